@@ -1,0 +1,45 @@
+/* The whole C ABI, and the one symbol that a plugin exports. A plugin links nothing of the host. */
+#ifndef GRAFT_ABI_PLUGIN_H
+#define GRAFT_ABI_PLUGIN_H
+
+#include "base.h"
+#include "layers.h"
+#include "registrar.h"
+#include "status.h"
+#include "world.h"
+
+typedef struct GraftPlugin {
+    uint32_t structSize;
+    /* GRAFT_ABI_VERSION. The host checks it before it reads any further. */
+    uint32_t abiVersion;
+    GraftText name;
+    /* "major.minor.patch"; later parts may be left out. */
+    GraftText version;
+    /* Called once each time the library is opened, perhaps while an older build still runs. */
+    GraftStatus (*describe)(GraftRegistrar* registrar, void* userData);
+    void* userData;
+} GraftPlugin;
+
+/* The entry point. What it returns must last until `describe` has returned. */
+typedef const GraftPlugin* (*GraftPluginEntry)(void);
+
+#define GRAFT_PLUGIN_ENTRY_NAME "graftPluginEntry"
+
+#ifdef _WIN32
+#define GRAFT_VISIBLE __declspec(dllexport)
+#else
+#define GRAFT_VISIBLE __attribute__((visibility("default")))
+#endif
+
+#ifdef __cplusplus
+#define GRAFT_EXPORT extern "C" GRAFT_VISIBLE
+#else
+#define GRAFT_EXPORT GRAFT_VISIBLE
+#endif
+
+/* Begins the entry point's definition: GRAFT_PLUGIN_ENTRY { return &plugin; } */
+#define GRAFT_PLUGIN_ENTRY                                  \
+    GRAFT_EXPORT const GraftPlugin* graftPluginEntry(void); \
+    GRAFT_EXPORT const GraftPlugin* graftPluginEntry(void)
+
+#endif

@@ -1,0 +1,94 @@
+/* The table through which a plugin describes itself.
+ *
+ * Its entries are valid only during `describe`, which has no access to any World. The first entry
+ * that fails refuses the whole plugin, with a message that names the cause, so a plugin need not
+ * check each result. */
+#ifndef GRAFT_ABI_REGISTRAR_H
+#define GRAFT_ABI_REGISTRAR_H
+
+#include "base.h"
+#include "component.h"
+#include "status.h"
+#include "type.h"
+
+typedef struct GraftRegistrar GraftRegistrar;
+
+typedef struct GraftDependency {
+    uint32_t structSize;
+    /* Nonzero: the plugin also loads without it. */
+    uint32_t optional;
+    GraftText name;
+    /* "1.2" asks for major version 1, and minor version 2 or later. */
+    GraftText version;
+} GraftDependency;
+
+typedef struct GraftArchetypeComponent {
+    uint32_t structSize;
+    GraftTypeRef type;
+    /* The default in this archetype. Null means the type's own. */
+    const void* value;
+} GraftArchetypeComponent;
+
+typedef struct GraftArchetypeDesc {
+    uint32_t structSize;
+    GraftText name;
+    /* In the order in which their hooks run. */
+    const GraftArchetypeComponent* components;
+    uint32_t componentCount;
+    uint32_t componentStride;
+} GraftArchetypeDesc;
+
+typedef uint32_t GraftWorldMoment;
+
+enum {
+    GRAFT_ON_LOAD = 0,       /* each time a build of the plugin enters a World */
+    GRAFT_ON_FIRST_LOAD = 1, /* after that, if no build of the plugin was there before */
+    GRAFT_ON_UNLOAD = 2      /* when the build leaves, or the World ends */
+};
+
+typedef struct GraftWorldCallback {
+    uint32_t structSize;
+    GraftWorldMoment moment;
+    /* Returns as a hook does. */
+    GraftStatus (*run)(GraftWorld* world, void* userData);
+    void* userData;
+    /* Optional. Called once, before the plugin is unmapped. Not called if `addCallback` fails. */
+    void (*release)(void* userData);
+} GraftWorldCallback;
+
+typedef struct GraftRegistrarApi {
+    uint32_t structSize;
+
+    /* Refuses the plugin with this message, and returns `status`. */
+    GraftStatus (*fail)(GraftRegistrar* registrar, GraftStatus status, GraftText message);
+    GraftStatus (*addDependency)(GraftRegistrar* registrar, const GraftDependency* dependency);
+
+    /* Describes a type from parts that were added before. Describing a struct again gives the same
+     * reference, if the two descriptions agree. */
+    GraftStatus (*addType)(GraftRegistrar* registrar, const GraftTypeDesc* desc,
+                           GraftTypeRef* type);
+    /* Data stored under `former` belongs to this struct, or to `field` of it if that is given. */
+    GraftStatus (*addFormerName)(GraftRegistrar* registrar, GraftTypeRef type, GraftText field,
+                                 GraftText former);
+    /* Where the field still holds its old default, a reload gives it the new default. */
+    GraftStatus (*markTunable)(GraftRegistrar* registrar, GraftTypeRef type, GraftText field);
+
+    GraftStatus (*addComponent)(GraftRegistrar* registrar, const GraftComponentDesc* desc);
+    GraftStatus (*addMessage)(GraftRegistrar* registrar, GraftTypeRef type);
+    /* Declares that the plugin touches values of a dependency's type, with this layout. Siblings
+     * and the components of archetypes are declared by being named. */
+    GraftStatus (*useType)(GraftRegistrar* registrar, GraftTypeRef type);
+
+    GraftStatus (*addArchetype)(GraftRegistrar* registrar, const GraftArchetypeDesc* desc);
+    /* Actors of the archetype `former` belong to `archetype`, which was added before. */
+    GraftStatus (*addFormerArchetypeName)(GraftRegistrar* registrar, GraftText archetype,
+                                          GraftText former);
+
+    GraftStatus (*addCallback)(GraftRegistrar* registrar, const GraftWorldCallback* callback);
+} GraftRegistrarApi;
+
+struct GraftRegistrar {
+    const GraftRegistrarApi* api;
+};
+
+#endif

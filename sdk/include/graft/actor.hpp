@@ -1,0 +1,160 @@
+#pragma once
+
+#include <graft/abi/world.h>
+#include <graft/result.hpp>
+#include <graft/type.hpp>
+
+#include <cstdint>
+#include <string_view>
+
+namespace graft {
+
+class World;
+
+enum class LogLevel : GraftLogLevel {
+    info = GRAFT_LOG_INFO,
+    warning = GRAFT_LOG_WARNING,
+    error = GRAFT_LOG_ERROR
+};
+
+/// An actor in a World: cheap to copy, and safe to use after the actor is gone, when its calls
+/// fail. To keep one in a field, use ActorRef.
+///
+/// The templates take types that this plugin declared with `component`, `message` or `uses`. They
+/// have no constraints and no deduced results, so a hook can name a type that is listed later.
+class Actor {
+public:
+    /// The null actor.
+    Actor() = default;
+    Actor(GraftWorld* world, GraftActor handle) : world_(world), handle_(handle) {}
+
+    /// False for the null actor, and from the moment of `destroy`.
+    bool alive() const { return hasState(GRAFT_ACTOR_ALIVE); }
+    explicit operator bool() const { return alive(); }
+    /// Whether its own switch is on.
+    bool active() const { return hasState(GRAFT_ACTOR_ACTIVE); }
+    /// Whether it is alive and active, and its layer is presented.
+    bool live() const { return hasState(GRAFT_ACTOR_LIVE); }
+
+    /// Empty if it has none. The text lasts until the actor's teardown ends.
+    std::string_view name() const {
+        GraftText text{};
+        detail::call<&GraftWorldApi::name>(world_, handle_, &text);
+        return detail::toView(text);
+    }
+
+    GraftActor handle() const { return handle_; }
+    inline World world() const;
+
+    /// Writes a line about this actor to the plugin's log.
+    void log(std::string_view text, LogLevel level = LogLevel::info) const {
+        detail::call<&GraftWorldApi::log>(world_, static_cast<GraftLogLevel>(level), handle_,
+                                          detail::toText(text));
+    }
+
+    /// Ends the actor. In a callback its teardown waits for the end of the frame.
+    Result destroy() const { return detail::call<&GraftWorldApi::destroy>(world_, handle_); }
+
+    /// Sets its own switch, and runs the hooks before it returns.
+    Result setActive(bool active) const {
+        return detail::call<&GraftWorldApi::setActive>(world_, handle_, active ? 1U : 0U);
+    }
+
+    /// The component, or null. Writes through the pointer are silent. It lasts until the outermost
+    /// callback returns.
+    template <class T>
+    T* get() const {
+        void* value = nullptr;
+        detail::call<&GraftWorldApi::get>(world_, handle_, typeId<T>(), &value);
+        return static_cast<T*>(value);
+    }
+
+    template <class T>
+    bool has() const {
+        return hasComponentState(typeId<T>(), GRAFT_COMPONENT_PRESENT);
+    }
+
+    /// Adds a component. In a callback the result says "queued".
+    template <class T>
+    Result add(const T& value) const {
+        return detail::call<&GraftWorldApi::add>(world_, handle_, typeId<T>(), &value);
+    }
+
+    /// The same with the default value: the archetype's, if it declares the component.
+    template <class T>
+    Result add() const {
+        return detail::call<&GraftWorldApi::add>(world_, handle_, typeId<T>(), nullptr);
+    }
+
+    /// Writes a component, and tells `onChanged` hooks and observers. Adds it if it is absent.
+    template <class T>
+    Result set(const T& value) const {
+        return detail::call<&GraftWorldApi::set>(world_, handle_, typeId<T>(), &value);
+    }
+
+    /// Removes a component. In a callback the result says "queued".
+    template <class T>
+    Result remove() const {
+        return detail::call<&GraftWorldApi::remove>(world_, handle_, typeId<T>());
+    }
+
+    /// Whether the component is there, and its own switch is on.
+    template <class T>
+    bool enabled() const {
+        return hasComponentState(typeId<T>(), GRAFT_COMPONENT_SWITCHED_ON);
+    }
+
+    /// Sets the component's own switch, and runs the hooks before it returns.
+    template <class T>
+    Result setEnabled(bool enabled) const {
+        return detail::call<&GraftWorldApi::setEnabled>(world_, handle_, typeId<T>(),
+                                                        enabled ? 1U : 0U);
+    }
+
+    /// Queues a message for this actor, which must be live.
+    template <class T>
+    Result send(const T& message, Actor sender = Actor(nullptr, 0)) const {
+        return detail::call<&GraftWorldApi::send>(world_, handle_, typeId<T>(), &message,
+                                                  sender.handle_);
+    }
+
+    /// Compares handles, which is meaningful within one World.
+    friend bool operator==(Actor left, Actor right) { return left.handle_ == right.handle_; }
+
+private:
+    bool hasState(std::uint32_t bit) const {
+        std::uint32_t state = 0;
+        detail::call<&GraftWorldApi::actorState>(world_, handle_, &state);
+        return (state & bit) != 0;
+    }
+
+    bool hasComponentState(GraftId type, std::uint32_t bit) const {
+        std::uint32_t state = 0;
+        detail::call<&GraftWorldApi::componentState>(world_, handle_, type, &state);
+        return (state & bit) != 0;
+    }
+
+    GraftWorld* world_ = nullptr;
+    GraftActor handle_ = 0;
+};
+
+/// A reference to an actor that a field can hold: the handle, without the World.
+class ActorRef {
+public:
+    /// The null reference.
+    ActorRef() = default;
+    ActorRef(Actor actor) : handle_(actor.handle()) {}
+
+    /// The actor, which may be gone by now.
+    inline Actor in(World world) const;
+
+    GraftActor handle() const { return handle_; }
+
+    friend bool operator==(ActorRef left, ActorRef right) { return left.handle_ == right.handle_; }
+    friend bool operator<(ActorRef left, ActorRef right) { return left.handle_ < right.handle_; }
+
+private:
+    GraftActor handle_ = 0;
+};
+
+}  // namespace graft

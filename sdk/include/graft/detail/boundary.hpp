@@ -1,0 +1,52 @@
+// Turns C++ into what may cross the C ABI: exceptions into codes, callables into user data.
+#pragma once
+
+#include <graft/abi/status.h>
+#include <graft/type.hpp>
+
+#include <exception>
+#include <new>
+
+namespace graft::detail {
+
+/// Runs `body`, which returns a status. If it throws, returns what `onThrow` makes of the text.
+template <class Body, class OnThrow>
+GraftStatus catching(Body&& body, [[maybe_unused]] OnThrow onThrow) noexcept {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+    try {
+        return body();
+    } catch (const std::exception& exception) {
+        return onThrow(exception.what());
+    } catch (...) {
+        return onThrow("an exception that is not a std::exception");
+    }
+#else
+    return body();
+#endif
+}
+
+/// For callbacks. `host` is a World or a registrar, and is told what was thrown.
+template <class Host, class Body>
+GraftStatus reportingTo(Host* host, Body&& body) noexcept {
+    return catching(body, [host](const char* what) {
+        return host->api->fail(host, GRAFT_ERROR_EXCEPTION, toText(what));
+    });
+}
+
+/// For value operations, which have nobody to tell.
+template <class Body>
+GraftStatus attempt(Body&& body) noexcept {
+    return catching(
+        [&]() -> GraftStatus {
+            body();
+            return GRAFT_OK;
+        },
+        [](const char* /*what*/) -> GraftStatus { return GRAFT_ERROR_EXCEPTION; });
+}
+
+template <class Callable>
+void releaseCallable(void* userData) noexcept {
+    delete static_cast<Callable*>(userData);
+}
+
+}  // namespace graft::detail

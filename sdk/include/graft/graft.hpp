@@ -1,0 +1,11 @@
+// The whole C++ SDK. It is header-only, and a plugin links nothing of the host.
+#pragma once
+
+#include <graft/actor.hpp>
+#include <graft/events.hpp>
+#include <graft/plugin.hpp>
+#include <graft/result.hpp>
+#include <graft/subscription.hpp>
+#include <graft/transient.hpp>
+#include <graft/type.hpp>
+#include <graft/world.hpp>

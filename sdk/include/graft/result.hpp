@@ -1,0 +1,48 @@
+#pragma once
+
+#include <graft/abi/world.h>
+
+#include <string_view>
+
+namespace graft {
+
+/// What a call that can fail returns. It tests true unless the call failed.
+class Result {
+public:
+    Result(GraftWorld* world, GraftStatus status) : world_(world), status_(status) {}
+
+    explicit operator bool() const { return status_ >= GRAFT_OK; }
+
+    /// Whether the call was made in a callback, and takes effect at the next flush.
+    bool queued() const { return status_ == GRAFT_QUEUED; }
+
+    /// GRAFT_OK, GRAFT_QUEUED, or one of the GRAFT_ERROR_ codes.
+    GraftStatus status() const { return status_; }
+
+    /// Says what failed. Read it before the next call into the World.
+    std::string_view message() const {
+        GraftText text{};
+        if (!*this && world_ != nullptr && world_->api->lastError(world_, &text) == GRAFT_OK) {
+            return {text.data, text.size};
+        }
+        return graftStatusMeaning(status_);
+    }
+
+private:
+    GraftWorld* world_;
+    GraftStatus status_;
+};
+
+namespace detail {
+
+/// Calls an entry of the core table. A default Actor or World has no context, and fails politely.
+template <auto entry, class... Args>
+Result call(GraftWorld* world, Args... args) {
+    if (world == nullptr) {
+        return {nullptr, GRAFT_ERROR_STALE_HANDLE};
+    }
+    return {world, (world->api->*entry)(world, args...)};
+}
+
+}  // namespace detail
+}  // namespace graft
