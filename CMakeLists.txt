@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(Graft VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A runtime for hot-reloadable gameplay plugins")
+
+# As part of another project, Graft builds nothing unless asked to: the SDK is headers alone.
+option(GRAFT_BUILD_HOST "Build the host library and the sandbox" ${PROJECT_IS_TOP_LEVEL})
+option(GRAFT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(GRAFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+include(GNUInstallDirs)
+
+add_subdirectory(sdk)
+
+if(GRAFT_BUILD_HOST)
+    if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+    endif()
+    set(CMAKE_CXX_STANDARD 20)
+    set(CMAKE_CXX_EXTENSIONS OFF)
+    set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
+    if(GRAFT_WARNINGS_AS_ERRORS)
+        set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+    endif()
+    set(GRAFT_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wundef)
+    add_compile_options(${GRAFT_WARNINGS}
+                        "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Woverloaded-virtual>")
+
+    add_subdirectory(host)
+    add_subdirectory(sandbox)
+    add_subdirectory(plugins)
+    if(GRAFT_BUILD_TESTS)
+        enable_testing()
+        add_subdirectory(tests)
+    endif()
+endif()

@@ -1,0 +1,84 @@
+find_package(Boost 1.81 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(spdlog 1.10 REQUIRED)
+find_package(Threads REQUIRED)
+
+# A folder includes only the folders above it here.
+add_library(graft_host STATIC
+    src/platform/directory_watch.cpp
+    src/platform/files.cpp
+    src/platform/image.cpp
+    src/platform/library.cpp
+    src/platform/logger.cpp
+    src/platform/private_copy.cpp
+    src/platform/text.cpp
+    src/schema/decoder.cpp
+    src/schema/encode.cpp
+    src/schema/field_path.cpp
+    src/schema/instance.cpp
+    src/schema/migration.cpp
+    src/schema/numbers.cpp
+    src/schema/prototype.cpp
+    src/schema/type.cpp
+    src/schema/type_diff.cpp
+    src/schema/type_set.cpp
+    src/schema/value.cpp
+    src/registry/catalog.cpp
+    src/registry/description_builder.cpp
+    src/registry/linker.cpp
+    src/registry/load_order.cpp
+    src/world/actor_records.cpp
+    src/world/column.cpp
+    src/world/names.cpp
+    src/world/sparse_pool.cpp
+    src/world/stash.cpp
+    src/world/storage.cpp
+    src/world/storage_migration.cpp
+    src/world/table.cpp
+    src/dispatch/activity.cpp
+    src/dispatch/creation.cpp
+    src/dispatch/dispatcher.cpp
+    src/dispatch/edits.cpp
+    src/dispatch/invoker.cpp
+    src/dispatch/membership.cpp
+    src/dispatch/messages.cpp
+    src/dispatch/observers.cpp
+    src/dispatch/residents.cpp
+    src/dispatch/teardown.cpp
+    src/dispatch/ticker.cpp
+    src/persist/json.cpp
+    src/persist/scene_format.cpp
+    src/persist/scene_loader.cpp
+    src/persist/world_hash.cpp
+    src/bridge/call.cpp
+    src/bridge/layers_api.cpp
+    src/bridge/registrar_api.cpp
+    src/bridge/world_api.cpp
+    src/modules/candidate.cpp
+    src/modules/discovery.cpp
+    src/modules/installation.cpp
+    src/modules/loader.cpp
+    src/modules/module.cpp
+    src/modules/report.cpp
+    src/modules/transaction.cpp
+    src/modules/type_changes.cpp
+    src/modules/watcher.cpp
+    src/runtime/contents.cpp
+    src/runtime/runtime.cpp
+    src/runtime/world.cpp)
+add_library(Graft::host ALIAS graft_host)
+set_target_properties(graft_host PROPERTIES EXPORT_NAME host POSITION_INDEPENDENT_CODE ON
+                      CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+target_include_directories(graft_host
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE src)
+target_compile_definitions(graft_host PRIVATE BOOST_DLL_USE_STD_FS)
+target_link_libraries(graft_host
+    PUBLIC Graft::sdk
+    PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+            spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS})
+
+install(TARGETS graft_host EXPORT GraftHostTargets)
+install(EXPORT GraftHostTargets NAMESPACE Graft:: DESTINATION ${GRAFT_PACKAGE_DIR})
+install(DIRECTORY include/graft TYPE INCLUDE)

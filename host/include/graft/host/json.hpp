@@ -1,0 +1,19 @@
+#pragma once
+
+#include <graft/host/result.hpp>
+#include <graft/host/value.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace graft::host {
+
+/// Reads UTF-8 JSON, which may have a byte order mark and comments. It refuses a duplicate key, and
+/// nesting beyond 128 levels.
+Result<Value> parseJson(std::string_view text);
+
+/// Writes one line of JSON. Handles become strings, and the null handle null. Numbers that JSON
+/// lacks become "NaN", "Infinity" and "-Infinity". Bytes that are not UTF-8 become U+FFFD.
+std::string toJson(const Value& value);
+
+}  // namespace graft::host

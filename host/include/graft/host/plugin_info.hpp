@@ -1,0 +1,77 @@
+// Facts about plugins, for tools.
+#pragma once
+
+#include <graft/host/value.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace graft::host {
+
+enum class PluginState {
+    unloaded,  ///< Its data is parked.
+    loaded,
+    suspended  ///< It faulted. Its data stays, and none of its callbacks run.
+};
+
+struct PluginStatus {
+    std::string name;
+    std::string version;
+    /// How many builds of this name have been loaded.
+    std::uint32_t generation = 0;
+    PluginState state = PluginState::unloaded;
+    /// Empty for a plugin that is part of the program.
+    std::filesystem::path file;
+};
+
+/// What a plugin registers.
+struct PluginContents {
+    struct Dependency {
+        std::string name;
+        std::string version;
+        bool optional = false;
+    };
+
+    struct Field {
+        std::string name;
+        /// Such as "float" or "list<game.Item>".
+        std::string type;
+        /// Null for a transient field.
+        Value defaultValue;
+        bool tunable = false;
+        std::vector<std::string> formerNames;
+    };
+
+    /// A component or a message.
+    struct Type {
+        std::string name;
+        std::uint32_t size = 0;
+        std::vector<std::string> formerNames;
+        std::vector<Field> fields;
+        /// The hooks that were found. A misspelt one is missing here.
+        std::vector<std::string> hooks;
+        std::vector<std::string> requiredSiblings;
+        std::vector<std::string> optionalSiblings;
+    };
+
+    struct Archetype {
+        std::string name;
+        std::vector<std::string> formerNames;
+        std::vector<std::string> components;
+    };
+
+    std::string name;
+    std::string version;
+    std::vector<Dependency> dependencies;
+    std::vector<Type> components;
+    std::vector<Type> messages;
+    /// Types of other plugins.
+    std::vector<std::string> uses;
+    std::vector<Archetype> archetypes;
+    /// "onLoad", "onFirstLoad" or "onUnload", once for each callback.
+    std::vector<std::string> callbacks;
+};
+
+}  // namespace graft::host

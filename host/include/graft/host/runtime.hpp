@@ -1,0 +1,84 @@
+#pragma once
+
+#include <graft/abi/plugin.h>
+#include <graft/host/log.hpp>
+#include <graft/host/plugin_info.hpp>
+#include <graft/host/report.hpp>
+#include <graft/host/result.hpp>
+#include <graft/host/world.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace graft::host {
+
+struct RuntimeOptions {
+    /// Empty means `standardErrorSink()`.
+    LogSink log{};
+    /// Where the folder for private copies of plugins is made. It must allow execution. Empty means
+    /// the system's folder for temporary files.
+    std::filesystem::path temporaryDirectory{};
+};
+
+/// What an engine embeds: a set of plugins, and any number of Worlds that they run in.
+///
+/// Every call belongs on the game thread. A call that gives a Report has logged it too. Asked from
+/// a callback, such a call is deferred to the end of the frame.
+class Runtime {
+public:
+    enum class Cascade { no, yes };
+
+    explicit Runtime(RuntimeOptions options = {});
+    Runtime(const Runtime&) = delete;
+    Runtime& operator=(const Runtime&) = delete;
+    /// Ends the Worlds, and then unloads the plugins.
+    ~Runtime();
+
+    /// It lasts until `endWorld`, or as long as the Runtime.
+    World& createWorld();
+    /// Tears down its actors. Refused in a callback.
+    Status endWorld(World& world);
+
+    /// Loads the plugins in these directories, in the order of their dependencies. One that is
+    /// refused is left out, and the others load. If a directory cannot be read, nothing loads.
+    Report loadDirectories(const std::vector<std::filesystem::path>& directories);
+
+    /// Loads an unloaded plugin by its name, or a file by its name or path. Parked data returns.
+    Report load(std::string_view plugin);
+
+    /// Adds a plugin that is part of the program, such as the engine's own; see `makePlugin`.
+    Report link(const GraftPlugin& plugin);
+
+    /// Reloads the named plugins, changed or not; or with no names, takes all changed and new
+    /// files. It applies to all of them or to none.
+    Report reload(const std::vector<std::string>& plugins = {});
+
+    /// Unloads a plugin and parks its data. Its file is then ignored until `load`.
+    Report unload(std::string_view plugin, Cascade cascade = Cascade::no);
+
+    /// Wakes a plugin that a fault has suspended.
+    Report resume(std::string_view plugin);
+
+    /// Starts a thread that watches the directories and prepares finished builds.
+    void watch();
+    /// Applies the builds that the watcher has prepared. Call it between frames. A refused build
+    /// holds up no other, and is tried again with the next.
+    Report applyChanges();
+
+    /// Running plugins in load order, then unloaded ones.
+    std::vector<PluginStatus> plugins() const;
+
+    /// Opens a plugin file, and lets it describe itself. It enters no World, and needs no
+    /// dependency.
+    Result<PluginContents> inspect(const std::filesystem::path& file);
+
+private:
+    class State;
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,121 @@
+#include "bridge/registrar_api.hpp"
+
+#include "platform/text.hpp"
+#include "registry/description_builder.hpp"
+#include "schema/abi_struct.hpp"
+
+namespace graft::host {
+namespace {
+
+struct Registrar : GraftRegistrar {
+    DescriptionBuilder builder{};
+    /// The first failure. Later calls do nothing, since they may build on it.
+    Status status{};
+};
+
+/// Makes a table entry of `function(DescriptionBuilder&, args...)`. No exception leaves it.
+template <auto function, class... Args>
+GraftStatus entry(GraftRegistrar* handle, Args... args) noexcept {
+    if (handle == nullptr) {
+        return GRAFT_ERROR_INVALID_ARGUMENT;
+    }
+    auto& registrar = *static_cast<Registrar*>(handle);
+    try {
+        if (registrar.status) {
+            registrar.status = function(registrar.builder, args...);
+        }
+        return registrar.status ? GRAFT_OK : registrar.status.error().code;
+    } catch (const std::exception&) {  // The host's own code throws only when it cannot allocate.
+        registrar.status = Error{GRAFT_ERROR_OUT_OF_MEMORY, {}};
+        return GRAFT_ERROR_OUT_OF_MEMORY;
+    }
+}
+
+Status fail(DescriptionBuilder& /*builder*/, GraftStatus status, GraftText message) {
+    return failure(status < GRAFT_OK ? status : GRAFT_ERROR_BAD_DESCRIPTION, view(message));
+}
+
+Status addDependency(DescriptionBuilder& builder, const GraftDependency* dependency) {
+    return builder.addDependency(readStruct(dependency));
+}
+
+Status addType(DescriptionBuilder& builder, const GraftTypeDesc* desc, GraftTypeRef* type) {
+    if (desc == nullptr || type == nullptr) {
+        return failure(GRAFT_ERROR_INVALID_ARGUMENT, "an argument of addType is null");
+    }
+    const Result<GraftTypeRef> added = builder.types().add(readStruct(desc));
+    if (!added) {
+        return added.error();
+    }
+    *type = *added;
+    return {};
+}
+
+Status addFormerName(DescriptionBuilder& builder, GraftTypeRef type, GraftText field,
+                     GraftText former) {
+    return builder.types().addFormerName(type, view(field), view(former));
+}
+
+Status markTunable(DescriptionBuilder& builder, GraftTypeRef type, GraftText field) {
+    return builder.types().markTunable(type, view(field));
+}
+
+Status addComponent(DescriptionBuilder& builder, const GraftComponentDesc* desc) {
+    return builder.addComponent(readStruct(desc));
+}
+
+Status addMessage(DescriptionBuilder& builder, GraftTypeRef type) {
+    return builder.addMessage(type);
+}
+
+Status useType(DescriptionBuilder& builder, GraftTypeRef type) {
+    const Result<TypePtr> used = builder.useType(type);
+    return used ? Status() : used.error();
+}
+
+Status addArchetype(DescriptionBuilder& builder, const GraftArchetypeDesc* desc) {
+    return builder.addArchetype(readStruct(desc));
+}
+
+Status addFormerArchetypeName(DescriptionBuilder& builder, GraftText archetype, GraftText former) {
+    return builder.addFormerArchetypeName(view(archetype), view(former));
+}
+
+Status addCallback(DescriptionBuilder& builder, const GraftWorldCallback* callback) {
+    return builder.addCallback(readStruct(callback));
+}
+
+constexpr GraftRegistrarApi registrarApi{.structSize = sizeof(GraftRegistrarApi),
+                                         .fail = entry<fail>,
+                                         .addDependency = entry<addDependency>,
+                                         .addType = entry<addType>,
+                                         .addFormerName = entry<addFormerName>,
+                                         .markTunable = entry<markTunable>,
+                                         .addComponent = entry<addComponent>,
+                                         .addMessage = entry<addMessage>,
+                                         .useType = entry<useType>,
+                                         .addArchetype = entry<addArchetype>,
+                                         .addFormerArchetypeName = entry<addFormerArchetypeName>,
+                                         .addCallback = entry<addCallback>};
+
+}  // namespace
+
+Result<Description> describePlugin(const GraftPlugin* plugin) {
+    const GraftPlugin identity = readStruct(plugin);
+    if (identity.abiVersion == 0 || identity.abiVersion > GRAFT_ABI_VERSION) {
+        return failure(GRAFT_ERROR_ABI_MISMATCH, "it needs ABI ", identity.abiVersion,
+                       ", but this host has ABI ", GRAFT_ABI_VERSION);
+    }
+    Registrar registrar{{&registrarApi}};
+    registrar.status = registrar.builder.setIdentity(view(identity.name), view(identity.version));
+    if (registrar.status && identity.describe != nullptr) {
+        const GraftStatus status = identity.describe(&registrar, identity.userData);
+        if (registrar.status && status < GRAFT_OK) {
+            return failure(status, "describing itself failed: ", graftStatusMeaning(status));
+        }
+    }
+    return registrar.status ? Result<Description>(registrar.builder.finish())
+                            : registrar.status.error();
+}
+
+}  // namespace graft::host

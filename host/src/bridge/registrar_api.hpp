@@ -1,0 +1,13 @@
+#pragma once
+
+#include "registry/description.hpp"
+
+#include <graft/abi/plugin.h>
+#include <graft/host/result.hpp>
+
+namespace graft::host {
+
+/// Checks the plugin's ABI version, and lets it describe itself.
+Result<Description> describePlugin(const GraftPlugin* plugin);
+
+}  // namespace graft::host

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "platform/logger.hpp"
+#include "registry/catalog.hpp"
+
+#include <graft/abi/world.h>
+
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace graft::host {
+
+class Dispatcher;
+struct Build;
+
+/// What a plugin's GraftWorld pointer really points to: one build's view of one World.
+struct Context : GraftWorld {
+    Build* build = nullptr;
+    /// Null before the build has entered the World, and after it has left.
+    Dispatcher* dispatcher = nullptr;
+    const PluginEntry* entry = nullptr;
+    PluginRank rank = noPlugin;
+    /// Its `onLoad` has run.
+    bool loaded = false;
+    /// It has been replaced. Its `entry` is of the old catalog, and only its `onUnload` still runs.
+    bool retiring = false;
+};
+
+/// One build of a plugin, as all Worlds share it.
+struct Build {
+    const Description* description;
+    Logger logger;
+    /// After a fault, none of its hooks, observers or callbacks run.
+    bool suspended = false;
+    /// They outlive their Worlds, because the plugin may keep them for as long as it is mapped.
+    std::vector<std::unique_ptr<Context>> contexts{};
+    /// Mistakes that were logged once, and would otherwise be logged every frame.
+    std::set<std::string, std::less<>> loggedMistakes{};
+};
+
+}  // namespace graft::host

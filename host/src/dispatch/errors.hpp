@@ -1,0 +1,41 @@
+#pragma once
+
+#include "platform/text.hpp"
+
+#include <graft/host/result.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace graft::host {
+
+/// The latest failure in a World. Calls return a bare code and leave the words here, in a buffer
+/// that is reused, so an everyday failure such as a send to a dead actor allocates nothing.
+class Errors {
+public:
+    /// Returns `code`. With no parts, the message is the code's general meaning.
+    template <class... Parts>
+    GraftStatus fail(GraftStatus code, const Parts&... parts) {
+        code_ = code;
+        message_.clear();
+        (appendPart(message_, parts), ...);
+        return code;
+    }
+
+    GraftStatus fail(const Error& error) { return fail(error.code, error.message); }
+
+    std::string_view message() const {
+        return message_.empty() ? graftStatusMeaning(code_) : std::string_view(message_);
+    }
+
+    /// The outcome of a call that returned `code`.
+    Status status(GraftStatus code) const {
+        return code >= GRAFT_OK ? Status() : Error{code, std::string(message())};
+    }
+
+private:
+    GraftStatus code_ = GRAFT_OK;
+    std::string message_;
+};
+
+}  // namespace graft::host

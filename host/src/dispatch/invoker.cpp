@@ -1,0 +1,39 @@
+#include "dispatch/invoker.hpp"
+
+namespace graft::host {
+namespace {
+
+constexpr unsigned maxDepth = 32;
+
+}  // namespace
+
+GraftStatus Invoker::checkDepth() const {
+    if (depth_ >= maxDepth) {
+        return errors_->fail(GRAFT_ERROR_TOO_DEEP, "callbacks are nested ", maxDepth,
+                             " deep; look for hooks or observers that trigger each other");
+    }
+    return GRAFT_OK;
+}
+
+GraftStatus Invoker::checkCall(GraftActor actor) const {
+    return storage_->actors().isAlive(actor) ? checkDepth()
+                                             : errors_->fail(GRAFT_ERROR_STALE_HANDLE);
+}
+
+void Invoker::suspend(Context& context, const Site& site) {
+    context.build->suspended = true;
+    const Error fault = failure(
+        GRAFT_ERROR_EXCEPTION, context.build->description->name, " threw in ", site.callback,
+        site.type != noType ? concat(" of ", storage_->catalog().type(site.type).name) : "",
+        site.actor != 0 ? concat(" on actor ", storage_->label(site.actor)) : "", ": ", reason_);
+    context.build->logger.write(
+        LogLevel::error,
+        context.retiring
+            ? fault.message
+            : concat(fault.message, ". It is suspended until its next build or resume"));
+    if (!fault_) {
+        fault_ = fault;
+    }
+}
+
+}  // namespace graft::host

@@ -1,0 +1,78 @@
+#include "dispatch/observers.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+namespace {
+
+/// By GraftObserverKind.
+constexpr std::array<std::string_view, 5> kindNames{
+    "an onAdded observer", "an onRemoved observer", "an onChanged observer",
+    "an onCreated observer", "an onDestroyed observer"};
+
+}  // namespace
+
+bool Observers::runsBefore(const std::shared_ptr<Observer>& left,
+                           const std::shared_ptr<Observer>& right) {
+    return std::pair(left->owner->rank, left->id) < std::pair(right->owner->rank, right->id);
+}
+
+GraftSubscription Observers::add(Context& owner, TypeIndex type, const GraftObserver& observer) {
+    const std::size_t index = listOf(observer.kind, type);
+    lists_.resize(std::max(lists_.size(), index + 1));
+    List& list = lists_[index];
+    // Room comes first: once the user data is owned here, failing would release it twice.
+    if (list.size() == list.capacity()) {
+        list.reserve(2 * list.size() + 1);
+    }
+    auto added = std::make_shared<Observer>(++lastId_, owner, observer);
+    list.insert(std::upper_bound(list.begin(), list.end(), added, runsBefore), added);
+    return lastId_;
+}
+
+template <class Predicate>
+void Observers::cancelIf(Predicate matches) {
+    // Releasing runs plugin code, which may cancel others, so it waits until the lists are sound.
+    const Invoker::Scope scope(*invoker_);
+    List cancelled;
+    for (List& list : lists_) {
+        std::copy_if(list.begin(), list.end(), std::back_inserter(cancelled), matches);
+        std::erase_if(list, matches);
+    }
+}
+
+void Observers::cancel(GraftSubscription id) {
+    cancelIf([&](const std::shared_ptr<Observer>& observer) { return observer->id == id; });
+}
+
+void Observers::cancelAllOf(const Context& owner) {
+    cancelIf([&](const std::shared_ptr<Observer>& observer) { return observer->owner == &owner; });
+}
+
+void Observers::reorder() noexcept {
+    for (List& list : lists_) {
+        std::sort(list.begin(), list.end(), runsBefore);
+    }
+}
+
+void Observers::deliver(GraftObserverKind kind, GraftActor actor, Cell cell, const void* previous) {
+    const Invoker::Scope scope(*invoker_);
+    const Site site{kindNames[kind], cell ? cell.type() : noType, actor};
+    const GraftObserverEvent event{sizeof(GraftObserverEvent), actor, cell ? cell.value() : nullptr,
+                                   previous};
+    const std::size_t index = listOf(kind, site.type);
+    const GraftSubscription newest = lastId_;
+    // The list may change during any call, so each next observer is looked up afresh.
+    for (std::shared_ptr<Observer> observer = lists_[index].front(); observer;) {
+        if (observer->id <= newest && !observer->owner->retiring) {
+            invoker_->invoke(*observer->owner, site, [&](GraftWorld* world) {
+                return observer->notify(world, observer->userData.get(), &event);
+            });
+        }
+        const List& list = lists_[index];
+        const auto next = std::upper_bound(list.begin(), list.end(), observer, runsBefore);
+        observer = next != list.end() ? *next : nullptr;
+    }
+}
+
+}  // namespace graft::host

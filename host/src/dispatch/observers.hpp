@@ -1,0 +1,73 @@
+#pragma once
+
+#include "dispatch/invoker.hpp"
+
+#include <graft/abi/observer.h>
+
+#include <memory>
+#include <vector>
+
+namespace graft::host {
+
+/// A World's subscriptions. They run in plugin order, then in the order of subscribing.
+class Observers {
+public:
+    explicit Observers(Invoker& invoker) : invoker_(&invoker) {}
+
+    /// `type` is ignored for the kinds that concern whole actors.
+    GraftSubscription add(Context& owner, TypeIndex type, const GraftObserver& observer);
+    void cancel(GraftSubscription id);
+    void cancelAllOf(const Context& owner);
+
+    /// After plugins have changed their ranks.
+    void reorder() noexcept;
+
+    bool any(GraftObserverKind kind, TypeIndex type) const {
+        const std::size_t list = listOf(kind, type);
+        return list < lists_.size() && !lists_[list].empty();
+    }
+
+    /// Every observer hears, even if an earlier one destroys the actor: an index that missed an
+    /// *added* would be surprised by its *removed*.
+    void notify(GraftObserverKind kind, GraftActor actor, Cell cell = {},
+                const void* previous = nullptr) {
+        if (any(kind, cell ? cell.type() : noType)) {
+            deliver(kind, actor, cell, previous);
+        }
+    }
+
+private:
+    struct Observer {
+        Observer(GraftSubscription subscription, Context& context, const GraftObserver& desc)
+            : id(subscription),
+              owner(&context),
+              notify(desc.notify),
+              userData(desc.userData, desc.release) {}
+
+        GraftSubscription id;
+        Context* owner;
+        decltype(GraftObserver::notify) notify;
+        UserData userData;
+    };
+    /// Shared, so that one that cancels itself is released only after it has returned.
+    using List = std::vector<std::shared_ptr<Observer>>;
+
+    static std::size_t listOf(GraftObserverKind kind, TypeIndex type) {
+        constexpr std::size_t kinds = GRAFT_OBSERVE_DESTROYED + 1;
+        return kind >= GRAFT_OBSERVE_CREATED ? kind : type * kinds + kind;
+    }
+
+    static bool runsBefore(const std::shared_ptr<Observer>& left,
+                           const std::shared_ptr<Observer>& right);
+
+    void deliver(GraftObserverKind kind, GraftActor actor, Cell cell, const void* previous);
+
+    template <class Predicate>
+    void cancelIf(Predicate matches);
+
+    Invoker* invoker_;
+    std::vector<List> lists_;
+    GraftSubscription lastId_ = 0;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,111 @@
+#include "dispatch/residents.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+
+Residents::Contexts Residents::prepare(std::span<Build* const> builds) const {
+    Contexts contexts;
+    for (Build* build : builds) {
+        Context* context = find(build->description->name);
+        if (context == nullptr || context->build != build) {
+            context = build->contexts.emplace_back(std::make_unique<Context>()).get();
+            context->api = api_;
+            context->build = build;
+        }
+        contexts.push_back(context);
+    }
+    return contexts;
+}
+
+void Residents::commit(Contexts& contexts) noexcept {
+    for (Context* context : invoker_->contexts()) {
+        context->retiring = true;
+    }
+    for (std::size_t rank = 0; rank < contexts.size(); ++rank) {
+        Context& context = *contexts[rank];
+        context.dispatcher = dispatcher_;
+        context.entry = &storage_->catalog().plugins()[rank];
+        context.rank = static_cast<PluginRank>(rank);
+        context.retiring = false;
+    }
+    invoker_->exchangeContexts(contexts);
+    observers_->reorder();
+}
+
+void Residents::retire(const Contexts& old) {
+    for (auto each = old.rbegin(); each != old.rend(); ++each) {
+        Context& context = **each;
+        if (context.retiring) {
+            run(context, GRAFT_ON_UNLOAD);
+            observers_->cancelAllOf(context);
+            context.dispatcher = nullptr;
+        }
+    }
+}
+
+void Residents::activate() {
+    const std::vector<Survivor> reloaded = survivors();
+    Contexts arrivals = invoker_->contexts();
+    std::erase_if(arrivals, [](const Context* context) {
+        return context->loaded || context->build->suspended;
+    });
+    for (Context* context : arrivals) {
+        context->loaded = true;
+        run(*context, GRAFT_ON_LOAD);
+    }
+    for (Context* context : arrivals) {
+        // A build that faulted on the way in leaves the set-up to its successor.
+        if (!context->build->suspended && seen_.insert(context->build->description->name).second) {
+            run(*context, GRAFT_ON_FIRST_LOAD);
+        }
+    }
+    for (const auto& [actor, cell] : reloaded) {
+        if (storage_->actors().isAlive(actor)) {
+            invoker_->call(Hook::onReloaded, actor, cell);
+        }
+    }
+}
+
+Context* Residents::find(std::string_view plugin) const {
+    for (Context* context : invoker_->contexts()) {
+        if (context->build->description->name == plugin) {
+            return context;
+        }
+    }
+    return nullptr;
+}
+
+std::vector<Residents::Survivor> Residents::survivors() const {
+    std::vector<Survivor> found;
+    const auto collect = [&](const Table& table) {
+        for (Column* column : table.columns().withHook(Hook::onReloaded)) {
+            if (!invoker_->ownerOf(column->type()).loaded) {
+                column->forEachRow([&](Row row) {
+                    if (column->state(row).awake) {
+                        found.push_back({table.actorAt(row), {column, row}});
+                    }
+                });
+            }
+        }
+    };
+    for (const ArchetypeIndex archetype : storage_->archetypesInUse()) {
+        collect(storage_->table(archetype));
+    }
+    for (const TypeIndex type : storage_->poolsInUse()) {
+        collect(storage_->pool(type)->table());
+    }
+    return found;
+}
+
+void Residents::run(Context& context, GraftWorldMoment moment) {
+    for (const CallbackDescription& callback : context.build->description->callbacks) {
+        if (callback.moment == moment) {
+            invoker_->invoke(context, {momentNames[moment]}, [&](GraftWorld* world) {
+                return callback.run(world, callback.userData->get());
+            });
+        }
+    }
+}
+
+}  // namespace graft::host

@@ -1,0 +1,174 @@
+#include "modules/discovery.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// One spelling for a file, whichever links lead to its folder. A link to the file itself is kept.
+fs::path normalise(const fs::path& file) {
+    std::error_code error;
+    const fs::path absolute = fs::absolute(file, error);
+    const fs::path folder = fs::weakly_canonical(absolute.parent_path(), error);
+    return error ? absolute : folder / file.filename();
+}
+
+}  // namespace
+
+Status Discovery::addDirectories(std::span<const fs::path> directories) {
+    for (const fs::path& directory : directories) {
+        if (const Result<std::vector<fs::path>> listed = listLibraries(directory); !listed) {
+            return listed.error();
+        }
+    }
+    for (const fs::path& directory : directories) {
+        const fs::path folder = normalise(directory / "file").parent_path();
+        if (std::find(directories_.begin(), directories_.end(), folder) == directories_.end()) {
+            directories_.push_back(folder);
+        }
+    }
+    if (watcher_) {
+        startWatching();
+    }
+    return {};
+}
+
+std::vector<fs::path> Discovery::files() const {
+    std::vector<fs::path> paths;
+    for (const fs::path& directory : directories_) {
+        if (const Result<std::vector<fs::path>> listed = listLibraries(directory)) {
+            paths.insert(paths.end(), listed->begin(), listed->end());
+        }
+    }
+    for (const std::unique_ptr<Module>& module : installation_->modules()) {
+        const Candidate* file = module->file();
+        if (file != nullptr && std::find(paths.begin(), paths.end(), file->origin) == paths.end()) {
+            paths.push_back(file->origin);
+        }
+    }
+    return paths;
+}
+
+Intake Discovery::scan(Arrival::Role role) {
+    Intake intake;
+    for (const fs::path& path : files()) {
+        const std::optional<FileStamp> stamp = stampOf(path);
+        const auto known = known_.find(path);
+        const bool dealtWith = known != known_.end() && known->second == stamp;
+        if (stamp && (!dealtWith || installation_->findByFile(path) != nullptr)) {
+            admit(path, {*stamp, takeCandidate(path, *copies_)}, role, intake);
+        }
+    }
+    addWaiting(intake);
+    return intake;
+}
+
+Intake Discovery::watched() {
+    Intake intake;
+    if (!watcher_) {
+        return intake;
+    }
+    for (const auto& [path, sighting] : watcher_->take()) {
+        // If the file has moved on, a newer sighting follows. A problem may have been told already.
+        const auto known = known_.find(path);
+        const bool told =
+            !sighting.candidate && known != known_.end() && known->second == sighting.stamp;
+        if (stampOf(path) == sighting.stamp && !told) {
+            admit(path, sighting, Arrival::Role::wanted, intake);
+        }
+    }
+    if (!intake.arrivals.empty()) {
+        addWaiting(intake);
+    }
+    return intake;
+}
+
+void Discovery::admit(const fs::path& path, const Sighting& sighting, Arrival::Role role,
+                      Intake& intake) {
+    if (wasUnloaded(path)) {
+        return;
+    }
+    waiting_.erase(path);
+    known_[path] = sighting.stamp;
+    const Module* running = installation_->findByFile(path);
+    if (sighting.candidate) {
+        if (running == nullptr || running->file()->digest != (*sighting.candidate)->digest) {
+            intake.arrivals.push_back({*sighting.candidate, role});
+        }
+        return;
+    }
+    const Error& error = sighting.candidate.error();
+    if (running == nullptr && error.code == GRAFT_ERROR_NOT_A_PLUGIN) {
+        installation_->logger().write(LogLevel::warning, concat("skipped: ", error.message));
+    } else {
+        intake.failures.push_back(error);
+    }
+}
+
+void Discovery::addWaiting(Intake& intake) {
+    for (const auto& [path, candidate] : std::exchange(waiting_, {})) {
+        if (stampOf(path) == candidate->stamp && !wasUnloaded(path)) {
+            intake.arrivals.push_back({candidate, Arrival::Role::waiting});
+        }
+    }
+}
+
+bool Discovery::wasUnloaded(const fs::path& path) const {
+    const std::vector<PluginStatus> statuses = installation_->statuses();
+    return installation_->findByFile(path) == nullptr &&
+           std::any_of(statuses.begin(), statuses.end(),
+                       [&](const PluginStatus& status) { return status.file == path; });
+}
+
+Result<Arrival> Discovery::take(const fs::path& path) {
+    Result<CandidatePtr> candidate = takeCandidate(path, *copies_);
+    if (!candidate) {
+        return candidate.error();
+    }
+    waiting_.erase(path);
+    known_[path] = (*candidate)->stamp;
+    return Arrival{std::move(*candidate)};
+}
+
+Result<fs::path> Discovery::locate(std::string_view plugin) const {
+    std::vector<std::string> names;
+    for (const PluginStatus& status : installation_->statuses()) {
+        if (status.name == plugin && status.file.empty()) {
+            return failure(GRAFT_ERROR_UNSUPPORTED, plugin,
+                           " is part of the program, and has no file");
+        }
+        if (status.name == plugin) {
+            return status.file;
+        }
+        names.push_back(status.name);
+    }
+    for (const fs::path& path : files()) {
+        if (path.stem() == plugin || path.filename() == plugin) {
+            return path;
+        }
+    }
+    if (stampOf(plugin)) {
+        return normalise(plugin);
+    }
+    return failure(GRAFT_ERROR_UNKNOWN_PLUGIN, "there is no plugin or file \"", plugin, "\"",
+                   suggestion(plugin, names));
+}
+
+void Discovery::startWatching() {
+    // A file that was being written when it was last read may be finished under the same stamp.
+    std::map<fs::path, FileStamp> settled;
+    for (const std::unique_ptr<Module>& module : installation_->modules()) {
+        if (const Candidate* file = module->file()) {
+            settled[file->origin] = file->stamp;
+        }
+    }
+    for (const auto& [path, candidate] : waiting_) {
+        settled[path] = candidate->stamp;
+    }
+    watcher_.reset();
+    watcher_ = std::make_unique<Watcher>(directories_, settled, *copies_);
+}
+
+}  // namespace graft::host

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "modules/installation.hpp"
+#include "modules/transaction.hpp"
+#include "modules/watcher.hpp"
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace graft::host {
+
+/// Builds that are ready for a transaction, and the files that should have been but are not.
+struct Intake {
+    std::vector<Arrival> arrivals;
+    std::vector<Error> failures;
+};
+
+/// Knows the plugin directories, and says which files in them differ from what is running. It
+/// passes over the files of plugins that were unloaded on purpose.
+class Discovery {
+public:
+    Discovery(const Installation& installation, CopyFolder& copies)
+        : installation_(&installation), copies_(&copies) {}
+
+    /// All of them or none.
+    Status addDirectories(std::span<const std::filesystem::path> directories);
+
+    /// Reads the files now. Those that are new or changed get `role`.
+    Intake scan(Arrival::Role role);
+
+    /// One file, whatever its content.
+    Result<Arrival> take(const std::filesystem::path& path);
+
+    /// The file that a plugin's name, a file's name or a path stands for.
+    Result<std::filesystem::path> locate(std::string_view plugin) const;
+
+    void startWatching();
+    /// What the watcher has found since the last call.
+    Intake watched();
+
+    /// Keeps a refused build, to try it again with the next that arrives: a dependency may be on
+    /// its way, or a plugin that shares a changed type.
+    void keepWaiting(const CandidatePtr& candidate) { waiting_[candidate->origin] = candidate; }
+
+private:
+    std::vector<std::filesystem::path> files() const;
+    bool wasUnloaded(const std::filesystem::path& path) const;
+    void admit(const std::filesystem::path& path, const Sighting& sighting, Arrival::Role role,
+               Intake& intake);
+    void addWaiting(Intake& intake);
+
+    const Installation* installation_;
+    CopyFolder* copies_;
+    std::vector<std::filesystem::path> directories_;
+    /// The state in which each file was last dealt with, so that its problem is told only once.
+    std::map<std::filesystem::path, FileStamp> known_;
+    std::map<std::filesystem::path, CandidatePtr> waiting_;
+    std::unique_ptr<Watcher> watcher_;
+};
+
+}  // namespace graft::host

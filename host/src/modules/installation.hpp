@@ -1,0 +1,60 @@
+#pragma once
+
+#include "dispatch/dispatcher.hpp"
+#include "modules/module.hpp"
+#include "registry/catalog.hpp"
+
+#include <graft/host/plugin_info.hpp>
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace graft::host {
+
+/// The plugins that are running, their catalog, and the Worlds that they run in. Only a Transaction
+/// changes the plugins.
+class Installation {
+public:
+    explicit Installation(Logger logger) : logger_(std::move(logger)) {}
+    Installation(const Installation&) = delete;
+    Installation& operator=(const Installation&) = delete;
+    ~Installation();
+
+    const Logger& logger() const { return logger_; }
+
+    /// In load order.
+    const std::vector<std::unique_ptr<Module>>& modules() const { return modules_; }
+    /// Each gives null if there is none.
+    Module* find(std::string_view name) const;
+    Module* findByFile(const std::filesystem::path& path) const;
+
+    /// Running plugins in load order, then unloaded ones.
+    std::vector<PluginStatus> statuses() const;
+
+    /// Makes a World, and activates the plugins in it.
+    Dispatcher& addWorld();
+    void endWorld(Dispatcher& world);
+
+    /// Wakes a suspended plugin.
+    void resume(Module& module);
+
+    /// Whether plugin code or a transaction is running, so that plugins must stay as they are.
+    bool isBusy() const;
+
+private:
+    friend class Transaction;
+
+    Logger logger_;
+    /// Closed, but still in memory. Their code may yet use its contexts.
+    std::vector<std::unique_ptr<Module>> pinned_;
+    std::vector<std::unique_ptr<Module>> modules_;
+    std::unique_ptr<Catalog> catalog_ = std::make_unique<Catalog>();
+    std::vector<std::unique_ptr<Dispatcher>> worlds_;
+    /// Every plugin that has run, as it last was.
+    std::map<std::string, PluginStatus> history_;
+    bool inTransaction_ = false;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,206 @@
+#include "modules/loader.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+namespace {
+
+using Role = Arrival::Role;
+
+/// The arrival to leave out because of a refusal, or the end if the refusal is final.
+std::vector<Arrival>::iterator findDispensable(std::vector<Arrival>& arrivals,
+                                               const Refusal& refusal) {
+    for (const Role role : {Role::waiting, Role::wanted}) {
+        for (const std::string& culprit : refusal.plugins) {
+            const auto found =
+                std::find_if(arrivals.begin(), arrivals.end(), [&](const Arrival& arrival) {
+                    return arrival.role == role &&
+                           (arrival.candidate->origin == culprit ||
+                            (arrival.module && arrival.module->name() == culprit));
+                });
+            if (found != arrivals.end()) {
+                return found;
+            }
+        }
+    }
+    return arrivals.end();
+}
+
+bool needsAny(const Module& module, const std::vector<Module*>& others) {
+    const std::vector<DependencyDescription>& dependencies = module.description().dependencies;
+    return std::any_of(dependencies.begin(), dependencies.end(), [&](const auto& dependency) {
+        return !dependency.optional &&
+               std::any_of(others.begin(), others.end(),
+                           [&](const Module* other) { return other->name() == dependency.name; });
+    });
+}
+
+}  // namespace
+
+Report Loader::loadDirectories(std::span<const std::filesystem::path> directories) {
+    const Status status = discovery_.addDirectories(directories);
+    return status ? attempt(discovery_.scan(Role::wanted)) : refuse(status.error());
+}
+
+Report Loader::applyWatched() {
+    return attempt(discovery_.watched());
+}
+
+Report Loader::load(std::string_view plugin) {
+    const Result<std::filesystem::path> path = discovery_.locate(plugin);
+    if (!path) {
+        return refuse(path.error());
+    }
+    if (const Module* loaded = installation_->findByFile(*path)) {
+        return refuse(
+            failure(GRAFT_ERROR_DUPLICATE, loaded->name(), " is loaded already; use reload"));
+    }
+    Result<Arrival> arrival = discovery_.take(*path);
+    if (!arrival) {
+        return refuse(arrival.error());
+    }
+    Intake intake;
+    intake.arrivals.push_back(std::move(*arrival));
+    return attempt(std::move(intake));
+}
+
+Report Loader::link(Result<std::unique_ptr<Module>> module) {
+    if (!module) {
+        return refuse(module.error());
+    }
+    Intake intake;
+    intake.arrivals.push_back({nullptr, Role::required, std::move(*module)});
+    return attempt(std::move(intake));
+}
+
+Report Loader::reload(std::span<const std::string> plugins) {
+    Intake intake = plugins.empty() ? discovery_.scan(Role::required) : Intake();
+    for (const std::string& plugin : plugins) {
+        const Result<Module*> module = running(plugin);
+        const Result<std::filesystem::path> path =
+            module ? discovery_.locate(plugin) : module.error();
+        Result<Arrival> arrival = path ? discovery_.take(*path) : path.error();
+        if (!arrival) {
+            intake.failures.push_back(arrival.error());
+        } else if (&plugin == &*std::find(plugins.begin(), plugins.end(), plugin)) {
+            intake.arrivals.push_back(std::move(*arrival));
+        }
+    }
+    if (!intake.failures.empty()) {
+        keepWaiting(intake.arrivals);
+        intake.arrivals.clear();
+    }
+    return attempt(std::move(intake));
+}
+
+Report Loader::unload(std::string_view plugin, bool cascade) {
+    const Result<Module*> module = running(plugin);
+    if (!module) {
+        return refuse(module.error());
+    }
+    std::vector<Module*> leaving{*module};
+    std::vector<std::string> dependents;
+    for (const std::unique_ptr<Module>& other : installation_->modules()) {
+        if (needsAny(*other, leaving)) {
+            leaving.push_back(other.get());
+            dependents.push_back(other->name());
+        }
+    }
+    if (!cascade && !dependents.empty()) {
+        return refuse(failure(GRAFT_ERROR_DEPENDENCY, plugin, " is needed by ",
+                              join(dependents, ", "), "; unload them first, or ask for a cascade"));
+    }
+    return attempt({}, leaving);
+}
+
+Report Loader::resume(std::string_view plugin) {
+    const Result<Module*> module = running(plugin);
+    if (!module) {
+        return refuse(module.error());
+    }
+    Report report;
+    for (const PluginStatus& status : installation_->statuses()) {
+        if (status.name == plugin && status.state == PluginState::suspended) {
+            installation_->resume(**module);
+            report.outcome = Report::Outcome::applied;
+            report.plugins.push_back({Report::PluginChange::Action::resumed, status.name,
+                                      status.version, status.generation});
+        }
+    }
+    return logged(std::move(report));
+}
+
+Result<Module*> Loader::running(std::string_view plugin) const {
+    if (Module* module = installation_->find(plugin)) {
+        return module;
+    }
+    std::vector<std::string> names;
+    for (const std::unique_ptr<Module>& module : installation_->modules()) {
+        names.push_back(module->name());
+    }
+    return failure(GRAFT_ERROR_UNKNOWN_PLUGIN, "no plugin \"", plugin, "\" is loaded",
+                   suggestion(plugin, names));
+}
+
+Report Loader::attempt(Intake intake, const std::vector<Module*>& leaving) {
+    std::vector<Arrival>& arrivals = intake.arrivals;
+    Report report;
+    std::vector<Error> refusals;
+    bool isNews = false;
+    while (!arrivals.empty() || !leaving.empty()) {
+        Objection objection;
+        {
+            Transaction transaction(*installation_, arrivals, leaving);
+            objection = transaction.run();
+            if (!objection) {
+                report = transaction.takeReport();
+                break;
+            }
+        }
+        refusals.push_back(objection->error);
+        const auto dispensable = findDispensable(arrivals, *objection);
+        if (dispensable == arrivals.end()) {
+            isNews = true;
+            keepWaiting(arrivals);
+            break;
+        }
+        isNews = isNews || dispensable->role != Role::waiting;
+        if (dispensable->module) {  // One that cannot even be staged has nothing to wait for.
+            keepWaiting({&*dispensable, 1});
+        }
+        arrivals.erase(dispensable);
+    }
+    report.refusals = std::move(intake.failures);
+    if (isNews) {
+        report.refusals.insert(report.refusals.end(), refusals.begin(), refusals.end());
+    }
+    return logged(std::move(report));
+}
+
+void Loader::keepWaiting(std::span<const Arrival> arrivals) {
+    for (const Arrival& arrival : arrivals) {
+        if (arrival.candidate) {
+            discovery_.keepWaiting(arrival.candidate);
+        }
+    }
+}
+
+Report Loader::refuse(Error error) const {
+    Report report;
+    report.refusals.push_back(std::move(error));
+    return logged(std::move(report));
+}
+
+Report Loader::logged(Report report) const {
+    for (const Error& refusal : report.refusals) {
+        installation_->logger().write(LogLevel::error, concat("refused: ", refusal.message));
+    }
+    if (report.outcome == Report::Outcome::applied) {
+        installation_->logger().write(LogLevel::info, summarise(report));
+    } else if (!report.refusals.empty()) {
+        report.outcome = Report::Outcome::refused;
+    }
+    return report;
+}
+
+}  // namespace graft::host

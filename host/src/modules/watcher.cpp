@@ -1,0 +1,97 @@
+#include "modules/watcher.hpp"
+
+namespace graft::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto idleInterval = 250ms;
+constexpr auto busyInterval = 20ms;
+/// A file in the making looks broken, so a problem is reported only once it has lasted this long.
+constexpr auto patience = 1s;
+
+}  // namespace
+
+Watcher::Watcher(std::vector<std::filesystem::path> directories,
+                 const std::map<std::filesystem::path, FileStamp>& known, CopyFolder& copies)
+    : directories_(std::move(directories)), copies_(&copies), watch_(directories_) {
+    for (const auto& [path, stamp] : known) {
+        files_[path] = {.stamp = stamp, .done = true};
+    }
+    thread_ = std::thread([this] { run(); });
+}
+
+Watcher::~Watcher() {
+    stopping_ = true;
+    watch_.interrupt();
+    thread_.join();
+}
+
+Watcher::Sightings Watcher::take() {
+    if (!hasSightings_) {
+        return {};
+    }
+    const std::scoped_lock guard(mutex_);
+    hasSightings_ = false;
+    return std::exchange(sightings_, {});
+}
+
+void Watcher::run() {
+    while (!stopping_) {
+        const bool busy = scan();
+        // A notice outranks the stamp, which misses two writes within one tick of the clock.
+        for (const std::filesystem::path& written :
+             watch_.wait(busy ? busyInterval : idleInterval)) {
+            files_.erase(written);
+        }
+    }
+}
+
+bool Watcher::scan() {
+    bool busy = false;
+    Sightings found;
+    for (const std::filesystem::path& directory : directories_) {
+        // A directory that is missing now may be back after the next build.
+        if (const Result<std::vector<std::filesystem::path>> paths = listLibraries(directory)) {
+            for (const std::filesystem::path& path : *paths) {
+                busy = examine(path, found) || busy;
+            }
+        }
+    }
+    const std::scoped_lock guard(mutex_);
+    found.merge(sightings_);  // Keeps the newer of two.
+    sightings_.swap(found);
+    hasSightings_ = !sightings_.empty();
+    return busy;
+}
+
+bool Watcher::examine(const std::filesystem::path& path, Sightings& found) {
+    const std::optional<FileStamp> stamp = stampOf(path);
+    if (!stamp) {
+        return false;
+    }
+    File& file = files_[path];
+    if (file.stamp != *stamp) {
+        file = {*stamp};
+    }
+    if (file.done) {
+        return false;
+    }
+    Result<CandidatePtr> candidate = takeCandidate(path, *copies_);
+    if (candidate) {
+        file = {.stamp = (*candidate)->stamp, .done = true};
+        found.emplace(path, Sighting{file.stamp, std::move(candidate)});
+        return false;
+    }
+    if (Clock::now() - file.changed < patience) {
+        return true;
+    }
+    // Closing a file leaves its stamp alone, so an incomplete one has to be tried again.
+    file.done = candidate.error().code != GRAFT_ERROR_INCOMPLETE_FILE;
+    if (!std::exchange(file.reported, true)) {
+        found.emplace(path, Sighting{file.stamp, std::move(candidate)});
+    }
+    return false;
+}
+
+}  // namespace graft::host

@@ -1,0 +1,106 @@
+#include "platform/files.hpp"
+
+#include "platform/descriptor.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <csignal>
+
+namespace graft::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t maxFileSize = std::size_t{2} << 30U;
+
+Result<std::string> readToEnd(const Descriptor& file, const fs::path& path) {
+    constexpr std::size_t chunk = std::size_t{1} << 16U;
+    std::string bytes;
+    while (bytes.size() <= maxFileSize) {
+        const std::size_t used = bytes.size();
+        bytes.resize(used + chunk);
+        const ssize_t count = ::read(file.number(), &bytes[used], chunk);
+        if (count < 0 && errno != EINTR) {
+            return systemFailure("read", path);
+        }
+        bytes.resize(used + static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+        if (count == 0) {
+            return bytes;
+        }
+    }
+    return failure(GRAFT_ERROR_OVER_LIMIT, path.string(), " is larger than 2 GiB");
+}
+
+/// The kernel grants a read lease only while nobody has the file open for writing, and holds up a
+/// writer until the descriptor is closed. Not every file system or owner allows leases; there, the
+/// caller's other checks have to do.
+bool isOpenForWriting(const Descriptor& file) {
+    // A writer's arrival is signalled. The default, SIGIO, would end the process; SIGURG is
+    // ignored.
+    ::fcntl(file.number(), F_SETSIG, SIGURG);
+    return ::fcntl(file.number(), F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+}
+
+}  // namespace
+
+std::optional<FileStamp> stampOf(const fs::path& path) {
+    struct stat status {};
+    if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
+        return std::nullopt;
+    }
+    constexpr std::int64_t nanosecondsPerSecond = 1'000'000'000;
+    return FileStamp{status.st_ino, static_cast<std::uint64_t>(status.st_size),
+                     status.st_ctim.tv_sec * nanosecondsPerSecond + status.st_ctim.tv_nsec};
+}
+
+Result<std::string> readFile(const fs::path& path) {
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file) {
+        return systemFailure("open", path);
+    }
+    return readToEnd(file, path);
+}
+
+Result<FinishedFile> readFinishedFile(const fs::path& path) {
+    const std::optional<FileStamp> stamp = stampOf(path);
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    if (!file) {
+        return systemFailure("open", path);
+    }
+    if (!stamp) {
+        return failure(GRAFT_ERROR_IO, path.string(), " is not a regular file");
+    }
+    if (!isOpenForWriting(file)) {
+        Result<std::string> bytes = readToEnd(file, path);
+        if (!bytes) {
+            return bytes.error();
+        }
+        if (stampOf(path) == stamp) {
+            return FinishedFile{std::move(*bytes), *stamp};
+        }
+    }
+    return failure(GRAFT_ERROR_INCOMPLETE_FILE, path.string(), " is still being written");
+}
+
+Result<std::vector<fs::path>> listLibraries(const fs::path& directory) {
+    std::vector<fs::path> libraries;
+    std::error_code error;
+    for (fs::directory_iterator entry(directory, error), end; !error && entry != end;
+         entry.increment(error)) {
+        const fs::path& path = entry->path();
+        if (path.extension() == ".so" && !path.filename().string().starts_with('.') &&
+            stampOf(path)) {
+            libraries.push_back(path);
+        }
+    }
+    if (error) {
+        return failure(GRAFT_ERROR_IO, "cannot read the plugin directory ", directory.string(),
+                       ": ", error.message());
+    }
+    std::sort(libraries.begin(), libraries.end());
+    return libraries;
+}
+
+}  // namespace graft::host

@@ -1,0 +1,40 @@
+// Reading files that other programs may be writing.
+#pragma once
+
+#include <graft/host/result.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace graft::host {
+
+/// A cheap hint that a file may have changed. Only its content can say that it has.
+struct FileStamp {
+    std::uint64_t identity = 0;
+    std::uint64_t size = 0;
+    std::int64_t changed = 0;
+
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// Nothing if there is no regular file at `path`.
+std::optional<FileStamp> stampOf(const std::filesystem::path& path);
+
+/// Reads a file or a pipe to its end.
+Result<std::string> readFile(const std::filesystem::path& path);
+
+struct FinishedFile {
+    std::string bytes;
+    FileStamp stamp;
+};
+
+/// Reads a regular file, or fails with GRAFT_ERROR_INCOMPLETE_FILE if it is open for writing.
+Result<FinishedFile> readFinishedFile(const std::filesystem::path& path);
+
+/// The files in `directory` that are named like shared libraries, sorted. Hidden ones are left out.
+Result<std::vector<std::filesystem::path>> listLibraries(const std::filesystem::path& directory);
+
+}  // namespace graft::host

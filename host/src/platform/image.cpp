@@ -1,0 +1,107 @@
+#include "platform/image.hpp"
+
+#include "platform/text.hpp"
+
+#include <elf.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace graft::host {
+namespace {
+
+#if defined(__x86_64__)
+constexpr Elf64_Half thisMachine = EM_X86_64;
+#elif defined(__aarch64__)
+constexpr Elf64_Half thisMachine = EM_AARCH64;
+#else
+#error "Graft knows the ELF machine numbers of x86-64 and AArch64 only"
+#endif
+
+bool holds(std::string_view bytes, std::uint64_t offset, std::uint64_t size) {
+    return offset <= bytes.size() && size <= bytes.size() - offset;
+}
+
+template <class Record>
+Record recordAt(std::string_view bytes, std::uint64_t offset) {
+    Record record{};
+    std::memcpy(&record, bytes.data() + offset, sizeof(record));
+    return record;
+}
+
+/// Whether a table of headers lies in the file, and `fits` holds for each of them.
+template <class Record, class Fits>
+bool tableFits(std::string_view bytes, std::uint64_t offset, std::uint64_t count, Fits fits) {
+    if (count == 0 || !holds(bytes, offset, count * sizeof(Record))) {
+        return false;
+    }
+    for (std::uint64_t i = 0; i < count; ++i) {
+        if (!fits(recordAt<Record>(bytes, offset + i * sizeof(Record)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool isWhole(std::string_view bytes, const Elf64_Ehdr& header) {
+    const auto segmentFits = [&](const Elf64_Phdr& segment) {
+        return holds(bytes, segment.p_offset, segment.p_filesz);
+    };
+    const auto sectionFits = [&](const Elf64_Shdr& section) {
+        return section.sh_type == SHT_NOBITS || holds(bytes, section.sh_offset, section.sh_size);
+    };
+    // The section names come last. A file that was sized first and is filled in order has zeros
+    // there.
+    return tableFits<Elf64_Phdr>(bytes, header.e_phoff, header.e_phnum, segmentFits) &&
+           tableFits<Elf64_Shdr>(bytes, header.e_shoff, header.e_shnum, sectionFits) &&
+           header.e_shstrndx < header.e_shnum &&
+           recordAt<Elf64_Shdr>(bytes, header.e_shoff + header.e_shstrndx * sizeof(Elf64_Shdr))
+                   .sh_type == SHT_STRTAB;
+}
+
+std::size_t countClimbs(std::string_view searchPath) {
+    std::size_t climbs = 0;
+    for (std::size_t at = searchPath.find("/.."); at != std::string_view::npos;
+         at = searchPath.find("/..", at + 1)) {
+        ++climbs;
+    }
+    return climbs;
+}
+
+}  // namespace
+
+Status checkImage(std::string_view bytes) {
+    const std::string_view magic(ELFMAG, SELFMAG);
+    if (!magic.starts_with(bytes.substr(0, magic.size()))) {
+        return failure(GRAFT_ERROR_NOT_A_PLUGIN, "is not a shared library");
+    }
+    if (bytes.size() >= sizeof(Elf64_Ehdr)) {
+        const auto header = recordAt<Elf64_Ehdr>(bytes, 0);
+        if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_machine != thisMachine) {
+            return failure(GRAFT_ERROR_LOAD_FAILED, "was built for another architecture");
+        }
+        if (header.e_type != ET_DYN) {
+            return failure(GRAFT_ERROR_NOT_A_PLUGIN, "is not a shared library");
+        }
+        if (isWhole(bytes, header)) {
+            return {};
+        }
+    }
+    return failure(GRAFT_ERROR_INCOMPLETE_FILE, "is truncated or not completely written (",
+                   bytes.size(), " bytes)");
+}
+
+// Searching all bytes, not only the run path, also covers names that the plugin opens by itself.
+std::optional<std::size_t> originClimb(std::string_view bytes) {
+    std::optional<std::size_t> most;
+    for (const std::string_view token : {"$ORIGIN", "${ORIGIN}"}) {
+        for (std::size_t at = bytes.find(token); at != std::string_view::npos;
+             at = bytes.find(token, at + 1)) {
+            const std::size_t end = bytes.find_first_of(std::string_view(":\0", 2), at);
+            most = std::max(most.value_or(0), countClimbs(bytes.substr(at, end - at)));
+        }
+    }
+    return most;
+}
+
+}  // namespace graft::host

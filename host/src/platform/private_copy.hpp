@@ -1,0 +1,50 @@
+// The copies of libraries that the host really runs, so that the originals can be rebuilt.
+#pragma once
+
+#include <graft/host/result.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+namespace graft::host {
+
+/// One copy, under a path that is never used again. It is deleted with this object, unless the
+/// library is still mapped: a debugger needs the file for as long as that lasts.
+class PrivateCopy {
+public:
+    PrivateCopy(std::filesystem::path folder, std::filesystem::path file);
+    PrivateCopy(const PrivateCopy&) = delete;
+    PrivateCopy& operator=(const PrivateCopy&) = delete;
+    ~PrivateCopy();
+
+    const std::filesystem::path& path() const { return file_; }
+
+private:
+    std::filesystem::path folder_;
+    std::filesystem::path file_;
+};
+
+/// A folder for copies that only this user can enter. It is made on first use and deleted with this
+/// object. If the process is killed, the next one to make such a folder deletes it. Thread-safe.
+class CopyFolder {
+public:
+    /// An empty `parent` means the system's folder for temporary files.
+    explicit CopyFolder(std::filesystem::path parent);
+    CopyFolder(const CopyFolder&) = delete;
+    CopyFolder& operator=(const CopyFolder&) = delete;
+    ~CopyFolder();
+
+    /// Writes `bytes`, read from `original`, so that $ORIGIN finds what it finds there.
+    Result<std::unique_ptr<PrivateCopy>> add(const std::filesystem::path& original,
+                                             std::string_view bytes);
+
+private:
+    struct State;
+
+    Result<std::filesystem::path> nextFolder();
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace graft::host

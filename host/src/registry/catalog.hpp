@@ -1,0 +1,105 @@
+// What a set of plugins has described, and who owns each part.
+#pragma once
+
+#include "registry/description.hpp"
+#include "schema/prototype.hpp"
+
+#include <boost/container/flat_map.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace graft::host {
+
+/// A type or archetype keeps its index for the life of the Runtime, through renames and while it is
+/// parked. So a World's storage needs no renumbering when the catalog is replaced.
+using TypeIndex = std::uint16_t;
+using ArchetypeIndex = std::uint16_t;
+/// A plugin's place in the load order of one catalog.
+using PluginRank = std::uint16_t;
+
+inline constexpr TypeIndex noType = 0xffff;
+inline constexpr PluginRank noPlugin = 0xffff;
+/// The archetype of actors that have none. It declares no components.
+inline constexpr ArchetypeIndex emptyArchetype = 0;
+
+struct TypeEntry {
+    struct Sibling {
+        TypeIndex type = noType;
+        bool optional = false;
+    };
+
+    std::string name;
+    GraftId id = 0;
+    /// Whose code handles the values. Without an owner the type is parked.
+    PluginRank owner = noPlugin;
+    /// In parked form while the type is parked. Null if no plugin has ever declared it.
+    PrototypePtr prototype;
+    /// Null unless it is a component and has an owner.
+    const ComponentDescription* component = nullptr;
+    bool message = false;
+    std::vector<Sibling> siblings;
+    /// The builds that touch its values.
+    std::vector<const Description*> users;
+};
+
+struct ArchetypeEntry {
+    struct Component {
+        TypeIndex type = noType;
+        /// Null while the type or the archetype is parked.
+        PrototypePtr prototype;
+    };
+
+    std::string name;
+    /// Without an owner it cannot be spawned, but its actors live on.
+    PluginRank owner = noPlugin;
+    std::vector<Component> components;
+};
+
+struct PluginEntry {
+    struct Declared {
+        TypeIndex index = noType;
+        /// As this plugin was compiled.
+        const Type* layout = nullptr;
+    };
+
+    const Description* description = nullptr;
+    boost::container::flat_map<GraftId, Declared> declared;
+};
+
+/// Never changed once it is linked: a reload makes a new one, and swaps it in.
+class Catalog {
+public:
+    Catalog() : archetypes_(1) {}
+
+    const std::vector<PluginEntry>& plugins() const { return plugins_; }
+    const std::vector<TypeEntry>& types() const { return types_; }
+    const TypeEntry& type(TypeIndex index) const { return types_[index]; }
+    const ArchetypeEntry& archetype(ArchetypeIndex index) const { return archetypes_[index]; }
+
+    /// These find parked entries too.
+    std::optional<TypeIndex> findType(GraftId id) const;
+    std::optional<TypeIndex> findType(std::string_view name) const;
+    std::optional<ArchetypeIndex> findArchetype(std::string_view name) const;
+
+    /// These find only what can be used now, and otherwise say why not.
+    Result<TypeIndex> component(std::string_view name) const;
+    Result<TypeIndex> message(std::string_view name) const;
+    Result<ArchetypeIndex> spawnable(std::string_view name) const;
+
+private:
+    friend class Linker;
+
+    Result<TypeIndex> usableType(std::string_view name, bool wantComponent) const;
+
+    std::vector<PluginEntry> plugins_;
+    std::vector<TypeEntry> types_;
+    std::vector<ArchetypeEntry> archetypes_;
+    boost::container::flat_map<GraftId, TypeIndex> typesById_;
+    boost::container::flat_map<std::string, ArchetypeIndex, std::less<>> archetypesByName_;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,334 @@
+#include "registry/linker.hpp"
+
+#include "platform/text.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace graft::host {
+namespace {
+
+constexpr std::size_t maxEntries = 0xfff0;
+
+template <class... Parts>
+Refusal refuse(const Description& plugin, GraftStatus code, const Parts&... parts) {
+    return {failure(code, plugin.name, ": ", parts...), {plugin.name}};
+}
+
+template <class... Parts>
+Refusal refuseBoth(const Description& plugin, const Description& other, GraftStatus code,
+                   const Parts&... parts) {
+    return {failure(code, other.name, " and ", plugin.name, parts...), {plugin.name, other.name}};
+}
+
+std::vector<TypePtr> declaredTypes(const Description& plugin) {
+    std::vector<TypePtr> types = plugin.messages;
+    for (const ComponentDescription& component : plugin.components) {
+        types.push_back(component.type);
+    }
+    return types;
+}
+
+bool declares(const Description& plugin, std::string_view name) {
+    const std::vector<TypePtr> types = declaredTypes(plugin);
+    return std::any_of(types.begin(), types.end(),
+                       [&](const TypePtr& type) { return type->name == name; });
+}
+
+/// Gives a name that no entry has to the entry with one of its former names, unless that is still
+/// in use. `index` is a function from a name to an optional index.
+template <class Named, class Index, class Rename>
+void followRename(const Named& named, const std::set<std::string>& inUse, Index index,
+                  Rename rename) {
+    for (const std::string& former : named.formerNames) {
+        if (!index(named.name) && !inUse.contains(former) && index(former)) {
+            rename(*index(former), named.name);
+        }
+    }
+}
+
+}  // namespace
+
+Linker::Linker(const Catalog& previous, Descriptions plugins)
+    : previous_(&previous), plugins_(std::move(plugins)), catalog_(std::make_unique<Catalog>()) {}
+
+Objection Linker::link() {
+    if (Objection objection = sortForLoading(plugins_)) {
+        return objection;
+    }
+    carryOver();
+    followRenames();
+    for (const Pass pass : {&Linker::nameTypes, &Linker::declareTypes, &Linker::checkUses,
+                            &Linker::linkSiblings, &Linker::linkArchetypes}) {
+        for (std::size_t rank = 0; rank < plugins_.size(); ++rank) {
+            if (Objection objection = (this->*pass)(static_cast<PluginRank>(rank))) {
+                return objection;
+            }
+        }
+    }
+    parkTheRest();
+    return {};
+}
+
+void Linker::carryOver() {
+    for (const TypeEntry& old : previous_->types_) {
+        TypeEntry& entry = catalog_->types_.emplace_back();
+        entry.name = old.name;
+        entry.id = old.id;
+    }
+    catalog_->archetypes_ = previous_->archetypes_;
+    for (ArchetypeEntry& entry : catalog_->archetypes_) {
+        entry.owner = noPlugin;
+        for (ArchetypeEntry::Component& component : entry.components) {
+            component.prototype = nullptr;
+        }
+    }
+    catalog_->typesById_ = previous_->typesById_;
+    catalog_->archetypesByName_ = previous_->archetypesByName_;
+}
+
+void Linker::followRenames() {
+    std::set<std::string> types;
+    std::set<std::string> archetypes;
+    for (const Description* plugin : plugins_) {
+        for (const TypePtr& type : declaredTypes(*plugin)) {
+            types.insert(type->name);
+        }
+        for (const ArchetypeDescription& archetype : plugin->archetypes) {
+            archetypes.insert(archetype.name);
+        }
+    }
+    Catalog& catalog = *catalog_;
+    const auto findType = [&](std::string_view name) { return catalog.findType(name); };
+    const auto renameType = [&](TypeIndex index, const std::string& name) {
+        TypeEntry& entry = catalog.types_[index];
+        catalog.typesById_.erase(entry.id);
+        entry.name = name;
+        entry.id = graftId(abiText(name));
+        catalog.typesById_.emplace(entry.id, index);
+    };
+    const auto findArchetype = [&](std::string_view name) { return catalog.findArchetype(name); };
+    const auto renameArchetype = [&](ArchetypeIndex index, const std::string& name) {
+        catalog.archetypesByName_.erase(std::exchange(catalog.archetypes_[index].name, name));
+        catalog.archetypesByName_.emplace(name, index);
+    };
+    for (const Description* plugin : plugins_) {
+        for (const TypePtr& type : declaredTypes(*plugin)) {
+            followRename(*type, types, findType, renameType);
+        }
+        for (const ArchetypeDescription& archetype : plugin->archetypes) {
+            followRename(archetype, archetypes, findArchetype, renameArchetype);
+        }
+    }
+}
+
+Objection Linker::nameTypes(PluginRank rank) {
+    const Description& plugin = *plugins_[rank];
+    PluginEntry& pluginEntry = catalog_->plugins_.emplace_back();
+    pluginEntry.description = &plugin;
+    for (const TypePtr& type : plugin.uses) {
+        if (catalog_->types_.size() >= maxEntries) {
+            return refuse(plugin, GRAFT_ERROR_OVER_LIMIT, "there are too many types");
+        }
+        const GraftId id = graftId(abiText(type->name));
+        const auto [place, isNew] =
+            catalog_->typesById_.emplace(id, static_cast<TypeIndex>(catalog_->types_.size()));
+        if (isNew) {
+            catalog_->types_.emplace_back().name = type->name;
+        }
+        TypeEntry& entry = catalog_->types_[place->second];
+        if (entry.name != type->name) {
+            return refuse(plugin, GRAFT_ERROR_DUPLICATE, "the names ", entry.name, " and ",
+                          type->name, " have the same id; rename one of them");
+        }
+        entry.id = id;
+        entry.users.push_back(&plugin);
+        pluginEntry.declared[id] = {place->second, type.get()};
+    }
+    return {};
+}
+
+Objection Linker::declareTypes(PluginRank rank) {
+    for (const ComponentDescription& component : plugins_[rank]->components) {
+        if (Objection objection = declare(rank, component.type, &component)) {
+            return objection;
+        }
+    }
+    for (const TypePtr& message : plugins_[rank]->messages) {
+        if (Objection objection = declare(rank, message, nullptr)) {
+            return objection;
+        }
+    }
+    return {};
+}
+
+Objection Linker::declare(PluginRank rank, const TypePtr& type,
+                          const ComponentDescription* component) {
+    const Description& plugin = *plugins_[rank];
+    TypeEntry& entry = catalog_->types_[indexOf(*type)];
+    if (entry.owner == noPlugin) {
+        const Result<PrototypePtr> prototype = Prototype::make(type);
+        if (!prototype) {
+            return refuse(plugin, prototype.error().code, prototype.error().message);
+        }
+        entry.owner = rank;
+        entry.prototype = *prototype;
+    }
+    if (component == nullptr) {
+        entry.message = true;
+        return {};
+    }
+    const bool hasHooks =
+        component->hooks.any() || (entry.component != nullptr && entry.component->hooks.any());
+    if (entry.owner != rank && hasHooks) {
+        return refuseBoth(plugin, *plugins_[entry.owner], GRAFT_ERROR_DUPLICATE, " both declare ",
+                          type->name,
+                          ", which has hooks; one should depend on the other and use it");
+    }
+    entry.component = entry.component != nullptr ? entry.component : component;
+    return {};
+}
+
+Objection Linker::checkUses(PluginRank rank) {
+    for (const TypePtr& type : plugins_[rank]->uses) {
+        if (Objection objection = checkUse(*plugins_[rank], *type)) {
+            return objection;
+        }
+    }
+    return {};
+}
+
+Objection Linker::checkUse(const Description& plugin, const Type& type) const {
+    const TypeEntry& entry = catalog_->types_[indexOf(type)];
+    if (entry.owner == noPlugin) {
+        const auto isAbsent = [&](const DependencyDescription& dependency) {
+            return findPlugin(plugins_, dependency.name) == nullptr;
+        };
+        if (std::any_of(plugin.dependencies.begin(), plugin.dependencies.end(), isAbsent)) {
+            return {};  // It may come with an optional dependency.
+        }
+        Refusal refusal = refuse(plugin, GRAFT_ERROR_UNKNOWN_TYPE, "it uses ", type.name,
+                                 ", which no loaded plugin declares as a component or a message");
+        for (const DependencyDescription& dependency : plugin.dependencies) {
+            refusal.plugins.push_back(dependency.name);
+        }
+        return refusal;
+    }
+    const Description& owner = *plugins_[entry.owner];
+    if (!sameLayout(entry.prototype->type(), type)) {
+        return refuseBoth(plugin, owner, GRAFT_ERROR_LAYOUT_CONFLICT,
+                          " were built with different layouts of ", type.name,
+                          "; rebuild both from the same definition and standard library");
+    }
+    const auto provides = [&](const Description* other) {
+        return declares(*other, type.name) &&
+               (other == &plugin || dependsOn(plugins_, plugin, *other));
+    };
+    if (std::none_of(entry.users.begin(), entry.users.end(), provides)) {
+        return refuse(plugin, GRAFT_ERROR_DEPENDENCY, "it uses ", type.name,
+                      " without depending on ", owner.name, "; add dependsOn(\"", owner.name,
+                      "\", \"", owner.version.major, ".", owner.version.minor, "\")");
+    }
+    return {};
+}
+
+Objection Linker::checkComponent(const Description& plugin, std::string_view user,
+                                 TypeIndex type) const {
+    const TypeEntry& entry = catalog_->types_[type];
+    if (entry.owner != noPlugin && entry.component == nullptr) {
+        return refuse(plugin, GRAFT_ERROR_BAD_DESCRIPTION, user, " names ", entry.name,
+                      ", which is a message and not a component");
+    }
+    return {};
+}
+
+Objection Linker::linkSiblings(PluginRank rank) {
+    const Description& plugin = *plugins_[rank];
+    for (const ComponentDescription& component : plugin.components) {
+        TypeEntry& entry = catalog_->types_[indexOf(*component.type)];
+        for (const ComponentDescription::Sibling& sibling : component.siblings) {
+            entry.siblings.push_back({indexOf(*sibling.type), sibling.optional});
+            if (Objection objection = checkComponent(plugin, entry.name, indexOf(*sibling.type))) {
+                return objection;
+            }
+        }
+    }
+    return {};
+}
+
+Objection Linker::linkArchetypes(PluginRank rank) {
+    const Description& plugin = *plugins_[rank];
+    for (const ArchetypeDescription& archetype : plugin.archetypes) {
+        if (catalog_->archetypes_.size() >= maxEntries) {
+            return refuse(plugin, GRAFT_ERROR_OVER_LIMIT, "there are too many archetypes");
+        }
+        const auto [place, isNew] = catalog_->archetypesByName_.emplace(
+            archetype.name, static_cast<ArchetypeIndex>(catalog_->archetypes_.size()));
+        if (isNew) {
+            catalog_->archetypes_.emplace_back().name = archetype.name;
+        }
+        ArchetypeEntry& entry = catalog_->archetypes_[place->second];
+        if (entry.owner == rank) {
+            return refuse(plugin, GRAFT_ERROR_DUPLICATE, "the archetype ", archetype.name,
+                          " is declared twice");
+        }
+        if (entry.owner != noPlugin) {
+            return refuseBoth(plugin, *plugins_[entry.owner], GRAFT_ERROR_DUPLICATE,
+                              " both declare the archetype ", archetype.name);
+        }
+        entry.owner = rank;
+        if (Objection objection = fillArchetype(plugin, archetype, entry)) {
+            return objection;
+        }
+    }
+    return {};
+}
+
+Objection Linker::fillArchetype(const Description& plugin, const ArchetypeDescription& archetype,
+                                ArchetypeEntry& entry) const {
+    std::set<TypeIndex> members;
+    entry.components.clear();
+    for (const auto& [type, preset] : archetype.components) {
+        const TypeIndex index = indexOf(*type);
+        const PrototypePtr& standard = catalog_->types_[index].prototype;
+        const Result<PrototypePtr> prototype =
+            preset && standard ? Prototype::make(standard->sharedType(), &*preset) : standard;
+        if (!prototype) {
+            return refuse(plugin, prototype.error().code, prototype.error().message);
+        }
+        entry.components.push_back({index, *prototype});
+        members.insert(index);
+    }
+    for (const TypeIndex member : members) {
+        const TypeEntry& type = catalog_->types_[member];
+        for (const TypeEntry::Sibling& sibling : type.siblings) {
+            if (!sibling.optional && !members.contains(sibling.type)) {
+                Refusal refusal =
+                    refuse(plugin, GRAFT_ERROR_MISSING_REQUIREMENT, "the archetype ",
+                           archetype.name, " lacks ", catalog_->types_[sibling.type].name,
+                           ", which ", type.name, " requires");
+                refusal.plugins.push_back(plugins_[type.owner]->name);
+                return refusal;
+            }
+        }
+        if (Objection objection = checkComponent(plugin, archetype.name, member)) {
+            return objection;
+        }
+    }
+    return {};
+}
+
+void Linker::parkTheRest() {
+    for (std::size_t index = 0; index < previous_->types_.size(); ++index) {
+        const TypeEntry& old = previous_->types_[index];
+        TypeEntry& entry = catalog_->types_[index];
+        if (entry.owner == noPlugin) {
+            entry.prototype = old.owner == noPlugin
+                                  ? old.prototype
+                                  : Prototype::remembering(parkedForm(old.prototype->type()),
+                                                           old.prototype->defaults());
+        }
+    }
+}
+
+}  // namespace graft::host

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "registry/catalog.hpp"
+#include "registry/load_order.hpp"
+#include "registry/refusal.hpp"
+
+#include <memory>
+
+namespace graft::host {
+
+/// Makes the catalog for a set of plugins, checking that they agree with each other. What the
+/// previous catalog knew and these plugins do not declare is carried over, parked.
+class Linker {
+public:
+    Linker(const Catalog& previous, Descriptions plugins);
+
+    Objection link();
+
+    /// After `link` has succeeded.
+    std::unique_ptr<Catalog> finish() { return std::move(catalog_); }
+
+private:
+    using Pass = Objection (Linker::*)(PluginRank);
+
+    void carryOver();
+    void followRenames();
+    Objection nameTypes(PluginRank rank);
+    Objection declareTypes(PluginRank rank);
+    Objection declare(PluginRank rank, const TypePtr& type, const ComponentDescription* component);
+    Objection checkUses(PluginRank rank);
+    Objection checkUse(const Description& plugin, const Type& type) const;
+    Objection linkSiblings(PluginRank rank);
+    Objection linkArchetypes(PluginRank rank);
+    Objection fillArchetype(const Description& plugin, const ArchetypeDescription& archetype,
+                            ArchetypeEntry& entry) const;
+    Objection checkComponent(const Description& plugin, std::string_view user,
+                             TypeIndex type) const;
+    void parkTheRest();
+
+    TypeIndex indexOf(const Type& type) const { return *catalog_->findType(type.name); }
+
+    const Catalog* previous_;
+    Descriptions plugins_;
+    std::unique_ptr<Catalog> catalog_;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "registry/description.hpp"
+#include "registry/refusal.hpp"
+
+#include <string_view>
+#include <vector>
+
+namespace graft::host {
+
+using Descriptions = std::vector<const Description*>;
+
+const Description* findPlugin(const Descriptions& plugins, std::string_view name);
+
+/// Checks the dependencies, and sorts so that each plugin follows its own. Names break ties.
+Objection sortForLoading(Descriptions& plugins);
+
+/// Whether `plugin` reaches `other` through dependencies among `plugins`, which have no cycle.
+bool dependsOn(const Descriptions& plugins, const Description& plugin, const Description& other);
+
+}  // namespace graft::host

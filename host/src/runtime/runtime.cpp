@@ -1,0 +1,130 @@
+#include "modules/loader.hpp"
+#include "runtime/contents.hpp"
+
+#include <graft/host/runtime.hpp>
+
+#include <list>
+
+namespace graft::host {
+
+class Runtime::State {
+public:
+    using Request = std::function<Report(Loader&)>;
+
+    explicit State(RuntimeOptions options)
+        : copies_(std::move(options.temporaryDirectory)),
+          installation_(Logger(options.log ? std::move(options.log) : standardErrorSink())) {}
+
+    /// Runs a request now if plugins can be changed, and otherwise after the frame.
+    Report submit(Request request) {
+        if (!installation_.isBusy()) {
+            return request(loader_);
+        }
+        deferred_.push_back(std::move(request));
+        Report report;
+        report.outcome = Report::Outcome::deferred;
+        return report;
+    }
+
+    void runDeferred() {
+        if (!installation_.isBusy()) {
+            for (const Request& request : std::exchange(deferred_, {})) {
+                request(loader_);
+            }
+        }
+    }
+
+private:
+    friend class Runtime;
+
+    CopyFolder copies_;
+    Installation installation_;
+    Loader loader_{installation_, copies_};
+    std::vector<Request> deferred_;
+    std::list<World> worlds_;
+};
+
+Runtime::Runtime(RuntimeOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+
+Runtime::~Runtime() {
+    // First, so that teardown hooks can still reach everything.
+    while (!state_->worlds_.empty()) {
+        state_->installation_.endWorld(*state_->worlds_.back().dispatcher_);
+        state_->worlds_.pop_back();
+    }
+}
+
+World& Runtime::createWorld() {
+    return state_->worlds_.emplace_back(state_->installation_.addWorld(),
+                                        state_->installation_.logger(),
+                                        [this] { state_->runDeferred(); });
+}
+
+Status Runtime::endWorld(World& world) {
+    const auto found = std::find_if(state_->worlds_.begin(), state_->worlds_.end(),
+                                    [&](const World& each) { return &each == &world; });
+    if (found == state_->worlds_.end()) {
+        return failure(GRAFT_ERROR_INVALID_ARGUMENT, "the World is not one of this Runtime's");
+    }
+    if (state_->installation_.isBusy()) {
+        return failure(GRAFT_ERROR_WRONG_PHASE, "a World cannot be ended from a callback");
+    }
+    state_->installation_.endWorld(*world.dispatcher_);
+    state_->worlds_.erase(found);
+    return {};
+}
+
+Report Runtime::loadDirectories(const std::vector<std::filesystem::path>& directories) {
+    return state_->submit([=](Loader& loader) { return loader.loadDirectories(directories); });
+}
+
+Report Runtime::load(std::string_view plugin) {
+    return state_->submit(
+        [name = std::string(plugin)](Loader& loader) { return loader.load(name); });
+}
+
+Report Runtime::link(const GraftPlugin& plugin) {
+    // It is described now, since what `plugin` refers to need not last until the end of the frame.
+    auto module = std::make_shared<Result<std::unique_ptr<Module>>>(
+        Module::link(plugin, state_->installation_.logger()));
+    return state_->submit([module](Loader& loader) { return loader.link(std::move(*module)); });
+}
+
+Report Runtime::reload(const std::vector<std::string>& plugins) {
+    return state_->submit([=](Loader& loader) { return loader.reload(plugins); });
+}
+
+Report Runtime::unload(std::string_view plugin, Cascade cascade) {
+    return state_->submit([name = std::string(plugin), cascade](Loader& loader) {
+        return loader.unload(name, cascade == Cascade::yes);
+    });
+}
+
+Report Runtime::resume(std::string_view plugin) {
+    return state_->submit(
+        [name = std::string(plugin)](Loader& loader) { return loader.resume(name); });
+}
+
+void Runtime::watch() {
+    state_->loader_.watch();
+}
+
+Report Runtime::applyChanges() {
+    return state_->submit([](Loader& loader) { return loader.applyWatched(); });
+}
+
+std::vector<PluginStatus> Runtime::plugins() const {
+    return state_->installation_.statuses();
+}
+
+Result<PluginContents> Runtime::inspect(const std::filesystem::path& file) {
+    const Result<CandidatePtr> candidate = takeCandidate(file, state_->copies_);
+    if (!candidate) {
+        return candidate.error();
+    }
+    const Result<std::unique_ptr<Module>> module =
+        Module::open(*candidate, state_->installation_.logger());
+    return module ? contentsOf((*module)->description()) : module.error();
+}
+
+}  // namespace graft::host

@@ -1,0 +1,54 @@
+// Reading a plugin's structs, which may be shorter or longer than the host's own.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace graft::host {
+
+/// A copy in which the members that the writer did not know are zero; all of them for null.
+template <class Struct>
+Struct readStruct(const Struct* source) {
+    Struct copy{};
+    if (source != nullptr) {
+        std::uint32_t size = 0;
+        std::memcpy(&size, source, sizeof(size));
+        std::memcpy(&copy, source, std::min<std::size_t>(size, sizeof(copy)));
+    }
+    return copy;
+}
+
+/// A plugin's array of growable structs.
+template <class Struct>
+class AbiArray {
+public:
+    /// A stride of zero means the size that the first element states.
+    AbiArray(const Struct* items, std::uint32_t count, std::uint32_t stride)
+        : items_(items), count_(count), stride_(stride) {
+        if (stride_ == 0 && count_ > 0) {
+            stride_ = readStruct(items).structSize;
+        }
+    }
+
+    bool valid() const {
+        constexpr std::uint32_t longest = 4096;
+        return count_ == 0 ||
+               (items_ != nullptr && count_ <= longest && stride_ >= sizeof(std::uint32_t));
+    }
+
+    std::uint32_t size() const { return count_; }
+
+    Struct operator[](std::size_t index) const {
+        const void* item = reinterpret_cast<const std::byte*>(items_) + index * stride_;
+        return readStruct(static_cast<const Struct*>(item));
+    }
+
+private:
+    const Struct* items_;
+    std::uint32_t count_;
+    std::uint32_t stride_;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "schema/type.hpp"
+
+#include <graft/host/result.hpp>
+#include <graft/host/value.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace graft::host {
+
+struct DecodeRules {
+    /// The value was stored by another build, not written by a person. An array may then be short,
+    /// a key without a field is dropped, and a whole number is never rounded.
+    bool migrating = false;
+    /// Finds the actor that a string refers to. Without it, strings are not references.
+    std::function<Result<GraftActor>(std::string_view)> findActor{};
+    /// Decides whether a key without a field is an error. Without it, it is.
+    std::function<Status(const Error&)> onUnknownKey{};
+};
+
+/// Writes neutral values into typed memory, by name. Scenes, the console and reloads all come
+/// through here, so they agree on what fits.
+class Decoder {
+public:
+    explicit Decoder(DecodeRules rules = {}) : rules_(std::move(rules)) {}
+
+    /// Overwrites an existing value. Fields that `value` leaves out keep what they hold. On failure
+    /// the target is valid but partly written, and the message starts with `name` and the path.
+    Status decode(const Type& type, void* target, const Value& value, std::string_view name);
+
+private:
+    /// A field or key, or else an index.
+    struct PathStep {
+        std::string_view name;
+        std::size_t index = 0;
+    };
+
+    Status part(PathStep step, const Type& type, void* target, const Value& value);
+    Status any(const Type& type, void* target, const Value& value);
+    Status boolean(void* target, const Value& value) const;
+    Status number(const Type& type, void* target, const Value& value) const;
+    Status actor(void* target, const Value& value) const;
+    Result<std::uint64_t> member(const Type& type, const Value& value) const;
+    Status enumeration(const Type& type, void* target, const Value& value) const;
+    Status structure(const Type& type, void* target, const Value& value);
+    Status unknownKey(const Type& type, std::string_view key) const;
+    Status array(const Type& type, void* target, const Value& value);
+    Status string(const Type& type, void* target, const Value& value) const;
+    Status list(const Type& type, void* target, const Value& value);
+    Status optional(const Type& type, void* target, const Value& value);
+    Status variant(const Type& type, void* target, const Value& value);
+    Status map(const Type& type, void* target, const Value& value);
+    Status entry(PathStep step, const Type& type, void* target, const Value& key,
+                 const Value& value);
+
+    Error here(const Error& error) const;
+    Error expected(std::string_view what, const Value& found) const;
+
+    DecodeRules rules_;
+    std::vector<PathStep> path_;
+};
+
+/// A short rendering of a value for an error message.
+std::string mention(const Value& value);
+
+}  // namespace graft::host

@@ -1,0 +1,21 @@
+// Reading and writing a part of a struct by a path such as "stats.speed" or "items[2].name".
+#pragma once
+
+#include "schema/decoder.hpp"
+#include "schema/type.hpp"
+
+#include <graft/host/result.hpp>
+#include <graft/host/value.hpp>
+
+#include <string_view>
+
+namespace graft::host {
+
+/// An empty path gives the whole value.
+Result<Value> readPath(const Type& type, const void* address, std::string_view path);
+
+/// The part must exist. On failure the target is valid but may be partly written.
+Status writePath(const Type& type, void* address, std::string_view path, const Value& value,
+                 Decoder& decoder);
+
+}  // namespace graft::host

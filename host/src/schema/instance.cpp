@@ -1,0 +1,41 @@
+#include "schema/instance.hpp"
+
+#include "platform/text.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+
+Error valueOperationFailed(const Type& type) {
+    return failure(GRAFT_ERROR_EXCEPTION, "making or copying a value of ", type.name,
+                   " threw an exception");
+}
+
+ValueMemory::ValueMemory(const Type& type, std::size_t count) {
+    // A vectorised loop is slower over an array that straddles cache lines.
+    constexpr std::size_t cacheLine = 64;
+    const std::align_val_t alignment{
+        std::max<std::size_t>(type.alignment, count > 1 ? cacheLine : 1)};
+    bytes_ = {::operator new(count* type.size, alignment), Free{alignment}};
+}
+
+Instance::Instance(TypePtr type, ValueMemory memory)
+    : type_(std::move(type)), memory_(std::move(memory)) {}
+
+Instance::~Instance() {
+    if (data() != nullptr) {
+        destroyValue(*type_, data());
+    }
+}
+
+Result<Instance> Instance::make(TypePtr type, const void* source) {
+    ValueMemory memory(*type, 1);
+    const bool made = source != nullptr ? copyValue(*type, memory.data(), source)
+                                        : constructValue(*type, memory.data());
+    if (!made) {
+        return valueOperationFailed(*type);
+    }
+    return Instance(std::move(type), std::move(memory));
+}
+
+}  // namespace graft::host

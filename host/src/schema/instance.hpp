@@ -1,0 +1,86 @@
+// Making, copying and ending values whose type is known only by its description. These are the only
+// callers of a plugin's value operations.
+#pragma once
+
+#include "schema/type.hpp"
+
+#include <graft/host/result.hpp>
+
+#include <cstring>
+#include <memory>
+#include <new>
+
+namespace graft::host {
+
+[[nodiscard]] inline bool constructValue(const Type& type, void* target) {
+    if (type.ops.construct != nullptr) {
+        return type.ops.construct(target) == GRAFT_OK;
+    }
+    std::memset(target, 0, type.size);
+    return true;
+}
+
+[[nodiscard]] inline bool copyValue(const Type& type, void* target, const void* source) {
+    if (type.ops.copy != nullptr) {
+        return type.ops.copy(target, source) == GRAFT_OK;
+    }
+    std::memcpy(target, source, type.size);
+    return true;
+}
+
+/// `source` may be `target`.
+[[nodiscard]] inline bool assignValue(const Type& type, void* target, const void* source) {
+    if (target == source) {
+        return true;
+    }
+    return type.ops.assign != nullptr ? type.ops.assign(target, source) == GRAFT_OK
+                                      : copyValue(type, target, source);
+}
+
+inline void destroyValue(const Type& type, void* target) {
+    if (type.ops.destroy != nullptr) {
+        type.ops.destroy(target);
+    }
+}
+
+/// The error for any of the above that returned false.
+Error valueOperationFailed(const Type& type);
+
+/// Raw memory for some values of one type.
+class ValueMemory {
+public:
+    ValueMemory(const Type& type, std::size_t count);
+
+    void* data() const { return bytes_.get(); }
+
+private:
+    struct Free {
+        std::align_val_t alignment;
+        void operator()(void* bytes) const { ::operator delete(bytes, alignment); }
+    };
+
+    std::unique_ptr<void, Free> bytes_;
+};
+
+/// One value that owns itself. It must not outlive the plugin that described its type.
+class Instance {
+public:
+    /// The type's default value, or a copy of `source`.
+    static Result<Instance> make(TypePtr type, const void* source = nullptr);
+
+    Instance(const Instance&) = delete;
+    Instance(Instance&&) noexcept = default;
+    Instance& operator=(const Instance&) = delete;
+    Instance& operator=(Instance&&) = delete;
+    ~Instance();
+
+    void* data() const { return memory_.data(); }
+
+private:
+    Instance(TypePtr type, ValueMemory memory);
+
+    TypePtr type_;
+    ValueMemory memory_;
+};
+
+}  // namespace graft::host

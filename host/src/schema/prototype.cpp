@@ -1,0 +1,35 @@
+#include "schema/prototype.hpp"
+
+#include "schema/decoder.hpp"
+#include "schema/encode.hpp"
+
+namespace graft::host {
+
+Prototype::Prototype(TypePtr type, Value defaults, std::optional<Instance> model)
+    : type_(std::move(type)), defaults_(std::move(defaults)), model_(std::move(model)) {}
+
+Result<PrototypePtr> Prototype::make(const TypePtr& type, const Value* preset) {
+    Result<Instance> model = Instance::make(type);
+    if (!model) {
+        return model.error();
+    }
+    if (preset != nullptr) {
+        const Status status =
+            Decoder({.migrating = true}).decode(*type, model->data(), *preset, type->name);
+        if (!status) {
+            return status.error();
+        }
+    }
+    Value defaults = encode(*type, model->data());
+    // Copying plain bytes beats a call into the plugin. Other types are best made by their own
+    // code.
+    const bool keepModel = type->plain || preset != nullptr;
+    return std::make_shared<const Prototype>(
+        type, std::move(defaults), keepModel ? std::optional(std::move(*model)) : std::nullopt);
+}
+
+PrototypePtr Prototype::remembering(TypePtr type, Value defaults) {
+    return std::make_shared<const Prototype>(std::move(type), std::move(defaults), std::nullopt);
+}
+
+}  // namespace graft::host

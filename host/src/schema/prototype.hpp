@@ -1,0 +1,44 @@
+#pragma once
+
+#include "schema/instance.hpp"
+#include "schema/type.hpp"
+
+#include <graft/host/result.hpp>
+#include <graft/host/value.hpp>
+
+#include <memory>
+#include <optional>
+
+namespace graft::host {
+
+class Prototype;
+using PrototypePtr = std::shared_ptr<const Prototype>;
+
+/// A struct type together with a default value: the type's own, or an archetype's.
+class Prototype {
+public:
+    /// With the type's own default, or with `preset` decoded over that.
+    static Result<PrototypePtr> make(const TypePtr& type, const Value* preset = nullptr);
+
+    /// For values that are only kept. It remembers `defaults`, so that tunable fields can be judged
+    /// when the values return, but creates the type's own default.
+    static PrototypePtr remembering(TypePtr type, Value defaults);
+
+    Prototype(TypePtr type, Value defaults, std::optional<Instance> model);
+
+    const Type& type() const { return *type_; }
+    const TypePtr& sharedType() const { return type_; }
+    const Value& defaults() const { return defaults_; }
+
+    /// Builds the default value in raw memory.
+    [[nodiscard]] bool create(void* target) const {
+        return model_ ? copyValue(*type_, target, model_->data()) : constructValue(*type_, target);
+    }
+
+private:
+    TypePtr type_;
+    Value defaults_;
+    std::optional<Instance> model_;
+};
+
+}  // namespace graft::host

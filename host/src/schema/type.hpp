@@ -1,0 +1,102 @@
+#pragma once
+
+#include <graft/abi/type.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace graft::host {
+
+enum class Kind : std::uint8_t {
+    boolean,
+    signedInteger,
+    unsignedInteger,
+    real,
+    actor,
+    structure,
+    enumeration,
+    flags,
+    array,
+    string,
+    list,
+    optional,
+    variant,
+    map,
+    transient,
+    /// A struct that is stored as a Value, because the code that knew its containers is gone.
+    boxed
+};
+
+struct Type;
+using TypePtr = std::shared_ptr<const Type>;
+
+struct Field {
+    std::string name;
+    TypePtr type;
+    std::uint32_t offset = 0;
+    std::vector<std::string> formerNames{};
+    bool tunable = false;
+};
+
+struct EnumMember {
+    std::string name;
+    std::uint64_t value = 0;
+
+    bool operator==(const EnumMember&) const = default;
+};
+
+/// The host's checked copy of a GraftTypeDesc. Its functions point into the plugin that described
+/// it, so nothing may use them once that plugin is retired.
+struct Type {
+    Kind kind = Kind::structure;
+    /// A struct's stable name. For other kinds a description, such as "list<float>".
+    std::string name;
+    std::vector<std::string> formerNames;
+    std::uint32_t size = 1;
+    std::uint32_t alignment = 1;
+    std::uint64_t toolchain = 0;
+    /// A struct's fields, or a variant's alternatives.
+    std::vector<Field> fields;
+    std::vector<EnumMember> members;
+    TypePtr key;
+    TypePtr element;
+    std::uint32_t length = 0;
+    GraftValueOps ops{};
+    GraftContainerOps container{};
+    /// Its bytes are the whole value: no code is needed to read, copy or destroy it.
+    bool plain = true;
+    bool holdsTransient = false;
+};
+
+/// The type behind one of the GRAFT_TYPE_ constants, or null.
+TypePtr builtinType(GraftTypeRef type);
+
+/// The field of that name, or null.
+const Field* findField(const Type& type, std::string_view name);
+
+/// The same, or else the field that once had that name.
+const Field* findFieldOrFormer(const Type& type, std::string_view name);
+
+/// For a message about `name`, which the type has no field for.
+std::string suggestField(const Type& type, std::string_view name);
+
+/// Whether a value of one type is, as it lies in memory, the same value of the other.
+bool sameLayout(const Type& left, const Type& right);
+
+/// The form in which values of a struct are kept with none of its plugin's code: the same bytes if
+/// it is plain, and otherwise boxed.
+TypePtr parkedForm(const Type& type);
+
+inline void* offsetBy(void* address, std::size_t bytes) {
+    return static_cast<std::byte*>(address) + bytes;
+}
+
+inline const void* offsetBy(const void* address, std::size_t bytes) {
+    return static_cast<const std::byte*>(address) + bytes;
+}
+
+}  // namespace graft::host

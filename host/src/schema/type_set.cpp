@@ -1,0 +1,299 @@
+#include "schema/type_set.hpp"
+
+#include "platform/text.hpp"
+#include "schema/abi_struct.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace graft::host {
+namespace {
+
+constexpr GraftTypeRef firstDescribed = 256;
+constexpr std::uint32_t maxSize = 1U << 20U;
+constexpr std::uint32_t maxAlignment = 4096;
+
+/// Indexed by GraftKind.
+constexpr std::array kinds{Kind::structure, Kind::enumeration, Kind::flags,    Kind::array,
+                           Kind::string,    Kind::list,        Kind::optional, Kind::variant,
+                           Kind::map,       Kind::transient};
+
+template <class... Parts>
+Error wrong(const Parts&... parts) {
+    return failure(GRAFT_ERROR_BAD_DESCRIPTION, parts...);
+}
+
+bool isOneOf(Kind kind, std::initializer_list<Kind> candidates) {
+    return std::find(candidates.begin(), candidates.end(), kind) != candidates.end();
+}
+
+std::string describedName(const Type& type) {
+    switch (type.kind) {
+        case Kind::enumeration:
+            return "enum";
+        case Kind::flags:
+            return "flags";
+        case Kind::array:
+            return concat("array<", type.element->name, ",", type.length, ">");
+        case Kind::string:
+            return "string";
+        case Kind::list:
+            return concat("list<", type.element->name, ">");
+        case Kind::optional:
+            return concat("optional<", type.element->name, ">");
+        case Kind::map:
+            return concat("map<", type.key->name, ",", type.element->name, ">");
+        case Kind::variant: {
+            std::vector<std::string> names;
+            for (const Field& alternative : type.fields) {
+                names.push_back(alternative.name);
+            }
+            return concat("variant<", join(names, ","), ">");
+        }
+        case Kind::transient:
+            return "transient";
+        default:
+            return type.name;
+    }
+}
+
+Status readMembers(const GraftTypeDesc& desc, Type& type) {
+    const AbiArray members(desc.members, desc.memberCount, desc.memberStride);
+    if (!members.valid() || type.element->size != type.size ||
+        !isOneOf(type.element->kind, {Kind::signedInteger, Kind::unsignedInteger})) {
+        return wrong("an enum needs an array of members, and an integer type of its own size");
+    }
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        const std::string_view name = view(members[i].name);
+        if (Status status = checkName("an enum member", name); !status) {
+            return status;
+        }
+        type.members.push_back({std::string(name), members[i].value});
+    }
+    return {};
+}
+
+bool hasAccessors(const Type& type) {
+    const GraftContainerOps& ops = type.container;
+    const bool packed = type.kind == Kind::list && type.element->kind == Kind::boolean &&
+                        ops.readBit != nullptr && ops.writeBit != nullptr;
+    const bool reachable = type.kind == Kind::map ? ops.entries != nullptr && ops.insert != nullptr
+                                                  : ops.element != nullptr || packed;
+    return ops.count != nullptr && ops.reset != nullptr && reachable;
+}
+
+/// Works out whether the type is plain, and checks that it has the functions that it then needs.
+Status settleOperations(Type& type) {
+    const bool container =
+        isOneOf(type.kind, {Kind::string, Kind::list, Kind::optional, Kind::variant, Kind::map});
+    if (container && !hasAccessors(type)) {
+        return wrong("a container lacks some of its accessor functions");
+    }
+    bool plainParts = true;
+    type.holdsTransient = type.kind == Kind::transient;
+    const auto include = [&](const TypePtr& part) {
+        plainParts = plainParts && (!part || part->plain);
+        type.holdsTransient = type.holdsTransient || (part && part->holdsTransient);
+    };
+    include(type.key);
+    include(type.element);
+    for (const Field& field : type.fields) {
+        include(field.type);
+    }
+    // Even a container of plain bytes, such as an optional int, can be read only by its own code.
+    GraftValueOps& ops = type.ops;
+    const std::array given{ops.copy != nullptr, ops.move != nullptr, ops.assign != nullptr,
+                           ops.destroy != nullptr};
+    const auto count = std::count(given.begin(), given.end(), true);
+    if (count != 0 && (count != std::ssize(given) || ops.construct == nullptr)) {
+        return wrong(
+            "it needs all of construct, copy, move, assign and destroy, or none of the "
+            "last four");
+    }
+    for (const Field& field : type.fields) {
+        if (count == 0 && field.type->ops.destroy != nullptr) {
+            return wrong("it has no value operations, but its field ", field.name, " needs them");
+        }
+    }
+    type.plain = count == 0 && plainParts && !container && type.kind != Kind::transient;
+    return {};
+}
+
+Status checkPlacement(const Type& type, const Field& field) {
+    const std::uint64_t end = std::uint64_t{field.offset} + field.type->size;
+    if (end > type.size || field.offset % field.type->alignment != 0 ||
+        field.type->alignment > type.alignment) {
+        return wrong("the field ", field.name, " is misaligned or lies outside the struct");
+    }
+    for (const Field& other : type.fields) {
+        if (other.offset < end && field.offset < other.offset + other.type->size) {
+            return wrong("the fields ", other.name, " and ", field.name, " overlap");
+        }
+    }
+    return checkName("a field", field.name);
+}
+
+}  // namespace
+
+Status checkName(std::string_view what, std::string_view name) {
+    constexpr std::size_t longest = 255;
+    const auto isSpacing = [](unsigned char byte) { return byte <= ' ' || byte == 0x7f; };
+    if (name.empty() || name.size() > longest || std::any_of(name.begin(), name.end(), isSpacing)) {
+        return wrong("\"", name.substr(0, longest), "\" cannot be the name of ", what,
+                     ": a name has 1 to 255 bytes, and no spaces or control characters");
+    }
+    return {};
+}
+
+Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
+    if (desc.kind >= kinds.size()) {
+        return failure(GRAFT_ERROR_UNSUPPORTED, "this host does not know the kind ", desc.kind);
+    }
+    auto type = std::make_shared<Type>();
+    type->kind = kinds[desc.kind];
+    type->name = view(desc.name);
+    type->size = std::max(desc.size, 1U);
+    type->alignment = std::max(desc.alignment, 1U);
+    type->toolchain = desc.toolchain;
+    type->length = desc.length;
+    type->ops = readStruct(desc.ops);
+    type->container = readStruct(desc.container);
+    Status status = readParts(desc, *type);
+    status = status ? settleOperations(*type) : status;
+    if (!status) {
+        return within(status.error(), type->name.empty() ? "a field's type" : type->name, ": ");
+    }
+    type->name = describedName(*type);
+
+    const auto earlier = std::find_if(types_.begin(), types_.end(), [&](const auto& other) {
+        return type->kind == Kind::structure && other->kind == Kind::structure &&
+               other->name == type->name;
+    });
+    const auto ref = static_cast<GraftTypeRef>(firstDescribed + (earlier - types_.begin()));
+    if (earlier == types_.end()) {
+        types_.push_back(std::move(type));
+    } else if (!sameLayout(**earlier, *type)) {
+        return failure(GRAFT_ERROR_DUPLICATE, "two different types are named ", type->name);
+    }
+    return ref;
+}
+
+Status TypeSet::readParts(const GraftTypeDesc& desc, Type& type) const {
+    if (type.size > maxSize || type.alignment > maxAlignment) {
+        return failure(GRAFT_ERROR_OVER_LIMIT, "a type may have 1 MiB, aligned to 4096 at most");
+    }
+    if (!std::has_single_bit(type.alignment) || type.size % type.alignment != 0) {
+        return wrong("its alignment must be a power of two that divides its size");
+    }
+    if (isOneOf(type.kind, {Kind::structure, Kind::variant})) {
+        return readFields(desc, type);
+    }
+    if (isOneOf(type.kind, {Kind::string, Kind::transient})) {
+        return {};
+    }
+    const Result<TypePtr> element = find(desc.element);
+    const Result<TypePtr> key = type.kind == Kind::map ? find(desc.key) : TypePtr();
+    if (!element || !key) {
+        return element ? key.error() : element.error();
+    }
+    type.element = *element;
+    type.key = *key;
+    if (type.kind == Kind::array && std::uint64_t{type.length} * type.element->size != type.size) {
+        return wrong("an array's size must be that of its elements together");
+    }
+    return isOneOf(type.kind, {Kind::enumeration, Kind::flags}) ? readMembers(desc, type)
+                                                                : Status();
+}
+
+Status TypeSet::readFields(const GraftTypeDesc& desc, Type& type) const {
+    const bool isStruct = type.kind == Kind::structure;
+    if (Status status = isStruct ? checkName("a type", type.name) : Status(); !status) {
+        return status;
+    }
+    const AbiArray fields(desc.fields, desc.fieldCount, desc.fieldStride);
+    if (!fields.valid()) {
+        return wrong("its array of fields is null, has no stride, or is too long");
+    }
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+        const Result<TypePtr> part = find(fields[i].type);
+        if (!part) {
+            return part.error();
+        }
+        Field field{isStruct ? std::string(view(fields[i].name)) : (*part)->name, *part,
+                    isStruct ? fields[i].offset : 0};
+        if (findField(type, field.name) != nullptr) {
+            return wrong("it has two ", isStruct ? "fields" : "alternatives", " named ",
+                         field.name);
+        }
+        if (Status status = isStruct ? checkPlacement(type, field) : Status(); !status) {
+            return status;
+        }
+        type.fields.push_back(std::move(field));
+    }
+    return {};
+}
+
+Result<TypePtr> TypeSet::find(GraftTypeRef type) const {
+    if (type >= firstDescribed && type - firstDescribed < types_.size()) {
+        return TypePtr(types_[type - firstDescribed]);
+    }
+    if (TypePtr builtin = builtinType(type)) {
+        return builtin;
+    }
+    return wrong("the type reference ", type, " did not come from addType");
+}
+
+Result<TypePtr> TypeSet::findStruct(GraftTypeRef type) const {
+    Result<TypePtr> found = find(type);
+    if (found && (*found)->kind != Kind::structure) {
+        return wrong("a struct is needed, not ", (*found)->name);
+    }
+    return found;
+}
+
+Result<Field*> TypeSet::fieldOf(GraftTypeRef type, std::string_view name) {
+    if (const Result<TypePtr> found = findStruct(type); !found) {
+        return found.error();
+    }
+    Type& owner = *types_[type - firstDescribed];
+    for (Field& field : owner.fields) {
+        if (field.name == name) {
+            return &field;
+        }
+    }
+    return wrong(owner.name, " has no field \"", name, "\"", suggestField(owner, name));
+}
+
+Status TypeSet::addFormerName(GraftTypeRef type, std::string_view field, std::string_view former) {
+    if (const Result<TypePtr> found = findStruct(type); !found) {
+        return found.error();
+    }
+    Type& owner = *types_[type - firstDescribed];
+    if (field.empty()) {
+        owner.formerNames.emplace_back(former);
+        return checkName("a type", former);
+    }
+    const Result<Field*> renamed = fieldOf(type, field);
+    if (!renamed) {
+        return failure(renamed.error().code, renamed.error().message,
+                       "; renamedFrom takes the present name first");
+    }
+    if (const Field* other = findFieldOrFormer(owner, former)) {
+        return wrong(owner.name, ": \"", former, "\" cannot be a former name of ", field,
+                     ", since it names the field ", other->name, " already");
+    }
+    (*renamed)->formerNames.emplace_back(former);
+    return checkName("a field", former);
+}
+
+Status TypeSet::markTunable(GraftTypeRef type, std::string_view field) {
+    const Result<Field*> tuned = fieldOf(type, field);
+    if (!tuned) {
+        return tuned.error();
+    }
+    (*tuned)->tunable = true;
+    return {};
+}
+
+}  // namespace graft::host

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "schema/type.hpp"
+
+#include <graft/abi/type.h>
+#include <graft/host/result.hpp>
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace graft::host {
+
+/// Succeeds if `name` is one word that the console and a scene can spell. `what` is its role.
+Status checkName(std::string_view what, std::string_view name);
+
+/// The types of one plugin while it describes itself: checks each descriptor, and copies it.
+class TypeSet {
+public:
+    Result<GraftTypeRef> add(const GraftTypeDesc& desc);
+
+    Result<TypePtr> find(GraftTypeRef type) const;
+
+    /// The same for a component or a message, which must be a struct.
+    Result<TypePtr> findStruct(GraftTypeRef type) const;
+
+    /// For the type itself if `field` is empty.
+    Status addFormerName(GraftTypeRef type, std::string_view field, std::string_view former);
+
+    Status markTunable(GraftTypeRef type, std::string_view field);
+
+private:
+    Status readParts(const GraftTypeDesc& desc, Type& type) const;
+    Status readFields(const GraftTypeDesc& desc, Type& type) const;
+    Result<Field*> fieldOf(GraftTypeRef type, std::string_view name);
+
+    std::vector<std::shared_ptr<Type>> types_;
+};
+
+}  // namespace graft::host

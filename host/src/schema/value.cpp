@@ -1,0 +1,112 @@
+#include "platform/text.hpp"
+
+#include <graft/host/value.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <compare>
+
+namespace graft::host {
+namespace {
+
+constexpr unsigned generationShift = 32;
+
+std::weak_ordering compare(const Value& left, const Value& right);
+
+template <class T>
+std::weak_ordering compare(const T& left, const T& right) {
+    return left <=> right;
+}
+
+template <std::floating_point T>
+std::weak_ordering compare(const T& left, const T& right) {
+    return std::weak_order(left, right);
+}
+
+std::weak_ordering compare(const Value::Member& left, const Value::Member& right) {
+    return left.name != right.name ? left.name <=> right.name : compare(left.value, right.value);
+}
+
+template <class T>
+std::weak_ordering compare(const std::vector<T>& left, const std::vector<T>& right) {
+    return std::lexicographical_compare_three_way(
+        left.begin(), left.end(), right.begin(), right.end(),
+        [](const T& one, const T& other) { return compare(one, other); });
+}
+
+std::weak_ordering compare(const Value& left, const Value& right) {
+    if (left.data().index() != right.data().index()) {
+        return left.data().index() <=> right.data().index();
+    }
+    return std::visit([&]<class T>(const T& content) { return compare(content, *right.as<T>()); },
+                      left.data());
+}
+
+std::optional<std::uint32_t> parsePart(std::string_view text) {
+    std::uint32_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc() || end != text.data() + text.size()) {
+        return std::nullopt;
+    }
+    return number;
+}
+
+}  // namespace
+
+const Value* Value::find(std::string_view name) const {
+    if (const auto* members = as<Object>()) {
+        for (const Member& member : *members) {
+            if (member.name == name) {
+                return &member.value;
+            }
+        }
+    }
+    return nullptr;
+}
+
+Value* Value::find(std::string_view name) {
+    return const_cast<Value*>(std::as_const(*this).find(name));
+}
+
+void Value::set(std::string_view name, Value value) {
+    if (Value* existing = find(name)) {
+        *existing = std::move(value);
+        return;
+    }
+    Object& members = as<Object>() != nullptr ? *as<Object>() : data_.emplace<Object>();
+    members.push_back({std::string(name), std::move(value)});
+}
+
+void Value::erase(std::string_view name) {
+    if (auto* members = as<Object>()) {
+        std::erase_if(*members, [&](const Member& member) { return member.name == name; });
+    }
+}
+
+bool operator<(const Value& left, const Value& right) {
+    return std::is_lt(compare(left, right));
+}
+
+bool operator==(const Value& left, const Value& right) {
+    return std::is_eq(compare(left, right));
+}
+
+std::string formatHandle(GraftActor actor) {
+    return concat("#", static_cast<std::uint32_t>(actor), ":", actor >> generationShift);
+}
+
+std::optional<GraftActor> parseHandle(std::string_view text) {
+    const std::size_t colon = text.find(':');
+    if (!text.starts_with('#') || colon == std::string_view::npos) {
+        return std::nullopt;
+    }
+    const std::optional<std::uint32_t> index = parsePart(text.substr(1, colon - 1));
+    const std::optional<std::uint32_t> generation = parsePart(text.substr(colon + 1));
+    if (!index || !generation) {
+        return std::nullopt;
+    }
+    return GraftActor{*generation} << generationShift | *index;
+}
+
+}  // namespace graft::host

@@ -1,0 +1,41 @@
+#include "world/actor_records.hpp"
+
+#include <utility>
+
+namespace graft::host {
+
+GraftActor ActorRecords::add() {
+    std::uint32_t index = firstFree_;
+    if (index == noRow) {
+        index = static_cast<std::uint32_t>(records_.size());
+        records_.emplace_back();
+    }
+    ActorRecord& record = records_[index];
+    firstFree_ = std::exchange(record.row, noRow);
+    record.stage = Stage::building;
+    ++size_;
+    return handleAt(index);
+}
+
+void ActorRecords::remove(GraftActor actor) {
+    ActorRecord& record = records_[indexOf(actor)];
+    record = {.generation = record.generation + 1};
+    --size_;
+    // A record that has used up its generations is never used again.
+    if (record.generation != 0) {
+        record.row = std::exchange(firstFree_, indexOf(actor));
+    }
+}
+
+std::vector<GraftActor> ActorRecords::handles() const {
+    std::vector<GraftActor> handles;
+    handles.reserve(size_);
+    for (std::uint32_t index = 0; index < records_.size(); ++index) {
+        if (records_[index].stage != Stage::free) {
+            handles.push_back(handleAt(index));
+        }
+    }
+    return handles;
+}
+
+}  // namespace graft::host

@@ -1,0 +1,31 @@
+#include "world/names.hpp"
+
+namespace graft::host {
+
+void Names::add(GraftActor actor, std::string_view name) {
+    const Entry& entry = byActor_[actor] = {std::string(name), nextAge_++};
+    byName_[{entry.name, entry.age}] = actor;
+}
+
+void Names::hide(GraftActor actor) {
+    if (const auto found = byActor_.find(actor); found != byActor_.end()) {
+        byName_.erase({found->second.name, found->second.age});
+    }
+}
+
+void Names::remove(GraftActor actor) {
+    hide(actor);
+    byActor_.erase(actor);
+}
+
+std::string_view Names::of(GraftActor actor) const {
+    const auto found = byActor_.find(actor);
+    return found != byActor_.end() ? found->second.name : std::string_view();
+}
+
+GraftActor Names::find(std::string_view name) const {
+    const auto oldest = byName_.lower_bound({name, 0});
+    return oldest != byName_.end() && oldest->first.first == name ? oldest->second : 0;
+}
+
+}  // namespace graft::host

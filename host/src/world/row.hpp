@@ -1,0 +1,96 @@
+// How rows are numbered, and sets of the rows of one tile.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+namespace graft::host {
+
+/// A tile's number times `tileRows`, plus a place in that tile.
+using Row = std::uint32_t;
+
+inline constexpr Row noRow = 0xffffffff;
+inline constexpr std::uint32_t tileRows = 512;
+
+constexpr std::uint32_t tileOf(Row row) {
+    return row / tileRows;
+}
+
+constexpr std::uint32_t placeOf(Row row) {
+    return row % tileRows;
+}
+
+constexpr Row rowAt(std::size_t tile, std::size_t place) {
+    return static_cast<Row>(tile * tileRows + place);
+}
+
+/// A table's first tiles are small, so that a rare archetype costs little.
+constexpr std::uint32_t tileCapacity(std::size_t tile) {
+    constexpr std::array<std::uint32_t, 3> first{8, 32, 128};
+    return tile < first.size() ? first[tile] : tileRows;
+}
+
+class RowMask {
+public:
+    bool test(std::uint32_t place) const { return (words_[place / wordBits] & bit(place)) != 0; }
+    void set(std::uint32_t place) { words_[place / wordBits] |= bit(place); }
+    void reset(std::uint32_t place) { words_[place / wordBits] &= ~bit(place); }
+
+    const std::uint64_t* words() const { return words_.data(); }
+
+    void intersect(const RowMask& other) {
+        for (std::size_t i = 0; i < words_.size(); ++i) {
+            words_[i] &= other.words_[i];
+        }
+    }
+
+    bool isWithin(const RowMask& other) const {
+        std::uint64_t outside = 0;
+        for (std::size_t i = 0; i < words_.size(); ++i) {
+            outside |= words_[i] & ~other.words_[i];
+        }
+        return outside == 0;
+    }
+
+    /// One more than the highest place in the set; zero if it is empty.
+    std::uint32_t extent() const {
+        for (std::uint32_t i = wordCount; i > 0; --i) {
+            if (words_[i - 1] != 0) {
+                return i * wordBits - static_cast<std::uint32_t>(std::countl_zero(words_[i - 1]));
+            }
+        }
+        return 0;
+    }
+
+    /// The lowest place that is not in the set.
+    std::uint32_t firstGap() const {
+        for (std::uint32_t i = 0; i < wordCount; ++i) {
+            if (~words_[i] != 0) {
+                return i * wordBits + static_cast<std::uint32_t>(std::countr_one(words_[i]));
+            }
+        }
+        return tileRows;
+    }
+
+    /// Calls `visit(place)` in ascending order. It may remove the place that it is given.
+    template <class Visitor>
+    void forEach(Visitor visit) const {
+        for (std::uint32_t i = 0; i < wordCount; ++i) {
+            for (std::uint64_t word = words_[i]; word != 0; word &= word - 1) {
+                visit(i * wordBits + static_cast<std::uint32_t>(std::countr_zero(word)));
+            }
+        }
+    }
+
+private:
+    static constexpr std::uint32_t wordBits = 64;
+    static constexpr std::uint32_t wordCount = tileRows / wordBits;
+
+    static std::uint64_t bit(std::uint32_t place) { return std::uint64_t{1} << (place % wordBits); }
+
+    std::array<std::uint64_t, wordCount> words_{};
+};
+
+}  // namespace graft::host

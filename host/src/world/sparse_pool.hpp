@@ -1,0 +1,44 @@
+#pragma once
+
+#include "world/actor_records.hpp"
+#include "world/table.hpp"
+
+#include <vector>
+
+namespace graft::host {
+
+/// The components of one type that were attached at run time: a table of one column, and a way from
+/// an actor to its row. Each row also links to the actor's next attached component.
+class SparsePool {
+public:
+    SparsePool(const Catalog& catalog, TypeIndex type);
+
+    Table& table() { return table_; }
+    const Table& table() const { return table_; }
+    Column& column() const { return *table_.columns().all().front(); }
+    bool isParked() const { return table_.columns().declared().empty(); }
+
+    /// `noRow` if the actor has none.
+    Row find(GraftActor actor) const {
+        const std::size_t page = indexOf(actor) / pageSize;
+        return page < rows_.size() && !rows_[page].empty() ? rows_[page][indexOf(actor) % pageSize]
+                                                           : noRow;
+    }
+
+    TypeIndex& next(Row row) { return next_[row]; }
+    TypeIndex next(Row row) const { return next_[row]; }
+
+    /// The new row has no value, and links to nothing.
+    Row add(GraftActor actor);
+    void remove(GraftActor actor);
+
+private:
+    static constexpr std::size_t pageSize = 1024;
+
+    Table table_;
+    /// By actor index, in pages that exist only where some actor has the component.
+    std::vector<std::vector<Row>> rows_;
+    std::vector<TypeIndex> next_;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,20 @@
+#include "world/stash.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+
+std::optional<Stashed> Stash::put(const Catalog& catalog, TypeIndex type, const void* source) {
+    tables_.resize(std::max<std::size_t>(tables_.size(), type + 1U));
+    if (!tables_[type]) {
+        tables_[type] = std::make_unique<Table>(catalog, soleMember(catalog, type));
+    }
+    const Stashed stashed{type, tables_[type]->addRow(0)};
+    if (!(*this)[stashed].column().copy(stashed.row, source)) {
+        drop(stashed);
+        return std::nullopt;
+    }
+    return stashed;
+}
+
+}  // namespace graft::host

@@ -1,0 +1,85 @@
+#include "world/table.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+
+Columns::Columns(const Catalog& catalog, Members members, std::span<Column* const> columns,
+                 std::vector<std::unique_ptr<Column>> owned)
+    : owned_(std::move(owned)) {
+    for (const ArchetypeEntry::Component& member : members) {
+        const ComponentDescription* component = catalog.type(member.type).component;
+        const auto column =
+            std::find_if(columns.begin(), columns.end(),
+                         [&](const Column* candidate) { return candidate->type() == member.type; });
+        if (component == nullptr || column == columns.end()) {
+            continue;
+        }
+        declared_.push_back(*column);
+        byType_.resize(std::max<std::size_t>(byType_.size(), member.type + 1U));
+        byType_[member.type] = *column;
+        for (std::size_t hook = 0; hook < hookCount; ++hook) {
+            if (component->hooks[hook]) {
+                withHook_[hook].push_back(*column);
+            }
+        }
+    }
+}
+
+void Columns::adopt(Columns& previous) noexcept {
+    for (std::size_t i = 0; i < owned_.size(); ++i) {
+        if (!owned_[i]) {
+            owned_[i] = std::move(previous.owned_[i]);
+        }
+    }
+}
+
+Table::Table(const Catalog& catalog, Members members) {
+    std::vector<std::unique_ptr<Column>> owned;
+    std::vector<Column*> columns;
+    for (const ArchetypeEntry::Component& member : members) {
+        if (member.prototype) {
+            owned.push_back(std::make_unique<Column>(member.type, member.prototype));
+            columns.push_back(owned.back().get());
+        }
+    }
+    columns_ = Columns(catalog, members, columns, std::move(owned));
+}
+
+Row Table::addRow(GraftActor actor) {
+    reserveRow();
+    const Row row = firstFree_;
+    firstFree_ = static_cast<Row>(std::exchange(actors_[tileOf(row)][placeOf(row)], actor));
+    return row;
+}
+
+void Table::removeRow(Row row) {
+    for (Column* column : columns_.declared()) {
+        column->erase(row);
+    }
+    if (columns_.all().size() != columns_.declared().size()) {
+        for (const std::unique_ptr<Column>& column : columns_.all()) {
+            column->erase(row);
+        }
+    }
+    actors_[tileOf(row)][placeOf(row)] = std::exchange(firstFree_, row);
+}
+
+void Table::exchange(Columns& columns) noexcept {
+    columns.adopt(columns_);
+    std::swap(columns_, columns);
+}
+
+void Table::addTile() {
+    const std::size_t tile = actors_.size();
+    for (const std::unique_ptr<Column>& column : columns_.all()) {
+        column->growTo(tile + 1);
+    }
+    std::vector<GraftActor>& links = actors_.emplace_back(tileCapacity(tile), noRow);
+    for (std::size_t place = 0; place + 1 < links.size(); ++place) {
+        links[place] = rowAt(tile, place + 1);
+    }
+    firstFree_ = rowAt(tile, 0);
+}
+
+}  // namespace graft::host

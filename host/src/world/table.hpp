@@ -1,0 +1,82 @@
+#pragma once
+
+#include "registry/catalog.hpp"
+#include "registry/hook.hpp"
+#include "world/column.hpp"
+#include "world/row.hpp"
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace graft::host {
+
+/// The components that a table is for, in declared order.
+using Members = std::span<const ArchetypeEntry::Component>;
+
+/// The members of a table that holds one type.
+inline std::array<ArchetypeEntry::Component, 1> soleMember(const Catalog& catalog, TypeIndex type) {
+    return {{{type, catalog.type(type).prototype}}};
+}
+
+/// A table's columns, and lists of those that are not parked.
+class Columns {
+public:
+    Columns() = default;
+    /// `columns` are the columns as they will be; `owned` may leave gaps to be filled by `adopt`.
+    Columns(const Catalog& catalog, Members members, std::span<Column* const> columns,
+            std::vector<std::unique_ptr<Column>> owned);
+
+    /// Parked ones too.
+    const std::vector<std::unique_ptr<Column>>& all() const { return owned_; }
+    const std::vector<Column*>& declared() const { return declared_; }
+    const std::vector<Column*>& withHook(Hook hook) const { return withHook_[indexOf(hook)]; }
+    Column* find(TypeIndex type) const { return type < byType_.size() ? byType_[type] : nullptr; }
+
+    /// Fills each gap with the column in the same place of `previous`.
+    void adopt(Columns& previous) noexcept;
+
+private:
+    std::vector<std::unique_ptr<Column>> owned_;
+    std::vector<Column*> declared_;
+    std::vector<Column*> byType_;
+    std::array<std::vector<Column*>, hookCount> withHook_;
+};
+
+/// Rows in tiles, with a column for each member. A row keeps its number, and its values their
+/// addresses, until it is removed. Freed rows are used again before the table grows.
+class Table {
+public:
+    Table(const Catalog& catalog, Members members);
+
+    const Columns& columns() const { return columns_; }
+    std::size_t tileCount() const { return actors_.size(); }
+    const GraftActor* actorsOf(std::size_t tile) const { return actors_[tile].data(); }
+    /// For a row that is in use.
+    GraftActor actorAt(Row row) const { return actors_[tileOf(row)][placeOf(row)]; }
+
+    /// After this, one `addRow` allocates nothing.
+    void reserveRow() {
+        if (firstFree_ == noRow) {
+            addTile();
+        }
+    }
+    /// The new row has no values.
+    Row addRow(GraftActor actor);
+    /// Destroys its values in declared order, parked ones last.
+    void removeRow(Row row);
+
+    /// Makes `columns` the table's, and leaves the replaced ones in it.
+    void exchange(Columns& columns) noexcept;
+
+private:
+    void addTile();
+
+    Columns columns_;
+    /// A free row holds the number of the next free row in place of a handle.
+    std::vector<std::vector<GraftActor>> actors_;
+    Row firstFree_ = noRow;
+};
+
+}  // namespace graft::host
