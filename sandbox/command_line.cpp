@@ -1,0 +1,87 @@
+#include "command_line.hpp"
+
+#include "console_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <cmath>
+
+namespace graft::sandbox {
+namespace {
+
+constexpr const char* examples = R"(Examples:
+  graft-sandbox run build/plugins --scene level.json    play, and reload each new build
+  graft-sandbox run build/plugins --frames 600          simulate ten seconds at once
+  graft-sandbox run build/plugins --headless --console  take commands from standard input
+  graft-sandbox inspect build/plugins/game.so           show what a plugin registers)";
+
+std::string checkCount(const std::string& text) {
+    return parseCount(text) ? "" : "expected a whole number, found " + text;
+}
+
+std::string checkSeconds(const std::string& text) {
+    char* end = nullptr;
+    const double seconds = std::strtod(text.c_str(), &end);
+    constexpr double longest = 3600;
+    const bool valid = *end == '\0' && seconds > 0 && seconds <= longest;
+    return valid ? "" : "expected seconds above 0 and up to 3600, found " + text;
+}
+
+CLI::App* addRun(CLI::App& app, RunOptions& options) {
+    CLI::App* run = app.add_subcommand("run", "Run the plugins in some directories");
+    run->add_option("DIR", options.directories, "Directories of plugins")
+        ->required()
+        ->type_name("");
+    run->add_option_function<std::string>(
+           "--scene", [&](const std::string& file) { options.scene = file; },
+           "The scene to start with")
+        ->type_name("FILE");
+    CLI::Option* frames =
+        run->add_option_function<std::string>(
+               "--frames", [&](const std::string& text) { options.frames = parseCount(text); },
+               "Simulate N frames without waiting, and exit")
+            ->type_name("N")
+            ->check(checkCount);
+    run->add_option("--dt", options.dt, "The length of a frame (default 1/60)")
+        ->type_name("SECONDS")
+        ->check(checkSeconds);
+    run->add_flag("--headless")->description("Run without a window, as this version always does");
+    run->add_flag("--console", options.console,
+                  "Read commands from standard input; frames advance only on `step`")
+        ->excludes(frames);
+    run->add_flag_callback(
+        "--no-watch", [&] { options.watch = false; }, "Do not reload plugins whose files change");
+    run->add_flag("--strict", options.strict, "Refuse a scene that has unknown keys");
+    return run;
+}
+
+}  // namespace
+
+Request parseCommandLine(int argc, const char* const* argv) {
+    CLI::App app("Runs Graft plugins, and reloads them without resetting the World.",
+                 "graft-sandbox");
+    app.set_version_flag("--version", "graft-sandbox " GRAFT_VERSION);
+    app.footer(examples);
+    app.require_subcommand(0, 1);
+
+    RunOptions run;
+    const CLI::App* runCommand = addRun(app, run);
+    InspectOptions inspect;
+    app.add_subcommand("inspect", "Show what a plugin registers")
+        ->add_option("PLUGIN", inspect.plugin, "The plugin's file")
+        ->required()
+        ->type_name("");
+
+    try {
+        app.parse(argc, argv);
+        // Checked here, so that a misspelt subcommand is named in the error above.
+        if (app.get_subcommands().empty()) {
+            throw CLI::RequiredError("A subcommand, run or inspect,");
+        }
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? ExitStatus::fine : ExitStatus::wrongCall;
+    }
+    return runCommand->parsed() ? Request(run) : Request(inspect);
+}
+
+}  // namespace graft::sandbox

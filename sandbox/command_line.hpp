@@ -1,0 +1,14 @@
+#pragma once
+
+#include "options.hpp"
+
+#include <variant>
+
+namespace graft::sandbox {
+
+/// An ExitStatus means that the call is dealt with: help or an error has been printed.
+using Request = std::variant<ExitStatus, RunOptions, InspectOptions>;
+
+Request parseCommandLine(int argc, const char* const* argv);
+
+}  // namespace graft::sandbox

@@ -1,0 +1,166 @@
+#include "commands.hpp"
+
+#include "status_line.hpp"
+#include "stop_signal.hpp"
+
+#include <array>
+#include <iomanip>
+#include <sstream>
+
+namespace graft::sandbox {
+namespace {
+
+using host::Value;
+using Reply = host::Result<Value>;
+
+Reply reply(const host::Status& status) {
+    return status ? Reply(Value()) : status.error();
+}
+
+Reply reply(const host::Report& report) {
+    if (report) {
+        return toValue(report);
+    }
+    host::Error error = report.refusals.front();
+    for (const host::Error& other : std::span(report.refusals).subspan(1)) {
+        error.message += "; " + other.message;
+    }
+    return error;
+}
+
+std::string_view optionalWord(const Arguments& arguments, std::size_t index) {
+    return index < arguments.words.size() ? arguments.words[index] : std::string_view();
+}
+
+Reply step(const Game& game, const Arguments& arguments) {
+    host::Status outcome;
+    for (std::uint64_t frame = 0; frame < arguments.count && !stopRequested(); ++frame) {
+        game.runtime.applyChanges();
+        const host::Status status = game.world.step(game.dt);
+        outcome = outcome ? status : outcome;
+    }
+    return outcome ? Reply(game.world.frame()) : outcome.error();
+}
+
+Reply spawn(const Game& game, const Arguments& arguments) {
+    const host::Result<GraftActor> actor =
+        game.world.spawn({arguments.words[0], optionalWord(arguments, 1)});
+    return actor ? Reply(Value::Handle{*actor}) : actor.error();
+}
+
+Reply destroy(const Game& game, const Arguments& arguments) {
+    return reply(game.world.destroy(arguments.actor));
+}
+
+Reply active(const Game& game, const Arguments& arguments) {
+    return reply(game.world.setActive(arguments.actor, arguments.on));
+}
+
+Reply get(const Game& game, const Arguments& arguments) {
+    return game.world.get(arguments.actor, arguments.words[0], optionalWord(arguments, 1));
+}
+
+Reply set(const Game& game, const Arguments& arguments) {
+    return reply(
+        game.world.set(arguments.actor, arguments.words[0], arguments.words[1], arguments.json));
+}
+
+Reply add(const Game& game, const Arguments& arguments) {
+    return reply(game.world.add(arguments.actor, arguments.words[0]));
+}
+
+Reply remove(const Game& game, const Arguments& arguments) {
+    return reply(game.world.remove(arguments.actor, arguments.words[0]));
+}
+
+Reply enable(const Game& game, const Arguments& arguments) {
+    return reply(game.world.setEnabled(arguments.actor, arguments.words[0], arguments.on));
+}
+
+Reply send(const Game& game, const Arguments& arguments) {
+    return reply(game.world.send(arguments.actor, arguments.words[0], arguments.json));
+}
+
+Reply present(const Game& game, const Arguments& arguments) {
+    return reply(game.world.setPresented(arguments.words[0], arguments.on));
+}
+
+Reply count(const Game& game, const Arguments& arguments) {
+    const host::Result<std::size_t> actors =
+        arguments.words.empty() ? game.world.count() : game.world.count(arguments.words[0]);
+    return actors ? Reply(*actors) : actors.error();
+}
+
+/// As a string, since many JSON readers round large integers.
+Reply hash(const Game& game, const Arguments& /*arguments*/) {
+    std::ostringstream digits;
+    digits << std::hex << std::setfill('0') << std::setw(16) << game.world.hash();
+    return Value(digits.str());
+}
+
+Reply plugins(const Game& game, const Arguments& /*arguments*/) {
+    Value::List list;
+    for (const host::PluginStatus& plugin : game.runtime.plugins()) {
+        list.emplace_back(Value::Object{{"name", plugin.name},
+                                        {"version", plugin.version},
+                                        {"generation", plugin.generation},
+                                        {"state", nameOf(plugin.state)}});
+    }
+    return Value(list);
+}
+
+Reply load(const Game& game, const Arguments& arguments) {
+    return reply(game.runtime.load(arguments.words[0]));
+}
+
+Reply unload(const Game& game, const Arguments& arguments) {
+    using Cascade = host::Runtime::Cascade;
+    return reply(game.runtime.unload(arguments.words[0],
+                                     arguments.words.size() > 1 ? Cascade::yes : Cascade::no));
+}
+
+Reply reload(const Game& game, const Arguments& arguments) {
+    return reply(game.runtime.reload(arguments.words));
+}
+
+Reply resume(const Game& game, const Arguments& arguments) {
+    return reply(game.runtime.resume(arguments.words[0]));
+}
+
+Reply help(const Game& /*game*/, const Arguments& /*arguments*/) {
+    Value::List usages;
+    for (const Command& command : commands()) {
+        usages.emplace_back(std::string(command.usage));
+    }
+    return Value(usages);
+}
+
+constexpr auto table = std::to_array<Command>({
+    {"step [N]", step},
+    {"spawn ARCHETYPE [NAME]", spawn},
+    {"destroy ACTOR", destroy},
+    {"active ACTOR true|false", active},
+    {"get ACTOR COMPONENT [FIELD]", get},
+    {"set ACTOR COMPONENT FIELD JSON", set},
+    {"add ACTOR COMPONENT", add},
+    {"remove ACTOR COMPONENT", remove},
+    {"enable ACTOR COMPONENT true|false", enable},
+    {"send ACTOR MESSAGE [JSON]", send},
+    {"present LAYER true|false", present},
+    {"count [ARCHETYPE]", count},
+    {"hash", hash},
+    {"plugins", plugins},
+    {"load PLUGIN", load},
+    {"unload PLUGIN [cascade]", unload},
+    {"reload [PLUGIN...]", reload},
+    {"resume PLUGIN", resume},
+    {"help", help},
+});
+
+}  // namespace
+
+std::span<const Command> commands() {
+    return table;
+}
+
+}  // namespace graft::sandbox

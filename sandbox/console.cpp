@@ -1,0 +1,112 @@
+#include "console.hpp"
+
+#include "console_line.hpp"
+#include "stop_signal.hpp"
+
+#include <graft/host/json.hpp>
+
+#include <istream>
+#include <ostream>
+
+namespace graft::sandbox {
+namespace {
+
+using host::Error;
+using host::Result;
+using host::Status;
+using host::Value;
+
+Error misuse(const Command& command, const std::string& problem) {
+    return {GRAFT_ERROR_INVALID_ARGUMENT, problem + "; usage: " + std::string(command.usage)};
+}
+
+/// Reads one argument from `line`, for a placeholder of the command's usage.
+Status readArgument(const Game& game, const Command& command, const std::string& placeholder,
+                    std::string_view& line, Arguments& arguments) {
+    if (placeholder == "JSON") {
+        const Result<Value> json = host::parseJson(std::exchange(line, {}));
+        arguments.json = json ? *json : Value();
+        return json ? Status()
+                    : Error{json.error().code, "the value is not JSON (a string needs quotes): " +
+                                                   json.error().message};
+    }
+    const Result<std::string> word = takeWord(line);
+    if (!word) {
+        return word.error();
+    }
+    bool fits = true;
+    if (placeholder == "ACTOR") {
+        const Result<GraftActor> actor = game.world.find(*word);
+        arguments.actor = actor ? *actor : 0;
+        return actor ? Status() : actor.error();
+    }
+    if (placeholder == "N") {
+        fits = parseCount(*word).has_value();
+        arguments.count = parseCount(*word).value_or(0);
+    } else if (placeholder == "true|false") {
+        fits = *word == "true" || *word == "false";
+        arguments.on = *word == "true";
+    } else {
+        // A placeholder in lower case stands for itself.
+        fits = placeholder.front() < 'a' || *word == placeholder;
+        arguments.words.push_back(*word);
+    }
+    return fits ? Status()
+                : misuse(command, "\"" + *word + "\" is not " +
+                                      (placeholder == "N" ? "a whole number" : placeholder));
+}
+
+Result<Value> runCommand(const Game& game, const Command& command, std::string_view placeholders,
+                         std::string_view line) {
+    Arguments arguments;
+    while (!placeholders.empty()) {
+        std::string placeholder = *takeWord(placeholders);
+        const bool optional = placeholder.starts_with('[');
+        const bool repeats = placeholder.ends_with("...]");
+        if (line.empty() && !optional) {
+            return misuse(command, placeholder + " is missing");
+        }
+        std::erase_if(placeholder, [](char letter) { return letter == '[' || letter == ']'; });
+        for (bool first = true; !line.empty() && (first || repeats); first = false) {
+            if (const Status status = readArgument(game, command, placeholder, line, arguments);
+                !status) {
+                return status.error();
+            }
+        }
+    }
+    return line.empty() ? command.run(game, arguments)
+                        : misuse(command, "there is too much: " + std::string(line));
+}
+
+Result<Value> runLine(const Game& game, std::string_view line) {
+    const Result<std::string> name = takeWord(line);
+    if (!name) {
+        return name.error();
+    }
+    for (const Command& command : commands()) {
+        std::string_view placeholders = command.usage;
+        if (*takeWord(placeholders) == *name) {
+            return runCommand(game, command, placeholders, line);
+        }
+    }
+    return Error{GRAFT_ERROR_UNKNOWN_COMMAND,
+                 "there is no command \"" + *name + "\"; `help` lists them"};
+}
+
+}  // namespace
+
+void runConsole(const Game& game, std::istream& input, std::ostream& output) {
+    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+    for (std::string line; !stopRequested() && std::getline(input, line);) {
+        const Result<Value> result =
+            runLine(game, std::string_view(line).substr(
+                              line.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+        const Value reply = result ? Value::Object{{"ok", true}, {"value", *result}}
+                                   : Value::Object{{"ok", false},
+                                                   {"error", graftStatusName(result.error().code)},
+                                                   {"message", result.error().message}};
+        output << host::toJson(reply) << std::endl;
+    }
+}
+
+}  // namespace graft::sandbox

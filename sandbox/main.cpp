@@ -1,0 +1,32 @@
+#include "command_line.hpp"
+#include "inspect.hpp"
+#include "run.hpp"
+
+#include <exception>
+#include <iostream>
+
+namespace graft::sandbox {
+namespace {
+
+ExitStatus carryOut(const Request& request) {
+    if (const auto* options = std::get_if<RunOptions>(&request)) {
+        return run(*options);
+    }
+    if (const auto* options = std::get_if<InspectOptions>(&request)) {
+        return inspect(*options);
+    }
+    return std::get<ExitStatus>(request);
+}
+
+}  // namespace
+}  // namespace graft::sandbox
+
+int main(int argc, char** argv) {
+    using namespace graft::sandbox;
+    try {
+        return static_cast<int>(carryOut(parseCommandLine(argc, argv)));
+    } catch (const std::exception& exception) {
+        std::cerr << "graft-sandbox: " << exception.what() << '\n';
+        return static_cast<int>(ExitStatus::failure);
+    }
+}

@@ -1,0 +1,28 @@
+// What the command line can ask for.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+namespace graft::sandbox {
+
+enum class ExitStatus { fine = 0, failure = 1, wrongCall = 2 };
+
+struct RunOptions {
+    std::vector<std::filesystem::path> directories;
+    std::optional<std::filesystem::path> scene;
+    /// With a number of frames, time is simulated and not waited for.
+    std::optional<std::uint64_t> frames;
+    double dt = 1.0 / 60;
+    bool watch = true;
+    bool console = false;
+    bool strict = false;
+};
+
+struct InspectOptions {
+    std::filesystem::path plugin;
+};
+
+}  // namespace graft::sandbox

@@ -1,0 +1,70 @@
+#include "status_line.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+namespace graft::sandbox {
+namespace {
+
+std::string describe(const host::Runtime& runtime, const host::World& world) {
+    std::ostringstream line;
+    line << "frame " << world.frame() << " | " << std::fixed << std::setprecision(1) << world.time()
+         << " s | " << world.count() << " actors";
+    for (const host::PluginStatus& plugin : runtime.plugins()) {
+        line << " | " << plugin.name << " gen " << plugin.generation;
+        if (plugin.state != host::PluginState::loaded) {
+            line << ' ' << nameOf(plugin.state);
+        }
+    }
+    return line.str();
+}
+
+/// A line that wraps cannot be redrawn.
+std::string fitted(const std::string& line) {
+    winsize size{};
+    const bool known = ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    return known ? line.substr(0, size.ws_col - 1U) : line;
+}
+
+}  // namespace
+
+const char* nameOf(host::PluginState state) {
+    if (state == host::PluginState::loaded) {
+        return "loaded";
+    }
+    return state == host::PluginState::suspended ? "suspended" : "unloaded";
+}
+
+StatusLine::StatusLine() : isTerminal_(::isatty(STDOUT_FILENO) != 0) {}
+
+void StatusLine::update(const host::Runtime& runtime, const host::World& world) {
+    const auto now = std::chrono::steady_clock::now();
+    if (now < due_) {
+        return;
+    }
+    due_ = now + std::chrono::milliseconds(isTerminal_ ? 100 : 1000);
+    if (isTerminal_) {
+        std::cout << '\r' << fitted(describe(runtime, world)) << "\x1b[K" << std::flush;
+        isShown_ = true;
+    } else {
+        std::cout << describe(runtime, world) << std::endl;
+    }
+}
+
+void StatusLine::finish(const host::Runtime& runtime, const host::World& world) {
+    clear();
+    std::cout << describe(runtime, world) << std::endl;
+}
+
+void StatusLine::clear() {
+    if (isShown_) {
+        std::cout << "\r\x1b[K" << std::flush;
+        isShown_ = false;
+    }
+}
+
+}  // namespace graft::sandbox

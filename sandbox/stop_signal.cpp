@@ -1,0 +1,35 @@
+#include "stop_signal.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace graft::sandbox {
+namespace {
+
+std::atomic<bool> requested = false;
+
+void requestStop(int /*signal*/) {
+    requested = true;
+}
+
+}  // namespace
+
+void catchStopSignals() {
+    struct sigaction action {};
+    action.sa_handler = requestStop;
+    sigaction(SIGPIPE, &action, nullptr);
+    action.sa_flags = static_cast<int>(SA_RESETHAND);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction inherited {};
+        sigaction(signal, nullptr, &inherited);
+        if (signal != SIGHUP || inherited.sa_handler != SIG_IGN) {  // As under nohup.
+            sigaction(signal, &action, nullptr);
+        }
+    }
+}
+
+bool stopRequested() {
+    return requested;
+}
+
+}  // namespace graft::sandbox
