@@ -1,0 +1,31 @@
+// The work that both sides of the tick benchmark do.
+#pragma once
+
+#include <graft/graft.hpp>
+
+#include <span>
+
+struct Position {
+    float x = 0;
+    float y = 0;
+    float z = 0;
+
+    bool operator==(const Position&) const = default;
+};
+GRAFT_TYPE(Position, "bench.Position", x, y, z);
+
+struct Velocity {
+    float x = 0;
+    float y = 0;
+    float z = 0;
+
+    void update(graft::Actor, const graft::Tick& tick, Position& position) const {
+        position.x += x * tick.dt;
+        position.y += y * tick.dt;
+        position.z += z * tick.dt;
+    }
+};
+GRAFT_TYPE(Velocity, "bench.Velocity", x, y, z);
+
+/// The same over two plain arrays.
+void moveAll(std::span<Position> positions, std::span<const Velocity> velocities, float dt);

@@ -1,0 +1,198 @@
+// Mistakes in what a plugin says of itself.
+#include "fixtures/shared.hpp"
+#include "support/stage.hpp"
+
+#include <vector>
+
+namespace graft::test {
+namespace {
+
+struct Plain {
+    int a = 0;
+    int b = 0;
+};
+GRAFT_TYPE(Plain, "d.Plain", a, b);
+
+struct Impostor {
+    char a = 0;
+};
+GRAFT_TYPE(Impostor, "d.Plain", a);
+
+struct Needy {
+    void update(Actor, const Tick&, Plain&) {}
+};
+GRAFT_TYPE(Needy, "d.Needy");
+
+struct Tree {
+    std::vector<Tree> left;
+    std::vector<Tree> right;
+};
+GRAFT_TYPE(Tree, "d.Tree", left, right);
+
+struct Fragile {
+    Fragile() { throw std::runtime_error("no"); }
+};
+GRAFT_TYPE(Fragile, "d.Fragile");
+
+class Descriptions : public Stage {
+protected:
+    std::string link(std::function<void(Plugin&)> describe, std::string_view name = "p",
+                     std::string_view version = "1.0") {
+        const host::Report report = runtime().link(makePlugin(name, version, describe));
+        return report ? "ok" : report.refusals.front().message;
+    }
+
+    /// Describes a struct of two ints through the C ABI, after `spoil` has had its way with it.
+    std::string linkStruct(std::function<void(GraftTypeDesc&, GraftField&)> spoil) {
+        const auto describe = [](GraftRegistrar* registrar, void* userData) {
+            GraftField fields[] = {{sizeof(GraftField), GRAFT_TYPE_INT32, GRAFT_TEXT("a"), 0},
+                                   {sizeof(GraftField), GRAFT_TYPE_INT32, GRAFT_TEXT("b"), 4}};
+            GraftTypeDesc desc{};
+            desc.structSize = sizeof(desc);
+            desc.name = GRAFT_TEXT("d.Raw");
+            desc.size = 8;
+            desc.alignment = 4;
+            desc.fields = fields;
+            desc.fieldCount = 2;
+            (*static_cast<decltype(spoil)*>(userData))(desc, fields[1]);
+            GraftTypeRef type = 0;
+            registrar->api->addType(registrar, &desc, &type);
+            return registrar->api->addMessage(registrar, type);
+        };
+        return outcome(runtime().link({sizeof(GraftPlugin), GRAFT_ABI_VERSION, GRAFT_TEXT("raw"),
+                                       GRAFT_TEXT("1"), describe, &spoil}));
+    }
+};
+
+TEST_F(Descriptions, InCLoadEvenWithShorterStructs) {
+    load({"plain_c"});
+    must(world().destroy(spawn("c.Thing", "x")));
+    EXPECT_EQ(trace(), Trace{"x: hello from C"});
+}
+
+TEST_F(Descriptions, NeedAProperNameAndVersion) {
+    EXPECT_TRUE(contains(link([](Plugin&) {}, "two words"),
+                         "\"two words\" cannot be the name of a plugin"));
+    for (const char* version : {"", "one", "1.", "1.2.3.4", "1,2"}) {
+        EXPECT_TRUE(contains(link([](Plugin&) {}, "p", version), "is not a version"));
+    }
+    EXPECT_EQ(link([](Plugin&) {}, "p", "1.2.3-beta"), "ok");
+}
+
+TEST_F(Descriptions, NameAFieldThatDoesNotExist) {
+    EXPECT_EQ(link([](Plugin& plugin) { plugin.component<Plain>().tunable("aa"); }),
+              "p: d.Plain has no field \"aa\" (did you mean a?)");
+    EXPECT_TRUE(
+        contains(link([](Plugin& plugin) { plugin.component<Plain>().renamedFrom("old", "a"); }),
+                 "renamedFrom takes the present name first"));
+    EXPECT_TRUE(
+        contains(link([](Plugin& plugin) { plugin.component<Plain>().renamedFrom("a", "b"); }),
+                 "names the field b already"));
+}
+
+TEST_F(Descriptions, MayNotSayOneThingTwice) {
+    EXPECT_EQ(link([](Plugin& plugin) {
+                  plugin.component<Plain>();
+                  plugin.component<Plain>();
+              }),
+              "p: the component d.Plain is declared twice");
+    EXPECT_EQ(link([](Plugin& plugin) {
+                  plugin.component<Plain>();
+                  plugin.message<Impostor>();
+              }),
+              "p: two different types are named d.Plain");
+    EXPECT_EQ(link([](Plugin& plugin) {
+                  plugin.actor<>("d.A");
+                  plugin.actor<>("d.A");
+              }),
+              "p: the archetype d.A is declared twice");
+    EXPECT_EQ(link([](Plugin& plugin) { plugin.actor<Plain, Plain>("d.A"); }),
+              "p: d.A lists d.Plain twice");
+}
+
+TEST_F(Descriptions, OfAnArchetypeMustHoldTogether) {
+    EXPECT_EQ(link([](Plugin& plugin) { plugin.actor<Plain>("d.A"); }),
+              "p: it uses d.Plain, which no loaded plugin declares as a component or a message");
+    EXPECT_EQ(link([](Plugin& plugin) {
+                  plugin.message<Plain>();
+                  plugin.actor<Plain>("d.A");
+              }),
+              "p: d.A names d.Plain, which is a message and not a component");
+    EXPECT_EQ(link([](Plugin& plugin) {
+                  plugin.component<Plain>();
+                  plugin.component<Needy>();
+                  plugin.actor<Needy>("d.A");
+              }),
+              "p: the archetype d.A lacks d.Plain, which d.Needy requires");
+}
+
+TEST_F(Descriptions, ThatUseAnothersTypeMustDependOnIt) {
+    load({"base_v1"});
+    EXPECT_EQ(link([](Plugin& plugin) { plugin.uses<Wallet>(); }),
+              "p: it uses base.Wallet without depending on base; add dependsOn(\"base\", \"1.2\")");
+}
+
+TEST_F(Descriptions, MayUseTheTypeOfAnOptionalDependencyThatComesLater) {
+    ASSERT_EQ(link([](Plugin& plugin) {
+                  plugin.dependsOn("base", "1.0", Dependency::optional);
+                  plugin.actor<Wallet>("d.Rich", Wallet{50});
+              }),
+              "ok");
+    const GraftActor early = spawn("d.Rich");
+    load({"base_v1"});
+    step();
+    EXPECT_EQ(get(early, "base.Wallet", "coins"), "50");
+}
+
+TEST_F(Descriptions, MayShareAPlainTypeWhichOutlivesEitherOwner) {
+    load({"base_v1"});
+    ASSERT_EQ(link([](Plugin& plugin) { plugin.component<Wallet>(); }), "ok");
+    scene(R"({"name": "x", "components": {"base.Wallet": {"coins": 4}}})");
+    must(runtime().unload("base"));
+    EXPECT_EQ(get(named("x"), "base.Wallet", "coins"), "4");
+}
+
+TEST_F(Descriptions, MayNotShareAComponentThatHasHooks) {
+    const auto describe = [](Plugin& plugin) {
+        plugin.component<Plain>();
+        plugin.component<Needy>();
+    };
+    ASSERT_EQ(link(describe, "one"), "ok");
+    EXPECT_TRUE(
+        contains(link(describe, "two"), "one and two both declare d.Needy, which has hooks"));
+}
+
+TEST_F(Descriptions, ThatThrowOrNeverEndAreRefused) {
+    EXPECT_EQ(link([](Plugin&) { throw std::runtime_error("no licence"); }), "p: no licence");
+    EXPECT_TRUE(contains(link([](Plugin& plugin) { plugin.component<Fragile>(); }),
+                         "d.Fragile threw an exception"));
+    EXPECT_TRUE(
+        contains(link([](Plugin& plugin) { plugin.component<Tree>(); }), "a type contains itself"));
+    EXPECT_EQ(plugins(), Trace{});
+}
+
+TEST_F(Descriptions, OfAnImpossibleLayoutAreRefused) {
+    using Desc = GraftTypeDesc;
+    EXPECT_TRUE(contains(linkStruct([](Desc&, GraftField& b) { b.offset = 8; }),
+                         "b is misaligned or lies outside"));
+    EXPECT_TRUE(
+        contains(linkStruct([](Desc&, GraftField& b) { b.offset = 0; }), "a and b overlap"));
+    EXPECT_TRUE(contains(linkStruct([](Desc&, GraftField& b) { b.type = 999; }),
+                         "999 did not come from addType"));
+    EXPECT_TRUE(contains(linkStruct([](Desc&, GraftField& b) { b.name = GRAFT_TEXT("a"); }),
+                         "two fields named a"));
+    EXPECT_TRUE(contains(linkStruct([](Desc& type, GraftField&) { type.fields = nullptr; }),
+                         "array of fields is null"));
+    EXPECT_TRUE(contains(linkStruct([](Desc& type, GraftField&) { type.alignment = 3; }),
+                         "a power of two"));
+    EXPECT_TRUE(
+        contains(linkStruct([](Desc& type, GraftField&) { type.size = 1U << 30U; }), "over_limit"));
+    EXPECT_TRUE(contains(linkStruct([](Desc& type, GraftField&) { type.kind = 77; }),
+                         "does not know the kind 77"));
+    EXPECT_TRUE(contains(linkStruct([](Desc& type, GraftField&) { type.kind = GRAFT_KIND_STRING; }),
+                         "lacks some of its accessor"));
+    EXPECT_EQ(linkStruct([](Desc&, GraftField&) {}), "ok");
+}
+
+}  // namespace
+}  // namespace graft::test

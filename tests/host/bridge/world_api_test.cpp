@@ -1,0 +1,63 @@
+// The C tables, called with what the C++ SDK would never pass.
+#include "support/stage.hpp"
+
+namespace graft::test {
+namespace {
+
+class WorldApi : public TracerStage {
+protected:
+    GraftWorld* context() const { return world().viewOf("tracer").context(); }
+    const GraftWorldApi& api() const { return *context()->api; }
+};
+
+TEST_F(WorldApi, RefusesNullArgumentsByNameAndChangesNothing) {
+    const GraftActor x = given("t.Single", "x");
+    const std::uint64_t hash = world().hash();
+    const GraftId type = idOf("t.A");
+    GraftWorld* const w = context();
+    for (const GraftStatus status :
+         {api().destroy(nullptr, x),
+          api().extension(w, GRAFT_TEXT(GRAFT_LAYERS_EXTENSION), 1, nullptr),
+          api().lastError(w, nullptr), api().spawn(w, nullptr, nullptr),
+          api().find(w, GRAFT_TEXT("x"), nullptr), api().name(w, x, nullptr),
+          api().actorState(w, x, nullptr), api().componentState(w, x, type, nullptr),
+          api().get(w, x, type, nullptr), api().set(w, x, type, nullptr),
+          api().observe(w, nullptr, nullptr), api().send(w, x, idOf("t.Ping"), nullptr, 0)}) {
+        EXPECT_EQ(status, GRAFT_ERROR_INVALID_ARGUMENT);
+    }
+    EXPECT_EQ(World(w).lastError(), "the argument payload is null");
+    EXPECT_EQ(world().hash(), hash);
+    EXPECT_EQ(trace(), Trace{});
+}
+
+TEST_F(WorldApi, RefusesHandlesThatItNeverGaveOut) {
+    const GraftActor gone = spawn("t.Single");
+    must(world().destroy(gone));
+    const GraftActor nextGeneration = gone + (GraftActor{1} << 32U);
+    for (const GraftActor forged :
+         {GraftActor{0}, gone, nextGeneration, gone + 12345, ~GraftActor{0}}) {
+        void* value = &value;
+        EXPECT_EQ(api().get(context(), forged, idOf("t.A"), &value), GRAFT_ERROR_STALE_HANDLE);
+        EXPECT_EQ(value, nullptr);
+        EXPECT_EQ(api().add(context(), forged, idOf("t.C"), nullptr), GRAFT_ERROR_STALE_HANDLE);
+        EXPECT_EQ(api().setActive(context(), forged, 0), GRAFT_ERROR_STALE_HANDLE);
+    }
+}
+
+TEST_F(WorldApi, RefusesWhatItDoesNotOffer) {
+    const void* table = nullptr;
+    EXPECT_EQ(api().extension(context(), GRAFT_TEXT("graft.teleport"), 1, &table),
+              GRAFT_ERROR_UNSUPPORTED);
+    EXPECT_EQ(api().extension(context(), GRAFT_TEXT(GRAFT_LAYERS_EXTENSION), 2, &table),
+              GRAFT_ERROR_UNSUPPORTED);
+    EXPECT_EQ(table, nullptr);
+    EXPECT_EQ(api().remove(context(), spawn(""), idOf("t.Nothing")), GRAFT_ERROR_UNKNOWN_TYPE);
+}
+
+TEST(Ids, AreFnv1aInCAndInCpp) {
+    EXPECT_EQ(graftId(GRAFT_TEXT("foobar")), 0x85944171f73967e8U);
+    EXPECT_EQ(graftId(GRAFT_TEXT("spiel.Größe")), idOf("spiel.Größe"));
+}
+
+}  // namespace
+}  // namespace graft::test

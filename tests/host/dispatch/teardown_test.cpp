@@ -1,0 +1,90 @@
+#include "support/stage.hpp"
+
+namespace graft::test {
+namespace {
+
+using Teardown = TracerStage;
+
+TEST_F(Teardown, RunsEachStepForAllComponentsBeforeDestroyReturns) {
+    const GraftActor p = spawn("t.Single", "p");
+    must(world().add(p, "t.C"));
+    trace();
+    must(world().destroy(p));
+    EXPECT_EQ(trace(), (Trace{"p: destroyed", "p: removed A", "p: removed C", "p: A.onDisable",
+                              "p: C.onDisable", "p: A.onDeactivate", "p: C.onDeactivate",
+                              "p: A.onDestroy", "p: C.onDestroy"}));
+}
+
+TEST_F(Teardown, DoesNotRepeatWhatAnInactiveActorHasHeard) {
+    const GraftActor x = spawn("t.Single", "x");
+    must(world().setActive(x, false));
+    trace();
+    must(world().destroy(x));
+    EXPECT_EQ(trace(), (Trace{"x: destroyed", "x: removed A", "x: A.onDestroy"}));
+}
+
+TEST_F(Teardown, InACallbackKillsAtOnceAndFinishesAtTheEndOfTheFrame) {
+    const GraftActor p = given("t.Pair", "p");
+    given("t.Single", "other");
+    during("p: A.update", [&] {
+        must(world().destroy(p));
+        EXPECT_FALSE(world().find("p"));
+        EXPECT_EQ(world().count(), 1U);
+        EXPECT_EQ(get(p, "t.B", "number"), "0");
+    });
+    step();
+    EXPECT_EQ(trace(), (Trace{"p: A.update", "other: A.update", "p: destroyed", "p: removed A",
+                              "p: A.onDisable", "p: B.onDisable", "p: A.onDeactivate",
+                              "p: B.onDeactivate", "p: A.onDestroy", "p: B.onDestroy"}));
+}
+
+TEST_F(Teardown, ADyingActorCanBeReadButNotChanged) {
+    const GraftActor x = given("t.Single", "x");
+    during("x: A.onDestroy", [&] {
+        EXPECT_EQ(get(x, "t.A", "number"), "0");
+        for (const host::Status& status :
+             {world().set(x, "t.A", "number", 1), world().add(x, "t.C"),
+              world().setActive(x, false), world().destroy(x), ping(x, 1)}) {
+            EXPECT_TRUE(contains(outcome(status), "stale_handle"));
+        }
+    });
+    must(world().destroy(x));
+}
+
+TEST_F(Teardown, AStaleHandleNeverReachesALaterOccupant) {
+    const GraftActor old = spawn("t.Single");
+    must(world().destroy(old));
+    const GraftActor next = given("t.Single", "next");
+    ASSERT_EQ(static_cast<std::uint32_t>(next), static_cast<std::uint32_t>(old));
+
+    EXPECT_TRUE(contains(outcome(world().destroy(old)), "stale_handle"));
+    EXPECT_TRUE(contains(get(old, "t.A"), "stale_handle"));
+    EXPECT_TRUE(contains(outcome(world().destroy(0)), "stale_handle"));
+    EXPECT_EQ(trace(), Trace{});
+    EXPECT_EQ(world().count(), 1U);
+}
+
+TEST_F(Teardown, WhatATeardownHookDestroysEndsInTheSameFrame) {
+    const GraftActor x = given("t.Single", "x");
+    const GraftActor y = given("t.Single", "y");
+    during("x: A.update", [&] { must(world().destroy(x)); });
+    during("x: A.onDestroy", [&] { must(world().destroy(y)); });
+    step();
+    EXPECT_EQ(trace().back(), "y: A.onDestroy");
+}
+
+TEST_F(Teardown, EndingAWorldTakesTheSamePathAndThenSeesOffThePlugins) {
+    host::World& second = runtime().createWorld();
+    must(second.spawn({"t.Single", "x"}));
+    trace();
+    during("x: A.onDestroy", [&] {
+        EXPECT_TRUE(contains(outcome(second.spawn({"t.Single"})), "wrong_phase"));
+        EXPECT_TRUE(contains(outcome(runtime().endWorld(second)), "wrong_phase"));
+    });
+    must(runtime().endWorld(second));
+    EXPECT_EQ(trace(), (Trace{"x: destroyed", "x: removed A", "x: A.onDisable", "x: A.onDeactivate",
+                              "x: A.onDestroy", "onUnload v1"}));
+}
+
+}  // namespace
+}  // namespace graft::test

@@ -1,0 +1,111 @@
+#include "support/stage.hpp"
+
+namespace graft::test {
+namespace {
+
+using Unload = TracerStage;
+
+TEST_F(Unload, ParksTheDataAndNoCodeOfThePluginRunsAfterwards) {
+    const GraftActor x = given("t.Pair", "x");
+    const GraftActor doomed = given("t.Pair", "doomed");
+    EXPECT_TRUE(must(runtime().unload("tracer")).plugins.at(0).unmapped);
+    EXPECT_EQ(trace(), Trace{"onUnload v1"});
+
+    step();
+    must(world().destroy(doomed));
+    must(world().destroy(spawn("")));
+    EXPECT_EQ(trace(), Trace{});
+    EXPECT_EQ(plugins(), Trace{"tracer 1 unloaded"});
+    EXPECT_EQ(must(world().count("t.Pair")), 1U);
+    EXPECT_EQ(get(x, "t.A"), "unknown_type: t.A is parked: no loaded plugin declares it");
+    EXPECT_TRUE(contains(outcome(world().spawn({"t.Pair"})), "unknown_archetype"));
+}
+
+TEST_F(Unload, TheDataReturnsMigratedAtTheNextLoad) {
+    const GraftActor x = spawn("t.Single", "x");
+    must(world().add(x, "t.C"));
+    set(x, "t.A", "", R"({"number": 3, "refuseIn": "a text that lives on the heap"})");
+    set(x, "t.C", "number", "4");
+    const std::uint64_t hash = world().hash();
+    must(runtime().unload("tracer"));
+    EXPECT_EQ(world().hash(), hash);
+    trace();
+
+    install("tracer_v2", directory());
+    must(runtime().load("tracer"));
+    step();
+    EXPECT_EQ(trace(), (Trace{"onLoad v2", "x: A.onReloaded", "x: C.onReloaded", "x: A.update",
+                              "x: C.update"}));
+    EXPECT_EQ(
+        get(x, "t.A"),
+        R"({"extra":0.5,"number":3,"refuseIn":"a text that lives on the heap","throwIn":""})");
+    EXPECT_EQ(get(x, "t.C", "number"), "4");
+}
+
+TEST_F(Unload, ComponentsCatchUpAtTheFirstFlushAfterTheyReturn) {
+    must(world().setPresented("cellar", false));
+    must(world().spawn({"t.Single", "unstarted", "cellar"}));
+    const GraftActor sleeper = spawn("t.Single", "sleeper");
+    must(runtime().unload("tracer"));
+    must(world().setPresented("cellar", true));
+    must(world().setActive(sleeper, false));
+    must(runtime().load("tracer"));
+    trace();
+
+    step();
+    EXPECT_EQ(trace(),
+              (Trace{"unstarted: A.start", "sleeper: A.onDisable", "unstarted: A.onActivate",
+                     "sleeper: A.onDeactivate", "unstarted: A.onEnable", "unstarted: A.update"}));
+}
+
+TEST_F(Unload, QueuedMessagesWaitForTheirType) {
+    must(ping(spawn("t.Single", "x"), 8));
+    must(runtime().unload("tracer"));
+    step(3);
+    must(runtime().load("tracer"));
+    trace();
+    step();
+    EXPECT_EQ(trace(), (Trace{"x: A.onMessage 8", "x: A.update"}));
+}
+
+TEST_F(Unload, AskedFromACallbackWaitsForTheEndOfTheFrame) {
+    given("t.Pair", "p");
+    during("p: A.update",
+           [&] { EXPECT_EQ(runtime().unload("tracer").outcome, host::Report::Outcome::deferred); });
+    step();
+    EXPECT_EQ(trace(), (Trace{"p: A.update", "p: B.update", "onUnload v1"}));
+}
+
+TEST_F(Unload, LastsUntilLoadWhateverHappensToTheFile) {
+    must(runtime().unload("tracer"));
+    EXPECT_EQ(rebuild({"tracer_v2"}).outcome, host::Report::Outcome::unchanged);
+    EXPECT_TRUE(contains(outcome(runtime().unload("tracer")), "unknown_plugin"));
+    must(runtime().load("tracer"));
+    EXPECT_EQ(outcome(runtime().load("tracer")), "duplicate: tracer is loaded already; use reload");
+}
+
+TEST_F(Unload, OfAPluginThatOthersNeedIsRefusedOrCascades) {
+    load({"addon_v1", "base_v1"});
+    const GraftActor worker = spawn("addon.Worker", "worker");
+    step(2);
+    trace();
+    EXPECT_EQ(outcome(runtime().unload("base")),
+              "dependency: base is needed by addon; unload them first, or ask for a cascade");
+
+    must(runtime().unload("base", host::Runtime::Cascade::yes));
+    EXPECT_EQ(trace(), (Trace{"addon leaves", "base leaves"}));
+    step();
+    must(runtime().load("base"));
+    must(runtime().load("addon"));
+    step();
+    EXPECT_EQ(get(worker, "base.Wallet", "coins"), "3");
+}
+
+TEST_F(Unload, OfAnOptionalDependencyLeavesTheOtherRunning) {
+    load({"addon_v1", "base_v1"});
+    must(runtime().unload("tracer"));
+    EXPECT_EQ(plugins(), (Trace{"base 1 loaded", "addon 1 loaded", "tracer 1 unloaded"}));
+}
+
+}  // namespace
+}  // namespace graft::test

@@ -1,0 +1,153 @@
+#include "every_kind.hpp"
+#include "support/stage.hpp"
+
+namespace graft::test {
+namespace {
+
+constexpr std::string_view everyKindMigrated =
+    R"({"flag":true,"small":-100,"big":18446744073709551615,"real":0.10000000149011612,"colour":"green",)"
+    R"("traits":["fast","shy"],"friend1":"#0:1","held":{"weight":1.5,"amount":2,"name":"sword"},)"
+    R"("grid":[[1,2],[3,-4]],)"
+    R"("belt":[{"weight":1.5,"amount":3,"name":"rope"},{"weight":1.5,"amount":4,"name":"torch"},)"
+    R"({"weight":1.5,"amount":1,"name":"thing"}],)"
+    R"("text":"Grüße \u0000 \"世界\"\n","bag":[{"weight":1.5,"amount":5,"name":"apple"}],)"
+    R"("bits":[true,false,true],"spare":{"weight":1.5,"amount":6,"name":"key"},"maybe":[null],)"
+    R"("choice":{"k.Item":{"weight":1.5,"amount":7,"name":"coin"}},)"
+    R"("prices":{"a":{"weight":1.5,"amount":8,"name":"ale"},"b":{"weight":1.5,"amount":9,"name":"bun"}},)"
+    R"("palettes":[[-1,["blue"]],[10,["red","green"]]]})";
+
+class KindMigration : public Stage {
+protected:
+    KindMigration() {
+        load({"kinds_v1"});
+        set(spawn("k.Thing", "thing"), "k.Everything", "", everyKind);
+    }
+
+    std::string everything() const { return get(named("thing"), "k.Everything"); }
+};
+
+TEST_F(KindMigration, FollowsNamesThroughNestedTypesAndContainers) {
+    must(rebuild({"kinds_v2"}));
+    EXPECT_EQ(everything(), everyKindMigrated);
+    const std::string log = hostLog();
+    EXPECT_TRUE(contains(log, "small converted from int32 to int64"));
+    EXPECT_TRUE(
+        contains(log, "bag.weight added, bag.amount renamed from count, bag.cursed dropped"));
+}
+
+TEST_F(KindMigration, GivesTheSameResultByWayOfParking) {
+    must(runtime().unload("kinds"));
+    must(runtime().load("kinds"));
+    EXPECT_EQ(everything(), everyKind);
+
+    must(runtime().unload("kinds"));
+    install("kinds_v2", directory());
+    must(runtime().load("kinds"));
+    EXPECT_EQ(everything(), everyKindMigrated);
+}
+
+TEST_F(KindMigration, RefusesToLoseAValueAndNamesTypeFieldAndActor) {
+    const std::uint64_t hash = world().hash();
+    EXPECT_TRUE(contains(outcome(rebuild({"kinds_v3"})),
+                         "data_loss: actor thing: k.Everything.palettes[0][0]: expected one of "
+                         "red, green, found \"blue\""));
+    EXPECT_EQ(world().hash(), hash);
+
+    set(named("thing"), "k.Everything", "", R"({"palettes": [], "small": 128})");
+    EXPECT_TRUE(
+        contains(outcome(runtime().reload()), "k.Everything.small: 128 does not fit in int8"));
+
+    set(named("thing"), "k.Everything", "small", "127");
+    must(runtime().reload());
+    EXPECT_EQ(get(named("thing"), "k.Everything", "small"), "127");
+}
+
+class Evolution : public Stage {
+protected:
+    Evolution() {
+        load({"evolving_v1"});
+        scene(R"({"name": "knight", "archetype": "e.Knight",
+                  "components": {"e.Stats": {"hitPoints": 77}, "e.Shield": {"strength": 9}}})");
+    }
+
+    GraftActor knight() const { return named("knight"); }
+};
+
+TEST_F(Evolution, FormerNamesCarryFieldsTypesAndArchetypes) {
+    must(rebuild({"evolving_v2"}));
+    EXPECT_EQ(get(knight(), "e.Attributes"), R"({"hp":77,"speed":5,"luck":1})");
+    EXPECT_EQ(must(world().count("e.Paladin")), 1U);
+    EXPECT_TRUE(contains(hostLog(), "e.Attributes migrated (hp renamed from hitPoints)"));
+}
+
+TEST_F(Evolution, OnlyTunableFieldsThatHoldTheOldDefaultTakeTheNew) {
+    const GraftActor tuned = spawn("e.Knight");
+    set(tuned, "e.Stats", "speed", "8");
+    const GraftActor boss = spawn("e.Boss");
+
+    must(rebuild({"evolving_v3"}));
+    EXPECT_EQ(get(knight(), "e.Stats"), R"({"hitPoints":77,"speed":6,"luck":1})");
+    EXPECT_EQ(get(tuned, "e.Stats", "speed"), "8");
+    EXPECT_EQ(get(boss, "e.Stats", "speed"), "30");
+    EXPECT_TRUE(contains(hostLog(), "speed retuned"));
+
+    must(runtime().unload("evolving"));
+    install("evolving_v1", directory());
+    must(runtime().load("evolving"));
+    EXPECT_EQ(get(boss, "e.Stats", "speed"), "20");
+}
+
+TEST_F(Evolution, ARenameIsNeverGuessedButTheParkedValueReturnsWithItsField) {
+    must(rebuild({"evolving_v4"}));
+    EXPECT_EQ(get(knight(), "e.Stats", "hp"), "10");
+    EXPECT_TRUE(contains(hostLog(), "hp added, hitPoints parked"));
+    const GraftActor newcomer = spawn("e.Knight");
+
+    must(rebuild({"evolving_v1"}));
+    EXPECT_EQ(get(knight(), "e.Stats", "hitPoints"), "77");
+    EXPECT_EQ(get(newcomer, "e.Stats", "hitPoints"), "10");
+}
+
+TEST_F(Evolution, AFormerNameDeclaredOneBuildLateReclaimsTheParkedValue) {
+    must(rebuild({"evolving_v4"}));
+    must(rebuild({"evolving_v5"}));
+    EXPECT_EQ(get(knight(), "e.Stats", "hp"), "77");
+}
+
+TEST_F(Evolution, ParkedFieldsEndWithTheirActor) {
+    must(rebuild({"evolving_v4"}));
+    must(world().destroy(knight()));
+    const GraftActor successor = spawn("e.Knight");
+    must(rebuild({"evolving_v1"}));
+    EXPECT_EQ(get(successor, "e.Stats", "hitPoints"), "10");
+}
+
+TEST_F(Evolution, AnArchetypeGainsAtTheFirstFlushAndParksWhatItLoses) {
+    must(rebuild({"evolving_v4"}));
+    EXPECT_EQ(trace(), Trace{});
+    EXPECT_TRUE(contains(get(knight(), "e.Shield"), "absent"));
+    step();
+    EXPECT_EQ(trace(),
+              (Trace{"knight: Cape.awake", "knight: Cape.start", "knight: Cape.onEnable"}));
+
+    const GraftActor newcomer = spawn("e.Knight");
+    must(world().remove(knight(), "e.Cape"));
+    must(rebuild({"evolving_v5"}));
+    step();
+    EXPECT_EQ(get(knight(), "e.Shield", "strength"), "9");
+    EXPECT_EQ(get(newcomer, "e.Shield", "strength"), "3");
+    EXPECT_TRUE(contains(get(knight(), "e.Cape"), "absent"));
+}
+
+TEST_F(Evolution, AnAttachedComponentIsKeptWhenTheArchetypeGainsIt) {
+    must(world().add(knight(), "e.Cape"));
+    set(knight(), "e.Cape", "length", "40");
+    trace();
+    must(rebuild({"evolving_v4"}));
+    step();
+    EXPECT_EQ(trace(), Trace{});
+    EXPECT_EQ(get(knight(), "e.Cape", "length"), "40");
+}
+
+}  // namespace
+}  // namespace graft::test

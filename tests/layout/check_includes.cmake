@@ -1,0 +1,53 @@
+# Checks who includes whom. Run it as: cmake -D ROOT=<checkout> -P check_includes.cmake
+cmake_minimum_required(VERSION 3.25)
+
+get_filename_component(ROOT "${ROOT}" ABSOLUTE)
+
+# Reports each #include in the files under `folder` that `allowed` does not match.
+function(check folder allowed rule)
+    file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/${folder}/*")
+    list(FILTER files INCLUDE REGEX "\\.(c|h|cpp|hpp)$")
+    foreach(file IN LISTS files)
+        file(STRINGS "${ROOT}/${file}" lines REGEX "^[ \t]*#[ \t]*include")
+        foreach(line IN LISTS lines)
+            string(REGEX MATCH "[<\"][^>\"]*[>\"]" header "${line}")
+            if(NOT header MATCHES "^(${allowed})$")
+                message(SEND_ERROR " ${file} includes ${header}, but ${rule}")
+            endif()
+        endforeach()
+    endforeach()
+endfunction()
+
+set(name "[a-z_0-9]+")
+set(standard "<${name}>")
+set(sibling "\"${name}\\.(h|hpp)\"")
+set(sdk "<graft/((abi|detail)/)?${name}\\.(h|hpp)>")
+set(public "${standard}|${sdk}|<graft/host/${name}\\.hpp>")
+set(system "<(sys/)?${name}\\.h>")
+set(libraries "<(boost/container|nlohmann)/${name}\\.hpp>")
+
+check(sdk/include/graft/abi "<std(int|def)\\.h>|${sibling}" "the ABI needs only two C headers")
+check(sdk/include
+      "<std(int|def)\\.h>|${sibling}|${sdk}|<(concepts|cstddef|cstdint|exception|new|string_view|type_traits|utility)>"
+      "the SDK uses no host, library or container header")
+check(plugins "${standard}|${sibling}|${sdk}" "plugins are built on the SDK alone")
+check(host/include "${public}" "public headers show nothing private")
+check(sandbox "${public}|${sibling}|${system}|<CLI/CLI\\.hpp>"
+      "the sandbox uses only the host's public headers")
+
+check(host/src/platform "${public}|${system}|<(boost/dll|spdlog)/.*>|\"platform/${name}\\.hpp\""
+      "platform is the lowest folder")
+set(layers platform)
+foreach(layer schema registry world dispatch persist bridge modules runtime)
+    list(APPEND layers ${layer})
+    list(JOIN layers "|" reachable)
+    list(JOIN layers ", " listed)
+    check(host/src/${layer} "${public}|${libraries}|\"(${reachable})/${name}\\.hpp\""
+          "it may reach only ${listed}, and the system only through platform")
+endforeach()
+
+file(GLOB folders RELATIVE "${ROOT}/host/src" "${ROOT}/host/src/*")
+list(REMOVE_ITEM folders ${layers})
+if(folders)
+    message(SEND_ERROR " host/src/${folders} has no place in the order of folders")
+endif()

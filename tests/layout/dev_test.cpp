@@ -1,0 +1,61 @@
+// Runs ./dev with stand-ins for the programs that would change the machine.
+#include "support/checks.hpp"
+#include "support/process.hpp"
+
+#include <cstdlib>
+
+namespace graft::test {
+namespace {
+
+class Dev : public testing::Test {
+protected:
+    Dev() {
+        fs::copy_file(GRAFT_SOURCE_DIR "/dev", scratch_ / "dev");
+        for (const char* program : {"apt-get", "sudo", "cmake"}) {
+            standIn(program, R"(echo "${0##*/} $*" >>"${0%/*}/calls")");
+        }
+        standIn("dpkg-query",
+                R"(case $4 in ccache | libspdlog-dev) exit 1 ;; *) printf installed ;; esac)");
+        writeText(scratch_ / "bin/calls", "");
+    }
+
+    /// Runs `./dev build` as a user, on a system that is Debian 12 or is not. Gives what it said.
+    std::string build(const std::string& userId, bool onDebian) {
+        standIn("id", "echo " + userId);
+        standIn("grep", onDebian ? "exit 0" : "exit 1");
+        Process dev({"bash", scratch_ / "dev", "build"},
+                    {"GRAFT_PRESET=gcc",
+                     "PATH=" + (scratch_ / "bin").string() + ":" + std::getenv("PATH")});
+        EXPECT_EQ(dev.finish(), 0);
+        return dev.errors();
+    }
+
+    std::string calls() const { return readText(scratch_ / "bin/calls"); }
+
+private:
+    void standIn(const std::string& program, const std::string& script) {
+        writeText(scratch_ / "bin" / program, "#!/bin/sh\n" + script + "\n");
+        fs::permissions(scratch_ / "bin" / program, fs::perms::owner_all);
+    }
+
+    Scratch scratch_;
+};
+
+TEST_F(Dev, InstallsOnlyTheMissingPackagesAndSaysWhich) {
+    EXPECT_EQ(build("0", true), "dev: installing ccache libspdlog-dev\n");
+    EXPECT_TRUE(contains(calls(), "--no-remove ccache libspdlog-dev\ncmake"));
+    EXPECT_FALSE(contains(calls(), "sudo"));
+}
+
+TEST_F(Dev, UsesSudoWhenNotRoot) {
+    build("1000", true);
+    EXPECT_TRUE(contains(calls(), "sudo apt-get update"));
+}
+
+TEST_F(Dev, OnlyListsWhatIsNeededOnAnotherSystem) {
+    EXPECT_TRUE(contains(build("0", false), "You need the equivalents of: g++ cmake ninja-build"));
+    EXPECT_FALSE(contains(calls(), "apt-get"));
+}
+
+}  // namespace
+}  // namespace graft::test

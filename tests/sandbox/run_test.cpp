@@ -1,0 +1,150 @@
+#include "support/checks.hpp"
+#include "support/process.hpp"
+
+#include <csignal>
+
+namespace graft::test {
+namespace {
+
+constexpr const char* demo = GRAFT_BINARY_DIR "/lib/graft/plugins/arena";
+constexpr const char* demoScene = GRAFT_SOURCE_DIR "/plugins/arena/scene.json";
+
+/// The exit status, and all that was printed.
+std::string outcomeOf(std::vector<std::string> arguments) {
+    Process process(sandbox(std::move(arguments)));
+    const int status = process.finish();
+    return "exit " + std::to_string(status) + "\n" + process.output() + process.errors();
+}
+
+testing::AssertionResult ends(int status, std::string_view saying,
+                              std::vector<std::string> arguments) {
+    const std::string text = outcomeOf(std::move(arguments));
+    const testing::AssertionResult exited = contains(text, "exit " + std::to_string(status) + "\n");
+    return exited ? contains(text, saying) : exited;
+}
+
+TEST(Run, PlaysTheDemoForSomeFramesAndEnds) {
+    const std::string text =
+        outcomeOf({"run", demo, "--scene", demoScene, "--frames", "600", "--strict"});
+    EXPECT_TRUE(contains(text, "exit 0"));
+    EXPECT_TRUE(contains(text, "frame 600 | 10.0 s | 3 actors | arena gen 1 | announcer gen 1\n"));
+    EXPECT_TRUE(contains(text, "[arena] green: knocked out by blue"));
+    EXPECT_TRUE(contains(text, "[announcer] blue: won 1, lost 0"));
+}
+
+TEST(Run, SimulatesTimeWithFramesAndDoesNotWaitForIt) {
+    EXPECT_TRUE(
+        ends(0, "frame 100 | 360000.0 s", {"run", demo, "--frames", "100", "--dt", "3600"}));
+    EXPECT_TRUE(ends(0, "frame 0 ", {"run", demo, "--frames", "0"}));
+}
+
+TEST(Run, ReloadsWhileItPlaysAndEndsInOrderOnCtrlC) {
+    const Scratch scratch;
+    install("tracer_v1", scratch / "plugins");
+    writeText(scratch / "scene.json",
+              R"({"actors": [{"name": "x", "archetype": "t.Single", "active": false}]})");
+    fs::create_directory(scratch / "tmp");
+    Process game(sandbox({"run", scratch / "plugins", "--scene", scratch / "scene.json"}),
+                 {"TMPDIR=" + (scratch / "tmp").string()});
+    ASSERT_TRUE(eventually([&] { return contains(game.output(), "1 actors | tracer gen 1"); }));
+
+    install("tracer_v2", scratch / "plugins");
+    ASSERT_TRUE(eventually([&] { return contains(game.output(), "1 actors | tracer gen 2"); }));
+    game.signal(SIGINT);
+    EXPECT_EQ(game.wait(), 0);
+    EXPECT_TRUE(contains(game.errors(), "x: A.onReloaded"));
+    EXPECT_TRUE(contains(game.errors(), "x: A.onDestroy"));
+    EXPECT_TRUE(fs::is_empty(scratch / "tmp"));
+}
+
+TEST(Run, CleansUpTheCopiesThatAKilledRunLeft) {
+    const Scratch temporaries;
+    const std::vector<std::string> environment{"TMPDIR=" + temporaries.path().string()};
+    Process killed(sandbox({"run", demo, "--console"}), environment);
+    killed.ask("count");
+    killed.signal(SIGKILL);
+    killed.wait();
+    ASSERT_FALSE(fs::is_empty(temporaries.path()));
+
+    EXPECT_EQ(Process(sandbox({"run", demo, "--frames", "1"}), environment).finish(), 0);
+    EXPECT_TRUE(fs::is_empty(temporaries.path()));
+}
+
+TEST(Run, ExitsWithOneAfterAFailureThatItReported) {
+    const Scratch scratch;
+    EXPECT_TRUE(ends(1, "missing: No such file or directory", {"run", scratch / "missing"}));
+    EXPECT_TRUE(ends(1, "scene.json: Not a directory", {"run", demoScene}));
+    writeText(scratch / "bad.json", "{\"actors\": [\n}");
+    EXPECT_TRUE(
+        ends(1, "bad.json: parse error at line 2", {"run", demo, "--scene", scratch / "bad.json"}));
+
+    writeText(scratch / "odd.json", R"({"actor": []})");
+    EXPECT_TRUE(ends(0, "did you mean actors?",
+                     {"run", demo, "--scene", scratch / "odd.json", "--frames", "1"}));
+    EXPECT_TRUE(ends(1, "did you mean actors?",
+                     {"run", demo, "--scene", scratch / "odd.json", "--strict"}));
+
+    install("addon_v1", scratch.path());
+    EXPECT_TRUE(ends(1, "frame 2 ", {"run", demo, scratch.path(), "--frames", "2"}));
+}
+
+TEST(Run, ExitsWithOneIfAPluginFaulted) {
+    const Scratch scratch;
+    install("tracer_v1", scratch.path());
+    writeText(scratch / "scene.json",
+              R"({"actors": [{"components": {"t.A": {"throwIn": "update"}}}]})");
+    EXPECT_TRUE(ends(1, "tracer gen 1 suspended",
+                     {"run", scratch.path(), "--scene", scratch / "scene.json", "--frames", "2"}));
+}
+
+TEST(Run, SaysSoWhenThereIsNothingToRun) {
+    const Scratch scratch;
+    writeText(scratch / "notes.so", "text");
+    EXPECT_TRUE(ends(0, "there are no plugins", {"run", scratch.path(), "--frames", "1"}));
+}
+
+TEST(CommandLine, ExitsWithTwoOnAWrongCall) {
+    EXPECT_TRUE(ends(2, "run or inspect", {}));
+    EXPECT_TRUE(ends(2, "fly", {"fly"}));
+    EXPECT_TRUE(ends(2, "DIR is required", {"run"}));
+    EXPECT_TRUE(ends(2, "--fast", {"run", demo, "--fast"}));
+    EXPECT_TRUE(ends(2, "expected a whole number", {"run", demo, "--frames", "-1"}));
+    EXPECT_TRUE(ends(2, "expected seconds", {"run", demo, "--dt", "nan"}));
+    EXPECT_TRUE(ends(0, "Examples:", {"--help"}));
+}
+
+TEST(Inspect, ShowsWhatAPluginRegisters) {
+    EXPECT_EQ(outcomeOf({"inspect", fixture("game")}), R"(exit 0
+plugin game 1.0.0
+  callbacks: onLoad
+
+component game.Health (48 bytes)
+  hp: float = 100.0 (formerly hitPoints)
+  title: string = "rookie"
+  mood: enum = "calm"
+  hooks: onEnable, onMessage
+
+component game.Regen (4 bytes)
+  rate: float = 2.0 (tunable)
+  hooks: update
+  requires: game.Health
+
+message game.Hit (4 bytes)
+  damage: float = 0.0
+
+archetype game.Hero
+  components: game.Health, game.Regen
+)");
+    EXPECT_TRUE(ends(0, "depends on: tracer 1.0 (optional)\n  uses: base.Wallet",
+                     {"inspect", fixture("addon_v1")}));
+}
+
+TEST(Inspect, NamesTheCauseForAFileThatIsNoPlugin) {
+    EXPECT_TRUE(ends(1, "is not a shared library", {"inspect", demoScene}));
+    EXPECT_TRUE(ends(1, "does not export", {"inspect", fixture("not_a_plugin")}));
+    EXPECT_TRUE(ends(1, "is not a regular file", {"inspect", demo}));
+    EXPECT_TRUE(ends(1, "No such file", {"inspect", fixture("nothing")}));
+}
+
+}  // namespace
+}  // namespace graft::test

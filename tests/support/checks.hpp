@@ -1,0 +1,40 @@
+// Turning results into things that a test can compare.
+#pragma once
+
+#include <graft/host/report.hpp>
+#include <graft/host/result.hpp>
+
+#include <gtest/gtest.h>
+
+#include <functional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace graft::test {
+
+/// "ok", or the error's name and message, such as "absent: hero: the actor has no t.C".
+std::string outcome(const host::Status& status);
+std::string outcome(const host::Report& report);
+
+template <class T>
+std::string outcome(const host::Result<T>& result) {
+    return outcome(result ? host::Status() : result.error());
+}
+
+/// For the steps that set a test up. Each throws, and so fails the test, unless it gets a success.
+void must(const host::Status& status);
+host::Report must(host::Report report);
+
+template <class T>
+T must(host::Result<T> result) {
+    must(result ? host::Status() : result.error());
+    return std::move(*result);
+}
+
+testing::AssertionResult contains(const std::string& text, std::string_view part);
+
+/// Polls until `condition` holds. It gives up only after much longer than any machine needs.
+bool eventually(const std::function<bool()>& condition);
+
+}  // namespace graft::test
