@@ -6,7 +6,7 @@ GraftStatus Activity::setActive(GraftActor actor, bool active) {
     if (const GraftStatus status = invoker_->checkCall(actor); status != GRAFT_OK) {
         return status;
     }
-    if (storage_->actors()[actor].active != active) {
+    if (const bool was = storage_->actors()[actor].active; was != active) {
         storage_->actors()[actor].active = active;
         settle({&actor, 1});
     }
@@ -22,7 +22,7 @@ GraftStatus Activity::setEnabled(GraftActor actor, TypeIndex type, bool enabled)
         return errors_->fail(GRAFT_ERROR_ABSENT, "the actor has no ",
                              storage_->catalog().type(type).name);
     }
-    if (cell.state().switchedOff == enabled) {
+    if (const bool was = !cell.state().switchedOff; was != enabled) {
         cell.state().switchedOff = !enabled;
         settle({&actor, 1});
     }

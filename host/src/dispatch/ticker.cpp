@@ -4,81 +4,97 @@ namespace graft::host {
 
 void Ticker::update(const GraftTick& tick) {
     // A hook may lengthen these lists, but nothing that it makes runs before the next flush.
+    inPools_ = false;
     const std::size_t archetypes = storage_->archetypesInUse().size();
     for (std::size_t i = 0; i < archetypes; ++i) {
-        tickTable(storage_->table(storage_->archetypesInUse()[i]), false, tick);
+        tickTable(storage_->table(storage_->archetypesInUse()[i]), tick);
     }
+    inPools_ = true;
     const std::size_t pools = storage_->poolsInUse().size();
     for (std::size_t i = 0; i < pools; ++i) {
-        tickTable(storage_->pool(storage_->poolsInUse()[i])->table(), true, tick);
+        tickTable(storage_->pool(storage_->poolsInUse()[i])->table(), tick);
     }
     column_ = nullptr;
 }
 
-void Ticker::tickTable(const Table& table, bool isPool, const GraftTick& tick) {
-    const std::vector<Column*>& columns = table.columns().withHook(Hook::update);
-    const std::size_t tiles = columns.empty() ? 0 : table.tileCount();
+void Ticker::planJobs(const Table& table) {
+    jobs_.clear();
+    siblings_.clear();
+    for (const Column* column : table.columns().withHook(Hook::update)) {
+        const TypeEntry& entry = storage_->catalog().type(column->type());
+        jobs_.push_back({column, &invoker_->ownerOf(column->type()), entry.component->update,
+                         Site{hookNames[indexOf(Hook::update)], column->type()}, siblings_.size(),
+                         entry.siblings.size()});
+        for (const TypeEntry::Sibling sibling : entry.siblings) {
+            siblings_.push_back({sibling, table.columns().find(sibling.type)});
+        }
+    }
+    siblingColumns_.resize(siblings_.size());
+}
+
+inline void Ticker::tickTile(const Table& table, const Job& job, GraftBatch& batch) {
+    const Column::Page& page = job.column->page(tile_);
+    if (page.running.count() == 0) {
+        return;
+    }
+    column_ = job.column;
+    rows_ = page.running;
+    interrupt_ = GRAFT_UNINTERRUPTED;
+    gathered_ = 0;
+    for (std::size_t i = 0; i < job.siblingCount; ++i) {
+        const Sibling& sibling = siblings_[job.firstSibling + i];
+        if (sibling.column != nullptr &&
+            page.running.isWithin(sibling.column->page(tile_).present)) {
+            siblingColumns_[i] = {sibling.column->page(tile_).values, nullptr};
+        } else {
+            siblingColumns_[i] = {nullptr, gather(table, sibling)};
+        }
+    }
+    batch.count = page.running.extent();
+    batch.dense = gathered_ == 0 && page.running.count() == batch.count ? 1 : 0;
+    batch.actors = table.actorsOf(tile_);
+    batch.values = page.values;
+    invoker_->invoke(*job.owner, job.site,
+                     [&](GraftWorld* world) { return job.run(world, &batch); });
+}
+
+void Ticker::tickTable(const Table& table, const GraftTick& tick) {
+    planJobs(table);
+    GraftBatch batch{};
+    batch.structSize = sizeof(batch);
+    batch.tick = &tick;
+    batch.siblings = siblingColumns_.data();
+    batch.rows = rows_.words();
+    batch.interrupt = &interrupt_;
+    const std::size_t tiles = jobs_.empty() ? 0 : table.tileCount();
     for (tile_ = 0; tile_ < tiles; ++tile_) {
-        for (const Column* column : columns) {
-            column_ = column;
-            tickTile(table, isPool, tick);
+        for (const Job& job : jobs_) {
+            tickTile(table, job, batch);
         }
     }
 }
 
-void Ticker::tickTile(const Table& table, bool isPool, const GraftTick& tick) {
-    const TypeIndex type = column_->type();
-    const TypeEntry& entry = storage_->catalog().type(type);
-    rows_ = column_->page(tile_).running;
-    interrupt_ = GRAFT_UNINTERRUPTED;
-    gathered_ = 0;
-    siblings_.clear();
-    for (const TypeEntry::Sibling sibling : entry.siblings) {
-        siblings_.push_back(siblingColumn(table, isPool, sibling));
+// A required sibling can be missing while it is parked, or when a reload has added the requirement.
+// Such a row does not tick.
+void* const* Ticker::gather(const Table& table, const Sibling& sibling) {
+    const auto [type, optional] = sibling.wanted;
+    const SparsePool* pool = storage_->pool(type);
+    const bool mayBeDeclared = inPools_ || sibling.column != nullptr;
+    if (optional && !mayBeDeclared && (pool == nullptr || pool->column().size() == 0)) {
+        return nullptr;
     }
-    const std::uint32_t count = rows_.extent();
-    if (count == 0) {
-        return;
-    }
-    const GraftBatch batch{.structSize = sizeof(GraftBatch),
-                           .count = count,
-                           .tick = &tick,
-                           .actors = table.actorsOf(tile_),
-                           .values = column_->page(tile_).values.data(),
-                           .siblings = siblings_.data(),
-                           .rows = rows_.words(),
-                           .interrupt = &interrupt_,
-                           .dense = gathered_ == 0 && rows_.firstGap() == count ? 1U : 0U};
-    invoker_->invoke(invoker_->ownerOf(type), {hookNames[indexOf(Hook::update)], type},
-                     [&](GraftWorld* world) { return entry.component->update(world, &batch); });
-}
-
-GraftColumn Ticker::siblingColumn(const Table& table, bool isPool, TypeEntry::Sibling sibling) {
-    const Column* column = table.columns().find(sibling.type);
-    if (column != nullptr && rows_.isWithin(column->page(tile_).present)) {
-        return {column->page(tile_).values.data(), nullptr};
-    }
-    const SparsePool* pool = storage_->pool(sibling.type);
-    const bool noneHasIt =
-        !isPool && column == nullptr && (pool == nullptr || pool->column().size() == 0);
-    return noneHasIt && sibling.optional ? GraftColumn{} : gather(table, sibling);
-}
-
-/// A required sibling can be missing while it is parked, or when a reload has added the
-/// requirement. Such a row does not tick.
-GraftColumn Ticker::gather(const Table& table, TypeEntry::Sibling sibling) {
     if (gathered_ == pointers_.size()) {
         pointers_.emplace_back();
     }
     std::array<void*, tileRows>& pointers = pointers_[gathered_++];
     rows_.forEach([&](std::uint32_t place) {
-        const Cell cell = storage_->find(table.actorsOf(tile_)[place], sibling.type);
+        const Cell cell = storage_->find(table.actorsOf(tile_)[place], sibling.wanted.type);
         pointers[place] = cell ? cell.value() : nullptr;
-        if (!cell && !sibling.optional) {
+        if (!cell && !sibling.wanted.optional) {
             rows_.reset(place);
         }
     });
-    return {nullptr, pointers.data()};
+    return pointers.data();
 }
 
 }  // namespace graft::host

@@ -29,21 +29,44 @@ public:
     }
 
 private:
-    void tickTable(const Table& table, bool isPool, const GraftTick& tick);
-    void tickTile(const Table& table, bool isPool, const GraftTick& tick);
-    GraftColumn siblingColumn(const Table& table, bool isPool, TypeEntry::Sibling sibling);
-    GraftColumn gather(const Table& table, TypeEntry::Sibling sibling);
+    struct Sibling {
+        TypeEntry::Sibling wanted;
+        /// Its column in the same table, or null.
+        const Column* column;
+    };
+
+    /// One column's hook, looked up once for all tiles: a tile of simple work takes only 150 ns.
+    struct Job {
+        const Column* column;
+        Context* owner;
+        decltype(GraftTickHook::run) run;
+        Site site;
+        /// Its part of `siblings_`.
+        std::size_t firstSibling;
+        std::size_t siblingCount;
+    };
+
+    void planJobs(const Table& table);
+    void tickTable(const Table& table, const GraftTick& tick);
+    void tickTile(const Table& table, const Job& job, GraftBatch& batch);
+    /// Finds, row by row, a sibling that is not a whole column. Null if no row can have it.
+    void* const* gather(const Table& table, const Sibling& sibling);
 
     const Storage* storage_;
     Invoker* invoker_;
+
+    // The table in progress. These keep their capacity from frame to frame.
+    bool inPools_ = false;
+    std::vector<Job> jobs_;
+    std::vector<Sibling> siblings_;
+    std::vector<GraftColumn> siblingColumns_;
 
     // The batch in progress.
     const Column* column_ = nullptr;
     std::size_t tile_ = 0;
     RowMask rows_;
     GraftInterrupt interrupt_ = GRAFT_UNINTERRUPTED;
-    std::vector<GraftColumn> siblings_;
-    /// The first `gathered_` of these are in use by it.
+    /// It uses the first `gathered_` of these.
     std::deque<std::array<void*, tileRows>> pointers_;
     std::size_t gathered_ = 0;
 };

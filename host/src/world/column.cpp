@@ -1,5 +1,7 @@
 #include "world/column.hpp"
 
+#include <algorithm>
+
 namespace graft::host {
 
 Column::Column(TypeIndex type, PrototypePtr prototype)
@@ -19,9 +21,21 @@ const Value* Column::parkedFields(Row row) const {
 
 void Column::growTo(std::size_t tiles) {
     while (pages_.size() < tiles) {
-        const std::uint32_t capacity = tileCapacity(pages_.size());
-        pages_.push_back(
-            {ValueMemory(prototype_->type(), capacity), std::vector<ComponentState>(capacity)});
+        addSlab();
+    }
+}
+
+// Neighbouring pages share one allocation, so that the processor's prefetcher runs on from a tile
+// into the next. A slab grows with the column, which bounds the unused part at a fifth.
+void Column::addSlab() {
+    constexpr std::size_t largestSlab = std::size_t{4} << 20U;
+    const std::size_t capacity = tileCapacity(pages_.size());
+    const std::size_t pageBytes = capacity * stride_;
+    const std::size_t count =
+        std::max<std::size_t>(1, std::min(pages_.size() / 4, largestSlab / pageBytes));
+    void* const slab = slabs_.emplace_back(prototype_->type(), count * capacity).data();
+    for (std::size_t i = 0; i < count; ++i) {
+        pages_.push_back({offsetBy(slab, i * pageBytes), std::vector<ComponentState>(capacity)});
     }
 }
 
@@ -48,7 +62,7 @@ Status Column::migrateFrom(const Column& source, Migration& migration, Row& fail
             status = migrateRow(source, migration, row);
         }
     });
-    for (std::size_t tile = 0; tile < pages_.size(); ++tile) {
+    for (std::size_t tile = 0; tile < source.pages_.size(); ++tile) {
         pages_[tile].states = source.pages_[tile].states;
         pages_[tile].running = source.pages_[tile].running;
     }

@@ -32,7 +32,7 @@ struct ComponentState {
 class Column {
 public:
     struct Page {
-        ValueMemory values;
+        void* values;
         std::vector<ComponentState> states;
         RowMask present{};
         /// The rows that a tick reaches.
@@ -51,7 +51,7 @@ public:
 
     bool has(Row row) const { return pages_[tileOf(row)].present.test(placeOf(row)); }
     void* value(Row row) const {
-        return offsetBy(pages_[tileOf(row)].values.data(), std::size_t{placeOf(row)} * stride_);
+        return offsetBy(pages_[tileOf(row)].values, std::size_t{placeOf(row)} * stride_);
     }
     ComponentState& state(Row row) { return pages_[tileOf(row)].states[placeOf(row)]; }
     void setRunning(Row row, bool running) {
@@ -63,6 +63,7 @@ public:
     const Value* parkedFields(Row row) const;
     bool hasParkedFields() const { return !parkedFields_.empty(); }
 
+    /// Gives it pages for at least that many tiles.
     void growTo(std::size_t tiles);
 
     /// Each fills an empty row: with the default, or with a copy.
@@ -98,11 +99,13 @@ private:
         return succeeded;
     }
 
+    void addSlab();
     Status migrateRow(const Column& source, Migration& migration, Row row);
 
     TypeIndex type_;
     std::uint32_t stride_;
     PrototypePtr prototype_;
+    std::vector<ValueMemory> slabs_;
     std::vector<Page> pages_;
     std::size_t size_ = 0;
     std::map<Row, Value> parkedFields_;

@@ -32,23 +32,27 @@ constexpr std::uint32_t tileCapacity(std::size_t tile) {
     return tile < first.size() ? first[tile] : tileRows;
 }
 
+/// It keeps its count, so that the questions a tick asks of a full tile cost one comparison.
 class RowMask {
 public:
     bool test(std::uint32_t place) const { return (words_[place / wordBits] & bit(place)) != 0; }
-    void set(std::uint32_t place) { words_[place / wordBits] |= bit(place); }
-    void reset(std::uint32_t place) { words_[place / wordBits] &= ~bit(place); }
 
-    const std::uint64_t* words() const { return words_.data(); }
-
-    void intersect(const RowMask& other) {
-        for (std::size_t i = 0; i < words_.size(); ++i) {
-            words_[i] &= other.words_[i];
-        }
+    void set(std::uint32_t place) {
+        count_ += test(place) ? 0U : 1U;
+        words_[place / wordBits] |= bit(place);
     }
+
+    void reset(std::uint32_t place) {
+        count_ -= test(place) ? 1U : 0U;
+        words_[place / wordBits] &= ~bit(place);
+    }
+
+    std::uint32_t count() const { return count_; }
+    const std::uint64_t* words() const { return words_.data(); }
 
     bool isWithin(const RowMask& other) const {
         std::uint64_t outside = 0;
-        for (std::size_t i = 0; i < words_.size(); ++i) {
+        for (std::size_t i = 0; other.count_ < tileRows && i < words_.size(); ++i) {
             outside |= words_[i] & ~other.words_[i];
         }
         return outside == 0;
@@ -56,22 +60,12 @@ public:
 
     /// One more than the highest place in the set; zero if it is empty.
     std::uint32_t extent() const {
-        for (std::uint32_t i = wordCount; i > 0; --i) {
+        for (std::uint32_t i = wordCount; count_ < tileRows && i > 0; --i) {
             if (words_[i - 1] != 0) {
                 return i * wordBits - static_cast<std::uint32_t>(std::countl_zero(words_[i - 1]));
             }
         }
-        return 0;
-    }
-
-    /// The lowest place that is not in the set.
-    std::uint32_t firstGap() const {
-        for (std::uint32_t i = 0; i < wordCount; ++i) {
-            if (~words_[i] != 0) {
-                return i * wordBits + static_cast<std::uint32_t>(std::countr_one(words_[i]));
-            }
-        }
-        return tileRows;
+        return count_;
     }
 
     /// Calls `visit(place)` in ascending order. It may remove the place that it is given.
@@ -90,6 +84,7 @@ private:
 
     static std::uint64_t bit(std::uint32_t place) { return std::uint64_t{1} << (place % wordBits); }
 
+    std::uint32_t count_ = 0;
     std::array<std::uint64_t, wordCount> words_{};
 };
 
