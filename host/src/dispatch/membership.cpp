@@ -45,7 +45,7 @@ GraftStatus Membership::remove(GraftActor actor, TypeIndex type) {
         return status;
     }
     const Cell cell = storage_->find(actor, type);
-    if (cell.state().awake && invoker_->call(Hook::onRemove, actor, cell) < GRAFT_OK) {
+    if (cell && cell.state().awake && invoker_->call(Hook::onRemove, actor, cell) < GRAFT_OK) {
         return errors_->fail(GRAFT_ERROR_VETOED, cell.schema().name, " refused to be removed");
     }
     // If the hook destroyed the actor, the component ends with all the others.

@@ -92,6 +92,10 @@ Status readLayer(const Value::Member& entry, const UnknownKeyPolicy& onUnknownKe
 
 Status checkSupported(ObjectReader& reader) {
     const Value* version = reader.any("version");
+    if (version != nullptr && version->as<std::string>() != nullptr) {
+        return failure(GRAFT_ERROR_BAD_VALUE, "\"version\" must be a number, not ",
+                       mention(*version));
+    }
     if (version != nullptr && *version != formatVersion && *version != double{formatVersion}) {
         return failure(GRAFT_ERROR_UNSUPPORTED, "its version is ", mention(*version),
                        ", but this host reads version ", formatVersion);

@@ -34,7 +34,7 @@ public:
         }
         if (std::next(first) != last) {
             return failure(GRAFT_ERROR_DUPLICATE, "several actors are named \"", reference,
-                           "\"; give the one that is meant an \"id\"");
+                           R"("; give the one that is meant an "id")");
         }
         return first->second;
     }

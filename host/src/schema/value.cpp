@@ -24,6 +24,10 @@ std::weak_ordering compare(const T& left, const T& right) {
     return std::weak_order(left, right);
 }
 
+std::weak_ordering compare(const Value::Handle& left, const Value::Handle& right) {
+    return left.actor <=> right.actor;
+}
+
 std::weak_ordering compare(const Value::Member& left, const Value::Member& right) {
     return left.name != right.name ? left.name <=> right.name : compare(left.value, right.value);
 }

@@ -15,6 +15,7 @@ class Transient {
 public:
     Transient() = default;
     Transient(const Transient& /*other*/) {}
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): it throws only if `T` does
     Transient(Transient&& other) noexcept(std::is_nothrow_move_constructible_v<T>)
         : value_(take(other.value_)) {}
     ~Transient() = default;

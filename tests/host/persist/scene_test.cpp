@@ -81,6 +81,8 @@ TEST_F(Scenes, ThatAreMalformedAreRefusedWithTheCause) {
               "level.json: \"actors\" must be a list, not an object");
     EXPECT_EQ(refusalOf(R"({"version": 2})"),
               "level.json: its version is 2, but this host reads version 1");
+    EXPECT_EQ(refusalOf(R"({"version": "1"})"),
+              R"(level.json: "version" must be a number, not "1")");
     EXPECT_EQ(refusalOf(R"({"player": "game.Hero"})"),
               "level.json: this host does not support \"player\"");
     EXPECT_TRUE(

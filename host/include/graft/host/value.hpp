@@ -22,7 +22,7 @@ class Value {
 public:
     struct Handle {
         GraftActor actor = 0;
-        auto operator<=>(const Handle&) const = default;
+        bool operator==(const Handle&) const = default;
     };
     struct Member;
     using List = std::vector<Value>;
