@@ -12,6 +12,7 @@ add_library(graft_host STATIC
     src/platform/logger.cpp
     src/platform/private_copy.cpp
     src/platform/text.cpp
+    src/platform/thread_pool.cpp
     src/schema/decoder.cpp
     src/schema/encode.cpp
     src/schema/field_path.cpp
@@ -23,36 +24,62 @@ add_library(graft_host STATIC
     src/schema/type_diff.cpp
     src/schema/type_set.cpp
     src/schema/value.cpp
+    src/registry/behaviour.cpp
     src/registry/catalog.cpp
     src/registry/description_builder.cpp
     src/registry/linker.cpp
     src/registry/load_order.cpp
+    src/registry/system_order.cpp
     src/world/actor_records.cpp
     src/world/column.cpp
+    src/world/dense_rows.cpp
     src/world/names.cpp
+    src/world/pools.cpp
     src/world/sparse_pool.cpp
     src/world/stash.cpp
     src/world/storage.cpp
     src/world/storage_migration.cpp
     src/world/table.cpp
     src/dispatch/activity.cpp
+    src/dispatch/batch.cpp
+    src/dispatch/broadcasts.cpp
+    src/dispatch/clock.cpp
+    src/dispatch/command_buffer.cpp
+    src/dispatch/contacts.cpp
     src/dispatch/creation.cpp
     src/dispatch/dispatcher.cpp
+    src/dispatch/drafts.cpp
     src/dispatch/edits.cpp
     src/dispatch/invoker.cpp
+    src/dispatch/levels.cpp
     src/dispatch/membership.cpp
     src/dispatch/messages.cpp
     src/dispatch/observers.cpp
+    src/dispatch/pool_keeper.cpp
+    src/dispatch/queries.cpp
+    src/dispatch/requirements.cpp
     src/dispatch/residents.cpp
+    src/dispatch/scripts.cpp
+    src/dispatch/swarms.cpp
+    src/dispatch/systems.cpp
     src/dispatch/teardown.cpp
     src/dispatch/ticker.cpp
+    src/dispatch/timers.cpp
+    src/dispatch/workers.cpp
+    src/dispatch/writes.cpp
+    src/persist/by_name.cpp
     src/persist/json.cpp
     src/persist/scene_format.cpp
     src/persist/scene_loader.cpp
     src/persist/world_hash.cpp
     src/bridge/call.cpp
-    src/bridge/layers_api.cpp
+    src/bridge/creation_api.cpp
+    src/bridge/entry.cpp
+    src/bridge/events_api.cpp
     src/bridge/registrar_api.cpp
+    src/bridge/scripting_api.cpp
+    src/bridge/settings_api.cpp
+    src/bridge/tools_api.cpp
     src/bridge/world_api.cpp
     src/modules/candidate.cpp
     src/modules/discovery.cpp

@@ -1,1 +1,2 @@
 add_subdirectory(arena)
+add_subdirectory(samples)

@@ -4,8 +4,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include <cmath>
-
 namespace graft::sandbox {
 namespace {
 
@@ -19,11 +17,16 @@ std::string checkCount(const std::string& text) {
     return parseCount(text) ? "" : "expected a whole number, found " + text;
 }
 
+std::string checkWorkers(const std::string& text) {
+    constexpr std::uint64_t most = 256;
+    const std::uint64_t workers = parseCount(text).value_or(0);
+    return workers >= 1 && workers <= most ? "" : "expected a number from 1 to 256, found " + text;
+}
+
 std::string checkSeconds(const std::string& text) {
-    char* end = nullptr;
-    const double seconds = std::strtod(text.c_str(), &end);
+    const double seconds = parseNumber(text).value_or(0);
     constexpr double longest = 3600;
-    const bool valid = *end == '\0' && seconds > 0 && seconds <= longest;
+    const bool valid = seconds > 0 && seconds <= longest;
     return valid ? "" : "expected seconds above 0 and up to 3600, found " + text;
 }
 
@@ -52,6 +55,20 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
     run->add_flag_callback(
         "--no-watch", [&] { options.watch = false; }, "Do not reload plugins whose files change");
     run->add_flag("--strict", options.strict, "Refuse a scene that has unknown keys");
+    run->add_flag("--trace", options.trace, "Print each hook call to standard error");
+    run->add_option_function<std::string>(
+           "--workers",
+           [&](const std::string& text) {
+               options.workers = static_cast<unsigned>(*parseCount(text));
+           },
+           "Threads for parallel components, this one included (default: one for each core)")
+        ->type_name("N")
+        ->check(checkWorkers);
+    run->add_option_function<std::string>(
+           "--seed", [&](const std::string& text) { options.seed = *parseCount(text); },
+           "The seed of the World's random numbers (default 0)")
+        ->type_name("N")
+        ->check(checkCount);
     return run;
 }
 

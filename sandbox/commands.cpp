@@ -3,8 +3,10 @@
 #include "status_line.hpp"
 #include "stop_signal.hpp"
 
+#include <algorithm>
 #include <array>
 #include <iomanip>
+#include <limits>
 #include <sstream>
 
 namespace graft::sandbox {
@@ -26,6 +28,25 @@ Reply reply(const host::Report& report) {
         error.message += "; " + other.message;
     }
     return error;
+}
+
+Reply reply(const graft::Result& result) {
+    return result ? Reply(Value()) : host::Error{result.status(), std::string(result.message())};
+}
+
+Reply reply(const Game& game, graft::Actor made) {
+    const graft::Result outcome = game.world.view().lastFailure();
+    return made.handle() != 0 ? Reply(Value::Handle{made.handle()}) : reply(outcome);
+}
+
+/// A larger count is beyond every limit, and the host says so.
+std::uint32_t narrowCount(const Arguments& arguments) {
+    return static_cast<std::uint32_t>(
+        std::min<std::uint64_t>(arguments.count, std::numeric_limits<std::uint32_t>::max()));
+}
+
+graft::Actor actorOf(const Game& game, const Arguments& arguments) {
+    return {game.world.view().context(), arguments.actor};
 }
 
 std::string_view optionalWord(const Arguments& arguments, std::size_t index) {
@@ -62,7 +83,7 @@ Reply get(const Game& game, const Arguments& arguments) {
 
 Reply set(const Game& game, const Arguments& arguments) {
     return reply(
-        game.world.set(arguments.actor, arguments.words[0], arguments.words[1], arguments.json));
+        game.world.set(arguments.actor, arguments.words[0], arguments.words[1], *arguments.json));
 }
 
 Reply add(const Game& game, const Arguments& arguments) {
@@ -78,7 +99,73 @@ Reply enable(const Game& game, const Arguments& arguments) {
 }
 
 Reply send(const Game& game, const Arguments& arguments) {
-    return reply(game.world.send(arguments.actor, arguments.words[0], arguments.json));
+    return reply(game.world.send(arguments.actor, arguments.words[0],
+                                 arguments.json.value_or(Value::Object{})));
+}
+
+Reply emit(const Game& game, const Arguments& arguments) {
+    return reply(game.world.emit(arguments.words[0], arguments.json.value_or(Value::Object{})));
+}
+
+Reply pool(const Game& game, const Arguments& arguments) {
+    return reply(
+        game.world.view()
+            .pool(arguments.words[0])
+            .create({.size = narrowCount(arguments), .grows = arguments.words.size() > 1}));
+}
+
+Reply acquire(const Game& game, const Arguments& arguments) {
+    return reply(
+        game, game.world.view().acquire(arguments.words[0], {.name = optionalWord(arguments, 1)}));
+}
+
+Reply cloneActor(const Game& game, const Arguments& arguments) {
+    return reply(game, game.world.view().clone(actorOf(game, arguments),
+                                               {.name = optionalWord(arguments, 0)}));
+}
+
+Reply components(const Game& game, const Arguments& arguments) {
+    const host::Result<std::vector<std::string_view>> names =
+        game.world.components(arguments.actor);
+    if (!names) {
+        return names.error();
+    }
+    Value::List list;
+    for (const std::string_view name : *names) {
+        list.emplace_back(std::string(name));
+    }
+    return Value(list);
+}
+
+Reply resource(const Game& game, const Arguments& arguments) {
+    if (arguments.json) {
+        return reply(
+            game.world.setResource(arguments.words[0], arguments.words[1], *arguments.json));
+    }
+    return game.world.getResource(arguments.words[0], optionalWord(arguments, 1));
+}
+
+Reply detail(const Game& game, const Arguments& arguments) {
+    return reply(actorOf(game, arguments).setLevelOfDetail(narrowCount(arguments)));
+}
+
+Reply pauseWorld(const Game& game, const Arguments& arguments) {
+    return reply(game.world.view().clock().setPaused(arguments.on));
+}
+
+Reply timeScale(const Game& game, const Arguments& arguments) {
+    return reply(game.world.view().clock().setTimeScale(arguments.number));
+}
+
+Reply readClock(const Game& game, const Arguments& /*arguments*/) {
+    const graft::Clock clock = game.world.view().clock();
+    return Value(Value::Object{{"frame", clock.frame()},
+                               {"time", clock.time()},
+                               {"paused", clock.paused()},
+                               {"timeScale", clock.timeScale()},
+                               {"fixedStep", clock.fixedStep()},
+                               {"droppedTime", clock.droppedTime()},
+                               {"postponedMessages", clock.postponedMessages()}});
 }
 
 Reply present(const Game& game, const Arguments& arguments) {
@@ -146,6 +233,16 @@ constexpr auto table = std::to_array<Command>({
     {"remove ACTOR COMPONENT", remove},
     {"enable ACTOR COMPONENT true|false", enable},
     {"send ACTOR MESSAGE [JSON]", send},
+    {"emit MESSAGE [JSON]", emit},
+    {"pool ARCHETYPE SIZE [grow]", pool},
+    {"acquire ARCHETYPE [NAME]", acquire},
+    {"clone ACTOR [NAME]", cloneActor},
+    {"components ACTOR", components},
+    {"resource TYPE [FIELD] [JSON]", resource},
+    {"detail ACTOR N", detail},
+    {"pause true|false", pauseWorld},
+    {"timescale NUMBER", timeScale},
+    {"clock", readClock},
     {"present LAYER true|false", present},
     {"count [ARCHETYPE]", count},
     {"hash", hash},

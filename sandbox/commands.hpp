@@ -3,6 +3,7 @@
 
 #include <graft/host/runtime.hpp>
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -23,12 +24,14 @@ struct Arguments {
     GraftActor actor = 0;
     /// The other words; an optional one that was left out is missing.
     std::vector<std::string> words;
-    /// N.
+    /// N or SIZE.
     std::uint64_t count = 1;
+    /// NUMBER.
+    double number = 0;
     /// true|false.
     bool on = false;
     /// JSON.
-    host::Value json = host::Value::Object{};
+    std::optional<host::Value> json;
 };
 
 struct Command {

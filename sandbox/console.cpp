@@ -40,9 +40,15 @@ Status readArgument(const Game& game, const Command& command, const std::string&
         arguments.actor = actor ? *actor : 0;
         return actor ? Status() : actor.error();
     }
-    if (placeholder == "N") {
+    std::string wanted = placeholder;
+    if (placeholder == "N" || placeholder == "SIZE") {
         fits = parseCount(*word).has_value();
         arguments.count = parseCount(*word).value_or(0);
+        wanted = "a whole number";
+    } else if (placeholder == "NUMBER") {
+        fits = parseNumber(*word).has_value();
+        arguments.number = parseNumber(*word).value_or(0);
+        wanted = "a number";
     } else if (placeholder == "true|false") {
         fits = *word == "true" || *word == "false";
         arguments.on = *word == "true";
@@ -51,9 +57,7 @@ Status readArgument(const Game& game, const Command& command, const std::string&
         fits = placeholder.front() < 'a' || *word == placeholder;
         arguments.words.push_back(*word);
     }
-    return fits ? Status()
-                : misuse(command, "\"" + *word + "\" is not " +
-                                      (placeholder == "N" ? "a whole number" : placeholder));
+    return fits ? Status() : misuse(command, "\"" + *word + "\" is not " + wanted);
 }
 
 Result<Value> runCommand(const Game& game, const Command& command, std::string_view placeholders,

@@ -18,6 +18,14 @@ std::size_t quotedLength(std::string_view text) {
     return end + 1;
 }
 
+template <class Number>
+std::optional<Number> parseWhole(std::string_view text) {
+    Number number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number)
+                                                                    : std::nullopt;
+}
+
 }  // namespace
 
 host::Result<std::string> takeWord(std::string_view& line) {
@@ -42,10 +50,11 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::optional<std::uint64_t> parseCount(std::string_view text) {
-    std::uint64_t count = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-    return error == std::errc() && end == text.data() + text.size() ? std::optional(count)
-                                                                    : std::nullopt;
+    return parseWhole<std::uint64_t>(text);
+}
+
+std::optional<double> parseNumber(std::string_view text) {
+    return parseWhole<double>(text);
 }
 
 }  // namespace graft::sandbox

@@ -19,4 +19,7 @@ std::string_view trimmed(std::string_view text);
 /// Decimal digits and nothing else.
 std::optional<std::uint64_t> parseCount(std::string_view text);
 
+/// A decimal number and nothing else.
+std::optional<double> parseNumber(std::string_view text);
+
 }  // namespace graft::sandbox

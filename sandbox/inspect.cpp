@@ -35,6 +35,29 @@ void printType(std::string_view role, const PluginContents::Type& type) {
     }
 }
 
+void printWithHooks(std::string_view role, const std::vector<PluginContents::Type>& types) {
+    for (const PluginContents::Type& type : types) {
+        printType(role, type);
+        printList("  hooks: ", type.hooks.empty() ? std::vector<std::string>{"none"} : type.hooks);
+        printList("  traits: ", type.traits);
+        printList("  requires: ", type.requiredSiblings);
+        printList("  optional siblings: ", type.optionalSiblings);
+        printList("  reads: ", type.resources);
+    }
+}
+
+void printSystemsAndServices(const PluginContents& plugin) {
+    for (const PluginContents::System& system : plugin.systems) {
+        std::cout << "\nsystem " << system.name << "\n  phase: " << system.phase
+                  << (system.afterTicks ? ", after the ticks" : "")
+                  << (system.whilePaused ? ", while paused\n" : "\n");
+    }
+    for (const PluginContents::Service& service : plugin.services) {
+        std::cout << "\nservice " << service.name << ' ' << service.version
+                  << (service.threadSafe ? " (thread-safe)\n" : "\n");
+    }
+}
+
 void print(const PluginContents& plugin) {
     std::cout << "plugin " << plugin.name << ' ' << plugin.version << '\n';
     for (const PluginContents::Dependency& dependency : plugin.dependencies) {
@@ -43,12 +66,11 @@ void print(const PluginContents& plugin) {
     }
     printList("  uses: ", plugin.uses);
     printList("  callbacks: ", plugin.callbacks);
-    for (const PluginContents::Type& component : plugin.components) {
-        printType("component", component);
-        printList("  hooks: ",
-                  component.hooks.empty() ? std::vector<std::string>{"none"} : component.hooks);
-        printList("  requires: ", component.requiredSiblings);
-        printList("  optional siblings: ", component.optionalSiblings);
+    printWithHooks("component", plugin.components);
+    printWithHooks("script", plugin.scripts);
+    printWithHooks("swarm", plugin.swarms);
+    for (const PluginContents::Type& resource : plugin.resources) {
+        printType("resource", resource);
     }
     for (const PluginContents::Type& message : plugin.messages) {
         printType("message", message);
@@ -57,7 +79,9 @@ void print(const PluginContents& plugin) {
         std::cout << "\narchetype " << archetype.name << '\n';
         printList("  formerly: ", archetype.formerNames);
         printList("  components: ", archetype.components);
+        std::cout << "  group: " << archetype.group << '\n';
     }
+    printSystemsAndServices(plugin);
 }
 
 }  // namespace

@@ -19,6 +19,10 @@ struct RunOptions {
     bool watch = true;
     bool console = false;
     bool strict = false;
+    bool trace = false;
+    /// Zero means one for each core.
+    unsigned workers = 0;
+    std::uint64_t seed = 0;
 };
 
 struct InspectOptions {

@@ -3,6 +3,7 @@
 #include "console.hpp"
 #include "status_line.hpp"
 #include "stop_signal.hpp"
+#include "trace.hpp"
 
 #include <graft/host/runtime.hpp>
 
@@ -70,7 +71,9 @@ ExitStatus run(const RunOptions& options) {
         status.clear();
         print(entry);
     };
-    host::Runtime runtime({.log = log});
+    Trace trace(std::cerr, status);
+    host::Runtime runtime(
+        {.log = log, .workers = options.workers, .profiler = options.trace ? &trace : nullptr});
 
     const host::Report loaded = runtime.loadDirectories(options.directories);
     if (!loaded && runtime.plugins().empty()) {
@@ -79,7 +82,7 @@ ExitStatus run(const RunOptions& options) {
     if (runtime.plugins().empty()) {
         log({host::LogLevel::warning, "graft", "there are no plugins (*.so) in the directories"});
     }
-    host::World& world = runtime.createWorld();
+    host::World& world = runtime.createWorld({options.seed});
     if (const host::Status scene =
             options.scene ? world.loadScene(*options.scene, {options.strict}) : host::Status();
         !scene) {

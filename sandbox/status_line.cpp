@@ -11,9 +11,10 @@ namespace graft::sandbox {
 namespace {
 
 std::string describe(const host::Runtime& runtime, const host::World& world) {
+    const std::size_t actors = world.count();
     std::ostringstream line;
     line << "frame " << world.frame() << " | " << std::fixed << std::setprecision(1) << world.time()
-         << " s | " << world.count() << " actors";
+         << " s | " << actors << (actors == 1 ? " actor" : " actors");
     for (const host::PluginStatus& plugin : runtime.plugins()) {
         line << " | " << plugin.name << " gen " << plugin.generation;
         if (plugin.state != host::PluginState::loaded) {
@@ -51,13 +52,20 @@ void StatusLine::update(const host::Runtime& runtime, const host::World& world) 
         std::cout << '\r' << fitted(describe(runtime, world)) << "\x1b[K" << std::flush;
         isShown_ = true;
     } else {
-        std::cout << describe(runtime, world) << std::endl;
+        print(describe(runtime, world));
     }
 }
 
 void StatusLine::finish(const host::Runtime& runtime, const host::World& world) {
     clear();
-    std::cout << describe(runtime, world) << std::endl;
+    print(describe(runtime, world));
+}
+
+void StatusLine::print(std::string line) {
+    if (line != printed_) {
+        printed_ = std::move(line);
+        std::cout << printed_ << std::endl;
+    }
 }
 
 void StatusLine::clear() {

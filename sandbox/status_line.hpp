@@ -3,6 +3,7 @@
 #include <graft/host/runtime.hpp>
 
 #include <chrono>
+#include <string>
 
 namespace graft::sandbox {
 
@@ -22,6 +23,10 @@ public:
     void clear();
 
 private:
+    /// As a line of its own, unless it is the last one again.
+    void print(std::string line);
+
+    std::string printed_;
     bool isTerminal_;
     bool isShown_ = false;
     std::chrono::steady_clock::time_point due_;

@@ -1,43 +1,19 @@
 find_package(GTest 1.12 REQUIRED)
+find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(fixtures)
 add_subdirectory(bench)
 
-add_executable(graft-tests
-    host/bridge/description_test.cpp
-    host/bridge/world_api_test.cpp
-    host/dispatch/activity_test.cpp
-    host/dispatch/creation_test.cpp
-    host/dispatch/edits_test.cpp
-    host/dispatch/exceptions_test.cpp
-    host/dispatch/messages_test.cpp
-    host/dispatch/teardown_test.cpp
-    host/dispatch/ticker_test.cpp
-    host/modules/dependencies_test.cpp
-    host/modules/intake_test.cpp
-    host/modules/reload_test.cpp
-    host/modules/unload_test.cpp
-    host/modules/watcher_test.cpp
-    host/persist/hash_test.cpp
-    host/persist/scene_test.cpp
-    host/schema/migration_test.cpp
-    host/schema/values_test.cpp
-    layout/dev_test.cpp
-    layout/includes_test.cpp
-    sandbox/console_test.cpp
-    sandbox/run_test.cpp
-    sdk/compile_test.cpp
-    sdk/package_test.cpp
-    sdk/world_test.cpp
+add_library(test_support STATIC
     support/checks.cpp
     support/process.cpp
     support/scratch.cpp
     support/stage.cpp)
-target_include_directories(graft-tests PRIVATE .)
-target_link_libraries(graft-tests PRIVATE Graft::host GTest::gtest_main)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC Graft::host GTest::gtest_main)
 list(JOIN GRAFT_WARNINGS " " warnings)
-target_compile_definitions(graft-tests PRIVATE
+target_compile_definitions(test_support PUBLIC
     GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     GRAFT_BINARY_DIR="${PROJECT_BINARY_DIR}"
     GRAFT_CMAKE="${CMAKE_COMMAND}"
@@ -47,8 +23,66 @@ target_compile_definitions(graft-tests PRIVATE
     GRAFT_WARNINGS="${warnings}"
     VERSION=1) # Of the fixtures' headers.
 # Optimising the tests themselves would double the time of a build, and gain nothing.
-target_compile_options(graft-tests PRIVATE -O0)
-set_target_properties(graft-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(graft-tests fixtures graft-sandbox arena announcer)
+target_compile_options(test_support PUBLIC -O0)
 
-gtest_discover_tests(graft-tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+# add_tests(<label> <source>...) builds graft-<label>-tests.
+function(add_tests label)
+    set(target graft-${label}-tests)
+    add_executable(${target} ${ARGN})
+    target_link_libraries(${target} PRIVATE test_support)
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+    gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                         PROPERTIES LABELS ${label})
+endfunction()
+
+add_tests(main
+    host/bridge/description_test.cpp
+    host/bridge/fields_test.cpp
+    host/bridge/services_test.cpp
+    host/bridge/world_api_test.cpp
+    host/dispatch/activity_test.cpp
+    host/dispatch/builder_test.cpp
+    host/dispatch/clock_test.cpp
+    host/dispatch/contacts_test.cpp
+    host/dispatch/creation_test.cpp
+    host/dispatch/edits_test.cpp
+    host/dispatch/exceptions_test.cpp
+    host/dispatch/frame_test.cpp
+    host/dispatch/messages_test.cpp
+    host/dispatch/pools_test.cpp
+    host/dispatch/queries_test.cpp
+    host/dispatch/scripts_test.cpp
+    host/dispatch/swarms_test.cpp
+    host/dispatch/teardown_test.cpp
+    host/dispatch/ticker_test.cpp
+    host/dispatch/timers_test.cpp
+    host/modules/dependencies_test.cpp
+    host/modules/intake_test.cpp
+    host/modules/reload_test.cpp
+    host/modules/unload_test.cpp
+    host/modules/watcher_test.cpp
+    host/persist/hash_test.cpp
+    host/persist/scene_test.cpp
+    host/runtime/embedding_test.cpp
+    host/schema/migration_test.cpp
+    host/schema/values_test.cpp
+    layout/dev_test.cpp
+    layout/includes_test.cpp
+    lifecycle/model.cpp
+    lifecycle/property_test.cpp
+    plugins/samples_test.cpp
+    sandbox/console_test.cpp
+    sandbox/run_test.cpp
+    sdk/compile_test.cpp
+    sdk/package_test.cpp
+    sdk/world_test.cpp)
+target_link_libraries(graft-main-tests PRIVATE fixture_backstage rapidcheck)
+add_dependencies(graft-main-tests fixtures graft-sandbox arena announcer samples)
+
+# On their own, so that the `thread` preset has little to build.
+add_tests(thread host/dispatch/parallel_test.cpp host/runtime/threads_test.cpp)
+add_dependencies(graft-thread-tests fixture_flock_v1 fixture_flock_v2)
+
+# On their own, because they replace operator new.
+add_tests(allocation host/dispatch/allocation_test.cpp)
+add_dependencies(graft-allocation-tests fixture_steady)

@@ -30,6 +30,7 @@ private:
     std::vector<std::string> command() const {
         install("game", directory());
         install("tracer_v1", directory());
+        install("tools_v1", directory());
         return sandbox(
             {"run", directory(), "--headless", "--console", "--no-watch", "--dt", "0.5"});
     }
@@ -68,6 +69,44 @@ TEST_F(Console, EditsActors) {
     EXPECT_EQ(ask("destroy #0:1"), "stale_handle: no living actor has the handle #0:1");
 }
 
+TEST_F(Console, PoolsAcquiresAndReleases) {
+    EXPECT_EQ(ask("acquire game.Hero"), "unknown_pool: there is no pool \"game.Hero\"");
+    EXPECT_EQ(ask("pool game.Hero 1"), "null");
+    EXPECT_EQ(ask("count"), "0");
+    EXPECT_EQ(ask("acquire game.Hero first"), R"("#0:1")");
+    ask("set first game.Health hp 5");
+    EXPECT_EQ(ask("acquire game.Hero"),
+              "pool_empty: all 1 instances of the pool game.Hero are in use");
+    ask("destroy first");
+    EXPECT_EQ(ask("acquire game.Hero second"), R"("#0:2")");
+    EXPECT_EQ(ask("get second game.Health hp"), "100.0");
+
+    EXPECT_EQ(ask("pool t.Single 0 grow"), "null");
+    EXPECT_EQ(ask("acquire t.Single"), R"("#1:1")");
+    EXPECT_TRUE(contains(ask("pool t.Pair 4294967297"), "over_limit"));
+    EXPECT_TRUE(contains(ask("pool t.Pair many"), "\"many\" is not a whole number"));
+}
+
+TEST_F(Console, ClonesListsAndReachesResourcesAndTheClock) {
+    ask("spawn game.Hero hero");
+    ask("add hero x.Sail");
+    ask("clone hero twin");
+    EXPECT_EQ(ask("components twin"), R"(["game.Health","game.Regen","x.Sail"])");
+    for (const char* line :
+         {"resource x.Weather wind 3", "timescale 0.25", "detail twin 1", "emit game.Hit"}) {
+        EXPECT_EQ(ask(line), "null") << line;
+    }
+    EXPECT_EQ(ask("resource x.Weather wind"), "3.0");
+    ask("step 2");
+    ask("pause true");
+    ask("step");
+    EXPECT_EQ(ask("get hero x.Sail distance") + " " + ask("get twin x.Sail distance"), "6.0 3.0");
+    EXPECT_TRUE(
+        contains(ask("clock"), R"({"frame":3,"time":0.25,"paused":true,"timeScale":0.25,)"));
+    EXPECT_TRUE(contains(ask("timescale fast"), "\"fast\" is not a number"));
+    EXPECT_TRUE(contains(ask("detail twin 8"), "a level of detail is from 0 to 7"));
+}
+
 TEST_F(Console, LoadsUnloadsAndReloads) {
     ask("spawn t.Single x");
     ask("set x t.A number 5");
@@ -84,6 +123,7 @@ TEST_F(Console, LoadsUnloadsAndReloads) {
     ask("reload game");
     EXPECT_EQ(ask("plugins"),
               R"([{"name":"game","version":"1.0.0","generation":2,"state":"loaded"},)"
+              R"({"name":"tools","version":"1.0","generation":1,"state":"loaded"},)"
               R"({"name":"tracer","version":"1.0.0","generation":2,"state":"unloaded"}])");
     ask("load tracer");
     EXPECT_EQ(ask("get x t.A number"), "5");

@@ -2,6 +2,7 @@
 #include "support/process.hpp"
 
 #include <csignal>
+#include <sstream>
 
 namespace graft::test {
 namespace {
@@ -32,6 +33,62 @@ TEST(Run, PlaysTheDemoForSomeFramesAndEnds) {
     EXPECT_TRUE(contains(text, "[announcer] blue: won 1, lost 0"));
 }
 
+TEST(Run, TracesEachHookCallWithItsFrameActorAndComponent) {
+    const Scratch plugins;
+    install("game", plugins.path());
+    install("flock_v1", plugins.path());
+    Process game(sandbox({"run", plugins.path(), "--console", "--trace"}));
+    game.write(
+        "spawn game.Hero \"Sir\\nRobin\"\nspawn k.Bird\nspawn k.Bird\nsend #0:1 game.Hit\nstep\n");
+    EXPECT_EQ(game.finish(), 0);
+    std::istringstream lines(game.errors());
+    std::string trace;
+    for (std::string line; std::getline(lines, line);) {
+        trace += line.starts_with("trace ") ? line + "\n" : "";
+    }
+    EXPECT_EQ(trace, R"(trace 0 - game onLoad
+trace 0 - flock onFirstLoad
+trace 0 #0:1 "Sir\nRobin" game.Health onAdded
+trace 0 #0:1 "Sir\nRobin" game.Health onEnable
+trace 0 #1:1 k.Ear awake
+trace 0 #2:1 k.Ear awake
+trace 1 #0:1 "Sir\nRobin" game.Health onMessage
+trace 1 #1:1 k.Before update
+trace 1 #2:1 k.Before update
+trace 1 #1:1 k.Wing update
+trace 1 #2:1 k.Wing update
+trace 1 #1:1 k.After update
+trace 1 #2:1 k.After update
+trace 1 #0:1 "Sir\nRobin" game.Regen update
+)");
+}
+
+TEST(Run, ATraceIndentsTheCallsThatAnotherCauses) {
+    EXPECT_TRUE(ends(0,
+                     "trace 0 - clones onFirstLoad\ntrace 0   #1:1 \"twin\" sample.Slime onClone\n",
+                     {"run", GRAFT_BINARY_DIR "/samples/clones", "--frames", "0", "--trace"}));
+}
+
+TEST(Run, TheSeedDecidesTheGameAndTheNumberOfWorkersDoesNot) {
+    const Scratch plugins;
+    install("flock_v1", plugins.path());
+    const auto play = [&](const char* seed, const char* workers) {
+        Process game(
+            sandbox({"run", plugins.path(), "--console", "--seed", seed, "--workers", workers}));
+        for (int i = 0; i < 200; ++i) {
+            game.write("spawn k.Bird\n");
+        }
+        game.write("resource k.Rules lively true\nstep 10\nhash\n");
+        EXPECT_EQ(game.finish(), 0);
+        EXPECT_FALSE(contains(game.output(), "false"));
+        return game.output();
+    };
+    const std::string first = play("1", "1");
+    EXPECT_EQ(play("1", "4"), first);
+    EXPECT_NE(play("2", "1"), first);
+    EXPECT_TRUE(ends(2, "expected a number from 1 to 256", {"run", demo, "--workers", "0"}));
+}
+
 TEST(Run, SimulatesTimeWithFramesAndDoesNotWaitForIt) {
     EXPECT_TRUE(
         ends(0, "frame 100 | 360000.0 s", {"run", demo, "--frames", "100", "--dt", "3600"}));
@@ -46,10 +103,10 @@ TEST(Run, ReloadsWhileItPlaysAndEndsInOrderOnCtrlC) {
     fs::create_directory(scratch / "tmp");
     Process game(sandbox({"run", scratch / "plugins", "--scene", scratch / "scene.json"}),
                  {"TMPDIR=" + (scratch / "tmp").string()});
-    ASSERT_TRUE(eventually([&] { return contains(game.output(), "1 actors | tracer gen 1"); }));
+    ASSERT_TRUE(eventually([&] { return contains(game.output(), "1 actor | tracer gen 1"); }));
 
     install("tracer_v2", scratch / "plugins");
-    ASSERT_TRUE(eventually([&] { return contains(game.output(), "1 actors | tracer gen 2"); }));
+    ASSERT_TRUE(eventually([&] { return contains(game.output(), "1 actor | tracer gen 2"); }));
     game.signal(SIGINT);
     EXPECT_EQ(game.wait(), 0);
     EXPECT_TRUE(contains(game.errors(), "x: A.onReloaded"));
@@ -134,9 +191,25 @@ message game.Hit (4 bytes)
 
 archetype game.Hero
   components: game.Health, game.Regen
+  group: pre_physics
 )");
     EXPECT_TRUE(ends(0, "depends on: tracer 1.0 (optional)\n  uses: base.Wallet",
                      {"inspect", fixture("addon_v1")}));
+}
+
+TEST(Inspect, ShowsTraitsSystemsSwarmsResourcesAndServices) {
+    for (const auto& [plugin, part] :
+         {std::pair("flock_v1",
+                    "traits: parallel\n  requires: k.Ear\n  optional siblings: k.Feather\n  reads: "
+                    "k.Rules\n"),
+          {"flock_v1", "service k.Mixer 1 (thread-safe)\n"},
+          {"frame_v1", "traits: every 3 frames\n"},
+          {"frame_v1", "system overlay\n  phase: late_update, after the ticks, while paused\n"},
+          {"tools_v1",
+           "hooks: integrate\n  traits: post_update, while paused\n\nresource x.Weather"},
+          {"tracer_v1", "script t.Script"}}) {
+        EXPECT_TRUE(ends(0, part, {"inspect", fixture(plugin)}));
+    }
 }
 
 TEST(Inspect, NamesTheCauseForAFileThatIsNoPlugin) {

@@ -20,12 +20,13 @@ std::string complaints(std::vector<std::string> command, const fs::path& file) {
 
 /// The same for a plugin with one component, `Thing`.
 std::string complaintsAbout(const std::string& members, const std::string& listed,
-                            const std::string& before = "") {
+                            const std::string& before = "",
+                            const std::string& declaration = "component<Thing>()") {
     const Scratch scratch;
     writeText(scratch / "plugin.cpp",
               "#include <graft/graft.hpp>\n" + before + "\nstruct Thing {" + members + "};\n" +
                   "GRAFT_TYPE(Thing, \"a.Thing\"" + (listed.empty() ? "" : ", ") + listed + ");\n" +
-                  "GRAFT_PLUGIN(plugin, \"a\", \"1.0\") { plugin.component<Thing>(); }\n");
+                  "GRAFT_PLUGIN(plugin, \"a\", \"1.0\") { plugin." + declaration + "; }\n");
     return complaints({GRAFT_CXX_COMPILER, "-std=c++20"}, scratch / "plugin.cpp");
 }
 
@@ -77,6 +78,9 @@ TEST(Compiling, FailsAndNamesAHookWithAWrongSignature) {
           {"awake", "private: void awake(graft::Actor) {}"},
           {"onRemove", "void onRemove(graft::Actor) {}"},
           {"onMessage", "void onMessage(graft::Actor, int) {} void onMessage(int) {}"},
+          {"onCollision", "void onCollision(graft::Actor, graft::Actor) {}"},
+          {"onClone", "void onClone(graft::Actor) {}"},
+          {"fixedUpdate", "void fixedUpdate(graft::Actor) {}"},
           {"update", "void update(graft::Actor, float) {}"},
           {"update", "void update(graft::Actor, const graft::Tick&, Thing) {}"}}) {
         EXPECT_TRUE(contains(complaintsAbout(member, ""),
@@ -105,6 +109,15 @@ TEST(Compiling, FailsAndNamesTheCureForOtherMistakes) {
     EXPECT_TRUE(contains(complaintsAbout("enum { a } x;", "x"), "list this enum with GRAFT_ENUM"));
     EXPECT_TRUE(contains(complaintsAbout("void start(graft::Actor self) { self.get<int>(); }", ""),
                          "list this type with GRAFT_TYPE"));
+}
+
+TEST(Compiling, FailsForAParallelComponentWithAnEventHookOrASwarmWithAComponentsUpdate) {
+    EXPECT_TRUE(contains(
+        complaintsAbout("void start(graft::Actor) {}", "", "", "component<Thing>().parallel()"),
+        "graft: a parallel component may have no hooks but update"));
+    EXPECT_TRUE(contains(complaintsAbout("void update(graft::Actor, const graft::Tick&) {}", "", "",
+                                         "swarm<Thing>()"),
+                         "graft: a swarm's hook update must be"));
 }
 
 }  // namespace

@@ -17,6 +17,17 @@ std::string outcome(const host::Report& report) {
     return text.empty() ? "ok" : text;
 }
 
+std::string outcome(const Result& result) {
+    return result ? graftStatusName(result.status())
+                  : outcome(host::Status({result.status(), std::string(result.message())}));
+}
+
+void must(const Result& result) {
+    if (!result) {
+        throw std::runtime_error(outcome(result));
+    }
+}
+
 void must(const host::Status& status) {
     if (!status) {
         throw std::runtime_error(outcome(status));

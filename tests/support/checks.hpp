@@ -3,6 +3,7 @@
 
 #include <graft/host/report.hpp>
 #include <graft/host/result.hpp>
+#include <graft/result.hpp>
 
 #include <gtest/gtest.h>
 
@@ -16,6 +17,8 @@ namespace graft::test {
 /// "ok", or the error's name and message, such as "absent: hero: the actor has no t.C".
 std::string outcome(const host::Status& status);
 std::string outcome(const host::Report& report);
+/// The same, or "queued".
+std::string outcome(const Result& result);
 
 template <class T>
 std::string outcome(const host::Result<T>& result) {
@@ -24,6 +27,7 @@ std::string outcome(const host::Result<T>& result) {
 
 /// For the steps that set a test up. Each throws, and so fails the test, unless it gets a success.
 void must(const host::Status& status);
+void must(const Result& result);
 host::Report must(host::Report report);
 
 template <class T>

@@ -4,12 +4,23 @@
 
 namespace graft::test {
 
-Stage::Stage()
-    : runtime_({.log = [this](const host::LogEntry& entry) { record(entry); },
-                .temporaryDirectory = temporaries()}),
-      world_(&runtime_.createWorld()) {
+Stage::Stage(host::RuntimeOptions options)
+    : runtime_(completed(std::move(options))), world_(&runtime_.createWorld()) {
     fs::create_directories(directory());
     fs::create_directories(temporaries());
+}
+
+host::RuntimeOptions Stage::completed(host::RuntimeOptions options) {
+    options.log = [this](const host::LogEntry& entry) { record(entry); };
+    options.temporaryDirectory = temporaries();
+    return options;
+}
+
+Trace Stage::trace(std::string_view part) {
+    Trace lines = trace();
+    std::erase_if(lines,
+                  [&](const std::string& line) { return line.find(part) == std::string::npos; });
+    return lines;
 }
 
 void Stage::record(const host::LogEntry& entry) {

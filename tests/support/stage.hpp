@@ -18,7 +18,7 @@ using Trace = std::vector<std::string>;
 /// A Runtime with one World and a plugin directory of its own, whose log is recorded.
 class Stage : public testing::Test {
 protected:
-    Stage();
+    explicit Stage(host::RuntimeOptions options = {});
     /// Fails the test if an action given to `during` never ran.
     void TearDown() override;
 
@@ -45,15 +45,25 @@ protected:
     Trace trace() { return std::exchange(trace_, {}); }
     std::string hostLog() { return std::exchange(hostLog_, {}); }
 
+    /// The same, but only the lines that contain `part`.
+    Trace trace(std::string_view part);
+
     /// Runs `action` when a plugin next logs `line`, and so inside the callback that logs it.
     void during(const std::string& line, std::function<void()> action);
 
     fs::path directory() const { return scratch_ / "plugins"; }
     fs::path temporaries() const { return scratch_ / "tmp"; }
+    /// The typed view of a loaded plugin, and an actor as it sees it.
+    World viewOf(std::string_view plugin) const { return world_->viewOf(plugin); }
+    Actor actor(std::string_view plugin, GraftActor handle) const {
+        return {viewOf(plugin).context(), handle};
+    }
+
     host::Runtime& runtime() { return runtime_; }
     host::World& world() const { return *world_; }
 
 private:
+    host::RuntimeOptions completed(host::RuntimeOptions options);
     void record(const host::LogEntry& entry);
 
     Scratch scratch_;
@@ -73,6 +83,10 @@ protected:
     GraftActor given(std::string_view archetype, std::string_view name);
 
     host::Status ping(GraftActor actor, int number);
+
+    /// The tracer's own view. Its types are those of the first version.
+    World typed() const { return viewOf("tracer"); }
+    Actor typed(GraftActor handle) const { return actor("tracer", handle); }
 };
 
 }  // namespace graft::test

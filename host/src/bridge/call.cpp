@@ -1,5 +1,7 @@
 #include "bridge/call.hpp"
 
+#include "schema/abi_struct.hpp"
+
 namespace graft::host {
 
 GraftStatus Call::declaredType(GraftId id, TypeIndex& type) const {
@@ -9,51 +11,73 @@ GraftStatus Call::declaredType(GraftId id, TypeIndex& type) const {
         return GRAFT_OK;
     }
     const std::optional<TypeIndex> known = storage().catalog().findType(id);
-    return logMistake(world().errors().fail(
+    return logMistake(errors().fail(
         GRAFT_ERROR_UNDECLARED_TYPE, "the plugin touches ",
         known ? storage().catalog().type(*known).name : concat("the type with id ", id),
         " without declaring it; add plugin.component<T>(), plugin.message<T>() or "
         "plugin.uses<T>()"));
 }
 
-GraftStatus Call::usableType(GraftId id, Role role, TypeIndex& type) const {
+GraftStatus Call::usableType(GraftId id, TypeIndex& type) const {
     if (const GraftStatus status = declaredType(id, type); status != GRAFT_OK) {
         return status;
     }
     const TypeEntry& current = storage().catalog().type(type);
     if (current.owner == noPlugin) {
-        return world().errors().fail(GRAFT_ERROR_UNKNOWN_TYPE, "no loaded plugin declares ",
-                                     current.name);
+        return errors().fail(GRAFT_ERROR_UNKNOWN_TYPE, "no loaded plugin declares ", current.name);
     }
     if (context_->retiring) {
         const Type& compiled = *context_->entry->declared.at(id).layout;
         if (compiled.holdsTransient || !sameLayout(compiled, current.prototype->type())) {
-            return world().errors().fail(GRAFT_ERROR_LAYOUT_CONFLICT, current.name,
-                                         " belongs to the next build now");
+            return errors().fail(GRAFT_ERROR_LAYOUT_CONFLICT, current.name,
+                                 " belongs to the next build now");
         }
-    }
-    if ((role == Role::component && current.component == nullptr) ||
-        (role == Role::message && !current.message)) {
-        return logMistake(world().errors().fail(GRAFT_ERROR_UNKNOWN_TYPE, current.name,
-                                                " is not a ",
-                                                role == Role::message ? "message" : "component"));
     }
     return GRAFT_OK;
 }
 
-GraftStatus Call::anyComponent(GraftId id, TypeIndex& type) const {
+GraftStatus Call::usableType(GraftId id, Role role, TypeIndex& type) const {
+    const GraftStatus status = usableType(id, type);
+    if (status == GRAFT_OK && !storage().catalog().type(type).is(role)) {
+        return logMistake(errors().fail(GRAFT_ERROR_UNKNOWN_TYPE,
+                                        storage().catalog().type(type).name, " is not a ",
+                                        nameOf(role)));
+    }
+    return status;
+}
+
+GraftStatus Call::anyType(GraftId id, Role role, TypeIndex& type) const {
     const std::optional<TypeIndex> known = storage().catalog().findType(id);
-    if (!known || storage().catalog().type(*known).component == nullptr) {
-        return world().errors().fail(GRAFT_ERROR_UNKNOWN_TYPE);
+    if (!known || !storage().catalog().type(*known).is(role)) {
+        return errors().fail(
+            GRAFT_ERROR_UNKNOWN_TYPE,
+            known ? std::string_view(storage().catalog().type(*known).name) : "the type",
+            " is not a loaded ", nameOf(role));
     }
     type = *known;
     return GRAFT_OK;
 }
 
+GraftStatus Call::readValues(const GraftInitialValue* values, std::uint32_t count,
+                             std::uint32_t stride, InitialValues& read) const {
+    const AbiArray described(values, count, stride);
+    GraftStatus status = described.valid() ? GRAFT_OK : isNull("values");
+    for (std::size_t i = 0; status == GRAFT_OK && i < described.size(); ++i) {
+        const GraftInitialValue initial = described[i];
+        read.push_back({noType, initial.value});
+        status = typeFor(initial.value, initial.type, Role::component, read.back().type);
+    }
+    return status;
+}
+
 GraftStatus Call::logMistake(GraftStatus status) const {
     constexpr std::size_t mostRemembered = 256;
+    // The engine asks for its errors, and reports them in its own way.
+    if (!gate().onGameThread() || context_->isEngine) {
+        return status;
+    }
     auto& logged = context_->build->loggedMistakes;
-    const std::string_view message = world().errors().message();
+    const std::string_view message = errors().message();
     if (logged.size() < mostRemembered && !logged.contains(message)) {
         context_->build->logger.write(LogLevel::warning, *logged.emplace(message).first);
     }

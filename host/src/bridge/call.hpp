@@ -1,39 +1,50 @@
-// What all entries of a World's tables share.
 #pragma once
 
 #include "dispatch/context.hpp"
 #include "dispatch/dispatcher.hpp"
 
-#include <exception>
+#include <boost/container/small_vector.hpp>
 
 namespace graft::host {
 
-/// One call from a plugin into its World.
+using InitialValues = boost::container::small_vector<InitialValue, 8>;
+
+/// One call from a plugin into its World: the checks that the entries of all tables share.
 class Call {
 public:
-    /// What a type is asked for as.
-    enum class Role { any, component, message };
-
     explicit Call(Context& context) : context_(&context) {}
 
     Context& context() const { return *context_; }
     Dispatcher& world() const { return *context_->dispatcher; }
     Storage& storage() const { return world().storage(); }
+    Errors& errors() const { return world().errors(); }
+    const ThreadGate& gate() const { return world().environment().gate; }
+
+    /// Null unless the call comes from a parallel hook.
+    CommandBuffer* commands() const { return CommandBuffer::recordingFor(world().invoker()); }
 
     /// The failure for an argument that must not be null.
     GraftStatus isNull(std::string_view argument) const {
-        return world().errors().fail(GRAFT_ERROR_INVALID_ARGUMENT, "the argument ", argument,
-                                     " is null");
+        return errors().fail(GRAFT_ERROR_INVALID_ARGUMENT, "the argument ", argument, " is null");
     }
 
     /// A type that the plugin declared, even if it is parked.
     GraftStatus declaredType(GraftId id, TypeIndex& type) const;
 
     /// A type whose values the plugin may touch now.
+    GraftStatus usableType(GraftId id, TypeIndex& type) const;
     GraftStatus usableType(GraftId id, Role role, TypeIndex& type) const;
 
-    /// A loaded component of any plugin, for calls that touch no value.
-    GraftStatus anyComponent(GraftId id, TypeIndex& type) const;
+    /// A loaded type of any plugin, for calls that touch no value.
+    GraftStatus anyType(GraftId id, Role role, TypeIndex& type) const;
+
+    /// One or the other, for a `value` that may be null.
+    GraftStatus typeFor(const void* value, GraftId id, Role role, TypeIndex& type) const {
+        return value != nullptr ? usableType(id, role, type) : anyType(id, role, type);
+    }
+
+    GraftStatus readValues(const GraftInitialValue* values, std::uint32_t count,
+                           std::uint32_t stride, InitialValues& read) const;
 
     /// Logs the latest error, once. It is for mistakes that a caller would see only as a null.
     GraftStatus logMistake(GraftStatus status) const;
@@ -41,22 +52,5 @@ public:
 private:
     Context* context_;
 };
-
-/// Makes a table entry of `function(Call, args...)`. No exception leaves it.
-template <auto function, class... Args>
-GraftStatus entry(GraftWorld* world, Args... args) noexcept {
-    if (world == nullptr) {
-        return GRAFT_ERROR_INVALID_ARGUMENT;
-    }
-    auto& context = *static_cast<Context*>(world);
-    if (context.dispatcher == nullptr) {
-        return GRAFT_ERROR_WRONG_PHASE;
-    }
-    try {
-        return function(Call(context), args...);
-    } catch (const std::exception&) {  // The host's own code throws only when it cannot allocate.
-        return context.dispatcher->errors().fail(GRAFT_ERROR_OUT_OF_MEMORY);
-    }
-}
 
 }  // namespace graft::host

@@ -61,7 +61,27 @@ Status markTunable(DescriptionBuilder& builder, GraftTypeRef type, GraftText fie
 }
 
 Status addComponent(DescriptionBuilder& builder, const GraftComponentDesc* desc) {
-    return builder.addComponent(readStruct(desc));
+    return builder.addHooks(Role::component, readStruct(desc));
+}
+
+Status addScript(DescriptionBuilder& builder, const GraftComponentDesc* desc) {
+    return builder.addHooks(Role::script, readStruct(desc));
+}
+
+Status addSwarm(DescriptionBuilder& builder, const GraftSwarmDesc* desc) {
+    return builder.addSwarm(readStruct(desc));
+}
+
+Status setTraits(DescriptionBuilder& builder, GraftTypeRef type, const GraftTraits* traits) {
+    return builder.setTraits(type, readStruct(traits));
+}
+
+Status addRequirement(DescriptionBuilder& builder, GraftTypeRef type, GraftTypeRef needed) {
+    return builder.addRequirement(type, needed);
+}
+
+Status addResource(DescriptionBuilder& builder, GraftTypeRef type) {
+    return builder.addResource(type);
 }
 
 Status addMessage(DescriptionBuilder& builder, GraftTypeRef type) {
@@ -81,6 +101,22 @@ Status addFormerArchetypeName(DescriptionBuilder& builder, GraftText archetype, 
     return builder.addFormerArchetypeName(view(archetype), view(former));
 }
 
+Status setArchetypeGroup(DescriptionBuilder& builder, GraftText archetype, GraftPhase group) {
+    return builder.setArchetypeGroup(view(archetype), group);
+}
+
+Status addSystem(DescriptionBuilder& builder, const GraftSystemDesc* desc) {
+    return builder.addSystem(readStruct(desc));
+}
+
+Status orderSystems(DescriptionBuilder& builder, GraftText earlier, GraftText later) {
+    return builder.orderSystems(view(earlier), view(later));
+}
+
+Status addService(DescriptionBuilder& builder, const GraftServiceDesc* desc) {
+    return builder.addService(readStruct(desc));
+}
+
 Status addCallback(DescriptionBuilder& builder, const GraftWorldCallback* callback) {
     return builder.addCallback(readStruct(callback));
 }
@@ -92,10 +128,20 @@ constexpr GraftRegistrarApi registrarApi{.structSize = sizeof(GraftRegistrarApi)
                                          .addFormerName = entry<addFormerName>,
                                          .markTunable = entry<markTunable>,
                                          .addComponent = entry<addComponent>,
+                                         .addScript = entry<addScript>,
+                                         .addSwarm = entry<addSwarm>,
+                                         .setTraits = entry<setTraits>,
+                                         .addRequirement = entry<addRequirement>,
                                          .addMessage = entry<addMessage>,
+                                         .addResource = entry<addResource>,
+
                                          .useType = entry<useType>,
                                          .addArchetype = entry<addArchetype>,
                                          .addFormerArchetypeName = entry<addFormerArchetypeName>,
+                                         .setArchetypeGroup = entry<setArchetypeGroup>,
+                                         .addSystem = entry<addSystem>,
+                                         .orderSystems = entry<orderSystems>,
+                                         .addService = entry<addService>,
                                          .addCallback = entry<addCallback>};
 
 }  // namespace

@@ -1,40 +1,81 @@
 #include "bridge/world_api.hpp"
 
-#include "bridge/call.hpp"
-#include "dispatch/draft.hpp"
+#include "bridge/entry.hpp"
 #include "schema/abi_struct.hpp"
 
 namespace graft::host {
 namespace {
 
-using Role = Call::Role;
+struct Extension {
+    const void* table = nullptr;
+    std::uint32_t version = 0;
+};
+
+Extension findExtension(GraftId name) {
+    switch (name) {
+        case idOf(GRAFT_BUILDER_EXTENSION):
+            return {&builderApi(), GRAFT_BUILDER_VERSION};
+        case idOf(GRAFT_CLOCK_EXTENSION):
+            return {&clockApi(), GRAFT_CLOCK_VERSION};
+        case idOf(GRAFT_FIELDS_EXTENSION):
+            return {&fieldsApi(), GRAFT_FIELDS_VERSION};
+        case idOf(GRAFT_LAYERS_EXTENSION):
+            return {&layersApi(), GRAFT_LAYERS_VERSION};
+        case idOf(GRAFT_MESSAGES_EXTENSION):
+            return {&messagesApi(), GRAFT_MESSAGES_VERSION};
+        case idOf(GRAFT_POOLS_EXTENSION):
+            return {&poolsApi(), GRAFT_POOLS_VERSION};
+        case idOf(GRAFT_PRODUCERS_EXTENSION):
+            return {&producersApi(), GRAFT_PRODUCERS_VERSION};
+        case idOf(GRAFT_QUERIES_EXTENSION):
+            return {&queriesApi(), GRAFT_QUERIES_VERSION};
+        case idOf(GRAFT_SERVICES_EXTENSION):
+            return {&servicesApi(), GRAFT_SERVICES_VERSION};
+        case idOf(GRAFT_SLOTS_EXTENSION):
+            return {&slotsApi(), GRAFT_SLOTS_VERSION};
+        case idOf(GRAFT_SWARMS_EXTENSION):
+            return {&swarmsApi(), GRAFT_SWARMS_VERSION};
+        default:
+            return {};
+    }
+}
 
 std::uint32_t bitIf(bool condition, std::uint32_t bit) {
     return condition ? bit : 0;
 }
 
-GraftStatus extension(Call call, GraftText name, std::uint32_t version, const void** table) {
+GraftStatus extension(Call call, GraftId name, std::uint32_t version, const void** table) {
     if (table == nullptr) {
         return call.isNull("table");
     }
-    if (view(name) != GRAFT_LAYERS_EXTENSION || version > GRAFT_LAYERS_VERSION) {
-        return call.world().errors().fail(GRAFT_ERROR_UNSUPPORTED, "this host has no extension ",
-                                          view(name), " of version ", version);
+    const Extension found = findExtension(name);
+    if (found.table == nullptr || version > found.version) {
+        return call.errors().fail(GRAFT_ERROR_UNSUPPORTED,
+                                  "this host has no extension with the id ", name, " and version ",
+                                  version);
     }
-    *table = &layersApi();
+    *table = found.table;
     return GRAFT_OK;
 }
 
-GraftStatus lastError(Call call, GraftText* message) {
-    if (message == nullptr) {
-        return call.isNull("message");
+GraftStatus lastError(Call call, GraftStatus* code, GraftText* message) {
+    if (code == nullptr || message == nullptr) {
+        return call.isNull(code == nullptr ? "code" : "message");
     }
-    *message = abiText(call.world().errors().message());
+    if (!call.gate().onGameThread()) {
+        return GRAFT_ERROR_WRONG_THREAD;
+    }
+    *code = call.errors().code();
+    *message = abiText(call.errors().message());
     return GRAFT_OK;
 }
 
 GraftStatus fail(Call call, GraftStatus status, GraftText message) {
-    call.world().invoker().noteReason(view(message));
+    if (call.gate().onGameThread()) {
+        call.world().invoker().noteReason(view(message));
+    } else if (CommandBuffer* commands = call.commands()) {
+        commands->noteReason(view(message));
+    }
     return status;
 }
 
@@ -47,42 +88,7 @@ GraftStatus writeLog(Call call, GraftLogLevel level, GraftActor about, GraftText
 
 GraftStatus checkType(Call call, GraftId id) {
     TypeIndex type = noType;
-    return call.usableType(id, Role::any, type);
-}
-
-GraftStatus applyInitialValue(Call call, GraftActor actor, const GraftInitialValue& initial) {
-    TypeIndex type = noType;
-    Cell cell;
-    GraftStatus status = call.usableType(initial.type, Role::component, type);
-    status = status == GRAFT_OK ? call.world().creation().provide(actor, type, cell) : status;
-    if (status == GRAFT_OK && initial.value != nullptr &&
-        !assignValue(cell.schema(), cell.value(), initial.value)) {
-        return call.world().errors().fail(valueOperationFailed(cell.schema()));
-    }
-    return status;
-}
-
-GraftStatus spawn(Call call, const GraftSpawn* request, GraftActor* actor) {
-    const GraftSpawn desc = readStruct(request);
-    const AbiArray values(desc.values, desc.valueCount, desc.valueStride);
-    if (request == nullptr || !values.valid()) {
-        return call.isNull(request == nullptr ? "spawn" : "spawn.values");
-    }
-    Draft draft(call.world().creation(), call.world().teardown());
-    GraftStatus status =
-        draft.add({view(desc.archetype), view(desc.name), view(desc.layer), desc.inactive == 0});
-    const GraftActor made = draft[0];
-    for (std::size_t i = 0; status == GRAFT_OK && i < values.size(); ++i) {
-        status = applyInitialValue(call, made, values[i]);
-    }
-    status = status == GRAFT_OK ? call.world().creation().checkRequirements(made) : status;
-    status = status == GRAFT_OK ? draft.commit() : status;
-    if (status == GRAFT_OK && actor != nullptr) {
-        *actor = made;
-    }
-    const bool mistaken =
-        status == GRAFT_ERROR_UNKNOWN_ARCHETYPE || status == GRAFT_ERROR_MISSING_REQUIREMENT;
-    return mistaken ? call.logMistake(status) : status;
+    return call.usableType(id, type);
 }
 
 GraftStatus destroy(Call call, GraftActor actor) {
@@ -95,16 +101,16 @@ GraftStatus find(Call call, GraftText name, GraftActor* actor) {
     }
     *actor = call.storage().names().find(view(name));
     return *actor != 0 ? GRAFT_OK
-                       : call.world().errors().fail(GRAFT_ERROR_UNKNOWN_ACTOR,
-                                                    "no actor is named \"", view(name), "\"");
+                       : call.errors().fail(GRAFT_ERROR_UNKNOWN_ACTOR, "no actor is named \"",
+                                            view(name), "\"");
 }
 
-GraftStatus nameOf(Call call, GraftActor actor, GraftText* name) {
+GraftStatus actorName(Call call, GraftActor actor, GraftText* name) {
     if (name == nullptr) {
         return call.isNull("name");
     }
     if (call.storage().actors().find(actor) == nullptr) {
-        return call.world().errors().fail(GRAFT_ERROR_STALE_HANDLE);
+        return call.errors().fail(GRAFT_ERROR_STALE_HANDLE);
     }
     *name = abiText(call.storage().names().of(actor));
     return GRAFT_OK;
@@ -116,9 +122,9 @@ GraftStatus actorState(Call call, GraftActor actor, std::uint32_t* state) {
     }
     *state = 0;
     if (const ActorRecord* record = call.storage().actors().find(actor)) {
-        *state |= bitIf(!record->dying, GRAFT_ACTOR_ALIVE);
+        *state |= bitIf(call.storage().actors().isAlive(actor), GRAFT_ACTOR_ALIVE);
         *state |= bitIf(record->active, GRAFT_ACTOR_ACTIVE);
-        *state |= bitIf(call.world().activity().isLive(actor), GRAFT_ACTOR_LIVE);
+        *state |= bitIf(call.storage().isLive(actor), GRAFT_ACTOR_LIVE);
     }
     return GRAFT_OK;
 }
@@ -144,7 +150,7 @@ GraftStatus componentState(Call call, GraftActor actor, GraftId id, std::uint32_
 
 GraftStatus setEnabled(Call call, GraftActor actor, GraftId id, std::uint32_t enabled) {
     TypeIndex type = noType;
-    const GraftStatus status = call.anyComponent(id, type);
+    const GraftStatus status = call.anyType(id, Role::component, type);
     return status == GRAFT_OK ? call.world().activity().setEnabled(actor, type, enabled != 0)
                               : status;
 }
@@ -159,11 +165,11 @@ GraftStatus get(Call call, GraftActor actor, GraftId id, void** value) {
         return status;
     }
     if (call.storage().actors().find(actor) == nullptr) {
-        return call.world().errors().fail(GRAFT_ERROR_STALE_HANDLE);
+        return call.errors().fail(GRAFT_ERROR_STALE_HANDLE);
     }
     const Cell cell = call.storage().find(actor, type);
     if (!cell) {
-        return call.world().errors().fail(GRAFT_ERROR_ABSENT);
+        return call.errors().fail(GRAFT_ERROR_ABSENT);
     }
     *value = cell.value();
     return GRAFT_OK;
@@ -178,22 +184,34 @@ GraftStatus set(Call call, GraftActor actor, GraftId id, const void* value) {
 
 GraftStatus add(Call call, GraftActor actor, GraftId id, const void* value) {
     TypeIndex type = noType;
-    const GraftStatus status =
-        value != nullptr ? call.usableType(id, Role::component, type) : call.anyComponent(id, type);
+    const GraftStatus status = call.typeFor(value, id, Role::component, type);
     return status == GRAFT_OK ? call.world().edits().add(actor, type, value) : status;
 }
 
 GraftStatus removeComponent(Call call, GraftActor actor, GraftId id) {
     TypeIndex type = noType;
-    const GraftStatus status = call.anyComponent(id, type);
+    const GraftStatus status = call.anyType(id, Role::component, type);
     return status == GRAFT_OK ? call.world().edits().remove(actor, type) : status;
+}
+
+GraftStatus resource(Call call, GraftId id, void** value) {
+    if (value == nullptr) {
+        return call.isNull("value");
+    }
+    TypeIndex type = noType;
+    const GraftStatus status = call.usableType(id, Role::resource, type);
+    const Cell cell = status == GRAFT_OK ? call.storage().resource(type) : Cell();
+    *value = cell ? cell.value() : nullptr;
+    return cell || status != GRAFT_OK
+               ? status
+               : call.errors().fail(GRAFT_ERROR_ABSENT, "the World has no such resource yet");
 }
 
 GraftStatus send(Call call, GraftActor target, GraftId id, const void* payload, GraftActor sender) {
     TypeIndex type = noType;
     const GraftStatus status =
         payload != nullptr ? call.usableType(id, Role::message, type) : call.isNull("payload");
-    return status == GRAFT_OK ? call.world().messages().send(target, type, payload, sender)
+    return status == GRAFT_OK ? call.world().messages().send(target, {type, payload, sender})
                               : status;
 }
 
@@ -202,13 +220,13 @@ GraftStatus observe(Call call, const GraftObserver* request, GraftSubscription* 
     if (observer.notify == nullptr) {
         return call.isNull("observer.notify");
     }
-    if (observer.kind > GRAFT_OBSERVE_DESTROYED) {
-        return call.world().errors().fail(GRAFT_ERROR_UNSUPPORTED, "there is no observer kind ",
-                                          observer.kind);
+    if (observer.kind > GRAFT_OBSERVE_REFUSED) {
+        return call.errors().fail(GRAFT_ERROR_UNSUPPORTED, "there is no observer kind ",
+                                  observer.kind);
     }
     if (call.context().retiring) {
-        return call.world().errors().fail(GRAFT_ERROR_WRONG_PHASE,
-                                          "a build that is leaving cannot subscribe");
+        return call.errors().fail(GRAFT_ERROR_WRONG_PHASE,
+                                  "a build that is leaving cannot subscribe");
     }
     TypeIndex type = noType;
     if (observer.kind < GRAFT_OBSERVE_CREATED) {
@@ -216,9 +234,17 @@ GraftStatus observe(Call call, const GraftObserver* request, GraftSubscription* 
             return status;
         }
     }
+    const bool catchesUp = observer.kind == GRAFT_OBSERVE_ADDED && observer.includeExisting != 0;
+    if (const GraftStatus status = catchesUp ? call.world().invoker().checkDepth() : GRAFT_OK;
+        status != GRAFT_OK) {
+        return status;
+    }
     const GraftSubscription id = call.world().observers().add(call.context(), type, observer);
     if (subscription != nullptr) {
         *subscription = id;
+    }
+    if (catchesUp) {
+        call.world().observers().catchUp(id, type);
     }
     return GRAFT_OK;
 }
@@ -231,27 +257,28 @@ GraftStatus cancel(Call call, GraftSubscription subscription) {
 }  // namespace
 
 const GraftWorldApi& worldApi() {
-    static constexpr GraftWorldApi api{.structSize = sizeof(GraftWorldApi),
-                                       .extension = entry<extension>,
-                                       .lastError = entry<lastError>,
-                                       .fail = entry<fail>,
-                                       .log = entry<writeLog>,
-                                       .checkType = entry<checkType>,
-                                       .spawn = entry<spawn>,
-                                       .destroy = entry<destroy>,
-                                       .find = entry<find>,
-                                       .name = entry<nameOf>,
-                                       .actorState = entry<actorState>,
-                                       .setActive = entry<setActive>,
-                                       .componentState = entry<componentState>,
-                                       .setEnabled = entry<setEnabled>,
-                                       .get = entry<get>,
-                                       .set = entry<set>,
-                                       .add = entry<add>,
-                                       .remove = entry<removeComponent>,
-                                       .send = entry<send>,
-                                       .observe = entry<observe>,
-                                       .cancel = entry<cancel>};
+    static const GraftWorldApi api{.structSize = sizeof(GraftWorldApi),
+                                   .extension = entry<extension, Access::anywhere>,
+                                   .lastError = entry<lastError, Access::anywhere>,
+                                   .fail = entry<fail, Access::anywhere>,
+                                   .log = entry<writeLog, Access::command>,
+                                   .checkType = entry<checkType, Access::read>,
+                                   .spawn = spawnEntry(),
+                                   .destroy = entry<destroy, Access::command>,
+                                   .find = entry<find, Access::read>,
+                                   .name = entry<actorName, Access::read>,
+                                   .actorState = entry<actorState, Access::read>,
+                                   .setActive = entry<setActive, Access::command>,
+                                   .componentState = entry<componentState, Access::read>,
+                                   .setEnabled = entry<setEnabled, Access::command>,
+                                   .get = entry<get, Access::read>,
+                                   .set = entry<set, Access::command>,
+                                   .add = entry<add, Access::command>,
+                                   .remove = entry<removeComponent, Access::command>,
+                                   .resource = entry<resource, Access::shared>,
+                                   .send = entry<send, Access::command>,
+                                   .observe = entry<observe>,
+                                   .cancel = entry<cancel>};
     return api;
 }
 

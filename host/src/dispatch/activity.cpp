@@ -1,5 +1,7 @@
 #include "dispatch/activity.hpp"
 
+#include <graft/abi/clock.h>
+
 namespace graft::host {
 
 GraftStatus Activity::setActive(GraftActor actor, bool active) {
@@ -19,35 +21,82 @@ GraftStatus Activity::setEnabled(GraftActor actor, TypeIndex type, bool enabled)
     }
     const Cell cell = storage_->find(actor, type);
     if (!cell) {
-        return errors_->fail(GRAFT_ERROR_ABSENT, "the actor has no ",
-                             storage_->catalog().type(type).name);
+        return absent(type);
     }
     if (const bool was = !cell.state().switchedOff; was != enabled) {
         cell.state().switchedOff = !enabled;
+        const Slots& slots = storage_->slots();
+        for (const Slots::Slot* slot = slots.after(actor, 0); slot != nullptr;
+             slot = slots.after(actor, slot->id)) {
+            if (slot->owner == type && !slot->removed) {
+                storage_->stash()[slot->data].state().switchedOff = !enabled;
+            }
+        }
         settle({&actor, 1});
     }
     return GRAFT_OK;
 }
 
+GraftStatus Activity::setLevelOfDetail(GraftActor actor, std::uint32_t level) {
+    if (level > GRAFT_MAX_LEVEL_OF_DETAIL) {
+        return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT, "a level of detail is from 0 to ",
+                             GRAFT_MAX_LEVEL_OF_DETAIL, ", not ", level);
+    }
+    const GraftStatus status = checkAlive(actor);
+    if (status == GRAFT_OK) {
+        storage_->actors()[actor].levelOfDetail = level & GRAFT_MAX_LEVEL_OF_DETAIL;
+        applySwitches(actor);
+    }
+    return status;
+}
+
+void Activity::applySwitches(GraftActor actor) {
+    const bool live = storage_->isLive(actor);
+    const std::uint8_t level = storage_->actors()[actor].levelOfDetail;
+    const auto apply = [&](Cell cell) {
+        if (live && cell.state().enabled && !cell.state().switchedOff) {
+            cell.column().run(cell.row(), level);
+        } else if (storage_->actors()[actor].dying) {
+            ticker_->stop(cell);
+        } else {
+            // It stays in a tick that is in progress until `onDisable`, in case a hook flips back.
+            cell.column().stop(cell.row());
+        }
+    };
+    storage_->forEachStored(actor, apply);
+    storage_->forEachSlot(actor, storage_->slots().newest(),
+                          [&](const Slots::Slot& /*slot*/, Cell cell) { apply(cell); });
+    queries_->recheck(actor);
+}
+
 template <class Step>
 void Activity::forEachStarted(std::span<const GraftActor> actors, Step step) {
     for (const GraftActor actor : actors) {
-        invoker_->forEachRunnable(actor, [&](Cell cell) {
+        const auto visit = [&](Cell cell) {
             if (cell.state().started && storage_->actors()[actor].stage == Stage::started) {
                 step(actor, cell, cell.state());
             }
-        });
+        };
+        invoker_->forEachRunnable(actor, visit);
+        invoker_->forEachRunnableSlot(actor, storage_->slots().newest(),
+                                      [&](const Slots::Slot& /*slot*/, Cell cell) { visit(cell); });
     }
 }
 
 void Activity::settle(std::span<const GraftActor> actors) {
+    for (const GraftActor actor : actors) {
+        if (storage_->actors().isAlive(actor)) {
+            applySwitches(actor);
+            timers_->recheck();
+        }
+    }
     forEachStarted(actors, [&](GraftActor actor, Cell cell, const ComponentState& state) {
-        if (state.switchedOff || !isLive(actor)) {
+        if (state.switchedOff || !storage_->isLive(actor)) {
             disable(actor, cell);
         }
     });
     forEachStarted(actors, [&](GraftActor actor, Cell cell, ComponentState& state) {
-        if (!isLive(actor)) {
+        if (!storage_->isLive(actor)) {
             deactivate(actor, cell);
         } else if (!state.active) {
             state.active = true;
@@ -55,9 +104,9 @@ void Activity::settle(std::span<const GraftActor> actors) {
         }
     });
     forEachStarted(actors, [&](GraftActor actor, Cell cell, ComponentState& state) {
-        if (!state.enabled && !state.switchedOff && isLive(actor)) {
+        if (!state.enabled && !state.switchedOff && storage_->isLive(actor)) {
             state.enabled = true;
-            cell.column().setRunning(cell.row(), true);
+            cell.column().run(cell.row(), storage_->actors()[actor].levelOfDetail);
             invoker_->call(Hook::onEnable, actor, cell);
         }
     });

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "dispatch/invoker.hpp"
+#include "dispatch/part.hpp"
+#include "dispatch/queries.hpp"
 #include "dispatch/ticker.hpp"
+#include "dispatch/timers.hpp"
 
 #include <span>
 
@@ -11,23 +13,22 @@ namespace graft::host {
 ///
 /// A hook is called only where what a component was last told differs from what is true now, and
 /// the component is marked before the call. That one rule makes the hooks alternate, even when a
-/// hook flips a switch back, and lets a component that was parked or suspended catch up.
-class Activity {
+/// hook flips a switch back, and lets a component that was parked or suspended catch up. A script
+/// counts as a component whose switch is its owner's.
+class Activity : Part {
 public:
-    Activity(Storage& storage, Errors& errors, Invoker& invoker, Ticker& ticker)
-        : storage_(&storage), errors_(&errors), invoker_(&invoker), ticker_(&ticker) {}
-
-    bool isLive(GraftActor actor) const {
-        const ActorRecord* record = storage_->actors().find(actor);
-        return record != nullptr && !record->dying && record->active &&
-               storage_->layers()[record->layer].presented;
-    }
+    Activity(const Part& part, Ticker& ticker, Queries& queries, Timers& timers)
+        : Part(part), ticker_(&ticker), queries_(&queries), timers_(&timers) {}
 
     GraftStatus setActive(GraftActor actor, bool active);
     GraftStatus setEnabled(GraftActor actor, TypeIndex type, bool enabled);
+    GraftStatus setLevelOfDetail(GraftActor actor, std::uint32_t level);
 
     /// Tells started components what they have not heard yet, one hook at a time for all actors.
     void settle(std::span<const GraftActor> actors);
+
+    /// Brings ticks, events and queries in line with the actor's switches, and calls no hook.
+    void applySwitches(GraftActor actor);
 
     /// Each runs its hook if the opposite one came last.
     void disable(GraftActor actor, Cell cell);
@@ -37,10 +38,9 @@ private:
     template <class Step>
     void forEachStarted(std::span<const GraftActor> actors, Step step);
 
-    Storage* storage_;
-    Errors* errors_;
-    Invoker* invoker_;
     Ticker* ticker_;
+    Queries* queries_;
+    Timers* timers_;
 };
 
 }  // namespace graft::host

@@ -22,10 +22,14 @@ struct Context : GraftWorld {
     Dispatcher* dispatcher = nullptr;
     const PluginEntry* entry = nullptr;
     PluginRank rank = noPlugin;
-    /// Its `onLoad` has run.
+    /// Its `onLoad` has run, and its `onUnload` has not.
     bool loaded = false;
-    /// It has been replaced. Its `entry` is of the old catalog, and only its `onUnload` still runs.
+    /// It is leaving. Its `entry` may be of an old catalog, and only its last callbacks still run.
     bool retiring = false;
+    /// It is the view that the engine has without being a plugin. No fault suspends it.
+    bool isEngine = false;
+    /// By system: the state that its `cleanUp` is to see.
+    std::vector<void*> systemStates;
 };
 
 /// One build of a plugin, as all Worlds share it.

@@ -1,110 +1,87 @@
 #include "dispatch/creation.hpp"
 
 namespace graft::host {
-namespace {
 
-constexpr std::size_t maxActors = std::size_t{1} << 28U;
-
-}  // namespace
-
-GraftStatus Creation::begin(const Spawn& spawn, GraftActor& actor) {
-    if (closed_) {
-        return errors_->fail(GRAFT_ERROR_WRONG_PHASE,
-                             "nothing can be spawned while the World ends");
-    }
-    if (const GraftStatus status = invoker_->checkDepth(); status != GRAFT_OK) {
-        return status;
-    }
-    const Result<ArchetypeIndex> archetype = storage_->catalog().spawnable(spawn.archetype);
-    if (!archetype) {
-        return errors_->fail(archetype.error());
-    }
-    const std::optional<LayerIndex> layer = storage_->layers().ensure(spawn.layer);
-    if (!layer || storage_->actors().size() >= maxActors) {
-        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, "a World has at most ", maxActors,
-                             " actors and ", Layers::limit, " layers");
-    }
-    const Result<GraftActor> added = storage_->addActor(*archetype);
-    if (!added) {
-        return errors_->fail(added.error());
-    }
-    actor = *added;
-    ActorRecord& record = storage_->actors()[actor];
-    record.layer = *layer;
-    record.active = spawn.active;
-    record.named = !spawn.name.empty();
-    if (record.named) {
-        storage_->names().add(actor, spawn.name);
-    }
-    return GRAFT_OK;
-}
-
-GraftStatus Creation::provide(GraftActor actor, TypeIndex type, Cell& cell) {
-    cell = storage_->find(actor, type);
-    cell = cell ? cell : storage_->insert(actor, type, nullptr);
-    return cell ? GRAFT_OK
-                : errors_->fail(
-                      valueOperationFailed(storage_->catalog().type(type).prototype->type()));
-}
-
-GraftStatus Creation::checkRequirements(GraftActor actor, TypeIndex type) const {
-    const Catalog& catalog = storage_->catalog();
-    for (const TypeEntry::Sibling sibling : catalog.type(type).siblings) {
-        const TypeEntry& needed = catalog.type(sibling.type);
-        // What a plugin that is away would supply cannot be asked for.
-        if (!sibling.optional && sibling.type != type && needed.component != nullptr &&
-            !storage_->find(actor, sibling.type)) {
-            return errors_->fail(GRAFT_ERROR_MISSING_REQUIREMENT, catalog.type(type).name,
-                                 " requires ", needed.name, ", which the actor lacks");
+GraftStatus Creation::create(std::span<const GraftActor> actors, const Origin& origin) {
+    for (const GraftActor actor : actors) {
+        if (storage_->actors()[actor].startsNextFrame) {
+            nextFrame_.push_back(actor);
         }
     }
-    return GRAFT_OK;
-}
-
-GraftStatus Creation::checkRequirements(GraftActor actor) const {
-    GraftStatus status = GRAFT_OK;
-    // The linker has checked the declared components.
-    if (storage_->actors()[actor].firstAttached != noType) {
-        storage_->forEachComponent(actor, [&](Cell cell) {
-            status = status == GRAFT_OK ? checkRequirements(actor, cell.type()) : status;
-        });
-    }
-    return status;
-}
-
-GraftStatus Creation::commit(std::span<const GraftActor> actors) {
-    Status outcome;
     for (const GraftActor actor : actors) {
-        if (awaken(actor, outcome)) {
-            teardown_->undo(actor);
+        runFirstHooks(actor, origin.original);
+    }
+    Status outcome;
+    for (std::size_t i = 0; i < actors.size(); ++i) {
+        if (awakenAll(actors[i], origin.entries.empty() ? nullptr : origin.entries[i], outcome)) {
+            teardown_->undo(actors[i]);
         }
     }
     announce(actors);
     for (const GraftActor actor : actors) {
-        if (storage_->actors().isAlive(actor)) {
+        if (storage_->actors().isAlive(actor) && !hasReached(actor, Stage::created)) {
             storage_->actors()[actor].stage = Stage::created;
             observers_->notify(GRAFT_OBSERVE_CREATED, actor);
         }
     }
     start(actors);
-    return outcome ? GRAFT_OK : errors_->fail(outcome.error());
+    return errors_->check(outcome);
+}
+
+void Creation::runFirstHooks(GraftActor actor, GraftActor original) {
+    storage_->forEachComponent(actor, [&](Cell cell) {
+        if (storage_->actors()[actor].dying) {
+            return;
+        }
+        if (cell.state().idle) {
+            cell.state().idle = false;
+            invoker_->call(Hook::onAcquire, actor, cell);
+        }
+        if (const Cell source = original != 0 ? storage_->find(original, cell.type()) : Cell()) {
+            invoker_->call(Hook::onClone, actor, cell, GraftCloneEvent{0, source.value()});
+        }
+    });
+}
+
+template <class Predicate>
+void Creation::runStartHooks(std::span<const GraftActor> actors, Predicate isDue) {
+    const auto startOne = [&](GraftActor actor, Cell cell) {
+        if (cell.state().awake && !cell.state().started) {
+            invoker_->call(Hook::start, actor, cell);
+            cell.state().started = true;
+        }
+    };
+    for (const GraftActor actor : actors) {
+        if (isDue(actor)) {
+            invoker_->forEachRunnable(actor, [&](Cell cell) { startOne(actor, cell); });
+        }
+    }
+    const GraftSlot newest = storage_->slots().newest();
+    for (const GraftActor actor : actors) {
+        if (isDue(actor)) {
+            invoker_->forEachRunnableSlot(
+                actor, newest,
+                [&](const Slots::Slot& /*slot*/, Cell cell) { startOne(actor, cell); });
+        }
+    }
 }
 
 GraftStatus Creation::catchUp(std::span<const GraftActor> actors) {
     Status outcome;
     for (const GraftActor actor : actors) {
-        while (const Cell failed = awaken(actor, outcome)) {
+        while (const Cell failed = awakenAll(actor, nullptr, outcome)) {
             teardown_->remove(actor, failed);
         }
+        invoker_->forEachRunnableSlot(actor, storage_->slots().newest(),
+                                      [&](const Slots::Slot& slot, Cell /*cell*/) {
+                                          const Status status = awakenSlot(slot);
+                                          outcome = outcome ? status : outcome;
+                                      });
     }
     announce(actors);
-    for (const GraftActor actor : actors) {
-        if (hasReached(actor, Stage::started)) {
-            runStartHooks(actor);
-        }
-    }
+    runStartHooks(actors, [&](GraftActor actor) { return hasReached(actor, Stage::started); });
     activity_->settle(actors);
-    return outcome ? GRAFT_OK : errors_->fail(outcome.error());
+    return errors_->check(outcome);
 }
 
 void Creation::start(std::span<const GraftActor> actors) {
@@ -112,11 +89,7 @@ void Creation::start(std::span<const GraftActor> actors) {
         waiting_.insert(waiting_.end(), actors.begin(), actors.end());
         return;
     }
-    for (const GraftActor actor : actors) {
-        if (mayStart(actor)) {
-            runStartHooks(actor);
-        }
-    }
+    runStartHooks(actors, [&](GraftActor actor) { return mayStart(actor); });
     // Only now do switches speak, so whatever the start hooks did to them has been silent.
     for (const GraftActor actor : actors) {
         if (mayStart(actor)) {
@@ -126,30 +99,44 @@ void Creation::start(std::span<const GraftActor> actors) {
     activity_->settle(actors);
 }
 
-void Creation::startTaken() {
-    start(taken_);
-    taken_.clear();
+void Creation::beginFrame() {
+    for (const GraftActor actor : nextFrame_) {
+        if (storage_->actors().isAlive(actor)) {
+            storage_->actors()[actor].startsNextFrame = false;
+            waiting_.push_back(actor);
+        }
+    }
+    nextFrame_.clear();
 }
 
-Cell Creation::awaken(GraftActor actor, Status& firstFailure) {
+Status Creation::awaken(GraftActor actor, Cell cell, const Value* entry) {
+    const GraftAwakeEvent event{0, reinterpret_cast<const GraftSceneEntry*>(entry)};
+    if (cell.state().awake || invoker_->call(Hook::awake, actor, cell, event) >= GRAFT_OK) {
+        cell.state().awake = true;
+        return {};
+    }
+    const std::string reason = invoker_->takeReason();
+    return failure(GRAFT_ERROR_AWAKE_FAILED, "awake of ", cell.schema().name, " failed on actor ",
+                   storage_->label(actor), reason.empty() ? "" : ": ", reason);
+}
+
+Cell Creation::awakenAll(GraftActor actor, const Value* entry, Status& firstFailure) {
     Cell failed;
     invoker_->forEachRunnable(actor, [&](Cell cell) {
-        if (failed || cell.state().awake) {
-            return;
-        }
-        if (invoker_->call(Hook::awake, actor, cell) >= GRAFT_OK) {
-            cell.state().awake = true;
-            return;
-        }
-        failed = cell;
-        const std::string reason = invoker_->takeReason();
-        if (firstFailure) {
-            firstFailure = failure(GRAFT_ERROR_AWAKE_FAILED, "awake of ", cell.schema().name,
-                                   " failed on actor ", storage_->label(actor),
-                                   reason.empty() ? "" : ": ", reason);
+        if (const Status status = failed ? Status() : awaken(actor, cell, entry); !status) {
+            failed = cell;
+            firstFailure = firstFailure ? status : firstFailure;
         }
     });
     return failed;
+}
+
+Status Creation::awakenSlot(const Slots::Slot& slot) {
+    Status status = awaken(slot.actor, storage_->stash()[slot.data], nullptr);
+    if (!status) {
+        teardown_->removeSlot(slot);
+    }
+    return status;
 }
 
 void Creation::announce(std::span<const GraftActor> actors) {
@@ -163,17 +150,8 @@ void Creation::announce(std::span<const GraftActor> actors) {
     }
 }
 
-void Creation::runStartHooks(GraftActor actor) {
-    invoker_->forEachRunnable(actor, [&](Cell cell) {
-        if (cell.state().awake && !cell.state().started) {
-            invoker_->call(Hook::start, actor, cell);
-            cell.state().started = true;
-        }
-    });
-}
-
 bool Creation::mayStart(GraftActor actor) const {
-    return hasReached(actor, Stage::created) &&
+    return hasReached(actor, Stage::created) && !storage_->actors()[actor].startsNextFrame &&
            storage_->layers()[storage_->actors()[actor].layer].presented;
 }
 

@@ -1,75 +1,72 @@
 #pragma once
 
 #include "dispatch/activity.hpp"
-#include "dispatch/invoker.hpp"
 #include "dispatch/observers.hpp"
+#include "dispatch/part.hpp"
 #include "dispatch/teardown.hpp"
-
-#include <graft/world.hpp>
 
 #include <span>
 #include <vector>
 
 namespace graft::host {
 
+/// Where a batch of new actors comes from, beyond their archetypes and pools.
+struct Origin {
+    /// The actor that they are copies of, or zero.
+    GraftActor original = 0;
+    /// Empty, or for each actor its entry in a scene.
+    std::span<const Value* const> entries{};
+};
+
 /// Brings actors and components to life: `awake`, *added*, *created*, `start`, activation. Each
 /// step is finished for a whole batch before the next, and skips the components that have had it.
-class Creation {
+class Creation : Part {
 public:
-    Creation(Storage& storage, Errors& errors, Invoker& invoker, Observers& observers,
-             Activity& activity, Teardown& teardown)
-        : storage_(&storage),
-          errors_(&errors),
-          invoker_(&invoker),
-          observers_(&observers),
-          activity_(&activity),
-          teardown_(&teardown) {}
+    Creation(const Part& part, Observers& observers, Activity& activity, Teardown& teardown)
+        : Part(part), observers_(&observers), activity_(&activity), teardown_(&teardown) {}
 
-    /// Makes an actor with default values. No hook runs until `commit`.
-    GraftStatus begin(const Spawn& spawn, GraftActor& actor);
+    /// For actors that have just ceased to be drafts. A failed `awake` undoes that actor alone, and
+    /// is the result.
+    GraftStatus create(std::span<const GraftActor> actors, const Origin& origin);
 
-    /// Gives such an actor's component, for initial values. It is attached if need be.
-    GraftStatus provide(GraftActor actor, TypeIndex type, Cell& cell);
-
-    /// Succeeds if each of the actor's components has the siblings that it requires.
-    GraftStatus checkRequirements(GraftActor actor) const;
-    GraftStatus checkRequirements(GraftActor actor, TypeIndex type) const;
-
-    /// A failed `awake` undoes that actor alone, and is the result.
-    GraftStatus commit(std::span<const GraftActor> actors);
-
-    /// Takes components that are new or were away as far as their actors have come. One whose
-    /// `awake` fails is removed, and that is the result.
+    /// Takes components and scripts that are new or were away as far as their actors have come. One
+    /// whose `awake` fails is removed, and that is the result.
     GraftStatus catchUp(std::span<const GraftActor> actors);
+
+    /// Runs `awake` of a script that has not had it. If that fails, the slot is erased.
+    Status awakenSlot(const Slots::Slot& slot);
 
     /// Starts those that have been created and whose layer is presented: now, or in a callback at
     /// the next flush.
     void start(std::span<const GraftActor> actors);
 
-    /// A flush takes the waiting actors as it begins, and starts them after its edits.
-    void takeWaiting() { waiting_.swap(taken_); }
-    void startTaken();
+    /// Lets the coming flush start the actors that have waited for a new frame.
+    void beginFrame();
 
-    /// Refuses all spawns from now on.
-    void close() { closed_ = true; }
+    /// A flush takes the waiting actors as it begins, and starts them after its edits.
+    void takeWaiting() {
+        taken_.assign(waiting_.begin(), waiting_.end());
+        waiting_.clear();
+    }
+    void startTaken() { start(taken_); }
 
 private:
+    void runFirstHooks(GraftActor actor, GraftActor original);
+    Status awaken(GraftActor actor, Cell cell, const Value* entry);
     /// Stops at the first failure, and returns that component.
-    Cell awaken(GraftActor actor, Status& firstFailure);
+    Cell awakenAll(GraftActor actor, const Value* entry, Status& firstFailure);
     void announce(std::span<const GraftActor> actors);
-    void runStartHooks(GraftActor actor);
+    template <class Predicate>
+    void runStartHooks(std::span<const GraftActor> actors, Predicate isDue);
     bool mayStart(GraftActor actor) const;
     bool hasReached(GraftActor actor, Stage stage) const;
 
-    Storage* storage_;
-    Errors* errors_;
-    Invoker* invoker_;
     Observers* observers_;
     Activity* activity_;
     Teardown* teardown_;
     std::vector<GraftActor> waiting_;
     std::vector<GraftActor> taken_;
-    bool closed_ = false;
+    std::vector<GraftActor> nextFrame_;
 };
 
 }  // namespace graft::host

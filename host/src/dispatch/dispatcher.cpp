@@ -6,86 +6,149 @@ namespace {
 /// What handlers still send after this many passes waits for the next delivery.
 constexpr int maxMessagePasses = 8;
 
+/// The tick hook that a phase runs between its systems, if any.
+std::optional<Hook> hookOf(GraftPhase phase) {
+    switch (phase) {
+        case GRAFT_PHASE_FIXED_UPDATE:
+            return Hook::fixedUpdate;
+        case GRAFT_PHASE_LATE_UPDATE:
+            return Hook::lateUpdate;
+        case GRAFT_PHASE_PHYSICS:
+        case GRAFT_PHASE_ANIMATION:
+            return std::nullopt;
+        default:
+            return Hook::update;
+    }
+}
+
 }  // namespace
 
-Dispatcher::Dispatcher(const Catalog& catalog, const GraftWorldApi& api, const Logger& logger)
-    : logger_(&logger), storage_(catalog), residents_(*this, api, storage_, invoker_, observers_) {}
+Dispatcher::Dispatcher(Environment& environment, const Catalog& catalog, const GraftWorldApi& api)
+    : storage_(catalog, *environment.memory),
+      errors_(environment.gate),
+      invoker_(environment, storage_, errors_, clock_),
+      residents_(part_, *this, api, observers_, systems_) {}
+
+Dispatcher::~Dispatcher() = default;
 
 Status Dispatcher::step(double dt) {
+    const Raised busy = environment().gate.occupy();
+    const Raised running(inFrame_);
     invoker_.takeFault();  // One from between frames was logged, and is not this frame's.
-    const GraftTick tick = advanceClock(dt);
-    flush();
-    deliverMessages();
-    ticker_.update(tick);
-    flush();
-    deliverMessages();
-    teardown_.finishFrame();
-    flush();
-
+    clock_.advance(dt);
+    runFrame();
     const std::optional<Error> fault = invoker_.takeFault();
     return fault ? Status(*fault) : Status();
 }
 
-GraftTick Dispatcher::advanceClock(double dt) {
-    time_ += dt;
-    return {sizeof(GraftTick), static_cast<float>(dt), ++frame_, time_};
-}
-
-void Dispatcher::flush() {
-    creation_.takeWaiting();
-    if (std::exchange(catchUpDue_, false)) {
-        if (membership_.catchUpAll() != GRAFT_OK) {
-            logger_->write(LogLevel::warning, errors_.message());
-        }
-    }
-    edits_.applyQueued();
-    creation_.startTaken();
-}
-
-void Dispatcher::deliverMessages() {
-    for (int pass = 0; pass < maxMessagePasses && !messages_.queued().empty(); ++pass) {
-        messages_.deliverPass();
+template <class Step>
+void Dispatcher::unlessPaused(std::string_view name, Step step) {
+    if (!clock_.current().paused) {
+        const Invoker::Measured measured(invoker_, nullptr, {name});
+        step();
         flush();
     }
 }
 
-GraftStatus Dispatcher::setPresented(std::string_view layer, bool presented) {
-    if (const GraftStatus status = invoker_.checkDepth(); status != GRAFT_OK) {
-        return status;
+void Dispatcher::runFrame() {
+    const Invoker::Measured measured(invoker_, nullptr, {"frame"});
+    const GraftTick tick = clock_.current().tick;
+    beginFrame();
+    unlessPaused("timers", [&] { timers_.deliverDue(); });
+    unlessPaused("messages", [&] { deliverMessages(); });
+    runPhase(GRAFT_PHASE_PRE_PHYSICS, tick);
+    for (std::uint32_t step = 0; step < clock_.current().fixedSteps; ++step) {
+        runFixedStep(clock_.fixedTick(step));
     }
-    const std::optional<LayerIndex> index = storage_.layers().ensure(layer);
-    if (!index) {
-        return errors_.fail(GRAFT_ERROR_OVER_LIMIT, "a World has at most ", Layers::limit,
-                            " layers");
+    unlessPaused("contacts", [&] { contacts_.deliverReports(); });
+    unlessPaused("contacts", [&] { contacts_.deliverStays(); });
+    runPhase(GRAFT_PHASE_POST_PHYSICS, tick);
+    runPhase(GRAFT_PHASE_ANIMATION, tick);
+    unlessPaused("animation_events", [&] { markers_.deliver(); });
+    runPhase(GRAFT_PHASE_POST_UPDATE, tick);
+    runPhase(GRAFT_PHASE_LATE_UPDATE, tick);
+    unlessPaused("messages", [&] { deliverMessages(); });
+    endFrame();
+}
+
+void Dispatcher::beginFrame() {
+    const Invoker::Measured measured(invoker_, nullptr, {"begin"});
+    creation_.beginFrame();
+    levels_.beginFrame();
+    broadcasts_.takeReady();
+    flush();
+    broadcasts_.deliverTaken();
+    broadcasts_.deliverPreviews();
+    flush();
+}
+
+void Dispatcher::runPhase(GraftPhase phase, const GraftTick& tick) {
+    const Invoker::Measured measured(invoker_, nullptr, {phaseNames[phase]});
+    const bool paused = clock_.current().paused;
+    systems_.run(turnOf(phase, false), tick, paused);
+    if (const std::optional<Hook> hook = hookOf(phase)) {
+        const Sweep sweep{*hook, phase, paused, tick};
+        ticker_.sweep(sweep, workers_);
+        swarms_.integrate(sweep);
     }
-    if (storage_.layers()[*index].presented == presented) {
-        return GRAFT_OK;
+    systems_.run(turnOf(phase, true), tick, paused);
+    flush();
+}
+
+void Dispatcher::runFixedStep(const GraftTick& tick) {
+    runPhase(GRAFT_PHASE_FIXED_UPDATE, tick);
+    runPhase(GRAFT_PHASE_PHYSICS, tick);
+    unlessPaused("contacts", [&] { contacts_.deliverReports(); });
+}
+
+void Dispatcher::deliverMessages() {
+    for (int pass = 0; pass < maxMessagePasses && messages_.arePending(); ++pass) {
+        messages_.deliverPass();
+        flush();
     }
-    std::vector<GraftActor> actors = storage_.actors().handles();
-    std::erase_if(actors,
-                  [&](GraftActor actor) { return storage_.actors()[actor].layer != *index; });
-    storage_.layers()[*index].presented = presented;
-    if (presented) {
-        creation_.start(actors);
+    messages_.postponeRest();
+}
+
+void Dispatcher::endFrame() {
+    const Invoker::Measured measured(invoker_, nullptr, {"teardown"});
+    teardown_.finishFrame();
+    flush();
+    drafts_.discardAll();
+    levels_.spawnPlayers();
+}
+
+void Dispatcher::flush() {
+    creation_.takeWaiting();
+    edits_.takeQueued();
+    scripts_.takePending();
+    swarms_.applyChanges();
+    if (std::exchange(catchUpDue_, false)) {
+        membership_.catchUpAll();
     }
-    activity_.settle(actors);
-    return GRAFT_OK;
+    edits_.applyTaken();
+    creation_.startTaken();
+    scripts_.finishTaken();
+}
+
+GraftClockState Dispatcher::clockState() const {
+    GraftClockState state = clock_.state();
+    state.startPolicy = static_cast<GraftStartPolicy>(drafts_.startPolicy());
+    state.postponedMessages = messages_.postponed();
+    return state;
 }
 
 void Dispatcher::activatePlugins() {
-    messages_.unpark();
+    systems_.makeResources();
+    timers_.recheck();
     residents_.activate();
 }
 
 void Dispatcher::end() {
-    creation_.close();
-    for (const GraftActor actor : storage_.actors().handles()) {
-        teardown_.destroy(actor);
-    }
+    drafts_.close();
+    drafts_.discardAll();
+    teardown_.destroyAll(storage_.actors().handles());
     teardown_.finishFrame();
-    Residents::Contexts contexts;
-    residents_.commit(contexts);
-    residents_.retire(contexts);
+    residents_.leave();
 }
 
 }  // namespace graft::host

@@ -1,20 +1,23 @@
 #pragma once
 
 #include "dispatch/activity.hpp"
+#include "dispatch/audience.hpp"
+#include "dispatch/broadcasts.hpp"
+#include "dispatch/clock.hpp"
+#include "dispatch/contacts.hpp"
 #include "dispatch/creation.hpp"
+#include "dispatch/drafts.hpp"
 #include "dispatch/edits.hpp"
-#include "dispatch/errors.hpp"
-#include "dispatch/invoker.hpp"
-#include "dispatch/membership.hpp"
+#include "dispatch/levels.hpp"
+#include "dispatch/markers.hpp"
 #include "dispatch/messages.hpp"
-#include "dispatch/observers.hpp"
+#include "dispatch/pool_keeper.hpp"
+#include "dispatch/random.hpp"
 #include "dispatch/residents.hpp"
-#include "dispatch/teardown.hpp"
-#include "dispatch/ticker.hpp"
-#include "world/storage.hpp"
-
-#include <cstdint>
-#include <string_view>
+#include "dispatch/scripts.hpp"
+#include "dispatch/swarms.hpp"
+#include "dispatch/systems.hpp"
+#include "dispatch/workers.hpp"
 
 namespace graft::host {
 
@@ -23,13 +26,14 @@ namespace graft::host {
 class Dispatcher {
 public:
     /// `api` is the table that plugins will be given.
-    Dispatcher(const Catalog& catalog, const GraftWorldApi& api, const Logger& logger);
+    Dispatcher(Environment& environment, const Catalog& catalog, const GraftWorldApi& api);
     Dispatcher(const Dispatcher&) = delete;
     Dispatcher& operator=(const Dispatcher&) = delete;
-    ~Dispatcher() = default;
+    ~Dispatcher();
 
     /// Runs one frame. It fails, after finishing the frame, if a plugin faulted in it.
     Status step(double dt);
+    bool inFrame() const { return inFrame_ != 0; }
 
     /// The last step of a reload: welcomes the builds that have arrived.
     void activatePlugins();
@@ -37,49 +41,86 @@ public:
     /// Tears down every actor, and sees off every plugin.
     void end();
 
-    GraftStatus setPresented(std::string_view layer, bool presented);
-
     /// Asks the next flush to bring up to date whatever was parked, suspended or newly declared.
     void scheduleCatchUp() noexcept { catchUpDue_ = true; }
 
-    std::uint64_t frame() const { return frame_; }
-    double time() const { return time_; }
+    /// The clock, with the settings and counts that other parts keep.
+    GraftClockState clockState() const;
 
+    Environment& environment() const { return invoker_.environment(); }
     Storage& storage() { return storage_; }
-    const Storage& storage() const { return storage_; }
     Errors& errors() { return errors_; }
+    Clock& clock() { return clock_; }
+    Random& random() { return random_; }
     Invoker& invoker() { return invoker_; }
+    Pools& pools() { return pools_; }
+    Audience& audience() { return audience_; }
     Observers& observers() { return observers_; }
+    const Requirements& requirements() const { return requirements_; }
+    Queries& queries() { return queries_; }
+    Messages& messages() { return messages_; }
+    Timers& timers() { return timers_; }
+    Contacts& contacts() { return contacts_; }
+    Markers& markers() { return markers_; }
+    Broadcasts& broadcasts() { return broadcasts_; }
     Activity& activity() { return activity_; }
     Teardown& teardown() { return teardown_; }
-    Creation& creation() { return creation_; }
+    PoolKeeper& poolKeeper() { return poolKeeper_; }
+    Drafts& drafts() { return drafts_; }
     Edits& edits() { return edits_; }
-    const Edits& edits() const { return edits_; }
-    Messages& messages() { return messages_; }
-    const Messages& messages() const { return messages_; }
+    Scripts& scripts() { return scripts_; }
+    Swarms& swarms() { return swarms_; }
+    Levels& levels() { return levels_; }
     Residents& residents() { return residents_; }
 
 private:
-    GraftTick advanceClock(double dt);
-    void flush();
+    void runFrame();
+    void beginFrame();
+    void runPhase(GraftPhase phase, const GraftTick& tick);
+    void runFixedStep(const GraftTick& tick);
     void deliverMessages();
+    void endFrame();
+    void flush();
 
-    const Logger* logger_;
+    /// Runs `step` as a zone, and then flushes. A paused World leaves it out.
+    template <class Step>
+    void unlessPaused(std::string_view name, Step step);
+
     Storage storage_;
     Errors errors_;
-    Invoker invoker_{storage_, errors_};
-    Observers observers_{invoker_};
-    Ticker ticker_{storage_, invoker_};
-    Activity activity_{storage_, errors_, invoker_, ticker_};
-    Teardown teardown_{storage_, errors_, invoker_, observers_, ticker_, activity_};
-    Creation creation_{storage_, errors_, invoker_, observers_, activity_, teardown_};
-    Membership membership_{storage_, errors_, invoker_, creation_, teardown_};
-    Edits edits_{storage_, errors_, invoker_, observers_, membership_, *logger_};
-    Messages messages_{storage_, errors_, invoker_, activity_};
+    Clock clock_{errors_};
+    Random random_;
+    Invoker invoker_;
+    Pools pools_{storage_};
+    Audience audience_{storage_};
+
+    Part part_{storage_, errors_, invoker_};
+    Observers observers_{part_};
+    Requirements requirements_{part_};
+    Fanout fanout_{part_};
+    Ticker ticker_{part_};
+    Queries queries_{part_};
+    Systems systems_{part_};
+    Swarms swarms_{part_};
+    Messages messages_{part_, fanout_, audience_};
+    Timers timers_{part_, clock_, fanout_};
+    Contacts contacts_{part_, clock_, fanout_};
+    Markers markers_{part_, fanout_};
+    Broadcasts broadcasts_{part_, fanout_};
+    Activity activity_{part_, ticker_, queries_, timers_};
+    Teardown teardown_{part_, observers_, activity_, pools_, timers_, audience_};
+    Creation creation_{part_, observers_, activity_, teardown_};
+    PoolKeeper poolKeeper_{part_, pools_};
+    Drafts drafts_{part_, requirements_, creation_, queries_, pools_, poolKeeper_};
+    Membership membership_{part_, requirements_, creation_, teardown_};
+    Writes writes_{part_, observers_};
+    Edits edits_{part_, requirements_, membership_, writes_, observers_};
+    Workers workers_{part_, edits_};
+    Scripts scripts_{part_, creation_, teardown_, ticker_, writes_};
+    Levels levels_{part_, drafts_, creation_, activity_, teardown_, broadcasts_};
     Residents residents_;
-    std::uint64_t frame_ = 0;
-    double time_ = 0;
     bool catchUpDue_ = false;
+    unsigned inFrame_ = 0;
 };
 
 }  // namespace graft::host

@@ -10,28 +10,37 @@ GraftStatus Edits::remove(GraftActor actor, TypeIndex type) {
     return request({Edit::Kind::remove, actor, type}, nullptr);
 }
 
+GraftStatus Edits::clone(GraftActor source, TypeIndex type, GraftActor target) {
+    if (const GraftStatus status = checkAlive(source); status != GRAFT_OK) {
+        return status;
+    }
+    const Cell cell = storage_->find(source, type);
+    return cell ? request({Edit::Kind::clone, target, type}, cell.value()) : absent(type);
+}
+
 GraftStatus Edits::set(GraftActor actor, TypeIndex type, const void* value,
                        std::string_view field) {
     if (const GraftStatus status = invoker_->checkCall(actor); status != GRAFT_OK) {
         return status;
     }
     const Cell cell = storage_->find(actor, type);
-    return cell ? write(actor, cell, value, field) : request({Edit::Kind::set, actor, type}, value);
+    return cell ? writes_->toComponent(actor, cell, value, field)
+                : request({Edit::Kind::set, actor, type}, value);
 }
 
 GraftStatus Edits::request(Edit edit, const void* value) {
-    if (!storage_->actors().isAlive(edit.actor)) {
-        return errors_->fail(GRAFT_ERROR_STALE_HANDLE);
+    if (const GraftStatus status = checkAlive(edit.actor); status != GRAFT_OK) {
+        return status;
     }
     return invoker_->inCallback() ? queue(edit, value) : apply(edit, value);
 }
 
 GraftStatus Edits::queue(Edit edit, const void* value) {
     // Behind other edits of the same actor, only the flush can tell whether this one is right.
-    if (!storage_->actors()[edit.actor].hasQueuedEdits) {
+    if (unchecked_ == 0 && !storage_->actors()[edit.actor].hasQueuedEdits) {
         const GraftStatus status = edit.kind == Edit::Kind::remove
-                                       ? membership_->checkRemove(edit.actor, edit.type)
-                                       : membership_->checkAdd(edit.actor, edit.type);
+                                       ? requirements_->checkRemove(edit.actor, edit.type)
+                                       : requirements_->checkAdd(edit.actor, edit.type);
         if (status != GRAFT_OK) {
             return status;
         }
@@ -39,8 +48,7 @@ GraftStatus Edits::queue(Edit edit, const void* value) {
     if (value != nullptr) {
         edit.value = storage_->stash().put(storage_->catalog(), edit.type, value);
         if (!edit.value) {
-            return errors_->fail(
-                valueOperationFailed(storage_->catalog().type(edit.type).prototype->type()));
+            return valueFailed(edit.type);
         }
     }
     queued_.push_back(edit);
@@ -49,29 +57,33 @@ GraftStatus Edits::queue(Edit edit, const void* value) {
 }
 
 GraftStatus Edits::apply(const Edit& edit, const void* value) {
-    const TypeEntry& entry = storage_->catalog().type(edit.type);
-    if (entry.component == nullptr) {
-        return errors_->fail(GRAFT_ERROR_UNKNOWN_TYPE, entry.name, " is parked");
+    if (!entryOf(edit.type).is(Role::component)) {
+        return errors_->fail(GRAFT_ERROR_UNKNOWN_TYPE, entryOf(edit.type).name, " is parked");
     }
     if (edit.kind == Edit::Kind::remove) {
         return membership_->remove(edit.actor, edit.type);
     }
     const Cell cell = edit.kind == Edit::Kind::set ? storage_->find(edit.actor, edit.type) : Cell();
-    return cell ? write(edit.actor, cell, value, {})
-                : membership_->add(edit.actor, edit.type, value);
+    return cell ? writes_->toComponent(edit.actor, cell, value, {})
+                : membership_->add(edit.actor, edit.type, value, edit.kind == Edit::Kind::clone);
 }
 
-void Edits::applyQueued() {
-    applying_.swap(queued_);
+void Edits::takeQueued() {
+    applying_.assign(queued_.begin(), queued_.end());
+    queued_.clear();
+}
+
+void Edits::applyTaken() {
     for (const Edit& edit : applying_) {
         const void* value = edit.value ? storage_->stash()[*edit.value].value() : nullptr;
-        if (storage_->actors().isAlive(edit.actor) && apply(edit, value) < GRAFT_OK) {
-            logger_->write(
-                LogLevel::warning,
-                concat("a queued ", edit.kind == Edit::Kind::remove ? "removal" : "add",
-                       " failed on actor ", storage_->label(edit.actor), ": ", errors_->message()));
+        const GraftStatus status =
+            storage_->actors().isAlive(edit.actor) ? apply(edit, value) : GRAFT_OK;
+        if (status < GRAFT_OK) {
+            reportRefusal(edit.kind == Edit::Kind::remove ? "a queued removal" : "a queued add",
+                          edit.actor, edit.type, status);
         }
         if (edit.value) {
+            const Invoker::Scope scope(*invoker_);  // Its destructor is plugin code too.
             storage_->stash().drop(*edit.value);
         }
     }
@@ -85,40 +97,12 @@ void Edits::applyQueued() {
     applying_.clear();
 }
 
-GraftStatus Edits::write(GraftActor actor, Cell cell, const void* value, std::string_view field) {
-    if (!cell.state().announced || !observers_->any(GRAFT_OBSERVE_CHANGED, cell.type())) {
-        return assignAndTell(actor, cell, value, field);
-    }
-    Stash& stash = storage_->stash();
-    const std::optional<Stashed> previous =
-        stash.put(storage_->catalog(), cell.type(), cell.value());
-    if (!previous) {
-        return errors_->fail(valueOperationFailed(cell.schema()));
-    }
-    const GraftStatus status = assignAndTell(actor, cell, value, field);
-    if (status == GRAFT_OK && storage_->actors().isAlive(actor)) {
-        observers_->notify(GRAFT_OBSERVE_CHANGED, actor, cell, stash[*previous].value());
-    }
-    stash.drop(*previous);
-    return status;
-}
-
-GraftStatus Edits::assignAndTell(GraftActor actor, Cell cell, const void* value,
-                                 std::string_view field) {
-    if (!assignValue(cell.schema(), cell.value(), value)) {
-        return errors_->fail(valueOperationFailed(cell.schema()));
-    }
-    const Catalog& catalog = storage_->catalog();
-    const TypeEntry& written = catalog.type(cell.type());
-    const GraftChangeEvent event{sizeof(GraftChangeEvent), written.id, abiText(written.name),
-                                 abiText(field)};
-    storage_->forEachWithHook(actor, Hook::onChanged, [&](Cell hearer) {
-        if (hearer.state().awake && storage_->actors().isAlive(actor)) {
-            invoker_->call(Hook::onChanged, actor, hearer,
-                           catalog.type(hearer.type()).component->onChanged, event);
-        }
-    });
-    return GRAFT_OK;
+void Edits::reportRefusal(std::string_view call, GraftActor actor, TypeIndex type,
+                          GraftStatus status) {
+    const std::string message(errors_->message());
+    warn(concat(call, " failed", actor != 0 ? concat(" on actor ", storage_->label(actor)) : "",
+                ": ", message));
+    observers_->notifyRefusal(actor, type != noType ? entryOf(type).id : 0, status, message);
 }
 
 }  // namespace graft::host

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "dispatch/invoker.hpp"
 #include "dispatch/membership.hpp"
 #include "dispatch/observers.hpp"
-#include "platform/logger.hpp"
+#include "dispatch/part.hpp"
+#include "dispatch/requirements.hpp"
+#include "dispatch/writes.hpp"
 
 #include <optional>
 #include <string_view>
@@ -13,11 +14,11 @@ namespace graft::host {
 
 /// Requests to add, remove and write components. In a callback, those that would change which
 /// components an actor has are queued, so that no loop or fan-out has them change under it.
-class Edits {
+class Edits : Part {
 public:
     struct Edit {
         /// `set` is a write if the component is there when its turn comes, and otherwise an add.
-        enum class Kind : std::uint8_t { add, set, remove };
+        enum class Kind : std::uint8_t { add, set, clone, remove };
 
         Kind kind = Kind::add;
         GraftActor actor = 0;
@@ -25,24 +26,32 @@ public:
         std::optional<Stashed> value{};
     };
 
-    Edits(Storage& storage, Errors& errors, Invoker& invoker, Observers& observers,
-          Membership& membership, const Logger& logger)
-        : storage_(&storage),
-          errors_(&errors),
-          invoker_(&invoker),
-          observers_(&observers),
+    Edits(const Part& part, const Requirements& requirements, Membership& membership,
+          Writes& writes, Observers& observers)
+        : Part(part),
+          requirements_(&requirements),
           membership_(&membership),
-          logger_(&logger) {}
+          writes_(&writes),
+          observers_(&observers) {}
 
     /// A null `value` means the default.
     GraftStatus add(GraftActor actor, TypeIndex type, const void* value);
     GraftStatus remove(GraftActor actor, TypeIndex type);
+    GraftStatus clone(GraftActor source, TypeIndex type, GraftActor target);
     /// `field` is only what the notification says was written.
     GraftStatus set(GraftActor actor, TypeIndex type, const void* value,
                     std::string_view field = {});
 
-    /// Applies the edits that are queued now, and logs those that fail.
-    void applyQueued();
+    /// A flush takes the queued edits as it begins. Those that then fail are reported.
+    void takeQueued();
+    void applyTaken();
+
+    /// While the result exists, no edit is refused as it is queued: its caller is not there to
+    /// hear.
+    Raised<unsigned> checkOnlyAtFlush() { return Raised(unchecked_); }
+
+    /// Gives the latest error, which was that of a queued call, to the log and the observers.
+    void reportRefusal(std::string_view call, GraftActor actor, TypeIndex type, GraftStatus status);
 
     const std::vector<Edit>& queued() const { return queued_; }
 
@@ -50,19 +59,14 @@ private:
     GraftStatus request(Edit edit, const void* value);
     GraftStatus queue(Edit edit, const void* value);
     GraftStatus apply(const Edit& edit, const void* value);
-    GraftStatus write(GraftActor actor, Cell cell, const void* value, std::string_view field);
-    /// The part of a write that needs no copy of the previous value: all but the observers.
-    GraftStatus assignAndTell(GraftActor actor, Cell cell, const void* value,
-                              std::string_view field);
 
-    Storage* storage_;
-    Errors* errors_;
-    Invoker* invoker_;
-    Observers* observers_;
+    const Requirements* requirements_;
     Membership* membership_;
-    const Logger* logger_;
+    Writes* writes_;
+    Observers* observers_;
     std::vector<Edit> queued_;
     std::vector<Edit> applying_;
+    unsigned unchecked_ = 0;
 };
 
 }  // namespace graft::host

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "platform/text.hpp"
+#include "platform/thread_gate.hpp"
 
 #include <graft/host/result.hpp>
 
@@ -9,21 +10,29 @@
 
 namespace graft::host {
 
-/// The latest failure in a World. Calls return a bare code and leave the words here, in a buffer
-/// that is reused, so an everyday failure such as a send to a dead actor allocates nothing.
+/// The game thread's latest failure in a World. Calls return a bare code and leave the words here,
+/// in a buffer that is reused, so an everyday failure such as a send to a dead actor allocates
+/// nothing.
 class Errors {
 public:
-    /// Returns `code`. With no parts, the message is the code's general meaning.
+    explicit Errors(const ThreadGate& gate) : gate_(&gate) { message_.reserve(roomForMost); }
+
+    /// Returns `code`. With no parts, the message is the code's general meaning. On another thread
+    /// the words are dropped.
     template <class... Parts>
     GraftStatus fail(GraftStatus code, const Parts&... parts) {
-        code_ = code;
-        message_.clear();
-        (appendPart(message_, parts), ...);
+        if (gate_->onGameThread()) {
+            code_ = code;
+            message_.clear();
+            (appendPart(message_, parts), ...);
+        }
         return code;
     }
 
     GraftStatus fail(const Error& error) { return fail(error.code, error.message); }
+    GraftStatus check(const Status& status) { return status ? GRAFT_OK : fail(status.error()); }
 
+    GraftStatus code() const { return code_; }
     std::string_view message() const {
         return message_.empty() ? graftStatusMeaning(code_) : std::string_view(message_);
     }
@@ -34,6 +43,9 @@ public:
     }
 
 private:
+    static constexpr std::size_t roomForMost = 256;
+
+    const ThreadGate* gate_;
     GraftStatus code_ = GRAFT_OK;
     std::string message_;
 };

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "dispatch/clock.hpp"
 #include "dispatch/context.hpp"
+#include "dispatch/environment.hpp"
 #include "dispatch/errors.hpp"
+#include "platform/raised.hpp"
 #include "world/storage.hpp"
 
 #include <optional>
@@ -12,31 +15,48 @@
 
 namespace graft::host {
 
-/// Names a callback in a fault report.
+/// Names a callback in a fault report or a zone.
 struct Site {
     std::string_view callback;
     TypeIndex type = noType;
     GraftActor actor = 0;
 };
 
-/// The one door into gameplay code. It knows whether a callback is running, and turns a fault into
-/// a report and a suspended plugin.
+/// The one door into gameplay code. It knows whether a callback is running, tells the profiler, and
+/// turns a fault into a report and a suspended plugin.
 class Invoker {
 public:
     /// While one exists, whatever plugin code asks of the World counts as asked from a callback.
-    class Scope {
+    class Scope : Raised<unsigned> {
     public:
-        explicit Scope(Invoker& invoker) : depth_(&invoker.depth_) { ++*depth_; }
-        Scope(const Scope&) = delete;
-        Scope& operator=(const Scope&) = delete;
-        ~Scope() { --*depth_; }
-
-    private:
-        unsigned* depth_;
+        explicit Scope(Invoker& invoker) : Raised(invoker.depth_) {}
     };
 
-    Invoker(const Storage& storage, Errors& errors) : storage_(&storage), errors_(&errors) {}
+    /// A zone of the profiler, if there is one. Without a context it is a step of the frame.
+    class Measured {
+    public:
+        Measured(const Invoker& invoker, const Context* context, const Site& site)
+            : profiler_(invoker.environment_->profiler) {
+            if (profiler_ != nullptr) {
+                invoker.beginZone(context, site);
+            }
+        }
+        Measured(const Measured&) = delete;
+        Measured& operator=(const Measured&) = delete;
+        ~Measured() {
+            if (profiler_ != nullptr) {
+                profiler_->end();
+            }
+        }
 
+    private:
+        Profiler* profiler_;
+    };
+
+    Invoker(Environment& environment, const Storage& storage, Errors& errors, const Clock& clock)
+        : environment_(&environment), storage_(&storage), errors_(&errors), clock_(&clock) {}
+
+    Environment& environment() const { return *environment_; }
     bool inCallback() const { return depth_ > 0; }
 
     /// The check before any call that runs hooks before it returns.
@@ -62,6 +82,7 @@ public:
             return GRAFT_OK;
         }
         const Scope scope(*this);
+        const Measured measured(*this, &context, site);
         const GraftStatus status = call(&context);
         if (status == GRAFT_ERROR_EXCEPTION) {
             suspend(context, site);
@@ -69,17 +90,16 @@ public:
         return status;
     }
 
-    /// Runs a hook whose event has no data, if the component has it.
-    GraftStatus call(Hook hook, GraftActor actor, Cell cell) {
-        const GraftHook function =
-            storage_->catalog().type(cell.type()).component->plainHooks[indexOf(hook)];
-        const GraftEvent event{sizeof(GraftEvent)};
-        return function != nullptr ? call(hook, actor, cell, function, event) : GRAFT_OK;
-    }
-
-    template <class Function, class Event>
-    GraftStatus call(Hook hook, GraftActor actor, Cell cell, Function function,
-                     const Event& event) {
+    /// Runs a hook, if the component or script has it. `Event` must be that hook's.
+    template <class Event = GraftEvent>
+    GraftStatus call(Hook hook, GraftActor actor, Cell cell, Event event = {}) {
+        using Function = GraftStatus (*)(GraftWorld*, GraftActor, void*, const Event*);
+        const auto function =
+            storage_->catalog().type(cell.type()).behaviour->function<Function>(hook);
+        if (function == nullptr) {
+            return GRAFT_OK;
+        }
+        event.structSize = sizeof(event);
         return invoke(
             ownerOf(cell.type()), {hookNames[indexOf(hook)], cell.type(), actor},
             [&](GraftWorld* world) { return function(world, actor, cell.value(), &event); });
@@ -98,18 +118,35 @@ public:
         }
     }
 
+    /// The same with `step(Slot, Cell)`, for its slots up to `newest`.
+    template <class Step>
+    void forEachRunnableSlot(GraftActor actor, GraftSlot newest, Step step) const {
+        if (newest != 0 && storage_->actors().isAlive(actor)) {
+            storage_->forEachSlot(actor, newest, [&](const Slots::Slot& slot, Cell cell) {
+                if (!slot.removed && !storage_->actors()[actor].dying && canRun(cell.type())) {
+                    step(slot, cell);
+                }
+            });
+        }
+    }
+
     /// Keeps the reason that the running callback gives for its failure.
     void noteReason(std::string_view reason) { reason_ = reason; }
     std::string takeReason() { return std::exchange(reason_, {}); }
+
+    /// Reports a fault with the reason that was noted, unless the plugin is suspended already.
+    void suspend(Context& context, const Site& site);
 
     /// The first fault since this was last called.
     std::optional<Error> takeFault() { return std::exchange(fault_, std::nullopt); }
 
 private:
-    void suspend(Context& context, const Site& site);
+    void beginZone(const Context* context, const Site& site) const;
 
+    Environment* environment_;
     const Storage* storage_;
     Errors* errors_;
+    const Clock* clock_;
     std::vector<Context*> contexts_;
     unsigned depth_ = 0;
     std::string reason_;

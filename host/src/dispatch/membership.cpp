@@ -1,51 +1,28 @@
 #include "dispatch/membership.hpp"
 
-#include <algorithm>
-
 namespace graft::host {
 
-GraftStatus Membership::checkAdd(GraftActor actor, TypeIndex type) const {
-    if (storage_->find(actor, type)) {
-        return errors_->fail(GRAFT_ERROR_ALREADY_PRESENT, "the actor has ",
-                             storage_->catalog().type(type).name, " already");
-    }
-    return creation_->checkRequirements(actor, type);
-}
-
-GraftStatus Membership::checkRemove(GraftActor actor, TypeIndex type) const {
-    const Catalog& catalog = storage_->catalog();
-    if (!storage_->find(actor, type)) {
-        return errors_->fail(GRAFT_ERROR_ABSENT, "the actor has no ", catalog.type(type).name);
-    }
-    GraftStatus status = GRAFT_OK;
-    storage_->forEachComponent(actor, [&](Cell cell) {
-        for (const TypeEntry::Sibling sibling : catalog.type(cell.type()).siblings) {
-            if (sibling.type == type && !sibling.optional && cell.type() != type) {
-                status = errors_->fail(GRAFT_ERROR_STILL_REQUIRED, cell.schema().name, " requires ",
-                                       catalog.type(type).name, "; remove it first");
-            }
-        }
-    });
-    return status;
-}
-
-GraftStatus Membership::add(GraftActor actor, TypeIndex type, const void* value) {
-    if (const GraftStatus status = checkAdd(actor, type); status != GRAFT_OK) {
+GraftStatus Membership::add(GraftActor actor, TypeIndex type, const void* value, bool asClone) {
+    if (const GraftStatus status = requirements_->checkAdd(actor, type); status != GRAFT_OK) {
         return status;
     }
-    if (!storage_->insert(actor, type, value)) {
-        return errors_->fail(
-            valueOperationFailed(storage_->catalog().type(type).prototype->type()));
+    const Cell cell = storage_->insert(actor, type, value);
+    if (!cell) {
+        return valueFailed(type);
+    }
+    if (asClone) {
+        invoker_->call(Hook::onClone, actor, cell, GraftCloneEvent{0, value});
     }
     return creation_->catchUp({&actor, 1});
 }
 
 GraftStatus Membership::remove(GraftActor actor, TypeIndex type) {
-    if (const GraftStatus status = checkRemove(actor, type); status != GRAFT_OK) {
+    const Cell cell = storage_->find(actor, type);
+    if (const GraftStatus status = requirements_->checkRemove(actor, type);
+        status != GRAFT_OK || !cell) {
         return status;
     }
-    const Cell cell = storage_->find(actor, type);
-    if (cell && cell.state().awake && invoker_->call(Hook::onRemove, actor, cell) < GRAFT_OK) {
+    if (cell.state().awake && invoker_->call(Hook::onRemove, actor, cell) < GRAFT_OK) {
         return errors_->fail(GRAFT_ERROR_VETOED, cell.schema().name, " refused to be removed");
     }
     // If the hook destroyed the actor, the component ends with all the others.
@@ -55,9 +32,8 @@ GraftStatus Membership::remove(GraftActor actor, TypeIndex type) {
     return GRAFT_OK;
 }
 
-GraftStatus Membership::catchUpAll() {
-    std::vector<GraftActor> actors = storage_->actors().handles();
-    std::erase_if(actors, [&](GraftActor actor) { return !storage_->actors().isAlive(actor); });
+void Membership::catchUpAll() {
+    const std::vector<GraftActor> actors = storage_->actors().living();
     Status outcome;
     for (const GraftActor actor : actors) {
         const ActorRecord record = storage_->actors()[actor];
@@ -69,8 +45,10 @@ GraftStatus Membership::catchUpAll() {
             }
         }
     }
-    const GraftStatus status = creation_->catchUp(actors);
-    return outcome ? status : errors_->fail(outcome.error());
+    const Status hooks = errors_->status(creation_->catchUp(actors));
+    if (!outcome || !hooks) {
+        warn((outcome ? hooks : outcome).error().message);
+    }
 }
 
 }  // namespace graft::host

@@ -1,64 +1,106 @@
 #include "dispatch/messages.hpp"
 
 namespace graft::host {
-namespace {
 
-constexpr std::size_t maxQueued = std::size_t{1} << 22U;
+GraftStatus Messages::send(GraftActor target, const Letter& letter) {
+    const GraftStatus status = checkLive(target);
+    return status == GRAFT_OK ? enqueue(target, letter) : status;
+}
 
-}  // namespace
-
-GraftStatus Messages::send(GraftActor target, TypeIndex type, const void* payload,
-                           GraftActor sender) {
-    if (!activity_->isLive(target)) {
-        return errors_->fail(storage_->actors().isAlive(target) ? GRAFT_ERROR_NOT_LIVE
-                                                                : GRAFT_ERROR_STALE_HANDLE);
-    }
-    if (queued_.size() >= maxQueued) {
-        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, maxQueued, " messages are queued already");
-    }
-    const std::optional<Stashed> stashed =
-        storage_->stash().put(storage_->catalog(), type, payload);
-    if (!stashed) {
+GraftStatus Messages::sendNow(GraftActor target, const Letter& letter) {
+    GraftStatus status = checkLive(target);
+    status = status == GRAFT_OK ? invoker_->checkDepth() : status;
+    if (status == GRAFT_OK && !storage_->isReachable(target)) {
         return errors_->fail(
-            valueOperationFailed(storage_->catalog().type(type).prototype->type()));
+            GRAFT_ERROR_NOT_LIVE,
+            "the actor has not started yet; a message that is sent would wait for that");
     }
-    queued_.push_back({target, sender, *stashed});
+    if (status == GRAFT_OK) {
+        fanout_->tellMessage(target, letter);
+    }
+    return status;
+}
+
+GraftStatus Messages::setSubscribed(GraftActor actor, TypeIndex type, bool subscribed) {
+    const GraftStatus status = checkAlive(actor);
+    if (status == GRAFT_OK) {
+        subscribed ? audience_->add(actor, type) : audience_->remove(actor, type);
+    }
+    return status;
+}
+
+GraftStatus Messages::enqueue(GraftActor target, const Letter& letter) {
+    if (const GraftStatus status = queue_.checkRoom(); status != GRAFT_OK) {
+        return status;
+    }
+    const std::optional<Stashed> payload =
+        storage_->stash().put(storage_->catalog(), letter.type, letter.payload);
+    if (!payload) {
+        return valueFailed(letter.type);
+    }
+    queue_.push({target, letter.sender, letter.peer, *payload});
     return GRAFT_OK;
 }
 
-void Messages::deliverPass() {
-    const Invoker::Scope scope(*invoker_);  // The payloads' destructors are plugin code too.
-    delivering_.swap(queued_);
-    for (const Envelope& envelope : delivering_) {
-        if (!storage_->catalog().type(envelope.payload.type).message) {
-            parked_.push_back(envelope);
-            continue;
-        }
-        if (activity_->isLive(envelope.target)) {
-            deliver(envelope);
-        }
-        storage_->stash().drop(envelope.payload);
-    }
-    delivering_.clear();
+bool Messages::mustWait(const Envelope& envelope) const {
+    return !entryOf(envelope.payload.type).message ||
+           (storage_->isLive(envelope.target) && !storage_->isReachable(envelope.target));
 }
 
-void Messages::unpark() {
-    queued_.insert(queued_.begin(), parked_.begin(), parked_.end());
-    parked_.clear();
+bool Messages::arePending() {
+    const auto isReady = [&](const Envelope& envelope) { return !mustWait(envelope); };
+    if (std::any_of(held_.begin(), held_.end(), isReady)) {
+        queue_.putFirst(held_.begin(), held_.end());
+        held_.clear();
+    }
+    return !queued().empty();
+}
+
+GraftStatus Messages::deliverPass() {
+    GraftStatus status = queue_.checkIdle();
+    status = status == GRAFT_OK ? invoker_->checkDepth() : status;
+    if (status != GRAFT_OK || !arePending()) {
+        return status;
+    }
+    const Invoker::Scope scope(*invoker_);  // The payloads' destructors are plugin code too.
+    return queue_.deliver([&](const Envelope& envelope) {
+        if (mustWait(envelope)) {
+            held_.push_back(envelope);
+        } else {
+            deliver(envelope);
+            storage_->stash().drop(envelope.payload);
+        }
+    });
 }
 
 void Messages::deliver(const Envelope& envelope) {
-    const Catalog& catalog = storage_->catalog();
-    const TypeEntry& type = catalog.type(envelope.payload.type);
-    const void* payload = storage_->stash()[envelope.payload].value();
-    storage_->forEachWithHook(envelope.target, Hook::onMessage, [&](Cell cell) {
-        if (cell.state().enabled && activity_->isLive(envelope.target)) {
-            const bool declared = invoker_->ownerOf(cell.type()).entry->declared.contains(type.id);
-            const GraftMessageEvent event{sizeof(GraftMessageEvent), type.id, abiText(type.name),
-                                          declared ? payload : nullptr, envelope.sender};
-            invoker_->call(Hook::onMessage, envelope.target, cell,
-                           catalog.type(cell.type()).component->onMessage, event);
+    const Letter letter{envelope.payload.type, storage_->stash()[envelope.payload].value(),
+                        envelope.sender, envelope.peer};
+    if (envelope.target != 0) {
+        fanout_->tellMessage(envelope.target, letter);
+        return;
+    }
+    audience_->list(letter.type, hearers_);
+    const std::uint64_t endings = audience_->endings();
+    for (const GraftActor hearer : hearers_) {
+        if (audience_->endings() == endings || audience_->has(hearer, letter.type)) {
+            fanout_->tellMessage(hearer, letter);
         }
+    }
+}
+
+void Messages::clear() {
+    const Invoker::Scope scope(*invoker_);
+    for (const std::vector<Envelope>& dropped : {std::exchange(held_, {}), queue_.takeAll()}) {
+        for (const Envelope& envelope : dropped) {
+            storage_->stash().drop(envelope.payload);
+        }
+    }
+}
+
+void Messages::postponeRest() {
+    queue_.forEachQueued([&](Envelope& envelope) {
+        postponed_ += std::exchange(envelope.postponed, true) ? 0U : 1U;
     });
 }
 

@@ -1,46 +1,60 @@
 #pragma once
 
-#include "dispatch/activity.hpp"
-#include "dispatch/invoker.hpp"
+#include "dispatch/audience.hpp"
+#include "dispatch/event_queue.hpp"
+#include "dispatch/fanout.hpp"
+#include "dispatch/part.hpp"
 
 #include <vector>
 
 namespace graft::host {
 
 /// A World's queue of messages.
-class Messages {
+class Messages : Part {
 public:
     struct Envelope {
+        /// Zero for all that subscribe.
         GraftActor target = 0;
         GraftActor sender = 0;
+        std::uint64_t peer = 0;
         Stashed payload;
+        /// It has been counted among those that had to wait.
+        bool postponed = false;
     };
 
-    Messages(Storage& storage, Errors& errors, Invoker& invoker, const Activity& activity)
-        : storage_(&storage), errors_(&errors), invoker_(&invoker), activity_(&activity) {}
+    Messages(const Part& part, const Fanout& fanout, Audience& audience)
+        : Part(part), fanout_(&fanout), audience_(&audience) {}
 
-    GraftStatus send(GraftActor target, TypeIndex type, const void* payload, GraftActor sender);
+    GraftStatus send(GraftActor target, const Letter& letter);
+    GraftStatus sendNow(GraftActor target, const Letter& letter);
+    GraftStatus emit(const Letter& letter) { return enqueue(0, letter); }
+    GraftStatus setSubscribed(GraftActor actor, TypeIndex type, bool subscribed);
 
+    /// Whether a pass would have anything to deliver.
+    bool arePending();
     /// Delivers what is queued now. What the handlers send is left for the next pass.
-    void deliverPass();
+    GraftStatus deliverPass();
+    void clear();
 
-    /// Puts parked messages back at the head of the queue, after plugins have arrived.
-    void unpark();
+    /// Counts those that the last pass has left.
+    void postponeRest();
+    std::uint64_t postponed() const { return postponed_; }
 
-    const std::vector<Envelope>& queued() const { return queued_; }
-    /// Those whose turn came while no plugin declared their type.
-    const std::vector<Envelope>& parked() const { return parked_; }
+    const std::vector<Envelope>& queued() const { return queue_.queued(); }
+    /// Those whose turn came while their type was parked, or their target had not started.
+    const std::vector<Envelope>& held() const { return held_; }
 
 private:
+    GraftStatus enqueue(GraftActor target, const Letter& letter);
+    bool mustWait(const Envelope& envelope) const;
     void deliver(const Envelope& envelope);
 
-    Storage* storage_;
-    Errors* errors_;
-    Invoker* invoker_;
-    const Activity* activity_;
-    std::vector<Envelope> queued_;
-    std::vector<Envelope> delivering_;
-    std::vector<Envelope> parked_;
+    const Fanout* fanout_;
+    Audience* audience_;
+    EventQueue<Envelope> queue_{*errors_, "messages"};
+    std::vector<Envelope> held_;
+    std::vector<GraftActor> hearers_;
+    std::uint64_t postponed_ = 0;
 };
 
 }  // namespace graft::host

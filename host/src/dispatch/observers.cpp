@@ -6,9 +6,8 @@ namespace graft::host {
 namespace {
 
 /// By GraftObserverKind.
-constexpr std::array<std::string_view, 5> kindNames{
-    "an onAdded observer", "an onRemoved observer", "an onChanged observer",
-    "an onCreated observer", "an onDestroyed observer"};
+constexpr std::array<std::string_view, 6> kindNames{
+    "onAdded", "onRemoved", "onChanged observer", "onCreated", "onDestroyed", "onRefused"};
 
 }  // namespace
 
@@ -55,19 +54,47 @@ void Observers::reorder() noexcept {
     }
 }
 
-void Observers::deliver(GraftObserverKind kind, GraftActor actor, Cell cell, const void* previous) {
+void Observers::catchUp(GraftSubscription id, TypeIndex type) {
     const Invoker::Scope scope(*invoker_);
-    const Site site{kindNames[kind], cell ? cell.type() : noType, actor};
-    const GraftObserverEvent event{sizeof(GraftObserverEvent), actor, cell ? cell.value() : nullptr,
-                                   previous};
-    const std::size_t index = listOf(kind, site.type);
+    // They are listed first: one that the observer adds is announced to it in the usual way.
+    std::vector<std::pair<GraftActor, Cell>> existing;
+    storage_->forEachTable([&](const Table& table) {
+        if (Column* column = table.columns().find(type)) {
+            column->forEachRow([&](Row row) {
+                if (column->state(row).announced) {
+                    existing.emplace_back(table.actorAt(row), Cell(column, row));
+                }
+            });
+        }
+    });
+    const std::size_t index = listOf(GRAFT_OBSERVE_ADDED, type);
+    for (const auto& [actor, cell] : existing) {
+        const auto found = std::find_if(lists_[index].begin(), lists_[index].end(),
+                                        [&](const auto& each) { return each->id == id; });
+        if (const std::shared_ptr<Observer> observer =
+                found != lists_[index].end() ? *found : nullptr) {
+            tell(*observer, GRAFT_OBSERVE_ADDED, type,
+                 {0, actor, cell.value(), nullptr, 0, GRAFT_OK, {}});
+        }
+    }
+}
+
+void Observers::tell(const Observer& observer, GraftObserverKind kind, TypeIndex type,
+                     GraftObserverEvent event) {
+    event.structSize = sizeof(event);
+    invoker_->invoke(*observer.owner, {kindNames[kind], type, event.actor}, [&](GraftWorld* world) {
+        return observer.notify(world, observer.userData.get(), &event);
+    });
+}
+
+void Observers::deliver(GraftObserverKind kind, TypeIndex type, const GraftObserverEvent& event) {
+    const Invoker::Scope scope(*invoker_);
+    const std::size_t index = listOf(kind, type);
     const GraftSubscription newest = lastId_;
     // The list may change during any call, so each next observer is looked up afresh.
     for (std::shared_ptr<Observer> observer = lists_[index].front(); observer;) {
         if (observer->id <= newest && !observer->owner->retiring) {
-            invoker_->invoke(*observer->owner, site, [&](GraftWorld* world) {
-                return observer->notify(world, observer->userData.get(), &event);
-            });
+            tell(*observer, kind, type, event);
         }
         const List& list = lists_[index];
         const auto next = std::upper_bound(list.begin(), list.end(), observer, runsBefore);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dispatch/invoker.hpp"
+#include "dispatch/part.hpp"
 
 #include <graft/abi/observer.h>
 
@@ -10,12 +10,14 @@
 namespace graft::host {
 
 /// A World's subscriptions. They run in plugin order, then in the order of subscribing.
-class Observers {
+class Observers : Part {
 public:
-    explicit Observers(Invoker& invoker) : invoker_(&invoker) {}
+    explicit Observers(const Part& part) : Part(part) {}
 
     /// `type` is ignored for the kinds that concern whole actors.
     GraftSubscription add(Context& owner, TypeIndex type, const GraftObserver& observer);
+    /// Tells an *added* observer that has just subscribed of the components that exist.
+    void catchUp(GraftSubscription id, TypeIndex type);
     void cancel(GraftSubscription id);
     void cancelAllOf(const Context& owner);
 
@@ -32,7 +34,16 @@ public:
     void notify(GraftObserverKind kind, GraftActor actor, Cell cell = {},
                 const void* previous = nullptr) {
         if (any(kind, cell ? cell.type() : noType)) {
-            deliver(kind, actor, cell, previous);
+            deliver(kind, cell ? cell.type() : noType,
+                    {0, actor, cell ? cell.value() : nullptr, previous, 0, GRAFT_OK, {}});
+        }
+    }
+
+    void notifyRefusal(GraftActor actor, GraftId type, GraftStatus status,
+                       std::string_view message) {
+        if (any(GRAFT_OBSERVE_REFUSED, noType)) {
+            deliver(GRAFT_OBSERVE_REFUSED, noType,
+                    {0, actor, nullptr, nullptr, type, status, abiText(message)});
         }
     }
 
@@ -53,19 +64,20 @@ private:
     using List = std::vector<std::shared_ptr<Observer>>;
 
     static std::size_t listOf(GraftObserverKind kind, TypeIndex type) {
-        constexpr std::size_t kinds = GRAFT_OBSERVE_DESTROYED + 1;
+        constexpr std::size_t kinds = GRAFT_OBSERVE_REFUSED + 1;
         return kind >= GRAFT_OBSERVE_CREATED ? kind : type * kinds + kind;
     }
 
     static bool runsBefore(const std::shared_ptr<Observer>& left,
                            const std::shared_ptr<Observer>& right);
 
-    void deliver(GraftObserverKind kind, GraftActor actor, Cell cell, const void* previous);
+    void deliver(GraftObserverKind kind, TypeIndex type, const GraftObserverEvent& event);
+    void tell(const Observer& observer, GraftObserverKind kind, TypeIndex type,
+              GraftObserverEvent event);
 
     template <class Predicate>
     void cancelIf(Predicate matches);
 
-    Invoker* invoker_;
     std::vector<List> lists_;
     GraftSubscription lastId_ = 0;
 };

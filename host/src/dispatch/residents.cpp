@@ -4,16 +4,29 @@
 
 namespace graft::host {
 
+Context& Residents::addContext(Build& build) const {
+    Context& context = *build.contexts.emplace_back(std::make_unique<Context>());
+    context.api = api_;
+    context.build = &build;
+    return context;
+}
+
+void Residents::admitEngine(Build& build, const PluginEntry& entry) {
+    engine_ = &addContext(build);
+    engine_->dispatcher = dispatcher_;
+    engine_->entry = &entry;
+    engine_->isEngine = true;
+}
+
 Residents::Contexts Residents::prepare(std::span<Build* const> builds) const {
+    for (Context* context : invoker_->contexts()) {
+        systems_->rememberStates(*context);
+    }
     Contexts contexts;
     for (Build* build : builds) {
         Context* context = find(build->description->name);
-        if (context == nullptr || context->build != build) {
-            context = build->contexts.emplace_back(std::make_unique<Context>()).get();
-            context->api = api_;
-            context->build = build;
-        }
-        contexts.push_back(context);
+        contexts.push_back(context != nullptr && context->build == build ? context
+                                                                         : &addContext(*build));
     }
     return contexts;
 }
@@ -35,13 +48,18 @@ void Residents::commit(Contexts& contexts) noexcept {
 
 void Residents::retire(const Contexts& old) {
     for (auto each = old.rbegin(); each != old.rend(); ++each) {
-        Context& context = **each;
-        if (context.retiring) {
-            run(context, GRAFT_ON_UNLOAD);
-            observers_->cancelAllOf(context);
-            context.dispatcher = nullptr;
+        if ((*each)->retiring) {
+            seeOff(**each);
         }
     }
+}
+
+void Residents::seeOff(Context& context) {
+    run(context, GRAFT_ON_UNLOAD);
+    systems_->cleanUp(context);
+    observers_->cancelAllOf(context);
+    context.loaded = false;
+    context.dispatcher = nullptr;
 }
 
 void Residents::activate() {
@@ -52,6 +70,7 @@ void Residents::activate() {
     });
     for (Context* context : arrivals) {
         context->loaded = true;
+        systems_->setUp(*context);
         run(*context, GRAFT_ON_LOAD);
     }
     for (Context* context : arrivals) {
@@ -67,6 +86,17 @@ void Residents::activate() {
     }
 }
 
+void Residents::leave() {
+    // One at a time, so that each still finds the services of its dependencies.
+    for (auto each = invoker_->contexts().rbegin(); each != invoker_->contexts().rend(); ++each) {
+        systems_->rememberStates(**each);
+        (*each)->retiring = true;
+        seeOff(**each);
+    }
+    observers_->cancelAllOf(*engine_);
+    engine_->dispatcher = nullptr;
+}
+
 Context* Residents::find(std::string_view plugin) const {
     for (Context* context : invoker_->contexts()) {
         if (context->build->description->name == plugin) {
@@ -78,7 +108,7 @@ Context* Residents::find(std::string_view plugin) const {
 
 std::vector<Residents::Survivor> Residents::survivors() const {
     std::vector<Survivor> found;
-    const auto collect = [&](const Table& table) {
+    storage_->forEachTable([&](const Table& table) {
         for (Column* column : table.columns().withHook(Hook::onReloaded)) {
             if (!invoker_->ownerOf(column->type()).loaded) {
                 column->forEachRow([&](Row row) {
@@ -88,13 +118,7 @@ std::vector<Residents::Survivor> Residents::survivors() const {
                 });
             }
         }
-    };
-    for (const ArchetypeIndex archetype : storage_->archetypesInUse()) {
-        collect(storage_->table(archetype));
-    }
-    for (const TypeIndex type : storage_->poolsInUse()) {
-        collect(storage_->pool(type)->table());
-    }
+    });
     return found;
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "dispatch/context.hpp"
-#include "dispatch/invoker.hpp"
 #include "dispatch/observers.hpp"
+#include "dispatch/part.hpp"
+#include "dispatch/systems.hpp"
 
 #include <set>
 #include <span>
@@ -12,18 +13,23 @@
 namespace graft::host {
 
 /// The builds of plugins that are in one World: how they enter, and how they leave.
-class Residents {
+class Residents : Part {
 public:
     /// By rank.
     using Contexts = std::vector<Context*>;
 
-    Residents(Dispatcher& dispatcher, const GraftWorldApi& api, const Storage& storage,
-              Invoker& invoker, Observers& observers)
-        : dispatcher_(&dispatcher),
+    Residents(const Part& part, Dispatcher& dispatcher, const GraftWorldApi& api,
+              Observers& observers, Systems& systems)
+        : Part(part),
+          dispatcher_(&dispatcher),
           api_(&api),
-          storage_(&storage),
-          invoker_(&invoker),
-          observers_(&observers) {}
+          observers_(&observers),
+          systems_(&systems) {}
+
+    /// Gives the engine a view of its own, which declares no types. `build` and `entry` stand for
+    /// it.
+    void admitEngine(Build& build, const PluginEntry& entry);
+    Context& engine() const { return *engine_; }
 
     /// The contexts for `builds`, which are in load order. New builds get new ones.
     Contexts prepare(std::span<Build* const> builds) const;
@@ -31,12 +37,16 @@ public:
     /// Swaps `contexts` in, once the storage has its new catalog, and leaves the old ones in it.
     void commit(Contexts& contexts) noexcept;
 
-    /// Sees off those of the old contexts that were replaced: `onUnload`, and then their observers.
+    /// Sees off those of the old contexts that were replaced: `onUnload`, `cleanUp`, their
+    /// observers.
     void retire(const Contexts& old);
 
-    /// Welcomes the builds that are new: `onLoad`, `onFirstLoad`, and `onReloaded` for the values
-    /// that were there before them.
+    /// Welcomes the builds that are new: `setUp`, `onLoad`, `onFirstLoad`, and `onReloaded` for the
+    /// values that were there before them.
     void activate();
+
+    /// Sees off all builds, as the World ends.
+    void leave();
 
     /// Null if the plugin is not here.
     Context* find(std::string_view plugin) const;
@@ -47,14 +57,16 @@ private:
         Cell cell;
     };
 
+    Context& addContext(Build& build) const;
+    void seeOff(Context& context);
     std::vector<Survivor> survivors() const;
     void run(Context& context, GraftWorldMoment moment);
 
     Dispatcher* dispatcher_;
     const GraftWorldApi* api_;
-    const Storage* storage_;
-    Invoker* invoker_;
     Observers* observers_;
+    Systems* systems_;
+    Context* engine_ = nullptr;
     std::set<std::string> seen_;
 };
 

@@ -3,17 +3,29 @@
 namespace graft::host {
 
 GraftStatus Teardown::destroy(GraftActor actor) {
-    if (!storage_->actors().isAlive(actor)) {
-        return errors_->fail(GRAFT_ERROR_STALE_HANDLE);
+    const GraftStatus status = checkAlive(actor);
+    if (status == GRAFT_OK) {
+        destroyLiving({&actor, 1});
     }
-    if (invoker_->inCallback()) {
-        dying_.push_back(actor);
-        kill(actor);
-    } else {
-        kill(actor);
-        tearDown(actor);
+    return status;
+}
+
+void Teardown::destroyAll(std::vector<GraftActor> actors) {
+    std::erase_if(actors, [&](GraftActor actor) { return !storage_->actors().isAlive(actor); });
+    destroyLiving(actors);
+}
+
+void Teardown::destroyLiving(std::span<const GraftActor> actors) {
+    const bool deferred = invoker_->inCallback();
+    if (deferred) {
+        dying_.insert(dying_.end(), actors.begin(), actors.end());
     }
-    return GRAFT_OK;
+    for (const GraftActor actor : actors) {
+        kill(actor);
+    }
+    for (std::size_t i = 0; !deferred && i < actors.size(); ++i) {
+        tearDown(actors[i]);
+    }
 }
 
 void Teardown::undo(GraftActor actor) {
@@ -22,8 +34,7 @@ void Teardown::undo(GraftActor actor) {
 }
 
 void Teardown::finishFrame() {
-    // Teardown hooks may destroy more. The bound ends a chain in which each one spawns its
-    // successor.
+    // Teardown hooks may destroy more. The bound ends a chain in which each spawns its successor.
     const std::size_t bound = storage_->actors().size();
     std::size_t next = 0;
     for (std::size_t done = 0; next < dying_.size() && done < bound; ++next) {
@@ -41,11 +52,11 @@ void Teardown::kill(GraftActor actor) {
     if (record.named) {
         storage_->names().hide(actor);
     }
-    storage_->forEachStored(actor, [&](Cell cell) { ticker_->stop(cell); });
+    activity_->applySwitches(actor);
 }
 
 template <class ForEachCell>
-void Teardown::endComponents(GraftActor actor, ForEachCell forEachCell) {
+void Teardown::announceRemoval(GraftActor actor, ForEachCell forEachCell) {
     forEachCell([&](Cell cell) {
         // From here on no switch reaches it.
         cell.state().started = false;
@@ -54,6 +65,10 @@ void Teardown::endComponents(GraftActor actor, ForEachCell forEachCell) {
             observers_->notify(GRAFT_OBSERVE_REMOVED, actor, cell);
         }
     });
+}
+
+template <class ForEachCell>
+void Teardown::runLastHooks(GraftActor actor, ForEachCell forEachCell) {
     forEachCell([&](Cell cell) { activity_->disable(actor, cell); });
     forEachCell([&](Cell cell) { activity_->deactivate(actor, cell); });
     forEachCell([&](Cell cell) {
@@ -64,19 +79,69 @@ void Teardown::endComponents(GraftActor actor, ForEachCell forEachCell) {
     });
 }
 
+template <class Predicate>
+void Teardown::endSlots(GraftActor actor, Predicate matches) {
+    if (!storage_->actors()[actor].hasSlots) {
+        return;
+    }
+    Slots& slots = storage_->slots();
+    const auto forEachMatch = [&](auto visit) {
+        for (const Slots::Slot* slot = slots.after(actor, 0); slot != nullptr;) {
+            const GraftSlot id = slot->id;
+            if (matches(*slot)) {
+                visit(*slot);
+            }
+            slot = slots.after(actor, id);
+        }
+    };
+    forEachMatch([&](const Slots::Slot& slot) { slots.markRemoved(slot); });
+    runLastHooks(actor, [&](auto visit) {
+        forEachMatch([&](const Slots::Slot& slot) {
+            if (entryOf(slot.data.type).is(Role::script)) {
+                visit(storage_->stash()[slot.data]);
+            }
+        });
+    });
+    forEachMatch([&](const Slots::Slot& slot) { storage_->eraseSlot(slot); });
+}
+
 void Teardown::tearDown(GraftActor actor) {
     const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
-    if (storage_->actors()[actor].stage >= Stage::created) {
+    const ActorRecord record = storage_->actors()[actor];
+    const auto components = [&](auto visit) { storage_->forEachComponent(actor, visit); };
+    if (record.stage >= Stage::created) {
         observers_->notify(GRAFT_OBSERVE_DESTROYED, actor);
     }
-    endComponents(actor, [&](auto visit) { storage_->forEachComponent(actor, visit); });
-    storage_->removeActor(actor);
+    announceRemoval(actor, components);
+    endSlots(actor, [](const Slots::Slot& /*slot*/) { return true; });
+    runLastHooks(actor, components);
+    for (Column* column : storage_->table(record.archetype).columns().withHook(Hook::onRelease)) {
+        if (pools_->of(actor) != nullptr && column->has(record.row) &&
+            !column->state(record.row).idle) {
+            invoker_->call(Hook::onRelease, actor, {column, record.row});
+        }
+    }
+    if (record.hasTimersOrSubscriptions) {
+        timers_->forget(actor);
+        audience_->forget(actor);
+    }
+    pools_->dispose(actor);
 }
 
 void Teardown::remove(GraftActor actor, Cell cell) {
     const Invoker::Scope scope(*invoker_);
-    endComponents(actor, [&](auto visit) { visit(cell); });
+    const auto alone = [&](auto visit) { visit(cell); };
+    removing_ = {actor, cell.type()};
+    announceRemoval(actor, alone);
+    endSlots(actor, [&](const Slots::Slot& slot) { return slot.owner == cell.type(); });
+    runLastHooks(actor, alone);
+    removing_ = {0, noType};
     storage_->erase(actor, cell.type());
+}
+
+void Teardown::removeSlot(Slots::Slot slot) {
+    const Invoker::Scope scope(*invoker_);
+    endSlots(slot.actor, [&](const Slots::Slot& each) { return each.id == slot.id; });
 }
 
 }  // namespace graft::host

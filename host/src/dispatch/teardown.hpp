@@ -1,29 +1,35 @@
 #pragma once
 
 #include "dispatch/activity.hpp"
-#include "dispatch/invoker.hpp"
+#include "dispatch/audience.hpp"
 #include "dispatch/observers.hpp"
-#include "dispatch/ticker.hpp"
+#include "dispatch/part.hpp"
+#include "dispatch/timers.hpp"
+#include "world/pools.hpp"
 
+#include <span>
+#include <utility>
 #include <vector>
 
 namespace graft::host {
 
-/// The end of actors and of single components. Each step undoes only what was really done, so the
+/// The end of actors, components and scripts. Each step undoes only what was really done, so the
 /// same path serves an actor that never finished its creation.
-class Teardown {
+class Teardown : Part {
 public:
-    Teardown(Storage& storage, Errors& errors, Invoker& invoker, Observers& observers,
-             Ticker& ticker, Activity& activity)
-        : storage_(&storage),
-          errors_(&errors),
-          invoker_(&invoker),
+    Teardown(const Part& part, Observers& observers, Activity& activity, Pools& pools,
+             Timers& timers, Audience& audience)
+        : Part(part),
           observers_(&observers),
-          ticker_(&ticker),
-          activity_(&activity) {}
+          activity_(&activity),
+          pools_(&pools),
+          timers_(&timers),
+          audience_(&audience) {}
 
     /// Kills the actor. Its teardown runs now, or in a callback at the end of the frame.
     GraftStatus destroy(GraftActor actor);
+    /// The same for those of `actors` that are alive. All die before the first teardown.
+    void destroyAll(std::vector<GraftActor> actors);
 
     /// Tears an actor down at once, even in a callback. Only for one that is still being built.
     void undo(GraftActor actor);
@@ -31,24 +37,35 @@ public:
     /// Tears down what callbacks have destroyed.
     void finishFrame();
 
-    /// Ends one component, and erases it.
+    /// Ends one component with its scripts, and erases it.
     void remove(GraftActor actor, Cell cell);
+    bool isRemoving(GraftActor actor, TypeIndex type) const {
+        return removing_ == std::pair(actor, type);
+    }
+
+    /// Ends one script, and erases it.
+    void removeSlot(Slots::Slot slot);
 
 private:
+    void destroyLiving(std::span<const GraftActor> actors);
     void kill(GraftActor actor);
     void tearDown(GraftActor actor);
 
-    /// `forEachCell(visit)` supplies the components.
+    /// `forEachCell(visit)` supplies the components or scripts.
     template <class ForEachCell>
-    void endComponents(GraftActor actor, ForEachCell forEachCell);
+    void announceRemoval(GraftActor actor, ForEachCell forEachCell);
+    template <class ForEachCell>
+    void runLastHooks(GraftActor actor, ForEachCell forEachCell);
+    template <class Predicate>
+    void endSlots(GraftActor actor, Predicate matches);
 
-    Storage* storage_;
-    Errors* errors_;
-    Invoker* invoker_;
     Observers* observers_;
-    Ticker* ticker_;
     Activity* activity_;
+    Pools* pools_;
+    Timers* timers_;
+    Audience* audience_;
     std::vector<GraftActor> dying_;
+    std::pair<GraftActor, TypeIndex> removing_{0, noType};
 };
 
 }  // namespace graft::host

@@ -1,100 +1,113 @@
 #include "dispatch/ticker.hpp"
 
+#include "dispatch/workers.hpp"
+
+#include <algorithm>
+
 namespace graft::host {
 
-void Ticker::update(const GraftTick& tick) {
+void Ticker::sweep(const Sweep& sweep, Workers& workers) {
+    const Profiler* profiler = invoker_->environment().profiler;
+    perActor_ = profiler != nullptr && profiler->perActor();
     // A hook may lengthen these lists, but nothing that it makes runs before the next flush.
-    inPools_ = false;
     const std::size_t archetypes = storage_->archetypesInUse().size();
     for (std::size_t i = 0; i < archetypes; ++i) {
-        tickTable(storage_->table(storage_->archetypesInUse()[i]), tick);
+        const ArchetypeIndex archetype = storage_->archetypesInUse()[i];
+        tickTable(sweep, storage_->table(archetype), storage_->catalog().archetype(archetype).group,
+                  workers);
     }
-    inPools_ = true;
-    const std::size_t pools = storage_->poolsInUse().size();
-    for (std::size_t i = 0; i < pools; ++i) {
-        tickTable(storage_->pool(storage_->poolsInUse()[i])->table(), tick);
+    const std::size_t attached = storage_->attachedTypes().size();
+    for (std::size_t i = 0; i < attached; ++i) {
+        tickTable(sweep, storage_->sparsePool(storage_->attachedTypes()[i])->table(),
+                  GRAFT_PHASE_DEFAULT, workers);
     }
+    tickSlots(sweep);
     column_ = nullptr;
 }
 
-void Ticker::planJobs(const Table& table) {
+void Ticker::planJobs(const Sweep& sweep, const Table& table, GraftPhase group) {
+    const std::size_t hook = indexOf(sweep.hook);
+    const bool attached = group == GRAFT_PHASE_DEFAULT;
+    const GraftPhase common =
+        attached && !storage_->catalog().groupsVary() ? GraftPhase{GRAFT_PHASE_PRE_PHYSICS} : group;
     jobs_.clear();
     siblings_.clear();
-    for (const Column* column : table.columns().withHook(Hook::update)) {
-        const TypeEntry& entry = storage_->catalog().type(column->type());
-        jobs_.push_back({column, &invoker_->ownerOf(column->type()), entry.component->update,
-                         Site{hookNames[indexOf(Hook::update)], column->type()}, siblings_.size(),
-                         entry.siblings.size()});
-        for (const TypeEntry::Sibling sibling : entry.siblings) {
-            siblings_.push_back({sibling, table.columns().find(sibling.type)});
+    for (Column* column : table.columns().withHook(sweep.hook)) {
+        const TypeEntry& entry = entryOf(column->type());
+        const Behaviour& behaviour = *entry.behaviour;
+        const GraftPhase own = behaviour.group != GRAFT_PHASE_DEFAULT ? behaviour.group : common;
+        const bool byRow = sweep.hook == Hook::update && own == GRAFT_PHASE_DEFAULT;
+        const bool itsTurn = sweep.hook != Hook::update || byRow || own == sweep.group;
+        if (itsTurn && (!sweep.paused || behaviour.whilePaused) &&
+            invoker_->canRun(column->type())) {
+            jobs_.push_back({&table,
+                             column,
+                             &behaviour,
+                             &invoker_->ownerOf(column->type()),
+                             behaviour.function<decltype(TickJob::run)>(sweep.hook),
+                             Site{hookNames[hook], column->type()},
+                             {},
+                             byRow});
+            for (const Term sibling : entry.siblings[hook]) {
+                siblings_.push_back(bindTerm(*storage_, table, attached, sibling));
+            }
         }
     }
-    siblingColumns_.resize(siblings_.size());
+    std::span<const BoundTerm> rest = siblings_;
+    for (TickJob& job : jobs_) {
+        job.siblings = rest.first(job.behaviour->siblings[hook].size());
+        rest = rest.subspan(job.siblings.size());
+    }
 }
 
-inline void Ticker::tickTile(const Table& table, const Job& job, GraftBatch& batch) {
-    const Column::Page& page = job.column->page(tile_);
-    if (page.running.count() == 0) {
-        return;
-    }
+inline void Ticker::tickTile(const Sweep& sweep, const TickJob& job, std::size_t tile,
+                             const RowMask& rows) {
     column_ = job.column;
-    rows_ = page.running;
-    interrupt_ = GRAFT_UNINTERRUPTED;
-    gathered_ = 0;
-    for (std::size_t i = 0; i < job.siblingCount; ++i) {
-        const Sibling& sibling = siblings_[job.firstSibling + i];
-        if (sibling.column != nullptr &&
-            page.running.isWithin(sibling.column->page(tile_).present)) {
-            siblingColumns_[i] = {sibling.column->page(tile_).values, nullptr};
-        } else {
-            siblingColumns_[i] = {nullptr, gather(table, sibling)};
-        }
-    }
-    batch.count = page.running.extent();
-    batch.dense = gathered_ == 0 && page.running.count() == batch.count ? 1 : 0;
-    batch.actors = table.actorsOf(tile_);
-    batch.values = page.values;
-    invoker_->invoke(*job.owner, job.site,
-                     [&](GraftWorld* world) { return job.run(world, &batch); });
+    tile_ = tile;
+    current_.run(*storage_, sweep, job, tile, rows, perActor_,
+                 [&](const Site& site, const GraftBatch& batch) {
+                     invoker_->invoke(*job.owner, site,
+                                      [&](GraftWorld* world) { return job.run(world, &batch); });
+                 });
 }
 
-void Ticker::tickTable(const Table& table, const GraftTick& tick) {
-    planJobs(table);
-    GraftBatch batch{};
-    batch.structSize = sizeof(batch);
-    batch.tick = &tick;
-    batch.siblings = siblingColumns_.data();
-    batch.rows = rows_.words();
-    batch.interrupt = &interrupt_;
-    const std::size_t tiles = jobs_.empty() ? 0 : table.tileCount();
-    for (tile_ = 0; tile_ < tiles; ++tile_) {
-        for (const Job& job : jobs_) {
-            tickTile(table, job, batch);
+void Ticker::tickTable(const Sweep& sweep, const Table& table, GraftPhase group, Workers& workers) {
+    planJobs(sweep, table, group);
+    const std::size_t tiles = table.tileCount();
+    for (auto first = jobs_.begin(); first != jobs_.end();) {
+        const bool parallel = first->behaviour->parallel;
+        const auto last = std::find_if(first, jobs_.end(), [&](const TickJob& job) {
+            return job.behaviour->parallel != parallel;
+        });
+        const std::span<const TickJob> neighbours(&*first, static_cast<std::size_t>(last - first));
+        if (parallel) {
+            workers.run(sweep, neighbours, perActor_);
         }
+        for (std::size_t tile = 0; !parallel && tile < tiles; ++tile) {
+            for (const TickJob& job : neighbours) {
+                tickTile(sweep, job, tile, job.column->page(tile).running);
+            }
+        }
+        first = last;
     }
 }
 
-// A required sibling can be missing while it is parked, or when a reload has added the requirement.
-// Such a row does not tick.
-void* const* Ticker::gather(const Table& table, const Sibling& sibling) {
-    const auto [type, optional] = sibling.wanted;
-    const SparsePool* pool = storage_->pool(type);
-    const bool mayBeDeclared = inPools_ || sibling.column != nullptr;
-    if (optional && !mayBeDeclared && (pool == nullptr || pool->column().size() == 0)) {
-        return nullptr;
-    }
-    if (gathered_ == pointers_.size()) {
-        pointers_.emplace_back();
-    }
-    std::array<void*, tileRows>& pointers = pointers_[gathered_++];
-    rows_.forEach([&](std::uint32_t place) {
-        const Cell cell = storage_->find(table.actorsOf(tile_)[place], sibling.wanted.type);
-        pointers[place] = cell ? cell.value() : nullptr;
-        if (!cell && !sibling.wanted.optional) {
-            rows_.reset(place);
+void Ticker::tickSlots(const Sweep& sweep) {
+    const Table* planned = nullptr;
+    // In a callback slots are only added, and do not run yet.
+    for (const auto& [key, slot] : storage_->slots().all()) {
+        const Table* table = storage_->stash().tables()[slot.data.type].get();
+        if (std::exchange(planned, table) != table) {
+            planJobs(sweep, *table, GRAFT_PHASE_DEFAULT);
         }
-    });
-    return pointers.data();
+        const std::size_t tile = tileOf(slot.data.row);
+        if (!jobs_.empty() &&
+            jobs_.front().column->page(tile).running.test(placeOf(slot.data.row))) {
+            RowMask row;
+            row.set(placeOf(slot.data.row));
+            tickTile(sweep, jobs_.front(), tile, row);
+        }
+    }
 }
 
 }  // namespace graft::host

@@ -1,74 +1,48 @@
 #pragma once
 
-#include "dispatch/invoker.hpp"
-#include "world/storage.hpp"
+#include "dispatch/part.hpp"
+#include "dispatch/tile_tick.hpp"
 
-#include <graft/abi/batch.h>
-
-#include <array>
-#include <deque>
+#include <span>
 #include <vector>
 
 namespace graft::host {
 
-/// Runs tick hooks, with one call into a plugin for each tile and component.
-class Ticker {
+class Workers;
+
+/// Runs tick hooks in their order, with one call into a plugin for each tile and component.
+class Ticker : Part {
 public:
-    Ticker(const Storage& storage, Invoker& invoker) : storage_(&storage), invoker_(&invoker) {}
+    explicit Ticker(const Part& part) : Part(part) {}
 
-    /// Archetypes tile by tile, in each tile the components in declared order; then attached ones.
-    void update(const GraftTick& tick);
+    /// Archetypes tile by tile, in each tile the components in declared order; then attached
+    /// components; then script slots. Neighbours that are parallel go to `workers`, for all tiles.
+    void sweep(const Sweep& sweep, Workers& workers);
 
-    /// Takes a component out of all ticks, the one in progress included.
+    /// Takes a component or a script out of all ticks, the one in progress included.
     void stop(Cell cell) {
-        cell.column().setRunning(cell.row(), false);
+        cell.column().stop(cell.row());
         if (&cell.column() == column_ && tileOf(cell.row()) == tile_) {
-            rows_.reset(placeOf(cell.row()));
-            interrupt_ = GRAFT_INTERRUPTED;
+            current_.batch().drop(placeOf(cell.row()));
         }
     }
 
 private:
-    struct Sibling {
-        TypeEntry::Sibling wanted;
-        /// Its column in the same table, or null.
-        const Column* column;
-    };
-
-    /// One column's hook, looked up once for all tiles: a tile of simple work takes only 150 ns.
-    struct Job {
-        const Column* column;
-        Context* owner;
-        decltype(GraftTickHook::run) run;
-        Site site;
-        /// Its part of `siblings_`.
-        std::size_t firstSibling;
-        std::size_t siblingCount;
-    };
-
-    void planJobs(const Table& table);
-    void tickTable(const Table& table, const GraftTick& tick);
-    void tickTile(const Table& table, const Job& job, GraftBatch& batch);
-    /// Finds, row by row, a sibling that is not a whole column. Null if no row can have it.
-    void* const* gather(const Table& table, const Sibling& sibling);
-
-    const Storage* storage_;
-    Invoker* invoker_;
+    /// `group` is that of the table's archetype, or the default for any other table.
+    void planJobs(const Sweep& sweep, const Table& table, GraftPhase group);
+    void tickTable(const Sweep& sweep, const Table& table, GraftPhase group, Workers& workers);
+    void tickSlots(const Sweep& sweep);
+    void tickTile(const Sweep& sweep, const TickJob& job, std::size_t tile, const RowMask& rows);
 
     // The table in progress. These keep their capacity from frame to frame.
-    bool inPools_ = false;
-    std::vector<Job> jobs_;
-    std::vector<Sibling> siblings_;
-    std::vector<GraftColumn> siblingColumns_;
+    std::vector<TickJob> jobs_;
+    std::vector<BoundTerm> siblings_;
+    bool perActor_ = false;
 
-    // The batch in progress.
+    // The tile in progress.
     const Column* column_ = nullptr;
     std::size_t tile_ = 0;
-    RowMask rows_;
-    GraftInterrupt interrupt_ = GRAFT_UNINTERRUPTED;
-    /// It uses the first `gathered_` of these.
-    std::deque<std::array<void*, tileRows>> pointers_;
-    std::size_t gathered_ = 0;
+    TileTick current_;
 };
 
 }  // namespace graft::host

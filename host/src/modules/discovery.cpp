@@ -51,14 +51,14 @@ std::vector<fs::path> Discovery::files() const {
     return paths;
 }
 
-Intake Discovery::scan(Arrival::Role role) {
+Intake Discovery::scan(Arrival::Stake stake) {
     Intake intake;
     for (const fs::path& path : files()) {
         const std::optional<FileStamp> stamp = stampOf(path);
         const auto known = known_.find(path);
         const bool dealtWith = known != known_.end() && known->second == stamp;
         if (stamp && (!dealtWith || installation_->findByFile(path) != nullptr)) {
-            admit(path, {*stamp, takeCandidate(path, *copies_)}, role, intake);
+            admit(path, {*stamp, takeCandidate(path, *copies_)}, stake, intake);
         }
     }
     addWaiting(intake);
@@ -76,7 +76,7 @@ Intake Discovery::watched() {
         const bool told =
             !sighting.candidate && known != known_.end() && known->second == sighting.stamp;
         if (stampOf(path) == sighting.stamp && !told) {
-            admit(path, sighting, Arrival::Role::wanted, intake);
+            admit(path, sighting, Arrival::Stake::wanted, intake);
         }
     }
     if (!intake.arrivals.empty()) {
@@ -85,7 +85,7 @@ Intake Discovery::watched() {
     return intake;
 }
 
-void Discovery::admit(const fs::path& path, const Sighting& sighting, Arrival::Role role,
+void Discovery::admit(const fs::path& path, const Sighting& sighting, Arrival::Stake stake,
                       Intake& intake) {
     if (wasUnloaded(path)) {
         return;
@@ -95,7 +95,7 @@ void Discovery::admit(const fs::path& path, const Sighting& sighting, Arrival::R
     const Module* running = installation_->findByFile(path);
     if (sighting.candidate) {
         if (running == nullptr || running->file()->digest != (*sighting.candidate)->digest) {
-            intake.arrivals.push_back({*sighting.candidate, role});
+            intake.arrivals.push_back({*sighting.candidate, stake});
         }
         return;
     }
@@ -110,7 +110,7 @@ void Discovery::admit(const fs::path& path, const Sighting& sighting, Arrival::R
 void Discovery::addWaiting(Intake& intake) {
     for (const auto& [path, candidate] : std::exchange(waiting_, {})) {
         if (stampOf(path) == candidate->stamp && !wasUnloaded(path)) {
-            intake.arrivals.push_back({candidate, Arrival::Role::waiting});
+            intake.arrivals.push_back({candidate, Arrival::Stake::waiting});
         }
     }
 }

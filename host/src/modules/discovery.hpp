@@ -28,8 +28,8 @@ public:
     /// All of them or none.
     Status addDirectories(std::span<const std::filesystem::path> directories);
 
-    /// Reads the files now. Those that are new or changed get `role`.
-    Intake scan(Arrival::Role role);
+    /// Reads the files now. Those that are new or changed get `stake`.
+    Intake scan(Arrival::Stake stake);
 
     /// One file, whatever its content.
     Result<Arrival> take(const std::filesystem::path& path);
@@ -48,7 +48,7 @@ public:
 private:
     std::vector<std::filesystem::path> files() const;
     bool wasUnloaded(const std::filesystem::path& path) const;
-    void admit(const std::filesystem::path& path, const Sighting& sighting, Arrival::Role role,
+    void admit(const std::filesystem::path& path, const Sighting& sighting, Arrival::Stake stake,
                Intake& intake);
     void addWaiting(Intake& intake);
 

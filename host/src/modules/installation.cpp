@@ -42,9 +42,11 @@ std::vector<PluginStatus> Installation::statuses() const {
     return statuses;
 }
 
-Dispatcher& Installation::addWorld() {
+Dispatcher& Installation::addWorld(std::uint64_t seed) {
     Dispatcher& world =
-        *worlds_.emplace_back(std::make_unique<Dispatcher>(*catalog_, worldApi(), logger_));
+        *worlds_.emplace_back(std::make_unique<Dispatcher>(*environment_, *catalog_, worldApi()));
+    world.random().seed(seed);
+    world.residents().admitEngine(engineBuild_, engineEntry_);
     std::vector<Build*> builds;
     for (const std::unique_ptr<Module>& module : modules_) {
         builds.push_back(&module->build());
@@ -69,9 +71,9 @@ void Installation::resume(Module& module) {
 }
 
 bool Installation::isBusy() const {
-    return inTransaction_ || std::any_of(worlds_.begin(), worlds_.end(), [](const auto& world) {
-               return world->invoker().inCallback();
-           });
+    return environment_->gate.isBusy() ||
+           std::any_of(worlds_.begin(), worlds_.end(),
+                       [](const auto& world) { return world->invoker().inCallback(); });
 }
 
 }  // namespace graft::host

@@ -17,12 +17,12 @@ namespace graft::host {
 /// changes the plugins.
 class Installation {
 public:
-    explicit Installation(Logger logger) : logger_(std::move(logger)) {}
+    explicit Installation(Environment& environment) : environment_(&environment) {}
     Installation(const Installation&) = delete;
     Installation& operator=(const Installation&) = delete;
     ~Installation();
 
-    const Logger& logger() const { return logger_; }
+    const Logger& logger() const { return environment_->logger; }
 
     /// In load order.
     const std::vector<std::unique_ptr<Module>>& modules() const { return modules_; }
@@ -34,19 +34,24 @@ public:
     std::vector<PluginStatus> statuses() const;
 
     /// Makes a World, and activates the plugins in it.
-    Dispatcher& addWorld();
+    Dispatcher& addWorld(std::uint64_t seed);
     void endWorld(Dispatcher& world);
 
     /// Wakes a suspended plugin.
     void resume(Module& module);
 
-    /// Whether plugin code or a transaction is running, so that plugins must stay as they are.
+    /// Whether a frame, a callback or a transaction is running, so that plugins must stay as they
+    /// are.
     bool isBusy() const;
 
 private:
     friend class Transaction;
 
-    Logger logger_;
+    Environment* environment_;
+    /// These stand for the engine where it is not a plugin.
+    Description engine_{.name = "graft"};
+    Build engineBuild_{&engine_, logger()};
+    PluginEntry engineEntry_{&engine_, {}};
     /// Closed, but still in memory. Their code may yet use its contexts.
     std::vector<std::unique_ptr<Module>> pinned_;
     std::vector<std::unique_ptr<Module>> modules_;
@@ -54,7 +59,6 @@ private:
     std::vector<std::unique_ptr<Dispatcher>> worlds_;
     /// Every plugin that has run, as it last was.
     std::map<std::string, PluginStatus> history_;
-    bool inTransaction_ = false;
 };
 
 }  // namespace graft::host

@@ -5,16 +5,16 @@
 namespace graft::host {
 namespace {
 
-using Role = Arrival::Role;
+using Stake = Arrival::Stake;
 
 /// The arrival to leave out because of a refusal, or the end if the refusal is final.
 std::vector<Arrival>::iterator findDispensable(std::vector<Arrival>& arrivals,
                                                const Refusal& refusal) {
-    for (const Role role : {Role::waiting, Role::wanted}) {
+    for (const Stake stake : {Stake::waiting, Stake::wanted}) {
         for (const std::string& culprit : refusal.plugins) {
             const auto found =
                 std::find_if(arrivals.begin(), arrivals.end(), [&](const Arrival& arrival) {
-                    return arrival.role == role &&
+                    return arrival.stake == stake &&
                            (arrival.candidate->origin == culprit ||
                             (arrival.module && arrival.module->name() == culprit));
                 });
@@ -39,7 +39,7 @@ bool needsAny(const Module& module, const std::vector<Module*>& others) {
 
 Report Loader::loadDirectories(std::span<const std::filesystem::path> directories) {
     const Status status = discovery_.addDirectories(directories);
-    return status ? attempt(discovery_.scan(Role::wanted)) : refuse(status.error());
+    return status ? attempt(discovery_.scan(Stake::wanted)) : refuse(status.error());
 }
 
 Report Loader::applyWatched() {
@@ -69,12 +69,12 @@ Report Loader::link(Result<std::unique_ptr<Module>> module) {
         return refuse(module.error());
     }
     Intake intake;
-    intake.arrivals.push_back({nullptr, Role::required, std::move(*module)});
+    intake.arrivals.push_back({nullptr, Stake::required, std::move(*module)});
     return attempt(std::move(intake));
 }
 
 Report Loader::reload(std::span<const std::string> plugins) {
-    Intake intake = plugins.empty() ? discovery_.scan(Role::required) : Intake();
+    Intake intake = plugins.empty() ? discovery_.scan(Stake::required) : Intake();
     for (const std::string& plugin : plugins) {
         const Result<Module*> module = running(plugin);
         const Result<std::filesystem::path> path =
@@ -164,7 +164,7 @@ Report Loader::attempt(Intake intake, const std::vector<Module*>& leaving) {
             keepWaiting(arrivals);
             break;
         }
-        isNews = isNews || dispensable->role != Role::waiting;
+        isNews = isNews || dispensable->stake != Stake::waiting;
         if (dispensable->module) {  // One that cannot even be staged has nothing to wait for.
             keepWaiting({&*dispensable, 1});
         }

@@ -35,6 +35,7 @@ Result<std::unique_ptr<Module>> Module::link(const GraftPlugin& plugin, const Lo
 
 bool Module::close() {
     description_.callbacks.clear();
+    description_.systems.clear();
     library_.reset();
     return candidate_ && !isMapped(candidate_->copy->path());
 }

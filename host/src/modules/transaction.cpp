@@ -25,9 +25,10 @@ Refusal duplicate(const Module& first, const Module& second) {
 
 Transaction::Transaction(Installation& installation, std::span<Arrival> arrivals,
                          std::vector<Module*> leaving)
-    : installation_(&installation), arrivals_(arrivals), leaving_(std::move(leaving)) {
-    installation_->inTransaction_ = true;
-}
+    : installation_(&installation),
+      busy_(installation.environment_->gate.occupy()),
+      arrivals_(arrivals),
+      leaving_(std::move(leaving)) {}
 
 Objection Transaction::run() {
     Objection objection = timed("stage", &Transaction::stage);

@@ -16,7 +16,7 @@ namespace graft::host {
 /// A build that wants in.
 struct Arrival {
     /// What its refusal means for the others in its set.
-    enum class Role {
+    enum class Stake {
         required,  ///< They are refused too.
         wanted,    ///< They go on without it.
         waiting    ///< The same, and it was refused before, so that is no news.
@@ -24,7 +24,7 @@ struct Arrival {
 
     /// Null for a linked plugin.
     CandidatePtr candidate;
-    Role role = Role::required;
+    Stake stake = Stake::required;
     /// Set once it is staged, and kept for a next attempt.
     std::unique_ptr<Module> module{};
 };
@@ -38,7 +38,7 @@ public:
                 std::vector<Module*> leaving);
     Transaction(const Transaction&) = delete;
     Transaction& operator=(const Transaction&) = delete;
-    ~Transaction() { installation_->inTransaction_ = false; }
+    ~Transaction() = default;
 
     /// Once. On a refusal, the arrivals' plugins are named by their files if they were not staged.
     Objection run();
@@ -69,6 +69,7 @@ private:
     Objection timed(const char* name, Step step);
 
     Installation* installation_;
+    Raised<std::atomic<unsigned>> busy_;
     std::span<Arrival> arrivals_;
     std::vector<Module*> leaving_;
     Report report_;

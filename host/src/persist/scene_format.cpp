@@ -80,6 +80,8 @@ Status readActor(const Value& entry, const UnknownKeyPolicy& onUnknownKey, Scene
     actor.spawn = {reader.text("archetype"), reader.text("name"), reader.text("layer"),
                    reader.flag("active")};
     actor.components = reader.read<Value::Object>("components", "an object");
+    reader.any("data");  // Free for `awake` to read.
+    actor.entry = &entry;
     scene.actors.push_back(std::move(actor));
     return reader.finish(onUnknownKey);
 }
@@ -100,7 +102,7 @@ Status checkSupported(ObjectReader& reader) {
         return failure(GRAFT_ERROR_UNSUPPORTED, "its version is ", mention(*version),
                        ", but this host reads version ", formatVersion);
     }
-    for (const std::string_view key : {"prefabs", "resources", "player"}) {
+    for (const std::string_view key : {"prefabs", "resources"}) {
         if (reader.any(key) != nullptr) {
             return failure(GRAFT_ERROR_UNSUPPORTED, "this host does not support \"", key, "\"");
         }
@@ -115,9 +117,10 @@ Result<Scene> readScene(const Value& document, const UnknownKeyPolicy& onUnknown
     Status status = checkSupported(reader);
     const auto* actors = reader.read<Value::List>("actors", "a list");
     const auto* layers = reader.read<Value::Object>("layers", "an object");
+    Scene scene;
+    scene.player = reader.text("player");
     status = status ? reader.finish(onUnknownKey) : status;
 
-    Scene scene;
     for (std::size_t i = 0; status && actors != nullptr && i < actors->size(); ++i) {
         status = readActor((*actors)[i], onUnknownKey, scene);
     }

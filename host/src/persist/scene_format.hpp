@@ -3,7 +3,7 @@
 
 #include <graft/host/result.hpp>
 #include <graft/host/value.hpp>
-#include <graft/world.hpp>
+#include <graft/spawn.hpp>
 
 #include <functional>
 #include <string>
@@ -20,6 +20,8 @@ struct Scene {
         std::string_view id{};
         Spawn spawn{};
         const Value::Object* components = nullptr;
+        /// All of it, for `awake` to look into.
+        const Value* entry = nullptr;
     };
 
     struct Layer {
@@ -29,6 +31,8 @@ struct Scene {
 
     std::vector<Actor> actors;
     std::vector<Layer> layers;
+    /// An archetype, or empty.
+    std::string_view player;
 };
 
 /// Decides whether a key that nobody knows is an error.

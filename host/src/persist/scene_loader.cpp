@@ -1,10 +1,10 @@
 #include "persist/scene_loader.hpp"
 
-#include "dispatch/draft.hpp"
 #include "schema/decoder.hpp"
 
 #include <graft/host/json.hpp>
 
+#include <algorithm>
 #include <map>
 
 namespace graft::host {
@@ -46,13 +46,11 @@ private:
 
 Status fillComponent(Dispatcher& world, GraftActor actor, const Value::Member& entry,
                      Decoder& decoder) {
-    const Result<TypeIndex> type = world.storage().catalog().component(entry.name);
-    if (!type) {
-        return type.error();
-    }
-    Cell cell;
-    const Status status = world.errors().status(world.creation().provide(actor, *type, cell));
-    return status ? decoder.decode(cell.schema(), cell.value(), entry.value, entry.name) : status;
+    const Result<TypeIndex> type = world.storage().catalog().usable(Role::component, entry.name);
+    const Status status =
+        type ? world.errors().status(world.drafts().provide(actor, {*type})) : type.error();
+    const Cell cell = status ? world.storage().find(actor, *type) : Cell();
+    return cell ? decoder.decode(cell.schema(), cell.value(), entry.value, entry.name) : status;
 }
 
 Status fillActor(Dispatcher& world, GraftActor actor, const Scene::Actor& entry,
@@ -70,44 +68,68 @@ Status fillActor(Dispatcher& world, GraftActor actor, const Scene::Actor& entry,
             return status;
         }
     }
-    return world.errors().status(world.creation().checkRequirements(actor));
+    return world.errors().status(world.requirements().checkComplete(actor));
 }
 
-Status instantiate(Dispatcher& world, const Scene& scene, const UnknownKeyPolicy& onUnknownKey) {
-    Draft draft(world.creation(), world.teardown());
+/// Adds each draft to `drafts` as soon as it is made.
+Status draftActors(Dispatcher& world, const Scene& scene, const UnknownKeyPolicy& onUnknownKey,
+                   std::vector<GraftActor>& drafts) {
     References references;
+    for (const Scene::Actor& entry : scene.actors) {
+        Status status =
+            world.errors().status(world.drafts().begin(entry.spawn, {}, {}, drafts.emplace_back()));
+        status = status ? references.add(entry, drafts.back()) : status;
+        if (!status) {
+            return within(status.error(), entry.label, ": ");
+        }
+    }
     for (std::size_t i = 0; i < scene.actors.size(); ++i) {
-        Status status = world.errors().status(draft.add(scene.actors[i].spawn));
-        status = status ? references.add(scene.actors[i], draft[i]) : status;
+        const Status status =
+            fillActor(world, drafts[i], scene.actors[i], references, onUnknownKey);
         if (!status) {
             return within(status.error(), scene.actors[i].label, ": ");
         }
     }
-    for (std::size_t i = 0; i < scene.actors.size(); ++i) {
-        const Status status = fillActor(world, draft[i], scene.actors[i], references, onUnknownKey);
-        if (!status) {
-            return within(status.error(), scene.actors[i].label, ": ");
-        }
+    return {};
+}
+
+Status instantiate(Dispatcher& world, std::string_view name, const Scene& scene,
+                   const UnknownKeyPolicy& onUnknownKey) {
+    if (const Result<ArchetypeIndex> player = world.storage().catalog().spawnable(scene.player);
+        !player) {
+        return within(player.error(), "player: ");
     }
+    std::vector<GraftActor> drafts;
+    Status status = draftActors(world, scene, onUnknownKey, drafts);
     for (const Scene::Layer& layer : scene.layers) {
-        if (const GraftStatus code = world.setPresented(layer.name, layer.presented);
-            code != GRAFT_OK) {
-            return world.errors().status(code);
-        }
+        status =
+            status ? world.errors().status(world.levels().setPresented(layer.name, layer.presented))
+                   : status;
     }
-    return world.errors().status(draft.commit());
+    if (status) {
+        std::vector<const Value*> entries;
+        entries.reserve(scene.actors.size());
+        for (const Scene::Actor& actor : scene.actors) {
+            entries.push_back(actor.entry);
+        }
+        world.levels().addScene(name, drafts, scene.player);
+        status = world.errors().status(world.drafts().commit(drafts, {.entries = entries}));
+    }
+    std::for_each(drafts.rbegin(), drafts.rend(),
+                  [&](GraftActor draft) { world.drafts().discard(draft); });
+    return status;
 }
 
 }  // namespace
 
-Status instantiateScene(Dispatcher& world, std::string_view json,
+Status instantiateScene(Dispatcher& world, std::string_view name, std::string_view json,
                         const UnknownKeyPolicy& onUnknownKey) {
     const Result<Value> document = parseJson(json);
     if (!document) {
         return document.error();
     }
     const Result<Scene> scene = readScene(*document, onUnknownKey);
-    return scene ? instantiate(world, *scene, onUnknownKey) : scene.error();
+    return scene ? instantiate(world, name, *scene, onUnknownKey) : scene.error();
 }
 
 }  // namespace graft::host

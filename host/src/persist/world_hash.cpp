@@ -1,149 +1,219 @@
 #include "persist/world_hash.hpp"
 
+#include "persist/digest.hpp"
 #include "schema/encode.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace graft::host {
 namespace {
 
-/// FNV-1a over an encoding in which no two sequences of inputs run together.
-class Digest {
+/// Types count by name, and in the order of their names: their indices depend on what was loaded
+/// when.
+class WorldDigest {
 public:
-    std::uint64_t result() const { return state_; }
+    explicit WorldDigest(Dispatcher& world) : world_(&world), storage_(&world.storage()) {}
 
-    void number(std::uint64_t value) {
-        for (unsigned shift = 0; shift < 64; shift += 8) {
-            byte(static_cast<std::uint8_t>(value >> shift));
-        }
-    }
-
-    void flags(std::initializer_list<bool> values) {
-        for (const bool value : values) {
-            byte(value ? 1 : 0);
-        }
-    }
-
-    void text(std::string_view value) {
-        number(value.size());
-        for (const char letter : value) {
-            byte(static_cast<std::uint8_t>(letter));
-        }
-    }
-
-    void value(const Value& value) {
-        byte(static_cast<std::uint8_t>(value.data().index()));
-        std::visit([this](const auto& part) { this->content(part); }, value.data());
+    std::uint64_t compute() {
+        addClock();
+        addLayers();
+        const std::vector<GraftActor> actors = storage_->actors().handles();
+        addAll(actors, [&](GraftActor actor) { addActor(actor); });
+        addSlots();
+        addPools();
+        addTypes();
+        addMessages();
+        addContacts();
+        addOtherQueues();
+        return digest_.result();
     }
 
 private:
-    void byte(std::uint8_t value) { state_ = (state_ ^ value) * GRAFT_ID_PRIME; }
+    template <class Range, class Add>
+    void addAll(const Range& range, Add add) {
+        digest_.number(range.size());
+        std::for_each(range.begin(), range.end(), add);
+    }
 
-    void content(std::monostate /*null*/) {}
-    void content(bool value) { flags({value}); }
-    void content(std::int64_t value) { number(static_cast<std::uint64_t>(value)); }
-    void content(std::uint64_t value) { number(value); }
-    void content(float value) { number(std::bit_cast<std::uint32_t>(value)); }
-    void content(double value) { number(std::bit_cast<std::uint64_t>(value)); }
-    void content(const std::string& value) { text(value); }
-    void content(Value::Handle value) { number(value.actor); }
+    const std::string& nameOf(TypeIndex type) const { return storage_->catalog().type(type).name; }
 
-    void content(const Value::List& elements) {
-        number(elements.size());
-        for (const Value& element : elements) {
-            value(element);
+    void addValue(const Type& type, const void* value, const Value* parked) {
+        digest_.value(encode(type, value));
+        digest_.value(parked != nullptr ? *parked : Value());
+    }
+
+    void addCell(Cell cell) {
+        const ComponentState state = cell.state();
+        const Pacing* pacing = cell.column().page(tileOf(cell.row())).pacing.get();
+        digest_.text(nameOf(cell.type()));
+        digest_.flags({state.switchedOff, state.awake, state.started, state.active, state.enabled});
+        digest_.value(pacing != nullptr ? pacing->owed(placeOf(cell.row())) : 0.0);
+        addValue(cell.schema(), cell.value(), cell.column().parkedFields().of(cell.row()));
+    }
+
+    void addStashed(const std::optional<Stashed>& value) {
+        digest_.flags({value.has_value()});
+        if (value) {
+            addCell(storage_->stash()[*value]);
         }
     }
 
-    void content(const Value::Object& members) {
-        std::vector<const Value::Member*> sorted;
-        sorted.reserve(members.size());
-        for (const Value::Member& member : members) {
-            sorted.push_back(&member);
+    /// Not the counts of dropped time and postponed messages, which nothing follows from.
+    void addClock() {
+        const GraftClockState clock = world_->clockState();
+        digest_.numbers({clock.frame, world_->clock().now(), world_->clock().accumulated(),
+                         clock.paused, clock.maxFixedSteps, clock.startPolicy,
+                         world_->random().state()});
+        digest_.value(Value::List{clock.timeScale, clock.fixedStep});
+    }
+
+    void addLayers() {
+        Value withheld = Value::Object{};
+        for (const Layers::Layer& layer : storage_->layers().all()) {
+            if (!layer.presented) {
+                withheld.set(layer.name, {});
+            }
         }
-        std::sort(sorted.begin(), sorted.end(),
-                  [](const auto* left, const auto* right) { return left->name < right->name; });
-        number(sorted.size());
-        for (const Value::Member* member : sorted) {
-            text(member->name);
-            value(member->value);
+        digest_.value(withheld);
+    }
+
+    void addActor(GraftActor actor) {
+        const ActorRecord& record = storage_->actors()[actor];
+        digest_.numbers({actor, record.levelOfDetail});
+        digest_.text(storage_->names().of(actor));
+        digest_.text(storage_->catalog().archetype(record.archetype).name);
+        digest_.text(storage_->layers()[record.layer].name);
+        digest_.flags({record.active, record.dying, record.stage == Stage::started,
+                       record.startsNextFrame, world_->pools().of(actor) != nullptr});
+
+        std::vector<Cell> cells;
+        storage_->forEachStored(actor, [&](Cell cell) { cells.push_back(cell); });
+        std::sort(cells.begin(), cells.end(), [&](Cell left, Cell right) {
+            return nameOf(left.type()) < nameOf(right.type());
+        });
+        addAll(cells, [&](Cell cell) { addCell(cell); });
+    }
+
+    void addSlots() {
+        addAll(storage_->slots().all(), [&](const auto& entry) {
+            const Slots::Slot& slot = entry.second;
+            digest_.numbers({slot.actor, slot.id});
+            digest_.flags({slot.removed});
+            digest_.text(slot.owner != noType ? nameOf(slot.owner) : "");
+            addStashed(slot.data);
+        });
+    }
+
+    void addPools() {
+        addAll(world_->pools().all(), [&](const auto& entry) {
+            const Pools::Pool& pool = entry.second;
+            digest_.text(entry.first);
+            digest_.text(storage_->catalog().archetype(pool.archetype).name);
+            digest_.numbers({pool.size, pool.idle.size()});
+            digest_.flags({pool.grows});
+            addAll(pool.values, [&](Stashed value) { addStashed(value); });
+        });
+    }
+
+    /// What a World has one of for each type: a resource, a swarm, a list of subscribers.
+    void addTypes() {
+        std::map<std::string_view, TypeIndex> types;
+        for (std::size_t type = 0; type < storage_->catalog().types().size(); ++type) {
+            types.emplace(nameOf(static_cast<TypeIndex>(type)), type);
+        }
+        std::vector<GraftActor> subscribers;
+        for (const auto& [name, type] : types) {
+            if (const Cell resource = storage_->resource(type)) {
+                addCell(resource);
+            }
+            if (const Swarm* swarm = storage_->findSwarm(type)) {
+                digest_.text(name);
+                addSwarm(*swarm);
+            }
+            world_->audience().list(type, subscribers);
+            if (!subscribers.empty()) {
+                digest_.text(name);
+                addAll(subscribers, [&](GraftActor actor) { digest_.number(actor); });
+            }
         }
     }
 
-    std::uint64_t state_ = GRAFT_ID_BASIS;
+    void addSwarm(const Swarm& swarm) {
+        for (const DenseRows* rows : {&swarm.rows(), &swarm.incoming()}) {
+            digest_.number(rows->size());
+            for (Row row = 0; row < rows->size(); ++row) {
+                addValue(rows->prototype().type(), rows->value(row), rows->parkedFields().of(row));
+            }
+        }
+        addAll(swarm.doomed(), [&](Row row) { digest_.number(row); });
+    }
+
+    void addMessages() {
+        const Messages& messages = world_->messages();
+        for (const auto* queue : {&messages.held(), &messages.queued()}) {
+            addAll(*queue, [&](const Messages::Envelope& envelope) {
+                digest_.numbers({envelope.target, envelope.sender, envelope.peer});
+                addStashed(envelope.payload);
+            });
+        }
+        addAll(world_->timers().all(), [&](const auto& entry) {
+            const auto& [key, timer] = entry;
+            digest_.numbers(
+                {key.first, key.second, timer.due, timer.interval, timer.sender, timer.peer});
+            addStashed(timer.payload);
+        });
+    }
+
+    void addContact(const GraftContact& contact) {
+        for (const GraftCollider& side : {contact.first, contact.second}) {
+            digest_.numbers({side.actor, side.id, side.kind});
+        }
+        const auto [point, normal] = std::pair(contact.point, contact.normal);
+        digest_.value(
+            Value::List{point.x, point.y, point.z, normal.x, normal.y, normal.z, contact.depth});
+    }
+
+    void addContacts() {
+        addAll(world_->contacts().pairs(), [&](const auto& entry) {
+            const Contacts::Pair& pair = entry.second;
+            digest_.flags({pair.ended, pair.owedExit[0], pair.owedExit[1]});
+            addContact(pair.contact);
+        });
+        addAll(world_->contacts().queued(), [&](const Contacts::Report& report) {
+            digest_.number(static_cast<std::uint64_t>(report.kind));
+            addContact(report.contact);
+        });
+    }
+
+    void addOtherQueues() {
+        addAll(world_->edits().queued(), [&](const Edits::Edit& edit) {
+            digest_.numbers({static_cast<std::uint64_t>(edit.kind), edit.actor});
+            digest_.text(nameOf(edit.type));
+            addStashed(edit.value);
+        });
+        addAll(world_->markers().queued(), [&](const Markers::Passed& passed) {
+            digest_.number(passed.actor);
+            digest_.text(passed.clip);
+            digest_.text(passed.marker);
+        });
+        addAll(world_->broadcasts().previews(), [&](const Broadcasts::Preview& preview) {
+            digest_.flags({preview.on});
+            addStashed(preview.settings);
+        });
+        addAll(world_->levels().players(), [&](const Levels::Player& player) {
+            digest_.text(storage_->catalog().archetype(player.archetype).name);
+        });
+    }
+
+    Dispatcher* world_;
+    const Storage* storage_;
+    Digest digest_;
 };
-
-void addCell(Digest& digest, const Storage& storage, Cell cell) {
-    const ComponentState state = cell.state();
-    const Value* parked = cell.column().parkedFields(cell.row());
-    digest.text(storage.catalog().type(cell.type()).name);
-    digest.flags({state.switchedOff, state.awake, state.started, state.active, state.enabled});
-    digest.value(encode(cell.schema(), cell.value()));
-    digest.value(parked != nullptr ? *parked : Value());
-}
-
-void addActor(Digest& digest, const Storage& storage, GraftActor actor) {
-    const ActorRecord& record = storage.actors()[actor];
-    digest.number(actor);
-    digest.text(storage.names().of(actor));
-    digest.text(storage.catalog().archetype(record.archetype).name);
-    digest.text(storage.layers()[record.layer].name);
-    digest.flags({record.active, record.dying, record.stage == Stage::started});
-
-    std::vector<Cell> cells;
-    storage.forEachStored(actor, [&](Cell cell) { cells.push_back(cell); });
-    std::sort(cells.begin(), cells.end(), [&](Cell left, Cell right) {
-        return storage.catalog().type(left.type()).name < storage.catalog().type(right.type()).name;
-    });
-    digest.number(cells.size());
-    for (const Cell cell : cells) {
-        addCell(digest, storage, cell);
-    }
-}
-
-void addQueues(Digest& digest, const Dispatcher& world) {
-    const Storage& storage = world.storage();
-    for (const auto* queue : {&world.messages().parked(), &world.messages().queued()}) {
-        for (const Messages::Envelope& envelope : *queue) {
-            digest.number(envelope.target);
-            digest.number(envelope.sender);
-            addCell(digest, storage, storage.stash()[envelope.payload]);
-        }
-    }
-    digest.number(world.edits().queued().size());
-    for (const Edits::Edit& edit : world.edits().queued()) {
-        digest.number(static_cast<std::uint64_t>(edit.kind));
-        digest.number(edit.actor);
-        digest.text(storage.catalog().type(edit.type).name);
-        if (edit.value) {
-            addCell(digest, storage, storage.stash()[*edit.value]);
-        }
-    }
-}
 
 }  // namespace
 
-std::uint64_t hashWorld(const Dispatcher& world) {
-    const Storage& storage = world.storage();
-    Digest digest;
-    digest.number(world.frame());
-    digest.value(world.time());
-
-    Value withheld = Value::Object{};
-    for (const Layers::Layer& layer : storage.layers().all()) {
-        if (!layer.presented) {
-            withheld.set(layer.name, {});
-        }
-    }
-    digest.value(withheld);
-
-    digest.number(storage.actors().size());
-    for (const GraftActor actor : storage.actors().handles()) {
-        addActor(digest, storage, actor);
-    }
-    addQueues(digest, world);
-    return digest.result();
+std::uint64_t hashWorld(Dispatcher& world) {
+    return WorldDigest(world).compute();
 }
 
 }  // namespace graft::host

@@ -8,6 +8,6 @@ namespace graft::host {
 
 /// A digest of a World's state: its clock, actors, values, parked data and queues. It goes by
 /// names, so layouts, padding, the order of fields and transient members play no part.
-std::uint64_t hashWorld(const Dispatcher& world);
+std::uint64_t hashWorld(Dispatcher& world);
 
 }  // namespace graft::host

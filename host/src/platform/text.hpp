@@ -6,6 +6,7 @@
 
 #include <array>
 #include <charconv>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -50,6 +51,15 @@ inline std::string_view view(GraftText text) {
 
 inline GraftText abiText(std::string_view text) {
     return {text.data(), text.size()};
+}
+
+/// The number that all of `text` spells in decimal, if it fits.
+template <class Integer>
+std::optional<Integer> parseDecimal(std::string_view text) {
+    Integer number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number)
+                                                                    : std::nullopt;
 }
 
 std::string join(std::span<const std::string> parts, std::string_view separator);

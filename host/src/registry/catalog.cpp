@@ -22,20 +22,14 @@ std::optional<ArchetypeIndex> Catalog::findArchetype(std::string_view name) cons
     return found != archetypesByName_.end() ? std::optional(found->second) : std::nullopt;
 }
 
-Result<TypeIndex> Catalog::component(std::string_view name) const {
-    return usableType(name, true);
+const ServiceEntry* Catalog::findService(GraftId id) const {
+    const auto found = services_.find(id);
+    return found != services_.end() ? &found->second : nullptr;
 }
 
-Result<TypeIndex> Catalog::message(std::string_view name) const {
-    return usableType(name, false);
-}
-
-Result<TypeIndex> Catalog::usableType(std::string_view name, bool wantComponent) const {
-    const auto usable = [&](const TypeEntry& entry) {
-        return wantComponent ? entry.component != nullptr : entry.message;
-    };
+Result<TypeIndex> Catalog::usable(Role role, std::string_view name) const {
     const std::optional<TypeIndex> index = findType(name);
-    if (index && usable(types_[*index])) {
+    if (index && types_[*index].is(role)) {
         return *index;
     }
     if (index && types_[*index].owner == noPlugin) {
@@ -43,12 +37,11 @@ Result<TypeIndex> Catalog::usableType(std::string_view name, bool wantComponent)
     }
     std::vector<std::string> names;
     for (const TypeEntry& entry : types_) {
-        if (usable(entry)) {
+        if (entry.is(role)) {
             names.push_back(entry.name);
         }
     }
-    return failure(GRAFT_ERROR_UNKNOWN_TYPE, "there is no ",
-                   wantComponent ? "component" : "message", " \"", name, "\"",
+    return failure(GRAFT_ERROR_UNKNOWN_TYPE, "there is no ", nameOf(role), " \"", name, "\"",
                    suggestion(name, names));
 }
 

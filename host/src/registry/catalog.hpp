@@ -26,11 +26,20 @@ inline constexpr PluginRank noPlugin = 0xffff;
 /// The archetype of actors that have none. It declares no components.
 inline constexpr ArchetypeIndex emptyArchetype = 0;
 
+/// A sibling of a tick hook, or a term of a query.
+struct Term {
+    TypeIndex type = noType;
+    GraftNeed need = GRAFT_NEED_REQUIRED;
+};
+
 struct TypeEntry {
-    struct Sibling {
-        TypeIndex type = noType;
-        bool optional = false;
-    };
+    /// False for all roles while it is parked.
+    bool is(Role role) const {
+        if (role == Role::message || role == Role::resource) {
+            return role == Role::message ? message : resource;
+        }
+        return behaviour != nullptr && behaviour->role == role;
+    }
 
     std::string name;
     GraftId id = 0;
@@ -38,10 +47,13 @@ struct TypeEntry {
     PluginRank owner = noPlugin;
     /// In parked form while the type is parked. Null if no plugin has ever declared it.
     PrototypePtr prototype;
-    /// Null unless it is a component and has an owner.
-    const ComponentDescription* component = nullptr;
+    /// Null unless it is a component, a script or a swarm, and has an owner.
+    const Behaviour* behaviour = nullptr;
     bool message = false;
-    std::vector<Sibling> siblings;
+    bool resource = false;
+    /// By tick hook.
+    std::array<std::vector<Term>, tickHookCount> siblings;
+    std::vector<TypeIndex> requirements;
     /// The builds that touch its values.
     std::vector<const Description*> users;
 };
@@ -57,6 +69,18 @@ struct ArchetypeEntry {
     /// Without an owner it cannot be spawned, but its actors live on.
     PluginRank owner = noPlugin;
     std::vector<Component> components;
+    GraftPhase group = GRAFT_PHASE_PRE_PHYSICS;
+};
+
+struct SystemEntry {
+    const SystemDescription* description = nullptr;
+    PluginRank owner = noPlugin;
+    TypeIndex state = noType;
+};
+
+struct ServiceEntry {
+    const ServiceDescription* description = nullptr;
+    PluginRank owner = noPlugin;
 };
 
 struct PluginEntry {
@@ -80,24 +104,31 @@ public:
     const TypeEntry& type(TypeIndex index) const { return types_[index]; }
     const ArchetypeEntry& archetype(ArchetypeIndex index) const { return archetypes_[index]; }
 
+    /// Whether some archetype is in another group than the default.
+    bool groupsVary() const { return groupsVary_; }
+    /// In the order of a frame.
+    const std::vector<SystemEntry>& systems() const { return systems_; }
+    /// Null if there is none.
+    const ServiceEntry* findService(GraftId id) const;
+
     /// These find parked entries too.
     std::optional<TypeIndex> findType(GraftId id) const;
     std::optional<TypeIndex> findType(std::string_view name) const;
     std::optional<ArchetypeIndex> findArchetype(std::string_view name) const;
 
     /// These find only what can be used now, and otherwise say why not.
-    Result<TypeIndex> component(std::string_view name) const;
-    Result<TypeIndex> message(std::string_view name) const;
+    Result<TypeIndex> usable(Role role, std::string_view name) const;
     Result<ArchetypeIndex> spawnable(std::string_view name) const;
 
 private:
     friend class Linker;
 
-    Result<TypeIndex> usableType(std::string_view name, bool wantComponent) const;
-
     std::vector<PluginEntry> plugins_;
     std::vector<TypeEntry> types_;
     std::vector<ArchetypeEntry> archetypes_;
+    std::vector<SystemEntry> systems_;
+    boost::container::flat_map<GraftId, ServiceEntry> services_;
+    bool groupsVary_ = false;
     boost::container::flat_map<GraftId, TypeIndex> typesById_;
     boost::container::flat_map<std::string, ArchetypeIndex, std::less<>> archetypesByName_;
 };

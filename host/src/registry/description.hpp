@@ -1,16 +1,16 @@
 // What one build of a plugin said of itself. It holds pointers to that build's code.
 #pragma once
 
-#include "registry/hook.hpp"
+#include "registry/behaviour.hpp"
 #include "schema/type.hpp"
 
 #include <graft/abi/registrar.h>
 #include <graft/host/value.hpp>
 
-#include <bitset>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace graft::host {
@@ -27,22 +27,6 @@ struct DependencyDescription {
     bool optional = false;
 };
 
-struct ComponentDescription {
-    struct Sibling {
-        TypePtr type;
-        bool optional = false;
-    };
-
-    TypePtr type;
-    std::bitset<hookCount> hooks;
-    /// The hooks whose event has no data, by Hook.
-    std::array<GraftHook, hookCount> plainHooks{};
-    GraftMessageHook onMessage = nullptr;
-    GraftChangeHook onChanged = nullptr;
-    decltype(GraftTickHook::run) update = nullptr;
-    std::vector<Sibling> siblings;
-};
-
 struct ArchetypeDescription {
     struct Component {
         TypePtr type;
@@ -52,6 +36,7 @@ struct ArchetypeDescription {
     std::string name;
     std::vector<std::string> formerNames;
     std::vector<Component> components;
+    GraftPhase group = GRAFT_PHASE_PRE_PHYSICS;
 };
 
 /// A plugin's user data, which is released through the plugin's own function.
@@ -82,16 +67,48 @@ struct CallbackDescription {
     std::unique_ptr<UserData> userData;
 };
 
+/// A place in the frame for systems: each phase has one before its tick hooks, and one after them.
+using Turn = std::uint32_t;
+
+constexpr Turn turnOf(GraftPhase phase, bool afterTicks) {
+    return 2 * phase + (afterTicks ? 1 : 0);
+}
+
+struct SystemDescription {
+    std::string name;
+    Turn turn = 0;
+    bool whilePaused = false;
+    /// A resource, or null.
+    TypePtr state;
+    decltype(GraftSystemDesc::run) run = nullptr;
+    decltype(GraftSystemDesc::setUp) setUp = nullptr;
+    decltype(GraftSystemDesc::cleanUp) cleanUp = nullptr;
+    std::unique_ptr<UserData> userData;
+};
+
+struct ServiceDescription {
+    std::string name;
+    std::uint32_t version = 0;
+    bool threadSafe = false;
+    std::vector<std::byte> table;
+};
+
 struct Description {
     std::string name;
-    Version version;
-    std::vector<DependencyDescription> dependencies;
-    std::vector<ComponentDescription> components;
-    std::vector<TypePtr> messages;
+    Version version{};
+    std::vector<DependencyDescription> dependencies{};
+    /// Its components, scripts and swarms.
+    std::vector<Behaviour> behaviours{};
+    std::vector<TypePtr> resources{};
+    std::vector<TypePtr> messages{};
     /// Every type whose values the plugin touches, its own included, each once.
-    std::vector<TypePtr> uses;
-    std::vector<ArchetypeDescription> archetypes;
-    std::vector<CallbackDescription> callbacks;
+    std::vector<TypePtr> uses{};
+    std::vector<ArchetypeDescription> archetypes{};
+    std::vector<CallbackDescription> callbacks{};
+    std::vector<SystemDescription> systems{};
+    /// The names of an earlier and a later system.
+    std::vector<std::pair<std::string, std::string>> systemOrder{};
+    std::vector<ServiceDescription> services{};
 };
 
 }  // namespace graft::host

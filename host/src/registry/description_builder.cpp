@@ -39,23 +39,13 @@ void addOnce(std::vector<TypePtr>& types, const TypePtr& type) {
     }
 }
 
-void readHooks(const GraftComponentDesc& desc, ComponentDescription& component) {
-    for (const auto& [hook, function] : {std::pair{Hook::awake, desc.awake},
-                                         {Hook::start, desc.start},
-                                         {Hook::onActivate, desc.onActivate},
-                                         {Hook::onDeactivate, desc.onDeactivate},
-                                         {Hook::onEnable, desc.onEnable},
-                                         {Hook::onDisable, desc.onDisable},
-                                         {Hook::onRemove, desc.onRemove},
-                                         {Hook::onReloaded, desc.onReloaded},
-                                         {Hook::onDestroy, desc.onDestroy}}) {
-        component.plainHooks[indexOf(hook)] = function;
-        component.hooks[indexOf(hook)] = function != nullptr;
-    }
-    component.onMessage = desc.onMessage;
-    component.hooks[indexOf(Hook::onMessage)] = desc.onMessage != nullptr;
-    component.onChanged = desc.onChanged;
-    component.hooks[indexOf(Hook::onChanged)] = desc.onChanged != nullptr;
+/// Room comes first: once the user data is owned, failing would release it twice.
+template <class Entry>
+void appendOwning(std::vector<Entry>& entries, Entry entry, void* userData,
+                  void (*release)(void*)) {
+    entries.reserve(entries.size() + 1);
+    entry.userData = std::make_unique<UserData>(userData, release);
+    entries.push_back(std::move(entry));
 }
 
 }  // namespace
@@ -88,29 +78,55 @@ Result<TypePtr> DescriptionBuilder::useType(GraftTypeRef type) {
     return found;
 }
 
-Status DescriptionBuilder::addComponent(const GraftComponentDesc& desc) {
-    const Result<TypePtr> type = useType(desc.type);
-    if (!type) {
-        return within(type.error(), "a component: ");
+Result<Behaviour*> DescriptionBuilder::addBehaviour(Role role, GraftTypeRef type) {
+    const Result<TypePtr> found = useType(type);
+    if (!found) {
+        return within(found.error(), "a ", nameOf(role), ": ");
     }
-    if (hasEntryFor(description_.components, *type)) {
-        return failure(GRAFT_ERROR_DUPLICATE, "the component ", (*type)->name,
+    if (hasEntryFor(description_.behaviours, *found)) {
+        return failure(GRAFT_ERROR_DUPLICATE, "the ", nameOf(role), " ", (*found)->name,
                        " is declared twice");
     }
-    ComponentDescription component;
-    component.type = *type;
-    readHooks(desc, component);
-    if (const Status status = readUpdate(readStruct(desc.update), component); !status) {
-        return within(status.error(), (*type)->name, ".update: ");
-    }
-    description_.components.push_back(std::move(component));
-    return {};
+    description_.behaviours.push_back({*found, role});
+    return &description_.behaviours.back();
 }
 
-Status DescriptionBuilder::readUpdate(const GraftTickHook& hook, ComponentDescription& component) {
-    component.update = hook.run;
-    component.hooks[indexOf(Hook::update)] = hook.run != nullptr;
-    const AbiArray siblings(hook.siblings, hook.siblingCount, hook.siblingStride);
+Result<Behaviour*> DescriptionBuilder::findBehaviour(GraftTypeRef type) {
+    const Result<TypePtr> found = types_.findStruct(type);
+    if (!found) {
+        return found.error();
+    }
+    for (Behaviour& behaviour : description_.behaviours) {
+        if (behaviour.type == *found) {
+            return &behaviour;
+        }
+    }
+    return failure(GRAFT_ERROR_BAD_DESCRIPTION, (*found)->name,
+                   " has not been added as a component, a script or a swarm");
+}
+
+Status DescriptionBuilder::addHooks(Role role, const GraftComponentDesc& desc) {
+    const Result<Behaviour*> added = addBehaviour(role, desc.type);
+    if (!added) {
+        return added.error();
+    }
+    Behaviour& behaviour = **added;
+    for (const auto& [hook, tick] : {std::pair{Hook::update, desc.update},
+                                     {Hook::fixedUpdate, desc.fixedUpdate},
+                                     {Hook::lateUpdate, desc.lateUpdate}}) {
+        if (const Status status = readTickHook(hook, readStruct(tick), behaviour); !status) {
+            return within(status.error(), behaviour.type->name, ".", hookNames[indexOf(hook)],
+                          ": ");
+        }
+    }
+    const Status status = readActorHooks(desc, behaviour);
+    return status ? status : within(status.error(), behaviour.type->name, ": ");
+}
+
+Status DescriptionBuilder::readTickHook(Hook hook, const GraftTickHook& desc,
+                                        Behaviour& behaviour) {
+    behaviour.setHook(hook, desc.run);
+    const AbiArray siblings(desc.siblings, desc.siblingCount, desc.siblingStride);
     if (!siblings.valid()) {
         return failure(GRAFT_ERROR_BAD_DESCRIPTION, "its array of siblings is malformed");
     }
@@ -119,18 +135,65 @@ Status DescriptionBuilder::readUpdate(const GraftTickHook& hook, ComponentDescri
         if (!type) {
             return type.error();
         }
-        component.siblings.push_back({*type, siblings[i].optional != 0});
+        if (siblings[i].need > GRAFT_NEED_RESOURCE) {
+            return failure(GRAFT_ERROR_BAD_DESCRIPTION,
+                           "a sibling is required, optional or a resource");
+        }
+        behaviour.siblings[indexOf(hook)].push_back({*type, siblings[i].need});
+        if (siblings[i].need == GRAFT_NEED_REQUIRED && *type != behaviour.type) {
+            addOnce(behaviour.requirements, *type);
+        }
     }
     return {};
 }
 
-Status DescriptionBuilder::addMessage(GraftTypeRef type) {
+Status DescriptionBuilder::addSwarm(const GraftSwarmDesc& desc) {
+    const Result<Behaviour*> added = addBehaviour(Role::swarm, desc.type);
+    if (!added) {
+        return added.error();
+    }
+    (*added)->setHook(Hook::integrate, desc.integrate);
+    return {};
+}
+
+Status DescriptionBuilder::setTraits(GraftTypeRef type, const GraftTraits& traits) {
+    const Result<Behaviour*> found = findBehaviour(type);
+    if (!found) {
+        return found.error();
+    }
+    const Status status = applyTraits(traits, **found);
+    return status ? status : within(status.error(), (*found)->type->name, ": ");
+}
+
+Status DescriptionBuilder::addRequirement(GraftTypeRef type, GraftTypeRef needed) {
+    const Result<Behaviour*> found = findBehaviour(type);
+    const Result<TypePtr> other = useType(needed);
+    if (!found || !other) {
+        return !found ? found.error() : other.error();
+    }
+    if ((*found)->role != Role::component || (*found)->type == *other) {
+        return failure(GRAFT_ERROR_BAD_DESCRIPTION, (*found)->type->name,
+                       ": only a component can need another");
+    }
+    addOnce((*found)->requirements, *other);
+    return {};
+}
+
+Status DescriptionBuilder::addPlain(Role role, GraftTypeRef type, std::vector<TypePtr>& types) {
     const Result<TypePtr> found = useType(type);
     if (!found) {
-        return within(found.error(), "a message: ");
+        return within(found.error(), "a ", nameOf(role), ": ");
     }
-    addOnce(description_.messages, *found);
+    addOnce(types, *found);
     return {};
+}
+
+Status DescriptionBuilder::addMessage(GraftTypeRef type) {
+    return addPlain(Role::message, type, description_.messages);
+}
+
+Status DescriptionBuilder::addResource(GraftTypeRef type) {
+    return addPlain(Role::resource, type, description_.resources);
 }
 
 Status DescriptionBuilder::addArchetype(const GraftArchetypeDesc& desc) {
@@ -158,15 +221,74 @@ Status DescriptionBuilder::addArchetype(const GraftArchetypeDesc& desc) {
     return checkName("an archetype", view(desc.name));
 }
 
-Status DescriptionBuilder::addFormerArchetypeName(std::string_view archetype,
-                                                  std::string_view former) {
+Result<ArchetypeDescription*> DescriptionBuilder::findArchetype(std::string_view name) {
     for (ArchetypeDescription& described : description_.archetypes) {
-        if (described.name == archetype) {
-            described.formerNames.emplace_back(former);
-            return checkName("an archetype", former);
+        if (described.name == name) {
+            return &described;
         }
     }
-    return failure(GRAFT_ERROR_BAD_DESCRIPTION, "there is no archetype ", archetype, " to rename");
+    return failure(GRAFT_ERROR_BAD_DESCRIPTION, "there is no archetype ", name);
+}
+
+Status DescriptionBuilder::addFormerArchetypeName(std::string_view archetype,
+                                                  std::string_view former) {
+    const Result<ArchetypeDescription*> found = findArchetype(archetype);
+    if (!found) {
+        return failure(found.error().code, found.error().message, " to rename");
+    }
+    (*found)->formerNames.emplace_back(former);
+    return checkName("an archetype", former);
+}
+
+Status DescriptionBuilder::setArchetypeGroup(std::string_view archetype, GraftPhase group) {
+    const Result<ArchetypeDescription*> found = findArchetype(archetype);
+    if (!found) {
+        return found.error();
+    }
+    (*found)->group = std::max<GraftPhase>(group, GRAFT_PHASE_PRE_PHYSICS);
+    const Status status = checkGroup(group);
+    return status ? status : within(status.error(), archetype, ": ");
+}
+
+Status DescriptionBuilder::addSystem(const GraftSystemDesc& desc) {
+    if (Status status = checkName("a system", view(desc.name)); !status) {
+        return status;
+    }
+    const Result<TypePtr> state = desc.state != 0 ? types_.findStruct(desc.state) : TypePtr();
+    const std::vector<TypePtr>& resources = description_.resources;
+    if (!state || (*state && std::count(resources.begin(), resources.end(), *state) == 0)) {
+        return failure(GRAFT_ERROR_BAD_DESCRIPTION, "the state of the system ", view(desc.name),
+                       " has not been added as a resource");
+    }
+    if (desc.run == nullptr || desc.phase > GRAFT_PHASE_LATE_UPDATE) {
+        return failure(GRAFT_ERROR_BAD_DESCRIPTION, "the system ", view(desc.name),
+                       " needs a function and a known phase");
+    }
+    const GraftPhase phase = std::max<GraftPhase>(desc.phase, GRAFT_PHASE_PRE_PHYSICS);
+    appendOwning(description_.systems,
+                 {std::string(view(desc.name)), turnOf(phase, desc.afterTicks != 0),
+                  desc.whilePaused != 0, *state, desc.run, desc.setUp, desc.cleanUp, nullptr},
+                 desc.userData, desc.release);
+    return {};
+}
+
+Status DescriptionBuilder::orderSystems(std::string_view earlier, std::string_view later) {
+    description_.systemOrder.emplace_back(earlier, later);
+    const Status status = checkName("a system", earlier);
+    return status ? checkName("a system", later) : status;
+}
+
+Status DescriptionBuilder::addService(const GraftServiceDesc& desc) {
+    if (desc.table == nullptr || desc.tableSize == 0) {
+        return failure(GRAFT_ERROR_BAD_DESCRIPTION, "the service ", view(desc.name),
+                       " has no table");
+    }
+    const auto* table = static_cast<const std::byte*>(desc.table);
+    description_.services.push_back({std::string(view(desc.name)),
+                                     desc.version,
+                                     desc.threadSafe != 0,
+                                     {table, table + desc.tableSize}});
+    return checkName("a service", view(desc.name));
 }
 
 Status DescriptionBuilder::addCallback(const GraftWorldCallback& callback) {
@@ -174,11 +296,8 @@ Status DescriptionBuilder::addCallback(const GraftWorldCallback& callback) {
         return failure(GRAFT_ERROR_BAD_DESCRIPTION,
                        "a callback needs a function and a known moment");
     }
-    // Room comes first: once the user data is owned here, failing would release it twice.
-    description_.callbacks.reserve(description_.callbacks.size() + 1);
-    description_.callbacks.push_back(
-        {callback.moment, callback.run,
-         std::make_unique<UserData>(callback.userData, callback.release)});
+    appendOwning(description_.callbacks, {callback.moment, callback.run, nullptr},
+                 callback.userData, callback.release);
     return {};
 }
 

@@ -15,11 +15,20 @@ class DescriptionBuilder {
 public:
     Status setIdentity(std::string_view name, std::string_view version);
     Status addDependency(const GraftDependency& dependency);
-    Status addComponent(const GraftComponentDesc& desc);
+    /// A component or a script.
+    Status addHooks(Role role, const GraftComponentDesc& desc);
+    Status addSwarm(const GraftSwarmDesc& desc);
+    Status setTraits(GraftTypeRef type, const GraftTraits& traits);
+    Status addRequirement(GraftTypeRef type, GraftTypeRef needed);
+    Status addResource(GraftTypeRef type);
     Status addMessage(GraftTypeRef type);
     Result<TypePtr> useType(GraftTypeRef type);
     Status addArchetype(const GraftArchetypeDesc& desc);
     Status addFormerArchetypeName(std::string_view archetype, std::string_view former);
+    Status setArchetypeGroup(std::string_view archetype, GraftPhase group);
+    Status addSystem(const GraftSystemDesc& desc);
+    Status orderSystems(std::string_view earlier, std::string_view later);
+    Status addService(const GraftServiceDesc& desc);
     Status addCallback(const GraftWorldCallback& callback);
 
     TypeSet& types() { return types_; }
@@ -27,7 +36,11 @@ public:
     Description finish() { return std::move(description_); }
 
 private:
-    Status readUpdate(const GraftTickHook& hook, ComponentDescription& component);
+    Result<Behaviour*> addBehaviour(Role role, GraftTypeRef type);
+    Result<Behaviour*> findBehaviour(GraftTypeRef type);
+    Result<ArchetypeDescription*> findArchetype(std::string_view name);
+    Status readTickHook(Hook hook, const GraftTickHook& desc, Behaviour& behaviour);
+    Status addPlain(Role role, GraftTypeRef type, std::vector<TypePtr>& types);
 
     TypeSet types_;
     Description description_;

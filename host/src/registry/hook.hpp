@@ -7,32 +7,42 @@
 
 namespace graft::host {
 
-enum class Hook : std::uint8_t {
-    awake,
-    start,
-    onActivate,
-    onDeactivate,
-    onEnable,
-    onDisable,
-    update,
-    onMessage,
-    onChanged,
-    onRemove,
-    onReloaded,
-    onDestroy
-};
+// ROW(name) for each member of GraftComponentDesc that is called for one actor at a time.
+// clang-format off
+#define GRAFT_ACTOR_HOOKS(ROW)                                                           \
+    ROW(awake) ROW(start) ROW(onActivate) ROW(onDeactivate) ROW(onEnable) ROW(onDisable) \
+    ROW(onMessage) ROW(onCollision) ROW(onTrigger) ROW(onCollisionCorrection)            \
+    ROW(onAnimationEvent) ROW(onEnvironmentPreview) ROW(onReady) ROW(onChanged)          \
+    ROW(onAcquire) ROW(onRelease) ROW(onClone) ROW(onRemove) ROW(onReloaded) ROW(onDestroy)
+// clang-format on
 
+#define GRAFT_HOOK_ENUMERATOR(name) name,
+/// The tick hooks of components come first, so that they can index an array of their own.
+enum class Hook : std::uint8_t {
+    update,
+    fixedUpdate,
+    lateUpdate,
+    integrate,
+    GRAFT_ACTOR_HOOKS(GRAFT_HOOK_ENUMERATOR)
+};
+#undef GRAFT_HOOK_ENUMERATOR
+
+#define GRAFT_HOOK_NAME(name) #name,
 /// In the order of Hook.
 inline constexpr auto hookNames = std::to_array<std::string_view>(
-    {"awake", "start", "onActivate", "onDeactivate", "onEnable", "onDisable", "update", "onMessage",
-     "onChanged", "onRemove", "onReloaded", "onDestroy"});
+    {"update", "fixedUpdate", "lateUpdate", "integrate", GRAFT_ACTOR_HOOKS(GRAFT_HOOK_NAME)});
+#undef GRAFT_HOOK_NAME
 
 inline constexpr std::size_t hookCount = hookNames.size();
+inline constexpr std::size_t tickHookCount = 3;
 
 constexpr std::size_t indexOf(Hook hook) {
     return static_cast<std::size_t>(hook);
 }
 
-static_assert(indexOf(Hook::onDestroy) + 1 == hookCount);
+/// By GraftPhase.
+inline constexpr auto phaseNames =
+    std::to_array<std::string_view>({"", "pre_physics", "fixed_update", "physics", "post_physics",
+                                     "animation", "post_update", "late_update"});
 
 }  // namespace graft::host

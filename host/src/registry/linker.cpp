@@ -1,6 +1,7 @@
 #include "registry/linker.hpp"
 
 #include "platform/text.hpp"
+#include "registry/system_order.hpp"
 
 #include <algorithm>
 #include <set>
@@ -23,8 +24,9 @@ Refusal refuseBoth(const Description& plugin, const Description& other, GraftSta
 
 std::vector<TypePtr> declaredTypes(const Description& plugin) {
     std::vector<TypePtr> types = plugin.messages;
-    for (const ComponentDescription& component : plugin.components) {
-        types.push_back(component.type);
+    types.insert(types.end(), plugin.resources.begin(), plugin.resources.end());
+    for (const Behaviour& behaviour : plugin.behaviours) {
+        types.push_back(behaviour.type);
     }
     return types;
 }
@@ -58,8 +60,9 @@ Objection Linker::link() {
     }
     carryOver();
     followRenames();
-    for (const Pass pass : {&Linker::nameTypes, &Linker::declareTypes, &Linker::checkUses,
-                            &Linker::linkSiblings, &Linker::linkArchetypes}) {
+    for (const Pass pass :
+         {&Linker::nameTypes, &Linker::declareTypes, &Linker::checkUses, &Linker::linkSiblings,
+          &Linker::linkArchetypes, &Linker::linkSystemsAndServices}) {
         for (std::size_t rank = 0; rank < plugins_.size(); ++rank) {
             if (Objection objection = (this->*pass)(static_cast<PluginRank>(rank))) {
                 return objection;
@@ -67,7 +70,10 @@ Objection Linker::link() {
         }
     }
     parkTheRest();
-    return {};
+    catalog_->groupsVary_ = std::any_of(
+        catalog_->archetypes_.begin(), catalog_->archetypes_.end(),
+        [](const ArchetypeEntry& entry) { return entry.group != GRAFT_PHASE_PRE_PHYSICS; });
+    return orderSystems(plugins_, catalog_->systems_);
 }
 
 void Linker::carryOver() {
@@ -149,43 +155,51 @@ Objection Linker::nameTypes(PluginRank rank) {
 }
 
 Objection Linker::declareTypes(PluginRank rank) {
-    for (const ComponentDescription& component : plugins_[rank]->components) {
-        if (Objection objection = declare(rank, component.type, &component)) {
+    const Description& plugin = *plugins_[rank];
+    for (const TypePtr& type : declaredTypes(plugin)) {
+        if (Objection objection = own(rank, type)) {
             return objection;
         }
     }
-    for (const TypePtr& message : plugins_[rank]->messages) {
-        if (Objection objection = declare(rank, message, nullptr)) {
+    for (const TypePtr& type : plugin.messages) {
+        catalog_->types_[indexOf(*type)].message = true;
+    }
+    for (const TypePtr& type : plugin.resources) {
+        catalog_->types_[indexOf(*type)].resource = true;
+    }
+    for (const Behaviour& behaviour : plugin.behaviours) {
+        if (Objection objection = declare(rank, behaviour)) {
             return objection;
         }
     }
     return {};
 }
 
-Objection Linker::declare(PluginRank rank, const TypePtr& type,
-                          const ComponentDescription* component) {
-    const Description& plugin = *plugins_[rank];
+Objection Linker::own(PluginRank rank, const TypePtr& type) {
     TypeEntry& entry = catalog_->types_[indexOf(*type)];
     if (entry.owner == noPlugin) {
         const Result<PrototypePtr> prototype = Prototype::make(type);
         if (!prototype) {
-            return refuse(plugin, prototype.error().code, prototype.error().message);
+            return refuse(*plugins_[rank], prototype.error().code, prototype.error().message);
         }
         entry.owner = rank;
         entry.prototype = *prototype;
     }
-    if (component == nullptr) {
-        entry.message = true;
-        return {};
+    return {};
+}
+
+Objection Linker::declare(PluginRank rank, const Behaviour& behaviour) {
+    TypeEntry& entry = catalog_->types_[indexOf(*behaviour.type)];
+    const Behaviour& first = entry.behaviour != nullptr ? *entry.behaviour : behaviour;
+    if (entry.owner != rank &&
+        (behaviour.hooks.any() || first.hooks.any() || behaviour.role != first.role)) {
+        return refuseBoth(
+            *plugins_[rank], *plugins_[entry.owner], GRAFT_ERROR_DUPLICATE, " both declare ",
+            entry.name,
+            behaviour.role != first.role ? ", as different things" : ", which has hooks",
+            "; one should depend on the other and use it");
     }
-    const bool hasHooks =
-        component->hooks.any() || (entry.component != nullptr && entry.component->hooks.any());
-    if (entry.owner != rank && hasHooks) {
-        return refuseBoth(plugin, *plugins_[entry.owner], GRAFT_ERROR_DUPLICATE, " both declare ",
-                          type->name,
-                          ", which has hooks; one should depend on the other and use it");
-    }
-    entry.component = entry.component != nullptr ? entry.component : component;
+    entry.behaviour = &first;
     return {};
 }
 
@@ -208,7 +222,8 @@ Objection Linker::checkUse(const Description& plugin, const Type& type) const {
             return {};  // It may come with an optional dependency.
         }
         Refusal refusal = refuse(plugin, GRAFT_ERROR_UNKNOWN_TYPE, "it uses ", type.name,
-                                 ", which no loaded plugin declares as a component or a message");
+                                 ", which no loaded plugin declares; add plugin.component<T>() or "
+                                 "the like to its plugin");
         for (const DependencyDescription& dependency : plugin.dependencies) {
             refusal.plugins.push_back(dependency.name);
         }
@@ -232,28 +247,40 @@ Objection Linker::checkUse(const Description& plugin, const Type& type) const {
     return {};
 }
 
-Objection Linker::checkComponent(const Description& plugin, std::string_view user,
-                                 TypeIndex type) const {
+Objection Linker::checkRole(const Description& plugin, std::string_view user, TypeIndex type,
+                            Role role) const {
     const TypeEntry& entry = catalog_->types_[type];
-    if (entry.owner != noPlugin && entry.component == nullptr) {
-        return refuse(plugin, GRAFT_ERROR_BAD_DESCRIPTION, user, " names ", entry.name,
-                      ", which is a message and not a component");
+    if (entry.owner == noPlugin || entry.is(role)) {
+        return {};
     }
-    return {};
+    const Role plain = entry.resource ? Role::resource : Role::message;
+    return refuse(plugin, GRAFT_ERROR_BAD_DESCRIPTION, user, " names ", entry.name, ", which is a ",
+                  nameOf(entry.behaviour != nullptr ? entry.behaviour->role : plain), " and not a ",
+                  nameOf(role),
+                  entry.resource ? "; a tick hook takes it as a graft::Resource<T>" : "");
 }
 
 Objection Linker::linkSiblings(PluginRank rank) {
     const Description& plugin = *plugins_[rank];
-    for (const ComponentDescription& component : plugin.components) {
-        TypeEntry& entry = catalog_->types_[indexOf(*component.type)];
-        for (const ComponentDescription::Sibling& sibling : component.siblings) {
-            entry.siblings.push_back({indexOf(*sibling.type), sibling.optional});
-            if (Objection objection = checkComponent(plugin, entry.name, indexOf(*sibling.type))) {
-                return objection;
+    Objection objection;
+    for (const Behaviour& behaviour : plugin.behaviours) {
+        TypeEntry& entry = catalog_->types_[indexOf(*behaviour.type)];
+        const auto link = [&](const TypePtr& type, Role role) {
+            objection = objection ? objection : checkRole(plugin, entry.name, indexOf(*type), role);
+            return indexOf(*type);
+        };
+        for (const TypePtr& needed : behaviour.requirements) {
+            entry.requirements.push_back(link(needed, Role::component));
+        }
+        for (std::size_t hook = 0; hook < tickHookCount; ++hook) {
+            for (const auto& [type, need] : behaviour.siblings[hook]) {
+                entry.siblings[hook].push_back(
+                    {link(type, need == GRAFT_NEED_RESOURCE ? Role::resource : Role::component),
+                     need});
             }
         }
     }
-    return {};
+    return objection;
 }
 
 Objection Linker::linkArchetypes(PluginRank rank) {
@@ -277,6 +304,7 @@ Objection Linker::linkArchetypes(PluginRank rank) {
                               " both declare the archetype ", archetype.name);
         }
         entry.owner = rank;
+        entry.group = archetype.group;
         if (Objection objection = fillArchetype(plugin, archetype, entry)) {
             return objection;
         }
@@ -301,18 +329,34 @@ Objection Linker::fillArchetype(const Description& plugin, const ArchetypeDescri
     }
     for (const TypeIndex member : members) {
         const TypeEntry& type = catalog_->types_[member];
-        for (const TypeEntry::Sibling& sibling : type.siblings) {
-            if (!sibling.optional && !members.contains(sibling.type)) {
-                Refusal refusal =
-                    refuse(plugin, GRAFT_ERROR_MISSING_REQUIREMENT, "the archetype ",
-                           archetype.name, " lacks ", catalog_->types_[sibling.type].name,
-                           ", which ", type.name, " requires");
+        for (const TypeIndex needed : type.requirements) {
+            if (!members.contains(needed)) {
+                Refusal refusal = refuse(plugin, GRAFT_ERROR_MISSING_REQUIREMENT, "the archetype ",
+                                         archetype.name, " lacks ", catalog_->types_[needed].name,
+                                         ", which ", type.name, " requires");
                 refusal.plugins.push_back(plugins_[type.owner]->name);
                 return refusal;
             }
         }
-        if (Objection objection = checkComponent(plugin, archetype.name, member)) {
+        if (Objection objection = checkRole(plugin, archetype.name, member, Role::component)) {
             return objection;
+        }
+    }
+    return {};
+}
+
+Objection Linker::linkSystemsAndServices(PluginRank rank) {
+    const Description& plugin = *plugins_[rank];
+    for (const SystemDescription& system : plugin.systems) {
+        catalog_->systems_.push_back(
+            {&system, rank, system.state ? indexOf(*system.state) : noType});
+    }
+    for (const ServiceDescription& service : plugin.services) {
+        const auto [place, isNew] = catalog_->services_.emplace(graftId(abiText(service.name)),
+                                                                ServiceEntry{&service, rank});
+        if (!isNew) {
+            return refuseBoth(plugin, *plugins_[place->second.owner], GRAFT_ERROR_DUPLICATE,
+                              " both offer the service ", service.name);
         }
     }
     return {};

@@ -26,15 +26,17 @@ private:
     void followRenames();
     Objection nameTypes(PluginRank rank);
     Objection declareTypes(PluginRank rank);
-    Objection declare(PluginRank rank, const TypePtr& type, const ComponentDescription* component);
+    Objection own(PluginRank rank, const TypePtr& type);
+    Objection declare(PluginRank rank, const Behaviour& behaviour);
     Objection checkUses(PluginRank rank);
     Objection checkUse(const Description& plugin, const Type& type) const;
     Objection linkSiblings(PluginRank rank);
     Objection linkArchetypes(PluginRank rank);
     Objection fillArchetype(const Description& plugin, const ArchetypeDescription& archetype,
                             ArchetypeEntry& entry) const;
-    Objection checkComponent(const Description& plugin, std::string_view user,
-                             TypeIndex type) const;
+    Objection checkRole(const Description& plugin, std::string_view user, TypeIndex type,
+                        Role role) const;
+    Objection linkSystemsAndServices(PluginRank rank);
     void parkTheRest();
 
     TypeIndex indexOf(const Type& type) const { return *catalog_->findType(type.name); }

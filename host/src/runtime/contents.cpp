@@ -1,5 +1,6 @@
 #include "runtime/contents.hpp"
 
+#include "platform/text.hpp"
 #include "schema/prototype.hpp"
 
 #include <algorithm>
@@ -24,32 +25,57 @@ Status addType(const TypePtr& type, std::vector<PluginContents::Type>& types) {
     return {};
 }
 
-void addHooks(const ComponentDescription& component, PluginContents::Type& info) {
+void addSiblings(const Behaviour& behaviour, PluginContents::Type& info) {
+    for (const TypePtr& needed : behaviour.requirements) {
+        info.requiredSiblings.push_back(needed->name);
+    }
+    for (const std::vector<Behaviour::Sibling>& siblings : behaviour.siblings) {
+        for (const auto& [type, need] : siblings) {
+            std::vector<std::string>& names =
+                need == GRAFT_NEED_RESOURCE ? info.resources : info.optionalSiblings;
+            if (need != GRAFT_NEED_REQUIRED &&
+                std::count(names.begin(), names.end(), type->name) == 0) {
+                names.push_back(type->name);
+            }
+        }
+    }
+}
+
+void addBehaviour(const Behaviour& behaviour, PluginContents::Type& info) {
     for (std::size_t hook = 0; hook < hookCount; ++hook) {
-        if (component.hooks[hook]) {
+        if (behaviour.hooks[hook]) {
             info.hooks.emplace_back(hookNames[hook]);
         }
     }
-    for (const ComponentDescription::Sibling& sibling : component.siblings) {
-        (sibling.optional ? info.optionalSiblings : info.requiredSiblings)
-            .push_back(sibling.type->name);
-    }
+    info.traits = {behaviour.embedded ? "embedded" : "", behaviour.parallel ? "parallel" : "",
+                   std::string(phaseNames[behaviour.group]),
+                   behaviour.cadence > 1 ? concat("every ", behaviour.cadence, " frames") : "",
+                   behaviour.whilePaused ? "while paused" : ""};
+    std::erase(info.traits, "");
+    addSiblings(behaviour, info);
 }
 
 Status addTypes(const Description& description, PluginContents& contents) {
     std::vector<TypePtr> foreign = description.uses;
-    for (const ComponentDescription& component : description.components) {
-        if (Status status = addType(component.type, contents.components); !status) {
+    // By Role.
+    const std::array withHooks{&contents.components, &contents.scripts, &contents.swarms};
+    for (const Behaviour& behaviour : description.behaviours) {
+        std::vector<PluginContents::Type>& types =
+            *withHooks[static_cast<std::size_t>(behaviour.role)];
+        if (Status status = addType(behaviour.type, types); !status) {
             return status;
         }
-        addHooks(component, contents.components.back());
-        std::erase(foreign, component.type);
+        addBehaviour(behaviour, types.back());
+        std::erase(foreign, behaviour.type);
     }
-    for (const TypePtr& message : description.messages) {
-        if (Status status = addType(message, contents.messages); !status) {
-            return status;
+    for (const auto& [plain, types] : {std::pair(&description.resources, &contents.resources),
+                                       {&description.messages, &contents.messages}}) {
+        for (const TypePtr& type : *plain) {
+            if (Status status = addType(type, *types); !status) {
+                return status;
+            }
+            std::erase(foreign, type);
         }
-        std::erase(foreign, message);
     }
     for (const TypePtr& type : foreign) {
         contents.uses.push_back(type->name);
@@ -68,10 +94,18 @@ Result<PluginContents> contentsOf(const Description& description) {
             {dependency.name, dependency.version.text, dependency.optional});
     }
     for (const ArchetypeDescription& archetype : description.archetypes) {
-        contents.archetypes.push_back({archetype.name, archetype.formerNames, {}});
+        contents.archetypes.push_back(
+            {archetype.name, archetype.formerNames, {}, std::string(phaseNames[archetype.group])});
         for (const ArchetypeDescription::Component& component : archetype.components) {
             contents.archetypes.back().components.push_back(component.type->name);
         }
+    }
+    for (const SystemDescription& system : description.systems) {
+        contents.systems.push_back({system.name, std::string(phaseNames[system.turn / 2]),
+                                    system.turn % 2 != 0, system.whilePaused});
+    }
+    for (const ServiceDescription& service : description.services) {
+        contents.services.push_back({service.name, service.version, service.threadSafe});
     }
     for (const CallbackDescription& callback : description.callbacks) {
         contents.callbacks.emplace_back(momentNames[callback.moment]);

@@ -1,5 +1,6 @@
 #include "modules/loader.hpp"
 #include "runtime/contents.hpp"
+#include "runtime/threads.hpp"
 
 #include <graft/host/runtime.hpp>
 
@@ -7,16 +8,38 @@
 
 namespace graft::host {
 
+namespace {
+
+/// It is not logged, since the log belongs to the game thread too.
+Report wrongThread() {
+    Report report;
+    report.outcome = Report::Outcome::refused;
+    report.refusals.push_back(notOnGameThread());
+    return report;
+}
+
+}  // namespace
+
 class Runtime::State {
 public:
     using Request = std::function<Report(Loader&)>;
 
     explicit State(RuntimeOptions options)
+
         : copies_(std::move(options.temporaryDirectory)),
-          installation_(Logger(options.log ? std::move(options.log) : standardErrorSink())) {}
+          threadPool_(options.executor == nullptr ? makeThreadPool(options.workers) : nullptr),
+          environment_{Logger(options.log ? std::move(options.log) : standardErrorSink()),
+                       options.memory != nullptr ? options.memory : std::pmr::new_delete_resource(),
+                       options.executor != nullptr ? options.executor : threadPool_.get(),
+                       options.profiler} {}
+
+    bool onGameThread() const { return environment_.gate.onGameThread(); }
 
     /// Runs a request now if plugins can be changed, and otherwise after the frame.
     Report submit(Request request) {
+        if (!onGameThread()) {
+            return wrongThread();
+        }
         if (!installation_.isBusy()) {
             return request(loader_);
         }
@@ -38,7 +61,9 @@ private:
     friend class Runtime;
 
     CopyFolder copies_;
-    Installation installation_;
+    std::unique_ptr<Executor> threadPool_;
+    Environment environment_;
+    Installation installation_{environment_};
     Loader loader_{installation_, copies_};
     std::vector<Request> deferred_;
     std::list<World> worlds_;
@@ -47,6 +72,7 @@ private:
 Runtime::Runtime(RuntimeOptions options) : state_(std::make_unique<State>(std::move(options))) {}
 
 Runtime::~Runtime() {
+    state_->environment_.gate.adopt();
     // First, so that teardown hooks can still reach everything.
     while (!state_->worlds_.empty()) {
         state_->installation_.endWorld(*state_->worlds_.back().dispatcher_);
@@ -54,13 +80,34 @@ Runtime::~Runtime() {
     }
 }
 
-World& Runtime::createWorld() {
-    return state_->worlds_.emplace_back(state_->installation_.addWorld(),
-                                        state_->installation_.logger(),
+Status Runtime::adoptThread() {
+    if (state_->environment_.gate.isBusy()) {
+        return failure(GRAFT_ERROR_WRONG_PHASE, "the game thread can change only between frames");
+    }
+    state_->environment_.gate.adopt();
+    return {};
+}
+
+Status Runtime::setProfiler(Profiler* profiler) {
+    if (!state_->onGameThread()) {
+        return notOnGameThread();
+    }
+    if (state_->installation_.isBusy()) {
+        return failure(GRAFT_ERROR_WRONG_PHASE, "the profiler can change only between frames");
+    }
+    state_->environment_.profiler = profiler;
+    return {};
+}
+
+World& Runtime::createWorld(WorldOptions options) {
+    return state_->worlds_.emplace_back(state_->installation_.addWorld(options.seed),
                                         [this] { state_->runDeferred(); });
 }
 
 Status Runtime::endWorld(World& world) {
+    if (!state_->onGameThread()) {
+        return notOnGameThread();
+    }
     const auto found = std::find_if(state_->worlds_.begin(), state_->worlds_.end(),
                                     [&](const World& each) { return &each == &world; });
     if (found == state_->worlds_.end()) {
@@ -84,6 +131,9 @@ Report Runtime::load(std::string_view plugin) {
 }
 
 Report Runtime::link(const GraftPlugin& plugin) {
+    if (!state_->onGameThread()) {
+        return wrongThread();
+    }
     // It is described now, since what `plugin` refers to need not last until the end of the frame.
     auto module = std::make_shared<Result<std::unique_ptr<Module>>>(
         Module::link(plugin, state_->installation_.logger()));

@@ -1,91 +1,78 @@
 #include "dispatch/dispatcher.hpp"
-#include "dispatch/draft.hpp"
+#include "persist/by_name.hpp"
 #include "persist/scene_loader.hpp"
 #include "persist/world_hash.hpp"
 #include "platform/files.hpp"
-#include "schema/field_path.hpp"
+#include "runtime/threads.hpp"
 
 #include <graft/host/world.hpp>
-
-#include <algorithm>
-#include <cmath>
 
 namespace graft::host {
 namespace {
 
-/// The outcome of a call on an actor, with the actor named in the message.
-Status outcome(Dispatcher& world, GraftActor actor, GraftStatus code) {
-    const Status status = world.errors().status(code);
-    return status ? status : within(status.error(), world.storage().label(actor), ": ");
+/// Each gives what `call()` does, if this thread may change the World, or read it.
+template <class Call>
+auto changing(const Dispatcher& world, Call call) -> decltype(call()) {
+    return world.environment().gate.onGameThread() ? call() : notOnGameThread();
+}
+
+template <class Call>
+auto reading(const Dispatcher& world, Call call) -> decltype(call()) {
+    return world.environment().gate.mayRead() ? call() : notBetweenFrames();
+}
+
+/// The same for a `call()` on an actor that gives a bare code.
+template <class Call>
+Status changingActor(Dispatcher& world, GraftActor actor, Call call) {
+    return changing(world, [&] { return outcomeFor(world, actor, call()); });
 }
 
 /// Looks up a component by name, and gives the outcome of `call(type)`.
 template <class Call>
 Status withComponent(Dispatcher& world, GraftActor actor, std::string_view component, Call call) {
-    const Result<TypeIndex> type = world.storage().catalog().component(component);
-    return type ? outcome(world, actor, call(*type)) : type.error();
+    return changing(world, [&]() -> Status {
+        const Result<TypeIndex> type = world.storage().catalog().usable(Role::component, component);
+        return type ? outcomeFor(world, actor, call(*type)) : type.error();
+    });
 }
 
-Result<Cell> findCell(const Storage& storage, GraftActor actor, std::string_view component) {
-    const Result<TypeIndex> type = storage.catalog().component(component);
-    if (!type) {
-        return type.error();
-    }
-    if (storage.actors().find(actor) == nullptr) {
-        return failure(GRAFT_ERROR_STALE_HANDLE, formatHandle(actor), " does not exist any more");
-    }
-    if (const Cell cell = storage.find(actor, *type)) {
-        return cell;
-    }
-    return failure(GRAFT_ERROR_ABSENT, storage.label(actor), ": the actor has no ", component);
-}
-
-/// A copy of `source`, or the default, with `value` written at `path`.
-Result<Instance> edited(const World& world, const TypePtr& type, const void* source,
-                        std::string_view path, const Value& value) {
-    Result<Instance> instance = Instance::make(type, source);
-    if (!instance) {
-        return instance;
-    }
-    Decoder decoder(
-        {.findActor = [&](std::string_view reference) { return world.find(reference); }});
-    if (const Status status = writePath(*type, instance->data(), path, value, decoder); !status) {
-        return status.error();
-    }
-    return instance;
-}
-
-template <class Predicate>
-std::size_t countLiving(const ActorRecords& actors, Predicate matches) {
-    const std::vector<GraftActor> handles = actors.handles();
-    return static_cast<std::size_t>(std::count_if(
-        handles.begin(), handles.end(),
-        [&](GraftActor actor) { return !actors[actor].dying && matches(actors[actor]); }));
+/// Makes a message, and gives the outcome of `post(Letter)`.
+template <class Post>
+Status withLetter(Dispatcher& world, std::string_view message, const Value& fields,
+                  std::uint64_t peer, Post post) {
+    return changing(world, [&]() -> Status {
+        const Result<Payload> payload = makePayload(world.storage(), message, fields);
+        return payload ? post(Letter{payload->type, payload->value.data(), 0, peer})
+                       : payload.error();
+    });
 }
 
 }  // namespace
 
-World::World(Dispatcher& dispatcher, const Logger& logger, std::function<void()> afterFrame)
-    : dispatcher_(&dispatcher), logger_(&logger), afterFrame_(std::move(afterFrame)) {}
+World::World(Dispatcher& dispatcher, std::function<void()> afterFrame)
+    : dispatcher_(&dispatcher), afterFrame_(std::move(afterFrame)) {}
 
 Status World::step(double dt) {
-    if (dispatcher_->invoker().inCallback()) {
-        return failure(GRAFT_ERROR_WRONG_PHASE, "a World cannot be stepped from its own callback");
-    }
-    if (!std::isfinite(dt) || dt < 0) {
-        return failure(GRAFT_ERROR_INVALID_ARGUMENT, "a frame cannot last ", dt, " seconds");
-    }
-    Status status = dispatcher_->step(dt);
-    afterFrame_();
-    return status;
+    return changing(*dispatcher_, [&]() -> Status {
+        if (dispatcher_->invoker().inCallback() || dispatcher_->inFrame()) {
+            return failure(GRAFT_ERROR_WRONG_PHASE,
+                           "a World cannot be stepped from its own callback");
+        }
+        if (!(dt >= 0 && dt <= longestFrame)) {
+            return failure(GRAFT_ERROR_INVALID_ARGUMENT, "a frame cannot last ", dt, " seconds");
+        }
+        Status status = dispatcher_->step(dt);
+        afterFrame_();
+        return status;
+    });
 }
 
 std::uint64_t World::frame() const {
-    return dispatcher_->frame();
+    return dispatcher_->clock().frame();
 }
 
 double World::time() const {
-    return dispatcher_->time();
+    return toSeconds(dispatcher_->clock().now());
 }
 
 Status World::loadScene(const std::filesystem::path& file, SceneOptions options) {
@@ -94,57 +81,61 @@ Status World::loadScene(const std::filesystem::path& file, SceneOptions options)
 }
 
 Status World::loadSceneText(std::string_view json, std::string_view source, SceneOptions options) {
-    const Status status = instantiateScene(*dispatcher_, json, [&](const Error& error) {
+    const auto onUnknownKey = [&](const Error& error) {
         if (!options.strict) {
-            logger_->write(LogLevel::warning, concat(source, ": ", error.message));
+            dispatcher_->environment().logger.write(LogLevel::warning,
+                                                    concat(source, ": ", error.message));
         }
         return options.strict ? Status(error) : Status();
-    });
+    };
+    const Status status = changing(
+        *dispatcher_, [&] { return instantiateScene(*dispatcher_, source, json, onUnknownKey); });
     return status ? status : within(status.error(), source, ": ");
 }
 
+Status World::unloadScene(std::string_view source) {
+    return changing(*dispatcher_, [&] {
+        return dispatcher_->errors().status(dispatcher_->levels().unloadScene(source));
+    });
+}
+
 Result<GraftActor> World::spawn(const Spawn& spawn) {
-    Draft draft(dispatcher_->creation(), dispatcher_->teardown());
-    const GraftStatus added = draft.add(spawn);
-    const GraftActor actor = draft[0];
-    const Status status = dispatcher_->errors().status(added == GRAFT_OK ? draft.commit() : added);
+    GraftActor actor = 0;
+    const Status status = changing(*dispatcher_, [&] {
+        return dispatcher_->errors().status(dispatcher_->drafts().spawn(spawn, {}, {}, actor));
+    });
     return status ? Result<GraftActor>(actor) : status.error();
 }
 
 Status World::destroy(GraftActor actor) {
-    return outcome(*dispatcher_, actor, dispatcher_->teardown().destroy(actor));
+    return changingActor(*dispatcher_, actor,
+                         [&] { return dispatcher_->teardown().destroy(actor); });
 }
 
 Result<GraftActor> World::find(std::string_view reference) const {
-    const Storage& storage = dispatcher_->storage();
-    if (const std::optional<GraftActor> handle = parseHandle(reference)) {
-        if (!storage.actors().isAlive(*handle)) {
-            return failure(GRAFT_ERROR_STALE_HANDLE, "no living actor has the handle ", reference);
-        }
-        return *handle;
-    }
-    if (const GraftActor actor = storage.names().find(reference); actor != 0) {
-        return actor;
-    }
-    return failure(GRAFT_ERROR_UNKNOWN_ACTOR, "no actor is named \"", reference, "\"");
+    return reading(*dispatcher_, [&] { return findActor(dispatcher_->storage(), reference); });
 }
 
 std::size_t World::count() const {
-    return countLiving(dispatcher_->storage().actors(), [](const ActorRecord&) { return true; });
+    return dispatcher_->storage().actors().living().size();
 }
 
 Result<std::size_t> World::count(std::string_view archetype) const {
-    const Storage& storage = dispatcher_->storage();
-    const std::optional<ArchetypeIndex> index = storage.catalog().findArchetype(archetype);
-    if (!index) {
-        return storage.catalog().spawnable(archetype).error();
-    }
-    return countLiving(storage.actors(),
-                       [&](const ActorRecord& record) { return record.archetype == *index; });
+    return reading(*dispatcher_, [&]() -> Result<std::size_t> {
+        const Storage& storage = dispatcher_->storage();
+        const std::optional<ArchetypeIndex> index = storage.catalog().findArchetype(archetype);
+        if (!index) {
+            return storage.catalog().spawnable(archetype).error();
+        }
+        return storage.actors()
+            .living([&](const ActorRecord& record) { return record.archetype == *index; })
+            .size();
+    });
 }
 
 Status World::setActive(GraftActor actor, bool active) {
-    return outcome(*dispatcher_, actor, dispatcher_->activity().setActive(actor, active));
+    return changingActor(*dispatcher_, actor,
+                         [&] { return dispatcher_->activity().setActive(actor, active); });
 }
 
 Status World::setEnabled(GraftActor actor, std::string_view component, bool enabled) {
@@ -154,28 +145,25 @@ Status World::setEnabled(GraftActor actor, std::string_view component, bool enab
 }
 
 Status World::setPresented(std::string_view layer, bool presented) {
-    return dispatcher_->errors().status(dispatcher_->setPresented(layer, presented));
+    return changing(*dispatcher_, [&] {
+        return dispatcher_->errors().status(dispatcher_->levels().setPresented(layer, presented));
+    });
+}
+
+Result<std::vector<std::string_view>> World::components(GraftActor actor) const {
+    return reading(*dispatcher_, [&] { return componentsOf(dispatcher_->storage(), actor); });
 }
 
 Result<Value> World::get(GraftActor actor, std::string_view component,
                          std::string_view path) const {
-    const Result<Cell> cell = findCell(dispatcher_->storage(), actor, component);
-    return cell ? readPath(cell->schema(), cell->value(), path) : cell.error();
+    return reading(*dispatcher_,
+                   [&] { return readComponent(dispatcher_->storage(), actor, component, path); });
 }
 
 Status World::set(GraftActor actor, std::string_view component, std::string_view path,
                   const Value& value) {
-    const Result<Cell> cell = findCell(dispatcher_->storage(), actor, component);
-    if (!cell) {
-        return cell.error();
-    }
-    const Result<Instance> next =
-        edited(*this, cell->column().prototype().sharedType(), cell->value(), path, value);
-    if (!next) {
-        return next.error();
-    }
-    return outcome(*dispatcher_, actor,
-                   dispatcher_->edits().set(actor, cell->type(), next->data(), path));
+    return changing(*dispatcher_,
+                    [&] { return writeComponent(*dispatcher_, actor, component, path, value); });
 }
 
 Status World::add(GraftActor actor, std::string_view component) {
@@ -189,23 +177,42 @@ Status World::remove(GraftActor actor, std::string_view component) {
                          [&](TypeIndex type) { return dispatcher_->edits().remove(actor, type); });
 }
 
-Status World::send(GraftActor actor, std::string_view message, const Value& payload) {
-    const Catalog& catalog = dispatcher_->storage().catalog();
-    const Result<TypeIndex> type = catalog.message(message);
-    if (!type) {
-        return type.error();
-    }
-    const Result<Instance> value =
-        edited(*this, catalog.type(*type).prototype->sharedType(), nullptr, {}, payload);
-    if (!value) {
-        return value.error();
-    }
-    return outcome(*dispatcher_, actor,
-                   dispatcher_->messages().send(actor, *type, value->data(), 0));
+Result<Value> World::getResource(std::string_view resource, std::string_view path) const {
+    return reading(*dispatcher_,
+                   [&] { return readResource(dispatcher_->storage(), resource, path); });
+}
+
+Status World::setResource(std::string_view resource, std::string_view path, const Value& value) {
+    return changing(*dispatcher_,
+                    [&] { return writeResource(*dispatcher_, resource, path, value); });
+}
+
+Status World::send(GraftActor actor, std::string_view message, const Value& payload,
+                   std::uint64_t peer) {
+    return withLetter(*dispatcher_, message, payload, peer, [&](const Letter& letter) {
+        return outcomeFor(*dispatcher_, actor, dispatcher_->messages().send(actor, letter));
+    });
+}
+
+Status World::emit(std::string_view message, const Value& payload, std::uint64_t peer) {
+    return withLetter(*dispatcher_, message, payload, peer, [&](const Letter& letter) {
+        return dispatcher_->errors().status(dispatcher_->messages().emit(letter));
+    });
+}
+
+Status World::preview(std::string_view message, const Value& settings) {
+    return withLetter(*dispatcher_, message, settings, 0, [&](const Letter& letter) {
+        return dispatcher_->errors().status(
+            dispatcher_->broadcasts().preview(true, letter.type, letter.payload));
+    });
 }
 
 std::uint64_t World::hash() const {
     return hashWorld(*dispatcher_);
+}
+
+graft::World World::view() const {
+    return graft::World(&dispatcher_->residents().engine());
 }
 
 graft::World World::viewOf(std::string_view plugin) const {

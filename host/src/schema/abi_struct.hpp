@@ -20,6 +20,13 @@ Struct readStruct(const Struct* source) {
     return copy;
 }
 
+/// Fills as much of a plugin's struct as its `structSize` says, and leaves that member as it is.
+template <class Struct>
+void writeStruct(Struct* target, Struct value) {
+    std::memcpy(&value.structSize, target, sizeof(value.structSize));
+    std::memcpy(target, &value, std::min<std::size_t>(value.structSize, sizeof(value)));
+}
+
 /// A plugin's array of growable structs.
 template <class Struct>
 class AbiArray {

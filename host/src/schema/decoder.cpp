@@ -5,16 +5,14 @@
 #include "schema/numbers.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 namespace graft::host {
 namespace {
 
 template <class Integer>
 Value parseAs(std::string_view text) {
-    Integer number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc() && end == text.data() + text.size() ? Value(number) : Value();
+    const std::optional<Integer> number = parseDecimal<Integer>(text);
+    return number ? Value(*number) : Value();
 }
 
 /// The integer that the text spells, or null.

@@ -3,28 +3,46 @@
 #include "platform/text.hpp"
 #include "schema/encode.hpp"
 
-#include <charconv>
-
 namespace graft::host {
 namespace {
 
+constexpr std::string_view separators = ".[]";
+
 /// Removes the first name or index from `path`, and returns it.
 std::string_view takeStep(std::string_view& path) {
-    const std::size_t end = std::min(path.find_first_of(".[]"), path.size());
+    const std::size_t end = std::min(path.find_first_of(separators), path.size());
     const std::string_view step = path.substr(0, end);
-    path.remove_prefix(std::min(path.find_first_not_of(".[]", end), path.size()));
+    path.remove_prefix(std::min(path.find_first_not_of(separators, end), path.size()));
     return step;
 }
 
-Value* child(Value& parent, std::string_view step) {
-    auto* elements = parent.as<Value::List>();
-    if (elements == nullptr) {
-        return parent.find(step);
+/// The member whose name the path starts with. A name may have dots, and the longest wins.
+const Value* takeMember(const Value::Object& members, std::string_view& path) {
+    const Value::Member* best = nullptr;
+    for (const Value::Member& member : members) {
+        const std::size_t length = member.name.size();
+        if (length > 0 && path.starts_with(member.name) &&
+            (length == path.size() || path.find_first_of(separators, length) == length) &&
+            (best == nullptr || length > best->name.size())) {
+            best = &member;
+        }
     }
-    std::size_t index = 0;
-    const auto [end, error] = std::from_chars(step.data(), step.data() + step.size(), index);
-    const bool valid = error == std::errc() && end == step.data() + step.size();
-    return valid && index < elements->size() ? &(*elements)[index] : nullptr;
+    if (best == nullptr) {
+        return nullptr;
+    }
+    path.remove_prefix(
+        std::min(path.find_first_not_of(separators, best->name.size()), path.size()));
+    return &best->value;
+}
+
+const Value* takeElement(const Value::List& elements, std::string_view& path) {
+    std::string_view rest = path;
+    const std::optional<std::size_t> index = parseDecimal<std::size_t>(takeStep(rest));
+    if (!index || *index >= elements.size()) {
+        return nullptr;
+    }
+    path = rest;
+    return &elements[*index];
 }
 
 /// Encodes into `whole` the top-level field that the path starts with, and finds the part in that.
@@ -41,19 +59,26 @@ Result<Value*> locate(const Type& type, const void* address, std::string_view pa
                        " is transient, so only its plugin can reach it");
     }
     whole.set(name, encode(*field->type, offsetBy(address, field->offset)));
-    Value* part = whole.find(name);
-    while (!rest.empty()) {
-        const std::string_view step = takeStep(rest);
-        part = child(*part, step);
-        if (part == nullptr) {
-            return failure(GRAFT_ERROR_UNKNOWN_FIELD, type.name, " has nothing at \"", step,
-                           "\" in the path ", path);
-        }
+    const Value* part = followPath(*whole.find(name), rest);
+    if (part == nullptr) {
+        return failure(GRAFT_ERROR_UNKNOWN_FIELD, type.name, " has nothing at \"", takeStep(rest),
+                       "\" in the path ", path);
     }
-    return part;
+    return const_cast<Value*>(part);  // It is a part of `whole`.
 }
 
 }  // namespace
+
+const Value* followPath(const Value& whole, std::string_view& path) {
+    const Value* part = &whole;
+    while (part != nullptr && !path.empty()) {
+        const auto* elements = part->as<Value::List>();
+        const auto* members = part->as<Value::Object>();
+        part = elements != nullptr ? takeElement(*elements, path) : nullptr;
+        part = members != nullptr ? takeMember(*members, path) : part;
+    }
+    return part;
+}
 
 Result<Value> readPath(const Type& type, const void* address, std::string_view path) {
     if (path.empty()) {

@@ -11,12 +11,12 @@ Error valueOperationFailed(const Type& type) {
                    " threw an exception");
 }
 
-ValueMemory::ValueMemory(const Type& type, std::size_t count) {
+ValueMemory::ValueMemory(const Type& type, std::size_t count, Memory& memory) : ValueMemory() {
     // A vectorised loop is slower over an array that straddles cache lines.
     constexpr std::size_t cacheLine = 64;
-    const std::align_val_t alignment{
-        std::max<std::size_t>(type.alignment, count > 1 ? cacheLine : 1)};
-    bytes_ = {::operator new(count* type.size, alignment), Free{alignment}};
+    const Free free{&memory, count * type.size,
+                    std::max<std::size_t>(type.alignment, count > 1 ? cacheLine : 1)};
+    bytes_ = {memory.allocate(free.size, free.alignment), free};
 }
 
 Instance::Instance(TypePtr type, ValueMemory memory)

@@ -8,7 +8,7 @@
 
 #include <cstring>
 #include <memory>
-#include <new>
+#include <memory_resource>
 
 namespace graft::host {
 
@@ -26,6 +26,12 @@ namespace graft::host {
     }
     std::memcpy(target, source, type.size);
     return true;
+}
+
+/// `source` still has to be destroyed.
+[[nodiscard]] inline bool moveValue(const Type& type, void* target, void* source) {
+    return type.ops.move != nullptr ? type.ops.move(target, source) == GRAFT_OK
+                                    : copyValue(type, target, source);
 }
 
 /// `source` may be `target`.
@@ -46,17 +52,24 @@ inline void destroyValue(const Type& type, void* target) {
 /// The error for any of the above that returned false.
 Error valueOperationFailed(const Type& type);
 
+/// Where a World's storage comes from.
+using Memory = std::pmr::memory_resource;
+
 /// Raw memory for some values of one type.
 class ValueMemory {
 public:
-    ValueMemory(const Type& type, std::size_t count);
+    ValueMemory() : bytes_(nullptr, Free{}) {}
+    ValueMemory(const Type& type, std::size_t count,
+                Memory& memory = *std::pmr::new_delete_resource());
 
     void* data() const { return bytes_.get(); }
 
 private:
     struct Free {
-        std::align_val_t alignment;
-        void operator()(void* bytes) const { ::operator delete(bytes, alignment); }
+        Memory* memory;
+        std::size_t size;
+        std::size_t alignment;
+        void operator()(void* bytes) const { memory->deallocate(bytes, size, alignment); }
     };
 
     std::unique_ptr<void, Free> bytes_;

@@ -6,7 +6,21 @@
 namespace graft::host {
 
 Prototype::Prototype(TypePtr type, Value defaults, std::optional<Instance> model)
-    : type_(std::move(type)), defaults_(std::move(defaults)), model_(std::move(model)) {}
+    : type_(std::move(type)),
+      defaults_(std::move(defaults)),
+      copies_(model.has_value()),
+      model_(std::move(model)) {}
+
+bool Prototype::reset(void* target) const {
+    if (!model_) {
+        Result<Instance> made = Instance::make(type_);
+        if (!made) {
+            return false;
+        }
+        model_.emplace(std::move(*made));
+    }
+    return assignValue(*type_, target, model_->data());
+}
 
 Result<PrototypePtr> Prototype::make(const TypePtr& type, const Value* preset) {
     Result<Instance> model = Instance::make(type);

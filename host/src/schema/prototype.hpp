@@ -32,13 +32,18 @@ public:
 
     /// Builds the default value in raw memory.
     [[nodiscard]] bool create(void* target) const {
-        return model_ ? copyValue(*type_, target, model_->data()) : constructValue(*type_, target);
+        return copies_ ? copyValue(*type_, target, model_->data()) : constructValue(*type_, target);
     }
+
+    /// Assigns the default to an existing value, which keeps its Transients and its capacity.
+    [[nodiscard]] bool reset(void* target) const;
 
 private:
     TypePtr type_;
     Value defaults_;
-    std::optional<Instance> model_;
+    /// Whether `create` copies the model. If not, there is none until `reset` needs it.
+    bool copies_;
+    mutable std::optional<Instance> model_;
 };
 
 }  // namespace graft::host

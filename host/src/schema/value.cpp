@@ -3,7 +3,7 @@
 #include <graft/host/value.hpp>
 
 #include <algorithm>
-#include <charconv>
+
 #include <cmath>
 #include <compare>
 
@@ -45,15 +45,6 @@ std::weak_ordering compare(const Value& left, const Value& right) {
     }
     return std::visit([&]<class T>(const T& content) { return compare(content, *right.as<T>()); },
                       left.data());
-}
-
-std::optional<std::uint32_t> parsePart(std::string_view text) {
-    std::uint32_t number = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc() || end != text.data() + text.size()) {
-        return std::nullopt;
-    }
-    return number;
 }
 
 }  // namespace
@@ -105,8 +96,10 @@ std::optional<GraftActor> parseHandle(std::string_view text) {
     if (!text.starts_with('#') || colon == std::string_view::npos) {
         return std::nullopt;
     }
-    const std::optional<std::uint32_t> index = parsePart(text.substr(1, colon - 1));
-    const std::optional<std::uint32_t> generation = parsePart(text.substr(colon + 1));
+    const std::optional<std::uint32_t> index =
+        parseDecimal<std::uint32_t>(text.substr(1, colon - 1));
+    const std::optional<std::uint32_t> generation =
+        parseDecimal<std::uint32_t>(text.substr(colon + 1));
     if (!index || !generation) {
         return std::nullopt;
     }

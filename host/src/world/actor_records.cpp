@@ -12,14 +12,16 @@ GraftActor ActorRecords::add() {
     }
     ActorRecord& record = records_[index];
     firstFree_ = std::exchange(record.row, noRow);
-    record.stage = Stage::building;
+    record.stage = Stage::drafted;
     ++size_;
     return handleAt(index);
 }
 
 void ActorRecords::remove(GraftActor actor) {
     ActorRecord& record = records_[indexOf(actor)];
-    record = {.generation = record.generation + 1};
+    const std::uint32_t generation = record.generation + 1;
+    record = ActorRecord();
+    record.generation = generation;
     --size_;
     // A record that has used up its generations is never used again.
     if (record.generation != 0) {

@@ -13,7 +13,9 @@ using LayerIndex = std::uint16_t;
 /// How far an actor's creation has come.
 enum class Stage : std::uint8_t {
     free,
-    /// It has values, and its `awake` hooks and *added* observers may be running.
+    /// It is being given its values, and is not alive yet.
+    drafted,
+    /// Its `awake` hooks and *added* observers may be running.
     building,
     /// Observers have heard of it, and it waits for `start`.
     created,
@@ -27,12 +29,19 @@ struct ActorRecord {
     ArchetypeIndex archetype = emptyArchetype;
     TypeIndex firstAttached = noType;
     LayerIndex layer = 0;
-    Stage stage = Stage::free;
+    Stage stage : 3 = Stage::free;
+    std::uint8_t levelOfDetail : 3 = 0;
     bool active : 1 = false;
     /// It was destroyed, and can be read until its teardown ends.
     bool dying : 1 = false;
     bool named : 1 = false;
     bool hasQueuedEdits : 1 = false;
+    /// It has had these at some time, so they are worth looking for.
+    bool hasSlots : 1 = false;
+    bool hasTimersOrSubscriptions : 1 = false;
+    bool startsNextFrame : 1 = false;
+    /// It was spawned during the query that is running.
+    bool hiddenFromQueries : 1 = false;
 };
 
 constexpr std::uint32_t indexOf(GraftActor actor) {
@@ -42,7 +51,9 @@ constexpr std::uint32_t indexOf(GraftActor actor) {
 /// Gives out handles: a generation in the upper half, and a record's index in the lower.
 class ActorRecords {
 public:
-    /// The record of a living or dying actor, or null. `add` moves the records.
+    explicit ActorRecords(Memory& memory) : records_(&memory) {}
+
+    /// The record of a drafted, living or dying actor, or null. `add` moves the records.
     const ActorRecord* find(GraftActor actor) const {
         const std::uint32_t index = indexOf(actor);
         const bool current = index < records_.size() && handleAt(index) == actor &&
@@ -52,26 +63,40 @@ public:
 
     bool isAlive(GraftActor actor) const {
         const ActorRecord* record = find(actor);
-        return record != nullptr && !record->dying;
+        return record != nullptr && !record->dying && record->stage != Stage::drafted;
     }
 
     /// For an actor that `find` finds.
     ActorRecord& operator[](GraftActor actor) { return records_[indexOf(actor)]; }
     const ActorRecord& operator[](GraftActor actor) const { return records_[indexOf(actor)]; }
 
+    /// The new record is a draft.
     GraftActor add();
     void remove(GraftActor actor);
 
-    /// How many living and dying actors there are, and their handles by index.
+    /// How many records are in use, and a number above each one's index.
     std::size_t size() const { return size_; }
+    std::size_t indexLimit() const { return records_.size(); }
+
+    /// By index: all handles, or those of living actors whose record `matches`.
     std::vector<GraftActor> handles() const;
+    template <class Predicate>
+    std::vector<GraftActor> living(Predicate matches) const {
+        std::vector<GraftActor> found = handles();
+        std::erase_if(
+            found, [&](GraftActor actor) { return !isAlive(actor) || !matches((*this)[actor]); });
+        return found;
+    }
+    std::vector<GraftActor> living() const {
+        return living([](const ActorRecord& /*record*/) { return true; });
+    }
 
 private:
     GraftActor handleAt(std::uint32_t index) const {
         return GraftActor{records_[index].generation} << 32U | index;
     }
 
-    std::vector<ActorRecord> records_;
+    std::pmr::vector<ActorRecord> records_;
     std::uint32_t firstFree_ = noRow;
     std::size_t size_ = 0;
 };

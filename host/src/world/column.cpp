@@ -4,8 +4,11 @@
 
 namespace graft::host {
 
-Column::Column(TypeIndex type, PrototypePtr prototype)
-    : type_(type), stride_(prototype->type().size), prototype_(std::move(prototype)) {}
+Column::Column(TypeIndex type, PrototypePtr prototype, Memory& memory)
+    : type_(type),
+      stride_(prototype->type().size),
+      prototype_(std::move(prototype)),
+      memory_(&memory) {}
 
 Column::~Column() {
     const Type& type = prototype_->type();
@@ -14,9 +17,12 @@ Column::~Column() {
     }
 }
 
-const Value* Column::parkedFields(Row row) const {
-    const auto found = parkedFields_.find(row);
-    return found != parkedFields_.end() ? &found->second : nullptr;
+Pacing& Column::pacing(std::size_t tile) {
+    std::unique_ptr<Pacing>& pacing = pages_[tile].pacing;
+    if (!pacing) {
+        pacing = std::make_unique<Pacing>();
+    }
+    return *pacing;
 }
 
 void Column::growTo(std::size_t tiles) {
@@ -33,9 +39,10 @@ void Column::addSlab() {
     const std::size_t pageBytes = capacity * stride_;
     const std::size_t count =
         std::max<std::size_t>(1, std::min(pages_.size() / 4, largestSlab / pageBytes));
-    void* const slab = slabs_.emplace_back(prototype_->type(), count * capacity).data();
+    void* const slab = slabs_.emplace_back(prototype_->type(), count * capacity, *memory_).data();
     for (std::size_t i = 0; i < count; ++i) {
-        pages_.push_back({offsetBy(slab, i * pageBytes), std::vector<ComponentState>(capacity)});
+        pages_.push_back(
+            {offsetBy(slab, i * pageBytes), std::pmr::vector<ComponentState>(capacity, memory_)});
     }
 }
 
@@ -45,12 +52,22 @@ void Column::erase(Row row) {
         return;
     }
     pages_[tileOf(row)].present.reset(placeOf(row));
-    setRunning(row, false);
+    stop(row);
     --size_;
-    if (hasParkedFields()) {
-        parkedFields_.erase(row);
-    }
+    parkedFields_.erase(row);
     destroyValue(prototype_->type(), value(row));
+}
+
+void Column::retire(Row row) {
+    state(row) = {.idle = true};
+    stop(row);
+    parkedFields_.erase(row);
+}
+
+bool Column::recycle(Row row) {
+    const bool ready = has(row) ? prototype_->reset(value(row)) : fill(row);
+    state(row) = {.idle = true};
+    return ready;
 }
 
 Status Column::migrateFrom(const Column& source, Migration& migration, Row& failed) {
@@ -65,21 +82,23 @@ Status Column::migrateFrom(const Column& source, Migration& migration, Row& fail
     for (std::size_t tile = 0; tile < source.pages_.size(); ++tile) {
         pages_[tile].states = source.pages_[tile].states;
         pages_[tile].running = source.pages_[tile].running;
+        if (source.pages_[tile].pacing) {
+            pacing(tile) = *source.pages_[tile].pacing;
+        }
     }
     return status;
 }
 
 Status Column::migrateRow(const Column& source, Migration& migration, Row row) {
-    if (!create(row)) {
+    if (!fill(row)) {
         return valueOperationFailed(prototype_->type());
     }
-    const Value* before = source.parkedFields(row);
-    Value parked = before != nullptr ? *before : Value();
-    Status status = migration.apply(source.value(row), value(row), parked);
-    if (!parked.isNull()) {
-        parkedFields_.emplace_hint(parkedFields_.end(), row, std::move(parked));
+    // What an idle instance's last life left in it must not refuse a reload.
+    if (source.pages_[tileOf(row)].states[placeOf(row)].idle) {
+        return {};
     }
-    return status;
+    return parkedFields_.migrate(migration, source.parkedFields_, row, source.value(row),
+                                 value(row));
 }
 
 }  // namespace graft::host

@@ -4,9 +4,10 @@
 #include "schema/instance.hpp"
 #include "schema/migration.hpp"
 #include "schema/prototype.hpp"
+#include "world/pacing.hpp"
+#include "world/parked_fields.hpp"
 #include "world/row.hpp"
 
-#include <map>
 #include <memory>
 #include <vector>
 
@@ -26,6 +27,8 @@ struct ComponentState {
     bool enabled : 1 = false;
     /// It is absent because it was removed, not because its archetype has only just gained it.
     bool removed : 1 = false;
+    /// It lies in a pool: `onRelease` came later than `onAcquire`. Its fields mean nothing.
+    bool idle : 1 = false;
 };
 
 /// The values of one type in a table, a page for each tile. Adding a page moves no value.
@@ -33,13 +36,15 @@ class Column {
 public:
     struct Page {
         void* values;
-        std::vector<ComponentState> states;
+        std::pmr::vector<ComponentState> states;
         RowMask present{};
-        /// The rows that a tick reaches.
+        /// The rows that a tick reaches. Their actors are all live.
         RowMask running{};
+        /// Null until some row is to miss an `update`.
+        std::unique_ptr<Pacing> pacing{};
     };
 
-    Column(TypeIndex type, PrototypePtr prototype);
+    Column(TypeIndex type, PrototypePtr prototype, Memory& memory);
     Column(const Column&) = delete;
     Column& operator=(const Column&) = delete;
     ~Column();
@@ -54,26 +59,52 @@ public:
         return offsetBy(pages_[tileOf(row)].values, std::size_t{placeOf(row)} * stride_);
     }
     ComponentState& state(Row row) { return pages_[tileOf(row)].states[placeOf(row)]; }
-    void setRunning(Row row, bool running) {
-        RowMask& mask = pages_[tileOf(row)].running;
-        running ? mask.set(placeOf(row)) : mask.reset(placeOf(row));
+
+    /// `level` is the actor's level of detail.
+    void run(Row row, std::uint8_t level) {
+        Page& page = pages_[tileOf(row)];
+        page.running.set(placeOf(row));
+        if (level != 0 || page.pacing) {
+            pacing(tileOf(row)).setLevel(placeOf(row), level);
+        }
     }
 
-    /// The values of fields that the type no longer has, as an object; or null.
-    const Value* parkedFields(Row row) const;
-    bool hasParkedFields() const { return !parkedFields_.empty(); }
+    void stop(Row row) {
+        Page& page = pages_[tileOf(row)];
+        page.running.reset(placeOf(row));
+        if (page.pacing) {
+            page.pacing->forget(placeOf(row));
+        }
+    }
+
+    /// Makes it if need be. Workers may ask, each for its own tiles.
+    Pacing& pacing(std::size_t tile);
+
+    const ParkedFields& parkedFields() const { return parkedFields_; }
 
     /// Gives it pages for at least that many tiles.
     void growTo(std::size_t tiles);
 
-    /// Each fills an empty row: with the default, or with a copy.
-    [[nodiscard]] bool create(Row row) { return filled(row, prototype_->create(value(row))); }
-    [[nodiscard]] bool copy(Row row, const void* source) {
-        return filled(row, copyValue(prototype_->type(), value(row), source));
+    /// Fills an empty row with a copy of `source`, or the default if that is null.
+    [[nodiscard]] bool fill(Row row, const void* source = nullptr) {
+        void* const target = value(row);
+        if (!(source != nullptr ? copyValue(prototype_->type(), target, source)
+                                : prototype_->create(target))) {
+            return false;
+        }
+        pages_[tileOf(row)].present.set(placeOf(row));
+        state(row) = {};
+        ++size_;
+        return true;
     }
 
     /// Destroys the row's value, if it has one, and resets its state.
     void erase(Row row);
+
+    /// For a row that joins a pool: keeps its value, and forgets all else.
+    void retire(Row row);
+    /// For one that leaves: gives its listed fields their defaults, and keeps what else it owns.
+    [[nodiscard]] bool recycle(Row row);
 
     /// Calls `visit(row)` for each row that has a value.
     template <class Visitor>
@@ -90,25 +121,17 @@ public:
     void rebind(PrototypePtr& prototype) noexcept { prototype_.swap(prototype); }
 
 private:
-    bool filled(Row row, bool succeeded) {
-        if (succeeded) {
-            pages_[tileOf(row)].present.set(placeOf(row));
-            state(row) = {};
-            ++size_;
-        }
-        return succeeded;
-    }
-
     void addSlab();
     Status migrateRow(const Column& source, Migration& migration, Row row);
 
     TypeIndex type_;
     std::uint32_t stride_;
     PrototypePtr prototype_;
+    Memory* memory_;
     std::vector<ValueMemory> slabs_;
     std::vector<Page> pages_;
     std::size_t size_ = 0;
-    std::map<Row, Value> parkedFields_;
+    ParkedFields parkedFields_;
 };
 
 /// Where one component of one actor is stored. It tests false if there is none.

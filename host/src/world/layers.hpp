@@ -26,6 +26,8 @@ public:
         return std::nullopt;
     }
 
+    bool hasRoomFor(std::string_view name) const { return layers_.size() < limit || find(name); }
+
     /// Adds the layer if it is new. Gives nothing if there are too many.
     std::optional<LayerIndex> ensure(std::string_view name) {
         std::optional<LayerIndex> index = find(name);

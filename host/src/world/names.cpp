@@ -3,7 +3,12 @@
 namespace graft::host {
 
 void Names::add(GraftActor actor, std::string_view name) {
-    const Entry& entry = byActor_[actor] = {std::string(name), nextAge_++};
+    byActor_.emplace(actor, Entry{std::pmr::string(name, &memory_)});
+}
+
+void Names::reveal(GraftActor actor) {
+    Entry& entry = byActor_.at(actor);
+    entry.age = ++newest_;
     byName_[{entry.name, entry.age}] = actor;
 }
 

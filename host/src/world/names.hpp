@@ -1,5 +1,7 @@
 #pragma once
 
+#include "schema/instance.hpp"
+
 #include <graft/abi/base.h>
 
 #include <cstdint>
@@ -13,7 +15,11 @@ namespace graft::host {
 /// The names of those actors that have one. Several may share a name.
 class Names {
 public:
+    explicit Names(Memory& memory) : memory_(&memory) {}
+
+    /// `find` finds it only after `reveal`.
     void add(GraftActor actor, std::string_view name);
+    void reveal(GraftActor actor);
 
     /// Stops `find` from finding the actor, which keeps its name until `remove`.
     void hide(GraftActor actor);
@@ -27,14 +33,16 @@ public:
 
 private:
     struct Entry {
-        std::string name;
+        std::pmr::string name;
         std::uint64_t age = 0;
     };
 
-    std::map<GraftActor, Entry> byActor_;
+    /// Reuses what it is given back, so that a pool of named actors need not allocate.
+    std::pmr::unsynchronized_pool_resource memory_;
+    std::pmr::map<GraftActor, Entry> byActor_{&memory_};
     /// Its keys refer to the names in `byActor_`.
-    std::map<std::pair<std::string_view, std::uint64_t>, GraftActor> byName_;
-    std::uint64_t nextAge_ = 0;
+    std::pmr::map<std::pair<std::string_view, std::uint64_t>, GraftActor> byName_{&memory_};
+    std::uint64_t newest_ = 0;
 };
 
 }  // namespace graft::host

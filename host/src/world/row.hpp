@@ -50,6 +50,27 @@ public:
     std::uint32_t count() const { return count_; }
     const std::uint64_t* words() const { return words_.data(); }
 
+    /// The lowest place in the set, which must not be empty.
+    std::uint32_t first() const {
+        std::uint32_t i = 0;
+        while (words_[i] == 0) {
+            ++i;
+        }
+        return i * wordBits + static_cast<std::uint32_t>(std::countr_zero(words_[i]));
+    }
+
+    /// Keeps the places that are in `other`; or with `wanted` false, those that are not.
+    void keep(const RowMask& other, bool wanted = true) {
+        if (other.count_ == (wanted ? tileRows : 0)) {
+            return;
+        }
+        count_ = 0;
+        for (std::size_t i = 0; i < words_.size(); ++i) {
+            words_[i] &= wanted ? other.words_[i] : ~other.words_[i];
+            count_ += static_cast<std::uint32_t>(std::popcount(words_[i]));
+        }
+    }
+
     bool isWithin(const RowMask& other) const {
         std::uint64_t outside = 0;
         for (std::size_t i = 0; other.count_ < tileRows && i < words_.size(); ++i) {

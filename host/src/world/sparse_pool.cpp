@@ -4,8 +4,8 @@
 
 namespace graft::host {
 
-SparsePool::SparsePool(const Catalog& catalog, TypeIndex type)
-    : table_(catalog, soleMember(catalog, type)) {}
+SparsePool::SparsePool(const Catalog& catalog, TypeIndex type, Memory& memory)
+    : table_(catalog, soleMember(catalog, type), memory), rows_(&memory), next_(&memory) {}
 
 Row SparsePool::add(GraftActor actor) {
     const std::size_t page = indexOf(actor) / pageSize;

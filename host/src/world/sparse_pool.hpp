@@ -11,7 +11,7 @@ namespace graft::host {
 /// an actor to its row. Each row also links to the actor's next attached component.
 class SparsePool {
 public:
-    SparsePool(const Catalog& catalog, TypeIndex type);
+    SparsePool(const Catalog& catalog, TypeIndex type, Memory& memory);
 
     Table& table() { return table_; }
     const Table& table() const { return table_; }
@@ -37,8 +37,8 @@ private:
 
     Table table_;
     /// By actor index, in pages that exist only where some actor has the component.
-    std::vector<std::vector<Row>> rows_;
-    std::vector<TypeIndex> next_;
+    std::pmr::vector<std::pmr::vector<Row>> rows_;
+    std::pmr::vector<TypeIndex> next_;
 };
 
 }  // namespace graft::host

@@ -13,12 +13,16 @@ struct Stashed {
     Row row = noRow;
 };
 
-/// Values that belong to no actor, such as the payloads of queued messages. They lie in tables like
-/// all others, so their addresses are stable, their memory is reused, and a reload migrates them.
+/// Values that are no actor's components: resources, the data of scripts, and payloads that wait.
+/// They lie in tables like all others, so their addresses are stable, their memory is reused, and a
+/// reload migrates them.
 class Stash {
 public:
-    /// Keeps a copy of `source`. Gives nothing if copying fails.
-    std::optional<Stashed> put(const Catalog& catalog, TypeIndex type, const void* source);
+    explicit Stash(Memory& memory) : memory_(&memory) {}
+
+    /// Keeps a copy of `source`, or the default if that is null. Gives nothing if making it fails.
+    std::optional<Stashed> put(const Catalog& catalog, TypeIndex type, const void* source,
+                               GraftActor actor = 0);
 
     Cell operator[](Stashed stashed) const {
         return {tables_[stashed.type]->columns().all().front().get(), stashed.row};
@@ -30,6 +34,7 @@ public:
     const std::vector<std::unique_ptr<Table>>& tables() const { return tables_; }
 
 private:
+    Memory* memory_;
     std::vector<std::unique_ptr<Table>> tables_;
 };
 

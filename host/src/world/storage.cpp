@@ -7,32 +7,44 @@ namespace graft::host {
 Table& Storage::ensureTable(ArchetypeIndex archetype) {
     tables_.resize(std::max<std::size_t>(tables_.size(), archetype + 1U));
     if (!tables_[archetype]) {
-        auto made = std::make_unique<Table>(*catalog_, catalog_->archetype(archetype).components);
+        auto made =
+            std::make_unique<Table>(*catalog_, catalog_->archetype(archetype).components, *memory_);
         archetypesInUse_.push_back(archetype);
         tables_[archetype] = std::move(made);
     }
     return *tables_[archetype];
 }
 
-Result<GraftActor> Storage::addActor(ArchetypeIndex archetype) {
+Result<Row> Storage::addRow(ArchetypeIndex archetype) {
     Table& home = ensureTable(archetype);
-    home.reserveRow();  // So that running out of memory leaves no actor without a row.
-    const GraftActor actor = actors_.add();
-    const Row row = home.addRow(actor);
-    actors_[actor].archetype = archetype;
-    actors_[actor].row = row;
+    const Row row = home.addRow(0);
     for (Column* column : home.columns().declared()) {
-        if (!column->create(row)) {
-            removeActor(actor);
+        if (!column->fill(row)) {
+            home.removeRow(row);
             return valueOperationFailed(column->prototype().type());
         }
     }
+    return row;
+}
+
+GraftActor Storage::addActorAt(ArchetypeIndex archetype, Row row) {
+    const GraftActor actor = actors_.add();
+    actors_[actor].archetype = archetype;
+    actors_[actor].row = row;
+    table(archetype).setActor(row, actor);
     return actor;
+}
+
+Result<GraftActor> Storage::addActor(ArchetypeIndex archetype) {
+    const Result<Row> row = addRow(archetype);
+    return row ? Result<GraftActor>(addActorAt(archetype, *row)) : row.error();
 }
 
 void Storage::removeActor(GraftActor actor) {
     const ActorRecord record = actors_[actor];
-    table(record.archetype).removeRow(record.row);
+    while (const Slots::Slot* slot = record.hasSlots ? slots_.after(actor, 0) : nullptr) {
+        eraseSlot(*slot);
+    }
     while (actors_[actor].firstAttached != noType) {
         detach(actor, actors_[actor].firstAttached);
     }
@@ -42,13 +54,45 @@ void Storage::removeActor(GraftActor actor) {
     actors_.remove(actor);
 }
 
+bool Storage::addResource(TypeIndex type) {
+    resources_.resize(std::max<std::size_t>(resources_.size(), type + 1U), noRow);
+    const std::optional<Stashed> made = stash_.put(*catalog_, type, nullptr);
+    resources_[type] = made ? made->row : noRow;
+    return made.has_value();
+}
+
+Swarm* Storage::findSwarm(TypeIndex type) const {
+    const auto found = std::find_if(swarms_.begin(), swarms_.end(),
+                                    [&](const auto& swarm) { return swarm->type() == type; });
+    return found != swarms_.end() ? found->get() : nullptr;
+}
+
+Swarm& Storage::ensureSwarm(TypeIndex type) {
+    Swarm* found = findSwarm(type);
+    return found != nullptr ? *found
+                            : *swarms_.emplace_back(std::make_unique<Swarm>(
+                                  type, catalog_->type(type).prototype, *memory_));
+}
+
+void Storage::eraseSlot(Slots::Slot slot) {
+    slots_.erase(slot);
+    stash_.drop(slot.data);
+}
+
+std::size_t Storage::countAttached(GraftActor actor) const {
+    std::size_t count = 0;
+    for (TypeIndex type = actors_[actor].firstAttached; type != noType; ++count) {
+        type = pools_[type]->next(pools_[type]->find(actor));
+    }
+    return count;
+}
+
 Cell Storage::insert(GraftActor actor, TypeIndex type, const void* source) {
     const ActorRecord record = actors_[actor];
     const Columns& columns = table(record.archetype).columns();
     Column* declared = columns.find(type);
     const Cell cell = declared != nullptr ? Cell(declared, record.row) : attach(actor, type);
-    if (!(source != nullptr ? cell.column().copy(cell.row(), source)
-                            : cell.column().create(cell.row()))) {
+    if (!cell.column().fill(cell.row(), source)) {
         erase(actor, type);
         return {};
     }
@@ -62,7 +106,7 @@ Cell Storage::insert(GraftActor actor, TypeIndex type, const void* source) {
 }
 
 void Storage::erase(GraftActor actor, TypeIndex type) {
-    if (const SparsePool* attached = pool(type);
+    if (const SparsePool* attached = sparsePool(type);
         attached != nullptr && attached->find(actor) != noRow) {
         detach(actor, type);
     }
@@ -76,8 +120,8 @@ void Storage::erase(GraftActor actor, TypeIndex type) {
 Cell Storage::attach(GraftActor actor, TypeIndex type) {
     pools_.resize(std::max<std::size_t>(pools_.size(), type + 1U));
     if (!pools_[type]) {
-        auto made = std::make_unique<SparsePool>(*catalog_, type);
-        poolsInUse_.push_back(type);
+        auto made = std::make_unique<SparsePool>(*catalog_, type, *memory_);
+        attachedTypes_.push_back(type);
         pools_[type] = std::move(made);
     }
     const Row row = pools_[type]->add(actor);

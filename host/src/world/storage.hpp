@@ -4,8 +4,10 @@
 #include "world/actor_records.hpp"
 #include "world/layers.hpp"
 #include "world/names.hpp"
+#include "world/slots.hpp"
 #include "world/sparse_pool.hpp"
 #include "world/stash.hpp"
+#include "world/swarm.hpp"
 #include "world/table.hpp"
 
 #include <memory>
@@ -22,7 +24,7 @@ namespace graft::host {
 /// finds.
 class Storage {
 public:
-    explicit Storage(const Catalog& catalog) : catalog_(&catalog) {}
+    Storage(const Catalog& catalog, Memory& memory) : catalog_(&catalog), memory_(&memory) {}
 
     const Catalog& catalog() const { return *catalog_; }
     ActorRecords& actors() { return actors_; }
@@ -33,19 +35,65 @@ public:
     const Layers& layers() const { return layers_; }
     Stash& stash() { return stash_; }
     const Stash& stash() const { return stash_; }
+    Slots& slots() { return slots_; }
+    const Slots& slots() const { return slots_; }
+    Memory& memory() const { return *memory_; }
+
+    /// These two take any handle.
+    bool isLive(GraftActor actor) const {
+        return actors_.isAlive(actor) && actors_[actor].active &&
+               layers_[actors_[actor].layer].presented;
+    }
+    /// Whether events can reach it: it is live, and has started.
+    bool isReachable(GraftActor actor) const {
+        return isLive(actor) && actors_[actor].stage == Stage::started;
+    }
 
     /// Both in the order of their first use, which is the order of a tick. They grow in callbacks.
     const std::vector<ArchetypeIndex>& archetypesInUse() const { return archetypesInUse_; }
-    const std::vector<TypeIndex>& poolsInUse() const { return poolsInUse_; }
+    const std::vector<TypeIndex>& attachedTypes() const { return attachedTypes_; }
     Table& table(ArchetypeIndex archetype) const { return *tables_[archetype]; }
     /// Null if the type was never attached.
-    SparsePool* pool(TypeIndex type) const {
+    SparsePool* sparsePool(TypeIndex type) const {
         return type < pools_.size() ? pools_[type].get() : nullptr;
     }
 
-    /// An actor with its archetype's default values.
+    /// Calls `visit(Table&)` for the tables whose rows can belong to actors.
+    template <class Visitor>
+    void forEachTable(Visitor visit) const {
+        for (const ArchetypeIndex archetype : archetypesInUse_) {
+            visit(table(archetype));
+        }
+        for (const TypeIndex type : attachedTypes_) {
+            visit(pools_[type]->table());
+        }
+        for (const std::unique_ptr<Table>& stashed : stash_.tables()) {
+            if (stashed) {
+                visit(*stashed);
+            }
+        }
+    }
+
+    /// A row with the archetype's default values, and no actor yet.
+    Result<Row> addRow(ArchetypeIndex archetype);
+    /// A draft that has such a row.
+    GraftActor addActorAt(ArchetypeIndex archetype, Row row);
     Result<GraftActor> addActor(ArchetypeIndex archetype);
+    /// Removes all of the actor but its row, which Pools::dispose has dealt with.
     void removeActor(GraftActor actor);
+
+    /// The World's value of a type that is or was a resource. It tests false if there is none.
+    Cell resource(TypeIndex type) const {
+        const bool made = type < resources_.size() && resources_[type] != noRow;
+        return made ? stash_[{type, resources_[type]}] : Cell();
+    }
+    [[nodiscard]] bool addResource(TypeIndex type);
+
+    /// In the order of their first use.
+    const std::vector<std::unique_ptr<Swarm>>& swarms() const { return swarms_; }
+    /// Null if nothing was ever added to it.
+    Swarm* findSwarm(TypeIndex type) const;
+    Swarm& ensureSwarm(TypeIndex type);
 
     /// A parked component counts as absent.
     Cell find(GraftActor actor, TypeIndex type) const {
@@ -54,11 +102,13 @@ public:
         if (column != nullptr && column->has(record.row)) {
             return {column, record.row};
         }
-        const SparsePool* attached = record.firstAttached != noType ? pool(type) : nullptr;
+        const SparsePool* attached = record.firstAttached != noType ? sparsePool(type) : nullptr;
         const Row row =
             attached != nullptr && !attached->isParked() ? attached->find(actor) : noRow;
         return row != noRow ? Cell(&attached->column(), row) : Cell();
     }
+
+    std::size_t countAttached(GraftActor actor) const;
 
     /// Adds an absent component: a copy of `source`, or the default. Tests false if making it
     /// fails.
@@ -88,6 +138,23 @@ public:
         visitCells(actor, table(actors_[actor].archetype).columns().all(), visit,
                    [](const SparsePool& /*pool*/) { return true; });
     }
+
+    /// Calls `visit(Slot, Cell)` for the actor's slots up to `newest` that are not parked, removed
+    /// ones included. It may add slots, and erase any.
+    template <class Visitor>
+    void forEachSlot(GraftActor actor, GraftSlot newest, Visitor visit) const {
+        const Slots::Slot* next = actors_[actor].hasSlots ? slots_.after(actor, 0) : nullptr;
+        while (next != nullptr && next->id <= newest) {
+            const Slots::Slot slot = *next;
+            if (catalog_->type(slot.data.type).is(Role::script)) {
+                visit(slot, stash_[slot.data]);
+            }
+            next = slots_.after(actor, slot.id);
+        }
+    }
+
+    /// Destroys its data, and forgets it.
+    void eraseSlot(Slots::Slot slot);
 
     /// How messages refer to an actor, living or not: by name, or else by handle.
     std::string label(GraftActor actor) const;
@@ -120,14 +187,19 @@ private:
     TypeIndex& linkTo(GraftActor actor, TypeIndex type);
 
     const Catalog* catalog_;
-    ActorRecords actors_;
-    Names names_;
+    Memory* memory_;
+    ActorRecords actors_{*memory_};
+    Names names_{*memory_};
     Layers layers_;
-    Stash stash_;
+    Stash stash_{*memory_};
+    Slots slots_{*memory_};
+    /// By type: a row of the stash.
+    std::vector<Row> resources_;
+    std::vector<std::unique_ptr<Swarm>> swarms_;
     std::vector<std::unique_ptr<Table>> tables_;
     std::vector<std::unique_ptr<SparsePool>> pools_;
     std::vector<ArchetypeIndex> archetypesInUse_;
-    std::vector<TypeIndex> poolsInUse_;
+    std::vector<TypeIndex> attachedTypes_;
 };
 
 }  // namespace graft::host

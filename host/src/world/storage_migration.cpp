@@ -6,6 +6,15 @@
 
 namespace graft::host {
 
+template <class Values>
+bool StorageMigration::staysInPlace(TypeIndex type, const Values& values,
+                                    const Migration& migration) const {
+    // A transient member may point into any build that could reach it.
+    const bool staleTransients = values.prototype().type().holdsTransient &&
+                                 storage_->catalog().type(type).users != next_->type(type).users;
+    return !staleTransients && migration.leavesValuesAlone(!values.parkedFields().empty());
+}
+
 Objection StorageMigration::prepare() {
     for (const ArchetypeIndex archetype : storage_->archetypesInUse()) {
         if (Objection objection =
@@ -13,9 +22,9 @@ Objection StorageMigration::prepare() {
             return objection;
         }
     }
-    for (const TypeIndex type : storage_->poolsInUse()) {
+    for (const TypeIndex type : storage_->attachedTypes()) {
         if (Objection objection =
-                prepareTable(storage_->pool(type)->table(), soleMember(*next_, type))) {
+                prepareTable(storage_->sparsePool(type)->table(), soleMember(*next_, type))) {
             return objection;
         }
     }
@@ -28,7 +37,28 @@ Objection StorageMigration::prepare() {
             return objection;
         }
     }
+    for (const std::unique_ptr<Swarm>& swarm : storage_->swarms()) {
+        for (DenseRows* rows : {&swarm->rows_, &swarm->incoming_}) {
+            if (Objection objection = prepareSwarm(swarm->type(), *rows)) {
+                return objection;
+            }
+        }
+    }
     return {};
+}
+
+Objection StorageMigration::prepareSwarm(TypeIndex type, DenseRows& rows) {
+    const PrototypePtr& prototype = next_->type(type).prototype;
+    Migration migration(rows.prototype(), *prototype);
+    if (staysInPlace(type, rows, migration)) {
+        swarms_.push_back({&rows, nullptr, prototype});
+        return {};
+    }
+    swarms_.push_back({&rows, std::make_unique<DenseRows>(prototype, storage_->memory()), nullptr});
+    migratedValues_ += rows.size();
+    migratedTypes_.insert(type);
+    const Status status = swarms_.back().made->migrateFrom(rows, migration);
+    return status ? Objection() : refusal(status.error(), type, 0);
 }
 
 Objection StorageMigration::prepareTable(Table& table, Members members) {
@@ -37,13 +67,14 @@ Objection StorageMigration::prepareTable(Table& table, Members members) {
     for (const std::unique_ptr<Column>& column : table.columns().all()) {
         PrototypePtr prototype = prototypeFor(*column, members);
         Migration migration(column->prototype(), *prototype);
-        if (staysInPlace(*column, migration)) {
+        if (staysInPlace(column->type(), *column, migration)) {
             rebindings_.push_back({column.get(), std::move(prototype)});
             made.emplace_back();
             columns.push_back(column.get());
             continue;
         }
-        made.push_back(std::make_unique<Column>(column->type(), std::move(prototype)));
+        made.push_back(
+            std::make_unique<Column>(column->type(), std::move(prototype), storage_->memory()));
         columns.push_back(made.back().get());
         Row failed = noRow;
         if (const Status status = made.back()->migrateFrom(*column, migration, failed); !status) {
@@ -55,7 +86,8 @@ Objection StorageMigration::prepareTable(Table& table, Members members) {
     for (const ArchetypeEntry::Component& member : members) {
         const auto isIt = [&](const Column* column) { return column->type() == member.type; };
         if (member.prototype && std::none_of(columns.begin(), columns.end(), isIt)) {
-            made.push_back(std::make_unique<Column>(member.type, member.prototype));
+            made.push_back(
+                std::make_unique<Column>(member.type, member.prototype, storage_->memory()));
             made.back()->growTo(table.tileCount());
             columns.push_back(made.back().get());
         }
@@ -77,24 +109,19 @@ PrototypePtr StorageMigration::prototypeFor(const Column& column, Members member
                                   column.prototype().defaults());
 }
 
-bool StorageMigration::staysInPlace(const Column& column, const Migration& migration) const {
-    // A transient member may point into any build that could reach it.
-    const bool staleTransients =
-        column.prototype().type().holdsTransient &&
-        storage_->catalog().type(column.type()).users != next_->type(column.type()).users;
-    return !staleTransients && migration.leavesValuesAlone(column.hasParkedFields());
-}
-
 Refusal StorageMigration::refusal(const Error& error, TypeIndex type, GraftActor actor) const {
-    const std::string where =
-        actor != 0 ? concat("actor ", storage_->label(actor)) : "a queued value";
+    const TypeEntry& entry = next_->type(type);
+    std::string where = actor != 0 ? concat("actor ", storage_->label(actor)) : "a queued value";
+    if (entry.is(Role::swarm) || entry.is(Role::resource)) {
+        where = entry.is(Role::swarm) ? "the swarm" : "the resource";
+    }
     Refusal refusal{within(error, where, ": "), {}};
     if (error.code != GRAFT_ERROR_EXCEPTION) {
         refusal.error = failure(GRAFT_ERROR_DATA_LOSS, refusal.error.message,
                                 ". Keep a type that holds the value, or give the field a new name "
                                 "so that the old one is parked");
     }
-    for (const Description* user : next_->type(type).users) {
+    for (const Description* user : entry.users) {
         refusal.plugins.push_back(user->name);
     }
     return refusal;
@@ -106,6 +133,9 @@ void StorageMigration::commit() noexcept {
     }
     for (TableChange& change : tables_) {
         change.table->exchange(change.columns);
+    }
+    for (SwarmChange& change : swarms_) {
+        change.made ? change.rows->swap(*change.made) : change.rows->rebind(change.prototype);
     }
     storage_->catalog_ = next_;
 }

@@ -38,15 +38,25 @@ private:
         PrototypePtr prototype;
     };
 
+    struct SwarmChange {
+        DenseRows* rows;
+        /// Either new rows, or a prototype for the old ones.
+        std::unique_ptr<DenseRows> made;
+        PrototypePtr prototype;
+    };
+
+    Objection prepareSwarm(TypeIndex type, DenseRows& rows);
     Objection prepareTable(Table& table, Members members);
     PrototypePtr prototypeFor(const Column& column, Members members) const;
-    bool staysInPlace(const Column& column, const Migration& migration) const;
+    template <class Values>
+    bool staysInPlace(TypeIndex type, const Values& values, const Migration& migration) const;
     Refusal refusal(const Error& error, TypeIndex type, GraftActor actor) const;
 
     Storage* storage_;
     const Catalog* next_;
     std::vector<TableChange> tables_;
     std::vector<Rebinding> rebindings_;
+    std::vector<SwarmChange> swarms_;
     bool needsCatchUp_ = false;
     std::uint64_t migratedValues_ = 0;
     std::set<TypeIndex> migratedTypes_;

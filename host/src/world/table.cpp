@@ -8,18 +8,18 @@ Columns::Columns(const Catalog& catalog, Members members, std::span<Column* cons
                  std::vector<std::unique_ptr<Column>> owned)
     : owned_(std::move(owned)) {
     for (const ArchetypeEntry::Component& member : members) {
-        const ComponentDescription* component = catalog.type(member.type).component;
+        const Behaviour* behaviour = catalog.type(member.type).behaviour;
         const auto column =
             std::find_if(columns.begin(), columns.end(),
                          [&](const Column* candidate) { return candidate->type() == member.type; });
-        if (component == nullptr || column == columns.end()) {
+        if (behaviour == nullptr || behaviour->role == Role::swarm || column == columns.end()) {
             continue;
         }
         declared_.push_back(*column);
         byType_.resize(std::max<std::size_t>(byType_.size(), member.type + 1U));
         byType_[member.type] = *column;
         for (std::size_t hook = 0; hook < hookCount; ++hook) {
-            if (component->hooks[hook]) {
+            if (behaviour->hooks[hook]) {
                 withHook_[hook].push_back(*column);
             }
         }
@@ -34,12 +34,12 @@ void Columns::adopt(Columns& previous) noexcept {
     }
 }
 
-Table::Table(const Catalog& catalog, Members members) {
+Table::Table(const Catalog& catalog, Members members, Memory& memory) : actors_(&memory) {
     std::vector<std::unique_ptr<Column>> owned;
     std::vector<Column*> columns;
     for (const ArchetypeEntry::Component& member : members) {
         if (member.prototype) {
-            owned.push_back(std::make_unique<Column>(member.type, member.prototype));
+            owned.push_back(std::make_unique<Column>(member.type, member.prototype, memory));
             columns.push_back(owned.back().get());
         }
     }
@@ -47,7 +47,9 @@ Table::Table(const Catalog& catalog, Members members) {
 }
 
 Row Table::addRow(GraftActor actor) {
-    reserveRow();
+    if (firstFree_ == noRow) {
+        addTile();
+    }
     const Row row = firstFree_;
     firstFree_ = static_cast<Row>(std::exchange(actors_[tileOf(row)][placeOf(row)], actor));
     return row;
@@ -57,12 +59,26 @@ void Table::removeRow(Row row) {
     for (Column* column : columns_.declared()) {
         column->erase(row);
     }
+    eraseParked(row);
+    setActor(row, std::exchange(firstFree_, row));
+}
+
+void Table::retireRow(Row row) {
+    for (Column* column : columns_.declared()) {
+        column->retire(row);
+    }
+    eraseParked(row);
+    setActor(row, 0);
+}
+
+void Table::eraseParked(Row row) {
     if (columns_.all().size() != columns_.declared().size()) {
         for (const std::unique_ptr<Column>& column : columns_.all()) {
-            column->erase(row);
+            if (columns_.find(column->type()) == nullptr) {
+                column->erase(row);
+            }
         }
     }
-    actors_[tileOf(row)][placeOf(row)] = std::exchange(firstFree_, row);
 }
 
 void Table::exchange(Columns& columns) noexcept {
@@ -75,7 +91,7 @@ void Table::addTile() {
     for (const std::unique_ptr<Column>& column : columns_.all()) {
         column->growTo(tile + 1);
     }
-    std::vector<GraftActor>& links = actors_.emplace_back(tileCapacity(tile), noRow);
+    std::pmr::vector<GraftActor>& links = actors_.emplace_back(tileCapacity(tile), noRow);
     for (std::size_t place = 0; place + 1 < links.size(); ++place) {
         links[place] = rowAt(tile, place + 1);
     }

@@ -48,24 +48,23 @@ private:
 /// addresses, until it is removed. Freed rows are used again before the table grows.
 class Table {
 public:
-    Table(const Catalog& catalog, Members members);
+    Table(const Catalog& catalog, Members members, Memory& memory);
 
     const Columns& columns() const { return columns_; }
     std::size_t tileCount() const { return actors_.size(); }
     const GraftActor* actorsOf(std::size_t tile) const { return actors_[tile].data(); }
-    /// For a row that is in use.
+    /// For a row that is in use. Zero if its values belong to no actor.
     GraftActor actorAt(Row row) const { return actors_[tileOf(row)][placeOf(row)]; }
 
-    /// After this, one `addRow` allocates nothing.
-    void reserveRow() {
-        if (firstFree_ == noRow) {
-            addTile();
-        }
-    }
+    void setActor(Row row, GraftActor actor) { actors_[tileOf(row)][placeOf(row)] = actor; }
+
     /// The new row has no values.
     Row addRow(GraftActor actor);
     /// Destroys its values in declared order, parked ones last.
     void removeRow(Row row);
+    /// Keeps the row and its declared values for a pool, and destroys parked ones.
+    void retireRow(Row row);
+    void eraseParked(Row row);
 
     /// Makes `columns` the table's, and leaves the replaced ones in it.
     void exchange(Columns& columns) noexcept;
@@ -75,7 +74,7 @@ private:
 
     Columns columns_;
     /// A free row holds the number of the next free row in place of a handle.
-    std::vector<std::vector<GraftActor>> actors_;
+    std::pmr::vector<std::pmr::vector<GraftActor>> actors_;
     Row firstFree_ = noRow;
 };
 

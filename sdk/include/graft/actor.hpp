@@ -1,7 +1,8 @@
 #pragma once
 
-#include <graft/abi/world.h>
+#include <graft/detail/call.hpp>
 #include <graft/result.hpp>
+
 #include <graft/type.hpp>
 
 #include <cstdint>
@@ -9,7 +10,17 @@
 
 namespace graft {
 
+class Fields;
+class Slots;
 class World;
+
+/// Names one of an actor's timers. A field can hold it. It tests false if starting it failed.
+struct Timer {
+    GraftTimer id = 0;
+
+    explicit operator bool() const { return id != 0; }
+};
+GRAFT_TYPE(Timer, "graft.Timer", id);
 
 enum class LogLevel : GraftLogLevel {
     info = GRAFT_LOG_INFO,
@@ -60,6 +71,17 @@ public:
         return detail::call<&GraftWorldApi::setActive>(world_, handle_, active ? 1U : 0U);
     }
 
+    /// From 0 to 7. The actor gets only every 2^level-th `update`, whose `dt` covers the gap.
+    Result setLevelOfDetail(std::uint32_t level) const {
+        return detail::call<&GraftClockApi::setLevelOfDetail>(world_, handle_, level);
+    }
+
+    std::uint32_t levelOfDetail() const {
+        std::uint32_t level = 0;
+        detail::call<&GraftClockApi::levelOfDetail>(world_, handle_, &level);
+        return level;
+    }
+
     /// The component, or null. Writes through the pointer are silent. It lasts until the outermost
     /// callback returns.
     template <class T>
@@ -98,6 +120,18 @@ public:
         return detail::call<&GraftWorldApi::remove>(world_, handle_, typeId<T>());
     }
 
+    /// Adds a copy of this actor's `T` to `target`, where it gets `onClone` first.
+    template <class T>
+    Result cloneOnto(Actor target) const {
+        return detail::call<&GraftBuilderApi::cloneComponent>(world_, handle_, typeId<T>(),
+                                                              target.handle_);
+    }
+
+    /// Reaches its components by name; see fields.hpp.
+    inline Fields fields() const;
+    /// Reaches its scripts; see slots.hpp.
+    inline Slots slots() const;
+
     /// Whether the component is there, and its own switch is on.
     template <class T>
     bool enabled() const {
@@ -118,10 +152,47 @@ public:
                                                   sender.handle_);
     }
 
+    /// Delivers a message to this actor, which must be live, before it returns.
+    template <class T>
+    Result sendNow(const T& message, Actor sender = Actor(nullptr, 0)) const {
+        const GraftMessage desc = detail::describeMessage(message, sender.handle_);
+        return detail::call<&GraftMessagesApi::sendNow>(world_, handle_, &desc);
+    }
+
+    /// Starts a timer that delivers the message after `delay` seconds, and then every `interval`
+    /// unless that is zero. It survives reloads, and ends with the actor.
+    template <class T>
+    Timer sendAfter(double delay, const T& message, double interval = 0) const {
+        const GraftMessage desc = detail::describeMessage(message, 0);
+        Timer timer;
+        detail::call<&GraftMessagesApi::startTimer>(world_, handle_, &desc, delay, interval,
+                                                    &timer.id);
+        return timer;
+    }
+
+    /// Cancelling a timer that has ended is harmless.
+    Result cancel(Timer timer) const {
+        return detail::call<&GraftMessagesApi::cancelTimer>(world_, handle_, timer.id);
+    }
+
+    /// From now on, its `onMessage` hooks hear each `T` that is emitted. This survives reloads.
+    template <class T>
+    Result subscribe() const {
+        return detail::call<&GraftMessagesApi::setSubscribed>(world_, handle_, typeId<T>(), 1U);
+    }
+
+    template <class T>
+    Result unsubscribe() const {
+        return detail::call<&GraftMessagesApi::setSubscribed>(world_, handle_, typeId<T>(), 0U);
+    }
+
     /// Compares handles, which is meaningful within one World.
     friend bool operator==(Actor left, Actor right) { return left.handle_ == right.handle_; }
 
 private:
+    friend class Fields;
+    friend class Slots;
+
     bool hasState(std::uint32_t bit) const {
         std::uint32_t state = 0;
         detail::call<&GraftWorldApi::actorState>(world_, handle_, &state);

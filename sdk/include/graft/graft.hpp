@@ -3,9 +3,13 @@
 
 #include <graft/actor.hpp>
 #include <graft/events.hpp>
+#include <graft/fields.hpp>
 #include <graft/plugin.hpp>
 #include <graft/result.hpp>
+#include <graft/service.hpp>
+#include <graft/slots.hpp>
 #include <graft/subscription.hpp>
+#include <graft/tick.hpp>
 #include <graft/transient.hpp>
 #include <graft/type.hpp>
 #include <graft/world.hpp>

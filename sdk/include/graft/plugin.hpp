@@ -3,8 +3,11 @@
 #include <graft/abi/plugin.h>
 #include <graft/detail/boundary.hpp>
 #include <graft/detail/hooks.hpp>
+#include <graft/detail/swarm_hooks.hpp>
+#include <graft/detail/system_hooks.hpp>
 #include <graft/detail/type_describer.hpp>
 #include <graft/options.hpp>
+#include <graft/service.hpp>
 #include <graft/type.hpp>
 #include <graft/world.hpp>
 
@@ -34,8 +37,58 @@ public:
 
     /// Declares a component, with the hooks that it has as members.
     template <class T>
-    TypeOptions component() {
-        return {registrar_, detail::addComponent<T>(registrar_)};
+    ComponentOptions<T> component() {
+        return {registrar_, detail::addHooks<T>(registrar_, registrar_->api->addComponent)};
+    }
+
+    /// Declares a kind of script: the data of a slot, with the hooks that it has as members.
+    template <class T>
+    ComponentOptions<T> script() {
+        return {registrar_, detail::addHooks<T>(registrar_, registrar_->api->addScript)};
+    }
+
+    /// Declares a swarm; see swarm.hpp.
+    template <class T>
+    ComponentOptions<T> swarm() {
+        return {registrar_, detail::addSwarm<T>(registrar_)};
+    }
+
+    /// Declares a resource: one value in each World, which reloads keep as they keep a component.
+    template <class T>
+    TypeOptions resource() {
+        const GraftTypeRef type = describe<T>();
+        registrar_->api->addResource(registrar_, type);
+        return {registrar_, type};
+    }
+
+    /// Declares a system, `run(World, const Tick&)`, that runs once each time its phase does.
+    template <class Function>
+    SystemOptions system(std::string_view name, const Schedule& schedule, Function run) {
+        detail::addFunctionSystem(registrar_, name, schedule, std::move(run));
+        return {registrar_, name};
+    }
+
+    /// Declares a system with state. `T` becomes a resource, and gives the system its name. It has
+    /// `update(World, const Tick&)`, and may have `setUp(World)` and `cleanUp(World)`, which run
+    /// as each build enters and leaves a World.
+    template <class T>
+    SystemOptions system(const Schedule& schedule = {}) {
+        resource<T>();
+        detail::addObjectSystem<T>(registrar_, describe<T>(), schedule);
+        return {registrar_, typeName<T>()};
+    }
+
+    /// Offers a table that GRAFT_SERVICE has named; see service.hpp.
+    template <class Table>
+    void service(const Table& table, Threads threads = Threads::game) {
+        constexpr ServiceName name = serviceName<Table>();
+        const GraftServiceDesc desc{sizeof(GraftServiceDesc),
+                                    name.version,
+                                    detail::toText(name.text),
+                                    &table,
+                                    sizeof(Table),
+                                    threads == Threads::any ? 1U : 0U};
+        registrar_->api->addService(registrar_, &desc);
     }
 
     /// Declares a message. Several plugins may declare the same one.
@@ -46,7 +99,7 @@ public:
         return {registrar_, type};
     }
 
-    /// Declares that this plugin touches a dependency's component or message. The host checks that
+    /// Declares that this plugin touches a type of a dependency. The host checks that
     /// both were built with the same layout.
     template <class T>
     void uses() {
@@ -113,10 +166,7 @@ private:
 
     template <class Callback>
     static GraftStatus runCallback(GraftWorld* world, void* userData) noexcept {
-        return detail::reportingTo(world, [=]() -> GraftStatus {
-            (*static_cast<Callback*>(userData))(World(world));
-            return GRAFT_OK;
-        });
+        return detail::runIn(world, [=] { (*static_cast<Callback*>(userData))(World(world)); });
     }
 
     template <class Callback>
@@ -137,10 +187,9 @@ private:
 template <class Describe>
 GraftPlugin makePlugin(std::string_view name, std::string_view version, Describe& describe) {
     const auto run = [](GraftRegistrar* registrar, void* userData) {
-        return detail::reportingTo(registrar, [=]() -> GraftStatus {
+        return detail::runIn(registrar, [=] {
             Plugin plugin(registrar);
             (*static_cast<Describe*>(userData))(plugin);
-            return GRAFT_OK;
         });
     };
     return {sizeof(GraftPlugin),

@@ -13,7 +13,7 @@ public:
 
     explicit operator bool() const { return status_ >= GRAFT_OK; }
 
-    /// Whether the call was made in a callback, and takes effect at the next flush.
+    /// Whether the call was made in a callback or a parallel hook, and takes effect later.
     bool queued() const { return status_ == GRAFT_QUEUED; }
 
     /// GRAFT_OK, GRAFT_QUEUED, or one of the GRAFT_ERROR_ codes.
@@ -21,8 +21,10 @@ public:
 
     /// Says what failed. Read it before the next call into the World.
     std::string_view message() const {
+        GraftStatus code = GRAFT_OK;
         GraftText text{};
-        if (!*this && world_ != nullptr && world_->api->lastError(world_, &text) == GRAFT_OK) {
+        if (!*this && world_ != nullptr &&
+            world_->api->lastError(world_, &code, &text) == GRAFT_OK && code == status_) {
             return {text.data, text.size};
         }
         return graftStatusMeaning(status_);
@@ -33,16 +35,4 @@ private:
     GraftStatus status_;
 };
 
-namespace detail {
-
-/// Calls an entry of the core table. A default Actor or World has no context, and fails politely.
-template <auto entry, class... Args>
-Result call(GraftWorld* world, Args... args) {
-    if (world == nullptr) {
-        return {nullptr, GRAFT_ERROR_STALE_HANDLE};
-    }
-    return {world, (world->api->*entry)(world, args...)};
-}
-
-}  // namespace detail
 }  // namespace graft

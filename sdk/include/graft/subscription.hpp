@@ -1,7 +1,7 @@
 #pragma once
 
 #include <graft/abi/world.h>
-#include <graft/result.hpp>
+#include <graft/detail/call.hpp>
 
 #include <utility>
 

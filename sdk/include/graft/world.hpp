@@ -1,28 +1,34 @@
 #pragma once
 
-#include <graft/abi/layers.h>
-#include <graft/abi/world.h>
 #include <graft/actor.hpp>
+#include <graft/builder.hpp>
+#include <graft/clock.hpp>
 #include <graft/detail/boundary.hpp>
+#include <graft/detail/call.hpp>
+#include <graft/events.hpp>
+#include <graft/pool.hpp>
+#include <graft/producers.hpp>
+#include <graft/query.hpp>
+#include <graft/random.hpp>
 #include <graft/result.hpp>
+#include <graft/spawn.hpp>
 #include <graft/subscription.hpp>
+#include <graft/swarm.hpp>
 #include <graft/type.hpp>
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <utility>
 
 namespace graft {
 
-/// All that can be said of a new actor: `world.spawn({.archetype = "game.Hero", .name = "Ada"})`.
-struct Spawn {
-    /// Empty for an actor that has only the components given as initial values.
-    std::string_view archetype{};
-    std::string_view name{};
-    std::string_view layer{};
-    bool active = true;
-};
+template <class Table>
+class Service;
+
+/// Whether an *added* observer is first told of the components that exist already.
+enum class Existing { skip, include };
 
 /// This plugin's view of one World: cheap to copy, and good until this build of the plugin leaves.
 class World {
@@ -44,19 +50,7 @@ public:
     /// lacks are attached. On failure it gives the null actor, and `lastError` says why.
     template <class... Components>
     Actor spawn(const Spawn& spawn, const Components&... values) const {
-        const GraftInitialValue initial[] = {
-            {sizeof(GraftInitialValue), typeId<Components>(), &values}..., {}};
-        const GraftSpawn request{.structSize = sizeof(GraftSpawn),
-                                 .inactive = spawn.active ? 0U : 1U,
-                                 .archetype = detail::toText(spawn.archetype),
-                                 .name = detail::toText(spawn.name),
-                                 .layer = detail::toText(spawn.layer),
-                                 .values = initial,
-                                 .valueCount = sizeof...(Components),
-                                 .valueStride = sizeof(GraftInitialValue)};
-        GraftActor handle = 0;
-        detail::call<&GraftWorldApi::spawn>(context_, &request, &handle);
-        return {context_, handle};
+        return create<&GraftWorldApi::spawn>(detail::SpawnRequest(spawn, values...));
     }
 
     /// The same with only an archetype's name. `Name` is deduced so that braces always mean a
@@ -66,21 +60,104 @@ public:
         return spawn(Spawn{.archetype = archetype}, values...);
     }
 
+    /// Begins an actor whose components are chosen step by step. No hook runs until its `commit`.
+    Builder build(const Spawn& spawn = {}) const { return {context_, spawn}; }
+
+    /// Creates the actors of the Builders that `make(index)` returns, as one batch: each step of
+    /// creation is finished for all before the next. Unless only an `awake` fails, it is all or
+    /// none.
+    template <class Make>
+    Result spawnBatch(std::size_t count, Make make) const {
+        return Builder::commitBatch(context_, count, make);
+    }
+
+    /// Creates a copy of an actor, in the same layer unless `spawn` names one.
+    template <class... Components>
+    Actor clone(Actor source, const Spawn& spawn, const Components&... values) const {
+        return create<&GraftBuilderApi::clone>(detail::SpawnRequest(spawn, values...),
+                                               source.handle());
+    }
+
+    template <Listed... Components>
+    Actor clone(Actor source, const Components&... values) const {
+        return clone(source, Spawn{}, values...);
+    }
+
+    /// The pool of that name, which need not exist yet.
+    Pool pool(std::string_view name) const { return {context_, name}; }
+
+    /// Like `spawn`, with an instance of a pool. `destroy` gives it back.
+    template <class... Components>
+    Actor acquire(std::string_view pool, const Spawn& spawn, const Components&... values) const {
+        return create<&GraftPoolsApi::acquire>(detail::SpawnRequest(spawn, values...),
+                                               detail::toText(pool));
+    }
+
+    template <Listed... Components>
+    Actor acquire(std::string_view pool, const Components&... values) const {
+        return acquire(pool, Spawn{}, values...);
+    }
+
+    /// Queues a message for all actors that subscribe to its type.
+    template <class T>
+    Result emit(const T& message, Actor sender = Actor(nullptr, 0)) const {
+        const GraftMessage desc = detail::describeMessage(message, sender.handle());
+        return detail::call<&GraftMessagesApi::emit>(context_, &desc);
+    }
+
+    /// Calls `visit(Actor, components...)` for each live actor that has them; see Query.
+    template <class Visitor>
+    Result each(Visitor visit) const {
+        return query().each(std::move(visit));
+    }
+
+    Query<> query() const { return Query<>(context_); }
+
+    /// The World's one `T`, or null. The pointer lasts until the next reload.
+    template <class T>
+    T* resource() const {
+        void* value = nullptr;
+        detail::call<&GraftWorldApi::resource>(context_, typeId<T>(), &value);
+        return static_cast<T*>(value);
+    }
+
+    template <class T>
+    Swarm<T> swarm() const {
+        return Swarm<T>(context_);
+    }
+
+    template <class Table>
+    Service<Table> service() const {
+        return Service<Table>(context_);
+    }
+
+    Clock clock() const { return Clock(context_); }
+    Random random() const { return Random(context_); }
+    /// For physics, animation, editors and networking.
+    Producers producers() const { return Producers(context_); }
+
     /// Presents or withholds a layer. No actor of a withheld layer is live.
     Result setPresented(std::string_view layer, bool presented) const {
-        return callLayers<&GraftLayersApi::setPresented>(layer, presented ? 1U : 0U);
+        return detail::call<&GraftLayersApi::setPresented>(context_, detail::toText(layer),
+                                                           presented ? 1U : 0U);
     }
 
     bool presented(std::string_view layer) const {
         std::uint32_t answer = 0;
-        callLayers<&GraftLayersApi::isPresented>(layer, &answer);
+        detail::call<&GraftLayersApi::isPresented>(context_, detail::toText(layer), &answer);
         return answer != 0;
     }
 
-    /// Calls `observer(Actor, const T&)` when an actor gains a `T`, also at its creation.
+    /// Destroys every actor of a layer.
+    Result unloadLayer(std::string_view layer) const {
+        return detail::call<&GraftLayersApi::unload>(context_, detail::toText(layer));
+    }
+
+    /// Calls `observer(Actor, const T&)` when an actor gains a `T`, also at its creation. An index
+    /// asks for `Existing::include`, to be complete after a late load or a reload.
     template <class T, class Observer>
-    Subscription onAdded(Observer observer) const {
-        return observeComponent<T>(GRAFT_OBSERVE_ADDED, std::move(observer));
+    Subscription onAdded(Observer observer, Existing existing = Existing::skip) const {
+        return observeComponent<T>(GRAFT_OBSERVE_ADDED, std::move(observer), existing);
     }
 
     /// Calls `observer(Actor, const T&)` when an actor loses its `T`, also at its teardown.
@@ -111,37 +188,49 @@ public:
         return observeActor(GRAFT_OBSERVE_DESTROYED, std::move(observer));
     }
 
+    /// Calls `observer(Actor, const Refusal&)` when a call that said "queued" fails in its turn.
+    template <class Observer>
+    Subscription onRefused(Observer observer) const {
+        return observe(
+            GRAFT_OBSERVE_REFUSED, 0,
+            [call = std::move(observer)](Actor actor, const Event& event) mutable {
+                call(actor, Refusal{event.type, event.status, detail::toView(event.message)});
+            });
+    }
+
     /// Writes a line to the plugin's log.
     void log(std::string_view text, LogLevel level = LogLevel::info) const {
         Actor(context_, 0).log(text, level);
     }
 
-    /// Says why the latest call failed. Read it before the next call.
-    std::string_view lastError() const {
-        return Result(context_, GRAFT_ERROR_WRONG_PHASE).message();
+    /// The latest call that failed, for those that give only a null. Ask before the next call.
+    Result lastFailure() const {
+        GraftStatus code = GRAFT_OK;
+        GraftText text{};
+        const Result asked = detail::call<&GraftWorldApi::lastError>(context_, &code, &text);
+        return asked ? Result(context_, code) : asked;
     }
+
+    /// Its message.
+    std::string_view lastError() const { return lastFailure().message(); }
 
 private:
     using Event = GraftObserverEvent;
 
-    template <auto entry, class Argument>
-    Result callLayers(std::string_view layer, Argument argument) const {
-        const void* table = nullptr;
-        const Result found = detail::call<&GraftWorldApi::extension>(
-            context_, detail::toText(GRAFT_LAYERS_EXTENSION), GRAFT_LAYERS_VERSION, &table);
-        if (table == nullptr) {
-            return found;
-        }
-        const auto* layers = static_cast<const GraftLayersApi*>(table);
-        return {context_, (layers->*entry)(context_, detail::toText(layer), argument)};
+    template <auto entry, class Request, class... Source>
+    Actor create(const Request& request, Source... source) const {
+        GraftActor handle = 0;
+        detail::call<entry>(context_, source..., request.get(), &handle);
+        return {context_, handle};
     }
 
     template <class T, class Observer>
-    Subscription observeComponent(GraftObserverKind kind, Observer observer) const {
-        return observe(kind, typeId<T>(),
-                       [call = std::move(observer)](Actor actor, const Event& event) mutable {
-                           call(actor, *static_cast<const T*>(event.value));
-                       });
+    Subscription observeComponent(GraftObserverKind kind, Observer observer,
+                                  Existing existing = Existing::skip) const {
+        auto unwrap = [call = std::move(observer)](Actor actor, const Event& event) mutable {
+            call(actor, *static_cast<const T*>(event.value));
+        };
+        return observe(kind, typeId<T>(), std::move(unwrap), existing);
     }
 
     template <class Observer>
@@ -153,20 +242,21 @@ private:
 
     template <class Callable>
     static GraftStatus notify(GraftWorld* world, void* userData, const Event* event) noexcept {
-        return detail::reportingTo(world, [&]() -> GraftStatus {
+        return detail::runIn(world, [&] {
             (*static_cast<Callable*>(userData))(Actor(world, event->actor), *event);
-            return GRAFT_OK;
         });
     }
 
     template <class Callable>
-    Subscription observe(GraftObserverKind kind, GraftId type, Callable callable) const {
+    Subscription observe(GraftObserverKind kind, GraftId type, Callable callable,
+                         Existing existing = Existing::skip) const {
         const GraftObserver observer{.structSize = sizeof(GraftObserver),
                                      .kind = kind,
                                      .type = type,
                                      .notify = &notify<Callable>,
                                      .userData = new Callable(std::move(callable)),
-                                     .release = &detail::releaseCallable<Callable>};
+                                     .release = &detail::releaseCallable<Callable>,
+                                     .includeExisting = existing == Existing::include ? 1U : 0U};
         GraftSubscription id = 0;
         if (!detail::call<&GraftWorldApi::observe>(context_, &observer, &id)) {
             observer.release(observer.userData);

@@ -23,6 +23,11 @@ struct Needy {
 };
 GRAFT_TYPE(Needy, "d.Needy");
 
+struct Chatty {
+    bool onRemove(Actor) { return true; }
+};
+GRAFT_TYPE(Chatty, "d.Chatty");
+
 struct Tree {
     std::vector<Tree> left;
     std::vector<Tree> right;
@@ -112,7 +117,8 @@ TEST_F(Descriptions, MayNotSayOneThingTwice) {
 
 TEST_F(Descriptions, OfAnArchetypeMustHoldTogether) {
     EXPECT_EQ(link([](Plugin& plugin) { plugin.actor<Plain>("d.A"); }),
-              "p: it uses d.Plain, which no loaded plugin declares as a component or a message");
+              "p: it uses d.Plain, which no loaded plugin declares; add plugin.component<T>() or "
+              "the like to its plugin");
     EXPECT_EQ(link([](Plugin& plugin) {
                   plugin.message<Plain>();
                   plugin.actor<Plain>("d.A");
@@ -192,6 +198,36 @@ TEST_F(Descriptions, OfAnImpossibleLayoutAreRefused) {
     EXPECT_TRUE(contains(linkStruct([](Desc& type, GraftField&) { type.kind = GRAFT_KIND_STRING; }),
                          "lacks some of its accessor"));
     EXPECT_EQ(linkStruct([](Desc&, GraftField&) {}), "ok");
+}
+
+TEST_F(Descriptions, GiveEachRoleOnlyWhatItCanHave) {
+    EXPECT_EQ(link([](Plugin& plugin) { plugin.script<Chatty>(); }),
+              "p: d.Chatty: a script never gets onRemove");
+    EXPECT_EQ(link([](Plugin& plugin) { plugin.script<Plain>().embedded(); }),
+              "p: d.Plain: only a component can be embedded or parallel");
+    EXPECT_EQ(link([](Plugin& plugin) { plugin.swarm<Plain>().every(2); }),
+              "p: d.Plain: a swarm has no cadence");
+    EXPECT_EQ(
+        link([](Plugin& plugin) { plugin.component<Plain>().group(Group{GRAFT_PHASE_PHYSICS}); }),
+        "p: d.Plain: a group is pre_physics, post_physics or post_update");
+    EXPECT_EQ(link([](Plugin& plugin) {
+                  plugin.resource<Plain>();
+                  plugin.component<Needy>();
+              }),
+              "p: d.Needy names d.Plain, which is a resource and not a component; a tick hook "
+              "takes it as a graft::Resource<T>");
+}
+
+TEST_F(Descriptions, InCAParallelComponentWithAnEventHookIsRefused) {
+    const auto describe = [](GraftRegistrar* registrar, void*) {
+        const GraftTraits parallel{sizeof(GraftTraits), GRAFT_TRAIT_PARALLEL, 0, 0};
+        const GraftTypeRef type = detail::addHooks<Chatty>(registrar, registrar->api->addComponent);
+        return registrar->api->setTraits(registrar, type, &parallel);
+    };
+    EXPECT_EQ(outcome(runtime().link({sizeof(GraftPlugin), GRAFT_ABI_VERSION, GRAFT_TEXT("p"),
+                                      GRAFT_TEXT("1"), describe, nullptr})),
+              "bad_description: p: d.Chatty: a parallel component may have only tick hooks, but it "
+              "has onRemove; move that to a sibling");
 }
 
 }  // namespace

@@ -16,9 +16,8 @@ TEST_F(WorldApi, RefusesNullArgumentsByNameAndChangesNothing) {
     const GraftId type = idOf("t.A");
     GraftWorld* const w = context();
     for (const GraftStatus status :
-         {api().destroy(nullptr, x),
-          api().extension(w, GRAFT_TEXT(GRAFT_LAYERS_EXTENSION), 1, nullptr),
-          api().lastError(w, nullptr), api().spawn(w, nullptr, nullptr),
+         {api().destroy(nullptr, x), api().extension(w, idOf(GRAFT_LAYERS_EXTENSION), 1, nullptr),
+          api().lastError(w, nullptr, nullptr), api().spawn(w, nullptr, nullptr),
           api().find(w, GRAFT_TEXT("x"), nullptr), api().name(w, x, nullptr),
           api().actorState(w, x, nullptr), api().componentState(w, x, type, nullptr),
           api().get(w, x, type, nullptr), api().set(w, x, type, nullptr),
@@ -28,6 +27,57 @@ TEST_F(WorldApi, RefusesNullArgumentsByNameAndChangesNothing) {
     EXPECT_EQ(World(w).lastError(), "the argument payload is null");
     EXPECT_EQ(world().hash(), hash);
     EXPECT_EQ(trace(), Trace{});
+}
+
+TEST_F(WorldApi, ExtensionsRefuseNullArgumentsTooAndChangeNothing) {
+    const GraftActor x = given("t.Single", "x");
+    const std::uint64_t hash = world().hash();
+    const GraftText text = GRAFT_TEXT("t.A");
+    const GraftId type = idOf("t.A");
+    GraftWorld* const w = context();
+    using detail::call;
+    for (const Result& result :
+         {call<&GraftWorldApi::resource>(w, type, nullptr),
+          call<&GraftBuilderApi::draft>(w, nullptr, nullptr),
+          call<&GraftBuilderApi::commit>(w, nullptr, 1U),
+          call<&GraftPoolsApi::create>(w, nullptr),
+          call<&GraftPoolsApi::count>(w, text, nullptr, nullptr),
+          call<&GraftClockApi::read>(w, nullptr),
+          call<&GraftClockApi::levelOfDetail>(w, x, nullptr),
+          call<&GraftClockApi::random>(w, nullptr),
+          call<&GraftLayersApi::isPresented>(w, text, nullptr),
+          call<&GraftMessagesApi::send>(w, x, nullptr),
+          call<&GraftMessagesApi::sendNow>(w, x, nullptr),
+          call<&GraftMessagesApi::emit>(w, nullptr),
+          call<&GraftMessagesApi::startTimer>(w, x, nullptr, 0.0, 0.0, nullptr),
+          call<&GraftProducersApi::touch>(w, nullptr),
+          call<&GraftProducersApi::separate>(w, nullptr),
+          call<&GraftProducersApi::deliver>(w, 4U),
+          call<&GraftProducersApi::clear>(w, 4U),
+          call<&GraftQueriesApi::run>(w, nullptr),
+          call<&GraftServicesApi::find>(w, type, 1U, 0U, nullptr, nullptr),
+          call<&GraftSwarmsApi::add>(w, type, nullptr),
+          call<&GraftSwarmsApi::rows>(w, type, nullptr, nullptr),
+          call<&GraftSlotsApi::set>(w, x, 1U, type, nullptr),
+          call<&GraftSlotsApi::next>(w, x, 0U, nullptr),
+          call<&GraftFieldsApi::componentAt>(w, x, 0U, nullptr),
+          call<&GraftFieldsApi::read>(w, x, text, text, nullptr),
+          call<&GraftFieldsApi::write>(w, x, text, text, nullptr),
+          call<&GraftFieldsApi::readEntry>(w, nullptr, text, nullptr)}) {
+        EXPECT_EQ(result.status(), GRAFT_ERROR_INVALID_ARGUMENT);
+    }
+    EXPECT_EQ(world().hash(), hash);
+    EXPECT_EQ(trace(), Trace{});
+}
+
+TEST_F(WorldApi, FillsNoMoreOfAStructThanItsCallerKnows) {
+    step();
+    GraftClockState state{};
+    state.structSize = offsetof(GraftClockState, time);
+    must(detail::call<&GraftClockApi::read>(context(), &state));
+    EXPECT_EQ(state.frame, 1U);
+    EXPECT_EQ(state.time, 0);
+    EXPECT_EQ(state.structSize, offsetof(GraftClockState, time));
 }
 
 TEST_F(WorldApi, RefusesHandlesThatItNeverGaveOut) {
@@ -46,9 +96,9 @@ TEST_F(WorldApi, RefusesHandlesThatItNeverGaveOut) {
 
 TEST_F(WorldApi, RefusesWhatItDoesNotOffer) {
     const void* table = nullptr;
-    EXPECT_EQ(api().extension(context(), GRAFT_TEXT("graft.teleport"), 1, &table),
+    EXPECT_EQ(api().extension(context(), idOf("graft.teleport"), 1, &table),
               GRAFT_ERROR_UNSUPPORTED);
-    EXPECT_EQ(api().extension(context(), GRAFT_TEXT(GRAFT_LAYERS_EXTENSION), 2, &table),
+    EXPECT_EQ(api().extension(context(), idOf(GRAFT_LAYERS_EXTENSION), 2, &table),
               GRAFT_ERROR_UNSUPPORTED);
     EXPECT_EQ(table, nullptr);
     EXPECT_EQ(api().remove(context(), spawn(""), idOf("t.Nothing")), GRAFT_ERROR_UNKNOWN_TYPE);

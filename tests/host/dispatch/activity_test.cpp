@@ -1,3 +1,4 @@
+#include "fixtures/tracer.hpp"
 #include "support/stage.hpp"
 
 namespace graft::test {
@@ -73,6 +74,53 @@ TEST_F(Activity, ALayerPresentedInACallbackStartsAtTheNextFlush) {
     });
     step();
     EXPECT_EQ(trace(), (Trace{"x: A.start", "x: A.onActivate", "x: A.onEnable"}));
+}
+
+TEST_F(Activity, WhenALayerIsPresentedAllAreLiveBeforeAnyHookAndEarlierFlipsAreSilent) {
+    must(world().setPresented("cellar", false));
+    const GraftActor x = must(world().spawn({"t.Single", "x", "cellar"}));
+    const GraftActor y = must(world().spawn({"t.Single", "y", "cellar"}));
+    trace();
+    must(world().setActive(x, false));
+    must(world().setActive(x, true));
+    EXPECT_FALSE(typed(x).live());
+    during("x: A.start", [&] { EXPECT_TRUE(typed(y).live()); });
+    must(world().setPresented("cellar", true));
+    EXPECT_EQ(trace(), (Trace{"x: A.start", "y: A.start", "x: A.onActivate", "y: A.onActivate",
+                              "x: A.onEnable", "y: A.onEnable"}));
+}
+
+TEST_F(Activity, ARowThatIsFlippedBackStillGetsTheTickInProgress) {
+    given("t.Preset", "x");
+    const GraftActor y = given("t.Preset", "y");
+    during("x: A.update", [&] { must(world().setActive(y, false)); });
+    during("y: B.onDisable", [&] { must(world().setActive(y, true)); });
+    step();
+    EXPECT_EQ(trace(), (Trace{"x: B.update", "y: B.update", "x: A.update", "y: B.onDisable",
+                              "y: B.onEnable", "y: A.update"}));
+}
+
+TEST_F(Activity, BeyondTheDepthLimitACallFailsAndChangesNothing) {
+    const Actor x = typed(given("t.Single", "x"));
+    Trace refusals;
+    std::function<void()> deeper = [&] {
+        during("x: A.onMessage 0", deeper);
+        if (!x.sendNow(tracer::Ping{})) {
+            const std::uint64_t hash = world().hash();
+            for (const GraftStatus status :
+                 {x.sendNow(tracer::Ping{}).status(), x.setActive(false).status(),
+                  x.setEnabled<tracer::A>(false).status(), x.set(tracer::A{.number = 1}).status(),
+                  typed().setPresented("", false).status()}) {
+                refusals.emplace_back(graftStatusName(status));
+            }
+            EXPECT_EQ(world().hash(), hash);
+        }
+    };
+    deeper();
+    EXPECT_EQ(refusals, Trace(5, "too_deep"));
+    EXPECT_EQ(trace(), Trace(32, "x: A.onMessage 0"));
+    during("x: A.onMessage 0", [] {});
+    must(x.sendNow(tracer::Ping{}));
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "fixtures/tracer.hpp"
 #include "support/stage.hpp"
 
 namespace graft::test {
@@ -101,6 +102,123 @@ TEST_F(Edits, ARequiredSiblingMustComeFirstAndGoLast) {
     must(world().add(x, "ticks.Adder"));
     EXPECT_EQ(outcome(world().remove(x, "ticks.Total")),
               "still_required: x: ticks.Adder requires ticks.Total; remove it first");
+}
+
+TEST_F(Edits, EachRefusalHasItsOwnCodeAndChangesNothing) {
+    const GraftActor gone = spawn("");
+    must(world().destroy(gone));
+    const GraftActor x =
+        typed()
+            .spawn("t.Rooted", tracer::C{}, tracer::Leaf{}, tracer::B{.refuseIn = "onRemove"})
+            .handle();
+    const GraftActor bare = spawn("");
+    const std::uint64_t hash = world().hash();
+    Trace codes;
+    for (const host::Status& status :
+         {world().add(gone, "t.C"), world().add(x, "t.Z"), world().add(x, "t.C"),
+          world().remove(x, "t.A"), world().remove(x, "t.Root"), world().add(bare, "t.Root"),
+          world().add(bare, "t.Leaf"), world().remove(x, "t.C"), world().remove(x, "t.B")}) {
+        codes.emplace_back(graftStatusName(status.error().code));
+    }
+    EXPECT_EQ(codes, (Trace{"stale_handle", "unknown_type", "already_present", "absent", "embedded",
+                            "embedded", "missing_requirement", "still_required", "vetoed"}));
+    EXPECT_EQ(world().hash(), hash);
+}
+
+TEST_F(Edits, AnActorHasALimitOfAttachedComponents) {
+    const auto describe = [](GraftRegistrar* registrar, void*) -> GraftStatus {
+        for (int i = 0; i <= 64; ++i) {
+            const std::string name = "tag" + std::to_string(i);
+            GraftTypeDesc type{};
+            type.structSize = sizeof(type);
+            type.name = {name.data(), name.size()};
+            type.size = type.alignment = 1;
+            GraftComponentDesc component{};
+            component.structSize = sizeof(component);
+            registrar->api->addType(registrar, &type, &component.type);
+            registrar->api->addComponent(registrar, &component);
+        }
+        return GRAFT_OK;
+    };
+    must(runtime().link({sizeof(GraftPlugin), GRAFT_ABI_VERSION, GRAFT_TEXT("tags"),
+                         GRAFT_TEXT("1"), describe, nullptr}));
+    const GraftActor x = spawn("", "x");
+    for (int i = 0; i < 64; ++i) {
+        must(world().add(x, "tag" + std::to_string(i)));
+    }
+    EXPECT_EQ(
+        outcome(world().add(x, "tag64")),
+        "over_limit: x: an actor has at most 64 components that its archetype does not declare");
+}
+
+TEST_F(Edits, AnAddedComponentGoesOnlyAsFarAsItsActorHas) {
+    must(world().setPresented("cellar", false));
+    const GraftActor x = must(world().spawn({"t.Single", "x", "cellar"}));
+    trace();
+    must(world().add(x, "t.C"));
+    EXPECT_EQ(trace(), (Trace{"x: C.awake", "x: added C"}));
+}
+
+TEST_F(Edits, IfAnAddedComponentFlipsTheSwitchSiblingsHearAtOnceAndItOnlyOnceStarted) {
+    const GraftActor x = given("t.Single", "x");
+    during("x: C.awake", [&] { must(world().setActive(x, false)); });
+    during("x: C.start", [&] { must(world().setActive(x, true)); });
+    must(world().add(x, "t.C"));
+    EXPECT_EQ(trace(), (Trace{"x: C.awake", "x: A.onDisable", "x: A.onDeactivate", "x: added C",
+                              "x: C.start", "x: A.onActivate", "x: A.onEnable", "x: C.onActivate",
+                              "x: C.onEnable"}));
+}
+
+TEST_F(Edits, DestroyNeverAsksOnRemove) {
+    const Actor x =
+        typed().spawn({.name = "x", .active = false}, tracer::B{.refuseIn = "onRemove"});
+    trace();
+    must(x.destroy());
+    EXPECT_EQ(trace(), (Trace{"x: destroyed", "x: B.onDestroy"}));
+}
+
+TEST_F(Edits, AFlushTakesOnlyWhatWasQueuedWhenItBeganAndALaterFailureIsObservable) {
+    const Actor x = typed(given("t.Single", "x"));
+    typed().onRefused([](Actor actor, const Refusal& why) {
+        actor.log(std::string(graftStatusName(why.status)) +
+                  (why.type == typeId<tracer::C>() ? " C" : ""));
+    });
+    during("x: A.update", [&] {
+        must(x.add<tracer::C>());
+        must(x.add<tracer::C>());
+        typed().spawn({.name = "y", .active = false}, tracer::B{});
+    });
+    during("x: C.awake", [&] { must(x.add<tracer::B>()); });
+    step();
+    EXPECT_EQ(trace(), (Trace{"x: A.update", "y: B.awake", "y: created", "x: C.awake", "x: added C",
+                              "x: C.start", "x: C.onActivate", "x: C.onEnable",
+                              "x: already_present C", "y: B.start", "x: B.awake", "x: B.start",
+                              "x: B.onActivate", "x: B.onEnable"}));
+}
+
+TEST_F(Edits, ObserversRunInPluginOrderAndThenInTheOrderOfSubscribing) {
+    auto nothing = [](Plugin&) {};
+    must(runtime().link(makePlugin("zulu", "1.0", nothing)));
+    must(runtime().link(makePlugin("alpha", "1.0", nothing)));
+    for (const char* subscriber : {"zulu 1", "alpha 2", "tracer 3", "alpha 4"}) {
+        const std::string line = subscriber;
+        viewOf(line.substr(0, line.find(' '))).onCreated([line](Actor actor) { actor.log(line); });
+    }
+    spawn("", "x");
+    EXPECT_EQ(trace(),
+              (Trace{"x: alpha 2", "x: alpha 4", "x: created", "x: tracer 3", "x: zulu 1"}));
+}
+
+TEST_F(Edits, AnAddedObserverCanBeToldOfAllThatExistAndHearsOfEachOnce) {
+    scene(
+        R"({"name": "x", "archetype": "t.Pair", "active": false}, {"name": "y", "components": {"t.B": {}}})");
+    must(typed().pool("t.Pair").create({.size = 2}));
+    trace();
+    during("x: index", [&] { spawn("t.Pair", "z"); });
+    typed().onAdded<tracer::B>([](Actor actor, const tracer::B&) { actor.log("index"); },
+                               Existing::include);
+    step();
+    EXPECT_EQ(trace("index"), (Trace{"x: index", "z: index", "y: index"}));
 }
 
 }  // namespace

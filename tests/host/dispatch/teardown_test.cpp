@@ -1,3 +1,4 @@
+#include "fixtures/backstage.hpp"
 #include "support/stage.hpp"
 
 namespace graft::test {
@@ -84,6 +85,44 @@ TEST_F(Teardown, EndingAWorldTakesTheSamePathAndThenSeesOffThePlugins) {
     must(runtime().endWorld(second));
     EXPECT_EQ(trace(), (Trace{"x: destroyed", "x: removed A", "x: A.onDisable", "x: A.onDeactivate",
                               "x: A.onDestroy", "onUnload v1"}));
+}
+
+TEST_F(Teardown, UnloadingALayerOrASceneTakesTheSamePath) {
+    must(world().loadSceneText(
+        R"({"player": "t.Single", "actors": [{"name": "x", "archetype": "t.Single", "layer": "cellar"},
+        {"name": "y", "archetype": "t.Single", "active": false}]})",
+        "level"));
+    given("t.Single", "stranger");
+    must(typed().unloadLayer("cellar"));
+    EXPECT_EQ(trace(), (Trace{"x: destroyed", "x: removed A", "x: A.onDisable", "x: A.onDeactivate",
+                              "x: A.onDestroy"}));
+
+    step();
+    trace();
+    during("y: destroyed", [&] { EXPECT_FALSE(world().find("player")); });
+    must(world().unloadScene("level"));
+    EXPECT_EQ(trace(), (Trace{"y: destroyed", "y: removed A", "y: A.onDestroy", "player: destroyed",
+                              "player: removed A", "player: A.onDisable", "player: A.onDeactivate",
+                              "player: A.onDestroy"}));
+    EXPECT_EQ(world().count(), 1U);
+    EXPECT_EQ(outcome(world().unloadScene("level")), "unknown_scene: no scene \"level\" is loaded");
+}
+
+TEST_F(Teardown, DestructorsRunLastAndOnceForEachValue) {
+    load({"puppet_v1"});
+    const GraftActor pair = spawn("p.Pair");
+    const long before = backstage::state().destructions;
+    Trace seen;
+    backstage::state().onCall = [&](const backstage::Call& call) {
+        if (call.hook == "onDestroy") {
+            seen.push_back(call.component +
+                           std::to_string(backstage::state().destructions - before));
+        }
+    };
+    must(world().destroy(pair));
+    backstage::state().onCall = nullptr;
+    EXPECT_EQ(seen, (Trace{"A0", "B0"}));
+    EXPECT_EQ(backstage::state().destructions - before, 2);
 }
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include "fixtures/tools.hpp"
+#include "fixtures/tracer.hpp"
 #include "support/stage.hpp"
 
 #include <set>
@@ -17,6 +19,25 @@ TEST_F(Hash, ChangesWithEachKindOfState) {
         [&] { must(world().remove(x, "t.B")); },
         [&] { must(world().setEnabled(x, "t.A", false)); },
         [&] { must(ping(x, 1)); },
+        [&] { must(typed(x).subscribe<tracer::Ping>()); },
+        [&] { typed(x).sendAfter(1, tracer::Ping{}); },
+        [&] { typed(x).slots().add(tracer::Script{}); },
+        [&] { must(typed(x).setLevelOfDetail(1)); },
+        [&] { must(typed().pool("t.Pair").create({.size = 1})); },
+        [&] {
+            must(typed().producers().touch({{typed(x)}, {typed().acquire("t.Pair")}}));
+        },
+        [&] { must(typed().producers().deliver(Queue::contacts)); },
+        [&] { must(typed().producers().passMarker(typed(x), "walk", "step")); },
+        [&] { must(typed().producers().endPreview()); },
+        [&] { must(typed().clock().setTimeScale(2)); },
+        [&] { must(typed().clock().setFixedStep(1)); },
+        [&] { must(typed().clock().setStartPolicy(Start::nextFrame)); },
+        [&] { must(typed().clock().setPaused(true)); },
+        [&] { typed().random().bits(); },
+        [&] { load({"tools_v1"}); },
+        [&] { must(world().setResource("x.Weather", "wind", 2)); },
+        [&] { must(viewOf("tools").swarm<tools::Dust>().add({})); },
         [&] { must(world().setActive(x, false)); },
         [&] { must(world().setPresented("cellar", false)); },
         [&] { step(); },

@@ -83,8 +83,8 @@ TEST_F(Scenes, ThatAreMalformedAreRefusedWithTheCause) {
               "level.json: its version is 2, but this host reads version 1");
     EXPECT_EQ(refusalOf(R"({"version": "1"})"),
               R"(level.json: "version" must be a number, not "1")");
-    EXPECT_EQ(refusalOf(R"({"player": "game.Hero"})"),
-              "level.json: this host does not support \"player\"");
+    EXPECT_EQ(refusalOf(R"({"prefabs": {}})"),
+              "level.json: this host does not support \"prefabs\"");
     EXPECT_TRUE(
         contains(outcome(world().loadScene(directory() / "none.json")), "none.json: No such file"));
     EXPECT_TRUE(contains(outcome(world().loadScene(directory())), "Is a directory"));

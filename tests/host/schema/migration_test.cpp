@@ -139,6 +139,22 @@ TEST_F(Evolution, AnArchetypeGainsAtTheFirstFlushAndParksWhatItLoses) {
     EXPECT_TRUE(contains(get(knight(), "e.Cape"), "absent"));
 }
 
+TEST_F(Evolution, AnIdleInstanceFollowsItsArchetypeAndBringsNothingParkedIntoItsNextLife) {
+    const World view = world().view();
+    must(view.pool("e.Knight").create({.size = 1}));
+    const Actor first = view.acquire("e.Knight");
+    set(first.handle(), "e.Shield", "strength", "50");
+    must(first.destroy());
+
+    must(rebuild({"evolving_v4"}));
+    const GraftActor second = view.acquire("e.Knight", {.name = "second"}).handle();
+    EXPECT_EQ(trace(),
+              (Trace{"second: Cape.awake", "second: Cape.start", "second: Cape.onEnable"}));
+    must(rebuild({"evolving_v5"}));
+    step();
+    EXPECT_EQ(get(second, "e.Shield", "strength"), "3");
+}
+
 TEST_F(Evolution, AnAttachedComponentIsKeptWhenTheArchetypeGainsIt) {
     must(world().add(knight(), "e.Cape"));
     set(knight(), "e.Cape", "length", "40");

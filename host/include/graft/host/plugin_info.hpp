@@ -44,7 +44,7 @@ struct PluginContents {
         std::vector<std::string> formerNames;
     };
 
-    /// A component or a message.
+    /// A component, script, swarm, resource or message.
     struct Type {
         std::string name;
         std::uint32_t size = 0;
@@ -54,22 +54,45 @@ struct PluginContents {
         std::vector<std::string> hooks;
         std::vector<std::string> requiredSiblings;
         std::vector<std::string> optionalSiblings;
+        /// The resources that its tick hooks read.
+        std::vector<std::string> resources;
+        /// Such as "parallel", "post_physics" or "every 3 frames".
+        std::vector<std::string> traits;
     };
 
     struct Archetype {
         std::string name;
         std::vector<std::string> formerNames;
         std::vector<std::string> components;
+        std::string group;
+    };
+
+    struct System {
+        std::string name;
+        std::string phase;
+        bool afterTicks = false;
+        bool whilePaused = false;
+    };
+
+    struct Service {
+        std::string name;
+        std::uint32_t version = 0;
+        bool threadSafe = false;
     };
 
     std::string name;
     std::string version;
     std::vector<Dependency> dependencies;
     std::vector<Type> components;
+    std::vector<Type> scripts;
+    std::vector<Type> swarms;
+    std::vector<Type> resources;
     std::vector<Type> messages;
     /// Types of other plugins.
     std::vector<std::string> uses;
     std::vector<Archetype> archetypes;
+    std::vector<System> systems;
+    std::vector<Service> services;
     /// "onLoad", "onFirstLoad" or "onUnload", once for each callback.
     std::vector<std::string> callbacks;
 };

@@ -1,32 +1,52 @@
 #pragma once
 
 #include <graft/abi/plugin.h>
+#include <graft/host/executor.hpp>
 #include <graft/host/log.hpp>
 #include <graft/host/plugin_info.hpp>
+#include <graft/host/profiler.hpp>
 #include <graft/host/report.hpp>
 #include <graft/host/result.hpp>
 #include <graft/host/world.hpp>
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <memory_resource>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace graft::host {
 
+/// What the pointers point to must outlive the Runtime.
 struct RuntimeOptions {
     /// Empty means `standardErrorSink()`.
     LogSink log{};
     /// Where the folder for private copies of plugins is made. It must allow execution. Empty means
     /// the system's folder for temporary files.
     std::filesystem::path temporaryDirectory{};
+    /// Runs parallel components. Null means `makeThreadPool(workers)`.
+    Executor* executor = nullptr;
+    unsigned workers = 0;
+    /// Gives the Worlds their storage, on the game thread: actors, components, swarms, payloads,
+    /// names, timers and contacts. Descriptions, queues and plugins' own containers use the global
+    /// heap.
+    std::pmr::memory_resource* memory = nullptr;
+    Profiler* profiler = nullptr;
+};
+
+struct WorldOptions {
+    /// Of its random numbers.
+    std::uint64_t seed = 0;
 };
 
 /// What an engine embeds: a set of plugins, and any number of Worlds that they run in.
 ///
-/// Every call belongs on the game thread. A call that gives a Report has logged it too. Asked from
-/// a callback, such a call is deferred to the end of the frame.
+/// Every call belongs on the game thread, which at first is the one that made the Runtime. Those
+/// that can fail check that. A call that gives a Report has logged it too. Asked from a callback,
+/// such a call is deferred to the end of the frame. Runtimes share nothing, and may run on
+/// different threads.
 class Runtime {
 public:
     enum class Cascade { no, yes };
@@ -37,8 +57,14 @@ public:
     /// Ends the Worlds, and then unloads the plugins.
     ~Runtime();
 
+    /// Makes the calling thread the game thread. The previous one must be done with its calls.
+    Status adoptThread();
+
+    /// Null for none. Refused in a callback.
+    Status setProfiler(Profiler* profiler);
+
     /// It lasts until `endWorld`, or as long as the Runtime.
-    World& createWorld();
+    World& createWorld(WorldOptions options = {});
     /// Tears down its actors. Refused in a callback.
     Status endWorld(World& world);
 

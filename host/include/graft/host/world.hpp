@@ -9,11 +9,11 @@
 #include <filesystem>
 #include <functional>
 #include <string_view>
+#include <vector>
 
 namespace graft::host {
 
 class Dispatcher;
-class Logger;
 
 struct SceneOptions {
     /// Whether a key that nobody knows is an error, or only a warning.
@@ -21,19 +21,23 @@ struct SceneOptions {
 };
 
 /// A World as its embedder and tools see it: by names and neutral values, with no plugin's types.
-/// A Runtime makes and owns it. Every call belongs on the game thread. Made from inside a callback,
-/// a call is deferred just as the plugin's own would be.
+/// A Runtime makes and owns it. Made from inside a callback, a call is deferred just as the
+/// plugin's own would be.
+///
+/// The const functions may be called from any number of threads between frames, while the game
+/// thread leaves the Runtime alone. All else belongs on the game thread. Calls that can fail check
+/// that.
 class World {
 public:
-    World(Dispatcher& dispatcher, const Logger& logger, std::function<void()> afterFrame);
+    World(Dispatcher& dispatcher, std::function<void()> afterFrame);
     World(const World&) = delete;
     World& operator=(const World&) = delete;
     ~World() = default;
 
-    /// Runs one frame of `dt` seconds. If a plugin faults, the frame is finished without it, and
-    /// the fault is the result.
+    /// Runs one frame of `dt` seconds, up to an hour. If a plugin faults, the frame is finished
+    /// without it, and the fault is the result.
     Status step(double dt);
-    /// How many frames have run, and their seconds together.
+    /// How many frames have run, and the seconds of World time.
     std::uint64_t frame() const;
     double time() const;
 
@@ -41,6 +45,8 @@ public:
     Status loadScene(const std::filesystem::path& file, SceneOptions options = {});
     /// The same from memory. `source` names it in messages.
     Status loadSceneText(std::string_view json, std::string_view source, SceneOptions options = {});
+    /// Destroys what is left of the scenes that were loaded from that file or source.
+    Status unloadScene(std::string_view source);
 
     Result<GraftActor> spawn(const Spawn& spawn);
     Status destroy(GraftActor actor);
@@ -54,6 +60,8 @@ public:
     Status setEnabled(GraftActor actor, std::string_view component, bool enabled);
     Status setPresented(std::string_view layer, bool presented);
 
+    /// Their names in the order of their hooks. The texts last until the next reload.
+    Result<std::vector<std::string_view>> components(GraftActor actor) const;
     /// A component, or the part of it at a path such as "items[2].name".
     Result<Value> get(GraftActor actor, std::string_view component,
                       std::string_view path = {}) const;
@@ -63,11 +71,25 @@ public:
                const Value& value);
     Status add(GraftActor actor, std::string_view component);
     Status remove(GraftActor actor, std::string_view component);
-    /// Queues a message. Fields that `payload` leaves out have their defaults.
-    Status send(GraftActor actor, std::string_view message, const Value& payload = Value::Object{});
+
+    /// The same for a resource, such as the input. Nothing is notified.
+    Result<Value> getResource(std::string_view resource, std::string_view path = {}) const;
+    Status setResource(std::string_view resource, std::string_view path, const Value& value);
+
+    /// Each queues a message: for one actor, for all that subscribe, or as the settings of a
+    /// preview. Fields that it leaves out have their defaults. A `peer` of zero is local.
+    Status send(GraftActor actor, std::string_view message, const Value& payload = Value::Object{},
+                std::uint64_t peer = 0);
+    Status emit(std::string_view message, const Value& payload = Value::Object{},
+                std::uint64_t peer = 0);
+    Status preview(std::string_view message, const Value& settings);
 
     /// A digest of all state. It goes by names, so a change of layout alone leaves it as it is.
     std::uint64_t hash() const;
+
+    /// The view that gameplay has, for all that touches no value of a plugin's type: the clock,
+    /// pools, clones, layers, contacts and animation events, and observers of whole actors.
+    graft::World view() const;
 
     /// The typed view that a plugin has, for the engine's own linked plugin. If that is not loaded,
     /// the null World, whose calls fail.
@@ -77,7 +99,7 @@ private:
     friend class Runtime;
 
     Dispatcher* dispatcher_;
-    const Logger* logger_;
+
     std::function<void()> afterFrame_;
 };
 

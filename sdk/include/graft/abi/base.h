@@ -8,7 +8,10 @@
  * host copies every string and descriptor that it keeps.
  *
  * Threads. Unless an entry says otherwise, it is called on the game thread: the one that steps the
- * World and applies reloads.
+ * World and applies reloads. Elsewhere it fails with GRAFT_ERROR_WRONG_THREAD. Two marks widen
+ * that: [read]     any thread, while no frame or reload is running [command]  also the hook of a
+ * parallel component. There it returns GRAFT_QUEUED and gives no handle; it is applied when all
+ * tiles are done, in their order.
  *
  * Failure. No exception or long jump may cross the boundary in either direction. */
 #ifndef GRAFT_ABI_BASE_H
@@ -48,6 +51,12 @@ static inline GraftId graftId(GraftText name) {
 /* A handle to an actor of one World. Zero is null. A handle carries a generation, so one that has
  * outlived its actor never reaches another. It stays good across reloads and may be stored. */
 typedef uint64_t GraftActor;
+
+typedef struct GraftVec3 {
+    float x;
+    float y;
+    float z;
+} GraftVec3;
 
 /* One plugin's view of one World; see world.h. */
 typedef struct GraftWorld GraftWorld;

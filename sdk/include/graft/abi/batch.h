@@ -1,6 +1,6 @@
-/* What a tick hook receives: many components at once, so that the loop runs inside the plugin.
+/* What a tick hook or a query receives: many rows at once, so that the loop runs in the plugin.
  *
- *     for (uint32_t row = 0; row < batch->count; ++row)
+ *     for (uint32_t row = batch->first; row < batch->count; ++row)
  *         if (graftRowRuns(batch, row)) tick(row);
  *
  * is always right. `dense` and `interrupt` allow a faster loop. A batch and all that it points to
@@ -12,12 +12,16 @@
 
 typedef struct GraftTick {
     uint32_t structSize;
-    /* Seconds that this tick covers. */
+    /* Seconds that this tick covers, after the time scale: the frame's, or one fixed step. */
     float dt;
     /* The number of the running frame. The first is 1. */
     uint64_t frame;
-    /* Seconds of World time at the end of the running frame. */
+    /* Seconds of World time at the end of the frame, or of the fixed step. */
     double time;
+    /* How far the end of the frame lies beyond its last fixed step, in steps: 0 to below 1. */
+    float alpha;
+    /* The frame's seconds as the engine gave them, before the time scale. */
+    float unscaledDt;
 } GraftTick;
 
 /* In C++ this is a type of its own, which no field of a component can alias. That lets the compiler
@@ -29,8 +33,17 @@ typedef uint32_t GraftInterrupt;
 enum { GRAFT_UNINTERRUPTED = 0, GRAFT_INTERRUPTED = 1 };
 #endif
 
-/* One sibling, for every row of a batch. At most one member is set; neither is when no row has
- * this (optional) sibling. */
+typedef uint32_t GraftNeed;
+
+enum {
+    GRAFT_NEED_REQUIRED = 0, /* a component that every row has */
+    GRAFT_NEED_OPTIONAL = 1, /* a component that a row may lack */
+    GRAFT_NEED_RESOURCE = 2, /* a resource, to read; for tick hooks only */
+    GRAFT_NEED_ABSENT = 3    /* a component that no row has; for queries only */
+};
+
+/* One sibling or term, for every row of a batch. At most one member is set; neither is when no row
+ * has it. For a resource, `values` points to the one value. */
 typedef struct GraftColumn {
     /* An array of values, indexed by row. */
     void* values;
@@ -40,21 +53,25 @@ typedef struct GraftColumn {
 
 typedef struct GraftBatch {
     uint32_t structSize;
-    /* Rows are numbered from 0 to `count` - 1. */
+    /* Only rows from `first` to `count` - 1 may run. */
+    uint32_t first;
     uint32_t count;
+    /* Null for a query. */
     const GraftTick* tick;
-    /* The actor and the ticking component, as arrays indexed by row. */
+    /* The actor and the ticking component, as arrays indexed by row. A query has no `values`. */
     const GraftActor* actors;
     void* values;
-    /* One column for each sibling in the hook's descriptor, in that order. */
+    /* One column for each sibling of the hook, or each term of the query, in their order. */
     const GraftColumn* siblings;
     /* One bit a row: whether it is to be ticked. Touch no other row. A call into the World can
      * clear bits, for example by destroying a later actor, so read a row's bit just before it. */
     const uint64_t* rows;
     /* Becomes GRAFT_INTERRUPTED when a bit of `rows` may have been cleared. */
     const GraftInterrupt* interrupt;
-    /* Nonzero if no sibling uses `pointers`, and every row runs until `interrupt` says otherwise.
-     */
+    /* Null, or by row the seconds that replace `tick->dt`, where updates have been left out. */
+    const float* dts;
+    /* Nonzero if neither `pointers` nor `dts` are used, and every row from `first` on runs until
+     * `interrupt` says otherwise. */
     uint32_t dense;
 } GraftBatch;
 

@@ -8,46 +8,32 @@
 
 #include "base.h"
 #include "batch.h"
+#include "events.h"
 #include "status.h"
 #include "type.h"
 
-/* The event of a hook that has no data. */
-typedef struct GraftEvent {
-    uint32_t structSize;
-} GraftEvent;
+/* Hooks differ only in their event. `value` is the component. */
+#define GRAFT_DEFINE_HOOK(Hook, Event)                                             \
+    typedef GraftStatus (*Hook)(GraftWorld * world, GraftActor actor, void* value, \
+                                const Event* event)
+GRAFT_DEFINE_HOOK(GraftHook, GraftEvent);
+GRAFT_DEFINE_HOOK(GraftAwakeHook, GraftAwakeEvent);
+GRAFT_DEFINE_HOOK(GraftCloneHook, GraftCloneEvent);
+GRAFT_DEFINE_HOOK(GraftMessageHook, GraftMessageEvent);
+GRAFT_DEFINE_HOOK(GraftChangeHook, GraftChangeEvent);
+GRAFT_DEFINE_HOOK(GraftContactHook, GraftContactEvent);
+GRAFT_DEFINE_HOOK(GraftCorrectionHook, GraftCorrectionEvent);
+GRAFT_DEFINE_HOOK(GraftAnimationHook, GraftAnimationEvent);
+GRAFT_DEFINE_HOOK(GraftPreviewHook, GraftPreviewEvent);
+GRAFT_DEFINE_HOOK(GraftReadyHook, GraftReadyEvent);
+#undef GRAFT_DEFINE_HOOK
 
-typedef struct GraftMessageEvent {
-    uint32_t structSize;
-    GraftId type;
-    GraftText name;
-    /* Null if the receiving plugin has not declared the type, since its layout is then unchecked.
-     */
-    const void* payload;
-    /* Zero if the message names no sender. */
-    GraftActor sender;
-} GraftMessageEvent;
-
-typedef struct GraftChangeEvent {
-    uint32_t structSize;
-    GraftId type;
-    GraftText component;
-    /* The path of the field that was written; empty if the whole value was. */
-    GraftText field;
-} GraftChangeEvent;
-
-typedef GraftStatus (*GraftHook)(GraftWorld* world, GraftActor actor, void* value,
-                                 const GraftEvent* event);
-typedef GraftStatus (*GraftMessageHook)(GraftWorld* world, GraftActor actor, void* value,
-                                        const GraftMessageEvent* event);
-typedef GraftStatus (*GraftChangeHook)(GraftWorld* world, GraftActor actor, void* value,
-                                       const GraftChangeEvent* event);
-
-/* Another component of the same actor that a tick hook takes as a column. */
+/* Another component of the same actor, or a resource, that a tick hook takes as a column. A
+ * component cannot be on an actor that lacks a required sibling. */
 typedef struct GraftSibling {
     uint32_t structSize;
     GraftTypeRef type;
-    /* Zero: the component requires it, and cannot be on an actor without it. */
-    uint32_t optional;
+    GraftNeed need;
 } GraftSibling;
 
 typedef struct GraftTickHook {
@@ -63,7 +49,7 @@ typedef struct GraftComponentDesc {
     /* A struct type: the component's name, size, alignment, fields and value operations. */
     GraftTypeRef type;
     /* Once, at creation, even on an actor that is not live. Any error undoes the creation. */
-    GraftHook awake;
+    GraftAwakeHook awake;
     /* Once, before any tick, even on an inactive actor. It waits while the layer is withheld. */
     GraftHook start;
     /* The actor goes live, or stops being live. The two alternate. */
@@ -72,12 +58,36 @@ typedef struct GraftComponentDesc {
     /* The component begins or ceases to run, through its actor or its switch. The two alternate. */
     GraftHook onEnable;
     GraftHook onDisable;
-    /* Each frame, for the components that run. */
+
+    /* These reach only components that run. */
+    /* Each frame that the component's cadence and its actor's level of detail admit. */
     const GraftTickHook* update;
-    /* A message reaches a component that runs. */
+    /* Each fixed step. */
+    const GraftTickHook* fixedUpdate;
+    /* Each frame, after all contacts and every `update`. */
+    const GraftTickHook* lateUpdate;
+    /* A message was sent to the actor, or emitted while it subscribes; or a timer is due. */
     GraftMessageHook onMessage;
-    /* Any component of the actor was written through `set` or by field path. */
+    /* Two solid colliders touch. */
+    GraftContactHook onCollision;
+    /* Two colliders overlap, of which one or both are triggers. */
+    GraftContactHook onTrigger;
+    /* Physics pushed the actor's body out of another. */
+    GraftCorrectionHook onCollisionCorrection;
+    /* One of the actor's clips passed a marker. */
+    GraftAnimationHook onAnimationEvent;
+    /* An editor tries out lighting, or has finished. It goes to all actors. */
+    GraftPreviewHook onEnvironmentPreview;
+    /* A scene was loaded or a layer presented, and its actors have started. It goes to all. */
+    GraftReadyHook onReady;
+
+    /* Any component of the actor was written through `set` or by field path, live or not. */
     GraftChangeHook onChanged;
+    /* The value leaves its pool, before `awake`; or rejoins it, in place of its destructor. */
+    GraftHook onAcquire;
+    GraftHook onRelease;
+    /* On a copy, before `awake`. */
+    GraftCloneHook onClone;
     /* Before `remove`, but not before `destroy`. GRAFT_ERROR_VETOED refuses the removal. */
     GraftHook onRemove;
     /* After the component's code was replaced. */

@@ -9,13 +9,15 @@
 #define GRAFT_LAYERS_EXTENSION "graft.layers"
 #define GRAFT_LAYERS_VERSION 1U
 
-/* Both entries may be called between frames and from any callback. */
 typedef struct GraftLayersApi {
     uint32_t structSize;
     /* Switches every actor of the layer, and then runs their hooks. In a callback, actors that have
      * not started yet do so at the next flush. */
     GraftStatus (*setPresented)(GraftWorld* world, GraftText layer, uint32_t presented);
+    /* [read] */
     GraftStatus (*isPresented)(GraftWorld* world, GraftText layer, uint32_t* presented);
+    /* Destroys every actor of the layer. All are dead before the first teardown begins. */
+    GraftStatus (*unload)(GraftWorld* world, GraftText layer);
 } GraftLayersApi;
 
 #endif

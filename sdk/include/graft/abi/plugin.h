@@ -3,9 +3,19 @@
 #define GRAFT_ABI_PLUGIN_H
 
 #include "base.h"
+#include "builder.h"
+#include "clock.h"
+#include "fields.h"
 #include "layers.h"
+#include "messages.h"
+#include "pools.h"
+#include "producers.h"
+#include "queries.h"
 #include "registrar.h"
+#include "services.h"
+#include "slots.h"
 #include "status.h"
+#include "swarms.h"
 #include "world.h"
 
 typedef struct GraftPlugin {

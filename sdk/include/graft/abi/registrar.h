@@ -8,7 +8,10 @@
 
 #include "base.h"
 #include "component.h"
+#include "schedule.h"
+#include "services.h"
 #include "status.h"
+#include "swarms.h"
 #include "type.h"
 
 typedef struct GraftRegistrar GraftRegistrar;
@@ -74,7 +77,19 @@ typedef struct GraftRegistrarApi {
     GraftStatus (*markTunable)(GraftRegistrar* registrar, GraftTypeRef type, GraftText field);
 
     GraftStatus (*addComponent)(GraftRegistrar* registrar, const GraftComponentDesc* desc);
+    /* Declares a kind of script: the data of a slot, and its hooks; see slots.h. */
+    GraftStatus (*addScript)(GraftRegistrar* registrar, const GraftComponentDesc* desc);
+    GraftStatus (*addSwarm)(GraftRegistrar* registrar, const GraftSwarmDesc* desc);
+    /* For a component, script or swarm that was added before. Members that are zero change nothing,
+     * so several calls add up. */
+    GraftStatus (*setTraits)(GraftRegistrar* registrar, GraftTypeRef type,
+                             const GraftTraits* traits);
+    /* The component `type`, which was added before, cannot be on an actor that lacks `needed`. */
+    GraftStatus (*addRequirement)(GraftRegistrar* registrar, GraftTypeRef type,
+                                  GraftTypeRef needed);
     GraftStatus (*addMessage)(GraftRegistrar* registrar, GraftTypeRef type);
+    /* Each World gets one value of the type, before `onLoad`. */
+    GraftStatus (*addResource)(GraftRegistrar* registrar, GraftTypeRef type);
     /* Declares that the plugin touches values of a dependency's type, with this layout. Siblings
      * and the components of archetypes are declared by being named. */
     GraftStatus (*useType)(GraftRegistrar* registrar, GraftTypeRef type);
@@ -83,7 +98,14 @@ typedef struct GraftRegistrarApi {
     /* Actors of the archetype `former` belong to `archetype`, which was added before. */
     GraftStatus (*addFormerArchetypeName)(GraftRegistrar* registrar, GraftText archetype,
                                           GraftText former);
+    /* The phase in which the components of `archetype`, which was added before, get `update`. */
+    GraftStatus (*setArchetypeGroup)(GraftRegistrar* registrar, GraftText archetype,
+                                     GraftPhase group);
 
+    GraftStatus (*addSystem)(GraftRegistrar* registrar, const GraftSystemDesc* desc);
+    /* The system `earlier` runs before the system `later`, if both are loaded. */
+    GraftStatus (*orderSystems)(GraftRegistrar* registrar, GraftText earlier, GraftText later);
+    GraftStatus (*addService)(GraftRegistrar* registrar, const GraftServiceDesc* desc);
     GraftStatus (*addCallback)(GraftRegistrar* registrar, const GraftWorldCallback* callback);
 } GraftRegistrarApi;
 

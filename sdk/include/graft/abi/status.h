@@ -20,6 +20,7 @@ typedef int32_t GraftStatus;
     ROW(GRAFT_ERROR_UNSUPPORTED, -7, "unsupported", "this host does not offer that")               \
     ROW(GRAFT_ERROR_IO, -8, "io", "a file or directory could not be used")                         \
     ROW(GRAFT_ERROR_UNKNOWN_COMMAND, -9, "unknown_command", "there is no such command")            \
+    ROW(GRAFT_ERROR_WRONG_THREAD, -10, "wrong_thread", "the call is not allowed on this thread")   \
     ROW(GRAFT_ERROR_STALE_HANDLE, -20, "stale_handle", "the actor does not exist any more")        \
     ROW(GRAFT_ERROR_UNKNOWN_ACTOR, -21, "unknown_actor", "no actor has that name")                 \
     ROW(GRAFT_ERROR_UNKNOWN_ARCHETYPE, -22, "unknown_archetype", "no such archetype is loaded")    \
@@ -35,6 +36,12 @@ typedef int32_t GraftStatus;
     ROW(GRAFT_ERROR_AWAKE_FAILED, -32, "awake_failed", "a component's awake hook failed")          \
     ROW(GRAFT_ERROR_BAD_VALUE, -33, "bad_value", "the value does not fit the field")               \
     ROW(GRAFT_ERROR_SYNTAX, -34, "syntax", "the text is malformed")                                \
+    ROW(GRAFT_ERROR_EMBEDDED, -35, "embedded", "the component cannot be added or removed")         \
+    ROW(GRAFT_ERROR_UNKNOWN_POOL, -36, "unknown_pool", "no pool has that name")                    \
+    ROW(GRAFT_ERROR_POOL_EMPTY, -37, "pool_empty", "all of the pool's instances are in use")       \
+    ROW(GRAFT_ERROR_UNKNOWN_SERVICE, -38, "unknown_service", "no running plugin offers it")        \
+    ROW(GRAFT_ERROR_UNKNOWN_SLOT, -39, "unknown_slot", "the actor has no such script slot")        \
+    ROW(GRAFT_ERROR_UNKNOWN_SCENE, -40, "unknown_scene", "no scene of that name is loaded")        \
     ROW(GRAFT_ERROR_UNKNOWN_PLUGIN, -60, "unknown_plugin", "no such plugin is loaded")             \
     ROW(GRAFT_ERROR_NOT_A_PLUGIN, -61, "not_a_plugin", "the file is not a Graft plugin")           \
     ROW(GRAFT_ERROR_INCOMPLETE_FILE, -62, "incomplete_file", "the file is not completely written") \

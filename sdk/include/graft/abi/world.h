@@ -2,7 +2,8 @@
  *
  * Every entry may be called between frames and from any callback (a hook, an observer, `onLoad`).
  * Where the two differ, the entry says how. An entry that takes or gives a value's address accepts
- * only types that the calling plugin declared, because only their layouts have been checked. */
+ * only types that the calling plugin declared, because only their layouts have been checked. The
+ * same holds for the extensions. */
 #ifndef GRAFT_ABI_WORLD_H
 #define GRAFT_ABI_WORLD_H
 
@@ -30,6 +31,15 @@ typedef struct GraftInitialValue {
     const void* value;
 } GraftInitialValue;
 
+/* When a new actor gets `start` and is activated. */
+typedef uint32_t GraftStartPolicy;
+
+enum {
+    GRAFT_START_DEFAULT = 0,   /* as the World's policy says; see clock.h */
+    GRAFT_START_AT_ONCE = 1,   /* before `spawn` returns; in a callback, at the next flush */
+    GRAFT_START_NEXT_FRAME = 2 /* at the first flush of the next frame */
+};
+
 typedef struct GraftSpawn {
     uint32_t structSize;
     /* Nonzero: the actor's own switch starts off. */
@@ -42,53 +52,61 @@ typedef struct GraftSpawn {
     const GraftInitialValue* values;
     uint32_t valueCount;
     uint32_t valueStride;
+    GraftStartPolicy start;
 } GraftSpawn;
 
 typedef struct GraftWorldApi {
     uint32_t structSize;
 
-    /* Fetches a further table that has at least `version`. It lasts as long as the host. */
-    GraftStatus (*extension)(GraftWorld* world, GraftText name, uint32_t version,
-                             const void** table);
-    /* Describes the latest failure in this World. The text lasts until the next call into it. */
-    GraftStatus (*lastError)(GraftWorld* world, GraftText* message);
-    /* Says why the running callback fails, and returns `status` for the callback to return. */
+    /* Fetches a further table, by the id of its name, that has at least `version`. It lasts as long
+     * as the host. Any thread. */
+    GraftStatus (*extension)(GraftWorld* world, GraftId name, uint32_t version, const void** table);
+    /* The code and the words of the game thread's latest failure in this World. The text lasts
+     * until the next call into it. */
+    GraftStatus (*lastError)(GraftWorld* world, GraftStatus* code, GraftText* message);
+    /* Says why the running callback fails, and returns `status` for the callback to return. Also
+     * for parallel hooks. */
     GraftStatus (*fail)(GraftWorld* world, GraftStatus status, GraftText message);
-    /* Writes to the plugin's log. `about` may be zero. */
+    /* Writes to the plugin's log. `about` may be zero. [command] */
     GraftStatus (*log)(GraftWorld* world, GraftLogLevel level, GraftActor about, GraftText text);
-    /* Succeeds if the type is loaded and the calling plugin declared it. */
+    /* Succeeds if the type is loaded and the calling plugin declared it. [read] */
     GraftStatus (*checkType)(GraftWorld* world, GraftId type);
 
-    /* Creates an actor. In a callback, `start` and activation wait for the next flush. */
+    /* Creates an actor. `actor` may be null. [command] */
     GraftStatus (*spawn)(GraftWorld* world, const GraftSpawn* spawn, GraftActor* actor);
     /* Ends an actor at once. In a callback, its teardown waits for the end of the frame, and it can
-     * be read until then. Destroying it again is harmless: the handle is stale. */
+     * be read until then. Destroying it again is harmless: the handle is stale. [command] */
     GraftStatus (*destroy)(GraftWorld* world, GraftActor actor);
-    /* The oldest living actor of that name. */
+    /* The oldest living actor of that name. [read] */
     GraftStatus (*find)(GraftWorld* world, GraftText name, GraftActor* actor);
-    /* The text lasts until the actor's teardown ends. */
+    /* The text lasts until the actor's teardown ends. [read] */
     GraftStatus (*name)(GraftWorld* world, GraftActor actor, GraftText* name);
-    /* Gives GRAFT_ACTOR_ bits; none for a stale handle. */
+    /* Gives GRAFT_ACTOR_ bits; none for a stale handle. [read] */
     GraftStatus (*actorState)(GraftWorld* world, GraftActor actor, uint32_t* state);
-    /* Sets the actor's own switch, and runs the hooks before it returns. */
+    /* Sets the actor's own switch, and runs the hooks before it returns. [command] */
     GraftStatus (*setActive)(GraftWorld* world, GraftActor actor, uint32_t active);
 
-    /* Gives GRAFT_COMPONENT_ bits; none for a stale handle or an unknown type. */
+    /* Gives GRAFT_COMPONENT_ bits; none for a stale handle or an unknown type. [read] */
     GraftStatus (*componentState)(GraftWorld* world, GraftActor actor, GraftId type,
                                   uint32_t* state);
-    /* Sets a component's own switch, and runs the hooks before it returns. */
+    /* Sets a component's own switch, and runs the hooks before it returns. [command] */
     GraftStatus (*setEnabled)(GraftWorld* world, GraftActor actor, GraftId type, uint32_t enabled);
     /* The component's address. Writes through it are silent. It lasts until the outermost callback
-     * returns; outside callbacks, until the next step, reload, spawn, destroy, add or remove. */
+     * returns; outside callbacks, until the next step, reload, spawn, destroy, add or remove.
+     * [read] */
     GraftStatus (*get)(GraftWorld* world, GraftActor actor, GraftId type, void** value);
-    /* Writes the component and notifies. If it is absent, this is `add`. */
+    /* Writes the component and notifies. If it is absent, this is `add`. [command] */
     GraftStatus (*set)(GraftWorld* world, GraftActor actor, GraftId type, const void* value);
-    /* Adds a copy of `value`, or the default if that is null. GRAFT_QUEUED in a callback. */
+    /* Adds a copy of `value`, or the default if that is null. GRAFT_QUEUED in a callback.
+     * [command] */
     GraftStatus (*add)(GraftWorld* world, GraftActor actor, GraftId type, const void* value);
-    /* Removes the component. GRAFT_QUEUED in a callback. */
+    /* Removes the component. GRAFT_QUEUED in a callback. [command] */
     GraftStatus (*remove)(GraftWorld* world, GraftActor actor, GraftId type);
+    /* The address of the World's one value of a resource. It lasts until the next reload. Parallel
+     * hooks may ask too, and must only read it. [read] */
+    GraftStatus (*resource)(GraftWorld* world, GraftId type, void** value);
 
-    /* Queues a copy of `payload` for a live actor. `sender` may be zero. */
+    /* Queues a copy of `payload` for a live actor. `sender` may be zero. [command] */
     GraftStatus (*send)(GraftWorld* world, GraftActor target, GraftId type, const void* payload,
                         GraftActor sender);
     /* Subscribes until `cancel`, or until this build of the plugin leaves. Not in `onUnload`. */

@@ -9,9 +9,9 @@
 
 namespace graft::detail {
 
-/// Runs `body`, which returns a status. If it throws, returns what `onThrow` makes of the text.
+/// Returns what `body` does, or if it throws, what `onThrow` makes of the text.
 template <class Body, class OnThrow>
-GraftStatus catching(Body&& body, [[maybe_unused]] OnThrow onThrow) noexcept {
+auto catching(Body&& body, [[maybe_unused]] OnThrow onThrow) noexcept {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     try {
         return body();
@@ -30,6 +30,15 @@ template <class Host, class Body>
 GraftStatus reportingTo(Host* host, Body&& body) noexcept {
     return catching(body, [host](const char* what) {
         return host->api->fail(host, GRAFT_ERROR_EXCEPTION, toText(what));
+    });
+}
+
+/// The same for a callback that returns nothing.
+template <class Host, class Body>
+GraftStatus runIn(Host* host, Body&& body) noexcept {
+    return reportingTo(host, [&]() -> GraftStatus {
+        body();
+        return GRAFT_OK;
     });
 }
 

@@ -1,20 +1,36 @@
-// Reads a tick hook's siblings off its signature.
+// Reads a tick hook's siblings off its signature, and wraps it in a loop.
 #pragma once
 
 #include <graft/abi/component.h>
-#include <graft/detail/tick_loop.hpp>
+#include <graft/detail/boundary.hpp>
+#include <graft/detail/row_loop.hpp>
 #include <graft/detail/type_describer.hpp>
+#include <graft/tick.hpp>
 
+#include <cstddef>
 #include <type_traits>
 
 namespace graft::detail {
 
 template <class Parameter>
-concept Indirect = std::is_lvalue_reference_v<Parameter> || std::is_pointer_v<Parameter>;
+concept Supplied = Indirect<Parameter> || Column<Parameter>::need == GRAFT_NEED_RESOURCE;
 
 template <class Parameter>
-concept SiblingParameter =
-    Indirect<Parameter> && Listed<typename SiblingColumn<Parameter>::Component>;
+concept SiblingParameter = Supplied<Parameter> && Listed<typename Column<Parameter>::Component>;
+
+template <class T, auto hook, class... Parameters>
+GraftStatus runBatch(GraftWorld* world, const GraftBatch* batch) noexcept {
+    return runIn(world, [=] {
+        const auto body = [values = static_cast<T*>(batch->values), common = wrap(*batch->tick)](
+                              std::size_t row, const float* dts, Actor actor,
+                              Parameters... siblings) {
+            Tick tick = common;
+            tick.dt = dts != nullptr ? dts[row] : tick.dt;
+            (values[row].*hook)(actor, tick, siblings...);
+        };
+        visitRows<Parameters...>(world, *batch, 0, body);
+    });
+}
 
 /// A tick hook's descriptor, with the array that it points to.
 template <class... Parameters>
@@ -23,9 +39,8 @@ public:
     template <class T, auto hook>
     const GraftTickHook* describe([[maybe_unused]] TypeDescriber& types) {
         [[maybe_unused]] GraftSibling* next = siblings_;
-        ((*next++ = {sizeof(GraftSibling),
-                     types.listed<typename SiblingColumn<Parameters>::Component>(),
-                     SiblingColumn<Parameters>::optional ? 1U : 0U}),
+        ((*next++ = {sizeof(GraftSibling), types.listed<typename Column<Parameters>::Component>(),
+                     Column<Parameters>::need}),
          ...);
         desc_ = {sizeof(GraftTickHook), &runBatch<T, hook, Parameters...>, siblings_,
                  sizeof...(Parameters), sizeof(GraftSibling)};

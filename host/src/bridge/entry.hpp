@@ -1,0 +1,95 @@
+// What stands between a table's entry and its function: the World, the thread, and exceptions.
+#pragma once
+
+#include "bridge/call.hpp"
+
+#include <exception>
+#include <tuple>
+#include <type_traits>
+
+namespace graft::host {
+
+/// Where an entry may be called, besides on the game thread.
+enum class Access {
+    nowhereElse,
+    read,     ///< On any thread between frames.
+    shared,   ///< The same, and from parallel hooks.
+    command,  ///< From parallel hooks, where it is recorded.
+    anywhere  ///< The function sees to it.
+};
+
+/// Copies the arguments of a call that is recorded, in their order, so that they outlast it.
+class ArgumentKeeper {
+public:
+    ArgumentKeeper(Call call, CommandBuffer& commands) : call_(call), commands_(&commands) {}
+
+    /// Whether no copy threw.
+    bool succeeded() const { return succeeded_; }
+
+    std::uint32_t operator()(std::uint32_t number) { return number; }
+    std::uint64_t operator()(std::uint64_t number) { return previous_ = number; }
+    GraftText operator()(GraftText text) { return abiText(commands_->keep(view(text))); }
+    /// In every entry, a value comes right after the id of its type.
+    const void* operator()(const void* value) { return keep(previous_, value); }
+    const GraftSpawn* operator()(const GraftSpawn* spawn);
+    const GraftMessage* operator()(const GraftMessage* message);
+    /// There is no handle yet to give.
+    GraftActor* operator()(GraftActor* result);
+
+private:
+    const void* keep(GraftId type, const void* value);
+
+    Call call_;
+    CommandBuffer* commands_;
+    std::uint64_t previous_ = 0;
+    bool succeeded_ = true;
+};
+
+/// The failure on another thread. For a parallel hook it is logged as well, once.
+GraftStatus refuseThread(Call call);
+
+template <auto function, Access access, class... Args>
+GraftStatus callFromElsewhere(Call call, Args... args) {
+    [[maybe_unused]] CommandBuffer* const commands = call.commands();
+    if constexpr (access == Access::command) {
+        if (commands != nullptr) {
+            ArgumentKeeper keep(call, *commands);
+            const std::tuple<Args...> kept{keep(args)...};
+            if (!keep.succeeded()) {
+                return GRAFT_ERROR_EXCEPTION;
+            }
+            std::apply(
+                [&](Args... copies) {
+                    commands->record([=] { return function(call, copies...); });
+                },
+                kept);
+            return GRAFT_QUEUED;
+        }
+    } else if constexpr (access != Access::nowhereElse) {
+        if (access == Access::anywhere || !call.gate().isBusy() ||
+            (access == Access::shared && commands != nullptr)) {
+            return function(call, args...);
+        }
+    }
+    return refuseThread(call);
+}
+
+/// Makes a table entry of `function(Call, args...)`. No exception leaves it.
+template <auto function, Access access = Access::nowhereElse, class... Args>
+GraftStatus entry(GraftWorld* world, Args... args) noexcept {
+    if (world == nullptr) {
+        return GRAFT_ERROR_INVALID_ARGUMENT;
+    }
+    const Call call(*static_cast<Context*>(world));
+    if (call.context().dispatcher == nullptr) {
+        return GRAFT_ERROR_WRONG_PHASE;
+    }
+    try {
+        return call.gate().onGameThread() ? function(call, args...)
+                                          : callFromElsewhere<function, access>(call, args...);
+    } catch (const std::exception&) {  // The host's own code throws only when it cannot allocate.
+        return call.errors().fail(GRAFT_ERROR_OUT_OF_MEMORY);
+    }
+}
+
+}  // namespace graft::host

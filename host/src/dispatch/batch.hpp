@@ -1,0 +1,85 @@
+#pragma once
+
+#include "world/storage.hpp"
+
+#include <graft/abi/batch.h>
+
+#include <array>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace graft::host {
+
+/// A term, looked up once for all tiles of a table.
+struct BoundTerm {
+    Term term;
+    /// Its column in the same table, or null.
+    const Column* column = nullptr;
+    /// For a resource, its value.
+    void* resource = nullptr;
+    /// Whether some row could have it outside that column.
+    bool elsewhere = false;
+};
+
+/// `attached` is whether the table's rows are not their actors' own.
+BoundTerm bindTerm(const Storage& storage, const Table& table, bool attached, Term term);
+
+/// One tile, as a tick hook or a query sees it. It keeps its capacity from use to use.
+class Batch {
+public:
+    Batch() = default;
+    Batch(const Batch&) = delete;
+    Batch& operator=(const Batch&) = delete;
+    ~Batch() = default;
+
+    /// Set these first.
+    RowMask& rows() { return rows_; }
+
+    /// Finds the terms' values, and drops the rows that lack a required one. Null if none is left.
+    /// The caller fills in what is particular to a tick.
+    GraftBatch* bind(const Storage& storage, const Table& table, std::size_t tile,
+                     std::span<const BoundTerm> terms) {
+        columns_.resize(terms.size());
+        gathered_ = 0;
+        for (std::size_t i = 0; i < terms.size(); ++i) {
+            const Column* column = terms[i].column;
+            const bool whole = column != nullptr && rows_.isWithin(column->page(tile).present);
+            columns_[i] = whole ? GraftColumn{column->page(tile).values, nullptr}
+                                : gather(storage, table.actorsOf(tile), terms[i]);
+        }
+        if (rows_.count() == 0) {
+            return nullptr;
+        }
+        interrupt_ = GRAFT_UNINTERRUPTED;
+        view_.first = rows_.first();
+        view_.count = rows_.extent();
+        view_.actors = table.actorsOf(tile);
+        view_.siblings = columns_.data();
+        view_.dense = gathered_ == 0 && rows_.count() == view_.count - view_.first ? 1 : 0;
+        return &view_;
+    }
+
+    /// Takes a row out, also while the plugin loops.
+    void drop(std::uint32_t place) {
+        rows_.reset(place);
+        interrupt_ = GRAFT_INTERRUPTED;
+    }
+
+private:
+    using Pointers = std::array<void*, tileRows>;
+
+    /// For a term that is not a whole column of the tile.
+    GraftColumn gather(const Storage& storage, const GraftActor* actors, const BoundTerm& bound);
+
+    RowMask rows_;
+    GraftInterrupt interrupt_ = GRAFT_UNINTERRUPTED;
+    std::vector<GraftColumn> columns_;
+    /// The batch uses the first `gathered_` of these.
+    std::vector<std::unique_ptr<Pointers>> pointers_;
+    std::size_t gathered_ = 0;
+    GraftBatch view_{sizeof(GraftBatch), 0,           0,       nullptr, nullptr, nullptr, nullptr,
+                     rows_.words(),      &interrupt_, nullptr, 0};
+};
+
+}  // namespace graft::host

@@ -1,0 +1,79 @@
+#include "dispatch/clock.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+
+void Clock::advance(double dt) {
+    const double scaled = dt * timeScale_;
+    const Flicks passed = paused_ ? 0 : toFlicks(scaled);
+    now_ += passed;
+
+    Flicks steps = 0;
+    double alpha = 0;
+    accumulated_ = fixedStep_ != 0 ? accumulated_ + passed : 0;
+    if (fixedStep_ != 0) {
+        const Flicks due = paused_ ? 0 : accumulated_ / fixedStep_;
+        steps = std::min<Flicks>(due, maxFixedSteps_);
+        dropped_ += (due - steps) * fixedStep_;
+        accumulated_ -= due * fixedStep_;
+        alpha = toSeconds(accumulated_) / toSeconds(fixedStep_);
+    }
+    const float belowOne = std::nextafter(1.0F, 0.0F);
+    current_ = {
+        .tick = {sizeof(GraftTick), static_cast<float>(scaled), frame() + 1, toSeconds(now_),
+                 std::min(static_cast<float>(alpha), belowOne), static_cast<float>(dt)},
+        .paused = paused_,
+        .fixedSteps = static_cast<std::uint32_t>(steps),
+        .fixedStep = fixedStep_};
+}
+
+GraftTick Clock::fixedTick(std::uint32_t step) const {
+    GraftTick tick = current_.tick;
+    tick.dt = static_cast<float>(toSeconds(current_.fixedStep));
+    tick.time =
+        toSeconds(now_ - accumulated_ - (current_.fixedSteps - 1 - step) * current_.fixedStep);
+    return tick;
+}
+
+GraftClockState Clock::state() const {
+    GraftClockState state{};
+    state.paused = paused_ ? 1 : 0;
+    state.frame = frame();
+    state.time = toSeconds(now_);
+    state.timeScale = timeScale_;
+    state.fixedStep = toSeconds(fixedStep_);
+    state.maxFixedSteps = maxFixedSteps_;
+    state.droppedTime = toSeconds(dropped_);
+    return state;
+}
+
+GraftStatus Clock::setTimeScale(double scale) {
+    constexpr double fastest = 1000;
+    if (!(scale >= 0 && scale <= fastest)) {
+        return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT, "a time scale is from 0 to ", fastest,
+                             ", not ", scale);
+    }
+    timeScale_ = scale;
+    return GRAFT_OK;
+}
+
+GraftStatus Clock::setFixedStep(double seconds, std::uint32_t maxSteps) {
+    constexpr double shortest = 1e-6;
+    constexpr std::uint32_t mostSteps = 10'000;
+    if (seconds != 0 && !(seconds >= shortest && seconds <= longestFrame)) {
+        return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT,
+                             "a fixed step is 0, or from a microsecond to an hour, not ", seconds,
+                             " seconds");
+    }
+    if (maxSteps == 0 || maxSteps > mostSteps) {
+        return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT,
+                             "the limit of fixed steps in a frame is from 1 to ", mostSteps,
+                             ", not ", maxSteps);
+    }
+    fixedStep_ = toFlicks(seconds);
+    maxFixedSteps_ = maxSteps;
+    return GRAFT_OK;
+}
+
+}  // namespace graft::host

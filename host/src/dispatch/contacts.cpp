@@ -1,0 +1,158 @@
+#include "dispatch/contacts.hpp"
+
+namespace graft::host {
+namespace {
+
+Contacts::Pairs::key_type keyOf(const GraftContact& contact) {
+    const Contacts::Side first{contact.first.actor, contact.first.id};
+    const Contacts::Side second{contact.second.actor, contact.second.id};
+    return first < second ? std::pair(first, second) : std::pair(second, first);
+}
+
+const GraftCollider& colliderOf(const GraftContact& contact, std::size_t side) {
+    return side == 0 ? contact.first : contact.second;
+}
+
+/// Subtracting from zero leaves no negative zero.
+GraftVec3 reversed(GraftVec3 vector) {
+    return {0 - vector.x, 0 - vector.y, 0 - vector.z};
+}
+
+}  // namespace
+
+GraftStatus Contacts::touch(const GraftContact& contact) {
+    GraftStatus status = checkLive(contact.first.actor);
+    status = status == GRAFT_OK ? checkLive(contact.second.actor) : status;
+    if (status == GRAFT_OK && contact.first.actor == contact.second.actor) {
+        return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT, "an actor cannot touch itself");
+    }
+    if (std::max(contact.first.kind, contact.second.kind) > GRAFT_COLLIDER_TRIGGER) {
+        return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT,
+                             "a collider is dynamic, static or a trigger");
+    }
+    return status == GRAFT_OK ? enqueue({Report::Kind::touch, contact}) : status;
+}
+
+GraftStatus Contacts::correct(GraftActor actor, GraftVec3 displacement) {
+    Report report{Report::Kind::correct};
+    report.contact.first.actor = actor;
+    report.contact.point = displacement;
+    const GraftStatus status = checkLive(actor);
+    return status == GRAFT_OK ? enqueue(report) : status;
+}
+
+GraftStatus Contacts::enqueue(const Report& report) {
+    const GraftStatus status = queue_.checkRoom();
+    if (status == GRAFT_OK) {
+        queue_.push(report);
+    }
+    return status;
+}
+
+GraftStatus Contacts::deliverReports() {
+    if (const GraftStatus status = invoker_->checkDepth(); status != GRAFT_OK) {
+        return status;
+    }
+    return queue_.deliver([&](const Report& report) {
+        const GraftContact& contact = report.contact;
+        if (report.kind == Report::Kind::touch) {
+            applyTouch(contact);
+        } else if (report.kind == Report::Kind::correct) {
+            fanout_->tell(contact.first.actor, Hook::onCollisionCorrection,
+                          GraftCorrectionEvent{0, contact.point});
+        } else if (const auto pair = pairs_.find(keyOf(contact)); pair != pairs_.end()) {
+            exit(pair);
+        }
+    });
+}
+
+void Contacts::applyTouch(const GraftContact& contact) {
+    if (const auto old = pairs_.find(keyOf(contact)); old != pairs_.end() && old->second.ended) {
+        exit(old);
+    }
+    if (!bothLive(contact)) {
+        return;
+    }
+    const auto [place, isNew] = pairs_.try_emplace(keyOf(contact), Pair{contact});
+    GraftContact& known = place->second.contact;
+    known.point = contact.point;
+    known.normal =
+        known.first.actor == contact.first.actor ? contact.normal : reversed(contact.normal);
+    known.depth = contact.depth;
+    if (isNew) {
+        enter(place->second);
+    }
+}
+
+void Contacts::deliverStays() {
+    const Raised busy = queue_.occupy();
+    cleared_ = false;
+    for (auto each = pairs_.begin(); each != pairs_.end() && !cleared_;) {
+        Pair& pair = each->second;
+        if (pair.ended || !bothLive(pair.contact)) {
+            each = exit(each);
+            continue;
+        }
+        if (pair.staysFrom == 0) {
+            enter(pair);
+        }
+        for (std::size_t side = 0; side < 2; ++side) {
+            if (pair.owedExit[side] && pair.staysFrom <= clock_->frame()) {
+                tell(pair, side, GRAFT_CONTACT_STAY);
+            }
+        }
+        ++each;
+    }
+}
+
+void Contacts::clear() {
+    cleared_ = true;
+    for (const Report& report : queue_.takeAll()) {
+        if (report.kind == Report::Kind::separate) {
+            queue_.push(report);
+        }
+    }
+}
+
+bool Contacts::bothLive(const GraftContact& contact) const {
+    return storage_->isLive(contact.first.actor) && storage_->isLive(contact.second.actor);
+}
+
+void Contacts::enter(Pair& pair) {
+    if (!storage_->isReachable(pair.contact.first.actor) ||
+        !storage_->isReachable(pair.contact.second.actor)) {
+        return;
+    }
+    pair.staysFrom = clock_->frame() + 1;
+    for (std::size_t side = 0; side < 2; ++side) {
+        pair.owedExit[side] = storage_->isLive(colliderOf(pair.contact, side).actor);
+        tell(pair, side, GRAFT_CONTACT_ENTER);
+    }
+}
+
+Contacts::Pairs::iterator Contacts::exit(Pairs::iterator pair) {
+    Pair& ending = pair->second;
+    ending.ended = true;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const GraftActor actor = colliderOf(ending.contact, side).actor;
+        if (ending.owedExit[side] &&
+            (storage_->isLive(actor) || !storage_->actors().isAlive(actor))) {
+            ending.owedExit[side] = false;
+            tell(ending, side, GRAFT_CONTACT_EXIT);
+        }
+    }
+    return ending.owedExit[0] || ending.owedExit[1] ? std::next(pair) : pairs_.erase(pair);
+}
+
+void Contacts::tell(const Pair& pair, std::size_t side, GraftContactPhase phase) const {
+    const GraftContact& contact = pair.contact;
+    const GraftCollider& own = colliderOf(contact, side);
+    const GraftCollider& other = colliderOf(contact, 1 - side);
+    const bool trigger = own.kind == GRAFT_COLLIDER_TRIGGER || other.kind == GRAFT_COLLIDER_TRIGGER;
+    fanout_->tell(
+        own.actor, trigger ? Hook::onTrigger : Hook::onCollision,
+        GraftContactEvent{0, phase, other.actor, own.id, other.id, contact.point,
+                          side == 0 ? contact.normal : reversed(contact.normal), contact.depth});
+}
+
+}  // namespace graft::host

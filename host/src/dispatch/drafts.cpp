@@ -1,0 +1,213 @@
+#include "dispatch/drafts.hpp"
+
+namespace graft::host {
+namespace {
+
+constexpr std::size_t maxActors = std::size_t{1} << 28U;
+
+}  // namespace
+
+GraftStatus Drafts::spawn(const Spawn& spawn, Source source, std::span<const InitialValue> values,
+                          GraftActor& actor) {
+    GraftActor draft = 0;
+    GraftStatus status = begin(spawn, source, values, draft);
+    status = status == GRAFT_OK ? commit({&draft, 1}, {source.original.value_or(0)}) : status;
+    discard(draft);
+    actor = status == GRAFT_OK ? draft : actor;
+    return status;
+}
+
+GraftStatus Drafts::begin(const Spawn& spawn, Source source, std::span<const InitialValue> values,
+                          GraftActor& draft) {
+    GraftActor made = 0;
+    GraftStatus status = checkSpawn(spawn, source);
+    status = status == GRAFT_OK ? makeRow(spawn.archetype, source, made) : status;
+    if (status != GRAFT_OK) {
+        return status;
+    }
+    ++open_;
+    ActorRecord& record = storage_->actors()[made];
+    const bool inherits = source.original && spawn.layer.empty();
+    record.layer = inherits ? storage_->actors()[*source.original].layer
+                            : *storage_->layers().ensure(spawn.layer);
+    record.active = spawn.active;
+    record.startsNextFrame =
+        (spawn.start != Start::byDefault ? spawn.start : startPolicy_) == Start::nextFrame;
+    record.named = !spawn.name.empty();
+    if (record.named) {
+        storage_->names().add(made, spawn.name);
+    }
+    status = source.original ? copyComponents(*source.original, made) : applyPoolValues(made);
+    for (const InitialValue& initial : values) {
+        status = status == GRAFT_OK ? provide(made, initial) : status;
+    }
+    if (status != GRAFT_OK) {
+        discard(made);
+        return status;
+    }
+    draft = made;
+    return GRAFT_OK;
+}
+
+GraftStatus Drafts::checkSpawn(const Spawn& spawn, Source source) const {
+    if (closed_) {
+        return errors_->fail(GRAFT_ERROR_WRONG_PHASE,
+                             "nothing can be spawned while the World ends");
+    }
+    if ((source.pool || source.original) && !spawn.archetype.empty()) {
+        return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT,
+                             "the archetype of a clone or of a pool's instance cannot be chosen");
+    }
+    if (!storage_->layers().hasRoomFor(spawn.layer) || storage_->actors().size() >= maxActors) {
+        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, "a World has at most ", maxActors,
+                             " actors and ", Layers::limit, " layers");
+    }
+    const GraftStatus status = checkPolicy(spawn.start);
+    return status == GRAFT_OK ? invoker_->checkDepth() : status;
+}
+
+GraftStatus Drafts::checkPolicy(Start policy) const {
+    return policy <= Start::nextFrame
+               ? GRAFT_OK
+               : errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT, "there is no start policy ",
+                               static_cast<GraftStartPolicy>(policy));
+}
+
+GraftStatus Drafts::setStartPolicy(Start policy) {
+    const GraftStatus status = checkPolicy(policy);
+    startPolicy_ = status == GRAFT_OK ? std::max(policy, Start::atOnce) : startPolicy_;
+    return status;
+}
+
+GraftStatus Drafts::makeRow(std::string_view archetype, Source source, GraftActor& draft) {
+    const Catalog& catalog = storage_->catalog();
+    Pools::Pool* pool = nullptr;
+    if (source.pool) {
+        pool = keeper_->find(*source.pool);
+        if (pool == nullptr) {
+            return GRAFT_ERROR_UNKNOWN_POOL;
+        }
+        if (pool->idle.empty() && (!pool->grows || pool->size >= PoolKeeper::maxSize)) {
+            return errors_->fail(GRAFT_ERROR_POOL_EMPTY, "all ", pool->size,
+                                 " instances of the pool ", *source.pool, " are in use");
+        }
+        archetype = catalog.archetype(pool->archetype).name;
+    } else if (source.original) {
+        if (const GraftStatus status = checkAlive(*source.original); status != GRAFT_OK) {
+            return status;
+        }
+        archetype = catalog.archetype(storage_->actors()[*source.original].archetype).name;
+    }
+    const Result<ArchetypeIndex> index = catalog.spawnable(archetype);
+    if (!index) {
+        return errors_->fail(index.error());
+    }
+    const Result<GraftActor> made =
+        pool != nullptr ? pools_->acquire(*pool) : storage_->addActor(*index);
+    if (!made) {
+        return errors_->fail(made.error());
+    }
+    draft = *made;
+    return GRAFT_OK;
+}
+
+GraftStatus Drafts::copyComponents(GraftActor original, GraftActor draft) {
+    const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
+    const ActorRecord record = storage_->actors()[original];
+    storage_->actors()[draft].levelOfDetail = record.levelOfDetail;
+    const Row row = storage_->actors()[draft].row;
+    for (Column* column : storage_->table(record.archetype).columns().declared()) {
+        column->erase(row);
+        column->state(row).removed = column->state(record.row).removed;
+    }
+    GraftStatus status = GRAFT_OK;
+    storage_->forEachComponent(original, [&](Cell source) {
+        if (const Cell copy = storage_->insert(draft, source.type(), source.value())) {
+            copy.state().switchedOff = source.state().switchedOff;
+        } else {
+            status = valueFailed(source.type());
+        }
+    });
+    return status;
+}
+
+GraftStatus Drafts::applyPoolValues(GraftActor draft) {
+    GraftStatus status = GRAFT_OK;
+    const Pools::Pool* pool = pools_->of(draft);
+    for (std::size_t i = 0; pool != nullptr && i < pool->values.size() && status == GRAFT_OK; ++i) {
+        const Stashed kept = pool->values[i];
+        if (entryOf(kept.type).is(Role::component)) {
+            status = provide(draft, {kept.type, storage_->stash()[kept].value()});
+        }
+    }
+    return status;
+}
+
+GraftStatus Drafts::provide(GraftActor draft, InitialValue initial) {
+    if (const GraftStatus status = checkDraft(draft); status != GRAFT_OK) {
+        return status;
+    }
+    if (const Cell cell = storage_->find(draft, initial.type)) {
+        const bool done =
+            initial.value == nullptr || assignValue(cell.schema(), cell.value(), initial.value);
+        return done ? GRAFT_OK : valueFailed(initial.type);
+    }
+    if (const GraftStatus status = requirements_->checkProvide(draft, initial.type);
+        status != GRAFT_OK) {
+        return status;
+    }
+    return storage_->insert(draft, initial.type, initial.value) ? GRAFT_OK
+                                                                : valueFailed(initial.type);
+}
+
+GraftStatus Drafts::commit(std::span<const GraftActor> drafts, const Origin& origin) {
+    GraftStatus status = invoker_->checkDepth();
+    for (std::size_t i = 0; status == GRAFT_OK && i < drafts.size(); ++i) {
+        status = checkDraft(drafts[i]);
+        status = status == GRAFT_OK ? requirements_->checkComplete(drafts[i]) : status;
+    }
+    if (status != GRAFT_OK) {
+        return status;
+    }
+    for (const GraftActor actor : drafts) {
+        if (isDraft(actor)) {  // It may be listed twice.
+            --open_;
+            storage_->actors()[actor].stage = Stage::building;
+            queries_->hide(actor);
+            if (storage_->actors()[actor].named) {
+                storage_->names().reveal(actor);
+            }
+        }
+    }
+    return creation_->create(drafts, origin);
+}
+
+void Drafts::discard(GraftActor draft) {
+    if (isDraft(draft)) {
+        const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
+        --open_;
+        pools_->dispose(draft);
+    }
+}
+
+void Drafts::discardAll() {
+    if (open_ != 0) {
+        for (const GraftActor actor : storage_->actors().handles()) {
+            discard(actor);
+        }
+    }
+}
+
+GraftStatus Drafts::checkDraft(GraftActor actor) const {
+    return isDraft(actor)
+               ? GRAFT_OK
+               : errors_->fail(GRAFT_ERROR_STALE_HANDLE,
+                               "the draft has been committed or discarded, or its frame has ended");
+}
+
+bool Drafts::isDraft(GraftActor actor) const {
+    const ActorRecord* record = storage_->actors().find(actor);
+    return record != nullptr && record->stage == Stage::drafted;
+}
+
+}  // namespace graft::host

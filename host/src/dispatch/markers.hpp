@@ -1,0 +1,55 @@
+#pragma once
+
+#include "dispatch/event_queue.hpp"
+#include "dispatch/fanout.hpp"
+#include "dispatch/part.hpp"
+
+#include <memory_resource>
+#include <string>
+#include <string_view>
+
+namespace graft::host {
+
+/// The queue of animation events.
+class Markers : Part {
+public:
+    struct Passed {
+        GraftActor actor;
+        std::pmr::string clip;
+        std::pmr::string marker;
+    };
+
+    Markers(const Part& part, const Fanout& fanout)
+        : Part(part), fanout_(&fanout), memory_(&storage_->memory()) {}
+
+    const std::vector<Passed>& queued() const { return queue_.queued(); }
+
+    GraftStatus pass(GraftActor actor, std::string_view clip, std::string_view marker) {
+        GraftStatus status = checkLive(actor);
+        status = status == GRAFT_OK ? queue_.checkRoom() : status;
+        if (status == GRAFT_OK) {
+            queue_.push(
+                {actor, std::pmr::string(clip, &memory_), std::pmr::string(marker, &memory_)});
+        }
+        return status;
+    }
+
+    GraftStatus deliver() {
+        if (const GraftStatus status = invoker_->checkDepth(); status != GRAFT_OK) {
+            return status;
+        }
+        return queue_.deliver([&](const Passed& passed) {
+            fanout_->tell(passed.actor, Hook::onAnimationEvent,
+                          GraftAnimationEvent{0, abiText(passed.clip), abiText(passed.marker)});
+        });
+    }
+
+    void clear() { queue_.takeAll(); }
+
+private:
+    const Fanout* fanout_;
+    std::pmr::unsynchronized_pool_resource memory_;
+    EventQueue<Passed> queue_{*errors_, "animation events"};
+};
+
+}  // namespace graft::host

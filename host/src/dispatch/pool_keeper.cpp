@@ -1,0 +1,48 @@
+#include "dispatch/pool_keeper.hpp"
+
+namespace graft::host {
+
+GraftStatus PoolKeeper::create(std::string_view name, std::string_view archetype,
+                               std::uint32_t size, bool grows,
+                               std::span<const InitialValue> values) {
+    name = name.empty() ? archetype : name;
+    const Result<ArchetypeIndex> index = storage_->catalog().spawnable(archetype);
+    if (!index) {
+        return errors_->fail(index.error());
+    }
+    if (*index == emptyArchetype) {
+        return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT, "a pool needs an archetype");
+    }
+    if (pools_->find(name) != nullptr) {
+        return errors_->fail(GRAFT_ERROR_DUPLICATE, "there is a pool named ", name, " already");
+    }
+    if (size > maxSize) {
+        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, "a pool has at most ", maxSize, " instances");
+    }
+    const Invoker::Scope scope(*invoker_);  // Constructors and destructors are plugin code too.
+    return errors_->check(pools_->create(name, {*index, grows, size}, values));
+}
+
+GraftStatus PoolKeeper::remove(std::string_view name) {
+    if (find(name) == nullptr) {
+        return GRAFT_ERROR_UNKNOWN_POOL;
+    }
+    const Invoker::Scope scope(*invoker_);
+    pools_->remove(name);
+    return GRAFT_OK;
+}
+
+Pools::Pool* PoolKeeper::find(std::string_view name) const {
+    Pools::Pool* pool = pools_->find(name);
+    if (pool == nullptr) {
+        std::vector<std::string> names;
+        for (const auto& [known, unused] : pools_->all()) {
+            names.push_back(known);
+        }
+        errors_->fail(GRAFT_ERROR_UNKNOWN_POOL, "there is no pool \"", name, "\"",
+                      suggestion(name, names));
+    }
+    return pool;
+}
+
+}  // namespace graft::host

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "dispatch/part.hpp"
+
+#include "world/pools.hpp"
+
+#include <span>
+#include <string_view>
+
+namespace graft::host {
+
+/// Checks requests to make, find and remove pools.
+class PoolKeeper : Part {
+public:
+    static constexpr std::uint32_t maxSize = std::uint32_t{1} << 24U;
+
+    PoolKeeper(const Part& part, Pools& pools) : Part(part), pools_(&pools) {}
+
+    GraftStatus create(std::string_view name, std::string_view archetype, std::uint32_t size,
+                       bool grows, std::span<const InitialValue> values);
+    GraftStatus remove(std::string_view name);
+
+    /// Null, and the error is noted, if there is none.
+    Pools::Pool* find(std::string_view name) const;
+
+private:
+    Pools* pools_;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "dispatch/batch.hpp"
+#include "dispatch/part.hpp"
+
+#include <graft/abi/queries.h>
+
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace graft::host {
+
+/// Runs queries, and keeps those in progress true to what their visitors do to the World.
+class Queries : Part {
+public:
+    struct Request {
+        /// At least one is required.
+        std::span<const Term> terms;
+        bool includeInactive;
+        decltype(GraftQuery::visit) visit;
+        void* userData;
+    };
+
+    explicit Queries(const Part& part);
+    Queries(const Queries&) = delete;
+    Queries& operator=(const Queries&) = delete;
+    ~Queries();
+
+    GraftStatus run(Context& caller, const Request& request);
+
+    /// For another thread, between frames. It changes nothing, here or in the World.
+    GraftStatus read(Context& caller, const Request& request) const;
+
+    /// The actor's switches have changed, or it has died.
+    void recheck(GraftActor actor) {
+        if (depth_ != 0) {
+            recheckRunning(actor);
+        }
+    }
+
+    /// Keeps a new actor from the queries in progress.
+    void hide(GraftActor actor) {
+        if (depth_ != 0) {
+            hidden_.push_back(actor);
+            storage_->actors()[actor].hiddenFromQueries = true;
+        }
+    }
+
+private:
+    class Search;
+
+    void recheckRunning(GraftActor actor);
+
+    /// One for each level of nesting that has been reached. The first `depth_` are in progress.
+    std::vector<std::unique_ptr<Search>> searches_;
+    std::size_t depth_ = 0;
+    std::vector<GraftActor> hidden_;
+};
+
+}  // namespace graft::host

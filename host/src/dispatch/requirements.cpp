@@ -1,0 +1,81 @@
+#include "dispatch/requirements.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+
+GraftStatus Requirements::checkAdd(GraftActor actor, TypeIndex type) const {
+    if (storage_->find(actor, type)) {
+        return errors_->fail(GRAFT_ERROR_ALREADY_PRESENT, "the actor has ", entryOf(type).name,
+                             " already");
+    }
+    GraftStatus status = checkAttachable(type);
+    status = status == GRAFT_OK ? checkNeeds(actor, type) : status;
+    return status == GRAFT_OK ? checkRoom(actor, type) : status;
+}
+
+GraftStatus Requirements::checkRemove(GraftActor actor, TypeIndex type) const {
+    if (!storage_->find(actor, type)) {
+        return absent(type);
+    }
+    GraftStatus status = checkAttachable(type);
+    storage_->forEachComponent(actor, [&](Cell cell) {
+        const std::vector<TypeIndex>& needs = entryOf(cell.type()).requirements;
+        if (status == GRAFT_OK && std::find(needs.begin(), needs.end(), type) != needs.end()) {
+            status = errors_->fail(GRAFT_ERROR_STILL_REQUIRED, cell.schema().name, " requires ",
+                                   entryOf(type).name, "; remove it first");
+        }
+    });
+    return status;
+}
+
+GraftStatus Requirements::checkProvide(GraftActor draft, TypeIndex type) const {
+    // With no archetype, the components that an actor is built from are its declaration.
+    const bool declares = storage_->actors()[draft].archetype == emptyArchetype;
+    const GraftStatus status = declares ? GRAFT_OK : checkAttachable(type);
+    return status == GRAFT_OK ? checkRoom(draft, type) : status;
+}
+
+GraftStatus Requirements::checkComplete(GraftActor draft) const {
+    GraftStatus status = GRAFT_OK;
+    // The linker has checked the declared components.
+    if (storage_->actors()[draft].firstAttached != noType) {
+        storage_->forEachComponent(draft, [&](Cell cell) {
+            status = status == GRAFT_OK ? checkNeeds(draft, cell.type()) : status;
+        });
+    }
+    return status;
+}
+
+GraftStatus Requirements::checkNeeds(GraftActor actor, TypeIndex type) const {
+    for (const TypeIndex needed : entryOf(type).requirements) {
+        // What a plugin that is away would supply cannot be asked for.
+        if (entryOf(needed).is(Role::component) && !storage_->find(actor, needed)) {
+            return errors_->fail(GRAFT_ERROR_MISSING_REQUIREMENT, entryOf(type).name, " requires ",
+                                 entryOf(needed).name, ", which the actor lacks");
+        }
+    }
+    return GRAFT_OK;
+}
+
+GraftStatus Requirements::checkAttachable(TypeIndex type) const {
+    if (entryOf(type).behaviour->embedded) {
+        return errors_->fail(
+            GRAFT_ERROR_EMBEDDED, entryOf(type).name,
+            " is embedded: it comes with an archetype, and is never added or removed");
+    }
+    return GRAFT_OK;
+}
+
+GraftStatus Requirements::checkRoom(GraftActor actor, TypeIndex type) const {
+    constexpr std::size_t mostAttached = 64;
+    const ActorRecord& record = storage_->actors()[actor];
+    if (storage_->table(record.archetype).columns().find(type) == nullptr &&
+        storage_->countAttached(actor) >= mostAttached) {
+        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, "an actor has at most ", mostAttached,
+                             " components that its archetype does not declare");
+    }
+    return GRAFT_OK;
+}
+
+}  // namespace graft::host

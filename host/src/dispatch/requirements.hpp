@@ -1,0 +1,26 @@
+#pragma once
+
+#include "dispatch/part.hpp"
+
+namespace graft::host {
+
+/// Which components an actor may have. These checks run no plugin code, and change nothing.
+class Requirements : Part {
+public:
+    explicit Requirements(const Part& part) : Part(part) {}
+
+    /// For a living actor.
+    GraftStatus checkAdd(GraftActor actor, TypeIndex type) const;
+    GraftStatus checkRemove(GraftActor actor, TypeIndex type) const;
+
+    /// For a draft: before it is given a component that it lacks, and before it is committed.
+    GraftStatus checkProvide(GraftActor draft, TypeIndex type) const;
+    GraftStatus checkComplete(GraftActor draft) const;
+
+private:
+    GraftStatus checkNeeds(GraftActor actor, TypeIndex type) const;
+    GraftStatus checkAttachable(TypeIndex type) const;
+    GraftStatus checkRoom(GraftActor actor, TypeIndex type) const;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "dispatch/part.hpp"
+#include "dispatch/tile_tick.hpp"
+
+namespace graft::host {
+
+/// Requests to change swarms, which a callback defers, and their updates.
+class Swarms : Part {
+public:
+    explicit Swarms(const Part& part) : Part(part) {}
+
+    GraftStatus add(TypeIndex type, const void* value);
+    GraftStatus remove(TypeIndex type, std::size_t row);
+    GraftStatus clear(TypeIndex type);
+
+    /// In the order of their first use.
+    void integrate(const Sweep& sweep);
+    void applyChanges();
+
+private:
+    /// Applies its changes, unless a callback is running.
+    GraftStatus settle(Swarm& swarm);
+};
+
+}  // namespace graft::host

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "dispatch/batch.hpp"
+#include "dispatch/invoker.hpp"
+
+#include <graft/abi/component.h>
+
+namespace graft::host {
+
+/// One sweep of a tick hook over a World.
+struct Sweep {
+    Hook hook = Hook::update;
+    /// For `update`: the group whose turn it is.
+    GraftPhase group = GRAFT_PHASE_DEFAULT;
+    bool paused = false;
+    GraftTick tick{};
+};
+
+/// One column's hook, looked up once for all tiles: a tile of simple work takes only 150 ns.
+struct TickJob {
+    const Table* table;
+    Column* column;
+    const Behaviour* behaviour;
+    Context* owner;
+    decltype(GraftTickHook::run) run;
+    Site site;
+    std::span<const BoundTerm> siblings;
+    /// Each row's group is that of its actor's archetype.
+    bool groupByRow;
+};
+
+/// Works out which rows of a tile a tick reaches, and with what time. Each thread needs its own.
+class TileTick {
+public:
+    Batch& batch() { return batch_; }
+
+    /// Calls `enter(site, GraftBatch&)` for those of `rows` that are due: once for all of them, or
+    /// with `perActor` once for each.
+    template <class Enter>
+    void run(const Storage& storage, const Sweep& sweep, const TickJob& job, std::size_t tile,
+             const RowMask& rows, bool perActor, Enter enter) {
+        GraftBatch* const view =
+            rows.count() != 0 ? prepare(storage, sweep, job, tile, rows) : nullptr;
+        if (view != nullptr && !perActor) {
+            enter(job.site, *view);
+        }
+        while (view != nullptr && perActor && batch_.rows().count() != 0) {
+            const std::uint32_t place = batch_.rows().first();
+            view->first = place;
+            view->count = place + 1;
+            enter(Site{job.site.callback, job.site.type, view->actors[place]}, *view);
+            batch_.drop(place);
+        }
+    }
+
+private:
+    GraftBatch* prepare(const Storage& storage, const Sweep& sweep, const TickJob& job,
+                        std::size_t tile, const RowMask& rows) {
+        batch_.rows() = rows;
+        if (job.groupByRow) {
+            keepGroup(storage, job.table->actorsOf(tile), sweep.group);
+        }
+        const Column::Page& page = job.column->page(tile);
+        const std::uint32_t cadence = job.behaviour->cadence;
+        const bool paced =
+            sweep.hook == Hook::update && (cadence > 1 || (page.pacing && !page.pacing->isEven()));
+        if (paced) {
+            job.column->pacing(tile).admit(batch_.rows(), sweep.tick.frame, cadence, sweep.tick.dt,
+                                           dts_.data());
+        }
+        GraftBatch* const view = batch_.bind(storage, *job.table, tile, job.siblings);
+        if (view != nullptr) {
+            view->tick = &sweep.tick;
+            view->values = page.values;
+            view->dts = paced ? dts_.data() : nullptr;
+            view->dense = paced ? 0 : view->dense;
+        }
+        return view;
+    }
+
+    void keepGroup(const Storage& storage, const GraftActor* actors, GraftPhase group) {
+        batch_.rows().forEach([&](std::uint32_t place) {
+            if (storage.catalog().archetype(storage.actors()[actors[place]].archetype).group !=
+                group) {
+                batch_.rows().reset(place);
+            }
+        });
+    }
+
+    Batch batch_;
+    std::array<float, tileRows> dts_{};
+};
+
+}  // namespace graft::host

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "dispatch/clock.hpp"
+#include "dispatch/fanout.hpp"
+#include "dispatch/part.hpp"
+
+#include <graft/abi/messages.h>
+
+#include <map>
+#include <memory_resource>
+#include <utility>
+
+namespace graft::host {
+
+/// Messages that are delivered at a World time, once or again and again.
+class Timers : Part {
+public:
+    struct Timer {
+        Flicks due = 0;
+        /// Zero if it does not repeat.
+        Flicks interval = 0;
+        GraftActor sender = 0;
+        std::uint64_t peer = 0;
+        Stashed payload;
+        /// It came due while it could not be delivered.
+        bool waiting = false;
+    };
+    using ByActor = std::pmr::map<std::pair<GraftActor, GraftTimer>, Timer>;
+
+    Timers(const Part& part, const Clock& clock, const Fanout& fanout)
+        : Part(part), clock_(&clock), fanout_(&fanout), memory_(&storage_->memory()) {}
+
+    const ByActor& all() const { return timers_; }
+
+    GraftStatus start(GraftActor actor, const Letter& letter, double delay, double interval,
+                      GraftTimer& id);
+    void cancel(GraftActor actor, GraftTimer id);
+    void forget(GraftActor actor);
+
+    /// Something has happened that may let waiting timers be delivered.
+    void recheck() { recheck_ = true; }
+
+    /// In the order of their times, and then of their starting. One that is started meanwhile
+    /// waits.
+    void deliverDue();
+
+private:
+    using Schedule = std::pmr::map<std::pair<Flicks, GraftTimer>, GraftActor>;
+
+    bool canDeliver(GraftActor actor, const Timer& timer) const;
+    void resumeWaiting();
+    void fire(GraftActor actor, GraftTimer id);
+
+    const Clock* clock_;
+    const Fanout* fanout_;
+    std::pmr::unsynchronized_pool_resource memory_;
+    ByActor timers_{&memory_};
+    /// Each timer is in one of these two.
+    Schedule scheduled_{&memory_};
+    Schedule waiting_{&memory_};
+    GraftTimer newest_ = 0;
+    /// The one whose payload a handler is reading.
+    GraftTimer firing_ = 0;
+    bool recheck_ = false;
+};
+
+}  // namespace graft::host

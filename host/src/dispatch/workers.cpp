@@ -1,0 +1,74 @@
+#include "dispatch/workers.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+namespace {
+
+/// Enough to keep many cores evenly busy.
+constexpr std::size_t mostTasks = 64;
+
+}  // namespace
+
+void Workers::run(const Sweep& sweep, std::span<const TickJob> jobs, bool perActor) {
+    const std::size_t tiles = jobs.front().table->tileCount();
+    Round round{this, &sweep, jobs, tiles, std::min(tiles, mostTasks), perActor};
+    while (lanes_.size() < round.tasks) {
+        lanes_.push_back(std::make_unique<Lane>(*invoker_));
+    }
+    const Invoker::Scope scope(*invoker_);
+    Environment& environment = invoker_->environment();
+    if (perActor) {
+        const ThreadGate::Vacancy vacancy(environment.gate);
+        for (std::size_t task = 0; task < round.tasks; ++task) {
+            runTask(round, task);
+        }
+    } else {
+        const Invoker::Measured measured(*invoker_, jobs.front().owner, jobs.front().site);
+        const ThreadGate::Vacancy vacancy(environment.gate);
+        const Executor::Task task = [](void* context, std::size_t index) {
+            const auto& running = *static_cast<const Round*>(context);
+            running.workers->runTask(running, index);
+        };
+        environment.executor->run(round.tasks, task, &round);
+    }
+    applyCommands(round.tasks);
+}
+
+void Workers::runTask(const Round& round, std::size_t task) noexcept {
+    Lane& lane = *lanes_[task];
+    const CommandBuffer::Recording recording(lane.commands);
+    const std::size_t end = round.tiles * (task + 1) / round.tasks;
+    for (std::size_t tile = round.tiles * task / round.tasks; tile < end; ++tile) {
+        for (const TickJob& job : round.jobs) {
+            const auto enter = [&](const Site& site, const GraftBatch& batch) {
+                std::optional<Invoker::Measured> measured;
+                if (round.perActor) {
+                    measured.emplace(*invoker_, job.owner, site);
+                }
+                // After a fault the other tiles still run: which had begun would depend on timing.
+                if (!job.owner->build->suspended &&
+                    job.run(job.owner, &batch) == GRAFT_ERROR_EXCEPTION) {
+                    lane.commands.recordFault(*job.owner, site);
+                }
+            };
+            lane.tick.run(*storage_, *round.sweep, job, tile, job.column->page(tile).running,
+                          round.perActor, enter);
+        }
+    }
+}
+
+void Workers::applyCommands(std::size_t tasks) {
+    const auto unchecked = edits_->checkOnlyAtFlush();
+    for (std::size_t task = 0; task < tasks; ++task) {
+        lanes_[task]->commands.apply([&](GraftStatus status) {
+            // That an actor has gone meanwhile is everyday life.
+            if (status < GRAFT_OK && status != GRAFT_ERROR_STALE_HANDLE &&
+                status != GRAFT_ERROR_NOT_LIVE) {
+                edits_->reportRefusal("a parallel hook's call", 0, noType, status);
+            }
+        });
+    }
+}
+
+}  // namespace graft::host

@@ -1,0 +1,132 @@
+#include "persist/by_name.hpp"
+
+#include "schema/field_path.hpp"
+
+namespace graft::host {
+namespace {
+
+Error gone(GraftActor actor) {
+    return failure(GRAFT_ERROR_STALE_HANDLE, formatHandle(actor), " does not exist any more");
+}
+
+Result<Cell> findComponent(const Storage& storage, GraftActor actor, std::string_view component) {
+    const Result<TypeIndex> type = storage.catalog().usable(Role::component, component);
+    if (!type || storage.actors().find(actor) == nullptr) {
+        return !type ? type.error() : gone(actor);
+    }
+    if (const Cell cell = storage.find(actor, *type)) {
+        return cell;
+    }
+    return failure(GRAFT_ERROR_ABSENT, storage.label(actor), ": the actor has no ", component);
+}
+
+Result<Cell> findResource(const Storage& storage, std::string_view resource) {
+    const Result<TypeIndex> type = storage.catalog().usable(Role::resource, resource);
+    if (const Cell cell = type ? storage.resource(*type) : Cell()) {
+        return cell;
+    }
+    return type ? failure(GRAFT_ERROR_ABSENT, "the World has no ", resource, " yet") : type.error();
+}
+
+/// A copy of `source`, or the default, with `value` written at `path`.
+Result<Instance> edited(const Storage& storage, TypeIndex type, const void* source,
+                        std::string_view path, const Value& value) {
+    const TypePtr& schema = storage.catalog().type(type).prototype->sharedType();
+    Result<Instance> instance = Instance::make(schema, source);
+    if (!instance) {
+        return instance;
+    }
+    Decoder decoder(
+        {.findActor = [&](std::string_view reference) { return findActor(storage, reference); }});
+    if (const Status status = writePath(*schema, instance->data(), path, value, decoder); !status) {
+        return status.error();
+    }
+    return instance;
+}
+
+Result<Value> read(const Result<Cell>& cell, std::string_view path) {
+    return cell ? readPath(cell->schema(), cell->value(), path) : cell.error();
+}
+
+/// Gives the outcome of `store(Cell, const void* next)`.
+template <class Store>
+Status write(const Storage& storage, const Result<Cell>& cell, std::string_view path,
+             const Value& value, Store store) {
+    if (!cell) {
+        return cell.error();
+    }
+    const Result<Instance> next = edited(storage, cell->type(), cell->value(), path, value);
+    return next ? store(*cell, next->data()) : next.error();
+}
+
+}  // namespace
+
+Result<GraftActor> findActor(const Storage& storage, std::string_view reference) {
+    if (const std::optional<GraftActor> handle = parseHandle(reference)) {
+        if (!storage.actors().isAlive(*handle)) {
+            return failure(GRAFT_ERROR_STALE_HANDLE, "no living actor has the handle ", reference);
+        }
+        return *handle;
+    }
+    if (const GraftActor actor = storage.names().find(reference); actor != 0) {
+        return actor;
+    }
+    return failure(GRAFT_ERROR_UNKNOWN_ACTOR, "no actor is named \"", reference, "\"");
+}
+
+Result<std::vector<std::string_view>> componentsOf(const Storage& storage, GraftActor actor) {
+    if (storage.actors().find(actor) == nullptr) {
+        return gone(actor);
+    }
+    std::vector<std::string_view> names;
+    storage.forEachComponent(
+        actor, [&](Cell cell) { names.push_back(storage.catalog().type(cell.type()).name); });
+    return names;
+}
+
+Status outcomeFor(Dispatcher& world, GraftActor actor, GraftStatus code) {
+    const Status status = world.errors().status(code);
+    return status ? status : within(status.error(), world.storage().label(actor), ": ");
+}
+
+Result<Value> readComponent(const Storage& storage, GraftActor actor, std::string_view component,
+                            std::string_view path) {
+    return read(findComponent(storage, actor, component), path);
+}
+
+Result<Value> readResource(const Storage& storage, std::string_view resource,
+                           std::string_view path) {
+    return read(findResource(storage, resource), path);
+}
+
+Status writeComponent(Dispatcher& world, GraftActor actor, std::string_view component,
+                      std::string_view path, const Value& value) {
+    const Storage& storage = world.storage();
+    return write(storage, findComponent(storage, actor, component), path, value,
+                 [&](Cell cell, const void* next) {
+                     return outcomeFor(world, actor,
+                                       world.edits().set(actor, cell.type(), next, path));
+                 });
+}
+
+Status writeResource(Dispatcher& world, std::string_view resource, std::string_view path,
+                     const Value& value) {
+    const Storage& storage = world.storage();
+    return write(storage, findResource(storage, resource), path, value,
+                 [](Cell cell, const void* next) {
+                     return assignValue(cell.schema(), cell.value(), next)
+                                ? Status()
+                                : valueOperationFailed(cell.schema());
+                 });
+}
+
+Result<Payload> makePayload(const Storage& storage, std::string_view message, const Value& fields) {
+    const Result<TypeIndex> type = storage.catalog().usable(Role::message, message);
+    if (!type) {
+        return type.error();
+    }
+    Result<Instance> value = edited(storage, *type, nullptr, {}, fields);
+    return value ? Result<Payload>({*type, std::move(*value)}) : value.error();
+}
+
+}  // namespace graft::host

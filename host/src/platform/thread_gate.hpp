@@ -1,0 +1,45 @@
+#pragma once
+
+#include "platform/raised.hpp"
+
+#include <atomic>
+#include <thread>
+
+namespace graft::host {
+
+/// Knows which thread may change a Runtime, and whether others may read it. It finds mistakes, and
+/// is no lock: an engine that reads from another thread must itself keep that apart from frames.
+class ThreadGate {
+public:
+    /// While one exists, there is no game thread. So a tile that the game thread runs among the
+    /// workers is refused what theirs are.
+    class Vacancy {
+    public:
+        explicit Vacancy(ThreadGate& gate) : gate_(&gate) { gate_->owner_ = std::thread::id(); }
+        Vacancy(const Vacancy&) = delete;
+        Vacancy& operator=(const Vacancy&) = delete;
+        ~Vacancy() { gate_->adopt(); }
+
+    private:
+        ThreadGate* gate_;
+    };
+
+    bool onGameThread() const {
+        return owner_.load(std::memory_order_relaxed) == std::this_thread::get_id();
+    }
+
+    bool isBusy() const { return busy_ != 0; }
+    bool mayRead() const { return onGameThread() || !isBusy(); }
+
+    /// Held during a frame or a reload.
+    Raised<std::atomic<unsigned>> occupy() { return Raised(busy_); }
+
+    /// Makes the calling thread the game thread.
+    void adopt() { owner_ = std::this_thread::get_id(); }
+
+private:
+    std::atomic<std::thread::id> owner_ = std::this_thread::get_id();
+    std::atomic<unsigned> busy_ = 0;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,103 @@
+#include <graft/host/executor.hpp>
+
+#include <boost/asio/bind_allocator.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <memory_resource>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+namespace graft::host {
+namespace {
+
+/// Memory for the pool's handlers, which one thread allocates and another frees. It is reused, so a
+/// steady frame stays off the heap. The standard's synchronised pool keeps a pool for each thread,
+/// and allocates when a thread first meets it.
+class HandlerMemory final : public std::pmr::memory_resource {
+    void* do_allocate(std::size_t bytes, std::size_t alignment) override {
+        const std::scoped_lock lock(mutex_);
+        return pool_.allocate(bytes, alignment);
+    }
+    void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
+        const std::scoped_lock lock(mutex_);
+        pool_.deallocate(memory, bytes, alignment);
+    }
+    bool do_is_equal(const memory_resource& other) const noexcept override {
+        return this == &other;
+    }
+
+    std::mutex mutex_;
+    std::pmr::unsynchronized_pool_resource pool_;
+};
+
+/// The game thread and its helpers take indices from one counter. The game thread waits only for
+/// tasks that have been taken, never for a helper to wake up.
+class ThreadPool final : public Executor {
+public:
+    explicit ThreadPool(unsigned workers) : helpers_(workers - 1) {}
+
+    void run(std::size_t count, Task task, void* context) override {
+        task_ = task;
+        context_ = context;
+        unfinished_ = count;
+        untaken_ = count;
+        const std::size_t wanted = std::min(helpers_, count > 0 ? count - 1 : 0);
+        while (called_ < wanted) {
+            callHelper();
+        }
+        work();
+        for (std::size_t left = unfinished_; left != 0; left = unfinished_) {
+            unfinished_.wait(left);
+        }
+    }
+
+private:
+    void callHelper() {
+        if (!threads_) {
+            threads_.emplace(helpers_);
+        }
+        ++called_;
+        const std::pmr::polymorphic_allocator<> allocator(&memory_);
+        boost::asio::post(*threads_, boost::asio::bind_allocator(allocator, [this] {
+            --called_;
+            work();
+        }));
+    }
+
+    /// A helper that comes late finds nothing, or joins the next run.
+    void work() {
+        for (std::size_t left = untaken_; left != 0;) {
+            if (untaken_.compare_exchange_weak(left, left - 1)) {
+                task_(context_, left - 1);
+                if (--unfinished_ == 0) {
+                    unfinished_.notify_one();
+                }
+                left = untaken_;
+            }
+        }
+    }
+
+    std::size_t helpers_;
+    Task task_ = nullptr;
+    void* context_ = nullptr;
+    std::atomic<std::size_t> untaken_ = 0;
+    std::atomic<std::size_t> unfinished_ = 0;
+    /// Helpers that have been called, and have not arrived yet.
+    std::atomic<std::size_t> called_ = 0;
+    HandlerMemory memory_;
+    std::optional<boost::asio::thread_pool> threads_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> makeThreadPool(unsigned workers) {
+    return std::make_unique<ThreadPool>(
+        workers != 0 ? workers : std::max(1U, std::thread::hardware_concurrency()));
+}
+
+}  // namespace graft::host

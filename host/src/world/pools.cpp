@@ -1,0 +1,92 @@
+#include "world/pools.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+
+Pools::Pool* Pools::find(std::string_view name) {
+    const auto found = pools_.find(name);
+    return found != pools_.end() ? &found->second : nullptr;
+}
+
+Status Pools::create(std::string_view name, const Pool& shape,
+                     std::span<const InitialValue> values) {
+    Pool& pool = pools_[std::string(name)] = {shape.archetype, shape.grows};
+    Status status;
+    for (const auto& [type, value] : values) {
+        if (const std::optional<Stashed> kept =
+                storage_->stash().put(storage_->catalog(), type, value)) {
+            pool.values.push_back(*kept);
+        } else {
+            status = valueOperationFailed(storage_->catalog().type(type).prototype->type());
+        }
+    }
+    while (status && pool.size < shape.size) {
+        status = addInstance(pool);
+    }
+    // The first rows are used first, which keeps the tiles of a half-used pool dense.
+    std::reverse(pool.idle.begin(), pool.idle.end());
+    if (!status) {
+        remove(name);
+    }
+    return status;
+}
+
+void Pools::remove(std::string_view name) {
+    // Destructors are plugin code, so the pool is out of reach before they run.
+    const ByName::node_type node = pools_.extract(pools_.find(name));
+    std::replace(byActor_.begin(), byActor_.end(), &node.mapped(), static_cast<Pool*>(nullptr));
+    for (const Row row : node.mapped().idle) {
+        storage_->table(node.mapped().archetype).removeRow(row);
+    }
+    for (const Stashed value : node.mapped().values) {
+        storage_->stash().drop(value);
+    }
+}
+
+Status Pools::addInstance(Pool& pool) {
+    if (pool.idle.capacity() <= pool.size) {
+        pool.idle.reserve(2 * std::size_t{pool.size} + 1);  // So that releasing never allocates.
+    }
+    const Result<Row> row = storage_->addRow(pool.archetype);
+    if (!row) {
+        return row.error();
+    }
+    storage_->table(pool.archetype).retireRow(*row);
+    pool.idle.push_back(*row);
+    ++pool.size;
+    return {};
+}
+
+Result<GraftActor> Pools::acquire(Pool& pool) {
+    if (const Status status = pool.idle.empty() ? addInstance(pool) : Status(); !status) {
+        return status.error();
+    }
+    const Row row = pool.idle.back();
+    storage_->table(pool.archetype).eraseParked(row);  // What was parked while it was idle.
+    for (Column* column : storage_->table(pool.archetype).columns().declared()) {
+        if (!column->recycle(row)) {
+            return valueOperationFailed(column->prototype().type());
+        }
+    }
+    byActor_.resize(std::max(byActor_.size(), storage_->actors().indexLimit() + 1));
+    const GraftActor actor = storage_->addActorAt(pool.archetype, row);
+    pool.idle.pop_back();
+    byActor_[indexOf(actor)] = &pool;
+    return actor;
+}
+
+void Pools::dispose(GraftActor actor) {
+    const ActorRecord record = storage_->actors()[actor];
+    Table& table = storage_->table(record.archetype);
+    if (Pool* pool = of(actor)) {
+        byActor_[indexOf(actor)] = nullptr;
+        pool->idle.push_back(record.row);
+        table.retireRow(record.row);
+    } else {
+        table.removeRow(record.row);
+    }
+    storage_->removeActor(actor);
+}
+
+}  // namespace graft::host

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "world/storage.hpp"
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace graft::host {
+
+/// A value for a component of something new. Null means the default.
+struct InitialValue {
+    TypeIndex type = noType;
+    const void* value = nullptr;
+};
+
+/// A World's pools. An idle instance is a row of its archetype's table that has values and no
+/// actor.
+class Pools {
+public:
+    struct Pool {
+        ArchetypeIndex archetype = emptyArchetype;
+        bool grows = false;
+        /// Idle instances and those in use.
+        std::uint32_t size = 0;
+        /// What each instance starts with, in place of the archetype's defaults.
+        std::vector<Stashed> values{};
+        /// The last is used first.
+        std::vector<Row> idle{};
+    };
+    using ByName = std::map<std::string, Pool, std::less<>>;
+
+    explicit Pools(Storage& storage) : storage_(&storage) {}
+
+    const ByName& all() const { return pools_; }
+
+    /// Null if there is none.
+    Pool* find(std::string_view name);
+
+    /// The pool that the actor came from, or null.
+    Pool* of(GraftActor actor) const {
+        return indexOf(actor) < byActor_.size() ? byActor_[indexOf(actor)] : nullptr;
+    }
+
+    /// For a name that is not taken.
+    Status create(std::string_view name, const Pool& shape, std::span<const InitialValue> values);
+    void remove(std::string_view name);
+
+    /// Makes an actor of an idle instance, or of a new one, with its archetype's default values.
+    Result<GraftActor> acquire(Pool& pool);
+
+    /// Ends an actor's record. If it came from a pool its row goes back, and otherwise is erased.
+    void dispose(GraftActor actor);
+
+private:
+    Status addInstance(Pool& pool);
+
+    Storage* storage_;
+    ByName pools_;
+    std::vector<Pool*> byActor_;
+};
+
+}  // namespace graft::host

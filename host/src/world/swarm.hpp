@@ -1,0 +1,57 @@
+#pragma once
+
+#include "registry/catalog.hpp"
+#include "world/dense_rows.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <vector>
+
+namespace graft::host {
+
+/// The rows of one swarm, and the changes that wait until nobody can be looking at them.
+class Swarm {
+public:
+    Swarm(TypeIndex type, const PrototypePtr& prototype, Memory& memory)
+        : type_(type), rows_(prototype, memory), incoming_(prototype, memory) {}
+
+    TypeIndex type() const { return type_; }
+    const DenseRows& rows() const { return rows_; }
+    const DenseRows& incoming() const { return incoming_; }
+    const std::vector<Row>& doomed() const { return doomed_; }
+
+    [[nodiscard]] bool addLater(const void* value) { return incoming_.append(value); }
+    void removeLater(Row row) { doomed_.push_back(row); }
+
+    void clearLater() {
+        incoming_.clear();
+        doomed_.clear();
+        for (Row row = 0; row < rows_.size(); ++row) {
+            doomed_.push_back(row);
+        }
+    }
+
+    bool hasChanges() const { return !doomed_.empty() || incoming_.size() != 0; }
+
+    /// Returns false if moving a value threw.
+    [[nodiscard]] bool applyChanges() {
+        // From the back, so that no row that is still to be removed has moved.
+        std::sort(doomed_.begin(), doomed_.end(), std::greater<>());
+        doomed_.erase(std::unique(doomed_.begin(), doomed_.end()), doomed_.end());
+        for (const Row row : doomed_) {
+            rows_.remove(row);
+        }
+        doomed_.clear();
+        return rows_.takeAll(incoming_);
+    }
+
+private:
+    friend class StorageMigration;
+
+    TypeIndex type_;
+    DenseRows rows_;
+    DenseRows incoming_;
+    std::vector<Row> doomed_;
+};
+
+}  // namespace graft::host
