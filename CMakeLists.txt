@@ -6,6 +6,7 @@ project(Graft VERSION 0.1.0 LANGUAGES C CXX
 option(GRAFT_BUILD_HOST "Build the host library and the sandbox" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(GRAFT_UNITY_BUILD "Compile the sources of a folder together, which halves a cold build" ON)
 
 include(GNUInstallDirs)
 
@@ -24,6 +25,19 @@ if(GRAFT_BUILD_HOST)
     set(GRAFT_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wundef)
     add_compile_options(${GRAFT_WARNINGS}
                         "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Woverloaded-virtual>")
+
+    # graft_unite_folders(<target> [<source to compile alone>...])
+    function(graft_unite_folders target)
+        set_target_properties(${target} PROPERTIES
+                              UNITY_BUILD ${GRAFT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+        get_target_property(sources ${target} SOURCES)
+        list(REMOVE_ITEM sources ${ARGN})
+        foreach(source IN LISTS sources)
+            cmake_path(GET source PARENT_PATH folder)
+            string(MAKE_C_IDENTIFIER "all_${folder}" group)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+        endforeach()
+    endfunction()
 
     add_subdirectory(host)
     add_subdirectory(sandbox)

@@ -93,6 +93,8 @@ add_library(graft_host STATIC
     src/runtime/contents.cpp
     src/runtime/runtime.cpp
     src/runtime/world.cpp)
+graft_unite_folders(graft_host src/bridge/registrar_api.cpp src/persist/json.cpp
+                    src/platform/thread_pool.cpp)
 add_library(Graft::host ALIAS graft_host)
 set_target_properties(graft_host PROPERTIES EXPORT_NAME host POSITION_INDEPENDENT_CODE ON
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -11,6 +11,7 @@ add_executable(graft-sandbox
     status_line.cpp
     stop_signal.cpp
     trace.cpp)
+graft_unite_folders(graft-sandbox command_line.cpp)
 target_link_libraries(graft-sandbox PRIVATE Graft::host CLI11::CLI11)
 target_compile_definitions(graft-sandbox PRIVATE GRAFT_VERSION="${PROJECT_VERSION}")
 set_target_properties(graft-sandbox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -10,6 +10,7 @@ add_library(test_support STATIC
     support/process.cpp
     support/scratch.cpp
     support/stage.cpp)
+graft_unite_folders(test_support)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC Graft::host GTest::gtest_main)
 list(JOIN GRAFT_WARNINGS " " warnings)
@@ -29,6 +30,7 @@ target_compile_options(test_support PUBLIC -O0)
 function(add_tests label)
     set(target graft-${label}-tests)
     add_executable(${target} ${ARGN})
+    graft_unite_folders(${target})
     target_link_libraries(${target} PRIVATE test_support)
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
     gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60

@@ -8,6 +8,7 @@
 #include <graft/host/runtime.hpp>
 
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <array>
 #include <cstdlib>
@@ -307,8 +308,10 @@ TEST(Lifecycle, RandomRequestsFromOutsideAndFromEveryHookKeepTheContract) {
         const std::vector<Request> script = *rc::gen::container<std::vector<Request>>(requests());
         RC_ASSERT(Game(coverage).play(script) == std::vector<std::string>());
     };
+    rc::detail::TestListenerAdapter silent;
+    const std::unordered_map<std::string, rc::detail::Reproduce> noReplays;
     const rc::detail::TestResult result =
-        rc::detail::checkTestable(property, rc::detail::TestMetadata(), search);
+        rc::detail::checkTestable(property, rc::detail::TestMetadata(), search, silent, noReplays);
     std::ostringstream report;
     rc::detail::printResultMessage(result, report);
     ASSERT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();

@@ -17,7 +17,7 @@ GraftStatus withLetter(Call call, const GraftMessage* message, Post post) {
     return status == GRAFT_OK ? post(letter) : status;
 }
 
-GraftStatus send(Call call, GraftActor target, const GraftMessage* message) {
+GraftStatus sendMessage(Call call, GraftActor target, const GraftMessage* message) {
     return withLetter(call, message, [&](const Letter& letter) {
         return call.world().messages().send(target, letter);
     });
@@ -122,7 +122,7 @@ GraftStatus clear(Call call, GraftQueue queue) {
 
 const GraftMessagesApi& messagesApi() {
     static constexpr GraftMessagesApi api{.structSize = sizeof(GraftMessagesApi),
-                                          .send = entry<send, Access::command>,
+                                          .send = entry<sendMessage, Access::command>,
                                           .sendNow = entry<sendNow>,
                                           .emit = entry<emit, Access::command>,
                                           .setSubscribed = entry<setSubscribed>,

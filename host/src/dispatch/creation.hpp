@@ -43,6 +43,7 @@ public:
     /// Lets the coming flush start the actors that have waited for a new frame.
     void beginFrame();
 
+    bool hasWaiting() const { return !waiting_.empty(); }
     /// A flush takes the waiting actors as it begins, and starts them after its edits.
     void takeWaiting() {
         taken_.assign(waiting_.begin(), waiting_.end());

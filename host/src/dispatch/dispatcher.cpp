@@ -118,6 +118,11 @@ void Dispatcher::endFrame() {
 }
 
 void Dispatcher::flush() {
+    // A frame has some twenty flushes, and most find nothing.
+    if (!catchUpDue_ && !creation_.hasWaiting() && edits_.queued().empty() &&
+        !scripts_.hasPending() && !swarms_.haveChanges()) {
+        return;
+    }
     creation_.takeWaiting();
     edits_.takeQueued();
     scripts_.takePending();

@@ -29,6 +29,7 @@ public:
     GraftStatus remove(GraftActor actor, GraftSlot id);
     GraftStatus set(GraftActor actor, GraftSlot id, TypeIndex script, const void* value);
 
+    bool hasPending() const { return !pending_.empty(); }
     /// A flush takes the slots that wait as it begins, and later starts or ends them.
     void takePending();
     void finishTaken();

@@ -33,6 +33,7 @@ GraftStatus Swarms::clear(TypeIndex type) {
 
 GraftStatus Swarms::settle(Swarm& swarm) {
     if (invoker_->inCallback()) {
+        changed_ = true;
         return GRAFT_QUEUED;
     }
     const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
@@ -40,6 +41,7 @@ GraftStatus Swarms::settle(Swarm& swarm) {
 }
 
 void Swarms::applyChanges() {
+    changed_ = false;
     for (const std::unique_ptr<Swarm>& swarm : storage_->swarms()) {
         if (swarm->hasChanges() && settle(*swarm) < GRAFT_OK) {
             warn(errors_->message());

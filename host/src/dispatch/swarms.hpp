@@ -16,11 +16,15 @@ public:
 
     /// In the order of their first use.
     void integrate(const Sweep& sweep);
+
+    bool haveChanges() const { return changed_; }
     void applyChanges();
 
 private:
     /// Applies its changes, unless a callback is running.
     GraftStatus settle(Swarm& swarm);
+
+    bool changed_ = false;
 };
 
 }  // namespace graft::host

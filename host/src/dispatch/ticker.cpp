@@ -72,6 +72,9 @@ inline void Ticker::tickTile(const Sweep& sweep, const TickJob& job, std::size_t
 }
 
 void Ticker::tickTable(const Sweep& sweep, const Table& table, GraftPhase group, Workers& workers) {
+    if (table.columns().withHook(sweep.hook).empty()) {
+        return;
+    }
     planJobs(sweep, table, group);
     const std::size_t tiles = table.tileCount();
     for (auto first = jobs_.begin(); first != jobs_.end();) {

@@ -52,6 +52,9 @@ public:
 
     /// The lowest place in the set, which must not be empty.
     std::uint32_t first() const {
+        if (count_ == tileRows) {
+            return 0;
+        }
         std::uint32_t i = 0;
         while (words_[i] == 0) {
             ++i;

@@ -69,11 +69,13 @@ private:
     template <class Visitor, class... Parameters>
     static GraftStatus visitBatch(GraftWorld* world, void* visitor,
                                   const GraftBatch* batch) noexcept {
-        return detail::runIn(world, [=] {
-            const auto body = [visit = static_cast<Visitor*>(visitor)](
-                                  std::size_t /*row*/, const float* /*dt*/, Actor actor,
-                                  Parameters... values) { (*visit)(actor, values...); };
-            detail::visitRows<Parameters...>(world, *batch, sizeof...(Filters), body);
+        const auto body = [visitor](std::size_t /*row*/, const float* /*dts*/, Actor actor,
+                                    Parameters... values) {
+            (*static_cast<Visitor*>(visitor))(actor, values...);
+        };
+        return detail::runIn(world, [&] {
+            detail::visitRows<Parameters...>(world, *batch, sizeof...(Filters),
+                                             [body] { return body; });
         });
     }
 

@@ -67,10 +67,13 @@ private:
 
 /// The shape of the dense loop matters. All that it reads is local, and the flag is also tested
 /// before the loop, so that for a body that calls nothing the compiler drops the test and
-/// vectorises. Nothing is `restrict`: a body may reach other rows through the World.
-template <class Body, class... Columns>
-void loopOverRows(GraftWorld* world, const GraftBatch& batch, const Body body,
+/// vectorises. Nothing is `restrict`: a body may reach other rows through the World. The body is
+/// made here, because passing one that holds a tick through memory costs a twentieth of a simple
+/// tile.
+template <class MakeBody, class... Columns>
+void loopOverRows(GraftWorld* world, const GraftBatch& batch, const MakeBody makeBody,
                   const Columns... columns) {
+    const auto body = makeBody();
     const GraftActor* const actors = batch.actors;
     const GraftInterrupt* const interrupt = batch.interrupt;
     const std::size_t count = batch.count;
@@ -92,13 +95,13 @@ void loopOverRows(GraftWorld* world, const GraftBatch& batch, const Body body,
     }
 }
 
-/// Calls `body(row, dts, Actor, Parameters...)` for each row that runs. The parameters are the
-/// batch's columns from `firstColumn` on.
-template <class... Parameters, class Body>
+/// Calls `makeBody()(row, dts, Actor, Parameters...)` for each row that runs. The parameters are
+/// the batch's columns from `firstColumn` on.
+template <class... Parameters, class MakeBody>
 void visitRows(GraftWorld* world, const GraftBatch& batch, [[maybe_unused]] std::size_t firstColumn,
-               Body body) {
+               MakeBody makeBody) {
     [&]<std::size_t... index>(std::index_sequence<index...>) {
-        loopOverRows(world, batch, body,
+        loopOverRows(world, batch, makeBody,
                      Column<Parameters>(batch.siblings[firstColumn + index])...);
     }
     (std::index_sequence_for<Parameters...>{});

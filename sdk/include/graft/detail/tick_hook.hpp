@@ -20,16 +20,16 @@ concept SiblingParameter = Supplied<Parameter> && Listed<typename Column<Paramet
 
 template <class T, auto hook, class... Parameters>
 GraftStatus runBatch(GraftWorld* world, const GraftBatch* batch) noexcept {
-    return runIn(world, [=] {
-        const auto body = [values = static_cast<T*>(batch->values), common = wrap(*batch->tick)](
-                              std::size_t row, const float* dts, Actor actor,
-                              Parameters... siblings) {
+    const auto makeBody = [batch] {
+        T* const values = static_cast<T*>(batch->values);
+        const Tick common = wrap(*batch->tick);
+        return [=](std::size_t row, const float* dts, Actor actor, Parameters... siblings) {
             Tick tick = common;
             tick.dt = dts != nullptr ? dts[row] : tick.dt;
             (values[row].*hook)(actor, tick, siblings...);
         };
-        visitRows<Parameters...>(world, *batch, 0, body);
-    });
+    };
+    return runIn(world, [=] { visitRows<Parameters...>(world, *batch, 0, makeBody); });
 }
 
 /// A tick hook's descriptor, with the array that it points to.
