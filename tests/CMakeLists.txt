@@ -51,6 +51,7 @@ add_tests(main
     host/dispatch/exceptions_test.cpp
     host/dispatch/frame_test.cpp
     host/dispatch/messages_test.cpp
+    host/dispatch/observers_test.cpp
     host/dispatch/pools_test.cpp
     host/dispatch/queries_test.cpp
     host/dispatch/scripts_test.cpp

@@ -42,7 +42,7 @@ GraftStatus nextSlot(Call call, GraftActor actor, GraftSlot previous, GraftSlotI
     for (const Slots::Slot* slot = storage.slots().after(actor, previous); slot != nullptr;
          slot = storage.slots().after(actor, slot->id)) {
         const TypeEntry& script = storage.catalog().type(slot->data.type);
-        if (script.is(Role::script) && !slot->removed) {
+        if (!storage.isParked(*slot) && !slot->removed) {
             TypeIndex type = noType;
             const bool visible = call.context().entry->declared.contains(script.id) &&
                                  call.usableType(script.id, type) == GRAFT_OK;

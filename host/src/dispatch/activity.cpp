@@ -4,6 +4,42 @@
 
 namespace graft::host {
 
+template <class Predicate, class Step>
+void Activity::forEachStarted(std::span<const GraftActor> actors, Predicate concerns, Step step) {
+    for (const GraftActor actor : actors) {
+        const auto visit = [&](TypeIndex owner, Cell cell) {
+            if (concerns(owner) && cell.state().started &&
+                storage_->actors()[actor].stage == Stage::started) {
+                step(actor, cell, cell.state());
+            }
+        };
+        invoker_->forEachRunnable(actor, [&](Cell cell) { visit(cell.type(), cell); });
+        invoker_->forEachRunnableSlot(
+            actor, storage_->slots().newest(),
+            [&](const Slots::Slot& slot, Cell cell) { visit(slot.owner, cell); });
+    }
+}
+
+template <class Predicate>
+void Activity::disableStopped(std::span<const GraftActor> actors, Predicate concerns) {
+    forEachStarted(actors, concerns, [&](GraftActor actor, Cell cell, const ComponentState& state) {
+        if (state.switchedOff || !storage_->isLive(actor)) {
+            disable(actor, cell);
+        }
+    });
+}
+
+template <class Predicate>
+void Activity::enableRunning(std::span<const GraftActor> actors, Predicate concerns) {
+    forEachStarted(actors, concerns, [&](GraftActor actor, Cell cell, ComponentState& state) {
+        if (state.active && !state.enabled && !state.switchedOff && storage_->isLive(actor)) {
+            state.enabled = true;
+            cell.column().run(cell.row(), storage_->actors()[actor].levelOfDetail);
+            invoker_->call(Hook::onEnable, actor, cell);
+        }
+    });
+}
+
 GraftStatus Activity::setActive(GraftActor actor, bool active) {
     if (const GraftStatus status = invoker_->checkCall(actor); status != GRAFT_OK) {
         return status;
@@ -32,7 +68,9 @@ GraftStatus Activity::setEnabled(GraftActor actor, TypeIndex type, bool enabled)
                 storage_->stash()[slot->data].state().switchedOff = !enabled;
             }
         }
-        settle({&actor, 1});
+        applySwitches(actor);
+        const auto itAlone = [type](TypeIndex other) { return other == type; };
+        enabled ? enableRunning({&actor, 1}, itAlone) : disableStopped({&actor, 1}, itAlone);
     }
     return GRAFT_OK;
 }
@@ -67,19 +105,8 @@ void Activity::applySwitches(GraftActor actor) {
     storage_->forEachSlot(actor, storage_->slots().newest(),
                           [&](const Slots::Slot& /*slot*/, Cell cell) { apply(cell); });
     queries_->recheck(actor);
-}
-
-template <class Step>
-void Activity::forEachStarted(std::span<const GraftActor> actors, Step step) {
-    for (const GraftActor actor : actors) {
-        const auto visit = [&](Cell cell) {
-            if (cell.state().started && storage_->actors()[actor].stage == Stage::started) {
-                step(actor, cell, cell.state());
-            }
-        };
-        invoker_->forEachRunnable(actor, visit);
-        invoker_->forEachRunnableSlot(actor, storage_->slots().newest(),
-                                      [&](const Slots::Slot& /*slot*/, Cell cell) { visit(cell); });
+    if (!live) {
+        contacts_->noteLapse(actor);
     }
 }
 
@@ -90,12 +117,9 @@ void Activity::settle(std::span<const GraftActor> actors) {
             timers_->recheck();
         }
     }
-    forEachStarted(actors, [&](GraftActor actor, Cell cell, const ComponentState& state) {
-        if (state.switchedOff || !storage_->isLive(actor)) {
-            disable(actor, cell);
-        }
-    });
-    forEachStarted(actors, [&](GraftActor actor, Cell cell, ComponentState& state) {
+    const auto all = [](TypeIndex /*type*/) { return true; };
+    disableStopped(actors, all);
+    forEachStarted(actors, all, [&](GraftActor actor, Cell cell, ComponentState& state) {
         if (!storage_->isLive(actor)) {
             deactivate(actor, cell);
         } else if (!state.active) {
@@ -103,13 +127,7 @@ void Activity::settle(std::span<const GraftActor> actors) {
             invoker_->call(Hook::onActivate, actor, cell);
         }
     });
-    forEachStarted(actors, [&](GraftActor actor, Cell cell, ComponentState& state) {
-        if (!state.enabled && !state.switchedOff && storage_->isLive(actor)) {
-            state.enabled = true;
-            cell.column().run(cell.row(), storage_->actors()[actor].levelOfDetail);
-            invoker_->call(Hook::onEnable, actor, cell);
-        }
-    });
+    enableRunning(actors, all);
 }
 
 void Activity::disable(GraftActor actor, Cell cell) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dispatch/contacts.hpp"
 #include "dispatch/part.hpp"
 #include "dispatch/queries.hpp"
 #include "dispatch/ticker.hpp"
@@ -17,8 +18,12 @@ namespace graft::host {
 /// counts as a component whose switch is its owner's.
 class Activity : Part {
 public:
-    Activity(const Part& part, Ticker& ticker, Queries& queries, Timers& timers)
-        : Part(part), ticker_(&ticker), queries_(&queries), timers_(&timers) {}
+    Activity(const Part& part, Ticker& ticker, Queries& queries, Timers& timers, Contacts& contacts)
+        : Part(part),
+          ticker_(&ticker),
+          queries_(&queries),
+          timers_(&timers),
+          contacts_(&contacts) {}
 
     GraftStatus setActive(GraftActor actor, bool active);
     GraftStatus setEnabled(GraftActor actor, TypeIndex type, bool enabled);
@@ -35,12 +40,18 @@ public:
     void deactivate(GraftActor actor, Cell cell);
 
 private:
-    template <class Step>
-    void forEachStarted(std::span<const GraftActor> actors, Step step);
+    /// For those that `concerns(type)`; a script counts as its owner.
+    template <class Predicate, class Step>
+    void forEachStarted(std::span<const GraftActor> actors, Predicate concerns, Step step);
+    template <class Predicate>
+    void disableStopped(std::span<const GraftActor> actors, Predicate concerns);
+    template <class Predicate>
+    void enableRunning(std::span<const GraftActor> actors, Predicate concerns);
 
     Ticker* ticker_;
     Queries* queries_;
     Timers* timers_;
+    Contacts* contacts_;
 };
 
 }  // namespace graft::host

@@ -4,6 +4,7 @@
 
 #include <graft/abi/batch.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <span>
@@ -40,7 +41,7 @@ public:
     /// The caller fills in what is particular to a tick.
     GraftBatch* bind(const Storage& storage, const Table& table, std::size_t tile,
                      std::span<const BoundTerm> terms) {
-        columns_.resize(terms.size());
+        columns_.resize(std::max(columns_.size(), terms.size()));
         gathered_ = 0;
         for (std::size_t i = 0; i < terms.size(); ++i) {
             const Column* column = terms[i].column;
@@ -48,16 +49,29 @@ public:
             columns_[i] = whole ? GraftColumn{column->page(tile).values, nullptr}
                                 : gather(storage, table.actorsOf(tile), terms[i]);
         }
-        if (rows_.count() == 0) {
+        return rows_.count() != 0 ? show(table.actorsOf(tile), rows_.first(), rows_.extent())
+                                  : nullptr;
+    }
+
+    /// A short cut for the commonest tile: all of its rows are in `full`, and have each term in a
+    /// column. Null if they do not.
+    GraftBatch* bindFull(const Table& table, std::size_t tile, const RowMask& full,
+                         std::span<const BoundTerm> terms) {
+        if (columns_.size() < terms.size()) {
             return nullptr;
         }
-        interrupt_ = GRAFT_UNINTERRUPTED;
-        view_.first = rows_.first();
-        view_.count = rows_.extent();
-        view_.actors = table.actorsOf(tile);
-        view_.siblings = columns_.data();
-        view_.dense = gathered_ == 0 && rows_.count() == view_.count - view_.first ? 1 : 0;
-        return &view_;
+        for (std::size_t i = 0; i < terms.size(); ++i) {
+            const Column* column = terms[i].column;
+            if (column == nullptr || column->page(tile).present.count() != tileRows) {
+                return nullptr;
+            }
+            columns_[i] = {column->page(tile).values, nullptr};
+        }
+        if (rows_.count() != tileRows) {
+            rows_ = full;
+        }
+        gathered_ = 0;
+        return show(table.actorsOf(tile), 0, tileRows);
     }
 
     /// Takes a row out, also while the plugin loops.
@@ -68,6 +82,17 @@ public:
 
 private:
     using Pointers = std::array<void*, tileRows>;
+
+    GraftBatch* show(const GraftActor* actors, std::uint32_t first, std::uint32_t count) {
+        interrupt_ = GRAFT_UNINTERRUPTED;
+        view_.first = first;
+        view_.count = count;
+        view_.actors = actors;
+        view_.siblings = columns_.data();
+        view_.dts = nullptr;
+        view_.dense = gathered_ == 0 && rows_.count() == count - first ? 1 : 0;
+        return &view_;
+    }
 
     /// For a term that is not a whole column of the tile.
     GraftColumn gather(const Storage& storage, const GraftActor* actors, const BoundTerm& bound);

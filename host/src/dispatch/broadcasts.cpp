@@ -55,6 +55,10 @@ void Broadcasts::clearPreviews() {
 void Broadcasts::deliverTaken() {
     std::vector<GraftActor> hearers;
     for (const Ready& news : std::exchange(taken_, {})) {
+        const Layers& layers = storage_->layers();
+        if (news.kind == GRAFT_READY_LAYER && !layers[*layers.find(news.name)].presented) {
+            continue;
+        }
         fanout_->findHearers(Hook::onReady, hearers);
         for (const GraftActor actor : hearers) {
             fanout_->tell(actor, Hook::onReady, GraftReadyEvent{0, news.kind, abiText(news.name)});

@@ -1,5 +1,7 @@
 #include "dispatch/contacts.hpp"
 
+#include <algorithm>
+
 namespace graft::host {
 namespace {
 
@@ -53,10 +55,14 @@ GraftStatus Contacts::deliverReports() {
     if (const GraftStatus status = invoker_->checkDepth(); status != GRAFT_OK) {
         return status;
     }
+    endLapsedPairs();
     return queue_.deliver([&](const Report& report) {
         const GraftContact& contact = report.contact;
         if (report.kind == Report::Kind::touch) {
             applyTouch(contact);
+        } else if (report.kind == Report::Kind::correct &&
+                   storage_->isStarting(contact.first.actor)) {
+            queue_.push(report);
         } else if (report.kind == Report::Kind::correct) {
             fanout_->tell(contact.first.actor, Hook::onCollisionCorrection,
                           GraftCorrectionEvent{0, contact.point});
@@ -66,6 +72,17 @@ GraftStatus Contacts::deliverReports() {
     });
 }
 
+void Contacts::endLapsedPairs() {
+    std::sort(lapsed_.begin(), lapsed_.end());
+    for (auto each = pairs_.begin(); !lapsed_.empty() && each != pairs_.end(); ++each) {
+        for (const GraftActor actor : {each->first.first.first, each->first.second.first}) {
+            each->second.ended =
+                each->second.ended || std::binary_search(lapsed_.begin(), lapsed_.end(), actor);
+        }
+    }
+    lapsed_.clear();
+}
+
 void Contacts::applyTouch(const GraftContact& contact) {
     if (const auto old = pairs_.find(keyOf(contact)); old != pairs_.end() && old->second.ended) {
         exit(old);
@@ -73,6 +90,8 @@ void Contacts::applyTouch(const GraftContact& contact) {
     if (!bothLive(contact)) {
         return;
     }
+    storage_->actors()[contact.first.actor].touching = true;
+    storage_->actors()[contact.second.actor].touching = true;
     const auto [place, isNew] = pairs_.try_emplace(keyOf(contact), Pair{contact});
     GraftContact& known = place->second.contact;
     known.point = contact.point;
@@ -87,6 +106,7 @@ void Contacts::applyTouch(const GraftContact& contact) {
 void Contacts::deliverStays() {
     const Raised busy = queue_.occupy();
     cleared_ = false;
+    endLapsedPairs();
     for (auto each = pairs_.begin(); each != pairs_.end() && !cleared_;) {
         Pair& pair = each->second;
         if (pair.ended || !bothLive(pair.contact)) {

@@ -52,6 +52,14 @@ public:
     }
     GraftStatus correct(GraftActor actor, GraftVec3 displacement);
 
+    /// The actor is not live, which ends its pairs even if it is again by the next delivery.
+    void noteLapse(GraftActor actor) {
+        if (ActorRecord& record = storage_->actors()[actor]; record.touching) {
+            record.touching = false;
+            lapsed_.push_back(actor);
+        }
+    }
+
     /// Delivers what has been reported: pairs that began or ended, and corrections.
     GraftStatus deliverReports();
     /// Once a frame: *stay* for the pairs that go on, and *exit* where an actor has ceased to be
@@ -61,6 +69,7 @@ public:
 
 private:
     GraftStatus enqueue(const Report& report);
+    void endLapsedPairs();
     void applyTouch(const GraftContact& contact);
     bool bothLive(const GraftContact& contact) const;
     void enter(Pair& pair);
@@ -72,8 +81,9 @@ private:
     const Fanout* fanout_;
     EventQueue<Report> queue_{*errors_, "contacts"};
     std::pmr::unsynchronized_pool_resource memory_;
-    /// Changed only by deliveries, which do not nest.
+    /// Only deliveries add and erase pairs, and they do not nest.
     Pairs pairs_{&memory_};
+    std::vector<GraftActor> lapsed_;
     bool cleared_ = false;
 };
 

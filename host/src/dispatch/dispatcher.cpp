@@ -3,8 +3,8 @@
 namespace graft::host {
 namespace {
 
-/// What handlers still send after this many passes waits for the next delivery.
-constexpr int maxMessagePasses = 8;
+/// What callbacks still send or destroy after this many passes waits for the next time.
+constexpr int maxPasses = 8;
 
 /// The tick hook that a phase runs between its systems, if any.
 std::optional<Hook> hookOf(GraftPhase phase) {
@@ -102,7 +102,7 @@ void Dispatcher::runFixedStep(const GraftTick& tick) {
 }
 
 void Dispatcher::deliverMessages() {
-    for (int pass = 0; pass < maxMessagePasses && messages_.arePending(); ++pass) {
+    for (int pass = 0; pass < maxPasses && messages_.arePending(); ++pass) {
         messages_.deliverPass();
         flush();
     }
@@ -111,8 +111,11 @@ void Dispatcher::deliverMessages() {
 
 void Dispatcher::endFrame() {
     const Invoker::Measured measured(invoker_, nullptr, {"teardown"});
-    teardown_.finishFrame();
-    flush();
+    // The flush runs hooks, which may destroy more.
+    for (int pass = 0; pass < maxPasses && teardown_.isPending(); ++pass) {
+        teardown_.finishFrame();
+        flush();
+    }
     drafts_.discardAll();
     levels_.spawnPlayers();
 }

@@ -1,5 +1,7 @@
 #include "dispatch/edits.hpp"
 
+#include "dispatch/limits.hpp"
+
 namespace graft::host {
 
 GraftStatus Edits::add(GraftActor actor, TypeIndex type, const void* value) {
@@ -36,6 +38,10 @@ GraftStatus Edits::request(Edit edit, const void* value) {
 }
 
 GraftStatus Edits::queue(Edit edit, const void* value) {
+    if (queued_.size() >= mostQueued) {
+        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, mostQueued,
+                             " adds and removes are queued already");
+    }
     // Behind other edits of the same actor, only the flush can tell whether this one is right.
     if (unchecked_ == 0 && !storage_->actors()[edit.actor].hasQueuedEdits) {
         const GraftStatus status = edit.kind == Edit::Kind::remove

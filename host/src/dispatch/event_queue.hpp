@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dispatch/errors.hpp"
+#include "dispatch/limits.hpp"
 #include "platform/raised.hpp"
 
 #include <algorithm>
@@ -20,10 +21,9 @@ public:
     const std::vector<Event>& queued() const { return queued_; }
 
     GraftStatus checkRoom() const {
-        constexpr std::size_t most = std::size_t{1} << 22U;
-        return queued_.size() < most
-                   ? GRAFT_OK
-                   : errors_->fail(GRAFT_ERROR_OVER_LIMIT, most, " ", what_, " are queued already");
+        return queued_.size() < mostQueued ? GRAFT_OK
+                                           : errors_->fail(GRAFT_ERROR_OVER_LIMIT, mostQueued, " ",
+                                                           what_, " are queued already");
     }
 
     void push(Event event) { queued_.push_back(std::move(event)); }

@@ -7,15 +7,20 @@ constexpr unsigned maxDepth = 32;
 
 }  // namespace
 
-GraftStatus Invoker::checkDepth() const {
-    if (depth_ >= maxDepth) {
-        return errors_->fail(GRAFT_ERROR_TOO_DEEP, "callbacks are nested ", maxDepth,
-                             " deep; look for hooks or observers that trigger each other");
+GraftStatus Invoker::checkDepth() {
+    unwinding_ = calls_ >= maxDepth || (unwinding_ && calls_ > 1);
+    if (!unwinding_) {
+        return GRAFT_OK;
     }
-    return GRAFT_OK;
+    errors_->fail(GRAFT_ERROR_TOO_DEEP, "callbacks are nested ", maxDepth,
+                  " deep; look for hooks or observers that trigger each other");
+    if (!std::exchange(warnedOfDepth_, true)) {
+        environment_->logger.write(LogLevel::warning, errors_->message());
+    }
+    return GRAFT_ERROR_TOO_DEEP;
 }
 
-GraftStatus Invoker::checkCall(GraftActor actor) const {
+GraftStatus Invoker::checkCall(GraftActor actor) {
     return storage_->actors().isAlive(actor) ? checkDepth()
                                              : errors_->fail(GRAFT_ERROR_STALE_HANDLE);
 }

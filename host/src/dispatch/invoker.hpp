@@ -29,7 +29,7 @@ public:
     /// While one exists, whatever plugin code asks of the World counts as asked from a callback.
     class Scope : Raised<unsigned> {
     public:
-        explicit Scope(Invoker& invoker) : Raised(invoker.depth_) {}
+        explicit Scope(Invoker& invoker) : Raised(invoker.scopes_) {}
     };
 
     /// A zone of the profiler, if there is one. Without a context it is a step of the frame.
@@ -57,13 +57,15 @@ public:
         : environment_(&environment), storage_(&storage), errors_(&errors), clock_(&clock) {}
 
     Environment& environment() const { return *environment_; }
-    bool inCallback() const { return depth_ > 0; }
+    bool inCallback() const { return calls_ + scopes_ > 0; }
 
-    /// The check before any call that runs hooks before it returns.
-    GraftStatus checkDepth() const;
+    /// The check before any call that runs hooks before it returns. Once one has hit the limit, all
+    /// fail until the outermost callback is reached again: hooks that each trigger two others would
+    /// otherwise go on for 2^32 calls.
+    GraftStatus checkDepth();
 
     /// The same, and that the actor is alive.
-    GraftStatus checkCall(GraftActor actor) const;
+    GraftStatus checkCall(GraftActor actor);
 
     /// By rank.
     const std::vector<Context*>& contexts() const { return contexts_; }
@@ -81,7 +83,7 @@ public:
         if (context.build->suspended) {
             return GRAFT_OK;
         }
-        const Scope scope(*this);
+        const Raised running(calls_);
         const Measured measured(*this, &context, site);
         const GraftStatus status = call(&context);
         if (status == GRAFT_ERROR_EXCEPTION) {
@@ -148,7 +150,10 @@ private:
     Errors* errors_;
     const Clock* clock_;
     std::vector<Context*> contexts_;
-    unsigned depth_ = 0;
+    unsigned calls_ = 0;
+    unsigned scopes_ = 0;
+    bool unwinding_ = false;
+    bool warnedOfDepth_ = false;
     std::string reason_;
     std::optional<Error> fault_;
 };

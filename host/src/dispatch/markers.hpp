@@ -38,7 +38,11 @@ public:
         if (const GraftStatus status = invoker_->checkDepth(); status != GRAFT_OK) {
             return status;
         }
-        return queue_.deliver([&](const Passed& passed) {
+        return queue_.deliver([&](Passed& passed) {
+            if (storage_->isStarting(passed.actor)) {
+                queue_.push(std::move(passed));
+                return;
+            }
             fanout_->tell(passed.actor, Hook::onAnimationEvent,
                           GraftAnimationEvent{0, abiText(passed.clip), abiText(passed.marker)});
         });

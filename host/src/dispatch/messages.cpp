@@ -43,8 +43,7 @@ GraftStatus Messages::enqueue(GraftActor target, const Letter& letter) {
 }
 
 bool Messages::mustWait(const Envelope& envelope) const {
-    return !entryOf(envelope.payload.type).message ||
-           (storage_->isLive(envelope.target) && !storage_->isReachable(envelope.target));
+    return !entryOf(envelope.payload.type).message || storage_->isStarting(envelope.target);
 }
 
 bool Messages::arePending() {
@@ -83,8 +82,17 @@ void Messages::deliver(const Envelope& envelope) {
     audience_->list(letter.type, hearers_);
     const std::uint64_t endings = audience_->endings();
     for (const GraftActor hearer : hearers_) {
-        if (audience_->endings() == endings || audience_->has(hearer, letter.type)) {
+        if (audience_->endings() != endings && !audience_->has(hearer, letter.type)) {
+            continue;
+        }
+        if (!storage_->isStarting(hearer)) {
             fanout_->tellMessage(hearer, letter);
+        } else if (const auto copy =
+                       storage_->stash().put(storage_->catalog(), letter.type, letter.payload)) {
+            held_.push_back({hearer, letter.sender, letter.peer, *copy});
+        } else {
+            valueFailed(letter.type);
+            warn(errors_->message());
         }
     }
 }

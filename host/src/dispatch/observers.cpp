@@ -87,18 +87,39 @@ void Observers::tell(const Observer& observer, GraftObserverKind kind, TypeIndex
     });
 }
 
-void Observers::deliver(GraftObserverKind kind, TypeIndex type, const GraftObserverEvent& event) {
-    const Invoker::Scope scope(*invoker_);
-    const std::size_t index = listOf(kind, type);
-    const GraftSubscription newest = lastId_;
-    // The list may change during any call, so each next observer is looked up afresh.
-    for (std::shared_ptr<Observer> observer = lists_[index].front(); observer;) {
-        if (observer->id <= newest && !observer->owner->retiring) {
-            tell(*observer, kind, type, event);
+void Observers::finishDeliveries(const void* value) {
+    for (Delivery* delivery = innermost_; delivery != nullptr; delivery = delivery->outer_) {
+        if (delivery->event_.value == value) {
+            delivery->finish();
         }
-        const List& list = lists_[index];
-        const auto next = std::upper_bound(list.begin(), list.end(), observer, runsBefore);
-        observer = next != list.end() ? *next : nullptr;
+    }
+}
+
+Observers::Delivery::Delivery(Observers& observers, GraftObserverKind kind, TypeIndex type,
+                              const GraftObserverEvent& event)
+    : observers_(&observers),
+      outer_(std::exchange(observers.innermost_, this)),
+      kind_(kind),
+      type_(type),
+      event_(event),
+      newest_(observers.lastId_) {}
+
+void Observers::Delivery::finish() {
+    const Invoker::Scope scope(*observers_->invoker_);  // Releasing an observer is plugin code too.
+    // The list may change during any call, so each next observer is looked up afresh.
+    while (observers_->any(kind_, type_)) {
+        const List& list = observers_->lists_[listOf(kind_, type_)];
+        const auto next = std::partition_point(list.begin(), list.end(), [&](const auto& each) {
+            return std::pair(each->owner->rank, each->id) <= reached_;
+        });
+        if (next == list.end()) {
+            return;
+        }
+        const std::shared_ptr<Observer> observer = *next;
+        reached_ = {observer->owner->rank, observer->id};
+        if (observer->id <= newest_ && !observer->owner->retiring) {
+            observers_->tell(*observer, kind_, type_, event_);
+        }
     }
 }
 

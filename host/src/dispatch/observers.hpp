@@ -5,6 +5,7 @@
 #include <graft/abi/observer.h>
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace graft::host {
@@ -12,6 +13,31 @@ namespace graft::host {
 /// A World's subscriptions. They run in plugin order, then in the order of subscribing.
 class Observers : Part {
 public:
+    /// One event on its way to the observers that exist now.
+    class Delivery {
+    public:
+        Delivery(Observers& observers, GraftObserverKind kind, TypeIndex type,
+                 const GraftObserverEvent& event);
+        Delivery(const Delivery&) = delete;
+        Delivery& operator=(const Delivery&) = delete;
+        ~Delivery() { observers_->innermost_ = outer_; }
+
+        /// Tells those that have not heard yet.
+        void finish();
+
+    private:
+        friend class Observers;
+
+        Observers* observers_;
+        Delivery* outer_;
+        GraftObserverKind kind_;
+        TypeIndex type_;
+        GraftObserverEvent event_;
+        GraftSubscription newest_;
+        /// The rank and id of the last whose turn has come.
+        std::pair<PluginRank, GraftSubscription> reached_{0, 0};
+    };
+
     explicit Observers(const Part& part) : Part(part) {}
 
     /// `type` is ignored for the kinds that concern whole actors.
@@ -31,21 +57,25 @@ public:
 
     /// Every observer hears, even if an earlier one destroys the actor: an index that missed an
     /// *added* would be surprised by its *removed*.
-    void notify(GraftObserverKind kind, GraftActor actor, Cell cell = {},
-                const void* previous = nullptr) {
+    void notify(GraftObserverKind kind, GraftActor actor, Cell cell = {}) {
         if (any(kind, cell ? cell.type() : noType)) {
-            deliver(kind, cell ? cell.type() : noType,
-                    {0, actor, cell ? cell.value() : nullptr, previous, 0, GRAFT_OK, {}});
+            Delivery(*this, kind, cell ? cell.type() : noType,
+                     {0, actor, cell ? cell.value() : nullptr, nullptr, 0, GRAFT_OK, {}})
+                .finish();
         }
     }
 
     void notifyRefusal(GraftActor actor, GraftId type, GraftStatus status,
                        std::string_view message) {
-        if (any(GRAFT_OBSERVE_REFUSED, noType)) {
-            deliver(GRAFT_OBSERVE_REFUSED, noType,
-                    {0, actor, nullptr, nullptr, type, status, abiText(message)});
-        }
+        Delivery(*this, GRAFT_OBSERVE_REFUSED, noType,
+                 {0, actor, nullptr, nullptr, type, status, abiText(message)})
+            .finish();
     }
+
+    /// Before a component is written: tells all observers of what has happened to it so far. So
+    /// each hears of its values in their order, even if a callback writes it in the middle of an
+    /// event.
+    void finishDeliveries(const void* value);
 
 private:
     struct Observer {
@@ -71,7 +101,6 @@ private:
     static bool runsBefore(const std::shared_ptr<Observer>& left,
                            const std::shared_ptr<Observer>& right);
 
-    void deliver(GraftObserverKind kind, TypeIndex type, const GraftObserverEvent& event);
     void tell(const Observer& observer, GraftObserverKind kind, TypeIndex type,
               GraftObserverEvent event);
 
@@ -80,6 +109,7 @@ private:
 
     std::vector<List> lists_;
     GraftSubscription lastId_ = 0;
+    Delivery* innermost_ = nullptr;
 };
 
 }  // namespace graft::host

@@ -1,5 +1,7 @@
 #include "dispatch/pool_keeper.hpp"
 
+#include <algorithm>
+
 namespace graft::host {
 
 GraftStatus PoolKeeper::create(std::string_view name, std::string_view archetype,
@@ -18,6 +20,17 @@ GraftStatus PoolKeeper::create(std::string_view name, std::string_view archetype
     }
     if (size > maxSize) {
         return errors_->fail(GRAFT_ERROR_OVER_LIMIT, "a pool has at most ", maxSize, " instances");
+    }
+    const auto& members = storage_->catalog().archetype(*index).components;
+    for (const InitialValue& initial : values) {
+        const bool declared = std::any_of(members.begin(), members.end(), [&](const auto& member) {
+            return member.type == initial.type;
+        });
+        if (const GraftStatus status =
+                declared ? GRAFT_OK : requirements_->checkAttachable(initial.type);
+            status != GRAFT_OK) {
+            return status;
+        }
     }
     const Invoker::Scope scope(*invoker_);  // Constructors and destructors are plugin code too.
     return errors_->check(pools_->create(name, {*index, grows, size}, values));

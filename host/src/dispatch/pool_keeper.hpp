@@ -2,6 +2,7 @@
 
 #include "dispatch/part.hpp"
 
+#include "dispatch/requirements.hpp"
 #include "world/pools.hpp"
 
 #include <span>
@@ -14,7 +15,8 @@ class PoolKeeper : Part {
 public:
     static constexpr std::uint32_t maxSize = std::uint32_t{1} << 24U;
 
-    PoolKeeper(const Part& part, Pools& pools) : Part(part), pools_(&pools) {}
+    PoolKeeper(const Part& part, const Requirements& requirements, Pools& pools)
+        : Part(part), requirements_(&requirements), pools_(&pools) {}
 
     GraftStatus create(std::string_view name, std::string_view archetype, std::uint32_t size,
                        bool grows, std::span<const InitialValue> values);
@@ -24,6 +26,7 @@ public:
     Pools::Pool* find(std::string_view name) const;
 
 private:
+    const Requirements* requirements_;
     Pools* pools_;
 };
 

@@ -19,13 +19,20 @@ GraftStatus Requirements::checkRemove(GraftActor actor, TypeIndex type) const {
         return absent(type);
     }
     GraftStatus status = checkAttachable(type);
-    storage_->forEachComponent(actor, [&](Cell cell) {
+    const auto checkUser = [&](Cell cell) {
         const std::vector<TypeIndex>& needs = entryOf(cell.type()).requirements;
         if (status == GRAFT_OK && std::find(needs.begin(), needs.end(), type) != needs.end()) {
             status = errors_->fail(GRAFT_ERROR_STILL_REQUIRED, cell.schema().name, " requires ",
                                    entryOf(type).name, "; remove it first");
         }
-    });
+    };
+    storage_->forEachComponent(actor, checkUser);
+    storage_->forEachSlot(actor, storage_->slots().newest(),
+                          [&](const Slots::Slot& slot, Cell cell) {
+                              if (slot.owner != type && !slot.removed) {
+                                  checkUser(cell);
+                              }
+                          });
     return status;
 }
 

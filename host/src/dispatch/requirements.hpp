@@ -17,9 +17,12 @@ public:
     GraftStatus checkProvide(GraftActor draft, TypeIndex type) const;
     GraftStatus checkComplete(GraftActor draft) const;
 
-private:
+    /// That the actor has all that a component or a script requires.
     GraftStatus checkNeeds(GraftActor actor, TypeIndex type) const;
+    /// That it is not embedded.
     GraftStatus checkAttachable(TypeIndex type) const;
+
+private:
     GraftStatus checkRoom(GraftActor actor, TypeIndex type) const;
 };
 

@@ -6,6 +6,7 @@ GraftStatus Scripts::add(GraftActor actor, TypeIndex owner, TypeIndex script, co
                          GraftSlot& id) {
     GraftStatus status = invoker_->checkCall(actor);
     status = status == GRAFT_OK ? checkOwner(actor, owner) : status;
+    status = status == GRAFT_OK ? requirements_->checkNeeds(actor, script) : status;
     if (status != GRAFT_OK) {
         return status;
     }
@@ -43,7 +44,7 @@ GraftStatus Scripts::checkOwner(GraftActor actor, TypeIndex owner) const {
 GraftStatus Scripts::find(GraftActor actor, GraftSlot id, const Slots::Slot*& slot) const {
     const GraftStatus status = invoker_->checkCall(actor);
     slot = status == GRAFT_OK ? storage_->slots().find(actor, id) : nullptr;
-    if (slot != nullptr && (slot->removed || !entryOf(slot->data.type).is(Role::script))) {
+    if (slot != nullptr && (slot->removed || storage_->isParked(*slot))) {
         slot = nullptr;
     }
     return slot != nullptr || status != GRAFT_OK ? status : errors_->fail(GRAFT_ERROR_UNKNOWN_SLOT);

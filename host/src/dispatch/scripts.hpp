@@ -2,6 +2,7 @@
 
 #include "dispatch/creation.hpp"
 #include "dispatch/part.hpp"
+#include "dispatch/requirements.hpp"
 #include "dispatch/teardown.hpp"
 #include "dispatch/ticker.hpp"
 #include "dispatch/writes.hpp"
@@ -15,9 +16,10 @@ namespace graft::host {
 /// `start` and the last hooks wait for a flush.
 class Scripts : Part {
 public:
-    Scripts(const Part& part, Creation& creation, Teardown& teardown, Ticker& ticker,
-            Writes& writes)
+    Scripts(const Part& part, const Requirements& requirements, Creation& creation,
+            Teardown& teardown, Ticker& ticker, Writes& writes)
         : Part(part),
+          requirements_(&requirements),
           creation_(&creation),
           teardown_(&teardown),
           ticker_(&ticker),
@@ -42,6 +44,7 @@ private:
     /// Now, or in a callback at the next flush.
     void finish(Pending pending);
 
+    const Requirements* requirements_;
     Creation* creation_;
     Teardown* teardown_;
     Ticker* ticker_;

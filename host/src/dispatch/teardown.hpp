@@ -36,6 +36,7 @@ public:
 
     /// Tears down what callbacks have destroyed.
     void finishFrame();
+    bool isPending() const { return !dying_.empty(); }
 
     /// Ends one component with its scripts, and erases it.
     void remove(GraftActor actor, Cell cell);

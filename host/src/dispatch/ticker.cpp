@@ -66,8 +66,9 @@ inline void Ticker::tickTile(const Sweep& sweep, const TickJob& job, std::size_t
     tile_ = tile;
     current_.run(*storage_, sweep, job, tile, rows, perActor_,
                  [&](const Site& site, const GraftBatch& batch) {
-                     invoker_->invoke(*job.owner, site,
-                                      [&](GraftWorld* world) { return job.run(world, &batch); });
+                     return invoker_->invoke(*job.owner, site, [&](GraftWorld* world) {
+                         return job.run(world, &batch);
+                     });
                  });
 }
 
@@ -104,7 +105,7 @@ void Ticker::tickSlots(const Sweep& sweep) {
             planJobs(sweep, *table, GRAFT_PHASE_DEFAULT);
         }
         const std::size_t tile = tileOf(slot.data.row);
-        if (!jobs_.empty() &&
+        if (!jobs_.empty() && !storage_->isParked(slot) &&
             jobs_.front().column->page(tile).running.test(placeOf(slot.data.row))) {
             RowMask row;
             row.set(placeOf(slot.data.row));

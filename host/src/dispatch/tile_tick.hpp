@@ -35,20 +35,32 @@ public:
     Batch& batch() { return batch_; }
 
     /// Calls `enter(site, GraftBatch&)` for those of `rows` that are due: once for all of them, or
-    /// with `perActor` once for each.
+    /// with `perActor` once for each. It gives the status of the hook.
     template <class Enter>
     void run(const Storage& storage, const Sweep& sweep, const TickJob& job, std::size_t tile,
              const RowMask& rows, bool perActor, Enter enter) {
-        GraftBatch* const view =
-            rows.count() != 0 ? prepare(storage, sweep, job, tile, rows) : nullptr;
-        if (view != nullptr && !perActor) {
+        const Column::Page& page = job.column->page(tile);
+        const bool plain = rows.count() == tileRows && !page.pacing && !job.groupByRow &&
+                           job.behaviour->cadence == 1;
+        GraftBatch* view = plain ? batch_.bindFull(*job.table, tile, rows, job.siblings) : nullptr;
+        view =
+            view == nullptr && rows.count() != 0 ? prepare(storage, sweep, job, tile, rows) : view;
+        if (view == nullptr) {
+            return;
+        }
+        view->tick = &sweep.tick;
+        view->values = page.values;
+        if (!perActor) {
             enter(job.site, *view);
         }
-        while (view != nullptr && perActor && batch_.rows().count() != 0) {
+        while (perActor && batch_.rows().count() != 0) {
             const std::uint32_t place = batch_.rows().first();
             view->first = place;
             view->count = place + 1;
-            enter(Site{job.site.callback, job.site.type, view->actors[place]}, *view);
+            if (enter(Site{job.site.callback, job.site.type, view->actors[place]}, *view) ==
+                GRAFT_ERROR_EXCEPTION) {
+                return;  // As it would have ended the plugin's own loop.
+            }
             batch_.drop(place);
         }
     }
@@ -69,11 +81,9 @@ private:
                                            dts_.data());
         }
         GraftBatch* const view = batch_.bind(storage, *job.table, tile, job.siblings);
-        if (view != nullptr) {
-            view->tick = &sweep.tick;
-            view->values = page.values;
-            view->dts = paced ? dts_.data() : nullptr;
-            view->dense = paced ? 0 : view->dense;
+        if (view != nullptr && paced) {
+            view->dts = dts_.data();
+            view->dense = 0;
         }
         return view;
     }

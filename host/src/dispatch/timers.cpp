@@ -1,5 +1,7 @@
 #include "dispatch/timers.hpp"
 
+#include "dispatch/limits.hpp"
+
 #include <algorithm>
 
 namespace graft::host {
@@ -12,7 +14,6 @@ constexpr Flicks mostRepeats = 16;
 
 GraftStatus Timers::start(GraftActor actor, const Letter& letter, double delay, double interval,
                           GraftTimer& id) {
-    constexpr std::size_t mostTimers = std::size_t{1} << 22U;
     for (const double seconds : {delay, interval}) {
         if (!(seconds >= 0 && seconds <= longestSeconds)) {
             return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT, "a timer cannot wait ", seconds,
@@ -22,8 +23,8 @@ GraftStatus Timers::start(GraftActor actor, const Letter& letter, double delay, 
     if (const GraftStatus status = checkAlive(actor); status != GRAFT_OK) {
         return status;
     }
-    if (timers_.size() >= mostTimers) {
-        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, mostTimers, " timers are running already");
+    if (timers_.size() >= mostQueued) {
+        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, mostQueued, " timers are running already");
     }
     const std::optional<Stashed> payload =
         storage_->stash().put(storage_->catalog(), letter.type, letter.payload);
@@ -67,11 +68,9 @@ void Timers::resumeWaiting() {
         const auto [key, actor] = *each;
         Timer& timer = timers_.at({actor, key.second});
         if (canDeliver(actor, timer)) {
-            // It fires once for all of its wait, and repeats from now.
             timer.waiting = false;
-            timer.due = clock_->now();
-            scheduled_[{timer.due, key.second}] = actor;
-            each = waiting_.erase(each);
+            timer.late = true;
+            scheduled_.insert(waiting_.extract(each++));
         } else {
             ++each;
         }
@@ -105,6 +104,7 @@ void Timers::fire(GraftActor actor, GraftTimer id) {
         cancel(actor, id);
     } else {
         auto node = scheduled_.extract({timer.due, id});
+        timer.due = std::exchange(timer.late, false) ? clock_->now() : timer.due;
         const Flicks behind = (clock_->now() - timer.due) / timer.interval;
         timer.due += (1 + behind - std::min(behind, mostRepeats - 1)) * timer.interval;
         node.key().first = timer.due;

@@ -24,6 +24,8 @@ public:
         Stashed payload;
         /// It came due while it could not be delivered.
         bool waiting = false;
+        /// It has waited. It fires once for all of that time, and repeats from then.
+        bool late = false;
     };
     using ByActor = std::pmr::map<std::pair<GraftActor, GraftTimer>, Timer>;
 

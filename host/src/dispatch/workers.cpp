@@ -47,10 +47,12 @@ void Workers::runTask(const Round& round, std::size_t task) noexcept {
                     measured.emplace(*invoker_, job.owner, site);
                 }
                 // After a fault the other tiles still run: which had begun would depend on timing.
-                if (!job.owner->build->suspended &&
-                    job.run(job.owner, &batch) == GRAFT_ERROR_EXCEPTION) {
+                const GraftStatus status =
+                    job.owner->build->suspended ? GRAFT_OK : job.run(job.owner, &batch);
+                if (status == GRAFT_ERROR_EXCEPTION) {
                     lane.commands.recordFault(*job.owner, site);
                 }
+                return status;
             };
             lane.tick.run(*storage_, *round.sweep, job, tile, job.column->page(tile).running,
                           round.perActor, enter);

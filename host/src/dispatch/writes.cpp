@@ -4,21 +4,30 @@ namespace graft::host {
 
 GraftStatus Writes::toComponent(GraftActor actor, Cell cell, const void* value,
                                 std::string_view field) {
-    if (!cell.state().announced || !observers_->any(GRAFT_OBSERVE_CHANGED, cell.type())) {
-        return assignAndTell(actor, cell, value, field);
+    observers_->finishDeliveries(cell.value());
+    if (const GraftStatus status = checkAlive(actor); status != GRAFT_OK) {
+        return status;
     }
     Stash& stash = storage_->stash();
+    const bool observed =
+        cell.state().announced && observers_->any(GRAFT_OBSERVE_CHANGED, cell.type());
     const std::optional<Stashed> previous =
-        stash.put(storage_->catalog(), cell.type(), cell.value());
-    if (!previous) {
-        return valueFailed(cell.type());
+        observed ? stash.put(storage_->catalog(), cell.type(), cell.value()) : std::nullopt;
+    const bool written =
+        previous.has_value() == observed && assignValue(cell.schema(), cell.value(), value);
+    if (written && previous) {
+        Observers::Delivery changed(
+            *observers_, GRAFT_OBSERVE_CHANGED, cell.type(),
+            {0, actor, cell.value(), stash[*previous].value(), 0, GRAFT_OK, {}});
+        tellHooks(actor, cell, field);
+        changed.finish();
+    } else if (written) {
+        tellHooks(actor, cell, field);
     }
-    const GraftStatus status = assignAndTell(actor, cell, value, field);
-    if (status == GRAFT_OK && storage_->actors().isAlive(actor)) {
-        observers_->notify(GRAFT_OBSERVE_CHANGED, actor, cell, stash[*previous].value());
+    if (previous) {
+        stash.drop(*previous);
     }
-    stash.drop(*previous);
-    return status;
+    return written ? GRAFT_OK : valueFailed(cell.type());
 }
 
 GraftStatus Writes::toScript(GraftActor actor, Cell cell, const void* value) {
@@ -29,11 +38,7 @@ GraftStatus Writes::toScript(GraftActor actor, Cell cell, const void* value) {
     return GRAFT_OK;
 }
 
-GraftStatus Writes::assignAndTell(GraftActor actor, Cell cell, const void* value,
-                                  std::string_view field) {
-    if (!assignValue(cell.schema(), cell.value(), value)) {
-        return valueFailed(cell.type());
-    }
+void Writes::tellHooks(GraftActor actor, Cell cell, std::string_view field) {
     const GraftSlot newest = storage_->slots().newest();
     storage_->forEachWithHook(actor, Hook::onChanged,
                               [&](Cell hearer) { tell(actor, hearer, cell.type(), field); });
@@ -42,7 +47,6 @@ GraftStatus Writes::assignAndTell(GraftActor actor, Cell cell, const void* value
             tell(actor, hearer, cell.type(), field);
         }
     });
-    return GRAFT_OK;
 }
 
 void Writes::tell(GraftActor actor, Cell hearer, TypeIndex written, std::string_view field) {

@@ -19,9 +19,7 @@ public:
     GraftStatus toScript(GraftActor actor, Cell cell, const void* value);
 
 private:
-    /// The part of a write that needs no copy of the previous value: all but the observers.
-    GraftStatus assignAndTell(GraftActor actor, Cell cell, const void* value,
-                              std::string_view field);
+    void tellHooks(GraftActor actor, Cell cell, std::string_view field);
     void tell(GraftActor actor, Cell hearer, TypeIndex written, std::string_view field);
 
     Observers* observers_;

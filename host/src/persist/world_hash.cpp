@@ -160,6 +160,7 @@ private:
             const auto& [key, timer] = entry;
             digest_.numbers(
                 {key.first, key.second, timer.due, timer.interval, timer.sender, timer.peer});
+            digest_.flags({timer.waiting || timer.late});
             addStashed(timer.payload);
         });
     }

@@ -39,6 +39,7 @@ struct ActorRecord {
     /// It has had these at some time, so they are worth looking for.
     bool hasSlots : 1 = false;
     bool hasTimersOrSubscriptions : 1 = false;
+    bool touching : 1 = false;
     bool startsNextFrame : 1 = false;
     /// It was spawned during the query that is running.
     bool hiddenFromQueries : 1 = false;

@@ -41,8 +41,8 @@ void Column::addSlab() {
         std::max<std::size_t>(1, std::min(pages_.size() / 4, largestSlab / pageBytes));
     void* const slab = slabs_.emplace_back(prototype_->type(), count * capacity, *memory_).data();
     for (std::size_t i = 0; i < count; ++i) {
-        pages_.push_back(
-            {offsetBy(slab, i * pageBytes), std::pmr::vector<ComponentState>(capacity, memory_)});
+        pages_.push_back({.values = offsetBy(slab, i * pageBytes),
+                          .states = std::pmr::vector<ComponentState>(capacity, memory_)});
     }
 }
 

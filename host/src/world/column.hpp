@@ -35,13 +35,14 @@ struct ComponentState {
 class Column {
 public:
     struct Page {
+        // What every tick reads comes first, and so lies in one cache line.
         void* values;
-        std::pmr::vector<ComponentState> states;
-        RowMask present{};
-        /// The rows that a tick reaches. Their actors are all live.
-        RowMask running{};
         /// Null until some row is to miss an `update`.
         std::unique_ptr<Pacing> pacing{};
+        /// The rows that a tick reaches. Their actors are all live.
+        RowMask running{};
+        RowMask present{};
+        std::pmr::vector<ComponentState> states;
     };
 
     Column(TypeIndex type, PrototypePtr prototype, Memory& memory);

@@ -5,7 +5,9 @@
 namespace graft::host {
 
 SparsePool::SparsePool(const Catalog& catalog, TypeIndex type, Memory& memory)
-    : table_(catalog, soleMember(catalog, type), memory), rows_(&memory), next_(&memory) {}
+    : table_(catalog, Role::component, soleMember(catalog, type), memory),
+      rows_(&memory),
+      next_(&memory) {}
 
 Row SparsePool::add(GraftActor actor) {
     const std::size_t page = indexOf(actor) / pageSize;

@@ -8,7 +8,8 @@ std::optional<Stashed> Stash::put(const Catalog& catalog, TypeIndex type, const 
                                   GraftActor actor) {
     tables_.resize(std::max<std::size_t>(tables_.size(), type + 1U));
     if (!tables_[type]) {
-        tables_[type] = std::make_unique<Table>(catalog, soleMember(catalog, type), *memory_);
+        tables_[type] =
+            std::make_unique<Table>(catalog, Role::script, soleMember(catalog, type), *memory_);
     }
     const Stashed stashed{type, tables_[type]->addRow(actor)};
     if (!(*this)[stashed].column().fill(stashed.row, source)) {

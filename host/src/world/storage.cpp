@@ -7,8 +7,8 @@ namespace graft::host {
 Table& Storage::ensureTable(ArchetypeIndex archetype) {
     tables_.resize(std::max<std::size_t>(tables_.size(), archetype + 1U));
     if (!tables_[archetype]) {
-        auto made =
-            std::make_unique<Table>(*catalog_, catalog_->archetype(archetype).components, *memory_);
+        auto made = std::make_unique<Table>(*catalog_, Role::component,
+                                            catalog_->archetype(archetype).components, *memory_);
         archetypesInUse_.push_back(archetype);
         tables_[archetype] = std::move(made);
     }

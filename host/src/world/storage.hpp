@@ -39,7 +39,7 @@ public:
     const Slots& slots() const { return slots_; }
     Memory& memory() const { return *memory_; }
 
-    /// These two take any handle.
+    /// These three take any handle.
     bool isLive(GraftActor actor) const {
         return actors_.isAlive(actor) && actors_[actor].active &&
                layers_[actors_[actor].layer].presented;
@@ -47,6 +47,9 @@ public:
     /// Whether events can reach it: it is live, and has started.
     bool isReachable(GraftActor actor) const {
         return isLive(actor) && actors_[actor].stage == Stage::started;
+    }
+    bool isStarting(GraftActor actor) const {
+        return isLive(actor) && actors_[actor].stage != Stage::started;
     }
 
     /// Both in the order of their first use, which is the order of a tick. They grow in callbacks.
@@ -139,6 +142,12 @@ public:
                    [](const SparsePool& /*pool*/) { return true; });
     }
 
+    /// Whether its script is parked, or the component that owns it.
+    bool isParked(const Slots::Slot& slot) const {
+        return !catalog_->type(slot.data.type).is(Role::script) ||
+               (slot.owner != noType && !find(slot.actor, slot.owner));
+    }
+
     /// Calls `visit(Slot, Cell)` for the actor's slots up to `newest` that are not parked, removed
     /// ones included. It may add slots, and erase any.
     template <class Visitor>
@@ -146,7 +155,7 @@ public:
         const Slots::Slot* next = actors_[actor].hasSlots ? slots_.after(actor, 0) : nullptr;
         while (next != nullptr && next->id <= newest) {
             const Slots::Slot slot = *next;
-            if (catalog_->type(slot.data.type).is(Role::script)) {
+            if (!isParked(slot)) {
                 visit(slot, stash_[slot.data]);
             }
             next = slots_.after(actor, slot.id);

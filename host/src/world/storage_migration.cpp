@@ -92,7 +92,7 @@ Objection StorageMigration::prepareTable(Table& table, Members members) {
             columns.push_back(made.back().get());
         }
     }
-    tables_.push_back({&table, Columns(*next_, members, columns, std::move(made))});
+    tables_.push_back({&table, Columns(*next_, table.role(), members, columns, std::move(made))});
     for (const Column* column : tables_.back().columns.declared()) {
         needsCatchUp_ = needsCatchUp_ || table.columns().find(column->type()) == nullptr;
     }

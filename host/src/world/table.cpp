@@ -4,15 +4,15 @@
 
 namespace graft::host {
 
-Columns::Columns(const Catalog& catalog, Members members, std::span<Column* const> columns,
-                 std::vector<std::unique_ptr<Column>> owned)
+Columns::Columns(const Catalog& catalog, Role role, Members members,
+                 std::span<Column* const> columns, std::vector<std::unique_ptr<Column>> owned)
     : owned_(std::move(owned)) {
     for (const ArchetypeEntry::Component& member : members) {
         const Behaviour* behaviour = catalog.type(member.type).behaviour;
         const auto column =
             std::find_if(columns.begin(), columns.end(),
                          [&](const Column* candidate) { return candidate->type() == member.type; });
-        if (behaviour == nullptr || behaviour->role == Role::swarm || column == columns.end()) {
+        if (behaviour == nullptr || behaviour->role != role || column == columns.end()) {
             continue;
         }
         declared_.push_back(*column);
@@ -34,7 +34,8 @@ void Columns::adopt(Columns& previous) noexcept {
     }
 }
 
-Table::Table(const Catalog& catalog, Members members, Memory& memory) : actors_(&memory) {
+Table::Table(const Catalog& catalog, Role role, Members members, Memory& memory)
+    : role_(role), actors_(&memory) {
     std::vector<std::unique_ptr<Column>> owned;
     std::vector<Column*> columns;
     for (const ArchetypeEntry::Component& member : members) {
@@ -43,7 +44,7 @@ Table::Table(const Catalog& catalog, Members members, Memory& memory) : actors_(
             columns.push_back(owned.back().get());
         }
     }
-    columns_ = Columns(catalog, members, columns, std::move(owned));
+    columns_ = Columns(catalog, role, members, columns, std::move(owned));
 }
 
 Row Table::addRow(GraftActor actor) {

@@ -24,8 +24,9 @@ inline std::array<ArchetypeEntry::Component, 1> soleMember(const Catalog& catalo
 class Columns {
 public:
     Columns() = default;
-    /// `columns` are the columns as they will be; `owned` may leave gaps to be filled by `adopt`.
-    Columns(const Catalog& catalog, Members members, std::span<Column* const> columns,
+    /// `columns` are the columns as they will be; `owned` may leave gaps to be filled by `adopt`. A
+    /// member that does not have `role` is parked.
+    Columns(const Catalog& catalog, Role role, Members members, std::span<Column* const> columns,
             std::vector<std::unique_ptr<Column>> owned);
 
     /// Parked ones too.
@@ -48,8 +49,10 @@ private:
 /// addresses, until it is removed. Freed rows are used again before the table grows.
 class Table {
 public:
-    Table(const Catalog& catalog, Members members, Memory& memory);
+    /// `role` is that of the values whose hooks run: component or script.
+    Table(const Catalog& catalog, Role role, Members members, Memory& memory);
 
+    Role role() const { return role_; }
     const Columns& columns() const { return columns_; }
     std::size_t tileCount() const { return actors_.size(); }
     const GraftActor* actorsOf(std::size_t tile) const { return actors_[tile].data(); }
@@ -72,6 +75,7 @@ public:
 private:
     void addTile();
 
+    Role role_;
     Columns columns_;
     /// A free row holds the number of the next free row in place of a handle.
     std::pmr::vector<std::pmr::vector<GraftActor>> actors_;

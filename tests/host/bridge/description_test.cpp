@@ -75,6 +75,52 @@ TEST_F(Descriptions, InCLoadEvenWithShorterStructs) {
     EXPECT_EQ(trace(), Trace{"x: hello from C"});
 }
 
+TEST_F(Descriptions, InCHaveAFunctionPointerForEveryHook) {
+    load({"every_hook"});
+    const World view = world().view();
+    must(view.clock().setFixedStep(0.25));
+    must(world().loadSceneText(R"({"actors": [{"name": "wall"}]})", "level"));
+    const Actor x = view.acquire("c.All", {.name = "x"});
+    must(view.producers().touch({{x}, {view.find("wall")}}));
+    must(view.producers().touch({{x, 1, ColliderKind::trigger}, {view.find("wall")}}));
+    must(view.producers().correct(x, {}));
+    must(view.producers().passMarker(x, "walk", "step"));
+    must(view.producers().endPreview());
+    must(world().send(x.handle(), "c.Hooks"));
+    step();
+    set(x.handle(), "c.Hooks", "", "{}");
+    must(runtime().reload({"every_hook"}));
+    const Actor y = view.clone(x, {.name = "y", .active = false});
+    must(world().remove(y.handle(), "c.Hooks"));
+    must(x.destroy());
+    EXPECT_EQ(trace(), (Trace{"x: onAcquire",
+                              "x: awake",
+                              "x: start",
+                              "x: onActivate",
+                              "x: onEnable",
+                              "x: onReady",
+                              "x: onEnvironmentPreview",
+                              "x: onMessage",
+                              "x: update",
+                              "x: fixedUpdate",
+                              "x: onCollision",
+                              "x: onTrigger",
+                              "x: onCollisionCorrection",
+                              "x: onAnimationEvent",
+                              "x: lateUpdate",
+                              "x: onChanged",
+                              "x: onReloaded",
+                              "y: onClone",
+                              "y: awake",
+                              "y: start",
+                              "y: onRemove",
+                              "y: onDestroy",
+                              "x: onDisable",
+                              "x: onDeactivate",
+                              "x: onDestroy",
+                              "x: onRelease"}));
+}
+
 TEST_F(Descriptions, NeedAProperNameAndVersion) {
     EXPECT_TRUE(contains(link([](Plugin&) {}, "two words"),
                          "\"two words\" cannot be the name of a plugin"));

@@ -123,5 +123,37 @@ TEST_F(Activity, BeyondTheDepthLimitACallFailsAndChangesNothing) {
     must(x.sendNow(tracer::Ping{}));
 }
 
+TEST_F(Activity, ARecursionThatBranchesIsCutShortAndLogged) {
+    const Actor x = typed().spawn({}, tracer::B{});
+    int calls = 0;
+    typed().onChanged<tracer::B>([&](Actor, const tracer::B&, const tracer::B&) {
+        ++calls;
+        x.set(tracer::B{});
+        x.set(tracer::B{});
+    });
+    must(x.set(tracer::B{}));
+    EXPECT_EQ(calls, 1 + 2 * 31);
+    EXPECT_EQ(
+        hostLog(),
+        "callbacks are nested 32 deep; look for hooks or observers that trigger each other\n");
+}
+
+TEST_F(Activity, FlippingOneComponentsSwitchInAHookDoesNotHurryTheOthers) {
+    during("p: A.onActivate", [&] { must(world().setEnabled(named("p"), "t.B", false)); });
+    during("p: A.onDisable", [&] { must(world().setEnabled(named("p"), "t.B", true)); });
+    const GraftActor p = spawn("t.Pair", "p");
+    must(world().setActive(p, false));
+    EXPECT_EQ(trace(".on"), (Trace{"p: A.onActivate", "p: B.onActivate", "p: A.onEnable",
+                                   "p: A.onDisable", "p: A.onDeactivate", "p: B.onDeactivate"}));
+
+    during("p: A.onActivate", [&] {
+        must(world().setEnabled(p, "t.B", false));
+        must(world().setEnabled(p, "t.B", true));
+        EXPECT_EQ(trace(), Trace{"p: A.onActivate"});
+    });
+    must(world().setActive(p, true));
+    EXPECT_EQ(trace(), (Trace{"p: B.onActivate", "p: A.onEnable", "p: B.onEnable"}));
+}
+
 }  // namespace
 }  // namespace graft::test

@@ -80,6 +80,29 @@ TEST_F(Contacts, ASideThatWasDeactivatedHearsItsExitWhenItIsLiveAgain) {
                                "b: A.onCollision enter a"}));
 }
 
+TEST_F(Contacts, APairEndsEvenIfItsActorIsLiveAgainByTheNextDelivery) {
+    givenTouching();
+    must(a().setActive(false));
+    must(a().setActive(true));
+    EXPECT_EQ(events(2), (Trace{"a: A.onCollision exit b", "b: A.onCollision exit a"}));
+}
+
+TEST_F(Contacts, CorrectionsMarkersAndEmittedMessagesWaitForAnActorThatHasNotStarted) {
+    during("a: A.update", [&] {
+        const Actor c =
+            typed().spawn({.archetype = "t.Single", .name = "c", .start = Start::nextFrame});
+        must(c.subscribe<tracer::Ping>());
+        must(typed().emit(tracer::Ping{1, ""}));
+        must(c.send(tracer::Ping{2, ""}));
+        must(producers().correct(c, {0, 0, 3}));
+        must(producers().passMarker(c, "walk", "step"));
+    });
+    step();
+    EXPECT_EQ(events(), (Trace{"c: A.start", "c: A.onActivate", "c: A.onEnable", "c: A.onMessage 1",
+                               "c: A.onMessage 2", "c: A.onCollisionCorrection 3",
+                               "c: A.onAnimationEvent walk step"}));
+}
+
 TEST_F(Contacts, AnActorThatDiedBeforeTheDeliveryMakesNoPair) {
     must(producers().touch({{a()}, {b()}}));
     must(b().destroy());

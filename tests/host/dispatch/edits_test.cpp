@@ -196,30 +196,5 @@ TEST_F(Edits, AFlushTakesOnlyWhatWasQueuedWhenItBeganAndALaterFailureIsObservabl
                               "x: B.onActivate", "x: B.onEnable"}));
 }
 
-TEST_F(Edits, ObserversRunInPluginOrderAndThenInTheOrderOfSubscribing) {
-    auto nothing = [](Plugin&) {};
-    must(runtime().link(makePlugin("zulu", "1.0", nothing)));
-    must(runtime().link(makePlugin("alpha", "1.0", nothing)));
-    for (const char* subscriber : {"zulu 1", "alpha 2", "tracer 3", "alpha 4"}) {
-        const std::string line = subscriber;
-        viewOf(line.substr(0, line.find(' '))).onCreated([line](Actor actor) { actor.log(line); });
-    }
-    spawn("", "x");
-    EXPECT_EQ(trace(),
-              (Trace{"x: alpha 2", "x: alpha 4", "x: created", "x: tracer 3", "x: zulu 1"}));
-}
-
-TEST_F(Edits, AnAddedObserverCanBeToldOfAllThatExistAndHearsOfEachOnce) {
-    scene(
-        R"({"name": "x", "archetype": "t.Pair", "active": false}, {"name": "y", "components": {"t.B": {}}})");
-    must(typed().pool("t.Pair").create({.size = 2}));
-    trace();
-    during("x: index", [&] { spawn("t.Pair", "z"); });
-    typed().onAdded<tracer::B>([](Actor actor, const tracer::B&) { actor.log("index"); },
-                               Existing::include);
-    step();
-    EXPECT_EQ(trace("index"), (Trace{"x: index", "z: index", "y: index"}));
-}
-
 }  // namespace
 }  // namespace graft::test

@@ -140,6 +140,16 @@ TEST_F(Parallel, TheFirstExceptionInTileOrderSuspendsThePlugin) {
     EXPECT_EQ(plugins(), Trace{"flock 1 suspended"});
 }
 
+TEST_F(Parallel, AnExceptionEndsItsTileAlsoUnderATrace) {
+    const std::vector<Actor> all = birds(2);
+    all[0].get<Wing>()->deed = Deed::fail;
+    OneByOne profiler;
+    must(runtime().setProfiler(&profiler));
+    EXPECT_FALSE(world().step(1));
+    must(runtime().setProfiler(nullptr));
+    EXPECT_EQ(all[1].get<Wing>()->beats, 0);
+}
+
 TEST(ThreadPool, RunsEachTaskOnceOnAsManyThreadsAsItWasGiven) {
     struct Seen {
         std::latch allArrived{3};

@@ -108,6 +108,7 @@ TEST_F(Pools, NameWhatIsWrongWithARequest) {
               "duplicate: there is a pool named shots already");
     EXPECT_EQ(typed().pool("t.Nothing").create({}).status(), GRAFT_ERROR_UNKNOWN_ARCHETYPE);
     EXPECT_EQ(typed().pool("t.Pair").create({.size = ~0U}).status(), GRAFT_ERROR_OVER_LIMIT);
+    EXPECT_EQ(typed().pool("t.Pair").create({}, Root{}).status(), GRAFT_ERROR_EMBEDDED);
     EXPECT_FALSE(typed().acquire("shot"));
     EXPECT_EQ(outcome(typed().lastFailure()),
               "unknown_pool: there is no pool \"shot\" (did you mean shots?)");

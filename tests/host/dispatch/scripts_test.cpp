@@ -1,3 +1,4 @@
+#include "fixtures/tools.hpp"
 #include "fixtures/tracer.hpp"
 #include "support/stage.hpp"
 
@@ -5,6 +6,11 @@ namespace graft::test {
 namespace {
 
 using namespace tracer;
+
+struct Follower {
+    void update(Actor, const Tick&, C& c) { ++c.number; }
+};
+GRAFT_TYPE(Follower, "engine.Follower");
 
 class Scripts : public TracerStage {
 protected:
@@ -119,6 +125,9 @@ TEST_F(Scripts, HearOfScenesAndLayersOnceTheirActorsHaveStarted) {
                                "level"));
     trace();
     during("x: A.update", [&] { must(world().setPresented("cellar", true)); });
+    for (const bool presented : {false, true, false}) {
+        must(world().setPresented("attic", presented));
+    }
     step(2);
     EXPECT_EQ(trace(),
               (Trace{"x: S.onReady scene level", "x: A.update", "x: S.update", "y: A.start",
@@ -154,6 +163,56 @@ TEST_F(Scripts, SurviveAReloadAndCatchUpAfterAnUnload) {
     must(runtime().load("tracer"));
     step();
     EXPECT_EQ(trace("S."), (Trace{"x: S.onReloaded", "x: S.onDisable", "x: S.onDeactivate"}));
+}
+
+TEST_F(Scripts, AreParkedWithTheComponentThatOwnsThem) {
+    load({"tools_v1"});
+    must(world().add(x().handle(), "x.Sail"));
+    x().slots().addTo<tools::Sail>(Script{"S"});
+    must(runtime().unload("tools"));
+    must(ping(x().handle(), 1));
+    trace();
+    step();
+    must(x().setActive(false));
+    EXPECT_EQ(trace("S."), Trace{});
+    must(runtime().load("tools"));
+    step();
+    EXPECT_EQ(trace(), (Trace{"x: S.onDisable", "x: S.onDeactivate"}));
+}
+
+TEST_F(Scripts, ValuesAreParkedWhileTheirTypeIsTheOtherKind) {
+    load({"turncoat_v1"});
+    must(x().destroy());
+    step();
+    trace();
+    must(rebuild({"turncoat_v2"}));
+    must(world().add(spawn("", "composed"), "u.Turncoat"));
+    step();
+    must(rebuild({"turncoat_v1"}));
+    step();
+    EXPECT_EQ(trace(), (Trace{"composed: created", "composed: update", "scripted: onReloaded",
+                              "scripted: update"}));
+}
+
+TEST_F(Scripts, ARequiredSiblingMustComeFirstAndGoLast) {
+    auto describe = [](Plugin& plugin) {
+        plugin.dependsOn("tracer", "1.0");
+        plugin.script<Follower>();
+    };
+    must(runtime().link(makePlugin("engine", "1.0", describe)));
+    const Slots slots = actor("engine", x().handle()).slots();
+    EXPECT_FALSE(slots.add(Follower{}));
+    EXPECT_EQ(outcome(typed().lastFailure()),
+              "missing_requirement: engine.Follower requires t.C, which the actor lacks");
+    must(x().add<C>());
+    const Slot follower = slots.add(Follower{});
+    EXPECT_EQ(x().remove<C>().status(), GRAFT_ERROR_STILL_REQUIRED);
+    step();
+    EXPECT_EQ(x().get<C>()->number, 1);
+
+    must(slots.remove(follower));
+    slots.addTo<C>(Follower{});
+    EXPECT_EQ(outcome(x().remove<C>()), "ok");
 }
 
 }  // namespace

@@ -125,5 +125,14 @@ TEST_F(Teardown, DestructorsRunLastAndOnceForEachValue) {
     EXPECT_EQ(backstage::state().destructions - before, 2);
 }
 
+TEST_F(Teardown, WhatTheFlushAfterItDestroysEndsInTheSameFrameToo) {
+    const GraftActor x = given("t.Single", "x");
+    during("x: A.update", [&] { must(world().destroy(x)); });
+    during("x: A.onDestroy", [&] { spawn("t.Single", "debris"); });
+    during("debris: A.start", [&] { must(world().destroy(named("debris"))); });
+    step();
+    EXPECT_EQ(trace().back(), "debris: A.onDestroy");
+}
+
 }  // namespace
 }  // namespace graft::test

@@ -108,5 +108,14 @@ TEST_F(Timers, RefuseAnImpossibleTime) {
     EXPECT_FALSE(x().sendAfter(1, Ping{}, NAN) || x().sendAfter(INFINITY, Ping{}));
 }
 
+TEST_F(Timers, ThoseThatWaitedStillFireInTheOrderOfTheirTimes) {
+    x().sendAfter(0.2, Ping{2, ""});
+    x().sendAfter(0.1, Ping{1, ""});
+    must(x().setActive(false));
+    step(2);
+    must(x().setActive(true));
+    EXPECT_EQ(heardIn(1), Trace{"12"});
+}
+
 }  // namespace
 }  // namespace graft::test

@@ -27,7 +27,7 @@ typedef struct GraftMessagesApi {
     uint32_t structSize;
     /* Queues it for a live actor. [command] */
     GraftStatus (*send)(GraftWorld* world, GraftActor target, const GraftMessage* message);
-    /* Delivers it to a live actor before it returns. */
+    /* Delivers it before it returns. GRAFT_ERROR_NOT_LIVE also if the actor has not started. */
     GraftStatus (*sendNow)(GraftWorld* world, GraftActor target, const GraftMessage* message);
     /* Queues it for the actors that subscribe when its turn comes, in the order in which they
      * subscribed. [command] */
