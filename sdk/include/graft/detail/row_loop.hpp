@@ -68,8 +68,7 @@ private:
 /// The shape of the dense loop matters. All that it reads is local, and the flag is also tested
 /// before the loop, so that for a body that calls nothing the compiler drops the test and
 /// vectorises. Nothing is `restrict`: a body may reach other rows through the World. The body is
-/// made here, because passing one that holds a tick through memory costs a twentieth of a simple
-/// tile.
+/// made here, so that what it captures stays in registers.
 template <class MakeBody, class... Columns>
 void loopOverRows(GraftWorld* world, const GraftBatch& batch, const MakeBody makeBody,
                   const Columns... columns) {

@@ -8,6 +8,7 @@
 #include <graft/tick.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 namespace graft::detail {
@@ -22,10 +23,14 @@ template <class T, auto hook, class... Parameters>
 GraftStatus runBatch(GraftWorld* world, const GraftBatch* batch) noexcept {
     const auto makeBody = [batch] {
         T* const values = static_cast<T*>(batch->values);
-        const Tick common = wrap(*batch->tick);
+        // Member by member: copying a whole Tick through memory stalls the processor at each tile.
+        const float dt = batch->tick->dt;
+        const std::uint64_t frame = batch->tick->frame;
+        const double time = batch->tick->time;
+        const float alpha = batch->tick->alpha;
+        const float unscaledDt = batch->tick->unscaledDt;
         return [=](std::size_t row, const float* dts, Actor actor, Parameters... siblings) {
-            Tick tick = common;
-            tick.dt = dts != nullptr ? dts[row] : tick.dt;
+            const Tick tick{dts != nullptr ? dts[row] : dt, frame, time, alpha, unscaledDt};
             (values[row].*hook)(actor, tick, siblings...);
         };
     };
