@@ -37,7 +37,7 @@ std::size_t Model::countPooled(bool dyingToo) const {
     return static_cast<std::size_t>(alive) + (dyingToo ? pooledDead_ : 0);
 }
 
-void Model::beginSpawn(Makeup makeup, bool active, bool pooled) {
+void Model::beginSpawn(const Makeup& makeup, bool active, bool pooled) {
     newborn_ = Actor{.active = active, .pooled = pooled};
     for (const auto& [letter, on] : makeup) {
         newborn_->components[letter].on = on;

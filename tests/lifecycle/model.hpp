@@ -34,7 +34,7 @@ public:
     std::size_t countPooled(bool dyingToo) const;
 
     /// The next unknown actor that a hook names is this one.
-    void beginSpawn(Makeup makeup, bool active, bool pooled);
+    void beginSpawn(const Makeup& makeup, bool active, bool pooled);
     void cancelSpawn() { newborn_.reset(); }
 
     bool isSpawning() const { return newborn_.has_value(); }

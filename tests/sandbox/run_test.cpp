@@ -64,9 +64,10 @@ trace 1 #0:1 "Sir\nRobin" game.Regen update
 }
 
 TEST(Run, ATraceIndentsTheCallsThatAnotherCauses) {
+    constexpr const char* sample = GRAFT_BINARY_DIR "/samples/clones";
     EXPECT_TRUE(ends(0,
                      "trace 0 - clones onFirstLoad\ntrace 0   #1:1 \"twin\" sample.Slime onClone\n",
-                     {"run", GRAFT_BINARY_DIR "/samples/clones", "--frames", "0", "--trace"}));
+                     {"run", sample, "--frames", "0", "--trace"}));
 }
 
 TEST(Run, TheSeedDecidesTheGameAndTheNumberOfWorkersDoesNot) {

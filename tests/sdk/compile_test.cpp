@@ -26,7 +26,7 @@ std::string complaintsAbout(const std::string& members, const std::string& liste
     writeText(scratch / "plugin.cpp",
               "#include <graft/graft.hpp>\n" + before + "\nstruct Thing {" + members + "};\n" +
                   "GRAFT_TYPE(Thing, \"a.Thing\"" + (listed.empty() ? "" : ", ") + listed + ");\n" +
-                  "GRAFT_PLUGIN(plugin, \"a\", \"1.0\") { plugin." + declaration + "; }\n");
+                  R"(GRAFT_PLUGIN(plugin, "a", "1.0") { plugin.)" + declaration + "; }\n");
     return complaints({GRAFT_CXX_COMPILER, "-std=c++20"}, scratch / "plugin.cpp");
 }
 

@@ -115,6 +115,7 @@ void Observers::Delivery::finish() {
         if (next == list.end()) {
             return;
         }
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may cancel itself
         const std::shared_ptr<Observer> observer = *next;
         reached_ = {observer->owner->rank, observer->id};
         if (observer->id <= newest_ && !observer->owner->retiring) {

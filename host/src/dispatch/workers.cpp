@@ -37,7 +37,7 @@ void Workers::run(const Sweep& sweep, std::span<const TickJob> jobs, bool perAct
 
 void Workers::runTask(const Round& round, std::size_t task) noexcept {
     Lane& lane = *lanes_[task];
-    const CommandBuffer::Recording recording(lane.commands);
+    const CommandBuffer::Recording onThisThread(lane.commands);
     const std::size_t end = round.tiles * (task + 1) / round.tasks;
     for (std::size_t tile = round.tiles * task / round.tasks; tile < end; ++tile) {
         for (const TickJob& job : round.jobs) {

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <memory_resource>
 #include <mutex>
-#include <optional>
+
 #include <thread>
 
 namespace graft::host {
@@ -59,7 +59,7 @@ public:
 private:
     void callHelper() {
         if (!threads_) {
-            threads_.emplace(helpers_);
+            threads_ = std::make_unique<boost::asio::thread_pool>(helpers_);
         }
         ++called_;
         const std::pmr::polymorphic_allocator<> allocator(&memory_);
@@ -90,7 +90,7 @@ private:
     /// Helpers that have been called, and have not arrived yet.
     std::atomic<std::size_t> called_ = 0;
     HandlerMemory memory_;
-    std::optional<boost::asio::thread_pool> threads_;
+    std::unique_ptr<boost::asio::thread_pool> threads_;
 };
 
 }  // namespace

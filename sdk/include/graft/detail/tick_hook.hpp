@@ -20,7 +20,7 @@ template <class Parameter>
 concept SiblingParameter = Supplied<Parameter> && Listed<typename Column<Parameter>::Component>;
 
 template <class T, auto hook, class... Parameters>
-GraftStatus runBatch(GraftWorld* world, const GraftBatch* batch) noexcept {
+void tickRows(GraftWorld* world, const GraftBatch* batch) {
     const auto makeBody = [batch] {
         T* const values = static_cast<T*>(batch->values);
         // Member by member: copying a whole Tick through memory stalls the processor at each tile.
@@ -34,7 +34,12 @@ GraftStatus runBatch(GraftWorld* world, const GraftBatch* batch) noexcept {
             (values[row].*hook)(actor, tick, siblings...);
         };
     };
-    return runIn(world, [=] { visitRows<Parameters...>(world, *batch, 0, makeBody); });
+    visitRows<Parameters...>(world, *batch, 0, makeBody);
+}
+
+template <class T, auto hook, class... Parameters>
+GraftStatus runBatch(GraftWorld* world, const GraftBatch* batch) noexcept {
+    return runIn(world, [=] { tickRows<T, hook, Parameters...>(world, batch); });
 }
 
 /// A tick hook's descriptor, with the array that it points to.
