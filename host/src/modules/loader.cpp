@@ -138,6 +138,11 @@ Result<Module*> Loader::running(std::string_view plugin) const {
     for (const std::unique_ptr<Module>& module : installation_->modules()) {
         names.push_back(module->name());
     }
+    for (const PluginStatus& status : installation_->statuses()) {
+        if (status.name == plugin) {
+            return failure(GRAFT_ERROR_UNKNOWN_PLUGIN, plugin, " has been unloaded; use load");
+        }
+    }
     return failure(GRAFT_ERROR_UNKNOWN_PLUGIN, "no plugin \"", plugin, "\" is loaded",
                    suggestion(plugin, names));
 }

@@ -3,6 +3,7 @@
 #include "platform/text.hpp"
 
 #include <dlfcn.h>
+#include <boost/core/demangle.hpp>
 #include <boost/dll/library_info.hpp>
 #include <boost/dll/shared_library.hpp>
 
@@ -18,7 +19,13 @@ std::string loaderMessage(std::string_view what, const std::filesystem::path& pa
         what = what.substr(0, what.rfind(')')).substr(begin + opening.size());
     }
     const std::string prefix = concat(path.string(), ": ");
-    return std::string(what.starts_with(prefix) ? what.substr(prefix.size()) : what);
+    what.remove_prefix(what.starts_with(prefix) ? prefix.size() : 0);
+    const std::size_t symbol = what.rfind(" _Z");
+    if (symbol == std::string_view::npos) {
+        return std::string(what);
+    }
+    return concat(what.substr(0, symbol + 1),
+                  boost::core::demangle(std::string(what.substr(symbol + 1)).c_str()));
 }
 
 }  // namespace

@@ -144,7 +144,7 @@ TEST_F(Intake, RefusesAFileThatIsStillOpenForWriting) {
 TEST_F(Intake, NamesTheCauseOfABuildThatCannotRun) {
     load({"crowd_v1"});
     EXPECT_TRUE(contains(refusalOf(readText(fixture("unresolved"))),
-                         "crowd.so cannot be loaded: undefined symbol: _Z14helperGreetingv"));
+                         "crowd.so cannot be loaded: undefined symbol: helperGreeting()"));
     EXPECT_TRUE(contains(refusalOf(readText(fixture("future_abi"))),
                          "it needs ABI 99, but this host has ABI 1"));
     EXPECT_TRUE(contains(refusalOf(readText(fixture("not_a_plugin"))), "is not a plugin"));

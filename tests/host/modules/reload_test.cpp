@@ -201,6 +201,9 @@ TEST_F(Reload, GoesByContentUnlessAPluginIsNamed) {
     EXPECT_EQ(plugins(), Trace{"crowd 2 loaded"});
     EXPECT_EQ(outcome(runtime().reload({"crwd"})),
               "unknown_plugin: no plugin \"crwd\" is loaded (did you mean crowd?)");
+    must(runtime().unload("crowd"));
+    EXPECT_EQ(outcome(runtime().reload({"crowd"})),
+              "unknown_plugin: crowd has been unloaded; use load");
 }
 
 TEST_F(Reload, RunsTheNewCodeAndSaysSoWhenTheOldStaysMapped) {
