@@ -2,39 +2,60 @@ find_package(Boost 1.81 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(spdlog 1.10 REQUIRED)
 find_package(Threads REQUIRED)
+find_path(BACKWARD_INCLUDE_DIR backward.hpp REQUIRED)
+find_library(DW_LIBRARY dw REQUIRED)
 
 # A folder includes only the folders above it here.
 add_library(graft_host STATIC
+    src/platform/child.cpp
+    src/platform/crash_handler.cpp
     src/platform/directory_watch.cpp
     src/platform/files.cpp
+    src/platform/guard.cpp
+    src/platform/guarded_call.cpp
     src/platform/image.cpp
+    src/platform/incident.cpp
     src/platform/library.cpp
     src/platform/logger.cpp
     src/platform/private_copy.cpp
+    src/platform/sentry.cpp
+    src/platform/signals.cpp
+    src/platform/symbols.cpp
     src/platform/text.cpp
     src/platform/thread_pool.cpp
+    src/platform/watchdog.cpp
+    src/schema/accessors.cpp
+    src/schema/converter.cpp
     src/schema/decoder.cpp
     src/schema/encode.cpp
     src/schema/field_path.cpp
+    src/schema/guide.cpp
     src/schema/instance.cpp
+    src/schema/lineage.cpp
+    src/schema/mention.cpp
     src/schema/migration.cpp
     src/schema/numbers.cpp
     src/schema/prototype.cpp
+    src/schema/risks.cpp
+    src/schema/stored_view.cpp
     src/schema/type.cpp
     src/schema/type_diff.cpp
     src/schema/type_set.cpp
     src/schema/value.cpp
+    src/registry/agreement.cpp
     src/registry/behaviour.cpp
     src/registry/catalog.cpp
     src/registry/description_builder.cpp
     src/registry/linker.cpp
     src/registry/load_order.cpp
+    src/registry/renames.cpp
     src/registry/system_order.cpp
     src/world/actor_records.cpp
     src/world/column.cpp
     src/world/dense_rows.cpp
     src/world/names.cpp
     src/world/pools.cpp
+    src/world/reclaim.cpp
     src/world/sparse_pool.cpp
     src/world/stash.cpp
     src/world/storage.cpp
@@ -50,11 +71,13 @@ add_library(graft_host STATIC
     src/dispatch/dispatcher.cpp
     src/dispatch/drafts.cpp
     src/dispatch/edits.cpp
+    src/dispatch/faults.cpp
     src/dispatch/invoker.cpp
     src/dispatch/levels.cpp
     src/dispatch/membership.cpp
     src/dispatch/messages.cpp
     src/dispatch/observers.cpp
+    src/dispatch/parking.cpp
     src/dispatch/pool_keeper.cpp
     src/dispatch/queries.cpp
     src/dispatch/requirements.cpp
@@ -82,19 +105,21 @@ add_library(graft_host STATIC
     src/bridge/tools_api.cpp
     src/bridge/world_api.cpp
     src/modules/candidate.cpp
+    src/modules/changes.cpp
+    src/modules/check.cpp
     src/modules/discovery.cpp
     src/modules/installation.cpp
     src/modules/loader.cpp
     src/modules/module.cpp
+    src/modules/probe.cpp
     src/modules/report.cpp
     src/modules/transaction.cpp
-    src/modules/type_changes.cpp
     src/modules/watcher.cpp
     src/runtime/contents.cpp
     src/runtime/runtime.cpp
     src/runtime/world.cpp)
 graft_unite_folders(graft_host src/bridge/registrar_api.cpp src/persist/json.cpp
-                    src/platform/thread_pool.cpp)
+                    src/platform/symbols.cpp src/platform/thread_pool.cpp)
 add_library(Graft::host ALIAS graft_host)
 set_target_properties(graft_host PROPERTIES EXPORT_NAME host POSITION_INDEPENDENT_CODE ON
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -102,10 +127,12 @@ target_include_directories(graft_host
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE src)
-target_compile_definitions(graft_host PRIVATE BOOST_DLL_USE_STD_FS)
+target_include_directories(graft_host SYSTEM PRIVATE ${BACKWARD_INCLUDE_DIR})
+target_compile_definitions(graft_host PRIVATE BOOST_DLL_USE_STD_FS BACKWARD_HAS_DW=1)
 target_link_libraries(graft_host
     PUBLIC Graft::sdk
     PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+            $<BUILD_INTERFACE:${DW_LIBRARY}> $<INSTALL_INTERFACE:dw>
             spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS})
 
 install(TARGETS graft_host EXPORT GraftHostTargets)

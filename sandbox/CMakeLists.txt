@@ -1,6 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 
 add_executable(graft-sandbox
+    check.cpp
     command_line.cpp
     commands.cpp
     console.cpp

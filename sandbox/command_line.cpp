@@ -4,6 +4,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <map>
+
 namespace graft::sandbox {
 namespace {
 
@@ -11,7 +13,8 @@ constexpr const char* examples = R"(Examples:
   graft-sandbox run build/plugins --scene level.json    play, and reload each new build
   graft-sandbox run build/plugins --frames 600          simulate ten seconds at once
   graft-sandbox run build/plugins --headless --console  take commands from standard input
-  graft-sandbox inspect build/plugins/game.so           show what a plugin registers)";
+  graft-sandbox inspect build/plugins/game.so           show what a plugin registers
+  graft-sandbox check old/game.so new/game.so           show what a reload would do)";
 
 std::string checkCount(const std::string& text) {
     return parseCount(text) ? "" : "expected a whole number, found " + text;
@@ -28,6 +31,47 @@ std::string checkSeconds(const std::string& text) {
     constexpr double longest = 3600;
     const bool valid = seconds > 0 && seconds <= longest;
     return valid ? "" : "expected seconds above 0 and up to 3600, found " + text;
+}
+
+void addSafety(CLI::App& run, RunOptions& options) {
+    const std::map<std::string, host::FaultPolicy> policies{{"continue", host::FaultPolicy::goOn},
+                                                            {"pause", host::FaultPolicy::pause},
+                                                            {"abort", host::FaultPolicy::abort}};
+    run.add_option_function<std::string>(
+           "--on-fault",
+           [&options, policies](const std::string& text) {
+               options.faults.policy = policies.at(text);
+           },
+           "What the game does when a plugin is suspended (default continue)")
+        ->type_name("")
+        ->check(CLI::IsMember({"continue", "pause", "abort"}));
+    CLI::Option* watchdog = run.add_option("--watchdog", options.faults.watchdog,
+                                           "Suspend a plugin that computes this long in one call")
+                                ->type_name("SECONDS")
+                                ->check(checkSeconds);
+    run.add_flag_callback(
+           "--no-guard", [&] { options.faults.guard = false; },
+           "Let a plugin's crash end the process")
+        ->excludes(watchdog);
+    CLI::Option* limit =
+        run.add_option("--probe-limit", options.probeLimit,
+                       "How long a new build may take to open in the probe process (default 5)")
+            ->type_name("SECONDS")
+            ->check(checkSeconds);
+    run.add_flag_callback(
+           "--no-probe", [&] { options.probeLimit = 0; }, "Open new builds without a probe")
+        ->excludes(limit);
+}
+
+CLI::App* addCheck(CLI::App& app, CheckOptions& options) {
+    CLI::App* check = app.add_subcommand(
+        "check", "Show what a reload would do; fail if it would or could be refused");
+    check->add_option("OLD", options.before, "A plugin's file, or a directory of plugins")
+        ->required()
+        ->type_name("");
+    check->add_option("NEW", options.after, "What replaces it")->required()->type_name("");
+    check->add_flag("--json", options.json, "Print the plan as one line of JSON");
+    return check;
 }
 
 CLI::App* addRun(CLI::App& app, RunOptions& options) {
@@ -69,6 +113,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
            "The seed of the World's random numbers (default 0)")
         ->type_name("N")
         ->check(checkCount);
+    addSafety(*run, options);
     return run;
 }
 
@@ -89,14 +134,20 @@ Request parseCommandLine(int argc, const char* const* argv) {
         ->required()
         ->type_name("");
 
+    CheckOptions check;
+    const CLI::App* checkCommand = addCheck(app, check);
+
     try {
         app.parse(argc, argv);
         // Checked here, so that a misspelt subcommand is named in the error above.
         if (app.get_subcommands().empty()) {
-            throw CLI::RequiredError("A subcommand, run or inspect,");
+            throw CLI::RequiredError("A subcommand, run, inspect or check,");
         }
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::fine : ExitStatus::wrongCall;
+    }
+    if (checkCommand->parsed()) {
+        return check;
     }
     return runCommand->parsed() ? Request(run) : Request(inspect);
 }

@@ -14,6 +14,7 @@ namespace {
 
 using host::Value;
 using Reply = host::Result<Value>;
+using Force = host::Runtime::Force;
 
 Reply reply(const host::Status& status) {
     return status ? Reply(Value()) : status.error();
@@ -37,6 +38,19 @@ Reply reply(const graft::Result& result) {
 Reply reply(const Game& game, graft::Actor made) {
     const graft::Result outcome = game.world.view().lastFailure();
     return made.handle() != 0 ? Reply(Value::Handle{made.handle()}) : reply(outcome);
+}
+
+Reply reply(const host::Result<std::vector<host::Parked>>& parked) {
+    if (!parked) {
+        return parked.error();
+    }
+    Value::List list;
+    for (const host::Parked& each : *parked) {
+        list.emplace_back(Value::Object{{"type", each.type},
+                                        {"field", each.field.empty() ? Value() : each.field},
+                                        {"values", each.values}});
+    }
+    return Value(list);
 }
 
 /// A larger count is beyond every limit, and the host says so.
@@ -197,7 +211,8 @@ Reply plugins(const Game& game, const Arguments& /*arguments*/) {
 }
 
 Reply load(const Game& game, const Arguments& arguments) {
-    return reply(game.runtime.load(arguments.words[0]));
+    return reply(
+        game.runtime.load(arguments.words[0], arguments.words.size() > 1 ? Force::yes : Force::no));
 }
 
 Reply unload(const Game& game, const Arguments& arguments) {
@@ -207,11 +222,35 @@ Reply unload(const Game& game, const Arguments& arguments) {
 }
 
 Reply reload(const Game& game, const Arguments& arguments) {
-    return reply(game.runtime.reload(arguments.words));
+    std::vector<std::string> names = arguments.words;
+    const Force force = std::erase(names, "--force") > 0 ? Force::yes : Force::no;
+    return reply(game.runtime.reload(names, force));
 }
 
 Reply resume(const Game& game, const Arguments& arguments) {
     return reply(game.runtime.resume(arguments.words[0]));
+}
+
+Reply lastReport(const Game& game, const Arguments& /*arguments*/) {
+    return toValue(game.runtime.lastReport());
+}
+
+Reply faults(const Game& game, const Arguments& /*arguments*/) {
+    Value::List list;
+    for (const host::PluginStatus& plugin : game.runtime.plugins()) {
+        if (plugin.fault) {
+            list.push_back(toValue(*plugin.fault));
+        }
+    }
+    return Value(list);
+}
+
+Reply parked(const Game& game, const Arguments& /*arguments*/) {
+    return reply(game.world.parked());
+}
+
+Reply purge(const Game& game, const Arguments& arguments) {
+    return reply(game.world.purge(optionalWord(arguments, 0), optionalWord(arguments, 1)));
 }
 
 Reply help(const Game& /*game*/, const Arguments& /*arguments*/) {
@@ -247,10 +286,14 @@ constexpr auto table = std::to_array<Command>({
     {"count [ARCHETYPE]", count},
     {"hash", hash},
     {"plugins", plugins},
-    {"load PLUGIN", load},
+    {"load PLUGIN [--force]", load},
     {"unload PLUGIN [cascade]", unload},
-    {"reload [PLUGIN...]", reload},
+    {"reload [PLUGIN...] [--force]", reload},
     {"resume PLUGIN", resume},
+    {"report", lastReport},
+    {"faults", faults},
+    {"parked", parked},
+    {"purge [TYPE] [FIELD]", purge},
     {"help", help},
 });
 

@@ -53,8 +53,8 @@ Status readArgument(const Game& game, const Command& command, const std::string&
         fits = *word == "true" || *word == "false";
         arguments.on = *word == "true";
     } else {
-        // A placeholder in lower case stands for itself.
-        fits = placeholder.front() < 'a' || *word == placeholder;
+        // A placeholder that is not in capitals stands for itself.
+        fits = (placeholder.front() >= 'A' && placeholder.front() <= 'Z') || *word == placeholder;
         arguments.words.push_back(*word);
     }
     return fits ? Status() : misuse(command, "\"" + *word + "\" is not " + wanted);

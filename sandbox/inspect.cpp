@@ -23,9 +23,14 @@ void printType(std::string_view role, const PluginContents::Type& type) {
     std::cout << '\n'
               << role << ' ' << type.name << " (" << type.size
               << (type.size == 1 ? " byte)\n" : " bytes)\n");
+    if (type.version != 1) {
+        std::cout << "  version " << type.version
+                  << (type.migrates ? ", with a migration function\n" : "\n");
+    }
     printList("  formerly: ", type.formerNames);
     for (const PluginContents::Field& field : type.fields) {
         std::cout << "  " << field.name << ": " << field.type;
+        printList(" {", field.members, "}");
         if (field.type != "transient") {
             std::cout << " = " << host::toJson(field.defaultValue);
         }
@@ -66,6 +71,7 @@ void print(const PluginContents& plugin) {
     }
     printList("  uses: ", plugin.uses);
     printList("  callbacks: ", plugin.callbacks);
+    std::cout << (plugin.staysMapped ? "  stays mapped\n" : "");
     printWithHooks("component", plugin.components);
     printWithHooks("script", plugin.scripts);
     printWithHooks("swarm", plugin.swarms);

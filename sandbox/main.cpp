@@ -1,3 +1,4 @@
+#include "check.hpp"
 #include "command_line.hpp"
 #include "inspect.hpp"
 #include "run.hpp"
@@ -14,6 +15,9 @@ ExitStatus carryOut(const Request& request) {
     }
     if (const auto* options = std::get_if<InspectOptions>(&request)) {
         return inspect(*options);
+    }
+    if (const auto* options = std::get_if<CheckOptions>(&request)) {
+        return check(*options);
     }
     return std::get<ExitStatus>(request);
 }

@@ -1,6 +1,8 @@
 // What the command line can ask for.
 #pragma once
 
+#include <graft/host/runtime.hpp>
+
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -23,10 +25,18 @@ struct RunOptions {
     /// Zero means one for each core.
     unsigned workers = 0;
     std::uint64_t seed = 0;
+    host::FaultOptions faults;
+    double probeLimit = host::RuntimeOptions().probeLimit;
 };
 
 struct InspectOptions {
     std::filesystem::path plugin;
+};
+
+struct CheckOptions {
+    std::filesystem::path before;
+    std::filesystem::path after;
+    bool json = false;
 };
 
 }  // namespace graft::sandbox

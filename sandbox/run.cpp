@@ -43,7 +43,7 @@ bool play(host::Runtime& runtime, host::World& world, const RunOptions& options,
     Pacer pacer(options.dt);
     bool faultless = true;
     while (!stopRequested() && options.frames != world.frame()) {
-        runtime.applyChanges();
+        faultless = runtime.applyChanges().faults.empty() && faultless;
         faultless = world.step(options.dt) && faultless;
         status.update(runtime, world);
         if (!options.frames) {
@@ -72,8 +72,11 @@ ExitStatus run(const RunOptions& options) {
         print(entry);
     };
     Trace trace(std::cerr, status);
-    host::Runtime runtime(
-        {.log = log, .workers = options.workers, .profiler = options.trace ? &trace : nullptr});
+    host::Runtime runtime({.log = log,
+                           .workers = options.workers,
+                           .profiler = options.trace ? &trace : nullptr,
+                           .faults = options.faults,
+                           .probeLimit = options.probeLimit});
 
     const host::Report loaded = runtime.loadDirectories(options.directories);
     if (!loaded && runtime.plugins().empty()) {

@@ -6,6 +6,7 @@ add_subdirectory(fixtures)
 add_subdirectory(bench)
 
 add_library(test_support STATIC
+    support/backtraces.cpp
     support/checks.cpp
     support/process.cpp
     support/scratch.cpp
@@ -14,6 +15,7 @@ graft_unite_folders(test_support)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC Graft::host GTest::gtest_main)
 list(JOIN GRAFT_WARNINGS " " warnings)
+string(REGEX MATCH "-fsanitize=" sanitized "${CMAKE_CXX_FLAGS}")
 target_compile_definitions(test_support PUBLIC
     GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     GRAFT_BINARY_DIR="${PROJECT_BINARY_DIR}"
@@ -22,6 +24,7 @@ target_compile_definitions(test_support PUBLIC
     GRAFT_CXX_COMPILER="${CMAKE_CXX_COMPILER}"
     GRAFT_CXX_FLAGS="${CMAKE_CXX_FLAGS}"
     GRAFT_WARNINGS="${warnings}"
+    GRAFT_SANITIZED=$<BOOL:${sanitized}>
     VERSION=1) # Of the fixtures' headers.
 # Optimising the tests themselves would double the time of a build, and gain nothing.
 target_compile_options(test_support PUBLIC -O0)
@@ -49,6 +52,7 @@ add_tests(main
     host/dispatch/creation_test.cpp
     host/dispatch/edits_test.cpp
     host/dispatch/exceptions_test.cpp
+    host/dispatch/faults_test.cpp
     host/dispatch/frame_test.cpp
     host/dispatch/messages_test.cpp
     host/dispatch/observers_test.cpp
@@ -61,20 +65,32 @@ add_tests(main
     host/dispatch/timers_test.cpp
     host/modules/dependencies_test.cpp
     host/modules/intake_test.cpp
+    host/modules/probe_test.cpp
     host/modules/reload_test.cpp
+    host/modules/report_test.cpp
+    host/modules/sabotage_test.cpp
+    host/modules/toolchains_test.cpp
     host/modules/unload_test.cpp
     host/modules/watcher_test.cpp
+    host/modules/writers_test.cpp
     host/persist/hash_test.cpp
     host/persist/scene_test.cpp
     host/runtime/embedding_test.cpp
     host/schema/migration_test.cpp
+    host/schema/parking_test.cpp
     host/schema/values_test.cpp
+    host/schema/versions_test.cpp
     layout/dev_test.cpp
     layout/includes_test.cpp
     lifecycle/model.cpp
     lifecycle/property_test.cpp
+    migration/inventor.cpp
+    migration/model.cpp
+    migration/property_test.cpp
     plugins/samples_test.cpp
+    sandbox/check_test.cpp
     sandbox/console_test.cpp
+    sandbox/faults_test.cpp
     sandbox/run_test.cpp
     sdk/compile_test.cpp
     sdk/package_test.cpp
@@ -83,9 +99,17 @@ target_link_libraries(graft-main-tests PRIVATE fixture_backstage rapidcheck)
 add_dependencies(graft-main-tests fixtures graft-sandbox arena announcer samples)
 
 # On their own, so that the `thread` preset has little to build.
-add_tests(thread host/dispatch/parallel_test.cpp host/runtime/threads_test.cpp)
-add_dependencies(graft-thread-tests fixture_flock_v1 fixture_flock_v2)
+add_tests(thread
+    host/dispatch/parallel_test.cpp
+    host/dispatch/worker_faults_test.cpp
+    host/runtime/threads_test.cpp)
+add_dependencies(graft-thread-tests fixture_caller fixture_faulty_v1 fixture_flock_v1
+                 fixture_flock_v2)
 
 # On their own, because they replace operator new.
-add_tests(allocation host/dispatch/allocation_test.cpp)
-add_dependencies(graft-allocation-tests fixture_steady)
+add_tests(allocation
+    host/dispatch/allocation_test.cpp
+    host/modules/endurance_test.cpp
+    host/modules/out_of_memory_test.cpp
+    support/counted_heap.cpp)
+add_dependencies(graft-allocation-tests fixtures)

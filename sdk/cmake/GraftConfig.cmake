@@ -1,5 +1,5 @@
 # find_package(Graft) gives Graft::sdk and graft_add_plugin(), and needs no other library.
-# An engine asks for `COMPONENTS host` to get Graft::host as well, which needs spdlog.
+# An engine asks for `COMPONENTS host` to get Graft::host as well, which needs spdlog and libdw.
 
 include("${CMAKE_CURRENT_LIST_DIR}/GraftSdkTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/GraftAddPlugin.cmake")

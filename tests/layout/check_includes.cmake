@@ -28,14 +28,14 @@ set(libraries "<(boost/container|nlohmann)/${name}\\.hpp>")
 
 check(sdk/include/graft/abi "<std(int|def)\\.h>|${sibling}" "the ABI needs only two C headers")
 check(sdk/include
-      "<std(int|def)\\.h>|${sibling}|${sdk}|<(concepts|cstddef|cstdint|exception|new|string_view|type_traits|utility)>"
+      "<std(int|def)\\.h>|${sibling}|${sdk}|<(concepts|cstddef|cstdint|exception|new|string_view|type_traits|typeinfo|utility)>"
       "the SDK uses no host, library or container header")
 check(plugins "${standard}|${sibling}|${sdk}" "plugins are built on the SDK alone")
 check(host/include "${public}" "public headers show nothing private")
 check(sandbox "${public}|${sibling}|${system}|<CLI/CLI\\.hpp>"
       "the sandbox uses only the host's public headers")
 
-check(host/src/platform "${public}|${system}|<(boost/(asio|core|dll)|spdlog)/.*>|\"platform/${name}\\.hpp\""
+check(host/src/platform "${public}|${system}|<(boost/(asio|core|dll)|spdlog)/.*>|<backward\\.hpp>|\"platform/${name}\\.hpp\""
       "platform is the lowest folder")
 set(layers platform)
 foreach(layer schema registry world dispatch persist bridge modules runtime)

@@ -1,5 +1,6 @@
 // Random requests, made from outside and from inside every hook, against the reference model.
 // GRAFT_PROPERTY_RUNS and GRAFT_PROPERTY_SEED choose a longer or another search.
+#include "support/property.hpp"
 #include "lifecycle/model.hpp"
 #include "support/checks.hpp"
 #include "support/scratch.hpp"
@@ -8,10 +9,8 @@
 #include <graft/host/runtime.hpp>
 
 #include <rapidcheck.h>
-#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <array>
-#include <cstdlib>
 #include <sstream>
 
 namespace graft::test {
@@ -292,29 +291,13 @@ private:
     host::World* world_ = &runtime_->createWorld();
 };
 
-std::uint64_t setting(const char* name, std::uint64_t otherwise) {
-    const char* text = std::getenv(name);
-    return text != nullptr ? std::stoull(text) : otherwise;
-}
-
 TEST(Lifecycle, RandomRequestsFromOutsideAndFromEveryHookKeepTheContract) {
-    rc::detail::TestParams search;
-    search.seed = setting("GRAFT_PROPERTY_SEED", 1);
-    search.maxSuccess = static_cast<int>(setting("GRAFT_PROPERTY_RUNS", 300));
-    search.maxSize = 200;
-
     Coverage coverage;
     const auto property = [&] {
         const std::vector<Request> script = *rc::gen::container<std::vector<Request>>(requests());
         RC_ASSERT(Game(coverage).play(script) == std::vector<std::string>());
     };
-    rc::detail::TestListenerAdapter silent;
-    const std::unordered_map<std::string, rc::detail::Reproduce> noReplays;
-    const rc::detail::TestResult result =
-        rc::detail::checkTestable(property, rc::detail::TestMetadata(), search, silent, noReplays);
-    std::ostringstream report;
-    rc::detail::printResultMessage(result, report);
-    ASSERT_TRUE(result.is<rc::detail::SuccessResult>()) << report.str();
+    ASSERT_TRUE(holds(300, 200, property));
     EXPECT_EQ(coverage.size(), hooks.size() * verbsInHooks)
         << "not every request was made from every hook";
 }

@@ -140,6 +140,25 @@ TEST_F(Console, ABrokenBuildIsRefusedAndTheOldCodeRunsOn) {
     EXPECT_EQ(ask("get hero game.Health hp"), "101.0");
 }
 
+TEST_F(Console, ForcesAReloadAndListsAndPurgesWhatIsParked) {
+    ask("load " + install("kinds_v1", directory()).string());
+    ask("spawn k.Thing thing");
+    ask("set thing k.Everything small 300");
+    install("kinds_v3", directory());
+    EXPECT_TRUE(contains(ask("reload"), "data_loss: actor thing: k.Everything.small"));
+    EXPECT_TRUE(contains(ask("report"), R"("runningOn":["kinds"])"));
+    EXPECT_TRUE(
+        contains(ask("reload kinds --force"), R"({"path":"small","fate":"reset","values":1})"));
+
+    ask("unload kinds");
+    const std::string parked = R"([{"type":"k.Everything","field":null,"values":1}])";
+    EXPECT_EQ(ask("parked"), parked);
+    EXPECT_EQ(ask("purge k.Nothing"), "absent: nothing is parked of k.Nothing");
+    EXPECT_EQ(ask("purge"), parked);
+    EXPECT_TRUE(contains(ask("load kinds --froce"), "is not --force"));
+    EXPECT_TRUE(contains(ask("load kinds --force"), "applied"));
+}
+
 TEST_F(Console, StepIsNotOkIfAPluginFaults) {
     ask("spawn t.Single x");
     ask(R"(set x t.A throwIn "update")");

@@ -10,13 +10,6 @@ namespace {
 constexpr const char* demo = GRAFT_BINARY_DIR "/lib/graft/plugins/arena";
 constexpr const char* demoScene = GRAFT_SOURCE_DIR "/plugins/arena/scene.json";
 
-/// The exit status, and all that was printed.
-std::string outcomeOf(std::vector<std::string> arguments) {
-    Process process(sandbox(std::move(arguments)));
-    const int status = process.finish();
-    return "exit " + std::to_string(status) + "\n" + process.output() + process.errors();
-}
-
 testing::AssertionResult ends(int status, std::string_view saying,
                               std::vector<std::string> arguments) {
     const std::string text = outcomeOf(std::move(arguments));
@@ -162,7 +155,7 @@ TEST(Run, SaysSoWhenThereIsNothingToRun) {
 }
 
 TEST(CommandLine, ExitsWithTwoOnAWrongCall) {
-    EXPECT_TRUE(ends(2, "run or inspect", {}));
+    EXPECT_TRUE(ends(2, "run, inspect or check", {}));
     EXPECT_TRUE(ends(2, "fly", {"fly"}));
     EXPECT_TRUE(ends(2, "DIR is required", {"run"}));
     EXPECT_TRUE(ends(2, "--fast", {"run", demo, "--fast"}));
@@ -179,7 +172,7 @@ plugin game 1.0.0
 component game.Health (48 bytes)
   hp: float = 100.0 (formerly hitPoints)
   title: string = "rookie"
-  mood: enum = "calm"
+  mood: enum {calm, angry} = "calm"
   hooks: onEnable, onMessage
 
 component game.Regen (4 bytes)

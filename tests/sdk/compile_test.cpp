@@ -111,6 +111,18 @@ TEST(Compiling, FailsAndNamesTheCureForOtherMistakes) {
                          "list this type with GRAFT_TYPE"));
 }
 
+TEST(Compiling, FailsForAMigrationFunctionOrACodecThatCouldNotWork) {
+    EXPECT_TRUE(contains(complaintsAbout("void migrate(const graft::Stored&) {}", ""),
+                         "give it a static constexpr unsigned typeVersion"));
+    EXPECT_TRUE(contains(
+        complaintsAbout("static constexpr unsigned typeVersion = 2; void migrate(int) {}", ""),
+        "migrate must be void migrate(const graft::Stored&)"));
+    EXPECT_TRUE(contains(
+        complaintsAbout("Odd x;", "x", R"(class Odd {}; template <> struct graft::Codec<Odd> {
+        static int encode(const Odd&) { return 0; } static int decode(int) { return 0; } };)"),
+        "Codec<T>::decode must take what encode gives"));
+}
+
 TEST(Compiling, FailsForAParallelComponentWithAnEventHookOrASwarmWithAComponentsUpdate) {
     EXPECT_TRUE(contains(
         complaintsAbout("void start(graft::Actor) {}", "", "", "component<Thing>().parallel()"),

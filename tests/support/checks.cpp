@@ -35,7 +35,7 @@ void must(const host::Status& status) {
 }
 
 host::Report must(host::Report report) {
-    must(report ? host::Status() : report.refusals.front());
+    must(report ? host::Status() : host::Status(report.refusals.front()));
     return report;
 }
 

@@ -95,4 +95,10 @@ std::vector<std::string> sandbox(std::vector<std::string> arguments) {
     return arguments;
 }
 
+std::string outcomeOf(std::vector<std::string> arguments) {
+    Process process(sandbox(std::move(arguments)));
+    const int status = process.finish();
+    return "exit " + std::to_string(status) + "\n" + process.output() + process.errors();
+}
+
 }  // namespace graft::test

@@ -47,4 +47,7 @@ std::string mustRun(std::vector<std::string> command);
 /// The command that runs the built sandbox.
 std::vector<std::string> sandbox(std::vector<std::string> arguments);
 
+/// Runs the sandbox to its end. Gives "exit N" as a line, and then all that it printed.
+std::string outcomeOf(std::vector<std::string> arguments);
+
 }  // namespace graft::test

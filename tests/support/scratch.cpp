@@ -31,6 +31,17 @@ fs::path install(std::string_view name, const fs::path& directory) {
     return file;
 }
 
+fs::path install(std::string_view name, const fs::path& directory, std::string_view script) {
+    std::string bytes = readText(fixture(name));
+    bytes.replace(bytes.find("<the script goes here>"), script.size() + 1,
+                  std::string(script) + '\0');
+    // By way of another folder, so that a watcher never sees it without the script.
+    const fs::path staged = install(name, directory / "staging");
+    writeText(staged, bytes);
+    fs::rename(staged, directory / staged.filename());
+    return directory / staged.filename();
+}
+
 std::string readText(const fs::path& path) {
     const std::ifstream file(path, std::ios::binary);
     if (!file) {

@@ -30,6 +30,9 @@ fs::path fixture(std::string_view name);
 /// Copies a fixture into `directory`, over any other version of it: "tracer_v2" becomes tracer.so.
 fs::path install(std::string_view name, const fs::path& directory);
 
+/// The same for a fixture that reads a script from its own file; see fixtures/script.hpp.
+fs::path install(std::string_view name, const fs::path& directory, std::string_view script);
+
 std::string readText(const fs::path& path);
 /// Makes the folders on the way, and overwrites the file in place.
 void writeText(const fs::path& path, std::string_view text);

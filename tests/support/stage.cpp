@@ -25,7 +25,8 @@ Trace Stage::trace(std::string_view part) {
 
 void Stage::record(const host::LogEntry& entry) {
     const std::string line(entry.text);
-    if (entry.source == "graft") {
+    // Backtraces vary with the compiler, so they stay out of the trace.
+    if (entry.source == "graft" || line.starts_with("  ")) {
         hostLog_ += line + "\n";
         return;
     }

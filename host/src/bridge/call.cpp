@@ -28,7 +28,7 @@ GraftStatus Call::usableType(GraftId id, TypeIndex& type) const {
     }
     if (context_->retiring) {
         const Type& compiled = *context_->entry->declared.at(id).layout;
-        if (compiled.holdsTransient || !sameLayout(compiled, current.prototype->type())) {
+        if (compiled.boundToBuild || !sameLayout(compiled, current.prototype->type())) {
             return errors().fail(GRAFT_ERROR_LAYOUT_CONFLICT, current.name,
                                  " belongs to the next build now");
         }
@@ -73,7 +73,7 @@ GraftStatus Call::readValues(const GraftInitialValue* values, std::uint32_t coun
 GraftStatus Call::logMistake(GraftStatus status) const {
     constexpr std::size_t mostRemembered = 256;
     // The engine asks for its errors, and reports them in its own way.
-    if (!gate().onGameThread() || context_->isEngine) {
+    if (!gate().onGameThread() || context_->build->isEngine) {
         return status;
     }
     auto& logged = context_->build->loggedMistakes;

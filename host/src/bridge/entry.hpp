@@ -74,12 +74,27 @@ GraftStatus callFromElsewhere(Call call, Args... args) {
     return refuseThread(call);
 }
 
+/// A wild pointer in an argument is to fault while it is still the plugin's own doing.
+template <class Argument>
+void readArgumentAhead([[maybe_unused]] Argument argument) {
+    if constexpr (std::is_same_v<Argument, GraftText>) {
+        const std::string_view text = view(argument);
+        readAhead(text.empty() ? nullptr : &text.front());
+        readAhead(text.empty() ? nullptr : &text.back());
+    } else if constexpr (std::is_pointer_v<Argument>) {
+        readAhead(argument);
+    }
+}
+
 /// Makes a table entry of `function(Call, args...)`. No exception leaves it.
 template <auto function, Access access = Access::nowhereElse, class... Args>
 GraftStatus entry(GraftWorld* world, Args... args) noexcept {
     if (world == nullptr) {
         return GRAFT_ERROR_INVALID_ARGUMENT;
     }
+    readAhead(world);
+    (readArgumentAhead(args), ...);
+    const HostSide hostSide;
     const Call call(*static_cast<Context*>(world));
     if (call.context().dispatcher == nullptr) {
         return GRAFT_ERROR_WRONG_PHASE;

@@ -8,7 +8,7 @@ namespace graft::host {
 namespace {
 
 struct Registrar : GraftRegistrar {
-    DescriptionBuilder builder{};
+    DescriptionBuilder builder;
     /// The first failure. Later calls do nothing, since they may build on it.
     Status status{};
 };
@@ -19,6 +19,7 @@ GraftStatus entry(GraftRegistrar* handle, Args... args) noexcept {
     if (handle == nullptr) {
         return GRAFT_ERROR_INVALID_ARGUMENT;
     }
+    const HostSide hostSide;
     auto& registrar = *static_cast<Registrar*>(handle);
     try {
         if (registrar.status) {
@@ -121,6 +122,19 @@ Status addCallback(DescriptionBuilder& builder, const GraftWorldCallback* callba
     return builder.addCallback(readStruct(callback));
 }
 
+Status stayMapped(DescriptionBuilder& builder) {
+    builder.stayMapped();
+    return {};
+}
+
+void noteException(GraftText what) noexcept {
+    noteWordsOfException(view(what));
+}
+
+Error crashedWhileDescribing(const Incident& incident) {
+    return failure(GRAFT_ERROR_FAULT, "describing itself crashed: ", incident.causeAndPlace());
+}
+
 constexpr GraftRegistrarApi registrarApi{.structSize = sizeof(GraftRegistrarApi),
                                          .fail = entry<fail>,
                                          .addDependency = entry<addDependency>,
@@ -142,26 +156,50 @@ constexpr GraftRegistrarApi registrarApi{.structSize = sizeof(GraftRegistrarApi)
                                          .addSystem = entry<addSystem>,
                                          .orderSystems = entry<orderSystems>,
                                          .addService = entry<addService>,
-                                         .addCallback = entry<addCallback>};
+                                         .addCallback = entry<addCallback>,
+                                         .stayMapped = entry<stayMapped>,
+                                         .noteStack = noteStackOfException,
+                                         .noteException = noteException};
 
 }  // namespace
 
-Result<Description> describePlugin(const GraftPlugin* plugin) {
+Result<Description> describePlugin(const GraftPlugin* plugin, Sentry& sentry) {
     const GraftPlugin identity = readStruct(plugin);
     if (identity.abiVersion == 0 || identity.abiVersion > GRAFT_ABI_VERSION) {
         return failure(GRAFT_ERROR_ABI_MISMATCH, "it needs ABI ", identity.abiVersion,
                        ", but this host has ABI ", GRAFT_ABI_VERSION);
     }
-    Registrar registrar{{&registrarApi}};
+    Registrar registrar{{&registrarApi}, DescriptionBuilder(sentry)};
     registrar.status = registrar.builder.setIdentity(view(identity.name), view(identity.version));
-    if (registrar.status && identity.describe != nullptr) {
-        const GraftStatus status = identity.describe(&registrar, identity.userData);
-        if (registrar.status && status < GRAFT_OK) {
-            return failure(status, "describing itself failed: ", graftStatusMeaning(status));
-        }
+    Incident incident;
+    const GraftStatus status =
+        registrar.status && identity.describe != nullptr
+            ? sentry.run(incident, [&] { return identity.describe(&registrar, identity.userData); })
+            : GRAFT_OK;
+    if (const Status unharmed = sentry.takeCrash(); !unharmed || incident.isCrash()) {
+        return unharmed ? crashedWhileDescribing(incident) : unharmed.error();
     }
-    return registrar.status ? Result<Description>(registrar.builder.finish())
-                            : registrar.status.error();
+    if (!registrar.status) {
+        const Error& error = registrar.status.error();
+        return failure(error.code,
+                       error.message.empty() ? graftStatusMeaning(error.code) : error.message,
+                       incident.place());
+    }
+    if (status < GRAFT_OK) {
+        return failure(status, "describing itself failed: ", graftStatusMeaning(status));
+    }
+    return registrar.builder.finish();
+}
+
+Result<Description> describePlugin(GraftPluginEntry entryPoint, Sentry& sentry) {
+    const GraftPlugin* plugin = nullptr;
+    Incident incident;
+    sentry.run(incident, [&] {
+        plugin = entryPoint();
+        readAhead(plugin);
+        return GRAFT_OK;
+    });
+    return incident.isCrash() ? crashedWhileDescribing(incident) : describePlugin(plugin, sentry);
 }
 
 }  // namespace graft::host

@@ -8,6 +8,9 @@
 namespace graft::host {
 
 /// Checks the plugin's ABI version, and lets it describe itself.
-Result<Description> describePlugin(const GraftPlugin* plugin);
+Result<Description> describePlugin(const GraftPlugin* plugin, Sentry& sentry);
+
+/// The same, starting from a library's entry point.
+Result<Description> describePlugin(GraftPluginEntry entryPoint, Sentry& sentry);
 
 }  // namespace graft::host

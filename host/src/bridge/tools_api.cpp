@@ -115,8 +115,17 @@ GraftStatus findService(Call call, GraftId name, std::uint32_t version, std::uin
 }
 
 GraftStatus serviceFault(Call call, GraftText message) {
+    const Site site{"a service"};
+    if (CommandBuffer* commands = call.commands()) {
+        commands->noteReason(view(message));
+        commands->recordFault(call.context(), site, notedException());
+        return GRAFT_QUEUED;
+    }
+    if (!call.gate().onGameThread()) {
+        return GRAFT_ERROR_WRONG_THREAD;
+    }
     call.world().invoker().noteReason(view(message));
-    call.world().invoker().suspend(call.context(), {"a service"});
+    call.world().invoker().suspend(call.context(), site, notedException());
     return GRAFT_OK;
 }
 
@@ -140,7 +149,7 @@ const GraftSwarmsApi& swarmsApi() {
 const GraftServicesApi& servicesApi() {
     static constexpr GraftServicesApi api{.structSize = sizeof(GraftServicesApi),
                                           .find = entry<findService, Access::shared>,
-                                          .fault = entry<serviceFault, Access::command>};
+                                          .fault = entry<serviceFault, Access::shared>};
     return api;
 }
 

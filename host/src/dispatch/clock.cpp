@@ -4,16 +4,17 @@
 
 namespace graft::host {
 
-void Clock::advance(double dt) {
+void Clock::advance(double dt, bool held) {
+    const bool paused = paused_ || held;
     const double scaled = dt * timeScale_;
-    const Flicks passed = paused_ ? 0 : toFlicks(scaled);
+    const Flicks passed = paused ? 0 : toFlicks(scaled);
     now_ += passed;
 
     Flicks steps = 0;
     double alpha = 0;
     accumulated_ = fixedStep_ != 0 ? accumulated_ + passed : 0;
     if (fixedStep_ != 0) {
-        const Flicks due = paused_ ? 0 : accumulated_ / fixedStep_;
+        const Flicks due = paused ? 0 : accumulated_ / fixedStep_;
         steps = std::min<Flicks>(due, maxFixedSteps_);
         dropped_ += (due - steps) * fixedStep_;
         accumulated_ -= due * fixedStep_;
@@ -23,7 +24,7 @@ void Clock::advance(double dt) {
     current_ = {
         .tick = {sizeof(GraftTick), static_cast<float>(scaled), frame() + 1, toSeconds(now_),
                  std::min(static_cast<float>(alpha), belowOne), static_cast<float>(dt)},
-        .paused = paused_,
+        .paused = paused,
         .fixedSteps = static_cast<std::uint32_t>(steps),
         .fixedStep = fixedStep_};
 }

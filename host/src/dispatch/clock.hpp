@@ -41,8 +41,8 @@ public:
 
     explicit Clock(Errors& errors) : errors_(&errors) {}
 
-    /// Begins a frame of up to `longestFrame` seconds.
-    void advance(double dt);
+    /// Begins a frame of up to `longestFrame` seconds. One that is `held` counts as paused.
+    void advance(double dt, bool held);
     const Frame& current() const { return current_; }
     /// The tick of one of its fixed steps, counted from 0.
     GraftTick fixedTick(std::uint32_t step) const;

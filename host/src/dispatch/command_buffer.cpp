@@ -31,10 +31,11 @@ const void* CommandBuffer::keep(const Type& type, const void* value) {
     return copy;
 }
 
-void CommandBuffer::recordFault(Context& context, const Site& site) {
-    record([invoker = invoker_, owner = &context, site, reason = std::exchange(reason_, {})] {
+void CommandBuffer::recordFault(Context& context, const Site& site, const Incident& incident) {
+    record([invoker = invoker_, owner = &context, site, kept = keep(&incident, 1),
+            reason = std::exchange(reason_, {})] {
         invoker->noteReason(reason);
-        invoker->suspend(*owner, site);
+        invoker->suspend(*owner, site, *kept);
         return GRAFT_OK;
     });
 }

@@ -56,7 +56,7 @@ public:
 
     /// The reason that the running hook gives for its failure, and the fault that it may lead to.
     void noteReason(std::string_view reason) { reason_ = keep(reason); }
-    void recordFault(Context& context, const Site& site);
+    void recordFault(Context& context, const Site& site, const Incident& incident);
 
     /// Runs the commands in order, giving each result to `check`, and empties the buffer.
     template <class Check>

@@ -1,11 +1,13 @@
 #pragma once
 
 #include "platform/logger.hpp"
+#include "platform/sentry.hpp"
 #include "registry/catalog.hpp"
 
 #include <graft/abi/world.h>
 
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -26,18 +28,25 @@ struct Context : GraftWorld {
     bool loaded = false;
     /// It is leaving. Its `entry` may be of an old catalog, and only its last callbacks still run.
     bool retiring = false;
-    /// It is the view that the engine has without being a plugin. No fault suspends it.
-    bool isEngine = false;
     /// By system: the state that its `cleanUp` is to see.
     std::vector<void*> systemStates;
 };
 
 /// One build of a plugin, as all Worlds share it.
-struct Build {
+struct Build : Sentry {
+    /// `described` is not read yet.
+    Build(Guard& guard, const Description& described, Logger log)
+        : Sentry(guard, {}), description(&described), logger(std::move(log)) {}
+
     const Description* description;
     Logger logger;
     /// After a fault, none of its hooks, observers or callbacks run.
     bool suspended = false;
+    std::optional<Fault> fault;
+    /// A reload has replaced or unloaded it.
+    bool retiring = false;
+    /// It stands for the engine where that is not a plugin. No fault suspends it.
+    bool isEngine = false;
     /// They outlive their Worlds, because the plugin may keep them for as long as it is mapped.
     std::vector<std::unique_ptr<Context>> contexts{};
     /// Mistakes that were logged once, and would otherwise be logged every frame.

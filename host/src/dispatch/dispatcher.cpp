@@ -35,8 +35,9 @@ Status Dispatcher::step(double dt) {
     const Raised busy = environment().gate.occupy();
     const Raised running(inFrame_);
     invoker_.takeFault();  // One from between frames was logged, and is not this frame's.
-    clock_.advance(dt);
+    clock_.advance(dt, invoker_.holdsWorld());
     runFrame();
+    invoker_.collectCrashes();
     const std::optional<Error> fault = invoker_.takeFault();
     return fault ? Status(*fault) : Status();
 }
@@ -121,6 +122,7 @@ void Dispatcher::endFrame() {
 }
 
 void Dispatcher::flush() {
+    invoker_.collectCrashes();
     // A frame has some twenty flushes, and most find nothing.
     if (!catchUpDue_ && !creation_.hasWaiting() && edits_.queued().empty() &&
         !scripts_.hasPending() && !swarms_.haveChanges()) {
@@ -140,6 +142,7 @@ void Dispatcher::flush() {
 
 GraftClockState Dispatcher::clockState() const {
     GraftClockState state = clock_.state();
+    state.paused = state.paused != 0 || invoker_.holdsWorld() ? 1 : 0;
     state.startPolicy = static_cast<GraftStartPolicy>(drafts_.startPolicy());
     state.postponedMessages = messages_.postponed();
     return state;
@@ -149,6 +152,7 @@ void Dispatcher::activatePlugins() {
     systems_.makeResources();
     timers_.recheck();
     residents_.activate();
+    invoker_.collectCrashes();
 }
 
 void Dispatcher::end() {
@@ -157,6 +161,7 @@ void Dispatcher::end() {
     teardown_.destroyAll(storage_.actors().handles());
     teardown_.finishFrame();
     residents_.leave();
+    invoker_.collectCrashes();
 }
 
 }  // namespace graft::host

@@ -11,6 +11,7 @@
 #include "dispatch/levels.hpp"
 #include "dispatch/markers.hpp"
 #include "dispatch/messages.hpp"
+#include "dispatch/parking.hpp"
 #include "dispatch/pool_keeper.hpp"
 #include "dispatch/random.hpp"
 #include "dispatch/residents.hpp"
@@ -71,6 +72,7 @@ public:
     Scripts& scripts() { return scripts_; }
     Swarms& swarms() { return swarms_; }
     Levels& levels() { return levels_; }
+    Parking& parking() { return parking_; }
     Residents& residents() { return residents_; }
 
 private:
@@ -118,6 +120,7 @@ private:
     Workers workers_{part_, edits_};
     Scripts scripts_{part_, requirements_, creation_, teardown_, ticker_, writes_};
     Levels levels_{part_, drafts_, creation_, activity_, teardown_, broadcasts_};
+    Parking parking_{part_, pools_, messages_, timers_, audience_};
     Residents residents_;
     bool catchUpDue_ = false;
     unsigned inFrame_ = 0;

@@ -186,7 +186,8 @@ void Drafts::discard(GraftActor draft) {
     if (isDraft(draft)) {
         const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
         --open_;
-        pools_->dispose(draft);
+        pools_->vacate(draft);
+        storage_->removeActor(draft);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dispatch/faults.hpp"
 #include "platform/logger.hpp"
 #include "platform/thread_gate.hpp"
 #include "schema/instance.hpp"
@@ -16,6 +17,7 @@ struct Environment {
     Executor* executor;
     /// Null if there is none.
     Profiler* profiler;
+    Faults faults;
     ThreadGate gate{};
 };
 

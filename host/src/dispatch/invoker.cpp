@@ -1,5 +1,7 @@
 #include "dispatch/invoker.hpp"
 
+#include <algorithm>
+
 namespace graft::host {
 namespace {
 
@@ -25,23 +27,24 @@ GraftStatus Invoker::checkCall(GraftActor actor) {
                                              : errors_->fail(GRAFT_ERROR_STALE_HANDLE);
 }
 
-void Invoker::suspend(Context& context, const Site& site) {
-    if (context.build->suspended) {
-        return;
-    }
-    context.build->suspended = !context.isEngine;
-    const Error fault = failure(
-        GRAFT_ERROR_EXCEPTION, context.build->description->name, " threw in ", site.callback,
-        site.type != noType ? concat(" of ", storage_->catalog().type(site.type).name) : "",
-        site.actor != 0 ? concat(" on actor ", storage_->label(site.actor)) : "", ": ", reason_);
-    context.build->logger.write(
-        LogLevel::error,
-        context.retiring || context.isEngine
-            ? fault.message
-            : concat(fault.message, ". It is suspended until its next build or resume"));
-    if (!fault_) {
-        fault_ = fault;
-    }
+void Invoker::suspend(Context& context, const Site& site, const Incident& incident) {
+    auto& culprit = static_cast<Build&>(context.build->culpritOf(incident));
+    reason_ = incident.isCrash() ? incident.cause() : reason_;
+    Fault fault{.plugin = {},
+                .callback = &culprit == context.build
+                                ? std::string(site.callback)
+                                : concat("a service that ", context.build->name(), " called in ",
+                                         site.callback),
+                .type = site.type != noType ? storage_->catalog().type(site.type).name : "",
+                .actor = site.actor != 0 ? storage_->label(site.actor) : "",
+                .cause = reason_};
+    keepFirst(environment_->faults.report(culprit, std::move(fault), incident));
+}
+
+bool Invoker::holdsWorld() const {
+    return environment_->faults.policy() == FaultPolicy::pause &&
+           std::any_of(contexts_.begin(), contexts_.end(),
+                       [](const Context* context) { return context->build->suspended; });
 }
 
 void Invoker::beginZone(const Context* context, const Site& site) const {

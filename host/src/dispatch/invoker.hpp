@@ -22,6 +22,11 @@ struct Site {
     GraftActor actor = 0;
 };
 
+/// Whether a callback that ends with this status is reported, and its plugin suspended.
+constexpr bool isFault(GraftStatus status) {
+    return status == GRAFT_ERROR_EXCEPTION || status == GRAFT_ERROR_FAULT;
+}
+
 /// The one door into gameplay code. It knows whether a callback is running, tells the profiler, and
 /// turns a fault into a report and a suspended plugin.
 class Invoker {
@@ -85,9 +90,10 @@ public:
         }
         const Raised running(calls_);
         const Measured measured(*this, &context, site);
-        const GraftStatus status = call(&context);
-        if (status == GRAFT_ERROR_EXCEPTION) {
-            suspend(context, site);
+        Incident incident;
+        const GraftStatus status = context.build->run(incident, [&] { return call(&context); });
+        if (isFault(status)) {
+            suspend(context, site, incident);
         }
         return status;
     }
@@ -136,13 +142,25 @@ public:
     void noteReason(std::string_view reason) { reason_ = reason; }
     std::string takeReason() { return std::exchange(reason_, {}); }
 
-    /// Reports a fault with the reason that was noted, unless the plugin is suspended already.
-    void suspend(Context& context, const Site& site);
+    /// Reports a fault, unless the plugin is suspended already. An exception gets the reason that
+    /// was noted.
+    void suspend(Context& context, const Site& site, const Incident& incident);
+
+    /// Reports crashes in value operations since this was last called, as having concerned `actor`.
+    void collectCrashes(GraftActor actor = 0) {
+        if (environment_->faults.guard().hasCrashes()) {
+            keepFirst(environment_->faults.collect(actor != 0 ? storage_->label(actor) : ""));
+        }
+    }
+
+    /// Whether the policy pauses the World, because a plugin is suspended.
+    bool holdsWorld() const;
 
     /// The first fault since this was last called.
     std::optional<Error> takeFault() { return std::exchange(fault_, std::nullopt); }
 
 private:
+    void keepFirst(std::optional<Error> fault) { fault_ = fault_ ? fault_ : std::move(fault); }
     void beginZone(const Context* context, const Site& site) const;
 
     Environment* environment_;

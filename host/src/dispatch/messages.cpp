@@ -106,6 +106,19 @@ void Messages::clear() {
     }
 }
 
+void Messages::dropAllOf(TypeIndex type) {
+    std::vector<Envelope> queued = queue_.takeAll();
+    for (std::vector<Envelope>* envelopes : {&held_, &queued}) {
+        std::erase_if(*envelopes, [&](const Envelope& envelope) {
+            if (envelope.payload.type == type) {
+                storage_->stash().drop(envelope.payload);
+            }
+            return envelope.payload.type == type;
+        });
+    }
+    queue_.putFirst(queued.begin(), queued.end());
+}
+
 void Messages::postponeRest() {
     queue_.forEachQueued([&](Envelope& envelope) {
         postponed_ += std::exchange(envelope.postponed, true) ? 0U : 1U;

@@ -35,6 +35,8 @@ public:
     /// Delivers what is queued now. What the handlers send is left for the next pass.
     GraftStatus deliverPass();
     void clear();
+    /// Outside a delivery.
+    void dropAllOf(TypeIndex type);
 
     /// Counts those that the last pass has left.
     void postponeRest();

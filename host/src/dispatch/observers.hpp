@@ -83,7 +83,7 @@ private:
             : id(subscription),
               owner(&context),
               notify(desc.notify),
-              userData(desc.userData, desc.release) {}
+              userData(*context.build, desc.userData, desc.release) {}
 
         GraftSubscription id;
         Context* owner;

@@ -15,7 +15,6 @@ void Residents::admitEngine(Build& build, const PluginEntry& entry) {
     engine_ = &addContext(build);
     engine_->dispatcher = dispatcher_;
     engine_->entry = &entry;
-    engine_->isEngine = true;
 }
 
 Residents::Contexts Residents::prepare(std::span<Build* const> builds) const {
@@ -74,14 +73,23 @@ void Residents::activate() {
         run(*context, GRAFT_ON_LOAD);
     }
     for (Context* context : arrivals) {
-        // A build that faulted on the way in leaves the set-up to its successor.
-        if (!context->build->suspended && seen_.insert(context->build->description->name).second) {
+        // A build that faults on the way in leaves the set-up to its next try, or its successor.
+        if (!seen_.contains(context->build->name())) {
             run(*context, GRAFT_ON_FIRST_LOAD);
+        }
+        if (!context->build->suspended) {
+            seen_.insert(context->build->name());
         }
     }
     for (const auto& [actor, cell] : reloaded) {
         if (storage_->actors().isAlive(actor)) {
             invoker_->call(Hook::onReloaded, actor, cell);
+        }
+    }
+    for (Context* context : arrivals) {
+        if (context->build->suspended) {
+            observers_->cancelAllOf(*context);
+            context->loaded = false;
         }
     }
 }

@@ -42,7 +42,8 @@ public:
     void retire(const Contexts& old);
 
     /// Welcomes the builds that are new: `setUp`, `onLoad`, `onFirstLoad`, and `onReloaded` for the
-    /// values that were there before them.
+    /// values that were there before them. One that faults in any of these enters anew when it
+    /// wakes.
     void activate();
 
     /// Sees off all builds, as the World ends.

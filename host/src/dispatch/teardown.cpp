@@ -125,7 +125,9 @@ void Teardown::tearDown(GraftActor actor) {
         timers_->forget(actor);
         audience_->forget(actor);
     }
-    pools_->dispose(actor);
+    pools_->vacate(actor);
+    invoker_->collectCrashes(actor);
+    storage_->removeActor(actor);
 }
 
 void Teardown::remove(GraftActor actor, Cell cell) {
@@ -137,6 +139,7 @@ void Teardown::remove(GraftActor actor, Cell cell) {
     runLastHooks(actor, alone);
     removing_ = {0, noType};
     storage_->erase(actor, cell.type());
+    invoker_->collectCrashes(actor);
 }
 
 void Teardown::removeSlot(Slots::Slot slot) {

@@ -57,8 +57,8 @@ public:
             const std::uint32_t place = batch_.rows().first();
             view->first = place;
             view->count = place + 1;
-            if (enter(Site{job.site.callback, job.site.type, view->actors[place]}, *view) ==
-                GRAFT_ERROR_EXCEPTION) {
+            if (isFault(
+                    enter(Site{job.site.callback, job.site.type, view->actors[place]}, *view))) {
                 return;  // As it would have ended the plugin's own loop.
             }
             batch_.drop(place);

@@ -27,7 +27,7 @@ void Workers::run(const Sweep& sweep, std::span<const TickJob> jobs, bool perAct
         const Invoker::Measured measured(*invoker_, jobs.front().owner, jobs.front().site);
         const ThreadGate::Vacancy vacancy(environment.gate);
         const Executor::Task task = [](void* context, std::size_t index) {
-            const auto& running = *static_cast<const Round*>(context);
+            auto& running = *static_cast<Round*>(context);
             running.workers->runTask(running, index);
         };
         environment.executor->run(round.tasks, task, &round);
@@ -35,29 +35,41 @@ void Workers::run(const Sweep& sweep, std::span<const TickJob> jobs, bool perAct
     applyCommands(round.tasks);
 }
 
-void Workers::runTask(const Round& round, std::size_t task) noexcept {
+void Workers::runTask(Round& round, std::size_t task) noexcept {
     Lane& lane = *lanes_[task];
     const CommandBuffer::Recording onThisThread(lane.commands);
     const std::size_t end = round.tiles * (task + 1) / round.tasks;
     for (std::size_t tile = round.tiles * task / round.tasks; tile < end; ++tile) {
         for (const TickJob& job : round.jobs) {
             const auto enter = [&](const Site& site, const GraftBatch& batch) {
-                std::optional<Invoker::Measured> measured;
-                if (round.perActor) {
-                    measured.emplace(*invoker_, job.owner, site);
-                }
-                // After a fault the other tiles still run: which had begun would depend on timing.
-                const GraftStatus status =
-                    job.owner->build->suspended ? GRAFT_OK : job.run(job.owner, &batch);
-                if (status == GRAFT_ERROR_EXCEPTION) {
-                    lane.commands.recordFault(*job.owner, site);
-                }
-                return status;
+                return runTile(round, lane, job, site, batch);
             };
             lane.tick.run(*storage_, *round.sweep, job, tile, job.column->page(tile).running,
                           round.perActor, enter);
         }
     }
+}
+
+// After a crash the other tiles still run: which had begun would depend on timing.
+GraftStatus Workers::runTile(Round& round, Lane& lane, const TickJob& job, const Site& site,
+                             const GraftBatch& batch) {
+    Build& build = *job.owner->build;
+    if (build.suspended || round.givenUp.load(std::memory_order_relaxed)) {
+        return GRAFT_OK;
+    }
+    std::optional<Invoker::Measured> measured;
+    if (round.perActor) {
+        measured.emplace(*invoker_, job.owner, site);
+    }
+    Incident incident;
+    const GraftStatus status = build.run(incident, [&] { return job.run(job.owner, &batch); });
+    if (isFault(status)) {
+        lane.commands.recordFault(*job.owner, site, incident);
+    }
+    if (incident.kind() == Fault::Kind::timeout) {
+        round.givenUp = true;
+    }
+    return status;
 }
 
 void Workers::applyCommands(std::size_t tasks) {

@@ -5,6 +5,7 @@
 #include "dispatch/part.hpp"
 #include "dispatch/tile_tick.hpp"
 
+#include <atomic>
 #include <memory>
 #include <span>
 #include <vector>
@@ -38,9 +39,14 @@ private:
         std::size_t tiles;
         std::size_t tasks;
         bool perActor;
+        /// A call has hung. Waiting for the watchdog in each of the other tiles would take too
+        /// long.
+        std::atomic<bool> givenUp = false;
     };
 
-    void runTask(const Round& round, std::size_t task) noexcept;
+    void runTask(Round& round, std::size_t task) noexcept;
+    GraftStatus runTile(Round& round, Lane& lane, const TickJob& job, const Site& site,
+                        const GraftBatch& batch);
     void applyCommands(std::size_t tasks);
 
     Edits* edits_;

@@ -1,12 +1,15 @@
 #include "modules/candidate.hpp"
 
+#include "modules/probe.hpp"
 #include "platform/image.hpp"
 #include "platform/library.hpp"
 #include "platform/text.hpp"
 
 namespace graft::host {
 
-Result<CandidatePtr> takeCandidate(const std::filesystem::path& path, CopyFolder& copies) {
+Result<CandidatePtr> CandidateMaker::take(const std::filesystem::path& path,
+                                          std::optional<std::size_t> trusted,
+                                          const std::atomic<bool>& cancelled) {
     const Result<FinishedFile> file = readFinishedFile(path);
     if (!file) {
         return file.error();
@@ -14,7 +17,7 @@ Result<CandidatePtr> takeCandidate(const std::filesystem::path& path, CopyFolder
     if (const Status status = checkImage(file->bytes); !status) {
         return within(status.error(), path.string(), " ");
     }
-    Result<std::unique_ptr<PrivateCopy>> copy = copies.add(path, file->bytes);
+    Result<std::unique_ptr<PrivateCopy>> copy = copies_.add(path, file->bytes);
     if (!copy) {
         return copy.error();
     }
@@ -23,8 +26,15 @@ Result<CandidatePtr> takeCandidate(const std::filesystem::path& path, CopyFolder
                        " is not a plugin: it does not export " GRAFT_PLUGIN_ENTRY_NAME
                        ", which GRAFT_PLUGIN defines");
     }
-    return std::make_shared<const Candidate>(
-        Candidate{path, file->stamp, std::hash<std::string>()(file->bytes), std::move(*copy)});
+    const std::size_t digest = std::hash<std::string>()(file->bytes);
+    const Result<bool> probed = probeLimit_ > 0 && trusted != digest
+                                    ? probe((*copy)->path(), probeLimit_, cancelled)
+                                    : true;
+    if (!probed) {
+        return within(probed.error(), path.string(), " ");
+    }
+    return std::make_shared<const Candidate>(Candidate{path, file->stamp, digest, std::move(*copy),
+                                                       !mayStayMapped(file->bytes), !*probed});
 }
 
 }  // namespace graft::host

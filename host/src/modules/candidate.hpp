@@ -3,23 +3,43 @@
 #include "platform/files.hpp"
 #include "platform/private_copy.hpp"
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 namespace graft::host {
 
-/// A complete plugin file, privately copied. None of its code has run.
+/// A complete plugin file, privately copied. None of its code has run in this process.
 struct Candidate {
     std::filesystem::path origin;
     FileStamp stamp;
     /// Of its content.
     std::size_t digest = 0;
     std::unique_ptr<PrivateCopy> copy;
+    /// Nothing in it would keep it in memory once it is closed.
+    bool leavesMemory = false;
+    /// It was to be probed, but no process could be started.
+    bool missedProbe = false;
 };
 
 using CandidatePtr = std::shared_ptr<const Candidate>;
 
-/// Any thread.
-Result<CandidatePtr> takeCandidate(const std::filesystem::path& path, CopyFolder& copies);
+/// Reads, checks, copies and probes plugin files. Any thread.
+class CandidateMaker {
+public:
+    /// See RuntimeOptions for both.
+    CandidateMaker(std::filesystem::path temporaryDirectory, double probeLimit)
+        : copies_(std::move(temporaryDirectory)), probeLimit_(probeLimit) {}
+
+    /// Content that has the `trusted` digest has been through a probe, and is spared another.
+    Result<CandidatePtr> take(const std::filesystem::path& path,
+                              std::optional<std::size_t> trusted = {},
+                              const std::atomic<bool>& cancelled = false);
+
+private:
+    CopyFolder copies_;
+    double probeLimit_;
+};
 
 }  // namespace graft::host

@@ -51,14 +51,21 @@ std::vector<fs::path> Discovery::files() const {
     return paths;
 }
 
+Result<CandidatePtr> Discovery::candidateFor(const fs::path& path) const {
+    const Module* running = installation_->findByFile(path);
+    return maker_->take(path,
+                        running != nullptr ? std::optional(running->file()->digest) : std::nullopt);
+}
+
 Intake Discovery::scan(Arrival::Stake stake) {
     Intake intake;
     for (const fs::path& path : files()) {
         const std::optional<FileStamp> stamp = stampOf(path);
         const auto known = known_.find(path);
         const bool dealtWith = known != known_.end() && known->second == stamp;
-        if (stamp && (!dealtWith || installation_->findByFile(path) != nullptr)) {
-            admit(path, {*stamp, takeCandidate(path, *copies_)}, stake, intake);
+        if (stamp && !wasUnloaded(path) &&
+            (!dealtWith || installation_->findByFile(path) != nullptr)) {
+            admit(path, {*stamp, candidateFor(path)}, stake, intake);
         }
     }
     addWaiting(intake);
@@ -103,7 +110,8 @@ void Discovery::admit(const fs::path& path, const Sighting& sighting, Arrival::S
     if (running == nullptr && error.code == GRAFT_ERROR_NOT_A_PLUGIN) {
         installation_->logger().write(LogLevel::warning, concat("skipped: ", error.message));
     } else {
-        intake.failures.push_back(error);
+        intake.failures.push_back({error, running != nullptr ? std::vector{running->name()}
+                                                             : std::vector<std::string>()});
     }
 }
 
@@ -123,7 +131,7 @@ bool Discovery::wasUnloaded(const fs::path& path) const {
 }
 
 Result<Arrival> Discovery::take(const fs::path& path) {
-    Result<CandidatePtr> candidate = takeCandidate(path, *copies_);
+    Result<CandidatePtr> candidate = candidateFor(path);
     if (!candidate) {
         return candidate.error();
     }
@@ -158,17 +166,17 @@ Result<fs::path> Discovery::locate(std::string_view plugin) const {
 
 void Discovery::startWatching() {
     // A file that was being written when it was last read may be finished under the same stamp.
-    std::map<fs::path, FileStamp> settled;
+    std::vector<const Candidate*> settled;
     for (const std::unique_ptr<Module>& module : installation_->modules()) {
-        if (const Candidate* file = module->file()) {
-            settled[file->origin] = file->stamp;
+        if (module->file() != nullptr) {
+            settled.push_back(module->file());
         }
     }
     for (const auto& [path, candidate] : waiting_) {
-        settled[path] = candidate->stamp;
+        settled.push_back(candidate.get());
     }
     watcher_.reset();
-    watcher_ = std::make_unique<Watcher>(directories_, settled, *copies_);
+    watcher_ = std::make_unique<Watcher>(directories_, settled, *maker_);
 }
 
 }  // namespace graft::host

@@ -15,15 +15,15 @@ namespace graft::host {
 /// Builds that are ready for a transaction, and the files that should have been but are not.
 struct Intake {
     std::vector<Arrival> arrivals;
-    std::vector<Error> failures;
+    std::vector<Report::Refusal> failures;
 };
 
 /// Knows the plugin directories, and says which files in them differ from what is running. It
 /// passes over the files of plugins that were unloaded on purpose.
 class Discovery {
 public:
-    Discovery(const Installation& installation, CopyFolder& copies)
-        : installation_(&installation), copies_(&copies) {}
+    Discovery(const Installation& installation, CandidateMaker& maker)
+        : installation_(&installation), maker_(&maker) {}
 
     /// All of them or none.
     Status addDirectories(std::span<const std::filesystem::path> directories);
@@ -47,13 +47,14 @@ public:
 
 private:
     std::vector<std::filesystem::path> files() const;
+    Result<CandidatePtr> candidateFor(const std::filesystem::path& path) const;
     bool wasUnloaded(const std::filesystem::path& path) const;
     void admit(const std::filesystem::path& path, const Sighting& sighting, Arrival::Stake stake,
                Intake& intake);
     void addWaiting(Intake& intake);
 
     const Installation* installation_;
-    CopyFolder* copies_;
+    CandidateMaker* maker_;
     std::vector<std::filesystem::path> directories_;
     /// The state in which each file was last dealt with, so that its problem is told only once.
     std::map<std::filesystem::path, FileStamp> known_;

@@ -6,6 +6,11 @@
 
 namespace graft::host {
 
+Installation::Installation(Environment& environment) : environment_(&environment) {
+    engineBuild_.setName(engine_.name);
+    engineBuild_.isEngine = true;
+}
+
 Installation::~Installation() {
     worlds_.clear();
     catalog_.reset();
@@ -33,6 +38,7 @@ std::vector<PluginStatus> Installation::statuses() const {
         statuses.push_back(history_.at(module->name()));
         statuses.back().state =
             module->build().suspended ? PluginState::suspended : PluginState::loaded;
+        statuses.back().fault = module->build().fault;
     }
     for (const auto& [name, status] : history_) {
         if (find(name) == nullptr) {
@@ -64,6 +70,7 @@ void Installation::endWorld(Dispatcher& world) {
 
 void Installation::resume(Module& module) {
     module.build().suspended = false;
+    module.build().fault.reset();
     for (const std::unique_ptr<Dispatcher>& world : worlds_) {
         world->scheduleCatchUp();
         world->activatePlugins();

@@ -17,7 +17,7 @@ namespace graft::host {
 /// changes the plugins.
 class Installation {
 public:
-    explicit Installation(Environment& environment) : environment_(&environment) {}
+    explicit Installation(Environment& environment);
     Installation(const Installation&) = delete;
     Installation& operator=(const Installation&) = delete;
     ~Installation();
@@ -50,7 +50,8 @@ private:
     Environment* environment_;
     /// These stand for the engine where it is not a plugin.
     Description engine_{.name = "graft"};
-    Build engineBuild_{&engine_, logger()};
+    Guard noGuard_{{.guard = false}};
+    Build engineBuild_{noGuard_, engine_, logger()};
     PluginEntry engineEntry_{&engine_, {}};
     /// Closed, but still in memory. Their code may yet use its contexts.
     std::vector<std::unique_ptr<Module>> pinned_;

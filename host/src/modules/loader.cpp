@@ -35,6 +35,14 @@ bool needsAny(const Module& module, const std::vector<Module*>& others) {
     });
 }
 
+std::string wordsFor(const Report::Refusal& refusal) {
+    return concat("refused: ", refusal.message,
+                  refusal.runningOn.empty()
+                      ? ""
+                      : concat(". The old ", join(refusal.runningOn, " and "),
+                               refusal.runningOn.size() == 1 ? " runs on" : " run on"));
+}
+
 }  // namespace
 
 Report Loader::loadDirectories(std::span<const std::filesystem::path> directories) {
@@ -46,7 +54,7 @@ Report Loader::applyWatched() {
     return attempt(discovery_.watched());
 }
 
-Report Loader::load(std::string_view plugin) {
+Report Loader::load(std::string_view plugin, Loss loss) {
     const Result<std::filesystem::path> path = discovery_.locate(plugin);
     if (!path) {
         return refuse(path.error());
@@ -61,7 +69,7 @@ Report Loader::load(std::string_view plugin) {
     }
     Intake intake;
     intake.arrivals.push_back(std::move(*arrival));
-    return attempt(std::move(intake));
+    return attempt(std::move(intake), loss);
 }
 
 Report Loader::link(Result<std::unique_ptr<Module>> module) {
@@ -73,7 +81,7 @@ Report Loader::link(Result<std::unique_ptr<Module>> module) {
     return attempt(std::move(intake));
 }
 
-Report Loader::reload(std::span<const std::string> plugins) {
+Report Loader::reload(std::span<const std::string> plugins, Loss loss) {
     Intake intake = plugins.empty() ? discovery_.scan(Stake::required) : Intake();
     for (const std::string& plugin : plugins) {
         const Result<Module*> module = running(plugin);
@@ -81,7 +89,8 @@ Report Loader::reload(std::span<const std::string> plugins) {
             module ? discovery_.locate(plugin) : module.error();
         Result<Arrival> arrival = path ? discovery_.take(*path) : path.error();
         if (!arrival) {
-            intake.failures.push_back(arrival.error());
+            intake.failures.push_back(
+                {arrival.error(), module ? std::vector{plugin} : std::vector<std::string>()});
         } else if (&plugin == &*std::find(plugins.begin(), plugins.end(), plugin)) {
             intake.arrivals.push_back(std::move(*arrival));
         }
@@ -90,7 +99,7 @@ Report Loader::reload(std::span<const std::string> plugins) {
         keepWaiting(intake.arrivals);
         intake.arrivals.clear();
     }
-    return attempt(std::move(intake));
+    return attempt(std::move(intake), loss);
 }
 
 Report Loader::unload(std::string_view plugin, bool cascade) {
@@ -110,7 +119,7 @@ Report Loader::unload(std::string_view plugin, bool cascade) {
         return refuse(failure(GRAFT_ERROR_DEPENDENCY, plugin, " is needed by ",
                               join(dependents, ", "), "; unload them first, or ask for a cascade"));
     }
-    return attempt({}, leaving);
+    return attempt({}, Loss::refuse, leaving);
 }
 
 Report Loader::resume(std::string_view plugin) {
@@ -147,39 +156,53 @@ Result<Module*> Loader::running(std::string_view plugin) const {
                    suggestion(plugin, names));
 }
 
-Report Loader::attempt(Intake intake, const std::vector<Module*>& leaving) {
+Report Loader::attempt(Intake intake, Loss loss, const std::vector<Module*>& leaving) {
     std::vector<Arrival>& arrivals = intake.arrivals;
-    Report report;
-    std::vector<Error> refusals;
+    std::vector<Report::Refusal> refusals = std::move(intake.failures);
+    const std::size_t failures = refusals.size();
     bool isNews = false;
+    Report report;
     while (!arrivals.empty() || !leaving.empty()) {
         Objection objection;
         {
-            Transaction transaction(*installation_, arrivals, leaving);
+            Transaction transaction(*installation_, arrivals, leaving, loss);
             objection = transaction.run();
             if (!objection) {
                 report = transaction.takeReport();
                 break;
             }
+            report.steps = transaction.takeReport().steps;
         }
-        refusals.push_back(objection->error);
         const auto dispensable = findDispensable(arrivals, *objection);
-        if (dispensable == arrivals.end()) {
-            isNews = true;
-            keepWaiting(arrivals);
-            break;
+        const bool isFinal = dispensable == arrivals.end();
+        const std::span<const Arrival> turnedAway =
+            isFinal ? std::span(arrivals) : std::span(&*dispensable, 1);
+        refusals.push_back({objection->error, runningOn(turnedAway), objection->waitingFor});
+        isNews = isNews || isFinal || dispensable->stake != Stake::waiting;
+        if (isFinal ||
+            dispensable->module) {  // One that cannot even be staged has nothing to wait for.
+            keepWaiting(turnedAway);
         }
-        isNews = isNews || dispensable->stake != Stake::waiting;
-        if (dispensable->module) {  // One that cannot even be staged has nothing to wait for.
-            keepWaiting({&*dispensable, 1});
+        if (isFinal) {
+            break;
         }
         arrivals.erase(dispensable);
     }
-    report.refusals = std::move(intake.failures);
-    if (isNews) {
-        report.refusals.insert(report.refusals.end(), refusals.begin(), refusals.end());
-    }
+    refusals.resize(isNews ? refusals.size() : failures);
+    report.refusals = std::move(refusals);
     return logged(std::move(report));
+}
+
+std::vector<std::string> Loader::runningOn(std::span<const Arrival> arrivals) const {
+    std::vector<std::string> names;
+    for (const Arrival& arrival : arrivals) {
+        if (const Module* old = arrival.candidate
+                                    ? installation_->findByFile(arrival.candidate->origin)
+                                    : nullptr) {
+            names.push_back(old->name());
+        }
+    }
+    return names;
 }
 
 void Loader::keepWaiting(std::span<const Arrival> arrivals) {
@@ -190,20 +213,30 @@ void Loader::keepWaiting(std::span<const Arrival> arrivals) {
     }
 }
 
-Report Loader::refuse(Error error) const {
+Report Loader::refuse(Error error) {
     Report report;
-    report.refusals.push_back(std::move(error));
+    report.refusals.push_back({std::move(error)});
     return logged(std::move(report));
 }
 
-Report Loader::logged(Report report) const {
-    for (const Error& refusal : report.refusals) {
-        installation_->logger().write(LogLevel::error, concat("refused: ", refusal.message));
+Report Loader::logged(Report report) noexcept {
+    if (report.outcome != Report::Outcome::applied && report) {
+        return {};
     }
-    if (report.outcome == Report::Outcome::applied) {
-        installation_->logger().write(LogLevel::info, summarise(report));
-    } else if (!report.refusals.empty()) {
-        report.outcome = Report::Outcome::refused;
+    report.outcome =
+        report.outcome == Report::Outcome::applied ? report.outcome : Report::Outcome::refused;
+    try {
+        last_ = report;
+        for (const Report::Refusal& refusal : report.refusals) {
+            installation_->logger().write(
+                refusal.waitingFor.empty() ? LogLevel::error : LogLevel::warning,
+                wordsFor(refusal));
+        }
+        if (report.outcome == Report::Outcome::applied) {
+            installation_->logger().write(LogLevel::info, summarise(report));
+        }
+    } catch (const std::bad_alloc&) {
+        // The caller still has to learn what happened.
     }
     return report;
 }

@@ -14,28 +14,36 @@ namespace graft::host {
 /// must not be used while the installation is busy. Runtime documents the requests.
 class Loader {
 public:
-    Loader(Installation& installation, CopyFolder& copies)
-        : installation_(&installation), discovery_(installation, copies) {}
+    Loader(Installation& installation, CandidateMaker& maker)
+        : installation_(&installation), discovery_(installation, maker) {}
 
     Report loadDirectories(std::span<const std::filesystem::path> directories);
-    Report load(std::string_view plugin);
+    Report load(std::string_view plugin, Loss loss);
     Report link(Result<std::unique_ptr<Module>> module);
-    Report reload(std::span<const std::string> plugins);
+    Report reload(std::span<const std::string> plugins, Loss loss);
     Report unload(std::string_view plugin, bool cascade);
     Report resume(std::string_view plugin);
 
     void watch() { discovery_.startWatching(); }
     Report applyWatched();
 
+    Report refuse(Error error);
+
+    /// Of the latest request that applied or refused anything.
+    const Report& lastReport() const { return last_; }
+
 private:
     Result<Module*> running(std::string_view plugin) const;
-    Report refuse(Error error) const;
-    Report attempt(Intake intake, const std::vector<Module*>& leaving = {});
+
+    Report attempt(Intake intake, Loss loss = Loss::refuse,
+                   const std::vector<Module*>& leaving = {});
+    std::vector<std::string> runningOn(std::span<const Arrival> arrivals) const;
     void keepWaiting(std::span<const Arrival> arrivals);
-    Report logged(Report report) const;
+    Report logged(Report report) noexcept;
 
     Installation* installation_;
     Discovery discovery_;
+    Report last_;
 };
 
 }  // namespace graft::host

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dispatch/context.hpp"
+#include "dispatch/environment.hpp"
 #include "modules/candidate.hpp"
 #include "platform/library.hpp"
 #include "registry/description.hpp"
@@ -14,16 +15,16 @@ namespace graft::host {
 class Module {
 public:
     /// Runs the library's static initialisers, and its description.
-    static Result<std::unique_ptr<Module>> open(CandidatePtr candidate, const Logger& logger);
+    static Result<std::unique_ptr<Module>> open(CandidatePtr candidate, Environment& environment);
 
     /// For a plugin that is part of the program.
-    static Result<std::unique_ptr<Module>> link(const GraftPlugin& plugin, const Logger& logger);
+    static Result<std::unique_ptr<Module>> link(const GraftPlugin& plugin,
+                                                Environment& environment);
 
-    Module(CandidatePtr candidate, std::optional<Library> library, Description description,
-           const Logger& logger);
+    Module(CandidatePtr candidate, Environment& environment);
     Module(const Module&) = delete;
     Module& operator=(const Module&) = delete;
-    ~Module() = default;
+    ~Module();
 
     const Description& description() const { return description_; }
     const std::string& name() const { return description_.name; }
@@ -31,15 +32,25 @@ public:
     const Candidate* file() const { return candidate_.get(); }
     Build& build() { return build_; }
 
-    /// Lets go of the code, once nothing else points into it. Returns whether it left memory.
-    bool close();
+    /// Runs the last of its code, once nothing else points into it: the destructors of its closures
+    /// and statics. A crash in them can still be traced until `close`.
+    void release() noexcept;
+
+    /// Lets go of the code. Returns whether it left memory.
+    bool close() noexcept;
+
+    /// Never lets go of it, since something may still point into it.
+    void abandon() noexcept;
 
 private:
+    void adopt(Description description);
+
     // Destroyed from the bottom: closures need the code, and static destructors may use contexts.
     CandidatePtr candidate_;
     Build build_;
     std::optional<Library> library_;
     Description description_;
+    bool abandoned_ = false;
 };
 
 }  // namespace graft::host

@@ -1,7 +1,8 @@
 #include "modules/transaction.hpp"
 
-#include "modules/type_changes.hpp"
+#include "modules/changes.hpp"
 #include "registry/linker.hpp"
+#include "world/reclaim.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -10,6 +11,8 @@ namespace graft::host {
 namespace {
 
 using Action = Report::PluginChange::Action;
+
+constexpr std::size_t stepCount = 6;
 
 std::string sourceOf(const Module& module) {
     return module.file() != nullptr ? module.file()->origin.string() : "the program";
@@ -24,17 +27,24 @@ Refusal duplicate(const Module& first, const Module& second) {
 }  // namespace
 
 Transaction::Transaction(Installation& installation, std::span<Arrival> arrivals,
-                         std::vector<Module*> leaving)
+                         std::vector<Module*> leaving, Loss loss)
+
     : installation_(&installation),
       busy_(installation.environment_->gate.occupy()),
       arrivals_(arrivals),
-      leaving_(std::move(leaving)) {}
+      leaving_(std::move(leaving)),
+      loss_(loss) {
+    report_.steps.reserve(stepCount);
+}
 
 Objection Transaction::run() {
+    Faults& faults = installation_->environment_->faults;
+    faults.collect();
     Objection objection = timed("stage", &Transaction::stage);
     objection = objection ? objection : timed("plan", &Transaction::plan);
     objection = objection ? objection : timed("migrate", &Transaction::migrate);
     if (!objection) {
+        const Faults::Recording recording(faults, report_.faults);
         timed("commit", &Transaction::commit);
         timed("retire", &Transaction::retire);
         timed("activate", &Transaction::activate);
@@ -50,7 +60,7 @@ Objection Transaction::timed(const char* name, Step step) {
         (this->*step)();
     } else {
         try {
-            objection = (this->*step)();
+            objection = blameCrashes((this->*step)());
         } catch (const std::bad_alloc&) {
             objection = {failure(GRAFT_ERROR_OUT_OF_MEMORY, "memory ran out in the step ", name),
                          {}};
@@ -61,15 +71,34 @@ Objection Transaction::timed(const char* name, Step step) {
     return objection;
 }
 
+// A destructor cannot fail, so its crash shows only here. The old code is not suspended for one: it
+// may be just what the user is replacing.
+Objection Transaction::blameCrashes(Objection objection) {
+    for (const Arrival& arrival : arrivals_) {
+        const Status unharmed = arrival.module ? arrival.module->build().takeCrash() : Status();
+        if (!unharmed && !objection) {
+            objection = {within(unharmed.error(), arrival.module->name(), ": "),
+                         {arrival.module->name()}};
+        }
+    }
+    installation_->environment_->faults.guard().takeCrashes();
+    return objection;
+}
+
 Objection Transaction::stage() {
     for (Arrival& arrival : arrivals_) {
         if (!arrival.module) {
             Result<std::unique_ptr<Module>> opened =
-                Module::open(arrival.candidate, installation_->logger());
+                Module::open(arrival.candidate, *installation_->environment_);
             if (!opened) {
                 return Refusal{opened.error(), {arrival.candidate->origin.string()}};
             }
             arrival.module = std::move(*opened);
+            if (arrival.candidate->missedProbe) {
+                installation_->logger().write(
+                    LogLevel::warning, concat("no probe process could be started, so ",
+                                              arrival.module->name(), " was opened without one"));
+            }
         }
     }
     return {};
@@ -103,6 +132,8 @@ Objection Transaction::plan() {
     }
     modules_.resize(next_.size());
     recordPlugins();
+    planChanges(*installation_->catalog_, *catalog_, report_);
+    installation_->pinned_.reserve(installation_->pinned_.size() + leaving_.size());
     return {};
 }
 
@@ -163,19 +194,17 @@ Objection Transaction::migrate() {
     for (Module* module : next_) {
         builds.push_back(&module->build());
     }
-    std::set<TypeIndex> migrated;
+
     for (const std::unique_ptr<Dispatcher>& world : installation_->worlds_) {
-        worlds_.push_back({world.get(), StorageMigration(world->storage(), *catalog_)});
+        worlds_.push_back(
+            {world.get(), StorageMigration(world->storage(), *catalog_, loss_, findings_)});
         WorldChange& change = worlds_.back();
         if (Objection objection = change.storage.prepare()) {
             return objection;
         }
         change.contexts = world->residents().prepare(builds);
-        report_.migratedValues += change.storage.migratedValues();
-        migrated.insert(change.storage.migratedTypes().begin(),
-                        change.storage.migratedTypes().end());
     }
-    report_.types = typeChanges(*installation_->catalog_, *catalog_, migrated);
+    addFindings(std::exchange(findings_, {}), *catalog_, report_);
     return {};
 }
 
@@ -194,6 +223,9 @@ void Transaction::commit() noexcept {
     history_.swap(installation_->history_);
     catalog_.swap(installation_->catalog_);
 
+    for (Module* module : leaving_) {
+        module->build().retiring = true;
+    }
     const bool wakes = std::any_of(leaving_.begin(), leaving_.end(),
                                    [](Module* module) { return module->build().suspended; });
     for (WorldChange& change : worlds_) {
@@ -206,20 +238,44 @@ void Transaction::commit() noexcept {
     report_.outcome = Report::Outcome::applied;
 }
 
-void Transaction::retire() {
-    for (const WorldChange& change : worlds_) {
-        change.world->residents().retire(change.contexts);
+bool Transaction::seeOffOldBuilds() noexcept {
+    try {
+        for (const WorldChange& change : worlds_) {
+            change.world->residents().retire(change.contexts);
+        }
+        worlds_.clear();
+        catalog_.reset();
+        installation_->environment_->faults.collect();
+        for (auto module = modules_.rbegin(); module != modules_.rend(); ++module) {
+            if (*module) {
+                (*module)->release();
+            }
+        }
+        installation_->environment_->faults.collect();
+        return true;
+    } catch (const std::bad_alloc&) {
+        worlds_.clear();
+        catalog_.reset();
+        return false;
     }
-    worlds_.clear();
-    catalog_.reset();
+}
+
+void Transaction::retire() noexcept {
+    const bool seenOff = seeOffOldBuilds();
     for (; !modules_.empty(); modules_.pop_back()) {
         std::unique_ptr<Module>& module = modules_.back();
         if (!module) {
             continue;
         }
+        if (!seenOff) {
+            module->abandon();
+        }
         const bool unmapped = module->close();
         for (Report::PluginChange& change : report_.plugins) {
-            change.unmapped = change.name == module->name() ? unmapped : change.unmapped;
+            if (change.name == module->name()) {
+                change.unmapped = unmapped;
+                change.askedToStay = module->description().staysMapped;
+            }
         }
         if (!unmapped) {
             installation_->pinned_.push_back(std::move(module));
@@ -227,11 +283,36 @@ void Transaction::retire() {
     }
 }
 
-void Transaction::activate() {
-    // By index, since an engine's callback may add a World.
-    const std::size_t count = installation_->worlds_.size();
-    for (std::size_t i = 0; i < count; ++i) {
-        installation_->worlds_[i]->activatePlugins();
+void Transaction::reclaimLateRenames() {
+    const Catalog& catalog = *installation_->catalog_;
+    for (const std::unique_ptr<Dispatcher>& world : installation_->worlds_) {
+        const Invoker::Scope scope(world->invoker());  // Destructors are plugin code too.
+        for (const Catalog::LateRename rename : catalog.lateRenames()) {
+            if (reclaim(world->storage(), rename, findings_)) {
+                world->scheduleCatchUp();
+            }
+        }
+    }
+    addFindings(findings_, catalog, report_);
+}
+
+void Transaction::activate() noexcept {
+    try {
+        reclaimLateRenames();
+        // By index, since an engine's callback may add a World.
+        const std::size_t count = installation_->worlds_.size();
+        for (std::size_t i = 0; i < count; ++i) {
+            installation_->worlds_[i]->activatePlugins();
+        }
+    } catch (const std::bad_alloc&) {
+        for (const Report::PluginChange& change : report_.plugins) {
+            if (Module* module = installation_->find(change.name)) {
+                module->build().suspended = true;
+                module->build().logger.write(LogLevel::error,
+                                             "memory ran out as it entered the World. It is "
+                                             "suspended until its next build or resume");
+            }
+        }
     }
 }
 

@@ -35,7 +35,7 @@ class Transaction {
 public:
     /// An arrival replaces the running build that has its name or came from its file.
     Transaction(Installation& installation, std::span<Arrival> arrivals,
-                std::vector<Module*> leaving);
+                std::vector<Module*> leaving, Loss loss);
     Transaction(const Transaction&) = delete;
     Transaction& operator=(const Transaction&) = delete;
     ~Transaction() = default;
@@ -43,7 +43,7 @@ public:
     /// Once. On a refusal, the arrivals' plugins are named by their files if they were not staged.
     Objection run();
 
-    /// After `run` has succeeded.
+    /// After `run`. For a refusal only its steps count.
     Report takeReport() { return std::move(report_); }
 
 private:
@@ -57,12 +57,15 @@ private:
     Objection plan();
     Objection migrate();
     void commit() noexcept;
-    void retire();
-    void activate();
+    void retire() noexcept;
+    void activate() noexcept;
 
     Objection findReplaced(const Arrival& arrival);
     bool isLeaving(const Module* module) const;
     void recordPlugins();
+    Objection blameCrashes(Objection objection);
+    bool seeOffOldBuilds() noexcept;
+    void reclaimLateRenames();
 
     /// Runs a step, and notes its time in the report.
     template <class Step>
@@ -72,7 +75,9 @@ private:
     Raised<std::atomic<unsigned>> busy_;
     std::span<Arrival> arrivals_;
     std::vector<Module*> leaving_;
+    Loss loss_;
     Report report_;
+    Findings findings_;
 
     /// The plugins as they will be, in load order.
     std::vector<Module*> next_;

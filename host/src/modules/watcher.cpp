@@ -13,10 +13,11 @@ constexpr auto patience = 1s;
 }  // namespace
 
 Watcher::Watcher(std::vector<std::filesystem::path> directories,
-                 const std::map<std::filesystem::path, FileStamp>& known, CopyFolder& copies)
-    : directories_(std::move(directories)), copies_(&copies), watch_(directories_) {
-    for (const auto& [path, stamp] : known) {
-        files_[path] = {.stamp = stamp, .done = true};
+                 std::span<const Candidate* const> known, CandidateMaker& maker)
+    : directories_(std::move(directories)), maker_(&maker), watch_(directories_) {
+    for (const Candidate* candidate : known) {
+        files_[candidate->origin] = {.stamp = candidate->stamp, .done = true};
+        trusted_[candidate->origin] = candidate->digest;
     }
     thread_ = std::thread([this] { run(); });
 }
@@ -38,11 +39,16 @@ Watcher::Sightings Watcher::take() {
 
 void Watcher::run() {
     while (!stopping_) {
-        const bool busy = scan();
-        // A notice outranks the stamp, which misses two writes within one tick of the clock.
-        for (const std::filesystem::path& written :
-             watch_.wait(busy ? busyInterval : idleInterval)) {
-            files_.erase(written);
+        try {
+            const bool busy = scan();
+            // A notice outranks the stamp, which misses two writes within one tick of the clock.
+            for (const std::filesystem::path& written :
+                 watch_.wait(busy ? busyInterval : idleInterval)) {
+                files_.erase(written);
+            }
+        } catch (const std::bad_alloc&) {
+            files_.clear();  // Whatever was seen in this round is lost, so all is looked at again.
+            std::this_thread::sleep_for(idleInterval);
         }
     }
 }
@@ -77,13 +83,15 @@ bool Watcher::examine(const std::filesystem::path& path, Sightings& found) {
     if (file.done) {
         return false;
     }
-    Result<CandidatePtr> candidate = takeCandidate(path, *copies_);
+    Result<CandidatePtr> candidate = maker_->take(path, trusted_[path], stopping_);
     if (candidate) {
+        trusted_[path] = (*candidate)->digest;
         file = {.stamp = (*candidate)->stamp, .done = true};
         found.emplace(path, Sighting{file.stamp, std::move(candidate)});
         return false;
     }
-    if (Clock::now() - file.changed < patience) {
+    // One that reached its probe was whole.
+    if (candidate.error().code != GRAFT_ERROR_FAULT && Clock::now() - file.changed < patience) {
         return true;
     }
     // Closing a file leaves its stamp alone, so an incomplete one has to be tried again.

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <map>
 #include <mutex>
+#include <span>
 #include <thread>
 #include <vector>
 
@@ -23,9 +24,9 @@ class Watcher {
 public:
     using Sightings = std::map<std::filesystem::path, Sighting>;
 
-    /// Files that still have their `known` stamps are not looked at.
-    Watcher(std::vector<std::filesystem::path> directories,
-            const std::map<std::filesystem::path, FileStamp>& known, CopyFolder& copies);
+    /// Files that are still as they were for the `known` candidates are not looked at.
+    Watcher(std::vector<std::filesystem::path> directories, std::span<const Candidate* const> known,
+            CandidateMaker& maker);
     Watcher(const Watcher&) = delete;
     Watcher& operator=(const Watcher&) = delete;
     ~Watcher();
@@ -49,9 +50,11 @@ private:
     bool examine(const std::filesystem::path& path, Sightings& found);
 
     std::vector<std::filesystem::path> directories_;
-    CopyFolder* copies_;
+    CandidateMaker* maker_;
     DirectoryWatch watch_;
     std::map<std::filesystem::path, File> files_;
+    /// The digest with which each file last passed its probe.
+    std::map<std::filesystem::path, std::optional<std::size_t>> trusted_;
 
     std::mutex mutex_;
     Sightings sightings_;

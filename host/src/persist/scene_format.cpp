@@ -1,7 +1,8 @@
 #include "persist/scene_format.hpp"
 
 #include "platform/text.hpp"
-#include "schema/decoder.hpp"
+
+#include "schema/mention.hpp"
 
 #include <algorithm>
 

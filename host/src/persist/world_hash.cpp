@@ -37,9 +37,16 @@ private:
 
     const std::string& nameOf(TypeIndex type) const { return storage_->catalog().type(type).name; }
 
-    void addValue(const Type& type, const void* value, const Value* parked) {
-        digest_.value(encode(type, value));
-        digest_.value(parked != nullptr ? *parked : Value());
+    void addValue(const Type& type, const void* value, const ParkedValues* parked) {
+        const Result<Value> content = encode(type, value);
+        digest_.value(content ? *content : Value());
+        Value::List pairs;
+        for (const ParkedValue& each :
+             parked != nullptr ? *parked : std::span<const ParkedValue>()) {
+            pairs.emplace_back(Value::List{each.origin->name, each.value});
+        }
+        std::sort(pairs.begin(), pairs.end());
+        digest_.value(pairs);
     }
 
     void addCell(Cell cell) {
@@ -62,7 +69,7 @@ private:
     void addClock() {
         const GraftClockState clock = world_->clockState();
         digest_.numbers({clock.frame, world_->clock().now(), world_->clock().accumulated(),
-                         clock.paused, clock.maxFixedSteps, clock.startPolicy,
+                         world_->clock().state().paused, clock.maxFixedSteps, clock.startPolicy,
                          world_->random().state()});
         digest_.value(Value::List{clock.timeScale, clock.fixedStep});
     }

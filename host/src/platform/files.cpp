@@ -2,11 +2,13 @@
 
 #include "platform/descriptor.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <csignal>
+#include <memory>
 
 namespace graft::host {
 namespace {
@@ -84,23 +86,30 @@ Result<FinishedFile> readFinishedFile(const fs::path& path) {
     return failure(GRAFT_ERROR_INCOMPLETE_FILE, path.string(), " is still being written");
 }
 
-Result<std::vector<fs::path>> listLibraries(const fs::path& directory) {
-    std::vector<fs::path> libraries;
-    std::error_code error;
-    for (fs::directory_iterator entry(directory, error), end; !error && entry != end;
-         entry.increment(error)) {
-        const fs::path& path = entry->path();
-        if (path.extension() == ".so" && !path.filename().string().starts_with('.') &&
-            stampOf(path)) {
-            libraries.push_back(path);
+Result<std::vector<fs::path>> listDirectory(const fs::path& directory) {
+    const std::unique_ptr<DIR, int (*)(DIR*)> stream(::opendir(directory.c_str()), ::closedir);
+    if (!stream) {
+        return systemFailure("read the directory", directory);
+    }
+    std::vector<fs::path> entries;
+    while (const dirent* entry = ::readdir(stream.get())) {
+        if (const std::string_view name = entry->d_name; name != "." && name != "..") {
+            entries.push_back(directory / name);
         }
     }
-    if (error) {
-        return failure(GRAFT_ERROR_IO, "cannot read the plugin directory ", directory.string(),
-                       ": ", error.message());
+    std::sort(entries.begin(), entries.end());
+    return entries;
+}
+
+Result<std::vector<fs::path>> listLibraries(const fs::path& directory) {
+    Result<std::vector<fs::path>> entries = listDirectory(directory);
+    if (entries) {
+        std::erase_if(*entries, [](const fs::path& path) {
+            return path.extension() != ".so" || path.filename().string().starts_with('.') ||
+                   !stampOf(path);
+        });
     }
-    std::sort(libraries.begin(), libraries.end());
-    return libraries;
+    return entries;
 }
 
 }  // namespace graft::host

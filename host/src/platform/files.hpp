@@ -34,6 +34,10 @@ struct FinishedFile {
 /// Reads a regular file, or fails with GRAFT_ERROR_INCOMPLETE_FILE if it is open for writing.
 Result<FinishedFile> readFinishedFile(const std::filesystem::path& path);
 
+/// All that is in a directory, sorted. The standard library's iterator would do, but it ends the
+/// process if memory runs out.
+Result<std::vector<std::filesystem::path>> listDirectory(const std::filesystem::path& directory);
+
 /// The files in `directory` that are named like shared libraries, sorted. Hidden ones are left out.
 Result<std::vector<std::filesystem::path>> listLibraries(const std::filesystem::path& directory);
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 
 namespace graft::host {
 namespace {
@@ -59,6 +60,18 @@ bool isWhole(std::string_view bytes, const Elf64_Ehdr& header) {
                    .sh_type == SHT_STRTAB;
 }
 
+/// Whether some record of a section of that type matches.
+template <class Record, class Matches>
+bool anyRecord(std::string_view bytes, Elf64_Word type, Matches matches) {
+    const auto header = recordAt<Elf64_Ehdr>(bytes, 0);
+    return !tableFits<Elf64_Shdr>(
+        bytes, header.e_shoff, header.e_shnum, [&](const Elf64_Shdr& section) {
+            return section.sh_type != type ||
+                   tableFits<Record>(bytes, section.sh_offset, section.sh_size / sizeof(Record),
+                                     std::not_fn(matches));
+        });
+}
+
 std::size_t countClimbs(std::string_view searchPath) {
     std::size_t climbs = 0;
     for (std::size_t at = searchPath.find("/.."); at != std::string_view::npos;
@@ -89,6 +102,18 @@ Status checkImage(std::string_view bytes) {
     }
     return failure(GRAFT_ERROR_INCOMPLETE_FILE, "is truncated or not completely written (",
                    bytes.size(), " bytes)");
+}
+
+bool mayStayMapped(std::string_view bytes) {
+    const auto isUnique = [](const Elf64_Sym& symbol) {
+        return ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE;
+    };
+    const auto isNoDelete = [](const Elf64_Dyn& entry) {
+        return entry.d_tag == DT_FLAGS_1 && (entry.d_un.d_val & DF_1_NODELETE) != 0;
+    };
+    return bytes.find("__cxa_thread_atexit") != std::string_view::npos ||
+           anyRecord<Elf64_Sym>(bytes, SHT_DYNSYM, isUnique) ||
+           anyRecord<Elf64_Dyn>(bytes, SHT_DYNAMIC, isNoDelete);
 }
 
 // Searching all bytes, not only the run path, also covers names that the plugin opens by itself.

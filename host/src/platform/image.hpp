@@ -13,6 +13,10 @@ namespace graft::host {
 /// kill the process. The message is a predicate, to follow the file's name.
 Status checkImage(std::string_view bytes);
 
+/// For a whole library: whether it has any of the things that can keep it in memory once it is
+/// closed. They are a thread_local with a destructor, a unique symbol, and the linker's `nodelete`.
+bool mayStayMapped(std::string_view bytes);
+
 /// If the library looks for others relative to its own folder, how many folders it climbs.
 std::optional<std::size_t> originClimb(std::string_view bytes);
 

@@ -1,10 +1,13 @@
 #pragma once
 
+#include "platform/sentry.hpp"
+
 #include <graft/abi/plugin.h>
 #include <graft/host/result.hpp>
 
 #include <filesystem>
 #include <memory>
+#include <span>
 
 namespace boost::dll {
 class shared_library;
@@ -20,12 +23,22 @@ public:
     static Result<Library> open(const std::filesystem::path& path);
 
     GraftPluginEntry entry() const { return entry_; }
+    CodeRange code() const { return code_; }
+
+    /// Keeps it in memory for good.
+    void pin() noexcept;
+
+    /// Runs the destructors of its statics ahead of closing it, those that have not run yet.
+    void destroyStatics() const;
 
 private:
     Library(std::shared_ptr<boost::dll::shared_library> library, GraftPluginEntry function);
 
     std::shared_ptr<boost::dll::shared_library> library_;
     GraftPluginEntry entry_;
+    CodeRange code_;
+    /// Its initialised data.
+    std::span<void*> data_;
 };
 
 /// Whether the file exports a plugin's entry point. It runs none of the file's code.

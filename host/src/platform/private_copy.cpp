@@ -1,13 +1,16 @@
 #include "platform/private_copy.hpp"
 
 #include "platform/descriptor.hpp"
+#include "platform/files.hpp"
 #include "platform/image.hpp"
 #include "platform/library.hpp"
 
 #include <fcntl.h>
+#include <ftw.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <mutex>
@@ -20,19 +23,19 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view folderPrefix = "graft-plugins-";
 
-void removeTree(const fs::path& path) {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
+/// It follows no link, and throws nothing, since destructors call it.
+void removeTree(const fs::path& path) noexcept {
+    constexpr int mostOpen = 16;
+    const auto removeOne = [](const char* entry, const struct stat*, int, FTW*) {
+        std::remove(entry);
+        return 0;
+    };
+    ::nftw(path.c_str(), removeOne, mostOpen, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
 std::vector<fs::path> entriesOf(const fs::path& folder) {
-    std::vector<fs::path> entries;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-        entries.push_back(entry->path());
-    }
-    return entries;
+    Result<std::vector<fs::path>> entries = listDirectory(folder);
+    return entries ? std::move(*entries) : std::vector<fs::path>();
 }
 
 /// A folder's owner holds its lock, which the kernel frees however the owner ends.

@@ -2,7 +2,14 @@
 
 #include "platform/text.hpp"
 
+#include <algorithm>
+
 namespace graft::host {
+
+bool Catalog::hasPlugin(std::string_view name) const {
+    return std::any_of(plugins_.begin(), plugins_.end(),
+                       [&](const PluginEntry& entry) { return entry.description->name == name; });
+}
 
 std::optional<TypeIndex> Catalog::findType(GraftId id) const {
     const auto found = typesById_.find(id);

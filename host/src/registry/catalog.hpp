@@ -51,6 +51,8 @@ struct TypeEntry {
     const Behaviour* behaviour = nullptr;
     bool message = false;
     bool resource = false;
+    /// It is parked because a build left it out, and not because its plugin was unloaded.
+    bool removed = false;
     /// By tick hook.
     std::array<std::vector<Term>, tickHookCount> siblings;
     std::vector<TypeIndex> requirements;
@@ -70,6 +72,9 @@ struct ArchetypeEntry {
     PluginRank owner = noPlugin;
     std::vector<Component> components;
     GraftPhase group = GRAFT_PHASE_PRE_PHYSICS;
+    /// Set if a rename that was declared late has made this a second home for that one's actors.
+    /// All else is then a copy of that entry.
+    std::optional<ArchetypeIndex> successor;
 };
 
 struct SystemEntry {
@@ -97,13 +102,23 @@ struct PluginEntry {
 /// Never changed once it is linked: a reload makes a new one, and swaps it in.
 class Catalog {
 public:
+    /// A type that has been in use beside its former self, whose values are parked.
+    struct LateRename {
+        TypeIndex from;
+        TypeIndex to;
+    };
+
     Catalog() : archetypes_(1) {}
 
     const std::vector<PluginEntry>& plugins() const { return plugins_; }
+    bool hasPlugin(std::string_view name) const;
     const std::vector<TypeEntry>& types() const { return types_; }
     const TypeEntry& type(TypeIndex index) const { return types_[index]; }
+    const std::vector<ArchetypeEntry>& archetypes() const { return archetypes_; }
     const ArchetypeEntry& archetype(ArchetypeIndex index) const { return archetypes_[index]; }
 
+    /// Those that are new with this catalog.
+    const std::vector<LateRename>& lateRenames() const { return lateRenames_; }
     /// Whether some archetype is in another group than the default.
     bool groupsVary() const { return groupsVary_; }
     /// In the order of a frame.
@@ -122,11 +137,13 @@ public:
 
 private:
     friend class Linker;
+    friend class Renames;
 
     std::vector<PluginEntry> plugins_;
     std::vector<TypeEntry> types_;
     std::vector<ArchetypeEntry> archetypes_;
     std::vector<SystemEntry> systems_;
+    std::vector<LateRename> lateRenames_;
     boost::container::flat_map<GraftId, ServiceEntry> services_;
     bool groupsVary_ = false;
     boost::container::flat_map<GraftId, TypeIndex> typesById_;

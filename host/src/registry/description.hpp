@@ -1,6 +1,7 @@
 // What one build of a plugin said of itself. It holds pointers to that build's code.
 #pragma once
 
+#include "platform/sentry.hpp"
 #include "registry/behaviour.hpp"
 #include "schema/type.hpp"
 
@@ -42,18 +43,20 @@ struct ArchetypeDescription {
 /// A plugin's user data, which is released through the plugin's own function.
 class UserData {
 public:
-    UserData(void* data, void (*release)(void*)) : data_(data), release_(release) {}
+    UserData(Sentry& owner, void* data, void (*release)(void*))
+        : owner_(&owner), data_(data), release_(release) {}
     UserData(const UserData&) = delete;
     UserData& operator=(const UserData&) = delete;
     ~UserData() {
         if (release_ != nullptr) {
-            release_(data_);
+            owner_->attempt("the destructor of a closure", {}, [&] { release_(data_); });
         }
     }
 
     void* get() const { return data_; }
 
 private:
+    Sentry* owner_;
     void* data_;
     void (*release_)(void*);
 };
@@ -103,12 +106,27 @@ struct Description {
     std::vector<TypePtr> messages{};
     /// Every type whose values the plugin touches, its own included, each once.
     std::vector<TypePtr> uses{};
+    /// Those, and the structs within them. Parts come before their wholes.
+    std::vector<TypePtr> structs{};
     std::vector<ArchetypeDescription> archetypes{};
     std::vector<CallbackDescription> callbacks{};
     std::vector<SystemDescription> systems{};
     /// The names of an earlier and a later system.
     std::vector<std::pair<std::string, std::string>> systemOrder{};
     std::vector<ServiceDescription> services{};
+    bool staysMapped = false;
+    /// It is part of the program.
+    bool linked = false;
 };
+
+/// Those that it is an owner of, and does not only use.
+inline std::vector<TypePtr> declaredTypes(const Description& plugin) {
+    std::vector<TypePtr> types = plugin.messages;
+    types.insert(types.end(), plugin.resources.begin(), plugin.resources.end());
+    for (const Behaviour& behaviour : plugin.behaviours) {
+        types.push_back(behaviour.type);
+    }
+    return types;
+}
 
 }  // namespace graft::host

@@ -41,10 +41,10 @@ void addOnce(std::vector<TypePtr>& types, const TypePtr& type) {
 
 /// Room comes first: once the user data is owned, failing would release it twice.
 template <class Entry>
-void appendOwning(std::vector<Entry>& entries, Entry entry, void* userData,
+void appendOwning(std::vector<Entry>& entries, Entry entry, Sentry& owner, void* userData,
                   void (*release)(void*)) {
     entries.reserve(entries.size() + 1);
-    entry.userData = std::make_unique<UserData>(userData, release);
+    entry.userData = std::make_unique<UserData>(owner, userData, release);
     entries.push_back(std::move(entry));
 }
 
@@ -213,9 +213,14 @@ Status DescriptionBuilder::addArchetype(const GraftArchetypeDesc& desc) {
             return failure(GRAFT_ERROR_DUPLICATE, archetype.name, " lists ", (*type)->name,
                            " twice");
         }
-        const void* preset = components[i].value;
-        archetype.components.push_back(
-            {*type, preset != nullptr ? std::optional(encode(**type, preset)) : std::nullopt});
+        archetype.components.push_back({*type, std::nullopt});
+        if (components[i].value != nullptr) {
+            Result<Value> preset = encode(**type, components[i].value);
+            if (!preset) {
+                return within(preset.error(), archetype.name, ": ");
+            }
+            archetype.components.back().preset = std::move(*preset);
+        }
     }
     description_.archetypes.push_back(std::move(archetype));
     return checkName("an archetype", view(desc.name));
@@ -268,7 +273,7 @@ Status DescriptionBuilder::addSystem(const GraftSystemDesc& desc) {
     appendOwning(description_.systems,
                  {std::string(view(desc.name)), turnOf(phase, desc.afterTicks != 0),
                   desc.whilePaused != 0, *state, desc.run, desc.setUp, desc.cleanUp, nullptr},
-                 desc.userData, desc.release);
+                 *sentry_, desc.userData, desc.release);
     return {};
 }
 
@@ -296,9 +301,14 @@ Status DescriptionBuilder::addCallback(const GraftWorldCallback& callback) {
         return failure(GRAFT_ERROR_BAD_DESCRIPTION,
                        "a callback needs a function and a known moment");
     }
-    appendOwning(description_.callbacks, {callback.moment, callback.run, nullptr},
+    appendOwning(description_.callbacks, {callback.moment, callback.run, nullptr}, *sentry_,
                  callback.userData, callback.release);
     return {};
+}
+
+Description DescriptionBuilder::finish() {
+    description_.structs = types_.structs();
+    return std::move(description_);
 }
 
 }  // namespace graft::host

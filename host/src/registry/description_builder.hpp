@@ -13,6 +13,8 @@ namespace graft::host {
 /// plugins is the linker's business.
 class DescriptionBuilder {
 public:
+    explicit DescriptionBuilder(Sentry& sentry) : sentry_(&sentry), types_(sentry) {}
+
     Status setIdentity(std::string_view name, std::string_view version);
     Status addDependency(const GraftDependency& dependency);
     /// A component or a script.
@@ -30,10 +32,11 @@ public:
     Status orderSystems(std::string_view earlier, std::string_view later);
     Status addService(const GraftServiceDesc& desc);
     Status addCallback(const GraftWorldCallback& callback);
+    void stayMapped() { description_.staysMapped = true; }
 
     TypeSet& types() { return types_; }
 
-    Description finish() { return std::move(description_); }
+    Description finish();
 
 private:
     Result<Behaviour*> addBehaviour(Role role, GraftTypeRef type);
@@ -42,6 +45,7 @@ private:
     Status readTickHook(Hook hook, const GraftTickHook& desc, Behaviour& behaviour);
     Status addPlain(Role role, GraftTypeRef type, std::vector<TypePtr>& types);
 
+    Sentry* sentry_;
     TypeSet types_;
     Description description_;
 };

@@ -1,6 +1,8 @@
 #include "registry/linker.hpp"
 
 #include "platform/text.hpp"
+#include "registry/agreement.hpp"
+#include "registry/renames.hpp"
 #include "registry/system_order.hpp"
 
 #include <algorithm>
@@ -22,44 +24,30 @@ Refusal refuseBoth(const Description& plugin, const Description& other, GraftSta
     return {failure(code, other.name, " and ", plugin.name, parts...), {plugin.name, other.name}};
 }
 
-std::vector<TypePtr> declaredTypes(const Description& plugin) {
-    std::vector<TypePtr> types = plugin.messages;
-    types.insert(types.end(), plugin.resources.begin(), plugin.resources.end());
-    for (const Behaviour& behaviour : plugin.behaviours) {
-        types.push_back(behaviour.type);
-    }
-    return types;
-}
-
 bool declares(const Description& plugin, std::string_view name) {
     const std::vector<TypePtr> types = declaredTypes(plugin);
     return std::any_of(types.begin(), types.end(),
                        [&](const TypePtr& type) { return type->name == name; });
 }
 
-/// Gives a name that no entry has to the entry with one of its former names, unless that is still
-/// in use. `index` is a function from a name to an optional index.
-template <class Named, class Index, class Rename>
-void followRename(const Named& named, const std::set<std::string>& inUse, Index index,
-                  Rename rename) {
-    for (const std::string& former : named.formerNames) {
-        if (!index(named.name) && !inUse.contains(former) && index(former)) {
-            rename(*index(former), named.name);
-        }
-    }
-}
-
 }  // namespace
 
-Linker::Linker(const Catalog& previous, Descriptions plugins)
-    : previous_(&previous), plugins_(std::move(plugins)), catalog_(std::make_unique<Catalog>()) {}
+Linker::Linker(const Catalog& previous, Descriptions plugins, Absences absences)
+    : previous_(&previous),
+      plugins_(std::move(plugins)),
+      absences_(absences),
+      catalog_(std::make_unique<Catalog>()) {}
 
 Objection Linker::link() {
-    if (Objection objection = sortForLoading(plugins_)) {
+    if (Objection objection = sortForLoading(plugins_, absences_)) {
+        return objection;
+    }
+    if (Objection objection = checkAgreement(plugins_, *previous_)) {
         return objection;
     }
     carryOver();
-    followRenames();
+    Renames renames(*catalog_, plugins_);
+    renames.follow();
     for (const Pass pass :
          {&Linker::nameTypes, &Linker::declareTypes, &Linker::checkUses, &Linker::linkSiblings,
           &Linker::linkArchetypes, &Linker::linkSystemsAndServices}) {
@@ -70,6 +58,7 @@ Objection Linker::link() {
         }
     }
     parkTheRest();
+    renames.catchUp(*previous_);
     catalog_->groupsVary_ = std::any_of(
         catalog_->archetypes_.begin(), catalog_->archetypes_.end(),
         [](const ArchetypeEntry& entry) { return entry.group != GRAFT_PHASE_PRE_PHYSICS; });
@@ -91,41 +80,6 @@ void Linker::carryOver() {
     }
     catalog_->typesById_ = previous_->typesById_;
     catalog_->archetypesByName_ = previous_->archetypesByName_;
-}
-
-void Linker::followRenames() {
-    std::set<std::string> types;
-    std::set<std::string> archetypes;
-    for (const Description* plugin : plugins_) {
-        for (const TypePtr& type : declaredTypes(*plugin)) {
-            types.insert(type->name);
-        }
-        for (const ArchetypeDescription& archetype : plugin->archetypes) {
-            archetypes.insert(archetype.name);
-        }
-    }
-    Catalog& catalog = *catalog_;
-    const auto findType = [&](std::string_view name) { return catalog.findType(name); };
-    const auto renameType = [&](TypeIndex index, const std::string& name) {
-        TypeEntry& entry = catalog.types_[index];
-        catalog.typesById_.erase(entry.id);
-        entry.name = name;
-        entry.id = graftId(abiText(name));
-        catalog.typesById_.emplace(entry.id, index);
-    };
-    const auto findArchetype = [&](std::string_view name) { return catalog.findArchetype(name); };
-    const auto renameArchetype = [&](ArchetypeIndex index, const std::string& name) {
-        catalog.archetypesByName_.erase(std::exchange(catalog.archetypes_[index].name, name));
-        catalog.archetypesByName_.emplace(name, index);
-    };
-    for (const Description* plugin : plugins_) {
-        for (const TypePtr& type : declaredTypes(*plugin)) {
-            followRename(*type, types, findType, renameType);
-        }
-        for (const ArchetypeDescription& archetype : plugin->archetypes) {
-            followRename(archetype, archetypes, findArchetype, renameArchetype);
-        }
-    }
 }
 
 Objection Linker::nameTypes(PluginRank rank) {
@@ -230,11 +184,6 @@ Objection Linker::checkUse(const Description& plugin, const Type& type) const {
         return refusal;
     }
     const Description& owner = *plugins_[entry.owner];
-    if (!sameLayout(entry.prototype->type(), type)) {
-        return refuseBoth(plugin, owner, GRAFT_ERROR_LAYOUT_CONFLICT,
-                          " were built with different layouts of ", type.name,
-                          "; rebuild both from the same definition and standard library");
-    }
     const auto provides = [&](const Description* other) {
         return declares(*other, type.name) &&
                (other == &plugin || dependsOn(plugins_, plugin, *other));
@@ -367,6 +316,10 @@ void Linker::parkTheRest() {
         const TypeEntry& old = previous_->types_[index];
         TypeEntry& entry = catalog_->types_[index];
         if (entry.owner == noPlugin) {
+            entry.removed =
+                old.owner == noPlugin
+                    ? old.removed
+                    : catalog_->hasPlugin(previous_->plugins_[old.owner].description->name);
             entry.prototype = old.owner == noPlugin
                                   ? old.prototype
                                   : Prototype::remembering(parkedForm(old.prototype->type()),

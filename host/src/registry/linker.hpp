@@ -12,7 +12,7 @@ namespace graft::host {
 /// previous catalog knew and these plugins do not declare is carried over, parked.
 class Linker {
 public:
-    Linker(const Catalog& previous, Descriptions plugins);
+    Linker(const Catalog& previous, Descriptions plugins, Absences absences = Absences::refused);
 
     Objection link();
 
@@ -23,7 +23,7 @@ private:
     using Pass = Objection (Linker::*)(PluginRank);
 
     void carryOver();
-    void followRenames();
+
     Objection nameTypes(PluginRank rank);
     Objection declareTypes(PluginRank rank);
     Objection own(PluginRank rank, const TypePtr& type);
@@ -43,6 +43,7 @@ private:
 
     const Catalog* previous_;
     Descriptions plugins_;
+    Absences absences_;
     std::unique_ptr<Catalog> catalog_;
 };
 

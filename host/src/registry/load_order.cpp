@@ -8,9 +8,9 @@ namespace graft::host {
 namespace {
 
 Objection checkDependency(const Descriptions& plugins, const Description& plugin,
-                          const DependencyDescription& needed) {
+                          const DependencyDescription& needed, Absences absences) {
     const Description* found = findPlugin(plugins, needed.name);
-    if (found == nullptr ? needed.optional
+    if (found == nullptr ? needed.optional || absences == Absences::allowed
                          : found->version.major == needed.version.major &&
                                found->version.minor >= needed.version.minor) {
         return {};
@@ -55,14 +55,14 @@ const Description* findPlugin(const Descriptions& plugins, std::string_view name
     return found != plugins.end() ? *found : nullptr;
 }
 
-Objection sortForLoading(Descriptions& plugins) {
+Objection sortForLoading(Descriptions& plugins, Absences absences) {
     Descriptions waiting = plugins;
     std::sort(
         waiting.begin(), waiting.end(),
         [](const Description* left, const Description* right) { return left->name < right->name; });
     for (const Description* plugin : waiting) {
         for (const DependencyDescription& needed : plugin->dependencies) {
-            if (Objection objection = checkDependency(waiting, *plugin, needed)) {
+            if (Objection objection = checkDependency(waiting, *plugin, needed, absences)) {
                 return objection;
             }
         }

@@ -12,8 +12,11 @@ using Descriptions = std::vector<const Description*>;
 
 const Description* findPlugin(const Descriptions& plugins, std::string_view name);
 
+/// Whether a required dependency may be missing, as it may when a plugin is judged alone.
+enum class Absences { refused, allowed };
+
 /// Checks the dependencies, and sorts so that each plugin follows its own. Names break ties.
-Objection sortForLoading(Descriptions& plugins);
+Objection sortForLoading(Descriptions& plugins, Absences absences);
 
 /// Whether `plugin` reaches `other` through dependencies among `plugins`, which have no cycle.
 bool dependsOn(const Descriptions& plugins, const Description& plugin, const Description& other);

@@ -13,6 +13,8 @@ struct Refusal {
     Error error;
     /// Those whose absence might cure it, the likeliest first.
     std::vector<std::string> plugins;
+    /// Those whose next builds might.
+    std::vector<std::string> waitingFor{};
 };
 
 /// Empty if there is no objection.

@@ -16,11 +16,16 @@ Status addType(const TypePtr& type, std::vector<PluginContents::Type>& types) {
     PluginContents::Type& info = types.emplace_back();
     info.name = type->name;
     info.size = type->size;
+    info.version = type->version;
+    info.migrates = type->migrate != nullptr;
     info.formerNames = type->formerNames;
     for (const Field& field : type->fields) {
         const Value* value = (*prototype)->defaults().find(field.name);
         info.fields.push_back({field.name, field.type->name, value != nullptr ? *value : Value(),
                                field.tunable, field.formerNames});
+        for (const EnumMember& member : neutralOf(*field.type).members) {
+            info.fields.back().members.push_back(member.name);
+        }
     }
     return {};
 }
@@ -89,6 +94,7 @@ Result<PluginContents> contentsOf(const Description& description) {
     PluginContents contents;
     contents.name = description.name;
     contents.version = description.version.text;
+    contents.staysMapped = description.staysMapped;
     for (const DependencyDescription& dependency : description.dependencies) {
         contents.dependencies.push_back(
             {dependency.name, dependency.version.text, dependency.optional});

@@ -1,3 +1,4 @@
+#include "modules/check.hpp"
 #include "modules/loader.hpp"
 #include "runtime/contents.hpp"
 #include "runtime/threads.hpp"
@@ -14,8 +15,12 @@ namespace {
 Report wrongThread() {
     Report report;
     report.outcome = Report::Outcome::refused;
-    report.refusals.push_back(notOnGameThread());
+    report.refusals.push_back({notOnGameThread()});
     return report;
+}
+
+Loss lossUnder(Runtime::Force force) {
+    return force == Runtime::Force::yes ? Loss::reset : Loss::refuse;
 }
 
 }  // namespace
@@ -25,25 +30,26 @@ public:
     using Request = std::function<Report(Loader&)>;
 
     explicit State(RuntimeOptions options)
-
-        : copies_(std::move(options.temporaryDirectory)),
+        : maker_(std::move(options.temporaryDirectory), options.probeLimit),
           threadPool_(options.executor == nullptr ? makeThreadPool(options.workers) : nullptr),
           environment_{Logger(options.log ? std::move(options.log) : standardErrorSink()),
                        options.memory != nullptr ? options.memory : std::pmr::new_delete_resource(),
                        options.executor != nullptr ? options.executor : threadPool_.get(),
-                       options.profiler} {}
+                       options.profiler, Faults(options.faults)} {}
 
     bool onGameThread() const { return environment_.gate.onGameThread(); }
 
     /// Runs a request now if plugins can be changed, and otherwise after the frame.
-    Report submit(Request request) {
+    template <class Call>
+    Report submit(Call request) {
+        const HostSide hostSide;
         if (!onGameThread()) {
             return wrongThread();
         }
         if (!installation_.isBusy()) {
-            return request(loader_);
+            return carryOut(request);
         }
-        deferred_.push_back(std::move(request));
+        deferred_.emplace_back(std::move(request));
         Report report;
         report.outcome = Report::Outcome::deferred;
         return report;
@@ -52,7 +58,7 @@ public:
     void runDeferred() {
         if (!installation_.isBusy()) {
             for (const Request& request : std::exchange(deferred_, {})) {
-                request(loader_);
+                carryOut(request);
             }
         }
     }
@@ -60,11 +66,21 @@ public:
 private:
     friend class Runtime;
 
-    CopyFolder copies_;
+    /// After its commit, a transaction throws nothing.
+    template <class Call>
+    Report carryOut(const Call& request) {
+        try {
+            return request(loader_);
+        } catch (const std::bad_alloc&) {
+            return loader_.refuse({GRAFT_ERROR_OUT_OF_MEMORY, "memory ran out"});
+        }
+    }
+
+    CandidateMaker maker_;
     std::unique_ptr<Executor> threadPool_;
     Environment environment_;
     Installation installation_{environment_};
-    Loader loader_{installation_, copies_};
+    Loader loader_{installation_, maker_};
     std::vector<Request> deferred_;
     std::list<World> worlds_;
 };
@@ -125,9 +141,10 @@ Report Runtime::loadDirectories(const std::vector<std::filesystem::path>& direct
     return state_->submit([=](Loader& loader) { return loader.loadDirectories(directories); });
 }
 
-Report Runtime::load(std::string_view plugin) {
-    return state_->submit(
-        [name = std::string(plugin)](Loader& loader) { return loader.load(name); });
+Report Runtime::load(std::string_view plugin, Force force) {
+    return state_->submit([name = std::string(plugin), force](Loader& loader) {
+        return loader.load(name, lossUnder(force));
+    });
 }
 
 Report Runtime::link(const GraftPlugin& plugin) {
@@ -136,12 +153,12 @@ Report Runtime::link(const GraftPlugin& plugin) {
     }
     // It is described now, since what `plugin` refers to need not last until the end of the frame.
     auto module = std::make_shared<Result<std::unique_ptr<Module>>>(
-        Module::link(plugin, state_->installation_.logger()));
+        Module::link(plugin, state_->environment_));
     return state_->submit([module](Loader& loader) { return loader.link(std::move(*module)); });
 }
 
-Report Runtime::reload(const std::vector<std::string>& plugins) {
-    return state_->submit([=](Loader& loader) { return loader.reload(plugins); });
+Report Runtime::reload(const std::vector<std::string>& plugins, Force force) {
+    return state_->submit([=](Loader& loader) { return loader.reload(plugins, lossUnder(force)); });
 }
 
 Report Runtime::unload(std::string_view plugin, Cascade cascade) {
@@ -163,18 +180,31 @@ Report Runtime::applyChanges() {
     return state_->submit([](Loader& loader) { return loader.applyWatched(); });
 }
 
+const Report& Runtime::lastReport() const {
+    return state_->loader_.lastReport();
+}
+
 std::vector<PluginStatus> Runtime::plugins() const {
     return state_->installation_.statuses();
 }
 
 Result<PluginContents> Runtime::inspect(const std::filesystem::path& file) {
-    const Result<CandidatePtr> candidate = takeCandidate(file, state_->copies_);
+    if (!state_->onGameThread()) {
+        return notOnGameThread();
+    }
+    const HostSide hostSide;
+    const Result<CandidatePtr> candidate = state_->maker_.take(file);
     if (!candidate) {
         return candidate.error();
     }
-    const Result<std::unique_ptr<Module>> module =
-        Module::open(*candidate, state_->installation_.logger());
+    const Result<std::unique_ptr<Module>> module = Module::open(*candidate, state_->environment_);
     return module ? contentsOf((*module)->description()) : module.error();
+}
+
+Report Runtime::check(const std::filesystem::path& before, const std::filesystem::path& after) {
+    const HostSide hostSide;
+    return state_->onGameThread() ? checkReload(before, after, state_->maker_, state_->environment_)
+                                  : wrongThread();
 }
 
 }  // namespace graft::host

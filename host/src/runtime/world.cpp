@@ -12,12 +12,19 @@ namespace {
 
 /// Each gives what `call()` does, if this thread may change the World, or read it.
 template <class Call>
-auto changing(const Dispatcher& world, Call call) -> decltype(call()) {
-    return world.environment().gate.onGameThread() ? call() : notOnGameThread();
+auto changing(Dispatcher& world, Call call) -> decltype(call()) {
+    const HostSide hostSide;
+    if (!world.environment().gate.onGameThread()) {
+        return notOnGameThread();
+    }
+    auto result = call();
+    world.invoker().collectCrashes();
+    return result;
 }
 
 template <class Call>
 auto reading(const Dispatcher& world, Call call) -> decltype(call()) {
+    const HostSide hostSide;
     return world.environment().gate.mayRead() ? call() : notBetweenFrames();
 }
 
@@ -128,7 +135,11 @@ Result<std::size_t> World::count(std::string_view archetype) const {
             return storage.catalog().spawnable(archetype).error();
         }
         return storage.actors()
-            .living([&](const ActorRecord& record) { return record.archetype == *index; })
+            .living([&](const ActorRecord& record) {
+                return storage.catalog()
+                           .archetype(record.archetype)
+                           .successor.value_or(record.archetype) == *index;
+            })
             .size();
     });
 }
@@ -204,6 +215,26 @@ Status World::preview(std::string_view message, const Value& settings) {
     return withLetter(*dispatcher_, message, settings, 0, [&](const Letter& letter) {
         return dispatcher_->errors().status(
             dispatcher_->broadcasts().preview(true, letter.type, letter.payload));
+    });
+}
+
+Result<std::vector<Parked>> World::parked() const {
+    return reading(*dispatcher_,
+                   [&] { return Result<std::vector<Parked>>(dispatcher_->parking().list()); });
+}
+
+Result<std::vector<Parked>> World::purge(std::string_view type, std::string_view field) {
+    return changing(*dispatcher_, [&]() -> Result<std::vector<Parked>> {
+        if (dispatcher_->invoker().inCallback() || dispatcher_->environment().gate.isBusy()) {
+            return failure(GRAFT_ERROR_WRONG_PHASE,
+                           "parked data can be purged only between frames");
+        }
+        std::vector<Parked> purged = dispatcher_->parking().purge(type, field);
+        if (purged.empty() && !type.empty()) {
+            return failure(GRAFT_ERROR_ABSENT, "nothing is parked of ", type,
+                           field.empty() ? "" : ".", field);
+        }
+        return purged;
     });
 }
 

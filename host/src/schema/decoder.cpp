@@ -1,7 +1,8 @@
 #include "schema/decoder.hpp"
 
 #include "platform/text.hpp"
-#include "schema/instance.hpp"
+#include "schema/accessors.hpp"
+#include "schema/mention.hpp"
 #include "schema/numbers.hpp"
 
 #include <algorithm>
@@ -25,40 +26,18 @@ bool isInteger(const Type& type) {
 }
 
 Status reset(const Type& type, void* container, std::size_t count) {
-    if (type.container.reset(container, count) != GRAFT_OK) {
-        return valueOperationFailed(type);
-    }
-    return {};
+    return resetTo(type, container, count) ? Status() : valueOperationFailed(type);
 }
 
-/// Leaves an optional or a variant alone if it holds the right thing, to keep the defaults in it.
-Status select(const Type& type, void* container, std::size_t count) {
-    return type.container.count(container) == count ? Status() : reset(type, container, count);
+/// Makes an optional or a variant hold something, and gives that. One that holds the right thing is
+/// left alone, to keep the defaults in it.
+Result<void*> select(const Type& type, void* container, std::size_t count) {
+    const bool holds = countOf(type, container) == count || resetTo(type, container, count);
+    void* const held = holds ? elementOf(type, container, 0) : nullptr;
+    return held != nullptr ? Result<void*>(held) : valueOperationFailed(type);
 }
-
-struct Mention {
-    std::string operator()(std::monostate /*null*/) const { return "null"; }
-    std::string operator()(bool value) const { return value ? "true" : "false"; }
-    std::string operator()(Value::Handle value) const { return formatHandle(value.actor); }
-    std::string operator()(const Value::List& value) const {
-        return concat("a list of ", value.size());
-    }
-    std::string operator()(const Value::Object& /*value*/) const { return "an object"; }
-    std::string operator()(const std::string& value) const {
-        constexpr std::size_t longest = 60;
-        return concat("\"", value.substr(0, longest), value.size() > longest ? "...\"" : "\"");
-    }
-    template <class Number>
-    std::string operator()(Number value) const {
-        return concat(value);
-    }
-};
 
 }  // namespace
-
-std::string mention(const Value& value) {
-    return std::visit(Mention{}, value.data());
-}
 
 Status Decoder::decode(const Type& type, void* target, const Value& value, std::string_view name) {
     path_.clear();
@@ -99,6 +78,8 @@ Status Decoder::any(const Type& type, void* target, const Value& value) {
             return variant(type, target, value);
         case Kind::map:
             return map(type, target, value);
+        case Kind::codec:
+            return codec(type, target, value);
         case Kind::boxed:
             *static_cast<Value*>(target) = value;
             break;
@@ -110,14 +91,20 @@ Status Decoder::any(const Type& type, void* target, const Value& value) {
 
 Status Decoder::boolean(void* target, const Value& value) const {
     const auto* truth = value.as<bool>();
-    if (truth == nullptr) {
+    const std::optional<std::uint64_t> bit = truth == nullptr && rules_.migrating
+                                                 ? toBits(*builtinType(GRAFT_TYPE_UINT8), value)
+                                                 : std::nullopt;
+    if (truth == nullptr && bit.value_or(2) > 1) {
         return expected("true or false", value);
     }
-    store<std::uint8_t>(target, *truth ? 1 : 0);
+    store<std::uint8_t>(target, (truth != nullptr ? *truth : bit == 1U) ? 1 : 0);
     return {};
 }
 
 Status Decoder::number(const Type& type, void* target, const Value& value) const {
+    if (const auto* truth = value.as<bool>(); truth != nullptr && rules_.migrating) {
+        return number(type, target, *truth ? 1 : 0);
+    }
     if (type.kind == Kind::real) {
         if (storeReal(type, target, value, rules_.migrating)) {
             return {};
@@ -216,20 +203,23 @@ Status Decoder::unknownKey(const Type& type, std::string_view key) const {
     return rules_.onUnknownKey ? rules_.onUnknownKey(error) : error;
 }
 
+bool Decoder::mayDropSurplus(const Value::List& /*elements*/, std::size_t /*kept*/) const {
+    return false;
+}
+
 Status Decoder::array(const Type& type, void* target, const Value& value) {
     const auto* elements = value.as<Value::List>();
-    if (elements == nullptr || elements->size() > type.length ||
-        (elements->size() < type.length && !rules_.migrating)) {
+    if (elements == nullptr || (elements->size() < type.length && !rules_.migrating) ||
+        (elements->size() > type.length && !mayDropSurplus(*elements, type.length))) {
         return expected(concat("a list of ", type.length), value);
     }
-    for (std::size_t i = 0; i < elements->size(); ++i) {
-        void* element = offsetBy(target, i * type.element->size);
-        if (Status status = part({.name = {}, .index = i}, *type.element, element, (*elements)[i]);
-            !status) {
-            return status;
-        }
+    Status status;
+    for (std::size_t i = 0; status && i < std::min<std::size_t>(elements->size(), type.length);
+         ++i) {
+        status = part({.name = {}, .index = i, .slot = i}, *type.element,
+                      offsetBy(target, i * type.element->size), (*elements)[i]);
     }
-    return {};
+    return status;
 }
 
 Status Decoder::string(const Type& type, void* target, const Value& value) const {
@@ -237,11 +227,15 @@ Status Decoder::string(const Type& type, void* target, const Value& value) const
     if (text == nullptr) {
         return expected("a string", value);
     }
-    Status status = reset(type, target, text->size());
-    if (status && !text->empty()) {
-        text->copy(static_cast<char*>(type.container.element(target, 0)), text->size());
+    if (Status status = reset(type, target, text->size()); !status || text->empty()) {
+        return status;
     }
-    return status;
+    void* const bytes = elementOf(type, target, 0);
+    if (bytes == nullptr) {
+        return valueOperationFailed(type);
+    }
+    text->copy(static_cast<char*>(bytes), text->size());
+    return {};
 }
 
 Status Decoder::list(const Type& type, void* target, const Value& value) {
@@ -253,23 +247,35 @@ Status Decoder::list(const Type& type, void* target, const Value& value) {
     Status status = reset(type, target, elements->size());
     for (std::size_t i = 0; status && i < elements->size(); ++i) {
         std::uint8_t bit = 0;
-        void* element = packed ? &bit : type.container.element(target, i);
-        status = part({.name = {}, .index = i}, *type.element, element, (*elements)[i]);
-        if (packed) {
-            type.container.writeBit(target, i, bit);
+        void* element = packed ? &bit : elementOf(type, target, i);
+        status = element != nullptr
+                     ? part({.name = {}, .index = i}, *type.element, element, (*elements)[i])
+                     : valueOperationFailed(type);
+        if (packed && !writeBit(type, target, i, bit)) {
+            return valueOperationFailed(type);
         }
     }
     return status;
 }
 
 Status Decoder::optional(const Type& type, void* target, const Value& value) {
-    if (Status status = select(type, target, value.isNull() ? 0 : 1); !status || value.isNull()) {
-        return status;
+    if (value.isNull()) {
+        return reset(type, target, 0);
     }
+    const Result<void*> held = select(type, target, 1);
     const auto* wrapped = value.as<Value::List>();
-    const bool nested =
-        type.element->kind == Kind::optional && wrapped != nullptr && wrapped->size() == 1;
-    return any(*type.element, type.container.element(target, 0), nested ? wrapped->front() : value);
+    const bool nested = neutralOf(*type.element).kind == Kind::optional && wrapped != nullptr &&
+                        wrapped->size() == 1;
+    return held ? any(*type.element, *held, nested ? wrapped->front() : value) : held.error();
+}
+
+const Field* Decoder::alternativeOf(const Type& variant, std::string_view name) const {
+    const auto found =
+        std::find_if(variant.fields.begin(), variant.fields.end(), [&](const Field& each) {
+            const std::vector<std::string>& former = neutralOf(*each.type).formerNames;
+            return each.name == name || std::count(former.begin(), former.end(), name) > 0;
+        });
+    return found != variant.fields.end() ? &*found : nullptr;
 }
 
 Status Decoder::variant(const Type& type, void* target, const Value& value) {
@@ -279,18 +285,14 @@ Status Decoder::variant(const Type& type, void* target, const Value& value) {
                         value);
     }
     const auto& [name, content] = members->front();
-    const auto held = std::find_if(
-        type.fields.begin(), type.fields.end(), [&sought = name](const Field& alternative) {
-            const std::vector<std::string>& former = alternative.type->formerNames;
-            return alternative.name == sought ||
-                   std::count(former.begin(), former.end(), sought) > 0;
-        });
-    if (held == type.fields.end()) {
+    const Field* alternative = alternativeOf(type, name);
+    if (alternative == nullptr) {
         return expected(concat("an alternative of ", type.name), name);
     }
-    const Status status =
-        select(type, target, static_cast<std::size_t>(held - type.fields.begin()));
-    return status ? part({name}, *held->type, type.container.element(target, 0), content) : status;
+    const auto slot = static_cast<std::size_t>(alternative - type.fields.data());
+    const Result<void*> held = select(type, target, slot);
+    return held ? part({.name = name, .slot = slot}, *alternative->type, *held, content)
+                : held.error();
 }
 
 Status Decoder::map(const Type& type, void* target, const Value& value) {
@@ -322,18 +324,32 @@ Status Decoder::entry(PathStep step, const Type& type, void* target, const Value
     if (!typedKey) {
         return typedKey.error();
     }
-    if (Status status = part(step, *type.key, typedKey->data(), key); !status) {
+    if (Status status = part({step.name, step.index, 1}, *type.key, typedKey->data(), key);
+        !status) {
         return status;
     }
-    const std::size_t before = type.container.count(target);
-    void* element = nullptr;
-    if (type.container.insert(target, typedKey->data(), &element) != GRAFT_OK) {
+    const std::optional<std::size_t> before = countOf(type, target);
+    void* const element = before ? insertInto(type, target, typedKey->data()) : nullptr;
+    if (element == nullptr) {
         return valueOperationFailed(type);
     }
-    if (type.container.count(target) == before) {
+    if (countOf(type, target) == before) {
         return here(failure(GRAFT_ERROR_BAD_VALUE, "the key ", mention(key), " equals another"));
     }
     return part(step, *type.element, element, value);
+}
+
+// By way of what it holds now, so that parts which `value` leaves out are kept.
+Status Decoder::codec(const Type& type, void* target, const Value& value) {
+    const Result<Instance> encoded = encodeWithCodec(type, target);
+    if (!encoded) {
+        return here(encoded.error());
+    }
+    if (Status status = any(*type.element, encoded->data(), value); !status) {
+        return status;
+    }
+    const Status status = decodeWithCodec(type, target, *encoded);
+    return status ? status : here(status.error());
 }
 
 Error Decoder::here(const Error& error) const {

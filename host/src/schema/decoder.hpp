@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,7 +16,7 @@ namespace graft::host {
 
 struct DecodeRules {
     /// The value was stored by another build, not written by a person. An array may then be short,
-    /// a key without a field is dropped, and a whole number is never rounded.
+    /// a key without a field is dropped, a whole number is never rounded, and booleans are 0 and 1.
     bool migrating = false;
     /// Finds the actor that a string refers to. Without it, strings are not references.
     std::function<Result<GraftActor>(std::string_view)> findActor{};
@@ -28,26 +29,42 @@ struct DecodeRules {
 class Decoder {
 public:
     explicit Decoder(DecodeRules rules = {}) : rules_(std::move(rules)) {}
+    Decoder(const Decoder&) = delete;
+    Decoder& operator=(const Decoder&) = delete;
+    virtual ~Decoder() = default;
 
     /// Overwrites an existing value. Fields that `value` leaves out keep what they hold. On failure
     /// the target is valid but partly written, and the message starts with `name` and the path.
     Status decode(const Type& type, void* target, const Value& value, std::string_view name);
 
-private:
+protected:
     /// A field or key, or else an index.
     struct PathStep {
         std::string_view name;
         std::size_t index = 0;
+        /// Which of a Guide's parts it leads to.
+        std::size_t slot = 0;
+        bool isField = false;
     };
 
+    virtual Status structure(const Type& type, void* target, const Value& value);
+    /// Whether the elements beyond the first `kept` may be left out of an array.
+    virtual bool mayDropSurplus(const Value::List& elements, std::size_t kept) const;
+    /// Null if the variant has none that goes by that name.
+    virtual const Field* alternativeOf(const Type& variant, std::string_view name) const;
+
     Status part(PathStep step, const Type& type, void* target, const Value& value);
+    std::span<const PathStep> path() const { return path_; }
+    Error here(const Error& error) const;
+    Error expected(std::string_view what, const Value& found) const;
+
+private:
     Status any(const Type& type, void* target, const Value& value);
     Status boolean(void* target, const Value& value) const;
     Status number(const Type& type, void* target, const Value& value) const;
     Status actor(void* target, const Value& value) const;
     Result<std::uint64_t> member(const Type& type, const Value& value) const;
     Status enumeration(const Type& type, void* target, const Value& value) const;
-    Status structure(const Type& type, void* target, const Value& value);
     Status unknownKey(const Type& type, std::string_view key) const;
     Status array(const Type& type, void* target, const Value& value);
     Status string(const Type& type, void* target, const Value& value) const;
@@ -57,15 +74,10 @@ private:
     Status map(const Type& type, void* target, const Value& value);
     Status entry(PathStep step, const Type& type, void* target, const Value& key,
                  const Value& value);
-
-    Error here(const Error& error) const;
-    Error expected(std::string_view what, const Value& found) const;
+    Status codec(const Type& type, void* target, const Value& value);
 
     DecodeRules rules_;
     std::vector<PathStep> path_;
 };
-
-/// A short rendering of a value for an error message.
-std::string mention(const Value& value);
 
 }  // namespace graft::host

@@ -58,7 +58,11 @@ Result<Value*> locate(const Type& type, const void* address, std::string_view pa
         return failure(GRAFT_ERROR_UNKNOWN_FIELD, type.name, ".", name,
                        " is transient, so only its plugin can reach it");
     }
-    whole.set(name, encode(*field->type, offsetBy(address, field->offset)));
+    Result<Value> content = encode(*field->type, offsetBy(address, field->offset));
+    if (!content) {
+        return within(content.error(), type.name, ".", name, ": ");
+    }
+    whole.set(name, std::move(*content));
     const Value* part = followPath(*whole.find(name), rest);
     if (part == nullptr) {
         return failure(GRAFT_ERROR_UNKNOWN_FIELD, type.name, " has nothing at \"", takeStep(rest),

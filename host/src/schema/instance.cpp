@@ -7,8 +7,16 @@
 namespace graft::host {
 
 Error valueOperationFailed(const Type& type) {
-    return failure(GRAFT_ERROR_EXCEPTION, "making or copying a value of ", type.name,
-                   " threw an exception");
+    const bool crashed = type.sentry != nullptr && type.sentry->lastFailure().isCrash();
+    return failure(crashed ? GRAFT_ERROR_FAULT : GRAFT_ERROR_EXCEPTION,
+                   "making, copying or reading a value of ", type.name, whatBefell(type));
+}
+
+std::string whatBefell(const Type& type) {
+    const Incident incident = type.sentry != nullptr ? type.sentry->lastFailure() : Incident();
+    const std::string cause = incident.causeAndPlace();
+    return concat(incident.isCrash() ? " crashed" : " threw an exception",
+                  cause.empty() ? "" : ": ", cause);
 }
 
 ValueMemory::ValueMemory(const Type& type, std::size_t count, Memory& memory) : ValueMemory() {

@@ -1,7 +1,8 @@
 // Making, copying and ending values whose type is known only by its description. These are the only
-// callers of a plugin's value operations.
+// callers of a plugin's value operations, and each call has its own guard.
 #pragma once
 
+#include "platform/sentry.hpp"
 #include "schema/type.hpp"
 
 #include <graft/host/result.hpp>
@@ -12,9 +13,16 @@
 
 namespace graft::host {
 
+/// Runs `call`, which enters the code that came with the type. False if that fails or crashes.
+template <class Call>
+bool callOwner(const Type& type, const char* operation, Call call) {
+    return type.sentry != nullptr ? type.sentry->attempt(operation, type.name, call)
+                                  : statusOf(call) == GRAFT_OK;
+}
+
 [[nodiscard]] inline bool constructValue(const Type& type, void* target) {
     if (type.ops.construct != nullptr) {
-        return type.ops.construct(target) == GRAFT_OK;
+        return callOwner(type, "the constructor", [&] { return type.ops.construct(target); });
     }
     std::memset(target, 0, type.size);
     return true;
@@ -22,7 +30,7 @@ namespace graft::host {
 
 [[nodiscard]] inline bool copyValue(const Type& type, void* target, const void* source) {
     if (type.ops.copy != nullptr) {
-        return type.ops.copy(target, source) == GRAFT_OK;
+        return callOwner(type, "a copy", [&] { return type.ops.copy(target, source); });
     }
     std::memcpy(target, source, type.size);
     return true;
@@ -30,8 +38,9 @@ namespace graft::host {
 
 /// `source` still has to be destroyed.
 [[nodiscard]] inline bool moveValue(const Type& type, void* target, void* source) {
-    return type.ops.move != nullptr ? type.ops.move(target, source) == GRAFT_OK
-                                    : copyValue(type, target, source);
+    return type.ops.move != nullptr
+               ? callOwner(type, "a move", [&] { return type.ops.move(target, source); })
+               : copyValue(type, target, source);
 }
 
 /// `source` may be `target`.
@@ -39,18 +48,22 @@ namespace graft::host {
     if (target == source) {
         return true;
     }
-    return type.ops.assign != nullptr ? type.ops.assign(target, source) == GRAFT_OK
-                                      : copyValue(type, target, source);
+    return type.ops.assign != nullptr
+               ? callOwner(type, "an assignment", [&] { return type.ops.assign(target, source); })
+               : copyValue(type, target, source);
 }
 
 inline void destroyValue(const Type& type, void* target) {
     if (type.ops.destroy != nullptr) {
-        type.ops.destroy(target);
+        callOwner(type, "the destructor", [&] { type.ops.destroy(target); });
     }
 }
 
 /// The error for any of the above that returned false.
 Error valueOperationFailed(const Type& type);
+
+/// How the latest call into the type's code failed, to follow a subject: " crashed: ...".
+std::string whatBefell(const Type& type);
 
 /// Where a World's storage comes from.
 using Memory = std::pmr::memory_resource;

@@ -2,132 +2,226 @@
 
 #include "platform/text.hpp"
 #include "schema/encode.hpp"
+#include "schema/lineage.hpp"
 
 #include <algorithm>
 #include <cstring>
 
 namespace graft::host {
 
-const Field* sourceOf(const Field& field, const Type& from) {
-    const Field* source = findField(from, field.name);
-    for (auto former = field.formerNames.begin();
-         source == nullptr && former != field.formerNames.end(); ++former) {
-        source = findField(from, *former);
-    }
-    const bool stored = source != nullptr && source->type->kind != Kind::transient &&
-                        field.type->kind != Kind::transient;
-    return stored ? source : nullptr;
-}
-
-bool isRetuned(const Prototype& from, const Field& source, const Prototype& to,
-               const Field& field) {
-    const Value* before = from.defaults().find(source.name);
-    const Value* after = to.defaults().find(field.name);
-    return field.tunable && before != nullptr && after != nullptr && *before != *after;
-}
-
-Migration::Migration(const Prototype& from, const Prototype& to) : from_(&from), to_(&to) {
+Migration::Migration(const Prototype& from, const Prototype& to, Loss loss, Tally& tally)
+    : from_(&from), to_(&to), loss_(loss), tally_(&tally) {
     if (to.type().kind == Kind::boxed) {
         return;
     }
+    guide_ = makeGuide({from.type(), &from.defaults()}, {to.type(), &to.defaults()}, retuned_);
     for (const Field& field : from.type().fields) {
         if (field.type->kind != Kind::transient) {
             removed_.push_back(&field);
         }
     }
-    for (const Field& field : to.type().fields) {
-        if (field.type->kind != Kind::transient) {
-            planField(field);
+    for (std::size_t slot = 0; slot < to.type().fields.size(); ++slot) {
+        if (to.type().fields[slot].type->kind != Kind::transient) {
+            planField(to.type().fields[slot], guide_.part(slot));
         }
     }
 }
 
-void Migration::planField(const Field& field) {
+void Migration::planField(const Field& field, const Guide* guide) {
     const Field* source = sourceOf(field, from_->type());
-    // A former name that is declared one build late still finds what that build parked.
+    std::erase(removed_, source);
+    const bool isAlike = source != nullptr && sameLayout(*source->type, *field.type);
+    // A value that stayed parked because it did not fit is tried again when the type changes.
+    std::vector<Claim> claims;
+    if (!isAlike) {
+        claims.push_back({&field.name, false});
+    }
     for (const std::string& former : field.formerNames) {
-        if (source == nullptr ||
-            std::count(source->formerNames.begin(), source->formerNames.end(), former) == 0) {
-            claims_.push_back({&former, &field});
+        // A former name that is declared one build late still finds what that build parked.
+        const bool isLate =
+            source != nullptr && source->name != former &&
+            std::count(source->formerNames.begin(), source->formerNames.end(), former) == 0;
+        if (isLate || !isAlike) {
+            claims.push_back({&former, isLate});
         }
     }
-    if (source == nullptr) {
-        claims_.push_back({&field.name, &field});
-        return;
-    }
-    std::erase(removed_, source);
-    const bool retuned = isRetuned(*from_, *source, *to_, field);
-    retunes_ = retunes_ || retuned;
-    if (!retuned && from_->type().kind != Kind::boxed && field.type->plain &&
-        sameLayout(*source->type, *field.type)) {
+    const bool retuned = guide != nullptr && (guide->oldDefault || !guide->parts.empty());
+    if (isAlike && claims.empty() && !retuned && from_->type().kind != Kind::boxed &&
+        field.type->plain) {
         copies_.push_back({source->offset, field.offset, field.type->size});
     } else {
-        conversions_.push_back(
-            {source, &field, retuned ? from_->defaults().find(source->name) : nullptr});
+        conversions_.push_back({source, &field, guide, std::move(claims)});
     }
 }
 
-bool Migration::leavesValuesAlone(bool hasParkedFields) const {
-    return sameLayout(from_->type(), to_->type()) && !retunes_ &&
-           (claims_.empty() || !hasParkedFields);
+bool Migration::leavesValuesAlone() const {
+    return sameLayout(from_->type(), to_->type()) && retuned_.empty();
 }
 
-Status Migration::apply(const void* source, void* target, Value& parked) {
+bool Migration::claims(std::string_view name) const {
+    return std::any_of(conversions_.begin(), conversions_.end(), [&](const Conversion& each) {
+        return std::any_of(each.claims.begin(), each.claims.end(),
+                           [&](const Claim& claim) { return *claim.name == name; });
+    });
+}
+
+Status Migration::apply(const void* source, void* target, ParkedValues& parked) {
     if (to_->type().kind == Kind::boxed) {
-        *static_cast<Value*>(target) = encode(from_->type(), source);
-        return {};
+        return box(source, *static_cast<Value*>(target));
     }
     for (const Copy& copy : copies_) {
         std::memcpy(offsetBy(target, copy.to), offsetBy(source, copy.from), copy.size);
     }
+    Converter::Misfits misfits;
     for (const Conversion& conversion : conversions_) {
-        const Value value = read(source, *conversion.from);
-        if (conversion.oldDefault != nullptr && value == *conversion.oldDefault) {
-            continue;
-        }
-        const Field& field = *conversion.to;
-        const Status status =
-            decoder_.decode(*field.type, offsetBy(target, field.offset), value, field.name);
-        if (!status) {
+        if (const Status status = convert(conversion, source, target, parked, misfits); !status) {
             return within(status.error(), to_->type().name, ".");
         }
     }
-    if (!parked.isNull()) {
-        reclaim(target, parked);
+    Status status = guide_.storedVersion != 0 ? upgrade(source, target, parked, misfits) : Status();
+    for (auto misfit = misfits.begin(); status && misfit != misfits.end(); ++misfit) {
+        status = settle(*misfit, source, parked);
     }
-    for (const Field* field : removed_) {
-        parked.set(field->name, read(source, *field));
+    for (auto field = removed_.begin(); status && field != removed_.end(); ++field) {
+        status = park(**field, source, parked);
+    }
+    return status;
+}
+
+Status Migration::convert(const Conversion& conversion, const void* source, void* target,
+                          ParkedValues& parked, Converter::Misfits& misfits) {
+    const Field* from = conversion.from;
+    if (from == nullptr && parked.empty()) {
+        return {};
+    }
+    const Result<Value> value = from != nullptr ? read(source, *from) : Value();
+    if (!parked.empty() && value) {
+        const Value* oldDefault = from != nullptr ? from_->defaults().find(from->name) : nullptr;
+        const Result<bool> returned =
+            reclaim(conversion, oldDefault == nullptr || *oldDefault == *value, target, parked);
+        if (!returned || *returned || from == nullptr) {
+            return returned ? Status() : returned.error();
+        }
+    }
+    const bool goesOn = guide_.storedVersion != 0 || loss_ != Loss::refuse;
+    const Status status =
+        value ? converter_.convert(*conversion.to, target, *value, conversion.guide, goesOn)
+              : value.error();
+    return goesOn && !status
+               ? Converter::keepMisfit(status, *conversion.to, target, from->name, misfits)
+               : status;
+}
+
+Result<bool> Migration::reclaim(const Conversion& conversion, bool holdsDefault, void* target,
+                                ParkedValues& parked) {
+    const Field& field = *conversion.to;
+    // Even under force, what does not fit whole stays parked.
+    Converter strict(Loss::refuse, *tally_);
+    for (const Claim& claim : conversion.claims) {
+        for (auto each = parked.rbegin(); each != parked.rend(); ++each) {
+            const ParkedValue::Origin& origin = *each->origin;
+            if (origin.name != *claim.name || !(claim.overwrites || holdsDefault)) {
+                continue;
+            }
+            const auto [guide, isNew] = returns_.try_emplace({each->origin, &field});
+            if (isNew) {
+                guide->second = makeGuide({*origin.type, &origin.defaults}, field,
+                                          to_->defaults().find(field.name));
+            }
+            const Status status = strict.convert(field, target, each->value, &guide->second, true);
+            if (status) {
+                tally_->add(
+                    origin.name == field.name ? Tally::Fate::returned : Tally::Fate::reclaimed,
+                    field.name, origin.name == field.name ? "" : origin.name);
+                parked.erase(std::next(each).base());
+                return true;
+            }
+            if (status.error().code != GRAFT_ERROR_BAD_VALUE &&
+                status.error().code != GRAFT_ERROR_DATA_LOSS) {
+                return status.error();
+            }
+            tally_->add(Tally::Fate::stillParked, origin.name);
+        }
+    }
+    return false;
+}
+
+Status Migration::upgrade(const void* source, void* target, const ParkedValues& parked,
+                          Converter::Misfits& misfits) const {
+    Value stored = Value::Object{};
+    if (Status status = box(source, stored); !status) {
+        return status;
+    }
+    for (auto each = parked.rbegin(); each != parked.rend(); ++each) {
+        if (stored.find(each->origin->name) == nullptr) {
+            stored.set(each->origin->name, each->value);
+        }
+    }
+    return converter_.upgrade(to_->type(), target, stored, guide_.storedVersion, misfits);
+}
+
+Status Migration::settle(const Converter::Misfit& misfit, const void* source,
+                         ParkedValues& parked) {
+    if (loss_ == Loss::refuse) {
+        return within(misfit.error, to_->type().name, ".");
+    }
+    if (loss_ == Loss::reset) {
+        tally_->add(Tally::Fate::reset, misfit.field->name);
+        return {};
+    }
+    tally_->add(Tally::Fate::stillParked, std::string(misfit.storedName));
+    return park(*findField(from_->type(), misfit.storedName), source, parked);
+}
+
+Status Migration::park(const Field& field, const void* source, ParkedValues& parked) {
+    Result<Value> value = read(source, field);
+    if (!value && loss_ == Loss::reset) {
+        tally_->add(Tally::Fate::dropped, field.name);
+        return {};
+    }
+    if (!value) {
+        return within(value.error(), from_->type().name, ".");
+    }
+    std::shared_ptr<const ParkedValue::Origin>& origin = origins_[&field];
+    if (!origin) {
+        const Value* defaults = from_->defaults().find(field.name);
+        origin = std::make_shared<const ParkedValue::Origin>(ParkedValue::Origin{
+            field.name, withoutCode(*field.type), defaults != nullptr ? *defaults : Value()});
+    }
+    parked.push_back({origin, std::move(*value)});
+    return {};
+}
+
+Status Migration::box(const void* source, Value& target) const {
+    target = Value::Object{};
+    for (const Field& field : from_->type().fields) {
+        if (field.type->kind == Kind::transient) {
+            continue;
+        }
+        Result<Value> value = read(source, field);
+        const Value* fallback = from_->defaults().find(field.name);
+        if (!value && (loss_ != Loss::reset || fallback == nullptr)) {
+            return within(value.error(), from_->type().name, ".");
+        }
+        target.as<Value::Object>()->push_back(
+            {field.name, value ? std::move(*value) : Value(*fallback)});
     }
     return {};
 }
 
-Value Migration::read(const void* source, const Field& field) const {
+Result<Value> Migration::read(const void* source, const Field& field) const {
     if (from_->type().kind != Kind::boxed) {
-        return encode(*field.type, offsetBy(source, field.offset));
+        Result<Value> value = encode(*field.type, offsetBy(source, field.offset));
+        // If the old code crashes on a value, forcing the reload has to be a way out.
+        const bool isLost = !value && value.error().code != GRAFT_ERROR_EXCEPTION;
+        return value ? std::move(value)
+                     : failure(isLost ? GRAFT_ERROR_BAD_VALUE : value.error().code, field.name,
+                               ": ", value.error().message);
     }
+    // An idle instance of a pool has no values.
     const Value* value = static_cast<const Value*>(source)->find(field.name);
+    value = value != nullptr ? value : from_->defaults().find(field.name);
     return value != nullptr ? *value : Value();
-}
-
-void Migration::reclaim(void* target, Value& parked) {
-    for (const Claim& claim : claims_) {
-        const Value* value = parked.find(*claim.name);
-        if (value == nullptr) {
-            continue;
-        }
-        const Type& type = *claim.to->type;
-        void* place = offsetBy(target, claim.to->offset);
-        const Value before = encode(type, place);
-        if (decoder_.decode(type, place, *value, claim.to->name)) {
-            parked.erase(*claim.name);
-        } else {
-            // It stays parked, and whatever part of it was written is undone.
-            (void)decoder_.decode(type, place, before, claim.to->name);
-        }
-    }
-    if (parked == Value::Object{}) {
-        parked = {};
-    }
 }
 
 }  // namespace graft::host

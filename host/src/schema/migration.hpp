@@ -1,35 +1,35 @@
 #pragma once
 
-#include "schema/decoder.hpp"
+#include "schema/converter.hpp"
+#include "schema/parked_value.hpp"
 #include "schema/prototype.hpp"
 
 #include <graft/host/result.hpp>
 #include <graft/host/value.hpp>
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace graft::host {
 
-/// The field of `from` whose data belongs in `field`: the one of the same name, or of a former one.
-const Field* sourceOf(const Field& field, const Type& from);
-
-/// Whether `field` is tunable and has another default than its `source` had.
-bool isRetuned(const Prototype& from, const Field& source, const Prototype& to, const Field& field);
-
 /// The plan for turning values of one build's struct into those of another. It is made once for a
-/// column, and then applied to each value. Both prototypes must outlive it.
+/// column, and then applied to each value. Its arguments must outlive it.
 class Migration {
 public:
-    Migration(const Prototype& from, const Prototype& to);
+    Migration(const Prototype& from, const Prototype& to, Loss loss, Tally& tally);
+    Migration(const Migration&) = delete;
+    Migration& operator=(const Migration&) = delete;
+    ~Migration() = default;
 
-    /// Whether the stored values are right as they are. `hasParkedFields` is whether any has some.
-    bool leavesValuesAlone(bool hasParkedFields) const;
+    /// Whether the stored values are right as they are, unless they are to get a parked one.
+    bool leavesValuesAlone() const;
+    /// Whether a value that was parked under this name may return now.
+    bool claims(std::string_view name) const;
 
     /// Fills `target`, which holds the new default, from `source`, which is not changed. `parked`
-    /// is the value's parked fields, or null: it gains those that are gone and loses those that
-    /// return.
-    Status apply(const void* source, void* target, Value& parked);
+    /// gains the fields that are gone, and loses those that return.
+    Status apply(const void* source, void* target, ParkedValues& parked);
 
 private:
     /// Plain fields that kept their type.
@@ -39,32 +39,46 @@ private:
         std::uint32_t size;
     };
 
-    /// A field that goes through its neutral form.
+    /// A parked name that a field may take its value from.
+    struct Claim {
+        const std::string* name;
+        /// Otherwise it fills only a field that holds nothing but its default.
+        bool overwrites;
+    };
+
+    /// A field that goes through its neutral form, or is new. `from` is null for the latter.
     struct Conversion {
         const Field* from;
         const Field* to;
-        /// Set for a retuned field: a value that equals this gives way to the new default.
-        const Value* oldDefault;
+        const Guide* guide;
+        std::vector<Claim> claims;
     };
 
-    /// A parked name that `to` should take its value from.
-    struct Claim {
-        const std::string* name;
-        const Field* to;
-    };
-
-    void planField(const Field& field);
-    Value read(const void* source, const Field& field) const;
-    void reclaim(void* target, Value& parked);
+    void planField(const Field& field, const Guide* guide);
+    Status convert(const Conversion& conversion, const void* source, void* target,
+                   ParkedValues& parked, Converter::Misfits& misfits);
+    Result<bool> reclaim(const Conversion& conversion, bool holdsDefault, void* target,
+                         ParkedValues& parked);
+    Status upgrade(const void* source, void* target, const ParkedValues& parked,
+                   Converter::Misfits& misfits) const;
+    Status settle(const Converter::Misfit& misfit, const void* source, ParkedValues& parked);
+    Status park(const Field& field, const void* source, ParkedValues& parked);
+    Status box(const void* source, Value& target) const;
+    Result<Value> read(const void* source, const Field& field) const;
 
     const Prototype* from_;
     const Prototype* to_;
+    Loss loss_;
+    Tally* tally_;
+    Converter converter_{loss_, *tally_};
+    std::vector<std::string> retuned_;
+    Guide guide_;
     std::vector<Copy> copies_;
     std::vector<Conversion> conversions_;
-    std::vector<Claim> claims_;
     std::vector<const Field*> removed_;
-    bool retunes_ = false;
-    Decoder decoder_{{.migrating = true}};
+    std::map<const Field*, std::shared_ptr<const ParkedValue::Origin>> origins_;
+    /// For values that return, by where they come from and where they go.
+    std::map<std::pair<std::shared_ptr<const ParkedValue::Origin>, const Field*>, Guide> returns_;
 };
 
 }  // namespace graft::host

@@ -34,12 +34,15 @@ Result<PrototypePtr> Prototype::make(const TypePtr& type, const Value* preset) {
             return status.error();
         }
     }
-    Value defaults = encode(*type, model->data());
+    Result<Value> defaults = encode(*type, model->data());
+    if (!defaults) {
+        return within(defaults.error(), "the default of ", type->name, ": ");
+    }
     // Copying plain bytes beats a call into the plugin. Other types are best made by their own
     // code.
     const bool keepModel = type->plain || preset != nullptr;
     return std::make_shared<const Prototype>(
-        type, std::move(defaults), keepModel ? std::optional(std::move(*model)) : std::nullopt);
+        type, std::move(*defaults), keepModel ? std::optional(std::move(*model)) : std::nullopt);
 }
 
 PrototypePtr Prototype::remembering(TypePtr type, Value defaults) {

@@ -20,19 +20,6 @@ bool sameField(const Field& left, const Field& right) {
            samePart(left.type, right.type);
 }
 
-std::shared_ptr<Type> withoutCode(const Type& type) {
-    auto copy = std::make_shared<Type>(type);
-    copy->ops = {};
-    copy->container = {};
-    for (Field& field : copy->fields) {
-        field.type = withoutCode(*field.type);
-    }
-    for (TypePtr* part : {&copy->key, &copy->element}) {
-        *part = *part != nullptr ? withoutCode(**part) : nullptr;
-    }
-    return copy;
-}
-
 }  // namespace
 
 TypePtr builtinType(GraftTypeRef type) {
@@ -96,11 +83,26 @@ std::string suggestField(const Type& type, std::string_view name) {
 bool sameLayout(const Type& left, const Type& right) {
     return left.kind == right.kind && left.size == right.size &&
            left.alignment == right.alignment && left.toolchain == right.toolchain &&
-           left.plain == right.plain && left.length == right.length &&
-           left.members == right.members && samePart(left.key, right.key) &&
-           samePart(left.element, right.element) &&
+           left.plain == right.plain && left.version == right.version &&
+           left.length == right.length && left.members == right.members &&
+           samePart(left.key, right.key) && samePart(left.element, right.element) &&
            std::equal(left.fields.begin(), left.fields.end(), right.fields.begin(),
                       right.fields.end(), sameField);
+}
+
+std::shared_ptr<Type> withoutCode(const Type& type) {
+    auto copy = std::make_shared<Type>(type);
+    copy->sentry = nullptr;
+    copy->migrate = nullptr;
+    copy->ops = {};
+    copy->container = {};
+    for (Field& field : copy->fields) {
+        field.type = withoutCode(*field.type);
+    }
+    for (TypePtr* part : {&copy->key, &copy->element}) {
+        *part = *part != nullptr ? withoutCode(**part) : nullptr;
+    }
+    return copy;
 }
 
 TypePtr parkedForm(const Type& type) {
@@ -110,6 +112,7 @@ TypePtr parkedForm(const Type& type) {
         parked->size = sizeof(Value);
         parked->alignment = alignof(Value);
         parked->holdsTransient = false;
+        parked->boundToBuild = false;
         parked->ops = detail::valueOps<Value>();
     }
     return parked;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <graft/abi/type.h>
+#include <graft/host/value.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -27,10 +28,12 @@ enum class Kind : std::uint8_t {
     variant,
     map,
     transient,
+    codec,
     /// A struct that is stored as a Value, because the code that knew its containers is gone.
     boxed
 };
 
+class Sentry;
 struct Type;
 using TypePtr = std::shared_ptr<const Type>;
 
@@ -65,11 +68,20 @@ struct Type {
     TypePtr key;
     TypePtr element;
     std::uint32_t length = 0;
+    /// For a struct: its version, and its own default.
+    std::uint32_t version = 1;
+    Value defaults;
+    /// Stands before all of the functions below. Null if they are the host's.
+    Sentry* sentry = nullptr;
+    decltype(GraftTypeDesc::migrate) migrate = nullptr;
     GraftValueOps ops{};
     GraftContainerOps container{};
     /// Its bytes are the whole value: no code is needed to read, copy or destroy it.
     bool plain = true;
     bool holdsTransient = false;
+    /// A value may depend on the build that made it: through a Transient, or a Codec that makes no
+    /// promise. Another build has to rebuild it, even if the layout looks the same.
+    bool boundToBuild = false;
 };
 
 /// The type behind one of the GRAFT_TYPE_ constants, or null.
@@ -86,6 +98,14 @@ std::string suggestField(const Type& type, std::string_view name);
 
 /// Whether a value of one type is, as it lies in memory, the same value of the other.
 bool sameLayout(const Type& left, const Type& right);
+
+/// The type whose neutral values this one has: itself, unless it is a codec.
+inline const Type& neutralOf(const Type& type) {
+    return type.kind == Kind::codec ? neutralOf(*type.element) : type;
+}
+
+/// A copy that only describes, and so may outlive its plugin.
+std::shared_ptr<Type> withoutCode(const Type& type);
 
 /// The form in which values of a struct are kept with none of its plugin's code: the same bytes if
 /// it is plain, and otherwise boxed.

@@ -1,7 +1,8 @@
 #include "schema/type_diff.hpp"
 
 #include "platform/text.hpp"
-#include "schema/migration.hpp"
+#include "schema/guide.hpp"
+#include "schema/lineage.hpp"
 
 #include <algorithm>
 
@@ -11,35 +12,24 @@ namespace {
 using Fate = Report::FieldChange::Fate;
 using Changes = std::vector<Report::FieldChange>;
 
-void diffStruct(const Type& from, const Type& to, const std::string& prefix, Changes& changes);
+/// Looks inside one field for structs that changed, and notes whether all else about it is alike.
+class FieldDiff {
+public:
+    FieldDiff(std::string path, Changes& changes) : path_(std::move(path)), changes_(&changes) {}
 
-/// Looks inside a field for structs that changed. Returns whether all else about it is alike.
-bool diffInside(const Type& from, const Type& to, const std::string& path, Changes& changes) {
-    if (sameLayout(from, to)) {
-        return true;
-    }
-    if (from.kind != to.kind) {
-        return false;
-    }
-    if (to.kind == Kind::structure) {
-        Changes inner;
-        diffStruct(from, to, concat(path, "."), inner);
-        std::copy_if(inner.begin(), inner.end(), std::back_inserter(changes),
-                     [](const auto& change) { return change.fate != Fate::kept; });
-        return true;
-    }
-    bool alike = from.length == to.length && from.members == to.members &&
-                 from.fields.size() == to.fields.size() && (to.element || !to.fields.empty());
-    for (const Field& alternative : to.fields) {
-        const Field* before = findField(from, alternative.name);
-        alike = before != nullptr && diffInside(*before->type, *alternative.type, path, changes) &&
-                alike;
-    }
-    for (const auto part : {&Type::key, &Type::element}) {
-        alike = (!(to.*part) || diffInside(*(from.*part), *(to.*part), path, changes)) && alike;
-    }
-    return alike;
-}
+    bool isAlike() const { return alike_; }
+    bool rounds() const { return rounds_; }
+
+    void compare(const Type& wrappedFrom, const Type& wrappedTo);
+
+private:
+    void compareStructs(const Type& from, const Type& to);
+
+    std::string path_;
+    Changes* changes_;
+    bool alike_ = true;
+    bool rounds_ = false;
+};
 
 void diffStruct(const Type& from, const Type& to, const std::string& prefix, Changes& changes) {
     std::vector<const Field*> used;
@@ -48,7 +38,7 @@ void diffStruct(const Type& from, const Type& to, const std::string& prefix, Cha
         const std::string path = prefix + field.name;
         if (source == nullptr) {
             if (field.type->kind != Kind::transient) {
-                changes.push_back({Fate::added, path, {}});
+                changes.push_back({Fate::added, path});
             }
             continue;
         }
@@ -56,37 +46,113 @@ void diffStruct(const Type& from, const Type& to, const std::string& prefix, Cha
         if (source->name != field.name) {
             changes.push_back({Fate::renamed, path, source->name});
         }
-        if (!diffInside(*source->type, *field.type, path, changes)) {
+        FieldDiff inside(path, changes);
+        inside.compare(*source->type, *field.type);
+        const std::string& before = source->type->name;
+        if (!inside.isAlike()) {
             changes.push_back(
-                {Fate::converted, path, concat(source->type->name, " to ", field.type->name)});
-        } else if (source->name == field.name) {
-            changes.push_back({Fate::kept, path, {}});
+                {inside.rounds() ? Fate::rounded : Fate::converted, path,
+                 before != field.type->name ? concat(before, " to ", field.type->name) : ""});
+        } else if (source->name == field.name && prefix.empty()) {
+            changes.push_back({Fate::kept, path});
         }
     }
     for (const Field& field : from.fields) {
         if (field.type->kind != Kind::transient &&
             std::count(used.begin(), used.end(), &field) == 0) {
-            changes.push_back(
-                {prefix.empty() ? Fate::parked : Fate::dropped, prefix + field.name, {}});
+            changes.push_back({prefix.empty() ? Fate::parked : Fate::dropped, prefix + field.name});
         }
     }
 }
 
-}  // namespace
+void FieldDiff::compareStructs(const Type& from, const Type& to) {
+    if (from.version != to.version) {
+        changes_->push_back(
+            {Fate::converted, path_, concat("version ", from.version, " to ", to.version)});
+    }
+    diffStruct(from, to, concat(path_, "."), *changes_);
+}
 
-Changes diffFields(const Prototype& from, const Prototype& to) {
-    Changes changes;
-    diffStruct(from.type(), to.type(), "", changes);
-    for (const Field& field : to.type().fields) {
-        const Field* source = sourceOf(field, from.type());
-        if (source != nullptr && isRetuned(from, *source, to, field)) {
-            std::erase_if(changes, [&](const auto& change) {
-                return change.fate == Fate::kept && change.path == field.name;
-            });
-            changes.push_back({Fate::retuned, field.name, {}});
+void FieldDiff::compare(const Type& wrappedFrom, const Type& wrappedTo) {
+    const Type& from = coreOf(wrappedFrom);
+    const Type& to = coreOf(wrappedTo);
+    alike_ = alike_ && neutralOf(wrappedFrom).kind == neutralOf(wrappedTo).kind &&
+             from.kind == to.kind && from.length == to.length && from.members == to.members;
+    if (from.kind != to.kind && !(isSequence(from) && isSequence(to))) {
+        return;
+    }
+    if (to.kind == Kind::structure) {
+        compareStructs(from, to);
+    } else if (to.kind == Kind::variant) {
+        alike_ = alike_ && from.fields.size() == to.fields.size();
+        for (const Field& alternative : to.fields) {
+            const Field* source = sourceOf(alternative, to, from);
+            alike_ = alike_ && source != nullptr;
+            if (source != nullptr) {
+                compare(*source->type, *alternative.type);
+            }
+        }
+    } else if (to.element) {
+        compare(*from.element, *to.element);
+        if (to.key) {
+            compare(*from.key, *to.key);
+        }
+    } else if (to.kind != Kind::string) {
+        alike_ = alike_ && from.size == to.size;
+        rounds_ = rounds_ || (to.kind == Kind::real && to.size < from.size);
+    }
+}
+
+/// `path` is empty for the whole.
+std::string differenceAt(const Type& left, const Type& right, const std::string& path) {
+    const std::string place = path.empty() ? "it" : concat("the field ", path);
+    if (left.kind != right.kind || (left.name != right.name && !isStruct(left))) {
+        return concat(place, " is ", left.name, " in one and ", right.name, " in the other");
+    }
+    if (left.version != right.version) {
+        return concat(place, " has version ", left.version, " in one and ", right.version,
+                      " in the other");
+    }
+    if (left.toolchain != right.toolchain) {
+        return concat(place, " has another container, standard library or debug mode in each");
+    }
+    const std::string prefix = path.empty() ? "" : concat(path, ".");
+    for (const auto& [one, other] : {std::pair(&left, &right), {&right, &left}}) {
+        for (const Field& field : one->fields) {
+            const Field* match = findField(*other, field.name);
+            if (match == nullptr) {
+                return concat("only one has the field ", prefix, field.name);
+            }
+            if (!sameLayout(*field.type, *match->type)) {
+                return differenceAt(*field.type, *match->type, prefix + field.name);
+            }
         }
     }
+    for (const auto part : {&Type::key, &Type::element}) {
+        if (left.*part && !sameLayout(*(left.*part), *(right.*part))) {
+            return differenceAt(*(left.*part), *(right.*part), path);
+        }
+    }
+    return concat(place, left.members != right.members ? " has other members in each"
+                                                       : " is laid out differently");
+}
+
+}  // namespace
+
+Changes diffFields(const Type& from, const Type& to) {
+    Changes changes;
+    diffStruct(from, to, "", changes);
     return changes;
+}
+
+std::vector<std::string> retunedFields(const Prototype& from, const Prototype& to) {
+    std::vector<std::string> paths;
+    makeGuide({from.type(), &from.defaults()}, {to.type(), &to.defaults()}, paths);
+    return paths;
+}
+
+std::string firstDifference(const Type& left, const Type& right) {
+    return differenceAt(left, right, {});
 }
 
 }  // namespace graft::host

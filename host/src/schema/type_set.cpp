@@ -2,6 +2,8 @@
 
 #include "platform/text.hpp"
 #include "schema/abi_struct.hpp"
+#include "schema/encode.hpp"
+#include "schema/instance.hpp"
 
 #include <algorithm>
 #include <array>
@@ -17,7 +19,7 @@ constexpr std::uint32_t maxAlignment = 4096;
 /// Indexed by GraftKind.
 constexpr std::array kinds{Kind::structure, Kind::enumeration, Kind::flags,    Kind::array,
                            Kind::string,    Kind::list,        Kind::optional, Kind::variant,
-                           Kind::map,       Kind::transient};
+                           Kind::map,       Kind::transient,   Kind::codec};
 
 template <class... Parts>
 Error wrong(const Parts&... parts) {
@@ -53,6 +55,8 @@ std::string describedName(const Type& type) {
         }
         case Kind::transient:
             return "transient";
+        case Kind::codec:
+            return type.element->name;
         default:
             return type.name;
     }
@@ -76,6 +80,9 @@ Status readMembers(const GraftTypeDesc& desc, Type& type) {
 
 bool hasAccessors(const Type& type) {
     const GraftContainerOps& ops = type.container;
+    if (type.kind == Kind::codec) {
+        return ops.encode != nullptr && ops.decode != nullptr;
+    }
     const bool packed = type.kind == Kind::list && type.element->kind == Kind::boolean &&
                         ops.readBit != nullptr && ops.writeBit != nullptr;
     const bool reachable = type.kind == Kind::map ? ops.entries != nullptr && ops.insert != nullptr
@@ -85,16 +92,18 @@ bool hasAccessors(const Type& type) {
 
 /// Works out whether the type is plain, and checks that it has the functions that it then needs.
 Status settleOperations(Type& type) {
-    const bool container =
-        isOneOf(type.kind, {Kind::string, Kind::list, Kind::optional, Kind::variant, Kind::map});
+    const bool container = isOneOf(type.kind, {Kind::string, Kind::list, Kind::optional,
+                                               Kind::variant, Kind::map, Kind::codec});
     if (container && !hasAccessors(type)) {
         return wrong("a container lacks some of its accessor functions");
     }
     bool plainParts = true;
     type.holdsTransient = type.kind == Kind::transient;
+    type.boundToBuild = type.holdsTransient || (type.kind == Kind::codec && type.toolchain == 0);
     const auto include = [&](const TypePtr& part) {
         plainParts = plainParts && (!part || part->plain);
         type.holdsTransient = type.holdsTransient || (part && part->holdsTransient);
+        type.boundToBuild = type.boundToBuild || (part && part->boundToBuild);
     };
     include(type.key);
     include(type.element);
@@ -134,6 +143,16 @@ Status checkPlacement(const Type& type, const Field& field) {
     return checkName("a field", field.name);
 }
 
+Status findDefault(const std::shared_ptr<Type>& type) {
+    const Result<Instance> made = Instance::make(type);
+    Result<Value> encoded = made ? encode(*type, made->data()) : made.error();
+    if (!encoded) {
+        return within(encoded.error(), "the default of ", type->name, ": ");
+    }
+    type->defaults = std::move(*encoded);
+    return {};
+}
+
 }  // namespace
 
 Status checkName(std::string_view what, std::string_view name) {
@@ -157,6 +176,9 @@ Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
     type->alignment = std::max(desc.alignment, 1U);
     type->toolchain = desc.toolchain;
     type->length = desc.length;
+    type->version = type->kind == Kind::structure ? std::max(desc.version, 1U) : 1;
+    type->sentry = sentry_;
+    type->migrate = desc.migrate;
     type->ops = readStruct(desc.ops);
     type->container = readStruct(desc.container);
     Status status = readParts(desc, *type);
@@ -172,11 +194,21 @@ Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
     });
     const auto ref = static_cast<GraftTypeRef>(firstDescribed + (earlier - types_.begin()));
     if (earlier == types_.end()) {
+        if (status = type->kind == Kind::structure ? findDefault(type) : Status(); !status) {
+            return status.error();
+        }
         types_.push_back(std::move(type));
     } else if (!sameLayout(**earlier, *type)) {
         return failure(GRAFT_ERROR_DUPLICATE, "two different types are named ", type->name);
     }
     return ref;
+}
+
+std::vector<TypePtr> TypeSet::structs() const {
+    std::vector<TypePtr> found;
+    std::copy_if(types_.begin(), types_.end(), std::back_inserter(found),
+                 [](const TypePtr& type) { return type->kind == Kind::structure; });
+    return found;
 }
 
 Status TypeSet::readParts(const GraftTypeDesc& desc, Type& type) const {

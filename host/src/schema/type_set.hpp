@@ -17,7 +17,12 @@ Status checkName(std::string_view what, std::string_view name);
 /// The types of one plugin while it describes itself: checks each descriptor, and copies it.
 class TypeSet {
 public:
+    explicit TypeSet(Sentry& sentry) : sentry_(&sentry) {}
+
     Result<GraftTypeRef> add(const GraftTypeDesc& desc);
+
+    /// Each once, nested ones included.
+    std::vector<TypePtr> structs() const;
 
     Result<TypePtr> find(GraftTypeRef type) const;
 
@@ -34,6 +39,7 @@ private:
     Status readFields(const GraftTypeDesc& desc, Type& type) const;
     Result<Field*> fieldOf(GraftTypeRef type, std::string_view name);
 
+    Sentry* sentry_;
     std::vector<std::shared_ptr<Type>> types_;
 };
 

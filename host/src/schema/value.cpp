@@ -49,6 +49,16 @@ std::weak_ordering compare(const Value& left, const Value& right) {
 
 }  // namespace
 
+// The variant's own copy, in libstdc++ 12, crashes if memory runs out in the middle of it.
+Value::Value(const Value& other)
+    : data_(
+          std::visit([]<class T>(const T& content) { return Data(std::in_place_type<T>, content); },
+                     other.data_)) {}
+
+Value& Value::operator=(const Value& other) {
+    return *this = Value(other);
+}
+
 const Value* Value::find(std::string_view name) const {
     if (const auto* members = as<Object>()) {
         for (const Member& member : *members) {

@@ -82,6 +82,7 @@ public:
     Pacing& pacing(std::size_t tile);
 
     const ParkedFields& parkedFields() const { return parkedFields_; }
+    ParkedFields& parkedFields() { return parkedFields_; }
 
     /// Gives it pages for at least that many tiles.
     void growTo(std::size_t tiles);

@@ -17,6 +17,7 @@ public:
 
     const Prototype& prototype() const { return *prototype_; }
     const ParkedFields& parkedFields() const { return parked_; }
+    ParkedFields& parkedFields() { return parked_; }
     Row size() const { return size_; }
     void* value(Row row) const { return offsetBy(values_.data(), std::size_t{row} * type().size); }
 

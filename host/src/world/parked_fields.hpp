@@ -3,25 +3,59 @@
 #include "schema/migration.hpp"
 #include "world/row.hpp"
 
+#include <algorithm>
 #include <map>
+#include <memory>
+#include <vector>
 
 namespace graft::host {
 
-/// For some rows, the values of fields that their type no longer has, as an object.
+/// For some rows, the values of fields that their type no longer has.
 class ParkedFields {
 public:
-    bool empty() const { return byRow_.empty(); }
+    const std::map<Row, ParkedValues>& byRow() const { return byRow_; }
 
     /// Null if the row has none.
-    const Value* of(Row row) const {
+    const ParkedValues* of(Row row) const {
         const auto found = byRow_.find(row);
         return found != byRow_.end() ? &found->second : nullptr;
     }
 
+    /// Whether the migration might bring one back. It visits no row.
+    bool areClaimedBy(const Migration& migration) const {
+        return std::any_of(origins_.begin(), origins_.end(), [&](const auto& weak) {
+            const auto origin = weak.lock();
+            return origin && migration.claims(origin->name);
+        });
+    }
+
+    /// Adds to what the row has.
+    void add(Row row, ParkedValues values) {
+        for (ParkedValue& value : values) {
+            const auto isIt = [&](const auto& known) {
+                return !known.owner_before(value.origin) && !value.origin.owner_before(known);
+            };
+            if (std::none_of(origins_.begin(), origins_.end(), isIt)) {
+                origins_.emplace_back(value.origin);
+            }
+            byRow_.try_emplace(byRow_.end(), row)->second.push_back(std::move(value));
+        }
+    }
+
     void erase(Row row) {
-        if (!empty()) {
+        if (!byRow_.empty()) {
             byRow_.erase(row);
         }
+    }
+
+    /// Those of one name, or with an empty one, all.
+    void purge(std::string_view name) {
+        for (auto& [row, values] : byRow_) {
+            std::erase_if(values, [&](const ParkedValue& value) {
+                return name.empty() || value.origin->name == name;
+            });
+        }
+        std::erase_if(byRow_, [](const auto& entry) { return entry.second.empty(); });
     }
 
     /// `to` must have none.
@@ -32,20 +66,19 @@ public:
         }
     }
 
-    /// Migrates one row's value, and keeps what that leaves parked. Rows come in ascending order.
+    /// Migrates one row's value, and keeps what that leaves parked.
     Status migrate(Migration& migration, const ParkedFields& before, Row row, const void* source,
                    void* target) {
-        const Value* known = before.of(row);
-        Value parked = known != nullptr ? *known : Value();
+        const ParkedValues* known = before.of(row);
+        ParkedValues parked = known != nullptr ? *known : ParkedValues();
         Status status = migration.apply(source, target, parked);
-        if (!parked.isNull()) {
-            byRow_.emplace_hint(byRow_.end(), row, std::move(parked));
-        }
+        add(row, std::move(parked));
         return status;
     }
 
 private:
-    std::map<Row, Value> byRow_;
+    std::map<Row, ParkedValues> byRow_;
+    std::vector<std::weak_ptr<const ParkedValue::Origin>> origins_;
 };
 
 }  // namespace graft::host

@@ -44,6 +44,17 @@ void Pools::remove(std::string_view name) {
     }
 }
 
+void Pools::forgetValuesOf(TypeIndex type) {
+    for (auto& [name, pool] : pools_) {
+        std::erase_if(pool.values, [&](Stashed value) {
+            if (value.type == type) {
+                storage_->stash().drop(value);
+            }
+            return value.type == type;
+        });
+    }
+}
+
 Status Pools::addInstance(Pool& pool) {
     if (pool.idle.capacity() <= pool.size) {
         pool.idle.reserve(2 * std::size_t{pool.size} + 1);  // So that releasing never allocates.
@@ -76,7 +87,7 @@ Result<GraftActor> Pools::acquire(Pool& pool) {
     return actor;
 }
 
-void Pools::dispose(GraftActor actor) {
+void Pools::vacate(GraftActor actor) {
     const ActorRecord record = storage_->actors()[actor];
     Table& table = storage_->table(record.archetype);
     if (Pool* pool = of(actor)) {
@@ -86,7 +97,7 @@ void Pools::dispose(GraftActor actor) {
     } else {
         table.removeRow(record.row);
     }
-    storage_->removeActor(actor);
+    storage_->eraseAttached(actor);
 }
 
 }  // namespace graft::host

@@ -46,12 +46,15 @@ public:
     /// For a name that is not taken.
     Status create(std::string_view name, const Pool& shape, std::span<const InitialValue> values);
     void remove(std::string_view name);
+    /// Takes that component out of what each pool's instances start with.
+    void forgetValuesOf(TypeIndex type);
 
     /// Makes an actor of an idle instance, or of a new one, with its archetype's default values.
     Result<GraftActor> acquire(Pool& pool);
 
-    /// Ends an actor's record. If it came from a pool its row goes back, and otherwise is erased.
-    void dispose(GraftActor actor);
+    /// Takes all values from an actor, ahead of Storage::removeActor. If it came from a pool its
+    /// row goes back, and otherwise is erased.
+    void vacate(GraftActor actor);
 
 private:
     Status addInstance(Pool& pool);

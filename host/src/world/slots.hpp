@@ -37,6 +37,11 @@ public:
     }
     void erase(const Slot& slot) { slots_.erase({slot.actor, slot.id}); }
     void markRemoved(const Slot& slot) { slots_.at({slot.actor, slot.id}).removed = true; }
+    void rehome(const Slot& slot, TypeIndex owner, Stashed data) {
+        Slot& kept = slots_.at({slot.actor, slot.id});
+        kept.owner = owner;
+        kept.data = data;
+    }
 
     /// The actor's first slot that is younger than `previous`, or null.
     const Slot* after(GraftActor actor, GraftSlot previous) const {

@@ -40,7 +40,7 @@ Result<GraftActor> Storage::addActor(ArchetypeIndex archetype) {
     return row ? Result<GraftActor>(addActorAt(archetype, *row)) : row.error();
 }
 
-void Storage::removeActor(GraftActor actor) {
+void Storage::eraseAttached(GraftActor actor) {
     const ActorRecord record = actors_[actor];
     while (const Slots::Slot* slot = record.hasSlots ? slots_.after(actor, 0) : nullptr) {
         eraseSlot(*slot);
@@ -48,7 +48,10 @@ void Storage::removeActor(GraftActor actor) {
     while (actors_[actor].firstAttached != noType) {
         detach(actor, actors_[actor].firstAttached);
     }
-    if (record.named) {
+}
+
+void Storage::removeActor(GraftActor actor) {
+    if (actors_[actor].named) {
         names_.remove(actor);
     }
     actors_.remove(actor);

@@ -82,7 +82,9 @@ public:
     /// A draft that has such a row.
     GraftActor addActorAt(ArchetypeIndex archetype, Row row);
     Result<GraftActor> addActor(ArchetypeIndex archetype);
-    /// Removes all of the actor but its row, which Pools::dispose has dealt with.
+    /// Its slots and attached components.
+    void eraseAttached(GraftActor actor);
+    /// Its record and its name, once Pools::vacate has left nothing else.
     void removeActor(GraftActor actor);
 
     /// The World's value of a type that is or was a resource. It tests false if there is none.
@@ -91,6 +93,9 @@ public:
         return made ? stash_[{type, resources_[type]}] : Cell();
     }
     [[nodiscard]] bool addResource(TypeIndex type);
+    void eraseResource(TypeIndex type) {
+        stash_.drop({type, std::exchange(resources_[type], noRow)});
+    }
 
     /// In the order of their first use.
     const std::vector<std::unique_ptr<Swarm>>& swarms() const { return swarms_; }

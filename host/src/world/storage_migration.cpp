@@ -10,21 +10,31 @@ template <class Values>
 bool StorageMigration::staysInPlace(TypeIndex type, const Values& values,
                                     const Migration& migration) const {
     // A transient member may point into any build that could reach it.
-    const bool staleTransients = values.prototype().type().holdsTransient &&
-                                 storage_->catalog().type(type).users != next_->type(type).users;
-    return !staleTransients && migration.leavesValuesAlone(!values.parkedFields().empty());
+    const bool stale = values.prototype().type().boundToBuild &&
+                       storage_->catalog().type(type).users != next_->type(type).users;
+    return !stale && migration.leavesValuesAlone() &&
+           !values.parkedFields().areClaimedBy(migration);
+}
+
+Migration StorageMigration::plan(TypeIndex type, const Prototype& from, const Prototype& to,
+                                 bool isMember) const {
+    const bool wasRemoved = !isMember || storage_->catalog().type(type).removed;
+    return {from, to, wasRemoved && to.type().kind != Kind::boxed ? Loss::park : loss_,
+            findings_->tallies[type]};
 }
 
 Objection StorageMigration::prepare() {
     for (const ArchetypeIndex archetype : storage_->archetypesInUse()) {
-        if (Objection objection =
-                prepareTable(storage_->table(archetype), next_->archetype(archetype).components)) {
+        if (Objection objection = prepareTable(storage_->table(archetype),
+                                               storage_->catalog().archetype(archetype).components,
+                                               next_->archetype(archetype).components)) {
             return objection;
         }
     }
     for (const TypeIndex type : storage_->attachedTypes()) {
+        const auto member = soleMember(*next_, type);
         if (Objection objection =
-                prepareTable(storage_->sparsePool(type)->table(), soleMember(*next_, type))) {
+                prepareTable(storage_->sparsePool(type)->table(), member, member)) {
             return objection;
         }
     }
@@ -32,8 +42,8 @@ Objection StorageMigration::prepare() {
         if (!table) {
             continue;
         }
-        const TypeIndex type = table->columns().all().front()->type();
-        if (Objection objection = prepareTable(*table, soleMember(*next_, type))) {
+        const auto member = soleMember(*next_, table->columns().all().front()->type());
+        if (Objection objection = prepareTable(*table, member, member)) {
             return objection;
         }
     }
@@ -49,24 +59,26 @@ Objection StorageMigration::prepare() {
 
 Objection StorageMigration::prepareSwarm(TypeIndex type, DenseRows& rows) {
     const PrototypePtr& prototype = next_->type(type).prototype;
-    Migration migration(rows.prototype(), *prototype);
+    Migration migration = plan(type, rows.prototype(), *prototype, true);
     if (staysInPlace(type, rows, migration)) {
         swarms_.push_back({&rows, nullptr, prototype});
         return {};
     }
     swarms_.push_back({&rows, std::make_unique<DenseRows>(prototype, storage_->memory()), nullptr});
-    migratedValues_ += rows.size();
-    migratedTypes_.insert(type);
+    findings_->migratedValues += rows.size();
     const Status status = swarms_.back().made->migrateFrom(rows, migration);
     return status ? Objection() : refusal(status.error(), type, 0);
 }
 
-Objection StorageMigration::prepareTable(Table& table, Members members) {
+Objection StorageMigration::prepareTable(Table& table, Members before, Members members) {
     std::vector<std::unique_ptr<Column>> made;
     std::vector<Column*> columns;
     for (const std::unique_ptr<Column>& column : table.columns().all()) {
         PrototypePtr prototype = prototypeFor(*column, members);
-        Migration migration(column->prototype(), *prototype);
+        const auto isIt = [&](const auto& member) { return member.type == column->type(); };
+        Migration migration =
+            plan(column->type(), column->prototype(), *prototype,
+                 std::ranges::any_of(before, isIt) && std::ranges::any_of(members, isIt));
         if (staysInPlace(column->type(), *column, migration)) {
             rebindings_.push_back({column.get(), std::move(prototype)});
             made.emplace_back();
@@ -80,8 +92,7 @@ Objection StorageMigration::prepareTable(Table& table, Members members) {
         if (const Status status = made.back()->migrateFrom(*column, migration, failed); !status) {
             return refusal(status.error(), column->type(), table.actorAt(failed));
         }
-        migratedValues_ += column->size();
-        migratedTypes_.insert(column->type());
+        findings_->migratedValues += column->size();
     }
     for (const ArchetypeEntry::Component& member : members) {
         const auto isIt = [&](const Column* column) { return column->type() == member.type; };
@@ -116,10 +127,11 @@ Refusal StorageMigration::refusal(const Error& error, TypeIndex type, GraftActor
         where = entry.is(Role::swarm) ? "the swarm" : "the resource";
     }
     Refusal refusal{within(error, where, ": "), {}};
-    if (error.code != GRAFT_ERROR_EXCEPTION) {
-        refusal.error = failure(GRAFT_ERROR_DATA_LOSS, refusal.error.message,
-                                ". Keep a type that holds the value, or give the field a new name "
-                                "so that the old one is parked");
+    if (error.code == GRAFT_ERROR_BAD_VALUE) {
+        refusal.error =
+            failure(GRAFT_ERROR_DATA_LOSS, refusal.error.message,
+                    ". Keep a type that holds the value, convert it in a migration function, "
+                    "or force the reload, which resets it");
     }
     for (const Description* user : entry.users) {
         refusal.plugins.push_back(user->name);

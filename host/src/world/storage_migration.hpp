@@ -1,10 +1,9 @@
 #pragma once
 
 #include "registry/refusal.hpp"
+#include "world/findings.hpp"
 #include "world/storage.hpp"
 
-#include <cstdint>
-#include <set>
 #include <vector>
 
 namespace graft::host {
@@ -14,7 +13,9 @@ namespace graft::host {
 /// code.
 class StorageMigration {
 public:
-    StorageMigration(Storage& storage, const Catalog& next) : storage_(&storage), next_(&next) {}
+    /// `loss` is for the values that are in use. Those that were removed stay parked.
+    StorageMigration(Storage& storage, const Catalog& next, Loss loss, Findings& findings)
+        : storage_(&storage), next_(&next), loss_(loss), findings_(&findings) {}
 
     /// Builds beside the old columns those that have to change. It alters nothing in the World, and
     /// does not visit the rows of any other column.
@@ -24,8 +25,6 @@ public:
 
     /// Whether actors may now have components that are owed to them, or have missed hooks.
     bool needsCatchUp() const { return needsCatchUp_; }
-    std::uint64_t migratedValues() const { return migratedValues_; }
-    const std::set<TypeIndex>& migratedTypes() const { return migratedTypes_; }
 
 private:
     struct TableChange {
@@ -46,7 +45,8 @@ private:
     };
 
     Objection prepareSwarm(TypeIndex type, DenseRows& rows);
-    Objection prepareTable(Table& table, Members members);
+    Objection prepareTable(Table& table, Members before, Members members);
+    Migration plan(TypeIndex type, const Prototype& from, const Prototype& to, bool isMember) const;
     PrototypePtr prototypeFor(const Column& column, Members members) const;
     template <class Values>
     bool staysInPlace(TypeIndex type, const Values& values, const Migration& migration) const;
@@ -54,12 +54,12 @@ private:
 
     Storage* storage_;
     const Catalog* next_;
+    Loss loss_;
+    Findings* findings_;
     std::vector<TableChange> tables_;
     std::vector<Rebinding> rebindings_;
     std::vector<SwarmChange> swarms_;
     bool needsCatchUp_ = false;
-    std::uint64_t migratedValues_ = 0;
-    std::set<TypeIndex> migratedTypes_;
 };
 
 }  // namespace graft::host

@@ -19,6 +19,7 @@ public:
     const DenseRows& rows() const { return rows_; }
     const DenseRows& incoming() const { return incoming_; }
     const std::vector<Row>& doomed() const { return doomed_; }
+    ParkedFields& parkedFields() { return rows_.parkedFields(); }
 
     [[nodiscard]] bool addLater(const void* value) { return incoming_.append(value); }
     void removeLater(Row row) { doomed_.push_back(row); }
@@ -29,6 +30,12 @@ public:
         for (Row row = 0; row < rows_.size(); ++row) {
             doomed_.push_back(row);
         }
+    }
+
+    void clear() {
+        incoming_.clear();
+        doomed_.clear();
+        rows_.clear();
     }
 
     bool hasChanges() const { return !doomed_.empty() || incoming_.size() != 0; }

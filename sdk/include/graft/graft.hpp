@@ -2,12 +2,14 @@
 #pragma once
 
 #include <graft/actor.hpp>
+#include <graft/codec.hpp>
 #include <graft/events.hpp>
 #include <graft/fields.hpp>
 #include <graft/plugin.hpp>
 #include <graft/result.hpp>
 #include <graft/service.hpp>
 #include <graft/slots.hpp>
+#include <graft/stored.hpp>
 #include <graft/subscription.hpp>
 #include <graft/tick.hpp>
 #include <graft/transient.hpp>

@@ -128,6 +128,10 @@ public:
         return {registrar_, name};
     }
 
+    /// Keeps this build in memory after it is replaced or unloaded. Ask for that if it, or a
+    /// library that only it links, starts threads or registers callbacks that it cannot take back.
+    void stayMapped() { registrar_->api->stayMapped(registrar_); }
+
     /// Calls `callback(World)` whenever this build enters a World, so again after each reload.
     /// Subscribe here: a reload drops the old build's observers.
     template <class Callback>
@@ -187,6 +191,7 @@ private:
 template <class Describe>
 GraftPlugin makePlugin(std::string_view name, std::string_view version, Describe& describe) {
     const auto run = [](GraftRegistrar* registrar, void* userData) {
+        detail::setWitness(registrar->api);
         return detail::runIn(registrar, [=] {
             Plugin plugin(registrar);
             (*static_cast<Describe*>(userData))(plugin);

@@ -215,7 +215,9 @@ TEST_F(Descriptions, MayNotShareAComponentThatHasHooks) {
 }
 
 TEST_F(Descriptions, ThatThrowOrNeverEndAreRefused) {
-    EXPECT_EQ(link([](Plugin&) { throw std::runtime_error("no licence"); }), "p: no licence");
+    const auto unlicensed = [](Plugin&) { throw std::runtime_error("no licence"); };
+    const std::string place = __FILE__ ":" + std::to_string(__LINE__ - 1);
+    EXPECT_EQ(link(unlicensed), "p: no licence (" + place + ")");
     EXPECT_TRUE(contains(link([](Plugin& plugin) { plugin.component<Fragile>(); }),
                          "d.Fragile threw an exception"));
     EXPECT_TRUE(

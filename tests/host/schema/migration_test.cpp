@@ -27,12 +27,15 @@ protected:
 };
 
 TEST_F(KindMigration, FollowsNamesThroughNestedTypesAndContainers) {
-    must(rebuild({"kinds_v2"}));
+    const std::string words = describe(must(rebuild({"kinds_v2"}))).at(1);
     EXPECT_EQ(everything(), everyKindMigrated);
+    EXPECT_TRUE(
+        contains(words, "bag.weight added, bag.amount renamed from count, bag.cursed dropped"));
+    // The log has only the first few changes, and those that lose data.
     const std::string log = hostLog();
     EXPECT_TRUE(contains(log, "small converted from int32 to int64"));
-    EXPECT_TRUE(
-        contains(log, "bag.weight added, bag.amount renamed from count, bag.cursed dropped"));
+    EXPECT_TRUE(contains(log, "bag.cursed dropped"));
+    EXPECT_FALSE(contains(log, "bag.weight added"));
 }
 
 TEST_F(KindMigration, GivesTheSameResultByWayOfParking) {
@@ -77,7 +80,9 @@ TEST_F(Evolution, FormerNamesCarryFieldsTypesAndArchetypes) {
     must(rebuild({"evolving_v2"}));
     EXPECT_EQ(get(knight(), "e.Attributes"), R"({"hp":77,"speed":5,"luck":1})");
     EXPECT_EQ(must(world().count("e.Paladin")), 1U);
-    EXPECT_TRUE(contains(hostLog(), "e.Attributes migrated (hp renamed from hitPoints)"));
+    EXPECT_TRUE(contains(hostLog(),
+                         "e.Attributes migrated (renamed from e.Stats, hp renamed from hitPoints); "
+                         "e.Paladin renamed from e.Knight"));
 }
 
 TEST_F(Evolution, OnlyTunableFieldsThatHoldTheOldDefaultTakeTheNew) {
@@ -112,6 +117,29 @@ TEST_F(Evolution, AFormerNameDeclaredOneBuildLateReclaimsTheParkedValue) {
     must(rebuild({"evolving_v4"}));
     must(rebuild({"evolving_v5"}));
     EXPECT_EQ(get(knight(), "e.Stats", "hp"), "77");
+}
+
+TEST_F(Evolution, ATypeAndAnArchetypeThatAreRenamedLateReclaimTheirValuesAndActors) {
+    const GraftActor squire = spawn("");
+    must(world().add(squire, "e.Stats"));
+    set(squire, "e.Stats", "luck", "3");
+    must(rebuild({"evolving_v6"}));
+    EXPECT_TRUE(contains(hostLog(), "e.Knight is not declared any more, but its actors live on"));
+    must(world().add(knight(), "e.Attributes"));
+    set(spawn("e.Paladin", "new"), "e.Attributes", "hp", "55");
+
+    must(rebuild({"evolving_v2"}));
+    step();
+    EXPECT_TRUE(contains(hostLog(),
+                         "e.Attributes migrated (reclaimed from e.Stats in 2 values); e.Paladin "
+                         "renamed from e.Knight"));
+    EXPECT_EQ(get(knight(), "e.Attributes", "hp"), "77");
+    EXPECT_EQ(get(knight(), "e.Shield", "strength"), "9");
+    EXPECT_EQ(get(squire, "e.Attributes", "luck"), "3");
+    EXPECT_EQ(get(named("new"), "e.Attributes", "hp"), "55");
+    EXPECT_EQ(must(world().count("e.Paladin")), 2U);
+    EXPECT_TRUE(must(world().parked()).empty());
+    EXPECT_EQ(must(runtime().reload({"evolving"})).migratedValues, 0U);
 }
 
 TEST_F(Evolution, ParkedFieldsEndWithTheirActor) {

@@ -1,10 +1,12 @@
 // Facts about plugins, for tools.
 #pragma once
 
+#include <graft/host/fault.hpp>
 #include <graft/host/value.hpp>
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +26,8 @@ struct PluginStatus {
     PluginState state = PluginState::unloaded;
     /// Empty for a plugin that is part of the program.
     std::filesystem::path file;
+    /// What has suspended it.
+    std::optional<Fault> fault{};
 };
 
 /// What a plugin registers.
@@ -42,12 +46,16 @@ struct PluginContents {
         Value defaultValue;
         bool tunable = false;
         std::vector<std::string> formerNames;
+        /// For an enum or flags.
+        std::vector<std::string> members{};
     };
 
     /// A component, script, swarm, resource or message.
     struct Type {
         std::string name;
         std::uint32_t size = 0;
+        std::uint32_t version = 1;
+        bool migrates = false;
         std::vector<std::string> formerNames;
         std::vector<Field> fields;
         /// The hooks that were found. A misspelt one is missing here.
@@ -95,6 +103,7 @@ struct PluginContents {
     std::vector<Service> services;
     /// "onLoad", "onFirstLoad" or "onUnload", once for each callback.
     std::vector<std::string> callbacks;
+    bool staysMapped = false;
 };
 
 }  // namespace graft::host

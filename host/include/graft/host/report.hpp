@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graft/host/fault.hpp>
 #include <graft/host/result.hpp>
 #include <graft/host/value.hpp>
 
@@ -13,9 +14,17 @@ namespace graft::host {
 struct Report {
     enum class Outcome {
         unchanged,  ///< There was nothing to do.
-        applied,    ///< All of `plugins` and `types` happened.
+        applied,    ///< All of `plugins`, `types` and `archetypes` happened.
         refused,    ///< Nothing changed; `refusals` says why.
-        deferred    ///< It was asked for in a callback, and is tried at the end of the frame.
+        deferred,   ///< It was asked for in a callback, and is tried at the end of the frame.
+        planned     ///< From `Runtime::check`: it would happen, unless one of `risks` does.
+    };
+
+    struct Refusal : Error {
+        /// The plugins that were turned away, and whose old builds run on.
+        std::vector<std::string> runningOn{};
+        /// Those that have to be rebuilt too, because they share a changed type.
+        std::vector<std::string> waitingFor{};
     };
 
     struct PluginChange {
@@ -24,19 +33,38 @@ struct Report {
         Action action = Action::loaded;
         std::string name;
         std::string version;
+        /// Zero in a plan.
         std::uint32_t generation = 0;
-        /// For a reload or unload: whether the old image really left memory.
+        /// For a reload or unload: whether the old image really left memory, and if not, whether
+        /// it had asked to stay.
         bool unmapped = false;
+        bool askedToStay = false;
     };
 
     struct FieldChange {
-        enum class Fate { kept, added, converted, renamed, retuned, parked, dropped };
+        enum class Fate {
+            kept,
+            added,
+            converted,
+            rounded,  ///< Converted from double to float.
+            renamed,
+            retuned,  ///< Where it held its old default, it took the new one.
+            parked,
+            dropped,  ///< It was in a nested struct, so it could not be parked.
+            // These depend on the stored values, so a plan has none.
+            returned,     ///< From parking.
+            reclaimed,    ///< From parking under a former name, over what the field held.
+            stillParked,  ///< It did not fit.
+            reset         ///< It did not fit, and the reload was forced.
+        };
 
         Fate fate = Fate::kept;
         /// Such as "stats.speed".
         std::string path;
-        /// The former name of a renamed field, or "float to int32" for a converted one.
-        std::string detail;
+        /// A former name, or such as "float to int32".
+        std::string detail{};
+        /// For the last four fates: how many values.
+        std::uint64_t values = 0;
     };
 
     struct TypeChange {
@@ -44,7 +72,20 @@ struct Report {
 
         Fate fate = Fate::migrated;
         std::string name;
-        std::vector<FieldChange> fields;
+        /// Such as "renamed from game.Life" or "version 1 to 2".
+        std::vector<std::string> details{};
+        std::vector<FieldChange> fields{};
+    };
+
+    struct ArchetypeChange {
+        std::string name;
+        /// Empty unless it was renamed.
+        std::string formerName{};
+        /// Its plugin does not declare it any more. Its actors live on.
+        bool dropped = false;
+        /// Components that its actors get at the first flush, and those that are parked.
+        std::vector<std::string> gained{};
+        std::vector<std::string> lost{};
     };
 
     struct Step {
@@ -54,12 +95,18 @@ struct Report {
 
     Outcome outcome = Outcome::unchanged;
     /// Where plugins were left out so that the others could load, an applied report has some too.
-    std::vector<Error> refusals;
+    std::vector<Refusal> refusals;
     std::vector<PluginChange> plugins;
-    /// Only the types whose values were affected.
+    /// Only those that changed.
     std::vector<TypeChange> types;
+    std::vector<ArchetypeChange> archetypes;
     /// How many stored values were rebuilt. Zero for a change of code alone.
     std::uint64_t migratedValues = 0;
+    /// After the commit: in the old code as it left, or in the new as it arrived.
+    std::vector<Fault> faults;
+    /// In a plan: the refusals that some stored value, or some other plugin, would bring about.
+    std::vector<Error> risks;
+    /// Those that ran, also for a refusal.
     std::vector<Step> steps;
 
     /// Whether nothing was refused.
@@ -69,7 +116,10 @@ struct Report {
 /// The report as data, as the console prints it.
 Value toValue(const Report& report);
 
-/// What was applied, as one line for a person. Empty if nothing was.
+/// What was applied or is planned, for a person: a line for each plugin, type and archetype.
+std::vector<std::string> describe(const Report& report);
+
+/// The same as one short line, as the log has it. Empty if nothing was applied.
 std::string summarise(const Report& report);
 
 }  // namespace graft::host

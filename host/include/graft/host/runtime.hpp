@@ -2,6 +2,7 @@
 
 #include <graft/abi/plugin.h>
 #include <graft/host/executor.hpp>
+#include <graft/host/fault.hpp>
 #include <graft/host/log.hpp>
 #include <graft/host/plugin_info.hpp>
 #include <graft/host/profiler.hpp>
@@ -34,6 +35,10 @@ struct RuntimeOptions {
     /// heap.
     std::pmr::memory_resource* memory = nullptr;
     Profiler* profiler = nullptr;
+    FaultOptions faults{};
+    /// Each new build is first opened in a probe process, which gets this many seconds. Zero means
+    /// no probe, so that a crash in a static initialiser ends the program.
+    double probeLimit = 5;
 };
 
 struct WorldOptions {
@@ -50,6 +55,8 @@ struct WorldOptions {
 class Runtime {
 public:
     enum class Cascade { no, yes };
+    /// With force, a stored value that does not fit its field is reset, and refuses nothing.
+    enum class Force { no, yes };
 
     explicit Runtime(RuntimeOptions options = {});
     Runtime(const Runtime&) = delete;
@@ -73,14 +80,15 @@ public:
     Report loadDirectories(const std::vector<std::filesystem::path>& directories);
 
     /// Loads an unloaded plugin by its name, or a file by its name or path. Parked data returns.
-    Report load(std::string_view plugin);
+    Report load(std::string_view plugin, Force force = Force::no);
 
     /// Adds a plugin that is part of the program, such as the engine's own; see `makePlugin`.
     Report link(const GraftPlugin& plugin);
 
     /// Reloads the named plugins, changed or not; or with no names, takes all changed and new
-    /// files. It applies to all of them or to none.
-    Report reload(const std::vector<std::string>& plugins = {});
+    /// files. It applies to all of them or to none. It waits for their copies and probes, as the
+    /// loads do; `watch` takes that off the game thread.
+    Report reload(const std::vector<std::string>& plugins = {}, Force force = Force::no);
 
     /// Unloads a plugin and parks its data. Its file is then ignored until `load`.
     Report unload(std::string_view plugin, Cascade cascade = Cascade::no);
@@ -94,12 +102,20 @@ public:
     /// holds up no other, and is tried again with the next.
     Report applyChanges();
 
+    /// That of the latest call above that applied or refused anything, a deferred one included.
+    const Report& lastReport() const;
+
     /// Running plugins in load order, then unloaded ones.
     std::vector<PluginStatus> plugins() const;
 
     /// Opens a plugin file, and lets it describe itself. It enters no World, and needs no
     /// dependency.
     Result<PluginContents> inspect(const std::filesystem::path& file);
+
+    /// The plan of a reload from one plugin file to another, or from all that are in one directory
+    /// to those in another. A file is judged alone, as if its dependencies were met. It logs
+    /// nothing, and touches no World.
+    Report check(const std::filesystem::path& before, const std::filesystem::path& after);
 
 private:
     class State;

@@ -43,6 +43,11 @@ public:
     Value(Object value);
     template <std::integral Integer>
     Value(Integer value);
+    Value(const Value& other);
+    Value(Value&& other) noexcept;
+    Value& operator=(const Value& other);
+    Value& operator=(Value&& other) noexcept;
+    ~Value();
 
     const Data& data() const { return data_; }
     bool isNull() const { return data_.index() == 0; }
@@ -90,6 +95,9 @@ inline Value::Value(std::string value) : data_(std::move(value)) {}
 inline Value::Value(Handle value) : data_(value) {}
 inline Value::Value(List value) : data_(std::move(value)) {}
 inline Value::Value(Object value) : data_(std::move(value)) {}
+inline Value::Value(Value&& other) noexcept = default;
+inline Value& Value::operator=(Value&& other) noexcept = default;
+inline Value::~Value() = default;
 
 template <std::integral Integer>
 Value::Value(Integer value) {

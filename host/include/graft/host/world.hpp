@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graft/host/parked.hpp>
 #include <graft/host/result.hpp>
 #include <graft/host/value.hpp>
 #include <graft/world.hpp>
@@ -83,6 +84,12 @@ public:
     Status emit(std::string_view message, const Value& payload = Value::Object{},
                 std::uint64_t peer = 0);
     Status preview(std::string_view message, const Value& settings);
+
+    /// What is kept for types and fields that are gone, by type and then by field.
+    Result<std::vector<Parked>> parked() const;
+    /// Deletes that for good: all of it, or that of one type, or of one of its fields. It gives
+    /// what it deleted, runs no hook, and is refused in a callback.
+    Result<std::vector<Parked>> purge(std::string_view type = {}, std::string_view field = {});
 
     /// A digest of all state. It goes by names, so a change of layout alone leaves it as it is.
     std::uint64_t hash() const;

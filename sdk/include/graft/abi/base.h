@@ -9,9 +9,9 @@
  *
  * Threads. Unless an entry says otherwise, it is called on the game thread: the one that steps the
  * World and applies reloads. Elsewhere it fails with GRAFT_ERROR_WRONG_THREAD. Two marks widen
- * that: [read]     any thread, while no frame or reload is running [command]  also the hook of a
- * parallel component. There it returns GRAFT_QUEUED and gives no handle; it is applied when all
- * tiles are done, in their order.
+ * that. [read] means any thread, while no frame or reload is running. [command] means also the hook
+ * of a parallel component, where it returns GRAFT_QUEUED and gives no handle; it is applied when
+ * all tiles are done, in their order.
  *
  * Failure. No exception or long jump may cross the boundary in either direction. */
 #ifndef GRAFT_ABI_BASE_H

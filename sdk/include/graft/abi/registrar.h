@@ -107,6 +107,15 @@ typedef struct GraftRegistrarApi {
     GraftStatus (*orderSystems)(GraftRegistrar* registrar, GraftText earlier, GraftText later);
     GraftStatus (*addService)(GraftRegistrar* registrar, const GraftServiceDesc* desc);
     GraftStatus (*addCallback)(GraftRegistrar* registrar, const GraftWorldCallback* callback);
+
+    /* The library is never unmapped, as one whose threads may outlive it needs. */
+    GraftStatus (*stayMapped)(GraftRegistrar* registrar);
+
+    /* These two, and the table, may be kept and called at any time, on any thread. They add to the
+     * report of an exception that the running call is about to fail with: the stack as it is now,
+     * and after that, for a value operation, which has no `fail`, what was thrown. */
+    void (*noteStack)(void);
+    void (*noteException)(GraftText what);
 } GraftRegistrarApi;
 
 struct GraftRegistrar {

@@ -4,6 +4,7 @@
 #define GRAFT_ABI_TYPE_H
 
 #include "base.h"
+#include "stored.h"
 #include "value_ops.h"
 
 /* One of the constants below, or what `addType` gave during the same `describe`. Zero is none. */
@@ -28,16 +29,17 @@ enum {
 typedef uint32_t GraftKind;
 
 enum {
-    GRAFT_KIND_STRUCT = 0,   /* name, fields */
-    GRAFT_KIND_ENUM = 1,     /* element (an integer type), members */
-    GRAFT_KIND_FLAGS = 2,    /* the same, and a value is any union of members */
-    GRAFT_KIND_ARRAY = 3,    /* element, length */
-    GRAFT_KIND_STRING = 4,   /* container */
-    GRAFT_KIND_LIST = 5,     /* container, element */
-    GRAFT_KIND_OPTIONAL = 6, /* container, element */
-    GRAFT_KIND_VARIANT = 7,  /* container, fields (the alternatives: only their types count) */
-    GRAFT_KIND_MAP = 8,      /* container, key, element */
-    GRAFT_KIND_TRANSIENT = 9 /* opaque: never read, and built afresh at each reload */
+    GRAFT_KIND_STRUCT = 0,    /* name, fields */
+    GRAFT_KIND_ENUM = 1,      /* element (an integer type), members */
+    GRAFT_KIND_FLAGS = 2,     /* the same, and a value is any union of members */
+    GRAFT_KIND_ARRAY = 3,     /* element, length */
+    GRAFT_KIND_STRING = 4,    /* container */
+    GRAFT_KIND_LIST = 5,      /* container, element */
+    GRAFT_KIND_OPTIONAL = 6,  /* container, element */
+    GRAFT_KIND_VARIANT = 7,   /* container, fields (the alternatives: only their types count) */
+    GRAFT_KIND_MAP = 8,       /* container, key, element */
+    GRAFT_KIND_TRANSIENT = 9, /* opaque: never read, and built afresh at each reload */
+    GRAFT_KIND_CODEC = 10     /* container, element: opaque, and kept as a value of `element` */
 };
 
 typedef struct GraftField {
@@ -62,7 +64,8 @@ typedef struct GraftTypeDesc {
     uint32_t size;
     uint32_t alignment;
     /* For containers: a number that stands for the implementation, its standard library and its
-     * heap. Two builds share or hand over a container in place only if their tags are equal. */
+     * heap. Two builds share or hand over a container in place only if their tags are equal. The
+     * same for a codec's layout; with zero there, each reload rebuilds its values. */
     uint64_t toolchain;
     const GraftValueOps* ops;
     const GraftContainerOps* container;
@@ -75,6 +78,11 @@ typedef struct GraftTypeDesc {
     GraftTypeRef key;
     GraftTypeRef element;
     uint32_t length;
+    /* For structs. Zero means 1. Values that a higher version stored refuse the reload. */
+    uint32_t version;
+    /* Optional. Finishes a value that a lower version stored, once its fields have followed their
+     * names. It runs before the reload commits, has no World, and refuses the reload by failing. */
+    GraftStatus (*migrate)(void* value, GraftStored* stored);
 } GraftTypeDesc;
 
 #endif

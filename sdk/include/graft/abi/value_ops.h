@@ -45,6 +45,9 @@ typedef struct GraftContainerOps {
     /* Lists of booleans that are packed into bits offer these two in place of `element`. */
     uint8_t (*readBit)(const void* list, size_t index);
     void (*writeBit)(void* list, size_t index, uint8_t bit);
+    /* Codecs offer only these two. Each overwrites its `target`, which exists. */
+    GraftStatus (*encode)(void* target, const void* value);
+    GraftStatus (*decode)(void* target, const void* encoded);
 } GraftContainerOps;
 
 #endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <graft/abi/status.h>
+#include <graft/detail/tripwire.hpp>
 #include <graft/type.hpp>
 
 #include <exception>
@@ -15,6 +16,8 @@ auto catching(Body&& body, [[maybe_unused]] OnThrow onThrow) noexcept {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     try {
         return body();
+    } catch (const Tripwire&) {
+        return onThrow("");  // It never matches.
     } catch (const std::exception& exception) {
         return onThrow(exception.what());
     } catch (...) {
@@ -25,7 +28,7 @@ auto catching(Body&& body, [[maybe_unused]] OnThrow onThrow) noexcept {
 #endif
 }
 
-/// For callbacks. `host` is a World or a registrar, and is told what was thrown.
+/// For callbacks. `host` is whatever has a `fail` entry, and is told what was thrown.
 template <class Host, class Body>
 GraftStatus reportingTo(Host* host, Body&& body) noexcept {
     return catching(body, [host](const char* what) {
@@ -42,7 +45,7 @@ GraftStatus runIn(Host* host, Body&& body) noexcept {
     });
 }
 
-/// For value operations, which have nobody to tell.
+/// For value operations, which are given nobody to tell.
 template <class Body>
 GraftStatus attempt(Body&& body) noexcept {
     return catching(
@@ -50,7 +53,10 @@ GraftStatus attempt(Body&& body) noexcept {
             body();
             return GRAFT_OK;
         },
-        [](const char* /*what*/) -> GraftStatus { return GRAFT_ERROR_EXCEPTION; });
+        [](const char* what) -> GraftStatus {
+            tellWitness(toText(what));
+            return GRAFT_ERROR_EXCEPTION;
+        });
 }
 
 template <class Callable>

@@ -1,6 +1,7 @@
 // Recognises field types by what they can do, so that the SDK includes no container's header.
 #pragma once
 
+#include <graft/codec.hpp>
 #include <graft/transient.hpp>
 #include <graft/type.hpp>
 
@@ -66,6 +67,14 @@ concept ArrayShaped = std::is_aggregate_v<T> && requires(T array) {
     array.data();
     requires sizeof(T) == sizeof(typename T::value_type) * std::tuple_size<T>::value;
 };
+
+template <class T>
+concept HasCodec = requires {
+    Codec<T>::encode(std::declval<const T&>());
+};
+
+template <class T>
+using Encoded = std::remove_cvref_t<decltype(Codec<T>::encode(std::declval<const T&>()))>;
 
 struct AnyVisitor {
     template <class... Args>

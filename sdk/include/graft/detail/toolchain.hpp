@@ -68,6 +68,19 @@ constexpr std::uint64_t toolchainTag() {
     return tag;
 }
 
+/// Zero unless the Codec makes a promise about its layout.
+template <class T>
+constexpr std::uint64_t codecTag() {
+    if constexpr (requires { Codec<T>::layout; }) {
+        const std::uint64_t library = std::is_trivially_copyable_v<T> ? 0 : standardLibraryTag();
+        return ((library * GRAFT_ID_PRIME + familyTag<T>()) * GRAFT_ID_PRIME + Codec<T>::layout) *
+                   2 +
+               1;
+    } else {
+        return 0;
+    }
+}
+
 /// std::monostate, which has no shape to know it by.
 template <class T>
 concept Monostate = std::is_empty_v<T> && spelling<T>()

@@ -5,6 +5,7 @@
 #include <graft/detail/shapes.hpp>
 #include <graft/detail/toolchain.hpp>
 #include <graft/detail/value_ops.hpp>
+#include <graft/stored.hpp>
 #include <graft/type.hpp>
 
 #include <cstddef>
@@ -43,6 +44,8 @@ private:
         if constexpr (std::is_const_v<T>) {
             static_assert(never<T>, "graft: a field cannot be const, since a reload writes it");
             return 0;
+        } else if constexpr (HasCodec<T>) {
+            return codec<T>();
         } else if constexpr (std::is_arithmetic_v<T> && sizeof(T) <= sizeof(std::uint64_t)) {
             return number<T>();
         } else if constexpr (std::is_same_v<T, ActorRef>) {
@@ -87,7 +90,8 @@ private:
                           "graft: a field keeps a graft::ActorRef, not a graft::Actor");
             static_assert(std::is_same_v<T, Actor>,
                           "graft: a field of this type cannot outlive a reload. List a struct with "
-                          "GRAFT_TYPE; wrap a pointer, view or callback in graft::Transient<T>");
+                          "GRAFT_TYPE, or give it a graft::Codec<T>; wrap a pointer, view or "
+                          "callback in graft::Transient<T>");
             return 0;
         }
     }
@@ -143,10 +147,44 @@ private:
             GraftTypeDesc desc = withFields<T>(GRAFT_KIND_STRUCT, fields, sizeof...(member));
             desc.name = toText(typeName<T>());
             desc.ops = &ops;
+            addVersion<T>(desc);
             return this->add(desc);
         });
         --nesting_;
         return type;
+    }
+
+    template <class T>
+    static void addVersion(GraftTypeDesc& desc) {
+        constexpr bool migrates = requires(T value, const Stored& old) {
+            value.migrate(old);
+        };
+        if constexpr (requires { T::typeVersion; }) {
+            static_assert(T::typeVersion >= 1, "graft: a typeVersion starts at 1");
+            static_assert(
+                migrates || !requires { &T::migrate; },
+                "graft: migrate must be void migrate(const graft::Stored&)");
+            desc.version = T::typeVersion;
+        } else {
+            static_assert(!migrates,
+                          "graft: migrate runs only when a type's version rises; give it "
+                          "a static constexpr unsigned typeVersion");
+        }
+        if constexpr (migrates) {
+            desc.migrate = [](void* value, GraftStored* stored) {
+                return runIn(stored, [=] { at<T>(value).migrate(Stored(stored)); });
+            };
+        }
+    }
+
+    template <class T>
+    GraftTypeRef codec() {
+        constexpr std::uint64_t tag = codecTag<T>();
+        const GraftContainerOps accessors = codecOps<T>();
+        GraftTypeDesc desc = holding<T, Encoded<T>>(GRAFT_KIND_CODEC);
+        desc.toolchain = tag;
+        desc.container = &accessors;
+        return addWithOps<T>(desc);
     }
 
     template <class T, class Member, class Owner>

@@ -131,4 +131,19 @@ GraftContainerOps mapOps() {
     return ops;
 }
 
+template <class T>
+GraftContainerOps codecOps() {
+    static_assert(std::is_assignable_v<T&, decltype(Codec<T>::decode(std::declval<Encoded<T>>()))>,
+                  "graft: Codec<T>::decode must take what encode gives, and return a T");
+    GraftContainerOps ops{};
+    ops.structSize = sizeof(ops);
+    ops.encode = [](void* target, const void* value) {
+        return attempt([&] { at<Encoded<T>>(target) = Codec<T>::encode(at<T>(value)); });
+    };
+    ops.decode = [](void* target, const void* encoded) {
+        return attempt([&] { at<T>(target) = Codec<T>::decode(at<Encoded<T>>(encoded)); });
+    };
+    return ops;
+}
+
 }  // namespace graft::detail

@@ -1,0 +1,17 @@
+// What going from one catalog to the next does to types and archetypes, for the report.
+#pragma once
+
+#include "registry/catalog.hpp"
+#include "world/findings.hpp"
+
+#include <graft/host/report.hpp>
+
+namespace graft::host {
+
+/// What the two catalogs alone tell. It is the plan that `check` prints.
+void planChanges(const Catalog& before, const Catalog& after, Report& report);
+
+/// Adds what the stored values have shown.
+void addFindings(const Findings& findings, const Catalog& catalog, Report& report);
+
+}  // namespace graft::host

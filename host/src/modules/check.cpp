@@ -1,0 +1,124 @@
+#include "modules/check.hpp"
+
+#include "modules/changes.hpp"
+#include "modules/module.hpp"
+#include "registry/linker.hpp"
+#include "schema/risks.hpp"
+#include "schema/type_diff.hpp"
+
+namespace graft::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The plugins of one file or directory, linked. The catalog goes before their code.
+struct Side {
+    std::vector<std::unique_ptr<Module>> modules;
+    Descriptions descriptions;
+    std::unique_ptr<Catalog> catalog;
+};
+
+Status openSide(const fs::path& path, const Catalog& previous, CandidateMaker& maker,
+                Environment& environment, Side& side) {
+    std::error_code unknown;
+    const bool isWhole = fs::is_directory(path, unknown);
+    const Result<std::vector<fs::path>> files = isWhole ? listLibraries(path) : std::vector{path};
+    if (!files) {
+        return files.error();
+    }
+    for (const fs::path& file : *files) {
+        const Result<CandidatePtr> candidate = maker.take(file);
+        if (isWhole && !candidate && candidate.error().code == GRAFT_ERROR_NOT_A_PLUGIN) {
+            continue;
+        }
+        Result<std::unique_ptr<Module>> module =
+            candidate ? Module::open(*candidate, environment) : candidate.error();
+        if (!module) {
+            return module.error();
+        }
+        if (findPlugin(side.descriptions, (*module)->name()) != nullptr) {
+            return failure(GRAFT_ERROR_DUPLICATE, "two plugins in ", path.string(), " are named ",
+                           (*module)->name());
+        }
+        side.descriptions.push_back(&side.modules.emplace_back(std::move(*module))->description());
+    }
+    if (side.modules.empty()) {
+        return failure(GRAFT_ERROR_NOT_A_PLUGIN, "there are no plugins in ", path.string());
+    }
+    Linker linker(previous, side.descriptions, isWhole ? Absences::refused : Absences::allowed);
+    if (const Objection objection = linker.link()) {
+        return within(objection->error, path.string(), ": ");
+    }
+    side.catalog = linker.finish();
+    return {};
+}
+
+void planPlugins(const Side& before, const Side& after, Report& report) {
+    using Action = Report::PluginChange::Action;
+    for (const Description* plugin : before.descriptions) {
+        if (findPlugin(after.descriptions, plugin->name) == nullptr) {
+            report.plugins.push_back({Action::unloaded, plugin->name, plugin->version.text});
+        }
+    }
+    for (const PluginEntry& entry : after.catalog->plugins()) {
+        const Description& plugin = *entry.description;
+        const bool wasThere = findPlugin(before.descriptions, plugin.name) != nullptr;
+        report.plugins.push_back(
+            {wasThere ? Action::reloaded : Action::loaded, plugin.name, plugin.version.text});
+    }
+}
+
+/// The layout that some plugin of the catalog was built with, or null.
+const Type* layoutOf(const Catalog& catalog, TypeIndex type) {
+    for (const PluginEntry& plugin : catalog.plugins()) {
+        if (const auto found = plugin.declared.find(catalog.type(type).id);
+            found != plugin.declared.end()) {
+            return found->second.layout;
+        }
+    }
+    return nullptr;
+}
+
+void findRisks(const Catalog& before, const Catalog& after, Report& report) {
+    for (std::size_t index = 0; index < before.types().size(); ++index) {
+        const auto type = static_cast<TypeIndex>(index);
+        const Type* from = layoutOf(before, type);
+        const Type* to = layoutOf(after, type);
+        if (from == nullptr || to == nullptr || sameLayout(*from, *to)) {
+            continue;
+        }
+        if (after.type(type).owner == noPlugin) {
+            report.risks.push_back(
+                failure(GRAFT_ERROR_LAYOUT_CONFLICT, to->name, " has changed (",
+                        firstDifference(*from, *to),
+                        "), so the reload waits for the plugin that declares it"));
+        } else {
+            const std::vector<Error> risks =
+                risksOf(*from, after.type(type).prototype->sharedType());
+            report.risks.insert(report.risks.end(), risks.begin(), risks.end());
+        }
+    }
+}
+
+}  // namespace
+
+Report checkReload(const fs::path& before, const fs::path& after, CandidateMaker& maker,
+                   Environment& environment) {
+    Report report;
+    Side old;
+    Side next;
+    Status status = openSide(before, Catalog(), maker, environment, old);
+    status = status ? openSide(after, *old.catalog, maker, environment, next) : status;
+    if (!status) {
+        report.outcome = Report::Outcome::refused;
+        report.refusals.push_back({status.error()});
+        return report;
+    }
+    report.outcome = Report::Outcome::planned;
+    planPlugins(old, next, report);
+    planChanges(*old.catalog, *next.catalog, report);
+    findRisks(*old.catalog, *next.catalog, report);
+    return report;
+}
+
+}  // namespace graft::host

@@ -1,0 +1,92 @@
+// The calls into plugins that a thread is in, as signal handlers and the host's entries see them.
+#pragma once
+
+#include "platform/incident.hpp"
+
+#include <atomic>
+#include <cstdint>
+
+namespace graft::host {
+
+class Sentry;
+
+/// One call into a plugin, on the stack of the thread that makes it.
+struct GuardedCall {
+    /// Runs `function(argument)` as this thread's innermost call. False if it was cut short.
+    static bool run(const Sentry& sentry, Incident& incident, void (*function)(void*),
+                    void* argument);
+
+    /// Notes the stack from the caller, or from the code that a signal interrupted, out to here.
+    void noteStack(bool inSignalHandler);
+
+    /// Gives up the plugin's frames, and returns from `run`.
+    [[noreturn]] void cutShort() const;
+
+    GuardedCall* outer;
+    const Sentry* sentry;
+    Incident* incident;
+    void* landing;
+    /// The plugin has called back into the host, whose frames no jump may cross.
+    std::atomic<bool> inHost = false;
+    /// The stack is being read. If the plugin has smashed it, that faults again.
+    std::atomic<bool> unwinding = false;
+    /// For the watchdog: the processor seconds since it first saw the call, and its verdict.
+    double spent = -1;
+    std::atomic<bool> overdue = false;
+};
+
+struct GuardedThread {
+    GuardedCall* innermost = nullptr;
+    /// The lowest address of its stack, and how much above that the host needs for itself. Zero
+    /// until the first call.
+    std::uintptr_t stackEnd = 0;
+    std::uintptr_t headroom = 0;
+    bool watched = false;
+};
+
+inline constinit thread_local GuardedThread guardedThread;
+
+/// For as long as one exists, a fault on this thread is the host's or the engine's, and is passed
+/// on. Each way from a plugin into the host makes one first.
+///
+/// That is also the last moment at which the plugin's call can be cut short. So it is, if the
+/// watchdog has asked for that, or if the stack would overflow in the host.
+class HostSide {
+public:
+    HostSide() : call_(guardedThread.innermost) {
+        if (call_ == nullptr || call_->inHost.load(std::memory_order_relaxed)) {
+            call_ = nullptr;
+            return;
+        }
+        const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+        if (here - guardedThread.stackEnd < guardedThread.headroom ||
+            call_->overdue.load(std::memory_order_relaxed)) {
+            turnBack(*call_);
+        }
+        call_->inHost.store(true, std::memory_order_relaxed);
+        std::atomic_signal_fence(std::memory_order_seq_cst);
+    }
+    HostSide(const HostSide&) = delete;
+    HostSide& operator=(const HostSide&) = delete;
+    ~HostSide() {
+        if (call_ != nullptr) {
+            std::atomic_signal_fence(std::memory_order_seq_cst);
+            call_->inHost.store(false, std::memory_order_relaxed);
+        }
+    }
+
+private:
+    [[noreturn]] static void turnBack(GuardedCall& call);
+
+    GuardedCall* call_;
+};
+
+/// Reads a byte that a plugin has pointed to, before the host side begins. A wild pointer is then
+/// the plugin's fault, and not the end of the process.
+[[gnu::no_sanitize_address, gnu::no_sanitize_thread]] inline void readAhead(const void* address) {
+    if (address != nullptr && guardedThread.innermost != nullptr) {
+        (void)*static_cast<const volatile char*>(address);
+    }
+}
+
+}  // namespace graft::host

@@ -1,0 +1,47 @@
+#include "platform/symbols.hpp"
+
+#include <backward.hpp>
+
+#include <filesystem>
+#include <map>
+
+namespace graft::host {
+namespace {
+
+using Frames = std::vector<Fault::Frame>;
+
+/// Each of the resolver's inliners has the name of a function, and the place that calls it.
+Frames framesOf(const backward::ResolvedTrace& trace) {
+    const std::string library = std::filesystem::path(trace.object_filename).filename().string();
+    Frames frames;
+    const backward::ResolvedTrace::SourceLoc* place = &trace.source;
+    for (const backward::ResolvedTrace::SourceLoc& inlined : trace.inliners) {
+        frames.push_back({inlined.function, place->filename, place->line, library});
+        place = &inlined;
+    }
+    const std::string& function =
+        trace.source.function.empty() ? trace.object_function : trace.source.function;
+    frames.push_back({function, place->filename, place->line, library});
+    return frames;
+}
+
+}  // namespace
+
+Frames symbolise(std::span<const std::uintptr_t> instructions) {
+    // A resolver learns what is mapped only once, so one that was kept would name the wrong build.
+    backward::TraceResolver resolver;
+    std::map<std::uintptr_t, Frames> known;
+    Frames frames;
+    for (const std::uintptr_t instruction : instructions) {
+        Frames& found = known[instruction];
+        if (found.empty()) {
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives numbers
+            found = framesOf(
+                resolver.resolve(backward::Trace(reinterpret_cast<void*>(instruction), 0)));
+        }
+        frames.insert(frames.end(), found.begin(), found.end());
+    }
+    return frames;
+}
+
+}  // namespace graft::host

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "registry/catalog.hpp"
+#include "registry/load_order.hpp"
+
+namespace graft::host {
+
+/// Makes a new catalog's entries follow the former names that its plugins declare.
+class Renames {
+public:
+    Renames(Catalog& catalog, const Descriptions& plugins)
+        : catalog_(&catalog), plugins_(&plugins) {}
+
+    /// Before the plugins are linked: gives a name that no entry has to the entry with one of its
+    /// former names, unless that is still in use.
+    void follow();
+
+    /// Afterwards: joins what was left behind under a former name to the entry that has been in use
+    /// beside it, because the rename was declared late.
+    void catchUp(const Catalog& previous);
+
+private:
+    void renameType(TypeIndex index, const std::string& name);
+    void renameArchetype(ArchetypeIndex index, const std::string& name);
+    void catchUpTypes(const Catalog& previous);
+    void catchUpArchetypes();
+
+    Catalog* catalog_;
+    const Descriptions* plugins_;
+};
+
+}  // namespace graft::host

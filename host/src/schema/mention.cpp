@@ -1,0 +1,32 @@
+#include "schema/mention.hpp"
+
+#include "platform/text.hpp"
+
+namespace graft::host {
+namespace {
+
+struct Mention {
+    std::string operator()(std::monostate /*null*/) const { return "null"; }
+    std::string operator()(bool value) const { return value ? "true" : "false"; }
+    std::string operator()(Value::Handle value) const { return formatHandle(value.actor); }
+    std::string operator()(const Value::List& value) const {
+        return concat("a list of ", value.size());
+    }
+    std::string operator()(const Value::Object& /*value*/) const { return "an object"; }
+    std::string operator()(const std::string& value) const {
+        constexpr std::size_t longest = 60;
+        return concat("\"", value.substr(0, longest), value.size() > longest ? "...\"" : "\"");
+    }
+    template <class Number>
+    std::string operator()(Number value) const {
+        return concat(value);
+    }
+};
+
+}  // namespace
+
+std::string mention(const Value& value) {
+    return std::visit(Mention{}, value.data());
+}
+
+}  // namespace graft::host

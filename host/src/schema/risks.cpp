@@ -1,0 +1,160 @@
+#include "schema/risks.hpp"
+
+#include "platform/text.hpp"
+#include "schema/instance.hpp"
+#include "schema/lineage.hpp"
+#include "schema/stored_view.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace graft::host {
+namespace {
+
+bool isNumeric(const Type& type) {
+    return type.kind == Kind::boolean || type.kind == Kind::signedInteger ||
+           type.kind == Kind::unsignedInteger || type.kind == Kind::real;
+}
+
+/// The bits in which it holds any whole number exactly, without the sign.
+std::uint32_t digitsOf(const Type& number) {
+    if (number.kind == Kind::real) {
+        return number.size == sizeof(float) ? std::numeric_limits<float>::digits
+                                            : std::numeric_limits<double>::digits;
+    }
+    return number.kind == Kind::boolean
+               ? 1
+               : 8 * number.size - (number.kind == Kind::signedInteger ? 1 : 0);
+}
+
+bool holdsEvery(const Type& from, const Type& to) {
+    const auto isSigned = [](const Type& type) {
+        return type.kind == Kind::signedInteger || type.kind == Kind::real;
+    };
+    return digitsOf(from) <= digitsOf(to) && (isSigned(to) || !isSigned(from)) &&
+           (to.kind == Kind::real || from.kind != Kind::real);
+}
+
+class RiskFinder {
+public:
+    std::vector<Error> take() { return std::move(risks_); }
+
+    void any(const Type& wrappedFrom, const TypePtr& wrappedTo, const std::string& path) {
+        const Type& from = neutralOf(wrappedFrom);
+        const Type& to = *wrappedTo;
+        if (to.kind == Kind::codec) {
+            any(from, to.element, path);
+        } else if (to.kind == Kind::optional) {
+            optional(from, to, path);
+        } else if (isStruct(from) && isStruct(to)) {
+            structure(from, wrappedTo, path);
+        } else if (isSequence(from) && isSequence(to)) {
+            sequence(from, to, path);
+        } else if (from.kind == Kind::map && to.kind == Kind::map) {
+            map(from, to, path);
+        } else if (from.kind == Kind::variant && to.kind == Kind::variant) {
+            variant(from, to, path);
+        } else {
+            scalar(from, to, path);
+        }
+    }
+
+private:
+    template <class... Parts>
+    void add(const std::string& path, const Parts&... parts) {
+        risks_.push_back(failure(GRAFT_ERROR_DATA_LOSS, path, ": ", parts...));
+    }
+
+    void scalar(const Type& from, const Type& to, const std::string& path) {
+        const bool named = from.kind == Kind::enumeration || from.kind == Kind::flags;
+        if (isNumeric(from) && isNumeric(to)) {
+            if (!holdsEvery(from, to)) {
+                add(path, "not every ", from.name, " fits in ", to.name);
+            }
+        } else if (named && (to.kind == from.kind || to.kind == Kind::flags)) {
+            for (const EnumMember& member : from.members) {
+                if (std::none_of(
+                        to.members.begin(), to.members.end(),
+                        [&](const EnumMember& other) { return other.name == member.name; })) {
+                    add(path, "the member ", member.name, " is gone");
+                }
+            }
+        } else if (from.kind != to.kind &&
+                   !(from.kind == Kind::enumeration && to.kind == Kind::string)) {
+            add(path, from.name, " does not convert to ", to.name);
+        }
+    }
+
+    void optional(const Type& from, const Type& to, const std::string& path) {
+        const auto isNested = [](const Type& type) {
+            return type.kind == Kind::optional && neutralOf(*type.element).kind == Kind::optional;
+        };
+        if (isNested(from) != isNested(to)) {
+            add(path, from.name, " may not convert to ", to.name);
+        } else {
+            any(from.kind == Kind::optional ? *from.element : from, to.element, path);
+        }
+    }
+
+    void sequence(const Type& from, const Type& to, const std::string& path) {
+        if (to.kind == Kind::array && (from.kind == Kind::list || from.length > to.length)) {
+            add(path, "it has room for only ", to.length);
+        }
+        any(*from.element, to.element, path);
+    }
+
+    void map(const Type& from, const Type& to, const std::string& path) {
+        const Type& key = neutralOf(*from.key);
+        const std::size_t before = risks_.size();
+        any(key, to.key, path);
+        // Only keys that are taken apart can turn out equal.
+        const bool isWhole = isNumeric(key) || key.kind == Kind::enumeration;
+        if (before == risks_.size() && !isWhole && !sameLayout(key, neutralOf(*to.key)) &&
+            key.kind != Kind::string) {
+            add(path, "two keys may become equal");
+        }
+        any(*from.element, to.element, path);
+    }
+
+    void variant(const Type& from, const Type& to, const std::string& path) {
+        for (const Field& before : from.fields) {
+            const auto heir = std::find_if(
+                to.fields.begin(), to.fields.end(),
+                [&](const Field& each) { return sourceOf(each, to, from) == &before; });
+            heir != to.fields.end() ? any(*before.type, heir->type, path)
+                                    : add(path, "the alternative ", before.name, " is gone");
+        }
+    }
+
+    void structure(const Type& from, const TypePtr& to, const std::string& path) {
+        std::vector<std::string> seenTo;
+        if (from.version > to->version) {
+            add(path, "its version falls from ", from.version, " to ", to->version);
+        } else if (from.version < to->version) {
+            const Result<Instance> trial = Instance::make(to);
+            const Result<std::vector<std::string>> asked =
+                trial ? runMigrationFunction(*to, trial->data(), from.defaults, from.version)
+                      : trial.error();
+            asked ? void(seenTo = *asked)
+                  : add(path, "for the old default, ", asked.error().message);
+        }
+        for (const Field& field : to->fields) {
+            const Field* source = sourceOf(field, from);
+            if (source != nullptr && std::count(seenTo.begin(), seenTo.end(), source->name) == 0) {
+                any(*source->type, field.type, concat(path, ".", field.name));
+            }
+        }
+    }
+
+    std::vector<Error> risks_;
+};
+
+}  // namespace
+
+std::vector<Error> risksOf(const Type& from, const TypePtr& to) {
+    RiskFinder finder;
+    finder.any(from, to, to->name);
+    return finder.take();
+}
+
+}  // namespace graft::host

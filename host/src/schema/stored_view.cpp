@@ -1,0 +1,202 @@
+#include "schema/stored_view.hpp"
+
+#include "platform/text.hpp"
+#include "schema/abi_struct.hpp"
+#include "schema/instance.hpp"
+#include "schema/mention.hpp"
+#include "schema/numbers.hpp"
+
+namespace graft::host {
+namespace {
+
+/// What a plugin's GraftStored pointer really points to. A part is a Value.
+class StoredView : public GraftStored {
+public:
+    StoredView(const Value& stored, std::uint32_t storedVersion, const GraftStoredApi& table)
+        : GraftStored{sizeof(GraftStored), storedVersion, &table, toPart(stored)} {}
+
+    const Status& status() const { return status_; }
+    bool ranOutOfMemory() const { return outOfMemory_; }
+    std::vector<std::string> takeAsked() { return std::move(asked_); }
+
+    /// Makes a table entry of a member function. After a failure it gives zero.
+    template <auto function, class... Args>
+    static auto entry(GraftStored* handle, Args... args) noexcept {
+        const HostSide hostSide;
+        auto& view = *static_cast<StoredView*>(handle);
+        using Returned = decltype((view.*function)(args...));
+        try {
+            if (view.status_) {
+                return (view.*function)(args...);
+            }
+        } catch (const std::bad_alloc&) {
+            view.outOfMemory_ = true;
+        }
+        if constexpr (std::is_same_v<Returned, GraftStatus>) {
+            return Returned{GRAFT_ERROR_BAD_VALUE};
+        } else {
+            return Returned{};
+        }
+    }
+
+    GraftStatus fail(GraftStatus code, GraftText message) {
+        status_ = failure(code < GRAFT_OK ? code : GRAFT_ERROR_BAD_VALUE, view(message));
+        return status_.error().code;
+    }
+
+    std::uint32_t has(const GraftStoredPart* part, GraftText name) {
+        return valueOf(part).find(view(name)) != nullptr ? 1 : 0;
+    }
+
+    const GraftStoredPart* member(const GraftStoredPart* part, GraftText name) {
+        if (const Value* found = valueOf(part).find(view(name))) {
+            return reach(part, view(name), *found);
+        }
+        std::vector<std::string> names;
+        for (const Value::Member& other : membersOf(part)) {
+            names.push_back(other.name);
+        }
+        status_ = failure(GRAFT_ERROR_UNKNOWN_FIELD, "version ", version, " stored no \"",
+                          view(name), "\" there", suggestion(view(name), names));
+        return nullptr;
+    }
+
+    std::size_t count(const GraftStoredPart* part) {
+        if (const auto* elements = valueOf(part).as<Value::List>()) {
+            return elements->size();
+        }
+        if (valueOf(part).as<Value::Object>() == nullptr) {
+            misread(part, "a list or an object");
+        }
+        return membersOf(part).size();
+    }
+
+    const GraftStoredPart* at(const GraftStoredPart* part, std::size_t index, GraftText* name) {
+        if (const std::size_t size = count(part); index >= size) {
+            status_ =
+                status_ ? failure(GRAFT_ERROR_BAD_VALUE, "it asked for index ", index, " of ", size)
+                        : status_;
+            return nullptr;
+        }
+        const auto* elements = valueOf(part).as<Value::List>();
+        const std::string_view key =
+            elements != nullptr ? std::string_view() : membersOf(part)[index].name;
+        if (name != nullptr) {
+            *name = abiText(key);
+        }
+        return elements != nullptr ? toPart((*elements)[index])
+                                   : reach(part, key, membersOf(part)[index].value);
+    }
+
+    GraftStatus read(const GraftStoredPart* part, GraftDatum* target) {
+        GraftDatum datum = readStruct(target);
+        if (!fill(valueOf(part), datum)) {
+            constexpr std::array wanted{"null",     "true or false", "a whole number",
+                                        "a number", "text",          "an actor"};
+            misread(part, datum.kind < wanted.size() ? wanted[datum.kind] : "an unknown kind");
+            return GRAFT_ERROR_BAD_VALUE;
+        }
+        if (target != nullptr) {
+            writeStruct(target, datum);
+        }
+        return GRAFT_OK;
+    }
+
+private:
+    static const GraftStoredPart* toPart(const Value& value) {
+        return reinterpret_cast<const GraftStoredPart*>(&value);
+    }
+
+    const Value& valueOf(const GraftStoredPart* part) const {
+        return part != nullptr ? *reinterpret_cast<const Value*>(part) : null_;
+    }
+
+    std::span<const Value::Member> membersOf(const GraftStoredPart* part) const {
+        const auto* members = valueOf(part).as<Value::Object>();
+        return members != nullptr ? *members : std::span<const Value::Member>();
+    }
+
+    const GraftStoredPart* reach(const GraftStoredPart* part, std::string_view name,
+                                 const Value& found) {
+        if (part == whole) {
+            asked_.emplace_back(name);
+        }
+        return toPart(found);
+    }
+
+    void misread(const GraftStoredPart* part, std::string_view wanted) {
+        status_ = failure(GRAFT_ERROR_BAD_VALUE, "it read ", mention(valueOf(part)),
+                          asked_.empty() ? "" : " in ", asked_.empty() ? "" : asked_.back(), " as ",
+                          wanted);
+    }
+
+    bool fill(const Value& value, GraftDatum& datum) const {
+        switch (datum.kind) {
+            case GRAFT_DATUM_NULL:
+                datum.integer = value.isNull() ? 1 : 0;
+                return true;
+            case GRAFT_DATUM_BOOL:
+                datum.integer = value == true ? 1 : 0;
+                return value.as<bool>() != nullptr;
+            case GRAFT_DATUM_INTEGER: {
+                // One above the range of int64_t keeps its bits.
+                const auto bits =
+                    toBits(*builtinType(value.as<std::uint64_t>() != nullptr ? GRAFT_TYPE_UINT64
+                                                                             : GRAFT_TYPE_INT64),
+                           value);
+                datum.integer = static_cast<std::int64_t>(bits.value_or(0));
+                return bits.has_value();
+            }
+            case GRAFT_DATUM_REAL:
+                return isNumber(value) &&
+                       storeReal(*builtinType(GRAFT_TYPE_DOUBLE), &datum.real, value, false);
+            case GRAFT_DATUM_TEXT:
+                datum.text = value.as<std::string>() != nullptr ? abiText(*value.as<std::string>())
+                                                                : GraftText{};
+                return value.as<std::string>() != nullptr;
+            case GRAFT_DATUM_ACTOR:
+                datum.actor =
+                    value.as<Value::Handle>() != nullptr ? value.as<Value::Handle>()->actor : 0;
+                return value.as<Value::Handle>() != nullptr;
+            default:
+                return false;
+        }
+    }
+
+    Value null_;
+    Status status_;
+    bool outOfMemory_ = false;
+    std::vector<std::string> asked_;
+};
+
+constexpr GraftStoredApi storedApi{.structSize = sizeof(GraftStoredApi),
+                                   .fail = StoredView::entry<&StoredView::fail>,
+                                   .has = StoredView::entry<&StoredView::has>,
+                                   .member = StoredView::entry<&StoredView::member>,
+                                   .count = StoredView::entry<&StoredView::count>,
+                                   .at = StoredView::entry<&StoredView::at>,
+                                   .read = StoredView::entry<&StoredView::read>};
+
+}  // namespace
+
+Result<std::vector<std::string>> runMigrationFunction(const Type& type, void* target,
+                                                      const Value& stored, std::uint32_t version) {
+    StoredView view(stored, version, storedApi);
+    const bool returned = type.migrate == nullptr ||
+                          callOwner(type, "migrate", [&] { return type.migrate(target, &view); });
+    if (view.ranOutOfMemory()) {
+        throw std::bad_alloc();
+    }
+    if (returned && view.status()) {
+        return view.takeAsked();
+    }
+    // Whatever the cause, it is no misfit that forcing the reload could pass over.
+    const bool crashed = !returned && type.sentry->lastFailure().isCrash();
+    return failure(crashed ? GRAFT_ERROR_FAULT : GRAFT_ERROR_EXCEPTION, "migrate of ", type.name,
+                   crashed || view.status()
+                       ? whatBefell(type)
+                       : concat(" failed: ", view.status().error().message,
+                                returned ? "" : type.sentry->lastFailure().place()));
+}
+
+}  // namespace graft::host

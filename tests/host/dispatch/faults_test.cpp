@@ -1,0 +1,327 @@
+#include "support/fault_stage.hpp"
+
+#include <csignal>
+
+namespace graft::test {
+namespace {
+
+using Kind = host::Fault::Kind;
+
+struct Strike {
+    const char* how;
+    Kind kind;
+    const char* cause;
+    const char* mark;
+};
+
+std::ostream& operator<<(std::ostream& out, const Strike& strike) {
+    return out << strike.how;
+}
+
+/// Each with the build of one compiler, and then with that of the other.
+class EachFault : public FaultStage, public testing::WithParamInterface<Strike> {};
+
+TEST_P(EachFault, IsReportedWithItsLineAndCostsOnlyItsPlugin) {
+    const GraftActor bomb = arm("onMessage", GetParam().how);
+    for (const char* next : {"faulty_v2", "faulty_v1"}) {
+        must(world().send(bomb, "faulty.Poke"));
+        const std::string ticks = get(bomb, "faulty.Bomb", "ticks");
+        const std::string result = outcome(world().step(1));
+        step();
+
+        EXPECT_TRUE(contains(result, " in onMessage of faulty.Bomb on actor bomb: "));
+        EXPECT_TRUE(contains(result, GetParam().cause));
+        EXPECT_EQ(fault().kind, GetParam().kind);
+        EXPECT_TRUE(passesThrough(fault(), "strike.hpp", GetParam().mark));
+        EXPECT_TRUE(contains(hostLog(), markedPlace("strike.hpp", GetParam().mark)));
+        EXPECT_EQ(get(bomb, "faulty.Bomb", "ticks"), ticks);
+
+        must(rebuild({next}));
+        step();
+        EXPECT_EQ(get(bomb, "faulty.Bomb", "ticks"), std::to_string(std::stoi(ticks) + 1));
+    }
+    EXPECT_EQ(framesOfBystander(), "6");
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Faults, EachFault,
+    testing::Values(Strike{"access", Kind::badAccess, "bad access at address 0x10", "access"},
+                    Strike{"call", Kind::badAccess, "bad access at address 0x10", "call"},
+                    Strike{"text", Kind::badAccess, "bad access at address 0x10", "text"},
+                    Strike{"divide", Kind::arithmetic, "division by zero", "divide"},
+                    Strike{"trap", Kind::illegalInstruction, "illegal instruction", "trap"},
+                    Strike{"abort", Kind::abort, "crashed in", "abort"},
+                    Strike{"assert", Kind::abort, "Assertion `zero == 1' failed", "assert"},
+                    Strike{"overflow", Kind::stackOverflow, "stack overflow", "recursion"},
+                    Strike{"overflow_in_host", Kind::stackOverflow, "stack overflow", "recursion"},
+                    Strike{"throw", Kind::exception, "boom", "throw"},
+                    Strike{"at", Kind::exception, "_M_range_check", "at"}));
+
+using Crash = FaultStage;
+
+TEST_F(Crash, InATickNamesNoActorAndResumeWakesThePlugin) {
+    const GraftActor bomb = arm("update", "access");
+    EXPECT_EQ(outcome(world().step(1)),
+              "fault: faulty crashed in update of faulty.Bomb: bad access at address 0x10");
+    EXPECT_EQ(plugins(), (Trace{"caller 1 loaded", "faulty 1 suspended"}));
+    EXPECT_EQ(fault().backtrace.back().function, "update");
+
+    setFuse(bomb, "", "");
+    must(runtime().resume("faulty"));
+    step();
+    EXPECT_EQ(get(bomb, "faulty.Bomb", "ticks"), "1");
+    EXPECT_FALSE(runtime().plugins().back().fault);
+}
+
+TEST_F(Crash, SilencesThePluginsObserversAndSystemsToo) {
+    arm("update", "access");
+    EXPECT_FALSE(world().step(1));
+    plan("system", "abort");
+    trace();
+    must(world().destroy(spawn("", "other")));
+    step();
+    EXPECT_EQ(trace(), Trace{});
+}
+
+TEST_F(Crash, InASystemOrAnObserverNamesThat) {
+    plan("system", "access");
+    EXPECT_TRUE(contains(outcome(world().step(1)), "faulty crashed in faulty.system: "));
+    must(runtime().resume("faulty"));
+    plan("observer", "access");
+    must(world().destroy(spawn("", "other")));
+    EXPECT_TRUE(contains(summarise(fault()), "faulty crashed in onDestroyed on actor other: "));
+    EXPECT_EQ(world().count(), 1U);
+}
+
+TEST_F(Crash, InAwakeUndoesTheCreation) {
+    EXPECT_TRUE(contains(outcome(world().loadSceneText(R"({"actors": [{"name": "dud", "components":
+        {"faulty.Bomb": {"fuse": {"in": "awake", "how": "access"}}}}]})",
+                                                       "scene")),
+                         "awake of faulty.Bomb failed on actor dud: bad access"));
+    EXPECT_EQ(world().count(), 1U);
+}
+
+TEST_F(Crash, InADestructorNamesTheActorWhichStillEnds) {
+    const GraftActor bomb = arm("destructor", "");
+    setFuse(bomb, "destructor", "access");
+    EXPECT_EQ(fault().callback, "the destructor");  // Of the copy that a write makes.
+    must(runtime().resume("faulty"));
+
+    must(world().destroy(bomb));
+    EXPECT_EQ(summarise(fault()),
+              "faulty crashed in the destructor of faulty.Bomb on actor bomb: bad access at "
+              "address 0x10");
+    EXPECT_EQ(world().count(), 1U);
+}
+
+TEST_F(Crash, InACopyFailsTheCallThatNeededIt) {
+    scene(R"({"name": "bomb", "components": {"faulty.Bomb": {}}})");
+    setFuse(named("bomb"), "copy", "access");
+    const World view = world().view();
+    EXPECT_FALSE(view.clone(Actor(view.context(), named("bomb"))));
+    EXPECT_TRUE(
+        contains(outcome(view.lastFailure()), "a value of faulty.Bomb crashed: bad access"));
+    EXPECT_TRUE(contains(outcome(world().step(1)), "faulty crashed in a copy of faulty.Bomb"));
+    EXPECT_EQ(world().count(), 2U);
+}
+
+TEST_F(Crash, InANestedCallLetsTheOuterOneFinish) {
+    arm("onMessage", "access", "mine");
+    EXPECT_TRUE(contains(outcome(world().step(1)), "faulty crashed in onMessage"));
+    EXPECT_EQ(get(named("phone"), "caller.Caller", "returns"), "1");
+    EXPECT_EQ(plugins(), (Trace{"caller 1 loaded", "faulty 1 suspended"}));
+}
+
+TEST_F(Crash, InAServiceSuspendsItsProviderAndCutsTheConsumersHookShort) {
+    set(named("phone"), "caller.Caller", "how", R"("access")");
+    EXPECT_TRUE(
+        contains(outcome(world().step(1)),
+                 "faulty crashed in a service that caller called in update of caller.Caller"));
+    step();
+    EXPECT_EQ(plugins(), (Trace{"caller 1 loaded", "faulty 1 suspended"}));
+    EXPECT_EQ(get(named("phone"), "caller.Caller"), R"({"how":"access","calls":2,"returns":1})");
+
+    must(runtime().resume("faulty"));
+    set(named("phone"), "caller.Caller", "how", R"("throw")");
+    EXPECT_EQ(outcome(world().step(1)), "exception: faulty threw in a service: boom");
+    EXPECT_TRUE(passesThrough(fault(), "strike.hpp", "throw"));
+}
+
+TEST_F(Crash, HasTheLineOfTheNewestBuildAfterManyReloads) {
+    arm("update", "own");
+    for (int build = 1; build <= 30; ++build) {
+        if (build % 5 == 0) {
+            EXPECT_FALSE(world().step(1));
+            EXPECT_TRUE(passesThrough(fault(), "faulty.cpp",
+                                      build % 2 == 1 ? "first build" : "second build"));
+        }
+        must(rebuild({build % 2 == 1 ? "faulty_v2" : "faulty_v1"}));
+    }
+}
+
+class CrashOfOldCode : public FaultStage {
+protected:
+    /// The reload must stand. Gives the one fault in its report.
+    host::Fault faultOfReload() {
+        const host::Report report = must(rebuild({"faulty_v2"}));
+        EXPECT_TRUE(report.plugins.at(0).unmapped);
+        EXPECT_EQ(plugins(), (Trace{"caller 1 loaded", "faulty 2 loaded"}));
+        EXPECT_EQ(report.faults.size(), 1U);
+        EXPECT_TRUE(passesThrough(report.faults.at(0), "strike.hpp", "access"));
+        plan("", "");
+        return report.faults.at(0);
+    }
+};
+
+TEST_F(CrashOfOldCode, InOnUnloadIsReportedAndTheNewCodeStays) {
+    plan("onUnload", "access");
+    EXPECT_EQ(faultOfReload().callback, "onUnload");
+}
+
+TEST_F(CrashOfOldCode, InADestructorIsReportedAndTheNewCodeStays) {
+    const GraftActor bomb = arm("destructor", "access");
+    must(runtime().resume("faulty"));
+    EXPECT_EQ(faultOfReload().callback, "the destructor");
+    step();
+    EXPECT_EQ(get(bomb, "faulty.Bomb", "ticks"), "1");
+}
+
+TEST_F(CrashOfOldCode, InAStaticDestructorIsReportedAndTheNewCodeStays) {
+    plan("static", "access");
+    EXPECT_EQ(faultOfReload().callback, "a static destructor");
+}
+
+TEST_F(Crash, OfNewCodeAsItEntersSuspendsItAndResumeLetsItEnterAnew) {
+    const GraftActor bomb = arm("onReloaded", "access");
+    plan("onLoad", "abort");
+    EXPECT_EQ(must(rebuild({"faulty_v2"})).faults.at(0).callback, "onLoad");
+    EXPECT_EQ(plugins(), (Trace{"caller 1 loaded", "faulty 2 suspended"}));
+
+    plan("", "");
+    must(runtime().resume("faulty"));
+    EXPECT_EQ(fault().callback, "onReloaded");
+
+    setFuse(bomb, "", "");
+    must(runtime().resume("faulty"));
+    trace();
+    must(world().destroy(bomb));
+    EXPECT_EQ(trace(), Trace{"bomb: is missed"});
+}
+
+class PausePolicy : public FaultStage {
+protected:
+    PausePolicy() : FaultStage({.faults = {.policy = host::FaultPolicy::pause}}) {}
+};
+
+TEST_F(PausePolicy, HoldsEveryWorldUntilTheNextBuild) {
+    host::World& other = runtime().createWorld();
+    const GraftActor bomb = arm("update", "access");
+    EXPECT_FALSE(world().step(1));
+    step(3);
+    must(other.step(1));
+    EXPECT_EQ(framesOfBystander(), "1");
+    EXPECT_TRUE(world().view().clock().paused());
+    EXPECT_EQ(other.time(), 0);
+
+    setFuse(bomb, "", "");
+    must(rebuild({"faulty_v2"}));
+    step();
+    EXPECT_EQ(framesOfBystander(), "2");
+    EXPECT_FALSE(world().view().clock().paused());
+}
+
+class Watchdog : public FaultStage {
+protected:
+    Watchdog() : FaultStage({.faults = {.watchdog = 0.05}}) {}
+};
+
+TEST_F(Watchdog, EndsALoopWhetherItStaysInThePluginOrKeepsCallingTheHost) {
+    const GraftActor bomb = arm("update", "");
+    for (const char* how : {"loop", "loop_in_host", "loop"}) {
+        setFuse(bomb, "update", how);
+        EXPECT_EQ(
+            outcome(world().step(1)),
+            "fault: faulty hung in update of faulty.Bomb: it ran beyond the watchdog's limit");
+        EXPECT_EQ(fault().backtrace.back().function, "update");
+        must(runtime().resume("faulty"));
+    }
+    EXPECT_EQ(framesOfBystander(), "3");
+}
+
+TEST_F(Watchdog, DoesNotBlameTheCallThatWaitedForTheLoop) {
+    arm("onMessage", "loop", "mine");
+    EXPECT_TRUE(contains(outcome(world().step(1)), "faulty hung in onMessage"));
+    EXPECT_EQ(get(named("phone"), "caller.Caller", "returns"), "1");
+    EXPECT_EQ(plugins(), (Trace{"caller 1 loaded", "faulty 1 suspended"}));
+}
+
+TEST_F(Watchdog, LeavesManyShortCallsAloneHoweverLongTheyTakeTogether) {
+    for (int i = 0; i < 2000; ++i) {
+        spawn("faulty.Mine");
+    }
+    for (const std::clock_t start = std::clock(); std::clock() - start < CLOCKS_PER_SEC / 4;) {
+        step();
+    }
+    EXPECT_EQ(plugins(), (Trace{"caller 1 loaded", "faulty 1 loaded"}));
+}
+
+/// An engine that had a crash handler of its own before it made its Runtime.
+class EnginesHandlerDeathTest : public testing::Test {
+protected:
+    static constexpr int handled = 42;
+
+    static void crash() { std::raise(SIGSEGV); }
+
+    /// Calls `action(World&)` with `faulty` loaded.
+    template <class Action>
+    void play(host::RuntimeOptions options, Action action) {
+        std::signal(SIGSEGV, [](int /*signal*/) { std::_Exit(handled); });
+        options.temporaryDirectory = scratch_.path();
+        host::Runtime runtime(std::move(options));
+        must(runtime.load(fixture("faulty_v1").string()));
+        action(runtime.createWorld());
+    }
+
+private:
+    Scratch scratch_;
+};
+
+TEST_F(EnginesHandlerDeathTest, GetsACrashOutsideAnyPlugin) {
+    EXPECT_EXIT(play({}, [](host::World&) { crash(); }), testing::ExitedWithCode(handled), "");
+}
+
+TEST_F(EnginesHandlerDeathTest, GetsACrashInItsOwnCodeThatAPluginCalled) {
+    const auto sink = [](const host::LogEntry& entry) {
+        entry.source == "faulty" ? crash() : void();
+    };
+    EXPECT_EXIT(play({.log = sink},
+                     [](host::World& world) { must(world.destroy(must(world.spawn({""})))); }),
+                testing::ExitedWithCode(handled), "a call into faulty crashed after calling back");
+}
+
+TEST_F(EnginesHandlerDeathTest, GetsAPluginsCrashIfTheGuardIsOff) {
+    const auto strike = [](host::World& world) {
+        must(world.setResource("faulty.Plan", "fuse",
+                               host::Value::Object{{"in", "system"}, {"how", "access"}}));
+        must(world.step(1));
+    };
+    EXPECT_EXIT(play({.faults = {.guard = false}}, strike), testing::ExitedWithCode(handled), "");
+}
+
+TEST(SignalHandlers, AreGivenBackWithTheLastRuntime) {
+    const auto handler = [] {
+        struct sigaction action {};
+        sigaction(SIGSEGV, nullptr, &action);
+        return action.sa_sigaction;
+    };
+    const auto before = handler();
+    {
+        const host::Runtime first;
+        { const host::Runtime second; }
+        EXPECT_NE(handler(), before);
+    }
+    EXPECT_EQ(handler(), before);
+}
+
+}  // namespace
+}  // namespace graft::test

@@ -1,0 +1,80 @@
+#include "support/fault_stage.hpp"
+
+#include <thread>
+
+namespace graft::test {
+namespace {
+
+/// Runs every task on a thread that has never called a plugin.
+class FreshThreads final : public host::Executor {
+    void run(std::size_t count, Task task, void* context) override {
+        std::vector<std::jthread> threads;
+        for (std::size_t index = 0; index < count; ++index) {
+            threads.emplace_back(task, context, index);
+        }
+    }
+};
+
+FreshThreads freshThreads;
+
+class WorkerFault : public FaultStage {
+protected:
+    explicit WorkerFault(double watchdog = 0)
+        : FaultStage({.executor = &freshThreads, .faults = {.watchdog = watchdog}}) {
+        for (GraftActor& actor : actors_) {
+            actor = spawn("faulty.Cluster");
+        }
+    }
+
+    void load(std::size_t index, const char* how) {
+        must(world().set(actors_.at(index), "faulty.Charge", "how", how));
+    }
+    std::string ticksOf(std::size_t index) const {
+        return get(actors_.at(index), "faulty.Charge", "ticks");
+    }
+
+private:
+    std::array<GraftActor, 1500> actors_{};
+};
+
+TEST_F(WorkerFault, SuspendsThePluginOnceTheOtherTilesAreDone) {
+    int frames = 0;
+    for (const auto& [how, mark] : {std::pair("access", "access"),
+                                    {"abort", "abort"},
+                                    {"overflow", "recursion"},
+                                    {"throw", "throw"}}) {
+        load(700, how);
+        EXPECT_TRUE(contains(outcome(world().step(1)), " in update of faulty.Charge: "));
+        step();
+        EXPECT_TRUE(passesThrough(fault(), "strike.hpp", mark));
+        EXPECT_EQ(ticksOf(1499), std::to_string(++frames));
+        must(runtime().resume("faulty"));
+    }
+    EXPECT_EQ(ticksOf(700), "0");
+    EXPECT_EQ(framesOfBystander(), "8");
+}
+
+TEST_F(WorkerFault, InSeveralTilesAtOnceIsReportedForTheFirstOfThem) {
+    load(3, "divide");
+    load(700, "access");
+    load(1400, "abort");
+    EXPECT_FALSE(world().step(1));
+    EXPECT_EQ(fault().kind, host::Fault::Kind::arithmetic);
+    EXPECT_EQ(trace().size(), 1U);
+}
+
+class WatchedWorker : public WorkerFault {
+protected:
+    WatchedWorker() : WorkerFault(0.05) {}
+};
+
+TEST_F(WatchedWorker, IsStoppedInAnEndlessLoop) {
+    load(3, "loop");
+    load(1400, "loop");
+    EXPECT_TRUE(contains(outcome(world().step(1)), "faulty hung in update of faulty.Charge"));
+    step();
+    EXPECT_EQ(framesOfBystander(), "2");
+}
+
+}  // namespace
+}  // namespace graft::test
