@@ -24,6 +24,7 @@ target_compile_definitions(test_support PUBLIC
     GRAFT_CXX_COMPILER="${CMAKE_CXX_COMPILER}"
     GRAFT_CXX_FLAGS="${CMAKE_CXX_FLAGS}"
     GRAFT_WARNINGS="${warnings}"
+    GRAFT_HAS_OTHER_CXX=$<BOOL:${GRAFT_OTHER_CXX}>
     GRAFT_SANITIZED=$<BOOL:${sanitized}>
     VERSION=1) # Of the fixtures' headers.
 # Optimising the tests themselves would double the time of a build, and gain nothing.

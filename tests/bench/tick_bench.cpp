@@ -1,15 +1,14 @@
 // A whole frame of a really loaded plugin against a loop over two arrays. The two take turns, so
 // that a change in the machine's speed hits both, and their results are compared at the end.
+#include "measuring.hpp"
 #include "motion.hpp"
 
 #include <graft/host/runtime.hpp>
 
 #include <benchmark/benchmark.h>
 
-#include <algorithm>
 #include <chrono>
-#include <cstdlib>
-#include <iostream>
+
 #include <vector>
 
 namespace {
@@ -17,13 +16,6 @@ namespace {
 constexpr float dt = 1.0F / 64;
 /// Long enough that each side runs from a warm cache.
 constexpr int framesPerTurn = 50;
-
-void require(bool condition, const char* problem) {
-    if (!condition) {
-        std::cerr << problem << '\n';
-        std::abort();
-    }
-}
 
 template <class Frame>
 double secondsPerFrame(Frame frame) {
@@ -35,13 +27,9 @@ double secondsPerFrame(Frame frame) {
            framesPerTurn;
 }
 
-double median(std::vector<double> values) {
-    std::sort(values.begin(), values.end());
-    return values[values.size() / 2];
-}
-
 void tickAgainstPlainLoop(benchmark::State& state) {
-    graft::host::Runtime runtime({.log = [](const graft::host::LogEntry&) {}});
+    graft::host::Runtime runtime(
+        {.log = [](const graft::host::LogEntry&) {}, .faults = {.guard = state.range(1) != 0}});
     require(static_cast<bool>(runtime.load(MOTION_PLUGIN)), "the plugin did not load");
     graft::host::World& world = runtime.createWorld();
 
@@ -75,9 +63,8 @@ void tickAgainstPlainLoop(benchmark::State& state) {
 }
 
 BENCHMARK(tickAgainstPlainLoop)
-    ->Arg(10'000)
-    ->Arg(100'000)
-    ->Arg(1'000'000)
+    ->ArgsProduct({{10'000, 100'000, 1'000'000}, {0, 1}})
+    ->ArgNames({"actors", "guard"})
     ->UseManualTime()
     ->Unit(benchmark::kMillisecond);
 

@@ -13,6 +13,9 @@ protected:
 };
 
 TEST_F(Toolchains, TheFixturesReallyComeFromTwoCompilers) {
+    if (GRAFT_HAS_OTHER_CXX == 0) {
+        GTEST_SKIP() << "only one of g++ and clang++ is installed";
+    }
     const auto isClangs = [](const char* name) {
         return readText(fixture(name)).find("clang version") != std::string::npos;
     };
