@@ -20,6 +20,7 @@ add_library(graft_host STATIC
     src/platform/private_copy.cpp
     src/platform/sentry.cpp
     src/platform/signals.cpp
+    src/platform/stack_loan.cpp
     src/platform/symbols.cpp
     src/platform/text.cpp
     src/platform/thread_pool.cpp

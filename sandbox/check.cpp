@@ -28,14 +28,16 @@ void printPlan(const host::Report& report) {
         printLine("could be refused: ", risk.message);
     }
     if (report && report.risks.empty()) {
-        std::cout << "every stored value fits\n";
+        std::cout << "no refusal is foreseen\n";
     }
 }
 
 }  // namespace
 
 ExitStatus check(const CheckOptions& options) {
-    const host::Report report = host::Runtime().check(options.before, options.after);
+    // A migration function that never ends would otherwise hold up a build server.
+    const host::Report report =
+        host::Runtime({.faults = {.watchdog = 5}}).check(options.before, options.after);
     if (options.json) {
         std::cout << host::toJson(toValue(report)) << '\n';
     } else {

@@ -77,6 +77,7 @@ add_tests(main
     host/persist/hash_test.cpp
     host/persist/scene_test.cpp
     host/runtime/embedding_test.cpp
+    host/schema/late_rename_test.cpp
     host/schema/migration_test.cpp
     host/schema/parking_test.cpp
     host/schema/values_test.cpp

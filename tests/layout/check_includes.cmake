@@ -23,7 +23,7 @@ set(standard "<${name}>")
 set(sibling "\"${name}\\.(h|hpp)\"")
 set(sdk "<graft/((abi|detail)/)?${name}\\.(h|hpp)>")
 set(public "${standard}|${sdk}|<graft/host/${name}\\.hpp>")
-set(system "<(sys/)?${name}\\.h>")
+set(system "<(sys/|gnu/)?[a-z_-]+\\.h>")
 set(libraries "<(boost/container|nlohmann)/${name}\\.hpp>")
 
 check(sdk/include/graft/abi "<std(int|def)\\.h>|${sibling}" "the ABI needs only two C headers")

@@ -114,8 +114,10 @@ std::optional<Value> exactly(const Shape& shape, long double number) {
                       : Value(static_cast<std::uint64_t>(number));
 }
 
-Value defaultOf(const Shape& wrapped) {
-    const Shape& shape = bare(wrapped);
+Value defaultOf(const Shape& shape) {
+    if (shape.kind == "codec") {
+        return defaultOf(shape.parts[0]);
+    }
     if (isNumber(shape)) {
         return exactly(shape, shape.number).value();
     }

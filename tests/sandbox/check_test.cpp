@@ -16,10 +16,10 @@ std::string checkedFixtures(const char* before, const char* after) {
 
 TEST(Check, PrintsThePlanOfASafeReloadAndRunsNoCallback) {
     EXPECT_EQ(checkedFixtures("evolving_v1", "evolving_v4"), R"(exit 0
-reloaded evolving 1.0.0
+would reload evolving 1.0.0
 e.Stats migrated (hp added, hitPoints parked)
 e.Knight gains e.Cape, parks e.Shield
-every stored value fits
+no refusal is foreseen
 )");
     EXPECT_FALSE(contains(checkedFixtures("tracer_v1", "tracer_v2"), "onLoad"));
 }

@@ -116,7 +116,11 @@ TEST(Compiling, FailsForAMigrationFunctionOrACodecThatCouldNotWork) {
                          "give it a static constexpr unsigned typeVersion"));
     EXPECT_TRUE(contains(
         complaintsAbout("static constexpr unsigned typeVersion = 2; void migrate(int) {}", ""),
-        "migrate must be void migrate(const graft::Stored&)"));
+        "migrate must be public, and void migrate("));
+    EXPECT_TRUE(contains(complaintsAbout("static constexpr unsigned typeVersion = 2; private: void "
+                                         "migrate(const graft::Stored&) {}",
+                                         ""),
+                         "migrate must be public"));
     EXPECT_TRUE(contains(
         complaintsAbout("Odd x;", "x", R"(class Odd {}; template <> struct graft::Codec<Odd> {
         static int encode(const Odd&) { return 0; } static int decode(int) { return 0; } };)"),

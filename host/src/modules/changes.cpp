@@ -50,8 +50,9 @@ std::vector<std::string> detailsOf(const TypeEntry& old, const TypeEntry& next) 
         details.push_back(concat("renamed from ", old.name));
     }
     if (old.prototype->type().version != next.prototype->type().version) {
-        details.push_back(concat("version ", old.prototype->type().version, " to ",
-                                 next.prototype->type().version));
+        details.push_back(concat(
+            "version ", old.prototype->type().version, " to ", next.prototype->type().version,
+            next.prototype->type().migrate != nullptr ? "" : " with no migration function"));
     }
     for (const Role role :
          {Role::component, Role::script, Role::swarm, Role::resource, Role::message}) {
@@ -140,10 +141,15 @@ void addFindings(const Findings& findings, const Catalog& catalog, Report& repor
             amend(changeOf(catalog.type(type), report), std::move(change));
         }
     }
-    for (const auto& [types, count] : findings.reclaimed) {
-        changeOf(catalog.type(types.first), report)
-            .details.push_back(concat("reclaimed from ", catalog.type(types.second).name, " in ",
-                                      count, count == 1 ? " value" : " values"));
+    for (const auto& [types, counts] : findings.reclaimed) {
+        std::vector<std::string>& details = changeOf(catalog.type(types.first), report).details;
+        for (const auto& [what, count] :
+             {std::pair("reclaimed from ", counts.moved), {"still parked as ", counts.misfits}}) {
+            if (count != 0) {
+                details.push_back(concat(what, catalog.type(types.second).name, " in ", count,
+                                         count == 1 ? " value" : " values"));
+            }
+        }
     }
 }
 

@@ -35,6 +35,16 @@ bool needsAny(const Module& module, const std::vector<Module*>& others) {
     });
 }
 
+/// Whether it only waits for builds that have just been turned away, which would be no news.
+bool followsFrom(std::span<const Report::Refusal> earlier, const Refusal& refusal) {
+    return !refusal.waitingFor.empty() &&
+           std::ranges::all_of(refusal.waitingFor, [&](const std::string& name) {
+               return std::ranges::any_of(earlier, [&](const Report::Refusal& each) {
+                   return std::ranges::count(each.runningOn, name) > 0;
+               });
+           });
+}
+
 std::string wordsFor(const Report::Refusal& refusal) {
     return concat("refused: ", refusal.message,
                   refusal.runningOn.empty()
@@ -177,7 +187,9 @@ Report Loader::attempt(Intake intake, Loss loss, const std::vector<Module*>& lea
         const bool isFinal = dispensable == arrivals.end();
         const std::span<const Arrival> turnedAway =
             isFinal ? std::span(arrivals) : std::span(&*dispensable, 1);
-        refusals.push_back({objection->error, runningOn(turnedAway), objection->waitingFor});
+        if (!followsFrom(refusals, *objection)) {
+            refusals.push_back({objection->error, runningOn(turnedAway), objection->waitingFor});
+        }
         isNews = isNews || isFinal || dispensable->stake != Stake::waiting;
         if (isFinal ||
             dispensable->module) {  // One that cannot even be staged has nothing to wait for.

@@ -117,8 +117,9 @@ std::vector<std::string> atMost(std::size_t most, std::vector<std::string> items
 }
 
 std::string wordsFor(const Report::PluginChange& change) {
-    std::string text =
-        concat(nameOf(change.action, actions), " ", change.name, " ", change.version);
+    constexpr std::array plans{"would load", "would reload", "would unload", "would resume"};
+    std::string text = concat(nameOf(change.action, change.generation != 0 ? actions : plans), " ",
+                              change.name, " ", change.version);
     if (change.generation != 0) {
         const char* stays =
             change.askedToStay ? ", old code stays mapped as asked" : ", old code still mapped";

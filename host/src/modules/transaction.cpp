@@ -202,6 +202,14 @@ Objection Transaction::migrate() {
         if (Objection objection = change.storage.prepare()) {
             return objection;
         }
+        for (const Catalog::LateRename rename : catalog_->lateRenames()) {
+            if (const Status status = rehearseReclaim(world->storage(), *catalog_, rename);
+                !status) {
+                return Refusal{
+                    status.error(),
+                    {catalog_->plugins()[catalog_->type(rename.to).owner].description->name}};
+            }
+        }
         change.contexts = world->residents().prepare(builds);
     }
     addFindings(std::exchange(findings_, {}), *catalog_, report_);
@@ -288,7 +296,7 @@ void Transaction::reclaimLateRenames() {
     for (const std::unique_ptr<Dispatcher>& world : installation_->worlds_) {
         const Invoker::Scope scope(world->invoker());  // Destructors are plugin code too.
         for (const Catalog::LateRename rename : catalog.lateRenames()) {
-            if (reclaim(world->storage(), rename, findings_)) {
+            if (reclaim(world->storage(), world->pools(), rename, findings_)) {
                 world->scheduleCatchUp();
             }
         }

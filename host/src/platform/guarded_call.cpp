@@ -65,6 +65,7 @@ private:
     pthread_attr_t attributes;
     if (::pthread_getattr_np(::pthread_self(), &attributes) == 0) {
         ::pthread_attr_getstack(&attributes, &end, &size);
+        ::pthread_attr_getguardsize(&attributes, &guardedThread.guardSize);
         ::pthread_attr_destroy(&attributes);
     }
     guardedThread.stackEnd = reinterpret_cast<std::uintptr_t>(end);
@@ -124,12 +125,15 @@ void GuardedCall::noteStack(bool inSignalHandler) {
     unwinding = false;
 }
 
-void GuardedCall::cutShort() const {
-    // The calls around it have only waited for it, and are not to blame for that time.
-    for (GuardedCall* each = outer; overdue && each != nullptr; each = each->outer) {
+void GuardedCall::forgive(GuardedCall* innermost) {
+    for (GuardedCall* each = innermost; each != nullptr; each = each->outer) {
         each->spent = -1;
         each->overdue = false;
     }
+}
+
+void GuardedCall::cutShort() const {
+    forgive(overdue ? outer : nullptr);
     siglongjmp(*static_cast<sigjmp_buf*>(landing), 1);
 }
 

@@ -22,6 +22,10 @@ struct GuardedCall {
     /// Gives up the plugin's frames, and returns from `run`.
     [[noreturn]] void cutShort() const;
 
+    /// Starts the watchdog's count afresh for `innermost` and the calls around it. They have only
+    /// waited for something else: a call that hung, or a backtrace.
+    static void forgive(GuardedCall* innermost);
+
     GuardedCall* outer;
     const Sentry* sentry;
     Incident* incident;
@@ -31,7 +35,7 @@ struct GuardedCall {
     /// The stack is being read. If the plugin has smashed it, that faults again.
     std::atomic<bool> unwinding = false;
     /// For the watchdog: the processor seconds since it first saw the call, and its verdict.
-    double spent = -1;
+    std::atomic<double> spent = -1;
     std::atomic<bool> overdue = false;
 };
 
@@ -41,6 +45,8 @@ struct GuardedThread {
     /// until the first call.
     std::uintptr_t stackEnd = 0;
     std::uintptr_t headroom = 0;
+    /// Of the inaccessible part below that.
+    std::size_t guardSize = 0;
     bool watched = false;
 };
 

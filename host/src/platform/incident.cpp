@@ -1,5 +1,6 @@
 #include "platform/incident.hpp"
 
+#include "platform/guarded_call.hpp"
 #include "platform/symbols.hpp"
 #include "platform/text.hpp"
 
@@ -19,9 +20,11 @@ bool isInSdk(const Fault::Frame& frame) {
            (frame.file.empty() && frame.function.starts_with("graft::"));
 }
 
-/// The system's libraries name their sources by relative paths.
 bool isUsers(const Fault::Frame& frame) {
-    return !frame.file.empty() && !isInSdk(frame) && !frame.file.starts_with("/usr/") &&
+    constexpr std::string_view thisFile = __FILE__;
+    const std::string_view hostSources = thisFile.substr(0, thisFile.rfind("platform/"));
+    const bool isHosts = !hostSources.empty() && frame.file.starts_with(hostSources);
+    return !frame.file.empty() && !isInSdk(frame) && !isHosts && !frame.file.starts_with("/usr/") &&
            !frame.library.starts_with("libc.so") && !frame.library.starts_with("libstdc++");
 }
 
@@ -52,6 +55,11 @@ void Incident::setWords(std::string_view words) {
     length_ = static_cast<std::uint8_t>(words.copy(words_.data(), words_.size()));
 }
 
+const char* Incident::verb() const {
+    const char* crashed = kind_ == Fault::Kind::timeout ? "hung" : "crashed";
+    return isCrash() ? crashed : "threw an exception";
+}
+
 std::string Incident::cause() const {
     const std::string_view words(words_.data(), length_);
     switch (kind_) {
@@ -75,14 +83,14 @@ std::string Incident::cause() const {
 
 std::vector<Fault::Frame> Incident::backtrace() const {
     std::vector<Fault::Frame> frames = symbolise(stack());
+    GuardedCall::forgive(guardedThread.innermost);
     // An exception's stack is taken from within the search for its handler.
     if (!isCrash()) {
         frames.erase(frames.begin(),
                      std::find_if(frames.rbegin(), frames.rend(), raisesException).base());
     }
     // Outside the callback lie only the SDK's wrappers, and the host's.
-    const auto outermost = std::find_if(frames.rbegin(), frames.rend(), isInSdk);
-    const auto callback = std::find_if(outermost, frames.rend(), isUsers);
+    const auto callback = std::find_if(frames.rbegin(), frames.rend(), isUsers);
     if (callback != frames.rend() && depth_ < stack_.size()) {
         frames.erase(callback.base(), frames.end());
     }

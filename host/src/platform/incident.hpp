@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,13 +21,15 @@ public:
     Fault::Kind kind() const { return kind_; }
     bool isCrash() const { return kind_ != Fault::Kind::exception; }
     /// Addresses of instructions, the innermost first.
-    std::vector<std::uintptr_t> stack() const { return {stack_.begin(), stack_.begin() + depth_}; }
+    std::span<const std::uintptr_t> stack() const { return {stack_.data(), depth_}; }
 
     /// These are safe in a signal handler. What there is no room for is dropped.
     void begin(Fault::Kind kind, std::uintptr_t address = 0);
     bool addFrame(std::uintptr_t instruction);
     void setWords(std::string_view words);
 
+    /// "threw an exception", "crashed" or "hung".
+    const char* verb() const;
     /// What went wrong, such as "bad access at address 0x10".
     std::string cause() const;
     /// It reads debug information, which is slow, and needs the code to be mapped still.

@@ -26,8 +26,8 @@ Status Sentry::takeCrash() {
     }
     const Guard::Crash crash = std::move(*found);
     crashes.erase(found);
-    return failure(GRAFT_ERROR_FAULT, crash.operation, " of ", crash.type,
-                   " crashed: ", crash.incident.causeAndPlace());
+    return failure(GRAFT_ERROR_FAULT, crash.operation, " of ", crash.type, " ",
+                   crash.incident.verb(), ": ", crash.incident.causeAndPlace());
 }
 
 Sentry& Sentry::culpritOf(const Incident& incident) {

@@ -43,6 +43,7 @@ public:
 
     /// A plugin that is part of the program has none.
     void setCode(CodeRange code) { code_ = code; }
+    bool hasOwnCode() const { return code_.end != 0; }
     bool holds(std::uintptr_t address) const {
         return code_.begin <= address && address < code_.end;
     }

@@ -79,6 +79,13 @@ std::uintptr_t stackPointerOf(const void* context) {
     return static_cast<std::uintptr_t>(registersOf(context).gregs[REG_RSP]);
 }
 
+bool setStepping(void* context, bool stepping) {
+    constexpr greg_t trapFlag = 0x100;
+    greg_t& flags = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_EFL];
+    flags = stepping ? flags | trapFlag : flags & ~trapFlag;
+    return true;
+}
+
 [[gnu::no_sanitize_address]] void takeBackCall(void* context) {
     auto& registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): it is a register
@@ -94,6 +101,10 @@ std::uintptr_t instructionOf(const void* context) {
 
 std::uintptr_t stackPointerOf(const void* context) {
     return registersOf(context).sp;
+}
+
+bool setStepping(void* /*context*/, bool /*stepping*/) {
+    return false;
 }
 
 void takeBackCall(void* context) {

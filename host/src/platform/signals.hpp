@@ -29,6 +29,9 @@ void passOn(int signal, siginfo_t* info, void* context);
 std::uintptr_t instructionOf(const void* context);
 std::uintptr_t stackPointerOf(const void* context);
 
+/// For a handler: whether SIGTRAP follows each instruction from now on. False if it cannot.
+bool setStepping(void* context, bool stepping);
+
 /// For a handler: makes a call to where no code is look as if it had not left its caller.
 void takeBackCall(void* context);
 

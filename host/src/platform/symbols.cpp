@@ -19,8 +19,11 @@ Frames framesOf(const backward::ResolvedTrace& trace) {
         frames.push_back({inlined.function, place->filename, place->line, library});
         place = &inlined;
     }
+    // The resolver can take a call's declaration for the function. The symbol table then disagrees.
+    const std::string& symbol = trace.object_function;
+    const bool agrees = symbol.empty() || symbol.find(trace.source.function) != std::string::npos;
     const std::string& function =
-        trace.source.function.empty() ? trace.object_function : trace.source.function;
+        agrees && !trace.source.function.empty() ? trace.source.function : symbol;
     frames.push_back({function, place->filename, place->line, library});
     return frames;
 }
@@ -36,8 +39,8 @@ Frames symbolise(std::span<const std::uintptr_t> instructions) {
         Frames& found = known[instruction];
         if (found.empty()) {
             // NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives numbers
-            found = framesOf(
-                resolver.resolve(backward::Trace(reinterpret_cast<void*>(instruction), 0)));
+            void* const address = reinterpret_cast<void*>(instruction);
+            found = framesOf(resolver.resolve(backward::Trace(address, 0)));
         }
         frames.insert(frames.end(), found.begin(), found.end());
     }

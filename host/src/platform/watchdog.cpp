@@ -99,7 +99,7 @@ void onWatchdogSignal(int signal, siginfo_t* info, void* context) {
     const int interruptedErrno = errno;
     const double next = call != nullptr ? charge(threadTimer().period()) : 0;
     // Anywhere but in a plugin's own code, it may hold a lock that others need, such as the heap's.
-    const bool stops = next > 0 && call->overdue && !call->inHost && !call->unwinding &&
+    const bool stops = call != nullptr && call->overdue && !call->inHost && !call->unwinding &&
                        call->sentry->guard().sentryAt(instructionOf(context)) != nullptr;
     guardedThread.watched = next > 0 && !stops;
     if (stops) {

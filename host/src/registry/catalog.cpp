@@ -29,6 +29,15 @@ std::optional<ArchetypeIndex> Catalog::findArchetype(std::string_view name) cons
     return found != archetypesByName_.end() ? std::optional(found->second) : std::nullopt;
 }
 
+const Prototype& Catalog::prototypeIn(ArchetypeIndex archetype, TypeIndex type) const {
+    for (const ArchetypeEntry::Component& component : archetypes_[archetype].components) {
+        if (component.type == type && component.prototype) {
+            return *component.prototype;
+        }
+    }
+    return *types_[type].prototype;
+}
+
 const ServiceEntry* Catalog::findService(GraftId id) const {
     const auto found = services_.find(id);
     return found != services_.end() ? &found->second : nullptr;

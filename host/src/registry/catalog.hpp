@@ -68,6 +68,7 @@ struct ArchetypeEntry {
     };
 
     std::string name;
+    std::vector<std::string> formerNames;
     /// Without an owner it cannot be spawned, but its actors live on.
     PluginRank owner = noPlugin;
     std::vector<Component> components;
@@ -130,6 +131,9 @@ public:
     std::optional<TypeIndex> findType(GraftId id) const;
     std::optional<TypeIndex> findType(std::string_view name) const;
     std::optional<ArchetypeIndex> findArchetype(std::string_view name) const;
+
+    /// The defaults of a type that is not parked: the archetype's, or else its own.
+    const Prototype& prototypeIn(ArchetypeIndex archetype, TypeIndex type) const;
 
     /// These find only what can be used now, and otherwise say why not.
     Result<TypeIndex> usable(Role role, std::string_view name) const;

@@ -46,7 +46,7 @@ Objection Linker::link() {
         return objection;
     }
     carryOver();
-    Renames renames(*catalog_, plugins_);
+    Renames renames(*catalog_, *previous_, plugins_);
     renames.follow();
     for (const Pass pass :
          {&Linker::nameTypes, &Linker::declareTypes, &Linker::checkUses, &Linker::linkSiblings,
@@ -58,7 +58,7 @@ Objection Linker::link() {
         }
     }
     parkTheRest();
-    renames.catchUp(*previous_);
+    renames.catchUp();
     catalog_->groupsVary_ = std::any_of(
         catalog_->archetypes_.begin(), catalog_->archetypes_.end(),
         [](const ArchetypeEntry& entry) { return entry.group != GRAFT_PHASE_PRE_PHYSICS; });
@@ -254,6 +254,7 @@ Objection Linker::linkArchetypes(PluginRank rank) {
         }
         entry.owner = rank;
         entry.group = archetype.group;
+        entry.formerNames = archetype.formerNames;
         if (Objection objection = fillArchetype(plugin, archetype, entry)) {
             return objection;
         }

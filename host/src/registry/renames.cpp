@@ -8,14 +8,29 @@
 namespace graft::host {
 namespace {
 
-/// The entry that `named` should take over, if any. `index` finds an entry by its name.
-template <class Named, class Index>
-auto formerEntry(const Named& named, const std::set<std::string>& inUse, Index index) {
-    decltype(index(named.name)) found;
-    for (const std::string& former : named.formerNames) {
-        found = found || index(named.name) || inUse.contains(former) ? found : index(former);
+const std::vector<std::string>* formerNamesOf(const TypeEntry& entry) {
+    return entry.prototype ? &entry.prototype->type().formerNames : nullptr;
+}
+
+const std::vector<std::string>* formerNamesOf(const ArchetypeEntry& entry) {
+    return entry.successor ? nullptr : &entry.formerNames;
+}
+
+/// The entry that `named` should take over, if any. `index` finds an entry by its name now, and
+/// `before` are the entries as they were.
+template <class Named, class Entry, class Index>
+std::optional<std::uint16_t> formerEntry(const Named& named, const std::set<std::string>& inUse,
+                                         const std::vector<Entry>& before, Index index) {
+    std::vector<std::string> candidates = named.formerNames;
+    for (const Entry& entry : before) {
+        if (const auto* names = formerNamesOf(entry);
+            names != nullptr && std::ranges::count(*names, named.name) > 0) {
+            candidates.push_back(entry.name);
+        }
     }
-    return found;
+    const auto found = std::ranges::find_if(
+        candidates, [&](const std::string& name) { return !inUse.contains(name) && index(name); });
+    return found != candidates.end() && !index(named.name) ? index(*found) : std::nullopt;
 }
 
 }  // namespace
@@ -35,13 +50,14 @@ void Renames::follow() {
     const auto findArchetype = [&](std::string_view name) { return catalog_->findArchetype(name); };
     for (const Description* plugin : *plugins_) {
         for (const TypePtr& type : declaredTypes(*plugin)) {
-            if (const std::optional<TypeIndex> index = formerEntry(*type, types, findType)) {
+            if (const std::optional<TypeIndex> index =
+                    formerEntry(*type, types, previous_->types(), findType)) {
                 renameType(*index, type->name);
             }
         }
         for (const ArchetypeDescription& archetype : plugin->archetypes) {
             if (const std::optional<ArchetypeIndex> index =
-                    formerEntry(archetype, archetypes, findArchetype)) {
+                    formerEntry(archetype, archetypes, previous_->archetypes(), findArchetype)) {
                 renameArchetype(*index, archetype.name);
             }
         }
@@ -61,12 +77,13 @@ void Renames::renameArchetype(ArchetypeIndex index, const std::string& name) {
     catalog_->archetypesByName_.emplace(name, index);
 }
 
-void Renames::catchUp(const Catalog& previous) {
-    catchUpTypes(previous);
+void Renames::catchUp() {
+    catchUpTypes();
     catchUpArchetypes();
 }
 
-void Renames::catchUpTypes(const Catalog& previous) {
+void Renames::catchUpTypes() {
+    const Catalog& previous = *previous_;
     for (std::size_t index = 0; index < previous.types().size(); ++index) {
         const TypeEntry& before = previous.types()[index];
         const TypeEntry& entry = catalog_->types_[index];
@@ -79,9 +96,12 @@ void Renames::catchUpTypes(const Catalog& previous) {
                 catalog_->type(*from).owner != noPlugin) {
                 continue;
             }
-            // What an earlier reload could not move is not tried again, so that this one is quick.
+            // What did not fit is tried again only in another layout, so that other reloads stay
+            // quick.
             const bool wasTried =
-                before.owner != noPlugin && previous.type(*from).owner == noPlugin &&
+                before.owner != noPlugin &&
+                sameLayout(before.prototype->type(), entry.prototype->type()) &&
+                previous.type(*from).owner == noPlugin &&
                 std::ranges::count(before.prototype->type().formerNames, former) > 0;
             if (!wasTried) {
                 catalog_->lateRenames_.push_back({*from, static_cast<TypeIndex>(index)});

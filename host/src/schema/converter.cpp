@@ -9,19 +9,13 @@
 namespace graft::host {
 namespace {
 
-/// The member that the field's data is in, or null. Its own name wins over a former one.
-const Value::Member* storedFor(const Field& field, const Value::Object& members) {
-    const auto named = [&](const std::string& name) {
-        const auto found =
-            std::find_if(members.begin(), members.end(),
-                         [&](const Value::Member& each) { return each.name == name; });
-        return found != members.end() ? &*found : nullptr;
-    };
-    const Value::Member* found = named(field.name);
-    for (const std::string& former : field.formerNames) {
-        found = found != nullptr ? found : named(former);
-    }
-    return field.type->kind != Kind::transient ? found : nullptr;
+/// The member that the field's data is in, or null.
+const Value::Member* storedFor(const Field& field, const Guide* guide,
+                               const Value::Object& members) {
+    const std::string& name =
+        guide != nullptr && !guide->storedName.empty() ? guide->storedName : field.name;
+    const auto found = std::ranges::find(members, name, &Value::Member::name);
+    return found != members.end() && field.type->kind != Kind::transient ? &*found : nullptr;
 }
 
 }  // namespace
@@ -108,15 +102,21 @@ Status Converter::structure(const Type& type, void* target, const Value& value) 
     Status status;
     for (std::size_t slot = 0; status && slot < type.fields.size(); ++slot) {
         const Field& field = type.fields[slot];
-        if (const Value::Member* stored = storedFor(field, *members)) {
-            status = fill(slot, field, target, stored->value,
-                          guide != nullptr ? guide->part(slot) : nullptr, goesOn);
+        const Guide* const own = guide != nullptr ? guide->part(slot) : nullptr;
+        if (const Value::Member* stored = storedFor(field, own, *members)) {
+            status = fill(slot, field, target, stored->value, own, goesOn);
             status = goesOn ? keepMisfit(status, field, target, stored->name, misfits) : status;
         }
     }
     if (status && version != 0) {
         status = upgrade(type, target, value, version, misfits);
-        status = status ? status : here(status.error());
+        if (!status) {
+            // Within a value that may stay parked, a version that fell is one more misfit.
+            const bool isMisfit =
+                loss_ == Loss::park && status.error().code == GRAFT_ERROR_DATA_LOSS;
+            status = here(
+                {isMisfit ? GRAFT_ERROR_BAD_VALUE : status.error().code, status.error().message});
+        }
     }
     if (!status || (!misfits.empty() && loss_ != Loss::reset)) {
         return status ? misfits.front().error : status;

@@ -25,6 +25,15 @@ bool isInteger(const Type& type) {
     return type.kind == Kind::signedInteger || type.kind == Kind::unsignedInteger;
 }
 
+/// The member that these bits are, or for flags the first that they include. Null if there is none.
+const EnumMember* memberWithin(const Type& type, std::uint64_t bits) {
+    const auto found = std::ranges::find_if(type.members, [&](const EnumMember& member) {
+        return member.value == bits || (type.kind == Kind::flags && member.value != 0 &&
+                                        (bits & member.value) == member.value);
+    });
+    return found != type.members.end() ? &*found : nullptr;
+}
+
 Status reset(const Type& type, void* container, std::size_t count) {
     return resetTo(type, container, count) ? Status() : valueOperationFailed(type);
 }
@@ -144,6 +153,11 @@ Result<std::uint64_t> Decoder::member(const Type& type, const Value& value) cons
             }
         }
         if (const std::optional<std::uint64_t> bits = toBits(*type.element, parseInteger(*name))) {
+            const EnumMember* usurper = rules_.migrating ? memberWithin(type, *bits) : nullptr;
+            if (usurper != nullptr) {
+                return here(failure(GRAFT_ERROR_BAD_VALUE, *name,
+                                    " had no name, and would now mean ", usurper->name));
+            }
             return *bits;
         }
     }

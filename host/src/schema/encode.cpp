@@ -5,6 +5,7 @@
 #include "schema/numbers.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace graft::host {
 namespace {
@@ -28,10 +29,14 @@ Value encodeEnum(const Type& type, const void* address) {
 Value encodeFlags(const Type& type, const void* address) {
     std::uint64_t left = loadBits(*type.element, address);
     Value::List names;
-    for (const EnumMember& member : type.members) {
-        if (member.value != 0 && (left & member.value) == member.value) {
-            names.emplace_back(member.name);
-            left &= ~member.value;
+    // Single bits first: what a name for several of them covers may change from build to build.
+    for (const bool single : {true, false}) {
+        for (const EnumMember& member : type.members) {
+            if (std::has_single_bit(member.value) == single && member.value != 0 &&
+                (left & member.value) == member.value) {
+                names.emplace_back(member.name);
+                left &= ~member.value;
+            }
         }
     }
     if (left != 0) {

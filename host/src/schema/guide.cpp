@@ -88,12 +88,12 @@ private:
         }
         guide.storedVersion = from.type.version != to.type.version ? from.type.version : 0;
         for (const Field& each : to.type.fields) {
-            const Field* source = sourceOf(each, from.type);
-            guide.parts.push_back(source != nullptr
-                                      ? field(memberOf(from, *source), each,
-                                              memberOf(to, each).defaults,
-                                              concat(path, path.empty() ? "" : ".", each.name))
-                                      : Guide());
+            Guide& part = guide.parts.emplace_back();
+            if (const Field* source = sourceOf(each, to.type, from.type)) {
+                part = field(memberOf(from, *source), each, memberOf(to, each).defaults,
+                             concat(path, path.empty() ? "" : ".", each.name));
+                part.storedName = source->name != each.name ? source->name : "";
+            }
         }
     }
 

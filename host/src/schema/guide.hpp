@@ -25,7 +25,7 @@ struct Guide {
     bool wasNoStruct = false;
     /// For an array that has shrunk: its old default. Elements that still equal it may go.
     std::optional<Value> oldElements;
-    /// For an alternative of a variant: its name before, if that was another.
+    /// For a field or an alternative: its name before, if that was another.
     std::string storedName;
     /// By the fields or alternatives of the new type, or the places of an array. A list has one for
     /// all elements, and a map one for its values and one for its keys.

@@ -15,8 +15,7 @@ Error valueOperationFailed(const Type& type) {
 std::string whatBefell(const Type& type) {
     const Incident incident = type.sentry != nullptr ? type.sentry->lastFailure() : Incident();
     const std::string cause = incident.causeAndPlace();
-    return concat(incident.isCrash() ? " crashed" : " threw an exception",
-                  cause.empty() ? "" : ": ", cause);
+    return concat(" ", incident.verb(), cause.empty() ? "" : ": ", cause);
 }
 
 ValueMemory::ValueMemory(const Type& type, std::size_t count, Memory& memory) : ValueMemory() {

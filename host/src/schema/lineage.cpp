@@ -5,41 +5,53 @@
 namespace graft::host {
 namespace {
 
-const Field* findByAnyName(const Type& from, const std::string& name,
-                           const std::vector<std::string>& formerNames) {
-    const Field* source = findField(from, name);
-    for (auto former = formerNames.begin(); source == nullptr && former != formerNames.end();
-         ++former) {
-        source = findField(from, *former);
+const std::vector<std::string>& formerNamesOf(const Field& field, const Type& owner) {
+    return owner.kind == Kind::variant ? neutralOf(*field.type).formerNames : field.formerNames;
+}
+
+const Field* ancestor(const Field& field, const Type& to, const Type& from) {
+    const Field* source = findField(from, field.name);
+    for (const std::string& former : formerNamesOf(field, to)) {
+        source = source != nullptr ? source : findField(from, former);
     }
     return source;
 }
 
-const Field* namesake(const Field& alternative, const Type& from) {
-    return findByAnyName(from, alternative.name, neutralOf(*alternative.type).formerNames);
+template <class Find>
+bool isTaken(const Field& source, const Type& to, const Type& from, Find find) {
+    return std::ranges::any_of(
+        to.fields, [&](const Field& other) { return find(other, to, from) == &source; });
+}
+
+const Field* namesake(const Field& field, const Type& to, const Type& from) {
+    if (const Field* source = ancestor(field, to, from)) {
+        return source;
+    }
+    for (const Field& later : from.fields) {
+        // Of its former names, the first that is there again takes it.
+        const std::vector<std::string>& names = formerNamesOf(later, from);
+        const auto first = std::ranges::find_if(
+            names, [&](const std::string& name) { return findField(to, name) != nullptr; });
+        if (first != names.end() && *first == field.name && !isTaken(later, to, from, ancestor)) {
+            return &later;
+        }
+    }
+    return nullptr;
 }
 
 }  // namespace
 
-const Field* sourceOf(const Field& field, const Type& from) {
-    const Field* source = findByAnyName(from, field.name, field.formerNames);
+const Field* sourceOf(const Field& field, const Type& to, const Type& from) {
+    const Field* source = namesake(field, to, from);
+    const auto place = static_cast<std::size_t>(&field - to.fields.data());
+    if (source == nullptr && to.kind == Kind::variant && place < from.fields.size()) {
+        const Field& before = from.fields[place];
+        const bool named = isStruct(neutralOf(*before.type)) || isStruct(neutralOf(*field.type));
+        return named || isTaken(before, to, from, namesake) ? nullptr : &before;
+    }
     const bool stored = source != nullptr && source->type->kind != Kind::transient &&
                         field.type->kind != Kind::transient;
-    return stored ? source : nullptr;
-}
-
-const Field* sourceOf(const Field& alternative, const Type& to, const Type& from) {
-    const auto place = static_cast<std::size_t>(&alternative - to.fields.data());
-    if (const Field* named = namesake(alternative, from);
-        named != nullptr || place >= from.fields.size()) {
-        return named;
-    }
-    const Field& before = from.fields[place];
-    const bool taken = std::any_of(to.fields.begin(), to.fields.end(), [&](const Field& other) {
-        return namesake(other, from) == &before;
-    });
-    const bool named = isStruct(neutralOf(*before.type)) || isStruct(neutralOf(*alternative.type));
-    return taken || named ? nullptr : &before;
+    return stored || to.kind == Kind::variant ? source : nullptr;
 }
 
 const Type& coreOf(const Type& type) {

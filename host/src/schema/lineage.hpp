@@ -5,13 +5,12 @@
 
 namespace graft::host {
 
-/// The field of `from` whose data belongs in `field`: the one of the same name, or of a former one.
-/// Null if there is none.
-const Field* sourceOf(const Field& field, const Type& from);
-
-/// The same for an alternative of the variant `to`. Alternatives are named by their types, so one
-/// that is no struct may also have been retyped in its place.
-const Field* sourceOf(const Field& alternative, const Type& to, const Type& from);
+/// The field of `from` whose data belongs in `field` of `to`, or null. It has the same name, or
+/// either declares the other's as a former one: going back to an older build takes a rename back.
+///
+/// The same for the alternatives of variants. They are named by their types, so one that is no
+/// struct may also have been retyped in its place.
+const Field* sourceOf(const Field& field, const Type& to, const Type& from);
 
 /// The type without the codecs and optionals around it, which neutral values do not show.
 const Type& coreOf(const Type& type);

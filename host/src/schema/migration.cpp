@@ -28,12 +28,12 @@ Migration::Migration(const Prototype& from, const Prototype& to, Loss loss, Tall
 }
 
 void Migration::planField(const Field& field, const Guide* guide) {
-    const Field* source = sourceOf(field, from_->type());
+    const Field* source = sourceOf(field, to_->type(), from_->type());
     std::erase(removed_, source);
     const bool isAlike = source != nullptr && sameLayout(*source->type, *field.type);
     // A value that stayed parked because it did not fit is tried again when the type changes.
     std::vector<Claim> claims;
-    if (!isAlike) {
+    if (!isAlike || source->name != field.name) {
         claims.push_back({&field.name, false});
     }
     for (const std::string& former : field.formerNames) {
@@ -98,7 +98,8 @@ Status Migration::convert(const Conversion& conversion, const void* source, void
     if (!parked.empty() && value) {
         const Value* oldDefault = from != nullptr ? from_->defaults().find(from->name) : nullptr;
         const Result<bool> returned =
-            reclaim(conversion, oldDefault == nullptr || *oldDefault == *value, target, parked);
+            reclaim(conversion, oldDefault == nullptr || *oldDefault == *value,
+                    from_->type().version, target, parked);
         if (!returned || *returned || from == nullptr) {
             return returned ? Status() : returned.error();
         }
@@ -112,8 +113,10 @@ Status Migration::convert(const Conversion& conversion, const void* source, void
                : status;
 }
 
-Result<bool> Migration::reclaim(const Conversion& conversion, bool holdsDefault, void* target,
-                                ParkedValues& parked) {
+// Where a migration function says that versions differ in meaning, a value returns only to
+// `version`.
+Result<bool> Migration::reclaim(const Conversion& conversion, bool holdsDefault,
+                                std::uint32_t version, void* target, ParkedValues& parked) {
     const Field& field = *conversion.to;
     // Even under force, what does not fit whole stays parked.
     Converter strict(Loss::refuse, *tally_);
@@ -121,6 +124,15 @@ Result<bool> Migration::reclaim(const Conversion& conversion, bool holdsDefault,
         for (auto each = parked.rbegin(); each != parked.rend(); ++each) {
             const ParkedValue::Origin& origin = *each->origin;
             if (origin.name != *claim.name || !(claim.overwrites || holdsDefault)) {
+                continue;
+            }
+            if (to_->type().migrate != nullptr && origin.version != version) {
+                // One of either end of this upgrade has its turn before or after the function.
+                const bool hasTurn = origin.version == from_->type().version ||
+                                     origin.version == to_->type().version;
+                if (!hasTurn && version == from_->type().version) {
+                    tally_->add(Tally::Fate::stillParked, origin.name);
+                }
                 continue;
             }
             const auto [guide, isNew] = returns_.try_emplace({each->origin, &field});
@@ -146,18 +158,28 @@ Result<bool> Migration::reclaim(const Conversion& conversion, bool holdsDefault,
     return false;
 }
 
-Status Migration::upgrade(const void* source, void* target, const ParkedValues& parked,
-                          Converter::Misfits& misfits) const {
+Status Migration::upgrade(const void* source, void* target, ParkedValues& parked,
+                          Converter::Misfits& misfits) {
     Value stored = Value::Object{};
     if (Status status = box(source, stored); !status) {
         return status;
     }
     for (auto each = parked.rbegin(); each != parked.rend(); ++each) {
-        if (stored.find(each->origin->name) == nullptr) {
+        if (each->origin->version == from_->type().version &&
+            stored.find(each->origin->name) == nullptr) {
             stored.set(each->origin->name, each->value);
         }
     }
-    return converter_.upgrade(to_->type(), target, stored, guide_.storedVersion, misfits);
+    Status status = converter_.upgrade(to_->type(), target, stored, guide_.storedVersion, misfits);
+    // What the new version itself once parked needs no converting, and outranks the function.
+    for (const Conversion& conversion : conversions_) {
+        if (status && conversion.from == nullptr && to_->type().migrate != nullptr) {
+            const Result<bool> returned =
+                reclaim(conversion, true, to_->type().version, target, parked);
+            status = returned ? Status() : returned.error();
+        }
+    }
+    return status;
 }
 
 Status Migration::settle(const Converter::Misfit& misfit, const void* source,
@@ -185,8 +207,9 @@ Status Migration::park(const Field& field, const void* source, ParkedValues& par
     std::shared_ptr<const ParkedValue::Origin>& origin = origins_[&field];
     if (!origin) {
         const Value* defaults = from_->defaults().find(field.name);
-        origin = std::make_shared<const ParkedValue::Origin>(ParkedValue::Origin{
-            field.name, withoutCode(*field.type), defaults != nullptr ? *defaults : Value()});
+        origin = std::make_shared<const ParkedValue::Origin>(
+            ParkedValue::Origin{field.name, withoutCode(*field.type),
+                                defaults != nullptr ? *defaults : Value(), from_->type().version});
     }
     parked.push_back({origin, std::move(*value)});
     return {};

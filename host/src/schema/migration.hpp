@@ -57,10 +57,10 @@ private:
     void planField(const Field& field, const Guide* guide);
     Status convert(const Conversion& conversion, const void* source, void* target,
                    ParkedValues& parked, Converter::Misfits& misfits);
-    Result<bool> reclaim(const Conversion& conversion, bool holdsDefault, void* target,
-                         ParkedValues& parked);
-    Status upgrade(const void* source, void* target, const ParkedValues& parked,
-                   Converter::Misfits& misfits) const;
+    Result<bool> reclaim(const Conversion& conversion, bool holdsDefault, std::uint32_t version,
+                         void* target, ParkedValues& parked);
+    Status upgrade(const void* source, void* target, ParkedValues& parked,
+                   Converter::Misfits& misfits);
     Status settle(const Converter::Misfit& misfit, const void* source, ParkedValues& parked);
     Status park(const Field& field, const void* source, ParkedValues& parked);
     Status box(const void* source, Value& target) const;

@@ -18,6 +18,8 @@ struct ParkedValue {
         /// Without code.
         TypePtr type;
         Value defaults;
+        /// Of the struct that it was a field of.
+        std::uint32_t version = 1;
     };
 
     std::shared_ptr<const Origin> origin;

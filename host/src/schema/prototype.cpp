@@ -1,5 +1,6 @@
 #include "schema/prototype.hpp"
 
+#include "platform/text.hpp"
 #include "schema/decoder.hpp"
 #include "schema/encode.hpp"
 

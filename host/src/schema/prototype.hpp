@@ -38,6 +38,11 @@ public:
     /// Assigns the default to an existing value, which keeps its Transients and its capacity.
     [[nodiscard]] bool reset(void* target) const;
 
+    /// The default value, on its own.
+    Result<Instance> instance() const {
+        return Instance::make(type_, copies_ ? model_->data() : nullptr);
+    }
+
 private:
     TypePtr type_;
     Value defaults_;

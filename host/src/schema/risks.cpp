@@ -139,7 +139,7 @@ private:
                   : add(path, "for the old default, ", asked.error().message);
         }
         for (const Field& field : to->fields) {
-            const Field* source = sourceOf(field, from);
+            const Field* source = sourceOf(field, *to, from);
             if (source != nullptr && std::count(seenTo.begin(), seenTo.end(), source->name) == 0) {
                 any(*source->type, field.type, concat(path, ".", field.name));
             }

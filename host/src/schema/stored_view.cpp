@@ -29,7 +29,7 @@ public:
             if (view.status_) {
                 return (view.*function)(args...);
             }
-        } catch (const std::bad_alloc&) {
+        } catch (const std::exception&) {  // The host throws only when it cannot allocate.
             view.outOfMemory_ = true;
         }
         if constexpr (std::is_same_v<Returned, GraftStatus>) {

@@ -34,7 +34,7 @@ private:
 void diffStruct(const Type& from, const Type& to, const std::string& prefix, Changes& changes) {
     std::vector<const Field*> used;
     for (const Field& field : to.fields) {
-        const Field* source = sourceOf(field, from);
+        const Field* source = sourceOf(field, to, from);
         const std::string path = prefix + field.name;
         if (source == nullptr) {
             if (field.type->kind != Kind::transient) {

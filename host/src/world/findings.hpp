@@ -12,11 +12,16 @@ namespace graft::host {
 
 /// What a reload has done to the stored values of all Worlds, for its report.
 struct Findings {
+    struct Reclaimed {
+        std::uint64_t moved = 0;
+        std::uint64_t misfits = 0;
+    };
+
     std::uint64_t migratedValues = 0;
 
     std::map<TypeIndex, Tally> tallies;
-    /// By a type and its former self: the values that a late rename has brought back.
-    std::map<std::pair<TypeIndex, TypeIndex>, std::uint64_t> reclaimed;
+    /// By a type and its former self: what a late rename has brought back, and what not.
+    std::map<std::pair<TypeIndex, TypeIndex>, Reclaimed> reclaimed;
 };
 
 }  // namespace graft::host

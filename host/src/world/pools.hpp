@@ -2,6 +2,7 @@
 
 #include "world/storage.hpp"
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <string>
@@ -48,6 +49,14 @@ public:
     void remove(std::string_view name);
     /// Takes that component out of what each pool's instances start with.
     void forgetValuesOf(TypeIndex type);
+
+    /// Calls `visit(Stashed&)` for all that pools give their instances.
+    template <class Visitor>
+    void forEachValue(Visitor visit) {
+        for (auto& [name, pool] : pools_) {
+            std::for_each(pool.values.begin(), pool.values.end(), visit);
+        }
+    }
 
     /// Makes an actor of an idle instance, or of a new one, with its archetype's default values.
     Result<GraftActor> acquire(Pool& pool);

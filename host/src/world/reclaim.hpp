@@ -1,13 +1,19 @@
+// For a type whose former name was declared late: moving what is parked under that name to the
+// type.
 #pragma once
 
 #include "world/findings.hpp"
+#include "world/pools.hpp"
 #include "world/storage.hpp"
 
 namespace graft::host {
 
-/// For a type whose former name was declared late: moves the components, scripts and resource that
-/// are parked under that name to the type, over what it holds. What cannot be moved stays parked,
-/// so this can follow the commit. Returns whether anything moved.
-bool reclaim(Storage& storage, Catalog::LateRename rename, Findings& findings);
+/// Before the commit: converts each value and throws the result away. It fails if the new code
+/// does. A value that does not fit is no failure.
+Status rehearseReclaim(const Storage& storage, const Catalog& next, Catalog::LateRename rename);
+
+/// After it: moves components, scripts, the resource and the values of pools, over what the type
+/// holds. What does not fit stays parked, whole. Returns whether anything moved.
+bool reclaim(Storage& storage, Pools& pools, Catalog::LateRename rename, Findings& findings);
 
 }  // namespace graft::host

@@ -19,8 +19,9 @@ bool StorageMigration::staysInPlace(TypeIndex type, const Values& values,
 Migration StorageMigration::plan(TypeIndex type, const Prototype& from, const Prototype& to,
                                  bool isMember) const {
     const bool wasRemoved = !isMember || storage_->catalog().type(type).removed;
-    return {from, to, wasRemoved && to.type().kind != Kind::boxed ? Loss::park : loss_,
-            findings_->tallies[type]};
+    // A version that falls is the one thing that parking a field cannot get round.
+    const bool canPark = to.type().kind != Kind::boxed && from.type().version <= to.type().version;
+    return {from, to, wasRemoved && canPark ? Loss::park : loss_, findings_->tallies[type]};
 }
 
 Objection StorageMigration::prepare() {

@@ -54,6 +54,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Strike{"assert", Kind::abort, "Assertion `zero == 1' failed", "assert"},
                     Strike{"overflow", Kind::stackOverflow, "stack overflow", "recursion"},
                     Strike{"overflow_in_host", Kind::stackOverflow, "stack overflow", "recursion"},
+                    Strike{"overflow_in_malloc", Kind::stackOverflow, "stack overflow", "hoard"},
                     Strike{"throw", Kind::exception, "boom", "throw"},
                     Strike{"at", Kind::exception, "_M_range_check", "at"}));
 

@@ -42,6 +42,7 @@ TEST_F(WorkerFault, SuspendsThePluginOnceTheOtherTilesAreDone) {
     for (const auto& [how, mark] : {std::pair("access", "access"),
                                     {"abort", "abort"},
                                     {"overflow", "recursion"},
+                                    {"overflow_in_malloc", "hoard"},
                                     {"throw", "throw"}}) {
         load(700, how);
         EXPECT_TRUE(contains(outcome(world().step(1)), " in update of faulty.Charge: "));
@@ -51,7 +52,7 @@ TEST_F(WorkerFault, SuspendsThePluginOnceTheOtherTilesAreDone) {
         must(runtime().resume("faulty"));
     }
     EXPECT_EQ(ticksOf(700), "0");
-    EXPECT_EQ(framesOfBystander(), "8");
+    EXPECT_EQ(framesOfBystander(), "10");
 }
 
 TEST_F(WorkerFault, InSeveralTilesAtOnceIsReportedForTheFirstOfThem) {

@@ -22,9 +22,10 @@ protected:
     /// An object file whose plugin logs `build` as it loads.
     std::string compiled(const std::string& build, const char* definition = "-DSOUND") const {
         std::string object = work_ / (build + ".o");
-        mustRun({GRAFT_C_COMPILER, "-fPIC", "-I", GRAFT_SOURCE_DIR "/sdk/include", definition,
-                 "-DBUILD=\"" + build + "\"", "-c", GRAFT_SOURCE_DIR "/tests/fixtures/numbered.c",
-                 "-o", object});
+        const fs::path root = GRAFT_SOURCE_DIR;
+        mustRun({GRAFT_C_COMPILER, "-fPIC", "-I", root / "sdk/include", definition,
+                 "-DBUILD=\"" + build + "\"", "-c", root / "tests/fixtures/numbered.c", "-o",
+                 object});
         return object;
     }
 

@@ -85,6 +85,18 @@ TEST_F(Evolution, FormerNamesCarryFieldsTypesAndArchetypes) {
                          "e.Paladin renamed from e.Knight"));
 }
 
+TEST_F(Evolution, GoingBackToAnOlderBuildTakesItsRenamesBack) {
+    for (int round = 0; round < 2; ++round) {
+        must(rebuild({"evolving_v2"}));
+        EXPECT_EQ(get(knight(), "e.Attributes", "hp"), "77");
+        must(rebuild({"evolving_v1"}));
+        step();
+        EXPECT_EQ(get(knight(), "e.Stats", "hitPoints"), "77");
+        EXPECT_EQ(must(world().count("e.Knight")), 1U);
+        EXPECT_TRUE(must(world().parked()).empty());
+    }
+}
+
 TEST_F(Evolution, OnlyTunableFieldsThatHoldTheOldDefaultTakeTheNew) {
     const GraftActor tuned = spawn("e.Knight");
     set(tuned, "e.Stats", "speed", "8");

@@ -91,6 +91,26 @@ TEST_F(ChangedFields, ThatAreParkedAndUnclaimedDoNotMakeAReloadTouchValues) {
     EXPECT_EQ(must(become({renamed})).migratedValues, 0U);
 }
 
+TEST_F(ChangedFields, OfFlagsKeepTheirBitsWhenANameForSeveralGrows) {
+    start(
+        {{.kind = "flags", .number = 1, .members = {{"all", 3}, {"a", 1}, {"b", 2}}, .field = "x"}},
+        R"({"x": ["all"]})");
+    must(become({{.kind = "flags",
+                  .number = 1,
+                  .members = {{"all", 7}, {"a", 1}, {"b", 2}, {"c", 4}},
+                  .field = "x"}}));
+    EXPECT_EQ(field("x"), R"(["a","b"])");
+}
+
+TEST_F(ChangedFields, ThatHoldANumberWithNoNameRefuseToGiveItOne) {
+    start({{.kind = "enum", .number = 1, .members = {{"a", 0}, {"b", 1}}, .field = "x"}},
+          R"({"x": "2"})");
+    EXPECT_TRUE(contains(
+        outcome(
+            become({{.kind = "enum", .number = 1, .members = {{"a", 0}, {"b", 2}}, .field = "x"}})),
+        "s.Data.x: 2 had no name, and would now mean b"));
+}
+
 TEST_F(ChangedFields, ThatAreRoundedAreReported) {
     start({x("double")}, R"({"x": 0.1})");
     EXPECT_EQ(wordsOf({x("float")}), "s.Data migrated (x rounded from double to float)");

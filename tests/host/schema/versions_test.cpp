@@ -75,6 +75,25 @@ TEST_F(Versions, ALowerVersionIsRefusedUnlessForced) {
     EXPECT_EQ(get(hero, "v.Health"), R"({"percent":42.5,"shield":25.0,"hits":{"ab":1,"cde":10}})");
 }
 
+TEST_F(Versions, ALowerVersionOfATypeThatWasRemovedGivesWayToForceToo) {
+    const GraftActor hero = wounded();
+    must(rebuild({"versioned_v2"}));
+    must(rebuild({"versioned_v5"}));
+    EXPECT_TRUE(contains(outcome(rebuild({"versioned_v1"})), "version 3 of v.Health stored it"));
+    must(runtime().reload({}, host::Runtime::Force::yes));
+    EXPECT_EQ(get(hero, "v.Health", "shield"), "25.0");
+}
+
+TEST_F(Versions, WhatAVersionParkedReturnsToItAndIsNotConvertedAgain) {
+    const GraftActor hero = wounded();
+    must(rebuild({"versioned_v2"}));
+    set(hero, "v.Health", "points", "123");
+    install("versioned_v1", directory());
+    must(runtime().reload({}, host::Runtime::Force::yes));
+    must(rebuild({"versioned_v2"}));
+    EXPECT_EQ(get(hero, "v.Health", "points"), "123");
+}
+
 TEST_F(Versions, ATunableFieldOfANestedStructFollowsTheDefaultOfItsPlace) {
     const GraftActor hero =
         with("v.Bag", R"({"items": [{}, {"price": 100}], "shelves": {"top": {}}})");

@@ -14,7 +14,7 @@ struct HookNames {
     int awake, start, onActivate, onDeactivate, onEnable, onDisable, update, fixedUpdate,
         lateUpdate, onMessage, onCollision, onTrigger, onCollisionCorrection, onAnimationEvent,
         onEnvironmentPreview, onReady, onChanged, onAcquire, onRelease, onClone, onRemove,
-        onReloaded, onDestroy, integrate, setUp, cleanUp;
+        onReloaded, onDestroy, integrate, setUp, cleanUp, migrate;
 };
 
 template <class T>

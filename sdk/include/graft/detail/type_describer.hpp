@@ -2,6 +2,7 @@
 
 #include <graft/abi/registrar.h>
 #include <graft/actor.hpp>
+#include <graft/detail/hook_names.hpp>
 #include <graft/detail/shapes.hpp>
 #include <graft/detail/toolchain.hpp>
 #include <graft/detail/value_ops.hpp>
@@ -161,9 +162,8 @@ private:
         };
         if constexpr (requires { T::typeVersion; }) {
             static_assert(T::typeVersion >= 1, "graft: a typeVersion starts at 1");
-            static_assert(
-                migrates || !requires { &T::migrate; },
-                "graft: migrate must be void migrate(const graft::Stored&)");
+            static_assert(migrates || !GRAFT_DETAIL_DECLARES(T, migrate),
+                          "graft: migrate must be public, and void migrate(const graft::Stored&)");
             desc.version = T::typeVersion;
         } else {
             static_assert(!migrates,
