@@ -24,6 +24,7 @@ add_library(graft_host STATIC
     src/platform/symbols.cpp
     src/platform/text.cpp
     src/platform/thread_pool.cpp
+    src/platform/unicode.cpp
     src/platform/watchdog.cpp
     src/schema/accessors.cpp
     src/schema/converter.cpp
@@ -56,6 +57,7 @@ add_library(graft_host STATIC
     src/world/dense_rows.cpp
     src/world/names.cpp
     src/world/pools.cpp
+    src/world/prefabs.cpp
     src/world/reclaim.cpp
     src/world/sparse_pool.cpp
     src/world/stash.cpp
@@ -92,9 +94,15 @@ add_library(graft_host STATIC
     src/dispatch/workers.cpp
     src/dispatch/writes.cpp
     src/persist/by_name.cpp
+    src/persist/document.cpp
     src/persist/json.cpp
+    src/persist/node.cpp
+    src/persist/scene_drafts.cpp
+    src/persist/scene_edit.cpp
     src/persist/scene_format.cpp
     src/persist/scene_loader.cpp
+    src/persist/scene_matching.cpp
+    src/persist/scene_values.cpp
     src/persist/world_hash.cpp
     src/bridge/call.cpp
     src/bridge/creation_api.cpp
@@ -118,6 +126,7 @@ add_library(graft_host STATIC
     src/modules/watcher.cpp
     src/runtime/contents.cpp
     src/runtime/runtime.cpp
+    src/runtime/scene_files.cpp
     src/runtime/world.cpp)
 graft_unite_folders(graft_host src/bridge/registrar_api.cpp src/persist/json.cpp
                     src/platform/symbols.cpp src/platform/thread_pool.cpp)

@@ -79,10 +79,9 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
     run->add_option("DIR", options.directories, "Directories of plugins")
         ->required()
         ->type_name("");
-    run->add_option_function<std::string>(
-           "--scene", [&](const std::string& file) { options.scene = file; },
-           "The scene to start with")
-        ->type_name("FILE");
+    run->add_option("--scene", options.scenes, "A scene to start with; may be given again")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
     CLI::Option* frames =
         run->add_option_function<std::string>(
                "--frames", [&](const std::string& text) { options.frames = parseCount(text); },
@@ -97,7 +96,8 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
                   "Read commands from standard input; frames advance only on `step`")
         ->excludes(frames);
     run->add_flag_callback(
-        "--no-watch", [&] { options.watch = false; }, "Do not reload plugins whose files change");
+        "--no-watch", [&] { options.watch = false; },
+        "Do not reload plugins and scenes whose files change");
     run->add_flag("--strict", options.strict, "Refuse a scene that has unknown keys");
     run->add_flag("--trace", options.trace, "Print each hook call to standard error");
     run->add_option_function<std::string>(

@@ -186,6 +186,18 @@ Reply present(const Game& game, const Arguments& arguments) {
     return reply(game.world.setPresented(arguments.words[0], arguments.on));
 }
 
+Reply loadScene(const Game& game, const Arguments& arguments) {
+    return reply(game.world.loadScene(arguments.words[0], game.sceneOptions));
+}
+
+Reply reloadScene(const Game& game, const Arguments& arguments) {
+    return reply(game.world.reloadScene(arguments.words[0]));
+}
+
+Reply unloadScene(const Game& game, const Arguments& arguments) {
+    return reply(game.world.unloadScene(arguments.words[0]));
+}
+
 Reply count(const Game& game, const Arguments& arguments) {
     const host::Result<std::size_t> actors =
         arguments.words.empty() ? game.world.count() : game.world.count(arguments.words[0]);
@@ -283,6 +295,9 @@ constexpr auto table = std::to_array<Command>({
     {"timescale NUMBER", timeScale},
     {"clock", readClock},
     {"present LAYER true|false", present},
+    {"loadscene FILE", loadScene},
+    {"reloadscene FILE", reloadScene},
+    {"unloadscene FILE", unloadScene},
     {"count [ARCHETYPE]", count},
     {"hash", hash},
     {"plugins", plugins},

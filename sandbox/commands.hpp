@@ -16,6 +16,7 @@ struct Game {
     host::Runtime& runtime;
     host::World& world;
     double dt;
+    host::SceneOptions sceneOptions;
 };
 
 /// A command's arguments, checked against its usage.

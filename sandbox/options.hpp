@@ -14,7 +14,7 @@ enum class ExitStatus { fine = 0, failure = 1, wrongCall = 2 };
 
 struct RunOptions {
     std::vector<std::filesystem::path> directories;
-    std::optional<std::filesystem::path> scene;
+    std::vector<std::filesystem::path> scenes;
     /// With a number of frames, time is simulated and not waited for.
     std::optional<std::uint64_t> frames;
     double dt = 1.0 / 60;

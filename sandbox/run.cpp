@@ -86,11 +86,11 @@ ExitStatus run(const RunOptions& options) {
         log({host::LogLevel::warning, "graft", "there are no plugins (*.so) in the directories"});
     }
     host::World& world = runtime.createWorld({options.seed});
-    if (const host::Status scene =
-            options.scene ? world.loadScene(*options.scene, {options.strict}) : host::Status();
-        !scene) {
-        log({host::LogLevel::error, "graft", scene.error().message});
-        return ExitStatus::failure;
+    for (const std::filesystem::path& file : options.scenes) {
+        if (const host::Status scene = world.loadScene(file, {options.strict}); !scene) {
+            log({host::LogLevel::error, "graft", scene.error().message});
+            return ExitStatus::failure;
+        }
     }
     if (options.watch) {
         runtime.watch();
@@ -98,7 +98,7 @@ ExitStatus run(const RunOptions& options) {
 
     bool fine = loaded && !anySuspended(runtime);
     if (options.console) {
-        runConsole({runtime, world, options.dt}, std::cin, std::cout);
+        runConsole({runtime, world, options.dt, {options.strict}}, std::cin, std::cout);
     } else {
         fine = play(runtime, world, options, status) && !anySuspended(runtime) && fine;
     }

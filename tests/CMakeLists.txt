@@ -75,7 +75,10 @@ add_tests(main
     host/modules/watcher_test.cpp
     host/modules/writers_test.cpp
     host/persist/hash_test.cpp
+    host/persist/prefabs_test.cpp
+    host/persist/scene_edit_test.cpp
     host/persist/scene_test.cpp
+    host/persist/scene_text_test.cpp
     host/runtime/embedding_test.cpp
     host/schema/late_rename_test.cpp
     host/schema/migration_test.cpp

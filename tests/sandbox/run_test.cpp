@@ -127,7 +127,7 @@ TEST(Run, ExitsWithOneAfterAFailureThatItReported) {
     EXPECT_TRUE(ends(1, "scene.json: Not a directory", {"run", demoScene}));
     writeText(scratch / "bad.json", "{\"actors\": [\n}");
     EXPECT_TRUE(
-        ends(1, "bad.json: parse error at line 2", {"run", demo, "--scene", scratch / "bad.json"}));
+        ends(1, "bad.json:2: syntax error", {"run", demo, "--scene", scratch / "bad.json"}));
 
     writeText(scratch / "odd.json", R"({"actor": []})");
     EXPECT_TRUE(ends(0, "did you mean actors?",

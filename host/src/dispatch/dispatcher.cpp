@@ -150,6 +150,7 @@ GraftClockState Dispatcher::clockState() const {
 
 void Dispatcher::activatePlugins() {
     systems_.makeResources();
+    prefabs_.refresh();
     timers_.recheck();
     residents_.activate();
     invoker_.collectCrashes();

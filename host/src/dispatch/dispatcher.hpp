@@ -55,6 +55,7 @@ public:
     Random& random() { return random_; }
     Invoker& invoker() { return invoker_; }
     Pools& pools() { return pools_; }
+    Prefabs& prefabs() { return prefabs_; }
     Audience& audience() { return audience_; }
     Observers& observers() { return observers_; }
     const Requirements& requirements() const { return requirements_; }
@@ -93,6 +94,7 @@ private:
     Clock clock_{errors_};
     Random random_;
     Invoker invoker_;
+    Prefabs prefabs_{storage_};
     Pools pools_{storage_};
     Audience audience_{storage_};
 
@@ -112,15 +114,15 @@ private:
     Activity activity_{part_, ticker_, queries_, timers_, contacts_};
     Teardown teardown_{part_, observers_, activity_, pools_, timers_, audience_};
     Creation creation_{part_, observers_, activity_, teardown_};
-    PoolKeeper poolKeeper_{part_, requirements_, pools_};
-    Drafts drafts_{part_, requirements_, creation_, queries_, pools_, poolKeeper_};
+    PoolKeeper poolKeeper_{part_, requirements_, pools_, prefabs_};
+    Drafts drafts_{part_, requirements_, creation_, queries_, pools_, poolKeeper_, prefabs_};
     Membership membership_{part_, requirements_, creation_, teardown_};
     Writes writes_{part_, observers_};
     Edits edits_{part_, requirements_, membership_, writes_, observers_};
     Workers workers_{part_, edits_};
     Scripts scripts_{part_, requirements_, creation_, teardown_, ticker_, writes_};
     Levels levels_{part_, drafts_, creation_, activity_, teardown_, broadcasts_};
-    Parking parking_{part_, pools_, messages_, timers_, audience_};
+    Parking parking_{part_, pools_, prefabs_, messages_, timers_, audience_};
     Residents residents_;
     bool catchUpDue_ = false;
     unsigned inFrame_ = 0;

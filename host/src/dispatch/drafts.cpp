@@ -37,7 +37,7 @@ GraftStatus Drafts::begin(const Spawn& spawn, Source source, std::span<const Ini
     if (record.named) {
         storage_->names().add(made, spawn.name);
     }
-    status = source.original ? copyComponents(*source.original, made) : applyPoolValues(made);
+    status = source.original ? copyComponents(*source.original, made) : applyKeptValues(made);
     for (const InitialValue& initial : values) {
         status = status == GRAFT_OK ? provide(made, initial) : status;
     }
@@ -82,6 +82,7 @@ GraftStatus Drafts::setStartPolicy(Start policy) {
 GraftStatus Drafts::makeRow(std::string_view archetype, Source source, GraftActor& draft) {
     const Catalog& catalog = storage_->catalog();
     Pools::Pool* pool = nullptr;
+    const Prefabs::Prefab* prefab = nullptr;
     if (source.pool) {
         pool = keeper_->find(*source.pool);
         if (pool == nullptr) {
@@ -92,22 +93,25 @@ GraftStatus Drafts::makeRow(std::string_view archetype, Source source, GraftActo
                                  " instances of the pool ", *source.pool, " are in use");
         }
         archetype = catalog.archetype(pool->archetype).name;
+        prefab = pool->prefab;
     } else if (source.original) {
         if (const GraftStatus status = checkAlive(*source.original); status != GRAFT_OK) {
             return status;
         }
         archetype = catalog.archetype(storage_->actors()[*source.original].archetype).name;
+        prefab = prefabs_->of(*source.original);
     }
-    const Result<ArchetypeIndex> index = catalog.spawnable(archetype);
-    if (!index) {
-        return errors_->fail(index.error());
+    const Result<Prefabs::Resolved> kind = prefabs_->resolve(archetype);
+    if (!kind) {
+        return errors_->fail(kind.error());
     }
     const Result<GraftActor> made =
-        pool != nullptr ? pools_->acquire(*pool) : storage_->addActor(*index);
+        pool != nullptr ? pools_->acquire(*pool) : storage_->addActor(kind->archetype);
     if (!made) {
         return errors_->fail(made.error());
     }
     draft = *made;
+    prefabs_->tag(draft, prefab != nullptr ? prefab : kind->prefab);
     return GRAFT_OK;
 }
 
@@ -131,14 +135,20 @@ GraftStatus Drafts::copyComponents(GraftActor original, GraftActor draft) {
     return status;
 }
 
-GraftStatus Drafts::applyPoolValues(GraftActor draft) {
+GraftStatus Drafts::applyKeptValues(GraftActor draft) {
     GraftStatus status = GRAFT_OK;
-    const Pools::Pool* pool = pools_->of(draft);
-    for (std::size_t i = 0; pool != nullptr && i < pool->values.size() && status == GRAFT_OK; ++i) {
-        const Stashed kept = pool->values[i];
-        if (entryOf(kept.type).is(Role::component)) {
+    const auto apply = [&](Stashed kept) {
+        if (status == GRAFT_OK && entryOf(kept.type).is(Role::component)) {
             status = provide(draft, {kept.type, storage_->stash()[kept].value()});
         }
+    };
+    if (const Prefabs::Prefab* prefab = prefabs_->of(draft)) {
+        for (const Prefabs::Part& part : prefab->parts) {
+            apply(part.value);
+        }
+    }
+    if (const Pools::Pool* pool = pools_->of(draft)) {
+        std::for_each(pool->values.begin(), pool->values.end(), apply);
     }
     return status;
 }
@@ -182,12 +192,12 @@ GraftStatus Drafts::commit(std::span<const GraftActor> drafts, const Origin& ori
     return creation_->create(drafts, origin);
 }
 
-void Drafts::discard(GraftActor draft) {
+void Drafts::discard(GraftActor draft, Handle handle) {
     if (isDraft(draft)) {
         const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
         --open_;
         pools_->vacate(draft);
-        storage_->removeActor(draft);
+        storage_->removeActor(draft, handle);
     }
 }
 

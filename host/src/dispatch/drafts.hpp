@@ -25,13 +25,14 @@ struct Source {
 class Drafts : Part {
 public:
     Drafts(const Part& part, const Requirements& requirements, Creation& creation, Queries& queries,
-           Pools& pools, const PoolKeeper& keeper)
+           Pools& pools, const PoolKeeper& keeper, Prefabs& prefabs)
         : Part(part),
           requirements_(&requirements),
           creation_(&creation),
           queries_(&queries),
           pools_(&pools),
-          keeper_(&keeper) {}
+          keeper_(&keeper),
+          prefabs_(&prefabs) {}
 
     /// All the steps below at once. `actor` is set only on success.
     GraftStatus spawn(const Spawn& spawn, Source source, std::span<const InitialValue> values,
@@ -44,7 +45,7 @@ public:
     /// If they are refused before any hook, they stay drafts.
     GraftStatus commit(std::span<const GraftActor> drafts, const Origin& origin = {});
     /// Passes over what is not a draft.
-    void discard(GraftActor draft);
+    void discard(GraftActor draft, Handle handle = Handle::seen);
     void discardAll();
 
     Start startPolicy() const { return startPolicy_; }
@@ -58,7 +59,7 @@ private:
     GraftStatus checkPolicy(Start policy) const;
     GraftStatus makeRow(std::string_view archetype, Source source, GraftActor& draft);
     GraftStatus copyComponents(GraftActor original, GraftActor draft);
-    GraftStatus applyPoolValues(GraftActor draft);
+    GraftStatus applyKeptValues(GraftActor draft);
     bool isDraft(GraftActor actor) const;
     GraftStatus checkDraft(GraftActor actor) const;
 
@@ -67,6 +68,7 @@ private:
     Queries* queries_;
     Pools* pools_;
     const PoolKeeper* keeper_;
+    Prefabs* prefabs_;
     std::size_t open_ = 0;
     Start startPolicy_ = Start::atOnce;
     bool closed_ = false;

@@ -6,9 +6,12 @@
 #include "dispatch/drafts.hpp"
 #include "dispatch/part.hpp"
 #include "dispatch/teardown.hpp"
+#include "platform/files.hpp"
 
 #include <map>
-#include <span>
+
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +21,30 @@ namespace graft::host {
 /// What happens to whole layers and scenes.
 class Levels : Part {
 public:
+    /// Zero is none, and no number is used twice.
+    using SceneId = std::uint64_t;
+
+    struct Scene {
+        std::string source;
+        /// What the World has last applied of it. Null if it came with a save.
+        std::shared_ptr<const std::string> text{};
+        bool strict = false;
+        /// By its entries.
+        std::vector<GraftActor> actors{};
+        GraftActor player = 0;
+        /// If it follows a file: that file, how it was when last read, and whether that was
+        /// refused.
+        std::filesystem::path file{};
+        std::optional<FileStamp> stamp{};
+        bool refused = false;
+    };
+
+    /// One that is yet to be spawned.
+    struct Player {
+        SceneId scene;
+        Prefabs::Resolved kind;
+    };
+
     Levels(const Part& part, Drafts& drafts, Creation& creation, Activity& activity,
            Teardown& teardown, Broadcasts& broadcasts)
         : Part(part),
@@ -30,23 +57,30 @@ public:
     GraftStatus setPresented(std::string_view layer, bool presented);
     void unloadLayer(std::string_view layer);
 
-    /// Notes a scene whose actors are about to be created. `player` is an archetype, or empty.
-    void addScene(std::string_view name, std::span<const GraftActor> actors,
-                  std::string_view player);
-    /// All that was loaded under that name, and its player.
-    GraftStatus unloadScene(std::string_view name);
+    /// For a living actor, outside callbacks.
+    GraftStatus moveToLayer(GraftActor actor, std::string_view layer);
+
+    /// Notes a scene whose actors are about to be created.
+    void addScene(Scene scene, std::optional<Prefabs::Resolved> player);
+    /// All that were loaded from that source, with their players.
+    GraftStatus unloadScene(std::string_view source);
+    GraftStatus unknownScene(std::string_view source) const;
+
+    /// In the order of their loading.
+    const std::map<SceneId, Scene>& scenes() const { return scenes_; }
+    std::vector<SceneId> scenesFrom(std::string_view source) const;
+    /// Null or zero if there is none.
+    Scene* findScene(SceneId id);
+    SceneId sceneAfter(SceneId id) const;
 
     /// A frame takes the players that are owed as it begins, and spawns them when it is over.
     void beginFrame() { due_ = players_.size(); }
     void spawnPlayers();
 
-    struct Player {
-        std::string scene;
-        ArchetypeIndex archetype;
-    };
     const std::vector<Player>& players() const { return players_; }
 
 private:
+    GraftStatus tooManyLayers() const;
     std::vector<GraftActor> actorsOf(LayerIndex layer) const;
 
     Drafts* drafts_;
@@ -54,7 +88,8 @@ private:
     Activity* activity_;
     Teardown* teardown_;
     Broadcasts* broadcasts_;
-    std::map<std::string, std::vector<GraftActor>, std::less<>> scenes_;
+    std::map<SceneId, Scene> scenes_;
+    SceneId newest_ = 0;
     std::vector<Player> players_;
     std::size_t due_ = 0;
 };

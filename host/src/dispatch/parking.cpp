@@ -73,6 +73,11 @@ void Parking::countValues(Counts& counts) const {
             addUnless(Role::component, value.type, 1);
         }
     }
+    for (const auto& [name, prefab] : prefabs_->all()) {
+        for (const Prefabs::Part& part : prefab.parts) {
+            addUnless(Role::component, part.value.type, 1);
+        }
+    }
 }
 
 void Parking::countFields(Counts& counts) const {
@@ -141,6 +146,7 @@ void Parking::purgeOthers(TypeIndex type) {
     }
     if (!entry.is(Role::component)) {
         pools_->forgetValuesOf(type);
+        prefabs_->forgetValuesOf(type);
     }
     if (entry.message) {
         return;

@@ -18,9 +18,11 @@ namespace graft::host {
 /// Finds all that a World keeps for types and fields that are gone, and purges it.
 class Parking : Part {
 public:
-    Parking(const Part& part, Pools& pools, Messages& messages, Timers& timers, Audience& audience)
+    Parking(const Part& part, Pools& pools, Prefabs& prefabs, Messages& messages, Timers& timers,
+            Audience& audience)
         : Part(part),
           pools_(&pools),
+          prefabs_(&prefabs),
           messages_(&messages),
           timers_(&timers),
           audience_(&audience) {}
@@ -44,6 +46,7 @@ private:
     void forEachHolder(Visitor visit) const;
 
     Pools* pools_;
+    Prefabs* prefabs_;
     Messages* messages_;
     Timers* timers_;
     Audience* audience_;

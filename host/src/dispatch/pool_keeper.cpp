@@ -1,18 +1,16 @@
 #include "dispatch/pool_keeper.hpp"
 
-#include <algorithm>
-
 namespace graft::host {
 
 GraftStatus PoolKeeper::create(std::string_view name, std::string_view archetype,
                                std::uint32_t size, bool grows,
                                std::span<const InitialValue> values) {
     name = name.empty() ? archetype : name;
-    const Result<ArchetypeIndex> index = storage_->catalog().spawnable(archetype);
-    if (!index) {
-        return errors_->fail(index.error());
+    const Result<Prefabs::Resolved> kind = prefabs_->resolve(archetype);
+    if (!kind) {
+        return errors_->fail(kind.error());
     }
-    if (*index == emptyArchetype) {
+    if (kind->archetype == emptyArchetype) {
         return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT, "a pool needs an archetype");
     }
     if (pools_->find(name) != nullptr) {
@@ -21,11 +19,8 @@ GraftStatus PoolKeeper::create(std::string_view name, std::string_view archetype
     if (size > maxSize) {
         return errors_->fail(GRAFT_ERROR_OVER_LIMIT, "a pool has at most ", maxSize, " instances");
     }
-    const auto& members = storage_->catalog().archetype(*index).components;
     for (const InitialValue& initial : values) {
-        const bool declared = std::any_of(members.begin(), members.end(), [&](const auto& member) {
-            return member.type == initial.type;
-        });
+        const bool declared = storage_->catalog().archetype(kind->archetype).declares(initial.type);
         if (const GraftStatus status =
                 declared ? GRAFT_OK : requirements_->checkAttachable(initial.type);
             status != GRAFT_OK) {
@@ -33,7 +28,9 @@ GraftStatus PoolKeeper::create(std::string_view name, std::string_view archetype
         }
     }
     const Invoker::Scope scope(*invoker_);  // Constructors and destructors are plugin code too.
-    return errors_->check(pools_->create(name, {*index, grows, size}, values));
+    return errors_->check(pools_->create(
+        name, {.archetype = kind->archetype, .grows = grows, .size = size, .prefab = kind->prefab},
+        values));
 }
 
 GraftStatus PoolKeeper::remove(std::string_view name) {

@@ -15,8 +15,9 @@ class PoolKeeper : Part {
 public:
     static constexpr std::uint32_t maxSize = std::uint32_t{1} << 24U;
 
-    PoolKeeper(const Part& part, const Requirements& requirements, Pools& pools)
-        : Part(part), requirements_(&requirements), pools_(&pools) {}
+    PoolKeeper(const Part& part, const Requirements& requirements, Pools& pools,
+               const Prefabs& prefabs)
+        : Part(part), requirements_(&requirements), pools_(&pools), prefabs_(&prefabs) {}
 
     GraftStatus create(std::string_view name, std::string_view archetype, std::uint32_t size,
                        bool grows, std::span<const InitialValue> values);
@@ -28,6 +29,7 @@ public:
 private:
     const Requirements* requirements_;
     Pools* pools_;
+    const Prefabs* prefabs_;
 };
 
 }  // namespace graft::host

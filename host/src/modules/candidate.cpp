@@ -10,7 +10,8 @@ namespace graft::host {
 Result<CandidatePtr> CandidateMaker::take(const std::filesystem::path& path,
                                           std::optional<std::size_t> trusted,
                                           const std::atomic<bool>& cancelled) {
-    const Result<FinishedFile> file = readFinishedFile(path);
+    constexpr std::size_t mostBytes = std::size_t{2} << 30U;
+    const Result<FinishedFile> file = readFinishedFile(path, mostBytes);
     if (!file) {
         return file.error();
     }

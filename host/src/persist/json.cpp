@@ -1,4 +1,8 @@
+#include "persist/document.hpp"
+#include "persist/json_cursor.hpp"
+#include "persist/json_parser.hpp"
 #include "platform/text.hpp"
+#include "platform/unicode.hpp"
 
 #include <graft/host/json.hpp>
 
@@ -14,17 +18,34 @@ using Json = nlohmann::ordered_json;
 
 constexpr std::size_t maxNesting = 128;
 
+/// A whole number that is written with a point or an exponent stays exact beyond a double's 53
+/// bits.
+Value exactly(double rounded, const std::string& text) {
+    long double wide = rounded;
+    if (std::abs(rounded) >= 0x1p53 && std::abs(rounded) <= 0x1p64) {
+        std::from_chars(text.data(), text.data() + text.size(), wide);
+    }
+    if (wide == rounded || std::trunc(wide) != wide || wide < -0x1p63L || wide >= 0x1p64L) {
+        return rounded;
+    }
+    return wide < 0 ? Value(static_cast<std::int64_t>(wide))
+                    : Value(static_cast<std::uint64_t>(wide));
+}
+
 /// Builds a Value from the parser's events. The library's own tree would drop duplicate keys.
 class ValueBuilder final : public Json::json_sax_t {
 public:
-    Result<Value> finish() { return error_ ? Result<Value>(*error_) : std::move(root_); }
+    /// `line` is that of the latest token.
+    explicit ValueBuilder(const std::uint32_t& line) : line_(&line) {}
+
+    ParsedJson finish() { return std::move(parsed_); }
 
     bool null() override { return add({}); }
     bool boolean(bool value) override { return add(value); }
     bool number_integer(number_integer_t value) override { return add(value); }
     bool number_unsigned(number_unsigned_t value) override { return add(value); }
-    bool number_float(number_float_t value, const string_t& /*text*/) override {
-        return add(value);
+    bool number_float(number_float_t value, const string_t& text) override {
+        return add(exactly(value, text));
     }
     bool string(string_t& value) override { return add(std::move(value)); }
     bool binary(binary_t& /*value*/) override { return false; }
@@ -34,34 +55,57 @@ public:
 
     bool key(string_t& name) override {
         open_.back().as<Value::Object>()->push_back({std::move(name), {}});
+        keyLines_.push_back(*line_);
         return true;
     }
 
     bool end_object() override {
-        std::vector<std::string_view> names;
-        for (const Value::Member& member : *open_.back().as<Value::Object>()) {
-            names.emplace_back(member.name);
+        const Value::Object& members = *open_.back().as<Value::Object>();
+        const std::size_t first = keyLines_.size() - members.size();
+        keys_.clear();
+        for (const Value::Member& member : members) {
+            keys_.emplace_back(member.name, keyLines_[first + keys_.size()]);
         }
-        std::sort(names.begin(), names.end());
-        const auto twice = std::adjacent_find(names.begin(), names.end());
-        if (twice != names.end()) {
-            error_ = failure(GRAFT_ERROR_SYNTAX, path(), "the key \"", *twice, "\" appears twice");
-        }
-        return !error_ && close();
+        keyLines_.resize(first);
+        std::sort(keys_.begin(), keys_.end());
+        const auto twice = std::adjacent_find(
+            keys_.begin(), keys_.end(),
+            [](const auto& one, const auto& next) { return one.first == next.first; });
+        return twice == keys_.end()
+                   ? close()
+                   : fail(std::next(twice)->second, GRAFT_ERROR_SYNTAX, path(), "the key \"",
+                          twice->first, "\" is on line ", twice->second, " already");
     }
 
     bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
                      const Json::exception& exception) override {
-        // Drops the prefix "[json.exception.parse_error.101] ".
-        const std::string_view what = exception.what();
-        error_ = failure(GRAFT_ERROR_SYNTAX, what.substr(what.find(' ') + 1));
-        return false;
+        // Drops "[json.exception.parse_error.101] parse error at line 1, column 2: ".
+        std::string_view what = exception.what();
+        what.remove_prefix(what.find(' ') + 1);
+        what.remove_prefix(what.starts_with("parse error") ? what.find(": ") + 2 : 0);
+        constexpr std::size_t longest = 200;
+        const bool isEncoding = what.find("ill-formed UTF-8") != std::string_view::npos;
+        return fail(*line_, GRAFT_ERROR_SYNTAX,
+                    isEncoding ? "the text is not UTF-8; save it as UTF-8 or UTF-16"
+                               : what.substr(0, longest));
     }
 
 private:
+    template <class... Parts>
+    bool fail(std::uint32_t line, GraftStatus code, const Parts&... parts) {
+        parsed_.status = failure(code, parts...);
+        parsed_.failedLine = line;
+        return false;
+    }
+
     bool add(Value value) {
+        parsed_.lines.push_back(*line_);
+        return attach(std::move(value));
+    }
+
+    bool attach(Value value) {
         if (open_.empty()) {
-            root_ = std::move(value);
+            parsed_.root = std::move(value);
         } else if (auto* list = open_.back().as<Value::List>()) {
             list->push_back(std::move(value));
         } else {
@@ -71,18 +115,16 @@ private:
     }
 
     bool open(Value container) {
-        if (open_.size() == maxNesting) {
-            error_ =
-                failure(GRAFT_ERROR_OVER_LIMIT, "it nests deeper than ", maxNesting, " levels");
-        }
+        parsed_.lines.push_back(*line_);
         open_.push_back(std::move(container));
-        return !error_;
+        return open_.size() <= maxNesting ||
+               fail(*line_, GRAFT_ERROR_OVER_LIMIT, "it nests deeper than ", maxNesting, " levels");
     }
 
     bool close() {
         Value done = std::move(open_.back());
         open_.pop_back();
-        return add(std::move(done));
+        return attach(std::move(done));
     }
 
     /// Where the innermost open container is, ready to go before a message.
@@ -97,9 +139,12 @@ private:
         return text.empty() ? text : text + ": ";
     }
 
+    const std::uint32_t* line_;
+    ParsedJson parsed_;
     std::vector<Value> open_;
-    Value root_;
-    std::optional<Error> error_;
+    /// Of the keys of the open objects.
+    std::vector<std::uint32_t> keyLines_;
+    std::vector<std::pair<std::string_view, std::uint32_t>> keys_;
 };
 
 struct ToJson {
@@ -143,15 +188,35 @@ struct ToJson {
 
 }  // namespace
 
-Result<Value> parseJson(std::string_view text) {
-    // The parser would take a zero byte for the end of the text.
-    if (text.find('\0') != std::string_view::npos) {
-        return failure(GRAFT_ERROR_SYNTAX, "it has zero bytes; if it is UTF-16, save it as UTF-8");
+ParsedJson parseWithLines(std::string_view bytes) {
+    if (bytes.size() > Document::mostBytes) {
+        return {failure(GRAFT_ERROR_OVER_LIMIT, "it is larger than the limit of 1 GiB")};
     }
-    ValueBuilder builder;
-    Json::sax_parse(text, &builder, Json::input_format_t::json, /*strict=*/true,
+    Result<std::string> text = asUtf8(bytes);
+    if (!text) {
+        return {text.error()};
+    }
+    // The parser would take a zero byte for the end of the text.
+    if (text->find('\0') != std::string_view::npos) {
+        return {
+            failure(GRAFT_ERROR_SYNTAX, "it has zero bytes, so it is not text in UTF-8 or UTF-16")};
+    }
+    blankTrailingCommas(*text);
+    std::uint32_t line = 1;
+    ValueBuilder builder(line);
+    Json::sax_parse(LineCursor(text->data(), line), LineCursor(text->data() + text->size(), line),
+                    &builder, Json::input_format_t::json, /*strict=*/true,
                     /*ignore_comments=*/true);
     return builder.finish();
+}
+
+Result<Value> parseJson(std::string_view text) {
+    ParsedJson parsed = parseWithLines(text);
+    if (parsed.status) {
+        return std::move(parsed.root);
+    }
+    return within(parsed.status.error(),
+                  parsed.failedLine > 1 ? concat("line ", parsed.failedLine, ": ") : "");
 }
 
 std::string toJson(const Value& value) {

@@ -1,134 +1,106 @@
 #include "persist/scene_format.hpp"
 
-#include "platform/text.hpp"
-
-#include "schema/mention.hpp"
-
-#include <algorithm>
-
 namespace graft::host {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr std::uint32_t sceneVersion = 1;
 
-/// Reads the members of one object. After the first failure it does nothing, so a caller can read
-/// all that it wants and check once.
-class ObjectReader {
-public:
-    ObjectReader(const Value& object, std::string prefix)
-        : object_(&object), prefix_(std::move(prefix)) {
-        if (object.as<Value::Object>() == nullptr) {
-            status_ = failure(GRAFT_ERROR_BAD_VALUE, prefix_, "expected an object, found ",
-                              mention(object));
-        }
+/// A JSON null may stand for a key that is left out, but not for an entry.
+void checkIsObject(Node entry) {
+    if (entry.value()->as<Value::Object>() == nullptr) {
+        entry.expected("an object");
     }
-
-    /// Null if the member is absent, null or wrong. `kind` says in words what a `T` is.
-    template <class T>
-    const T* read(std::string_view key, std::string_view kind) {
-        const Value* member = any(key);
-        if (member != nullptr && member->as<T>() == nullptr) {
-            status_ = failure(GRAFT_ERROR_BAD_VALUE, prefix_, "\"", key, "\" must be ", kind,
-                              ", not ", mention(*member));
-        }
-        return member != nullptr ? member->as<T>() : nullptr;
-    }
-
-    const Value* any(std::string_view key) {
-        known_.emplace_back(key);
-        const Value* member = status_ ? object_->find(key) : nullptr;
-        return member != nullptr && !member->isNull() ? member : nullptr;
-    }
-
-    std::string_view text(std::string_view key) {
-        const auto* found = read<std::string>(key, "a string");
-        return found != nullptr ? *found : std::string_view();
-    }
-
-    /// True if it is absent.
-    bool flag(std::string_view key) {
-        const auto* found = read<bool>(key, "true or false");
-        return found == nullptr || *found;
-    }
-
-    /// The first failure, counting keys that were never asked for.
-    Status finish(const UnknownKeyPolicy& onUnknownKey) {
-        const auto* members = object_->as<Value::Object>();
-        for (std::size_t i = 0; status_ && i < members->size(); ++i) {
-            const std::string& key = (*members)[i].name;
-            if (std::find(known_.begin(), known_.end(), key) == known_.end()) {
-                status_ =
-                    onUnknownKey(failure(GRAFT_ERROR_UNKNOWN_FIELD, prefix_, "there is no key \"",
-                                         key, "\"", suggestion(key, known_)));
-            }
-        }
-        return status_;
-    }
-
-private:
-    const Value* object_;
-    std::string prefix_;
-    std::vector<std::string> known_;
-    Status status_;
-};
-
-Status readActor(const Value& entry, const UnknownKeyPolicy& onUnknownKey, Scene& scene) {
-    const Value* name = entry.find("name");
-    Scene::Actor actor{concat("actors[", scene.actors.size(), "]",
-                              name != nullptr ? concat(" (", mention(*name), ")") : "")};
-    ObjectReader reader(entry, actor.label + ": ");
-    actor.id = reader.text("id");
-    actor.spawn = {reader.text("archetype"), reader.text("name"), reader.text("layer"),
-                   reader.flag("active")};
-    actor.components = reader.read<Value::Object>("components", "an object");
-    reader.any("data");  // Free for `awake` to read.
-    actor.entry = &entry;
-    scene.actors.push_back(std::move(actor));
-    return reader.finish(onUnknownKey);
-}
-
-Status readLayer(const Value::Member& entry, const UnknownKeyPolicy& onUnknownKey, Scene& scene) {
-    ObjectReader reader(entry.value, concat("layers.", entry.name, ": "));
-    scene.layers.push_back({entry.name, reader.flag("presented")});
-    return reader.finish(onUnknownKey);
-}
-
-Status checkSupported(ObjectReader& reader) {
-    const Value* version = reader.any("version");
-    if (version != nullptr && version->as<std::string>() != nullptr) {
-        return failure(GRAFT_ERROR_BAD_VALUE, "\"version\" must be a number, not ",
-                       mention(*version));
-    }
-    if (version != nullptr && *version != formatVersion && *version != double{formatVersion}) {
-        return failure(GRAFT_ERROR_UNSUPPORTED, "its version is ", mention(*version),
-                       ", but this host reads version ", formatVersion);
-    }
-    for (const std::string_view key : {"prefabs", "resources"}) {
-        if (reader.any(key) != nullptr) {
-            return failure(GRAFT_ERROR_UNSUPPORTED, "this host does not support \"", key, "\"");
-        }
-    }
-    return {};
 }
 
 }  // namespace
 
-Result<Scene> readScene(const Value& document, const UnknownKeyPolicy& onUnknownKey) {
-    ObjectReader reader(document, "");
-    Status status = checkSupported(reader);
-    const auto* actors = reader.read<Value::List>("actors", "a list");
-    const auto* layers = reader.read<Value::Object>("layers", "an object");
-    Scene scene;
-    scene.player = reader.text("player");
-    status = status ? reader.finish(onUnknownKey) : status;
+void checkVersion(Node root, std::uint32_t newest) {
+    checkIsObject(root);
+    const Node version = root["version"];
+    if (version && version.real() > newest) {
+        version.fail(GRAFT_ERROR_UNSUPPORTED, "it is version ", version.real(),
+                     ", but this host reads up to version ", newest, "; use a newer Graft");
+    } else if (version && version.count() == 0) {
+        version.expected("a version from 1");
+    }
+}
 
-    for (std::size_t i = 0; status && actors != nullptr && i < actors->size(); ++i) {
-        status = readActor((*actors)[i], onUnknownKey, scene);
+Scene::Scene(Reading& reading) : root_(reading.root()) {
+    checkVersion(root_, sceneVersion);
+    if (root_["format"].text() == "graft.save") {
+        root_["format"].fail(GRAFT_ERROR_BAD_VALUE,
+                             "this is a save, which is opened and not loaded as a scene");
     }
-    for (std::size_t i = 0; status && layers != nullptr && i < layers->size(); ++i) {
-        status = readLayer((*layers)[i], onUnknownKey, scene);
+    root_.allow({"version", "actors", "prefabs", "resources", "layers", "player", "$schema"});
+    root_["player"].text();
+    root_["resources"].members();
+    for (const auto& [name, content] : root_["layers"].members()) {
+        const Node layer = root_.at(content);
+        checkIsObject(layer);
+        layer.allow({"presented"});
+        layers_.emplace_back(name, layer["presented"].flag(true));
     }
-    return status ? Result<Scene>(std::move(scene)) : status.error();
+    for (const auto& [name, content] : root_["prefabs"].members()) {
+        const Node prefab = prefabs_.emplace(name, root_.at(content)).first->second;
+        checkIsObject(prefab);
+        prefab.allow({"archetype", "components"});
+        if (name.empty()) {
+            prefab.fail(GRAFT_ERROR_BAD_VALUE, "a prefab needs a name");
+        }
+    }
+    actors_.reserve(root_["actors"].elements().size());
+    root_["actors"].forEach([&](Node entry) { readActor(entry); });
+}
+
+void Scene::readActor(Node entry) {
+    checkIsObject(entry);
+    entry.allow({"id", "name", "archetype", "layer", "active", "components", "data"});
+    for (const std::string_view key : {"name", "archetype", "layer"}) {
+        entry[key].text();
+    }
+    entry["active"].flag();
+    entry["components"].members();
+    const std::string_view id = entry["id"].text();
+    if (!id.empty() && !byId_.emplace(id, actors_.size()).second) {
+        entry["id"].fail(GRAFT_ERROR_DUPLICATE, "actors[", *byId_[id], "] has the id \"", id,
+                         "\" too");
+    }
+    actors_.push_back(entry);
+}
+
+const Scene::Index& Scene::names() const {
+    if (!byName_) {
+        byName_.emplace();
+        for (std::size_t index = 0; index < actors_.size(); ++index) {
+            const auto [place, isNew] = byName_->emplace(actors_[index]["name"].text(), index);
+            place->second = isNew ? place->second : std::nullopt;
+        }
+        byName_->erase("");
+    }
+    return *byName_;
+}
+
+std::optional<std::size_t> Scene::withId(std::string_view id) const {
+    const auto found = byId_.find(id);
+    return found != byId_.end() ? found->second : std::nullopt;
+}
+
+std::optional<std::size_t> Scene::withName(std::string_view name) const {
+    const auto found = names().find(name);
+    return found != names().end() ? found->second : std::nullopt;
+}
+
+Result<std::size_t> Scene::find(std::string_view reference) const {
+    if (const std::optional<std::size_t> found =
+            byId_.contains(reference) ? withId(reference) : withName(reference)) {
+        return *found;
+    }
+    if (names().contains(reference)) {
+        return failure(GRAFT_ERROR_DUPLICATE, "several actors are named \"", reference,
+                       R"("; give the one that is meant an "id")");
+    }
+    return failure(GRAFT_ERROR_UNKNOWN_ACTOR, "no actor of the scene has the id or name \"",
+                   reference, "\"");
 }
 
 }  // namespace graft::host

@@ -1,16 +1,16 @@
 #pragma once
 
 #include "dispatch/dispatcher.hpp"
-#include "persist/scene_format.hpp"
-
-#include <string_view>
+#include "persist/node.hpp"
 
 namespace graft::host {
 
-/// Adds a scene's actors to a World, as one batch. All values are in place before any hook runs, so
-/// a mistake anywhere in the scene leaves the World as it was. A failed `awake` costs only its
-/// actor.
-Status instantiateScene(Dispatcher& world, std::string_view name, std::string_view json,
-                        const UnknownKeyPolicy& onUnknownKey);
+/// Where the warnings of a scene go, or nowhere if it is strict.
+Reading::Warn warningsOf(const Dispatcher& world, const Levels::Scene& scene);
+
+/// Adds a scene to a World, its actors as one batch. `scene` has its source and text. All values
+/// are in place before any hook runs, so a mistake anywhere leaves the World as it was. A failed
+/// `awake` costs only its actor.
+Status instantiateScene(Dispatcher& world, Levels::Scene scene);
 
 }  // namespace graft::host

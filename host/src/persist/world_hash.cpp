@@ -22,6 +22,7 @@ public:
         addSlots();
         addPools();
         addTypes();
+        addPrefabs();
         addMessages();
         addContacts();
         addOtherQueues();
@@ -90,6 +91,7 @@ private:
         digest_.text(storage_->names().of(actor));
         digest_.text(storage_->catalog().archetype(record.archetype).name);
         digest_.text(storage_->layers()[record.layer].name);
+        addPrefabName(world_->prefabs().of(actor));
         digest_.flags({record.active, record.dying, record.stage == Stage::started,
                        record.startsNextFrame, world_->pools().of(actor) != nullptr});
 
@@ -118,8 +120,21 @@ private:
             digest_.text(storage_->catalog().archetype(pool.archetype).name);
             digest_.numbers({pool.size, pool.idle.size()});
             digest_.flags({pool.grows});
+            addPrefabName(pool.prefab);
             addAll(pool.values, [&](Stashed value) { addStashed(value); });
         });
+    }
+
+    void addPrefabs() {
+        addAll(world_->prefabs().all(), [&](const auto& entry) {
+            digest_.text(entry.first);
+            digest_.text(storage_->catalog().archetype(entry.second.archetype).name);
+            addAll(entry.second.parts, [&](const Prefabs::Part& part) { addStashed(part.value); });
+        });
+    }
+
+    void addPrefabName(const Prefabs::Prefab* prefab) {
+        digest_.text(prefab != nullptr ? prefab->name : "");
     }
 
     /// What a World has one of for each type: a resource, a swarm, a list of subscribers.
@@ -209,7 +224,8 @@ private:
             addStashed(preview.settings);
         });
         addAll(world_->levels().players(), [&](const Levels::Player& player) {
-            digest_.text(storage_->catalog().archetype(player.archetype).name);
+            digest_.text(storage_->catalog().archetype(player.kind.archetype).name);
+            addPrefabName(player.kind.prefab);
         });
     }
 

@@ -15,12 +15,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t maxFileSize = std::size_t{2} << 30U;
-
-Result<std::string> readToEnd(const Descriptor& file, const fs::path& path) {
+Result<std::string> readToEnd(const Descriptor& file, const fs::path& path, std::size_t mostBytes) {
     constexpr std::size_t chunk = std::size_t{1} << 16U;
+    const std::uint64_t expected = stampOf(path).value_or(FileStamp()).size;
     std::string bytes;
-    while (bytes.size() <= maxFileSize) {
+    bytes.reserve(expected <= mostBytes ? expected + chunk : 0);
+    while (expected <= mostBytes && bytes.size() <= mostBytes) {
         const std::size_t used = bytes.size();
         bytes.resize(used + chunk);
         const ssize_t count = ::read(file.number(), &bytes[used], chunk);
@@ -32,7 +32,8 @@ Result<std::string> readToEnd(const Descriptor& file, const fs::path& path) {
             return bytes;
         }
     }
-    return failure(GRAFT_ERROR_OVER_LIMIT, path.string(), " is larger than 2 GiB");
+    return failure(GRAFT_ERROR_OVER_LIMIT, path.string(), " is larger than the limit of ",
+                   mostBytes >> 30U, " GiB");
 }
 
 /// The kernel grants a read lease only while nobody has the file open for writing, and holds up a
@@ -57,15 +58,15 @@ std::optional<FileStamp> stampOf(const fs::path& path) {
                      status.st_ctim.tv_sec * nanosecondsPerSecond + status.st_ctim.tv_nsec};
 }
 
-Result<std::string> readFile(const fs::path& path) {
+Result<std::string> readFile(const fs::path& path, std::size_t mostBytes) {
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file) {
         return systemFailure("open", path);
     }
-    return readToEnd(file, path);
+    return readToEnd(file, path, mostBytes);
 }
 
-Result<FinishedFile> readFinishedFile(const fs::path& path) {
+Result<FinishedFile> readFinishedFile(const fs::path& path, std::size_t mostBytes) {
     const std::optional<FileStamp> stamp = stampOf(path);
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     if (!file) {
@@ -75,7 +76,7 @@ Result<FinishedFile> readFinishedFile(const fs::path& path) {
         return failure(GRAFT_ERROR_IO, path.string(), " is not a regular file");
     }
     if (!isOpenForWriting(file)) {
-        Result<std::string> bytes = readToEnd(file, path);
+        Result<std::string> bytes = readToEnd(file, path, mostBytes);
         if (!bytes) {
             return bytes.error();
         }

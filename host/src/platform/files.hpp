@@ -23,8 +23,8 @@ struct FileStamp {
 /// Nothing if there is no regular file at `path`.
 std::optional<FileStamp> stampOf(const std::filesystem::path& path);
 
-/// Reads a file or a pipe to its end.
-Result<std::string> readFile(const std::filesystem::path& path);
+/// Reads a file or a pipe to its end. A file of more than `mostBytes` is refused unread.
+Result<std::string> readFile(const std::filesystem::path& path, std::size_t mostBytes);
 
 struct FinishedFile {
     std::string bytes;
@@ -32,7 +32,7 @@ struct FinishedFile {
 };
 
 /// Reads a regular file, or fails with GRAFT_ERROR_INCOMPLETE_FILE if it is open for writing.
-Result<FinishedFile> readFinishedFile(const std::filesystem::path& path);
+Result<FinishedFile> readFinishedFile(const std::filesystem::path& path, std::size_t mostBytes);
 
 /// All that is in a directory, sorted. The standard library's iterator would do, but it ends the
 /// process if memory runs out.

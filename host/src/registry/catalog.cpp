@@ -38,6 +38,30 @@ const Prototype& Catalog::prototypeIn(ArchetypeIndex archetype, TypeIndex type) 
     return *types_[type].prototype;
 }
 
+std::optional<TypeIndex> Catalog::findRenamedType(std::string_view name) const {
+    const std::optional<TypeIndex> own = findType(name);
+    if (own && types_[*own].owner != noPlugin) {
+        return own;
+    }
+    const auto found = std::ranges::find_if(types_, [&](const TypeEntry& entry) {
+        return entry.owner != noPlugin &&
+               std::ranges::count(entry.prototype->type().formerNames, name) > 0;
+    });
+    return found != types_.end() ? std::optional(static_cast<TypeIndex>(found - types_.begin()))
+                                 : std::nullopt;
+}
+
+std::optional<ArchetypeIndex> Catalog::findRenamedArchetype(std::string_view name) const {
+    const std::optional<ArchetypeIndex> own = findArchetype(name);
+    if (own && (*own == emptyArchetype || archetypes_[*own].owner != noPlugin)) {
+        return own;
+    }
+    const auto found = std::ranges::find_if(archetypes_, [&](const ArchetypeEntry& entry) {
+        return entry.owner != noPlugin && std::ranges::count(entry.formerNames, name) > 0;
+    });
+    return found != archetypes_.end() ? findArchetype(found->name) : std::nullopt;
+}
+
 const ServiceEntry* Catalog::findService(GraftId id) const {
     const auto found = services_.find(id);
     return found != services_.end() ? &found->second : nullptr;

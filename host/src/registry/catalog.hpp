@@ -6,6 +6,7 @@
 
 #include <boost/container/flat_map.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -66,6 +67,10 @@ struct ArchetypeEntry {
         /// Null while the type or the archetype is parked.
         PrototypePtr prototype;
     };
+
+    bool declares(TypeIndex type) const {
+        return std::ranges::find(components, type, &Component::type) != components.end();
+    }
 
     std::string name;
     std::vector<std::string> formerNames;
@@ -134,6 +139,10 @@ public:
 
     /// The defaults of a type that is not parked: the archetype's, or else its own.
     const Prototype& prototypeIn(ArchetypeIndex archetype, TypeIndex type) const;
+
+    /// These find what a loaded plugin declares under that name, or with it as a former name.
+    std::optional<TypeIndex> findRenamedType(std::string_view name) const;
+    std::optional<ArchetypeIndex> findRenamedArchetype(std::string_view name) const;
 
     /// These find only what can be used now, and otherwise say why not.
     Result<TypeIndex> usable(Role role, std::string_view name) const;

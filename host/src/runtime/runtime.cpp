@@ -1,6 +1,7 @@
 #include "modules/check.hpp"
 #include "modules/loader.hpp"
 #include "runtime/contents.hpp"
+#include "runtime/scene_files.hpp"
 #include "runtime/threads.hpp"
 
 #include <graft/host/runtime.hpp>
@@ -83,6 +84,7 @@ private:
     Loader loader_{installation_, maker_};
     std::vector<Request> deferred_;
     std::list<World> worlds_;
+    bool watching_ = false;
 };
 
 Runtime::Runtime(RuntimeOptions options) : state_(std::make_unique<State>(std::move(options))) {}
@@ -174,10 +176,19 @@ Report Runtime::resume(std::string_view plugin) {
 
 void Runtime::watch() {
     state_->loader_.watch();
+    state_->watching_ = true;
 }
 
 Report Runtime::applyChanges() {
-    return state_->submit([](Loader& loader) { return loader.applyWatched(); });
+    return state_->submit([this](Loader& loader) {
+        Report report = loader.applyWatched();
+        for (auto world = state_->worlds_.begin();
+             state_->watching_ && world != state_->worlds_.end(); ++world) {
+            const Raised busy = state_->environment_.gate.occupy();
+            followSceneFiles(*world->dispatcher_, report.outcome == Report::Outcome::applied);
+        }
+        return report;
+    });
 }
 
 const Report& Runtime::lastReport() const {

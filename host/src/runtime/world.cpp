@@ -2,7 +2,8 @@
 #include "persist/by_name.hpp"
 #include "persist/scene_loader.hpp"
 #include "persist/world_hash.hpp"
-#include "platform/files.hpp"
+
+#include "runtime/scene_files.hpp"
 #include "runtime/threads.hpp"
 
 #include <graft/host/world.hpp>
@@ -26,6 +27,17 @@ template <class Call>
 auto reading(const Dispatcher& world, Call call) -> decltype(call()) {
     const HostSide hostSide;
     return world.environment().gate.mayRead() ? call() : notBetweenFrames();
+}
+
+/// The same for what cannot be done in a frame or a callback.
+template <class Call>
+auto betweenFrames(Dispatcher& world, std::string_view what, Call call) -> decltype(call()) {
+    return changing(world, [&]() -> decltype(call()) {
+        if (world.invoker().inCallback() || world.environment().gate.isBusy()) {
+            return failure(GRAFT_ERROR_WRONG_PHASE, what, " only between frames");
+        }
+        return call();
+    });
 }
 
 /// The same for a `call()` on an actor that gives a bare code.
@@ -83,21 +95,25 @@ double World::time() const {
 }
 
 Status World::loadScene(const std::filesystem::path& file, SceneOptions options) {
-    const Result<std::string> json = readFile(file);
-    return json ? loadSceneText(*json, file.string(), options) : json.error();
+    return changing(*dispatcher_, [&] { return loadSceneFile(*dispatcher_, file, options); });
 }
 
 Status World::loadSceneText(std::string_view json, std::string_view source, SceneOptions options) {
-    const auto onUnknownKey = [&](const Error& error) {
-        if (!options.strict) {
-            dispatcher_->environment().logger.write(LogLevel::warning,
-                                                    concat(source, ": ", error.message));
-        }
-        return options.strict ? Status(error) : Status();
-    };
-    const Status status = changing(
-        *dispatcher_, [&] { return instantiateScene(*dispatcher_, source, json, onUnknownKey); });
-    return status ? status : within(status.error(), source, ": ");
+    return changing(*dispatcher_, [&] {
+        return instantiateScene(
+            *dispatcher_,
+            {std::string(source), std::make_shared<const std::string>(json), options.strict});
+    });
+}
+
+Status World::reloadScene(std::string_view source) {
+    return betweenFrames(*dispatcher_, "a scene can be reloaded",
+                         [&] { return reloadScenes(*dispatcher_, source, {}); });
+}
+
+Status World::reloadSceneText(std::string_view json, std::string_view source) {
+    return betweenFrames(*dispatcher_, "a scene can be reloaded",
+                         [&] { return reloadScenes(*dispatcher_, source, json); });
 }
 
 Status World::unloadScene(std::string_view source) {
@@ -130,9 +146,15 @@ std::size_t World::count() const {
 Result<std::size_t> World::count(std::string_view archetype) const {
     return reading(*dispatcher_, [&]() -> Result<std::size_t> {
         const Storage& storage = dispatcher_->storage();
+        const Prefabs& prefabs = dispatcher_->prefabs();
+        if (const Prefabs::Prefab* prefab = prefabs.find(archetype)) {
+            const std::vector<GraftActor> actors = storage.actors().living();
+            return static_cast<std::size_t>(std::ranges::count(
+                actors, prefab, [&](GraftActor actor) { return prefabs.of(actor); }));
+        }
         const std::optional<ArchetypeIndex> index = storage.catalog().findArchetype(archetype);
         if (!index) {
-            return storage.catalog().spawnable(archetype).error();
+            return prefabs.resolve(archetype).error();
         }
         return storage.actors()
             .living([&](const ActorRecord& record) {
@@ -224,18 +246,15 @@ Result<std::vector<Parked>> World::parked() const {
 }
 
 Result<std::vector<Parked>> World::purge(std::string_view type, std::string_view field) {
-    return changing(*dispatcher_, [&]() -> Result<std::vector<Parked>> {
-        if (dispatcher_->invoker().inCallback() || dispatcher_->environment().gate.isBusy()) {
-            return failure(GRAFT_ERROR_WRONG_PHASE,
-                           "parked data can be purged only between frames");
-        }
-        std::vector<Parked> purged = dispatcher_->parking().purge(type, field);
-        if (purged.empty() && !type.empty()) {
-            return failure(GRAFT_ERROR_ABSENT, "nothing is parked of ", type,
-                           field.empty() ? "" : ".", field);
-        }
-        return purged;
-    });
+    return betweenFrames(*dispatcher_, "parked data can be purged",
+                         [&]() -> Result<std::vector<Parked>> {
+                             std::vector<Parked> purged = dispatcher_->parking().purge(type, field);
+                             if (purged.empty() && !type.empty()) {
+                                 return failure(GRAFT_ERROR_ABSENT, "nothing is parked of ", type,
+                                                field.empty() ? "" : ".", field);
+                             }
+                             return purged;
+                         });
 }
 
 std::uint64_t World::hash() const {

@@ -50,6 +50,7 @@ Result<void*> select(const Type& type, void* container, std::size_t count) {
 
 Status Decoder::decode(const Type& type, void* target, const Value& value, std::string_view name) {
     path_.clear();
+    failedAt_.clear();
     return part({name}, type, target, value);
 }
 
@@ -57,6 +58,9 @@ Status Decoder::part(PathStep step, const Type& type, void* target, const Value&
     path_.push_back(step);
     Status status = any(type, target, value);
     path_.pop_back();
+    if (!status) {
+        failedAt_.push_back(&value);
+    }
     return status;
 }
 
@@ -193,7 +197,7 @@ Status Decoder::structure(const Type& type, void* target, const Value& value) {
         const bool usable = field != nullptr && field->type->kind != Kind::transient &&
                             (field->name == key || value.find(field->name) == nullptr);
         Status status = usable ? part({key}, *field->type, offsetBy(target, field->offset), content)
-                               : unknownKey(type, key);
+                               : unknownKey(type, key, content);
         if (!status) {
             return status;
         }
@@ -201,7 +205,7 @@ Status Decoder::structure(const Type& type, void* target, const Value& value) {
     return {};
 }
 
-Status Decoder::unknownKey(const Type& type, std::string_view key) const {
+Status Decoder::unknownKey(const Type& type, std::string_view key, const Value& content) const {
     if (rules_.migrating) {
         return {};
     }
@@ -214,7 +218,7 @@ Status Decoder::unknownKey(const Type& type, std::string_view key) const {
                                "\", which is given too");
     }
     const Error error = here({GRAFT_ERROR_UNKNOWN_FIELD, problem});
-    return rules_.onUnknownKey ? rules_.onUnknownKey(error) : error;
+    return rules_.onUnknownKey ? rules_.onUnknownKey(error, content) : error;
 }
 
 bool Decoder::mayDropSurplus(const Value::List& /*elements*/, std::size_t /*kept*/) const {
@@ -372,7 +376,7 @@ Error Decoder::here(const Error& error) const {
         path += step.name.data() == nullptr ? concat("[", step.index, "]")
                                             : concat(path.empty() ? "" : ".", step.name);
     }
-    return within(error, path, ": ");
+    return rules_.namesPath ? within(error, path, ": ") : error;
 }
 
 Error Decoder::expected(std::string_view what, const Value& found) const {

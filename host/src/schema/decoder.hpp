@@ -14,14 +14,19 @@
 
 namespace graft::host {
 
+/// Finds the actor that a string refers to.
+using FindActor = std::function<Result<GraftActor>(std::string_view)>;
+
 struct DecodeRules {
     /// The value was stored by another build, not written by a person. An array may then be short,
     /// a key without a field is dropped, a whole number is never rounded, and booleans are 0 and 1.
     bool migrating = false;
-    /// Finds the actor that a string refers to. Without it, strings are not references.
-    std::function<Result<GraftActor>(std::string_view)> findActor{};
+    /// Without it, strings are not references.
+    FindActor findActor{};
     /// Decides whether a key without a field is an error. Without it, it is.
-    std::function<Status(const Error&)> onUnknownKey{};
+    std::function<Status(const Error&, const Value& content)> onUnknownKey{};
+    /// Whether a message starts with the path. If not, the caller has `failedAt`.
+    bool namesPath = true;
 };
 
 /// Writes neutral values into typed memory, by name. Scenes, the console and reloads all come
@@ -36,6 +41,9 @@ public:
     /// Overwrites an existing value. Fields that `value` leaves out keep what they hold. On failure
     /// the target is valid but partly written, and the message starts with `name` and the path.
     Status decode(const Type& type, void* target, const Value& value, std::string_view name);
+
+    /// After a failure: the value at fault, and those around it.
+    std::span<const Value* const> failedAt() const { return failedAt_; }
 
 protected:
     /// A field or key, or else an index.
@@ -65,7 +73,7 @@ private:
     Status actor(void* target, const Value& value) const;
     Result<std::uint64_t> member(const Type& type, const Value& value) const;
     Status enumeration(const Type& type, void* target, const Value& value) const;
-    Status unknownKey(const Type& type, std::string_view key) const;
+    Status unknownKey(const Type& type, std::string_view key, const Value& content) const;
     Status array(const Type& type, void* target, const Value& value);
     Status string(const Type& type, void* target, const Value& value) const;
     Status list(const Type& type, void* target, const Value& value);
@@ -78,6 +86,7 @@ private:
 
     DecodeRules rules_;
     std::vector<PathStep> path_;
+    std::vector<const Value*> failedAt_;
 };
 
 }  // namespace graft::host

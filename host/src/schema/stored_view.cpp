@@ -12,8 +12,11 @@ namespace {
 /// What a plugin's GraftStored pointer really points to. A part is a Value.
 class StoredView : public GraftStored {
 public:
-    StoredView(const Value& stored, std::uint32_t storedVersion, const GraftStoredApi& table)
-        : GraftStored{sizeof(GraftStored), storedVersion, &table, toPart(stored)} {}
+    /// With `findActor` it is an entry in a scene.
+    StoredView(const Value& stored, std::uint32_t storedVersion, const GraftStoredApi& table,
+               const FindActor* findActor = nullptr)
+        : GraftStored{sizeof(GraftStored), storedVersion, &table, toPart(stored)},
+          findActor_(findActor) {}
 
     const Status& status() const { return status_; }
     bool ranOutOfMemory() const { return outOfMemory_; }
@@ -44,6 +47,15 @@ public:
         return status_.error().code;
     }
 
+    GraftStoredKind kind(const GraftStoredPart* part) {
+        // By the alternatives of Value::Data.
+        constexpr std::array<GraftStoredKind, std::variant_size_v<Value::Data>> kinds{
+            GRAFT_STORED_NULL,   GRAFT_STORED_BOOL,   GRAFT_STORED_NUMBER, GRAFT_STORED_NUMBER,
+            GRAFT_STORED_NUMBER, GRAFT_STORED_NUMBER, GRAFT_STORED_TEXT,   GRAFT_STORED_ACTOR,
+            GRAFT_STORED_LIST,   GRAFT_STORED_OBJECT};
+        return kinds[valueOf(part).data().index()];
+    }
+
     std::uint32_t has(const GraftStoredPart* part, GraftText name) {
         return valueOf(part).find(view(name)) != nullptr ? 1 : 0;
     }
@@ -56,8 +68,10 @@ public:
         for (const Value::Member& other : membersOf(part)) {
             names.push_back(other.name);
         }
-        status_ = failure(GRAFT_ERROR_UNKNOWN_FIELD, "version ", version, " stored no \"",
-                          view(name), "\" there", suggestion(view(name), names));
+        status_ = failure(
+            GRAFT_ERROR_UNKNOWN_FIELD,
+            findActor_ != nullptr ? "the entry has" : concat("version ", version, " stored"),
+            " no \"", view(name), "\" there", suggestion(view(name), names));
         return nullptr;
     }
 
@@ -90,7 +104,16 @@ public:
 
     GraftStatus read(const GraftStoredPart* part, GraftDatum* target) {
         GraftDatum datum = readStruct(target);
-        if (!fill(valueOf(part), datum)) {
+        const auto* reference = valueOf(part).as<std::string>();
+        if (findActor_ != nullptr && datum.kind == GRAFT_DATUM_ACTOR &&
+            (reference != nullptr || valueOf(part).isNull())) {
+            const Result<GraftActor> found = reference != nullptr ? (*findActor_)(*reference) : 0;
+            if (!found) {
+                status_ = found.error();
+                return found.error().code;
+            }
+            datum.actor = *found;
+        } else if (!fill(valueOf(part), datum)) {
             constexpr std::array wanted{"null",     "true or false", "a whole number",
                                         "a number", "text",          "an actor"};
             misread(part, datum.kind < wanted.size() ? wanted[datum.kind] : "an unknown kind");
@@ -133,8 +156,7 @@ private:
     bool fill(const Value& value, GraftDatum& datum) const {
         switch (datum.kind) {
             case GRAFT_DATUM_NULL:
-                datum.integer = value.isNull() ? 1 : 0;
-                return true;
+                return value.isNull();
             case GRAFT_DATUM_BOOL:
                 datum.integer = value == true ? 1 : 0;
                 return value.as<bool>() != nullptr;
@@ -163,6 +185,7 @@ private:
         }
     }
 
+    const FindActor* findActor_;
     Value null_;
     Status status_;
     bool outOfMemory_ = false;
@@ -171,32 +194,58 @@ private:
 
 constexpr GraftStoredApi storedApi{.structSize = sizeof(GraftStoredApi),
                                    .fail = StoredView::entry<&StoredView::fail>,
+                                   .kind = StoredView::entry<&StoredView::kind>,
                                    .has = StoredView::entry<&StoredView::has>,
                                    .member = StoredView::entry<&StoredView::member>,
                                    .count = StoredView::entry<&StoredView::count>,
                                    .at = StoredView::entry<&StoredView::at>,
                                    .read = StoredView::entry<&StoredView::read>};
 
+/// Calls `function`, which is the type's member of that name. `accepted` is no failure either.
+template <class Function>
+Result<GraftStatus> callWithView(const Type& type, const char* name, Function function,
+                                 void* target, StoredView& view, GraftStatus accepted) {
+    GraftStatus status = GRAFT_OK;
+    const bool returned = callOwner(type, name, [&] {
+        status = function(target, &view);
+        return status == accepted ? GRAFT_OK : status;
+    });
+    if (view.ranOutOfMemory()) {
+        throw std::bad_alloc();
+    }
+    if (returned && view.status()) {
+        return status;
+    }
+    // Whatever the cause, it is no misfit that forcing a reload could pass over.
+    const bool crashed = !returned && type.sentry->lastFailure().isCrash();
+    return failure(crashed ? GRAFT_ERROR_FAULT : GRAFT_ERROR_EXCEPTION, name, " of ", type.name,
+                   crashed || view.status()
+                       ? whatBefell(type)
+                       : concat(" failed: ", view.status().error().message,
+                                returned ? "" : type.sentry->lastFailure().place()));
+}
+
 }  // namespace
 
 Result<std::vector<std::string>> runMigrationFunction(const Type& type, void* target,
                                                       const Value& stored, std::uint32_t version) {
     StoredView view(stored, version, storedApi);
-    const bool returned = type.migrate == nullptr ||
-                          callOwner(type, "migrate", [&] { return type.migrate(target, &view); });
-    if (view.ranOutOfMemory()) {
-        throw std::bad_alloc();
+    const Result<GraftStatus> status =
+        type.migrate != nullptr
+            ? callWithView(type, "migrate", type.migrate, target, view, GRAFT_OK)
+            : GRAFT_OK;
+    return status ? Result<std::vector<std::string>>(view.takeAsked()) : status.error();
+}
+
+Result<bool> runDecoder(const Type& type, void* target, const Value& entry,
+                        const FindActor& findActor) {
+    if (type.decode == nullptr) {
+        return false;
     }
-    if (returned && view.status()) {
-        return view.takeAsked();
-    }
-    // Whatever the cause, it is no misfit that forcing the reload could pass over.
-    const bool crashed = !returned && type.sentry->lastFailure().isCrash();
-    return failure(crashed ? GRAFT_ERROR_FAULT : GRAFT_ERROR_EXCEPTION, "migrate of ", type.name,
-                   crashed || view.status()
-                       ? whatBefell(type)
-                       : concat(" failed: ", view.status().error().message,
-                                returned ? "" : type.sentry->lastFailure().place()));
+    StoredView view(entry, type.version, storedApi, &findActor);
+    const Result<GraftStatus> status =
+        callWithView(type, "decode", type.decode, target, view, GRAFT_ERROR_UNSUPPORTED);
+    return status ? Result<bool>(*status == GRAFT_OK) : status.error();
 }
 
 }  // namespace graft::host

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "schema/decoder.hpp"
 #include "schema/type.hpp"
 
 #include <graft/host/result.hpp>
@@ -14,5 +15,9 @@ namespace graft::host {
 /// as the value of that `version`. Gives the names of the members that it asked for.
 Result<std::vector<std::string>> runMigrationFunction(const Type& type, void* target,
                                                       const Value& stored, std::uint32_t version);
+
+/// Runs the decoder of `type` on `target`. False if it has none, or has left the entry to the host.
+Result<bool> runDecoder(const Type& type, void* target, const Value& entry,
+                        const FindActor& findActor);
 
 }  // namespace graft::host

@@ -94,6 +94,7 @@ std::shared_ptr<Type> withoutCode(const Type& type) {
     auto copy = std::make_shared<Type>(type);
     copy->sentry = nullptr;
     copy->migrate = nullptr;
+    copy->decode = nullptr;
     copy->ops = {};
     copy->container = {};
     for (Field& field : copy->fields) {

@@ -74,6 +74,7 @@ struct Type {
     /// Stands before all of the functions below. Null if they are the host's.
     Sentry* sentry = nullptr;
     decltype(GraftTypeDesc::migrate) migrate = nullptr;
+    decltype(GraftTypeDesc::decode) decode = nullptr;
     GraftValueOps ops{};
     GraftContainerOps container{};
     /// Its bytes are the whole value: no code is needed to read, copy or destroy it.

@@ -179,6 +179,7 @@ Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
     type->version = type->kind == Kind::structure ? std::max(desc.version, 1U) : 1;
     type->sentry = sentry_;
     type->migrate = desc.migrate;
+    type->decode = desc.decode;
     type->ops = readStruct(desc.ops);
     type->container = readStruct(desc.container);
     Status status = readParts(desc, *type);

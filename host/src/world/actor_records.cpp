@@ -17,9 +17,9 @@ GraftActor ActorRecords::add() {
     return handleAt(index);
 }
 
-void ActorRecords::remove(GraftActor actor) {
+void ActorRecords::remove(GraftActor actor, Handle handle) {
     ActorRecord& record = records_[indexOf(actor)];
-    const std::uint32_t generation = record.generation + 1;
+    const std::uint32_t generation = record.generation + (handle == Handle::seen ? 1 : 0);
     record = ActorRecord();
     record.generation = generation;
     --size_;

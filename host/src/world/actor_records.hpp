@@ -49,6 +49,9 @@ constexpr std::uint32_t indexOf(GraftActor actor) {
     return static_cast<std::uint32_t>(actor);
 }
 
+/// Whether anybody may have kept a handle. One that nobody has seen can be given out again.
+enum class Handle { seen, unseen };
+
 /// Gives out handles: a generation in the upper half, and a record's index in the lower.
 class ActorRecords {
 public:
@@ -73,7 +76,7 @@ public:
 
     /// The new record is a draft.
     GraftActor add();
-    void remove(GraftActor actor);
+    void remove(GraftActor actor, Handle handle);
 
     /// How many records are in use, and a number above each one's index.
     std::size_t size() const { return size_; }

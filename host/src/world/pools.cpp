@@ -11,7 +11,8 @@ Pools::Pool* Pools::find(std::string_view name) {
 
 Status Pools::create(std::string_view name, const Pool& shape,
                      std::span<const InitialValue> values) {
-    Pool& pool = pools_[std::string(name)] = {shape.archetype, shape.grows};
+    Pool& pool = pools_[std::string(name)] = {
+        .archetype = shape.archetype, .grows = shape.grows, .prefab = shape.prefab};
     Status status;
     for (const auto& [type, value] : values) {
         if (const std::optional<Stashed> kept =

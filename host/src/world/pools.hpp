@@ -1,5 +1,6 @@
 #pragma once
 
+#include "world/prefabs.hpp"
 #include "world/storage.hpp"
 
 #include <algorithm>
@@ -29,6 +30,8 @@ public:
         std::vector<Stashed> values{};
         /// The last is used first.
         std::vector<Row> idle{};
+        /// If it was made from one: the values that come before its own.
+        const Prefabs::Prefab* prefab = nullptr;
     };
     using ByName = std::map<std::string, Pool, std::less<>>;
 

@@ -50,11 +50,20 @@ void Storage::eraseAttached(GraftActor actor) {
     }
 }
 
-void Storage::removeActor(GraftActor actor) {
+void Storage::removeActor(GraftActor actor, Handle handle) {
     if (actors_[actor].named) {
         names_.remove(actor);
     }
-    actors_.remove(actor);
+    actors_.remove(actor, handle);
+}
+
+void Storage::rename(GraftActor actor, std::string_view name) {
+    names_.remove(actor);
+    actors_[actor].named = !name.empty();
+    if (!name.empty()) {
+        names_.add(actor, name);
+        names_.reveal(actor);
+    }
 }
 
 bool Storage::addResource(TypeIndex type) {

@@ -85,7 +85,9 @@ public:
     /// Its slots and attached components.
     void eraseAttached(GraftActor actor);
     /// Its record and its name, once Pools::vacate has left nothing else.
-    void removeActor(GraftActor actor);
+    void removeActor(GraftActor actor, Handle handle = Handle::seen);
+    /// For a living actor. An empty name takes its name away.
+    void rename(GraftActor actor, std::string_view name);
 
     /// The World's value of a type that is or was a resource. It tests false if there is none.
     Cell resource(TypeIndex type) const {

@@ -12,6 +12,14 @@
 // `migrate` runs once for each stored value of an earlier version, however many lie between. Fields
 // have followed their names by then. One that did not fit has its default, and refuses the reload
 // unless `migrate` reads or writes it. There is no World to reach, and an exception refuses too.
+//
+// A component or resource may also read its own entry in a scene. False leaves that to the host:
+//
+//     bool decode(const graft::Stored& entry) {
+//         if (!entry.isNumber()) return false;
+//         hp = int(entry.integer());               // "game.Health": 80
+//         return true;
+//     }
 #pragma once
 
 #include <graft/abi/stored.h>
@@ -24,9 +32,10 @@
 
 namespace graft {
 
-/// A value as an earlier version of its type stored it, or a part of one; see abi/stored.h for its
-/// shape. It is valid during `migrate`. Asking for a part that is not there, or reading one as what
-/// it is not, gives zero or nothing and refuses the reload.
+/// A value as an earlier version of its type stored it, an entry in a scene, or a part of either;
+/// see abi/stored.h for its shape. It is valid during the call. Asking for a part that is not
+/// there, or reading one as what it is not, gives zero or nothing and refuses the reload or the
+/// scene.
 class Stored {
 public:
     explicit Stored(GraftStored* stored) : stored_(stored), part_(stored->whole) {}
@@ -52,8 +61,14 @@ public:
         return detail::toView(name);
     }
 
-    /// Whether it is an empty optional.
-    bool isNull() const { return read(GRAFT_DATUM_NULL).integer != 0; }
+    /// An empty optional is null.
+    bool isNull() const { return is(GRAFT_STORED_NULL); }
+    bool isBoolean() const { return is(GRAFT_STORED_BOOL); }
+    bool isNumber() const { return is(GRAFT_STORED_NUMBER); }
+    bool isText() const { return is(GRAFT_STORED_TEXT); }
+    bool isList() const { return is(GRAFT_STORED_LIST); }
+    bool isObject() const { return is(GRAFT_STORED_OBJECT); }
+
     bool boolean() const { return read(GRAFT_DATUM_BOOL).integer != 0; }
     std::int64_t integer() const { return read(GRAFT_DATUM_INTEGER).integer; }
     double number() const { return read(GRAFT_DATUM_REAL).real; }
@@ -63,6 +78,8 @@ public:
 
 private:
     Stored(GraftStored* stored, const GraftStoredPart* part) : stored_(stored), part_(part) {}
+
+    bool is(GraftStoredKind kind) const { return stored_->api->kind(stored_, part_) == kind; }
 
     GraftDatum read(GraftDatumKind kind) const {
         GraftDatum datum{sizeof(GraftDatum), kind, 0, 0, 0, {}};

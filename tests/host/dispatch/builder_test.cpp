@@ -117,7 +117,7 @@ TEST_F(Building, TheScenesPlayerComesAfterTheFirstFrame) {
                               "player: created", "player: A.start", "player: A.onActivate",
                               "player: A.onEnable", "x: A.update", "player: A.update"}));
     EXPECT_EQ(outcome(world().loadSceneText(R"({"player": "t.Singel"})", "level")),
-              "unknown_archetype: level: player: there is no archetype \"t.Singel\" (did you mean "
+              "unknown_archetype: level:1: player: there is no archetype \"t.Singel\" (did you mean "
               "t.Single?)");
 }
 

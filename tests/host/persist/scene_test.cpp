@@ -18,9 +18,9 @@ protected:
 
     /// The same for one actor that follows a good one.
     std::string refusalOfActor(const std::string& actor) {
-        return refusalOf(
-            R"({"actors": [{"name": "ok", "id": "first", "archetype": "game.Hero"}, )" + actor +
-            "]}");
+        return refusalOf(R"({"actors": [{"name": "ok", "id": "first", "archetype": "game.Hero"},)"
+                         "\n" +
+                         actor + "]}");
     }
 };
 
@@ -40,12 +40,6 @@ TEST_F(Scenes, NeedNoKeyAtAll) {
     EXPECT_EQ(get(named("old"), "game.Health", "hp"), "5.0");
 }
 
-TEST_F(Scenes, MayHaveAByteOrderMarkCommentsAndWindowsLineEnds) {
-    must(world().loadSceneText(
-        "\xEF\xBB\xBF{ // a level\r\n\"actors\": [{\"name\": \"勇者\"}] /* done */}\r\n", "a"));
-    EXPECT_TRUE(world().find("勇者"));
-}
-
 TEST_F(Scenes, ResolveReferencesByIdOrUniqueNameInEitherDirection) {
     scene(R"({"name": "a", "components": {"ticks.Meddler": {"victim": "second"}}},
              {"name": "twin"},
@@ -55,63 +49,70 @@ TEST_F(Scenes, ResolveReferencesByIdOrUniqueNameInEitherDirection) {
 }
 
 TEST_F(Scenes, WarnOfUnknownKeysUnlessStrict) {
-    const char* json =
-        R"({"actors": [{"name": "x", "activ": true, "components": {"game.Health": {"titel": "a"}}}]})";
-    EXPECT_EQ(refusalOf(json, {.strict = true}),
-              "level.json: actors[0] (\"x\"): there is no key \"activ\" (did you mean active?)");
+    const char* json = R"({"actors": [{"name": "x", "activ": true,
+                                       "components": {"game.Health": {"titel": "a"}}}]})";
+    const std::string first =
+        R"(level.json:1: actors[0] ("x").activ: there is no such key (did you mean active?))";
+    EXPECT_EQ(refusalOf(json, {.strict = true}), first);
     EXPECT_EQ(
         refusalOf(R"({"actors": [{"components": {"game.Health": {"h": 1}}}]})", {.strict = true}),
-        "level.json: actors[0]: game.Health: there is no field \"h\" (did you mean hp?)");
+        "level.json:1: actors[0].components.game.Health.h: there is no field \"h\" (did you mean "
+        "hp?)");
 
     must(world().loadSceneText(json, "level.json"));
-    EXPECT_EQ(hostLog(),
-              "level.json: actors[0] (\"x\"): there is no key \"activ\" (did you mean active?)\n"
-              "level.json: actors[0] (\"x\"): game.Health: there is no field \"titel\" (did you "
-              "mean title?)\n");
+    EXPECT_EQ(hostLog(), first +
+                             "\nlevel.json:2: actors[0] (\"x\").components.game.Health.titel: "
+                             "there is no field \"titel\" (did you mean title?)\n");
 }
 
 TEST_F(Scenes, ThatAreMalformedAreRefusedWithTheCause) {
-    EXPECT_TRUE(contains(refusalOf("{\n  \"actors\": [\n    {\"name\" \"x\"}]}"),
-                         "level.json: parse error at line 3"));
+    EXPECT_TRUE(refusalOf("{\n  \"actors\": [\n    {\"name\" \"x\"}]}")
+                    .starts_with("level.json:3: syntax error"));
     EXPECT_TRUE(contains(refusalOf(""), "unexpected end of input"));
-    EXPECT_TRUE(contains(refusalOf(std::string("{\0}\0", 4)), "save it as UTF-8"));
-    EXPECT_EQ(refusalOf(std::string(100'000, '[')), "level.json: it nests deeper than 128 levels");
-    EXPECT_EQ(refusalOf("[]"), "level.json: expected an object, found a list of 0");
+    EXPECT_EQ(refusalOf(std::string(100'000, '[')),
+              "level.json:1: it nests deeper than 128 levels");
+    EXPECT_EQ(refusalOf("[]"), "level.json:1: expected an object, found a list of 0");
+    EXPECT_EQ(refusalOf("null"), "level.json:1: expected an object, found null");
     EXPECT_EQ(refusalOf(R"({"actors": {}})"),
-              "level.json: \"actors\" must be a list, not an object");
+              "level.json:1: actors: expected a list, found an object");
     EXPECT_EQ(refusalOf(R"({"version": 2})"),
-              "level.json: its version is 2, but this host reads version 1");
+              "level.json:1: version: it is version 2, but this host reads up to version 1; use a "
+              "newer Graft");
     EXPECT_EQ(refusalOf(R"({"version": "1"})"),
-              R"(level.json: "version" must be a number, not "1")");
-    EXPECT_EQ(refusalOf(R"({"prefabs": {}})"),
-              "level.json: this host does not support \"prefabs\"");
+              R"(level.json:1: version: expected a number, found "1")");
+    EXPECT_EQ(refusalOf(R"({"version": 0})"),
+              "level.json:1: version: expected a version from 1, found 0");
     EXPECT_TRUE(
         contains(outcome(world().loadScene(directory() / "none.json")), "none.json: No such file"));
     EXPECT_TRUE(contains(outcome(world().loadScene(directory())), "Is a directory"));
 }
 
 TEST_F(Scenes, WithOneWrongActorCreateNone) {
-    EXPECT_EQ(refusalOfActor("7"), "level.json: actors[1]: expected an object, found 7");
+    EXPECT_EQ(refusalOfActor("7"), "level.json:2: actors[1]: expected an object, found 7");
     EXPECT_EQ(refusalOfActor(R"({"name": "a", "name": "b"})"),
-              "level.json: actors[1]: the key \"name\" appears twice");
+              "level.json:2: actors[1]: the key \"name\" is on line 2 already");
     EXPECT_EQ(refusalOfActor(R"({"active": "no"})"),
-              "level.json: actors[1]: \"active\" must be true or false, not \"no\"");
+              "level.json:2: actors[1].active: expected true or false, found \"no\"");
     EXPECT_EQ(refusalOfActor(R"({"archetype": "Hero"})"),
-              "level.json: actors[1]: there is no archetype \"Hero\" (did you mean game.Hero?)");
+              "level.json:2: actors[1].archetype: there is no archetype \"Hero\" (did you mean "
+              "game.Hero?)");
     EXPECT_EQ(refusalOfActor(R"({"components": {"game.Hit": {}}})"),
-              "level.json: actors[1]: there is no component \"game.Hit\"");
-    EXPECT_EQ(
-        refusalOfActor(R"({"components": {"game.Health": {"mood": "sad"}}})"),
-        "level.json: actors[1]: game.Health.mood: expected one of calm, angry, found \"sad\"");
+              "level.json:2: actors[1].components.game.Hit: there is no component \"game.Hit\"");
+    EXPECT_EQ(refusalOfActor(R"({"components": {"game.Health": {"mood": "sad"}}})"),
+              "level.json:2: actors[1].components.game.Health.mood: expected one of calm, angry, "
+              "found \"sad\"");
     EXPECT_EQ(refusalOfActor(R"({"components": {"game.Regen": {}}})"),
-              "level.json: actors[1]: game.Regen requires game.Health, which the actor lacks");
+              "level.json:2: actors[1].components.game.Regen: game.Regen requires game.Health, "
+              "which the actor lacks");
     EXPECT_EQ(refusalOfActor(R"({"id": "first"})"),
-              "level.json: actors[1]: another actor has the id \"first\"");
+              "level.json:2: actors[1].id: actors[0] has the id \"first\" too");
     EXPECT_TRUE(contains(refusalOfActor(R"({"components": {"ticks.Meddler": {"victim": "who"}}})"),
                          "ticks.Meddler.victim: no actor of the scene has the id or name \"who\""));
     EXPECT_TRUE(contains(
         refusalOfActor(R"({"name": "ok", "components": {"ticks.Meddler": {"victim": "ok"}}})"),
         "several actors are named \"ok\""));
+    // Not even a handle has been used up.
+    EXPECT_EQ(host::formatHandle(spawn("")), "#0:1");
 }
 
 }  // namespace

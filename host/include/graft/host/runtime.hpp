@@ -98,8 +98,8 @@ public:
 
     /// Starts a thread that watches the directories and prepares finished builds.
     void watch();
-    /// Applies the builds that the watcher has prepared. Call it between frames. A refused build
-    /// holds up no other, and is tried again with the next.
+    /// Applies the builds that the watcher has prepared, and the edits of scene files. Call it
+    /// between frames. A refused build holds up no other, and is tried again with the next.
     Report applyChanges();
 
     /// That of the latest call above that applied or refused anything, a deferred one included.

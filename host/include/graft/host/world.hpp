@@ -42,10 +42,15 @@ public:
     std::uint64_t frame() const;
     double time() const;
 
-    /// Adds a scene's actors. If the scene has a mistake, nothing changes.
+    /// Adds a scene to what is there. If the scene has a mistake, nothing changes. While the
+    /// Runtime watches, `applyChanges` applies the edits of the file.
     Status loadScene(const std::filesystem::path& file, SceneOptions options = {});
     /// The same from memory. `source` names it in messages.
     Status loadSceneText(std::string_view json, std::string_view source, SceneOptions options = {});
+    /// Applies what has been edited in a loaded scene's file, or in its text, and leaves all else
+    /// as the game has made it. If the scene has a mistake, nothing changes. Refused in a callback.
+    Status reloadScene(std::string_view source);
+    Status reloadSceneText(std::string_view json, std::string_view source);
     /// Destroys what is left of the scenes that were loaded from that file or source.
     Status unloadScene(std::string_view source);
 
@@ -53,7 +58,7 @@ public:
     Status destroy(GraftActor actor);
     /// A living actor, by its handle in the form of `formatHandle` or else by its name.
     Result<GraftActor> find(std::string_view reference) const;
-    /// Living actors, active or not: all of them, or those of one archetype.
+    /// Living actors, active or not: all of them, or those of one archetype or prefab.
     std::size_t count() const;
     Result<std::size_t> count(std::string_view archetype) const;
 

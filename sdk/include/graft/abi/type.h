@@ -83,6 +83,10 @@ typedef struct GraftTypeDesc {
     /* Optional. Finishes a value that a lower version stored, once its fields have followed their
      * names. It runs before the reload commits, has no World, and refuses the reload by failing. */
     GraftStatus (*migrate)(void* value, GraftStored* stored);
+    /* Optional. Reads a scene's entry for a component or resource of this type into `value`, which
+     * holds its defaults. It may be called several times for one entry, and refuses the scene by
+     * failing. GRAFT_ERROR_UNSUPPORTED, not through `fail`, leaves the entry to the host. */
+    GraftStatus (*decode)(void* value, GraftStored* entry);
 } GraftTypeDesc;
 
 #endif

@@ -149,6 +149,7 @@ private:
             desc.name = toText(typeName<T>());
             desc.ops = &ops;
             addVersion<T>(desc);
+            addDecoder<T>(desc);
             return this->add(desc);
         });
         --nesting_;
@@ -173,6 +174,22 @@ private:
         if constexpr (migrates) {
             desc.migrate = [](void* value, GraftStored* stored) {
                 return runIn(stored, [=] { at<T>(value).migrate(Stored(stored)); });
+            };
+        }
+    }
+
+    template <class T>
+    static void addDecoder(GraftTypeDesc& desc) {
+        if constexpr (requires(T value, const Stored& entry) { value.decode(entry); }) {
+            static_assert(
+                std::is_same_v<decltype(std::declval<T&>().decode(std::declval<const Stored&>())),
+                               bool>,
+                "graft: decode must be bool decode(const graft::Stored&), and say whether it has "
+                "read the entry");
+            desc.decode = [](void* value, GraftStored* entry) {
+                return reportingTo(entry, [=]() -> GraftStatus {
+                    return at<T>(value).decode(Stored(entry)) ? GRAFT_OK : GRAFT_ERROR_UNSUPPORTED;
+                });
             };
         }
     }

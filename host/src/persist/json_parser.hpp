@@ -1,0 +1,24 @@
+#pragma once
+
+#include <graft/host/result.hpp>
+#include <graft/host/value.hpp>
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace graft::host {
+
+struct ParsedJson {
+    Status status;
+    /// Zero if the failure has no line.
+    std::uint32_t failedLine = 0;
+    Value root{};
+    /// For each value, in the order in which they begin.
+    std::vector<std::uint32_t> lines{};
+};
+
+/// What `parseJson` and Document are made of.
+ParsedJson parseWithLines(std::string_view bytes);
+
+}  // namespace graft::host

@@ -1,0 +1,111 @@
+// Reading a Document part by part, with each mistake told by its line and path.
+#pragma once
+
+#include "persist/document.hpp"
+#include "platform/text.hpp"
+#include "schema/decoder.hpp"
+
+#include <functional>
+#include <initializer_list>
+#include <limits>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace graft::host {
+
+class Node;
+
+/// One pass over a document. It keeps the first failure, after which every part reads as absent. So
+/// a reader takes all that it wants, and checks once.
+class Reading {
+public:
+    using Warn = std::function<void(std::string_view)>;
+
+    /// With `warn`, a key that nobody knows is a warning. Without, it is a failure.
+    explicit Reading(const Document& document, Warn warn = {})
+        : document_(&document), warn_(std::move(warn)) {}
+
+    /// One that passes over every mistake, for a document that was accepted once.
+    static Reading forgiving(const Document& document);
+
+    Node root();
+    const Status& status() const { return status_; }
+
+    /// `places` are the value at fault and those around it, the innermost first.
+    void fail(const Error& error, std::span<const Value* const> places);
+    /// Whether to go on.
+    bool meetUnknownKey(const Error& error, const Value& content);
+
+private:
+    const Document* document_;
+    Warn warn_;
+    bool forgives_ = false;
+    unsigned warnings_ = 0;
+    Status status_;
+};
+
+/// A part of a document, which may be absent. Reading an absent one gives the default, and a null
+/// counts as absent. Reading one as what it is not fails the Reading.
+class Node {
+public:
+    /// `owner` is the nearest part around it that is there.
+    Node(Reading& reading, const Value* value, const Value* owner)
+        : reading_(&reading), value_(value), owner_(owner) {}
+
+    explicit operator bool() const {
+        return value_ != nullptr && !value_->isNull() && reading_->status();
+    }
+    Reading& reading() const { return *reading_; }
+    /// Null if it is absent. A JSON null is there for this.
+    const Value* value() const { return value_; }
+    Node at(const Value& part) const { return {*reading_, &part, value_}; }
+
+    Node operator[](std::string_view key) const;
+    /// The same, but it fails if that is absent.
+    Node need(std::string_view key) const;
+    /// Meets each key that is not one of these as an unknown one.
+    void allow(std::initializer_list<std::string_view> keys) const;
+
+    std::span<const Value> elements() const;
+    std::span<const Value::Member> members() const;
+    template <class Visitor>
+    void forEach(Visitor visit) const {
+        for (auto each = elements().begin(); *this && each != elements().end(); ++each) {
+            visit(at(*each));
+        }
+    }
+
+    std::string_view text() const;
+    bool flag(bool otherwise = false) const;
+    double real(double otherwise = 0) const;
+    std::uint64_t count(std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) const;
+    std::uint32_t count32() const {
+        return static_cast<std::uint32_t>(count(std::numeric_limits<std::uint32_t>::max()));
+    }
+
+    /// Each fails the Reading here.
+    template <class... Parts>
+    void fail(GraftStatus code, const Parts&... parts) const {
+        reading_->fail(failure(code, parts...), std::array{value_, owner_});
+    }
+    void expected(std::string_view what) const;
+    /// Returns whether the result or status was a success.
+    template <class Outcome>
+    bool check(const Outcome& outcome) const {
+        if (!outcome) {
+            fail(outcome.error().code, outcome.error().message);
+        }
+        return static_cast<bool>(outcome);
+    }
+
+    /// Overwrites `target` as a Decoder does. Returns whether all of it fitted.
+    bool decode(const Type& type, void* target, const FindActor& findActor) const;
+
+private:
+    Reading* reading_;
+    const Value* value_;
+    const Value* owner_;
+};
+
+}  // namespace graft::host

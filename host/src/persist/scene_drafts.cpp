@@ -1,0 +1,89 @@
+#include "persist/scene_drafts.hpp"
+
+#include <set>
+
+namespace graft::host {
+
+SceneDrafts::~SceneDrafts() {
+    // From the last, which leaves the free lists as they were.
+    for (auto draft = drafts_.rbegin(); draft != drafts_.rend(); ++draft) {
+        world_->drafts().discard(*draft, Handle::unseen);
+    }
+}
+
+GraftActor SceneDrafts::begin(Node entry) {
+    const ArchetypeIndex archetype = values_->archetypeOf(entry["archetype"]);
+    // Its layer waits for `commit`, since naming one makes it.
+    const Spawn spawn{.archetype = world_->storage().catalog().archetype(archetype).name,
+                      .name = entry["name"].text(),
+                      .active = entry["active"].flag(true)};
+    GraftActor draft = 0;
+    if (entry &&
+        entry.check(world_->errors().status(world_->drafts().begin(spawn, {}, {}, draft)))) {
+        drafts_.push_back(draft);
+        entries_.push_back(entry.value());
+    }
+    return draft;
+}
+
+void SceneDrafts::fill() {
+    values_->prefabs();
+    values_->archetypeOf(scene_->root()["player"]);
+    checkLayers();
+    for (std::size_t i = 0; scene_->root() && i < drafts_.size(); ++i) {
+        const Node entry = scene_->root().at(*entries_[i]);
+        const SceneValues::Recipe recipe = values_->actor(entry);
+        for (const SceneValues::Part& part : recipe.parts) {
+            entry.check(world_->errors().status(
+                world_->drafts().provide(drafts_[i], {part.type, part.value.data()})));
+        }
+    }
+}
+
+void SceneDrafts::checkLayers() const {
+    const Layers& layers = world_->storage().layers();
+    std::set<std::string_view> names;
+    for (const auto& [name, presented] : scene_->layers()) {
+        names.insert(name);
+    }
+    for (const Node entry : scene_->actors()) {
+        names.insert(entry["layer"].text());
+    }
+    for (const Layers::Layer& layer : layers.all()) {
+        names.insert(layer.name);
+    }
+    if (names.size() > Layers::limit) {
+        scene_->root().fail(GRAFT_ERROR_OVER_LIMIT, "a World has at most ", Layers::limit,
+                            " layers");
+    }
+}
+
+Status SceneDrafts::definePrefabs() {
+    const Invoker::Scope scope(world_->invoker());  // Destructors are plugin code too.
+    for (const auto& [name, recipe] : values_->prefabs()) {
+        Prefabs::Prefab& prefab = world_->prefabs().define(name, recipe.archetype);
+        for (const SceneValues::Part& part : recipe.parts) {
+            const std::optional<Stashed> kept = world_->storage().stash().put(
+                world_->storage().catalog(), part.type, part.value.data());
+            if (!kept) {
+                return valueOperationFailed(
+                    world_->storage().catalog().type(part.type).prototype->type());
+            }
+            prefab.parts.push_back({*kept, part.given});
+        }
+    }
+    return {};
+}
+
+Status SceneDrafts::commit() {
+    Storage& storage = world_->storage();
+    for (std::size_t i = 0; i < drafts_.size(); ++i) {
+        const Node entry = scene_->root().at(*entries_[i]);
+        storage.actors()[drafts_[i]].layer =
+            storage.layers().ensure(entry["layer"].text()).value_or(0);
+        world_->prefabs().tag(drafts_[i], world_->prefabs().find(entry["archetype"].text()));
+    }
+    return world_->errors().status(world_->drafts().commit(drafts_, {.entries = entries_}));
+}
+
+}  // namespace graft::host

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "dispatch/dispatcher.hpp"
+
+#include <memory>
+#include <string>
+
+namespace graft::host {
+
+/// Applies to the World what differs between a loaded scene's text and a new one, and leaves all
+/// else as the game has made it. A mistake in the text changes nothing. What the game then refuses,
+/// such as a vetoed removal, is a warning. Outside callbacks.
+Status editScene(Dispatcher& world, Levels::SceneId id, std::shared_ptr<const std::string> text);
+
+}  // namespace graft::host

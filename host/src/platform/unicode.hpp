@@ -1,0 +1,16 @@
+#pragma once
+
+#include <graft/host/result.hpp>
+
+#include <string>
+#include <string_view>
+
+namespace graft::host {
+
+/// The text of a JSON file as UTF-8. UTF-16 is known by its byte order mark, or else by the zero
+/// byte beside its first character. Anything else is left as it is.
+Result<std::string> asUtf8(std::string_view bytes);
+
+bool isUtf8(std::string_view bytes);
+
+}  // namespace graft::host

@@ -1,0 +1,23 @@
+// Scenes that come from files, and follow them.
+#pragma once
+
+#include "dispatch/dispatcher.hpp"
+
+#include <graft/host/world.hpp>
+
+#include <filesystem>
+#include <string_view>
+
+namespace graft::host {
+
+Status loadSceneFile(Dispatcher& world, const std::filesystem::path& file, SceneOptions options);
+
+/// Applies a new text to each scene that was loaded from `source`. Without one, it reads the file.
+Status reloadScenes(Dispatcher& world, std::string_view source,
+                    std::optional<std::string_view> text);
+
+/// Applies the files that have changed, and logs each mistake once. After `codeChanged`, those that
+/// were refused are tried again.
+void followSceneFiles(Dispatcher& world, bool codeChanged);
+
+}  // namespace graft::host

@@ -1,0 +1,84 @@
+#include "world/prefabs.hpp"
+
+#include "platform/text.hpp"
+#include "schema/decoder.hpp"
+
+namespace graft::host {
+
+const Prefabs::Prefab* Prefabs::find(std::string_view name) const {
+    const auto found = prefabs_.find(name);
+    if (found == prefabs_.end()) {
+        return nullptr;
+    }
+    const std::optional<ArchetypeIndex> rival = storage_->catalog().findArchetype(name);
+    return rival && storage_->catalog().archetype(*rival).owner != noPlugin ? nullptr
+                                                                            : &found->second;
+}
+
+Result<Prefabs::Resolved> Prefabs::resolve(std::string_view name) const {
+    const Catalog& catalog = storage_->catalog();
+    const Prefab* prefab = find(name);
+    const Result<ArchetypeIndex> index =
+        catalog.spawnable(prefab != nullptr ? catalog.archetype(prefab->archetype).name : name);
+    if (index) {
+        return Resolved{*index, prefab};
+    }
+    std::vector<std::string> names;
+    for (const auto& [known, unused] : prefabs_) {
+        names.push_back(known);
+    }
+    const bool hasHint = prefab != nullptr || index.error().message.ends_with("?)");
+    return failure(index.error().code, index.error().message,
+                   hasHint ? "" : suggestion(name, names));
+}
+
+Prefabs::Prefab& Prefabs::define(std::string_view name, ArchetypeIndex archetype) {
+    auto& [key, prefab] = *prefabs_.try_emplace(std::string(name)).first;
+    for (const Part& part : std::exchange(prefab, {key, archetype}).parts) {
+        storage_->stash().drop(part.value);
+    }
+    return prefab;
+}
+
+void Prefabs::tag(GraftActor actor, const Prefab* prefab) {
+    if (prefab != nullptr || of(actor) != nullptr) {
+        tags_.resize(std::max<std::size_t>(tags_.size(), indexOf(actor) + 1));
+        tags_[indexOf(actor)] = {actor, prefab};
+    }
+}
+
+void Prefabs::refresh() {
+    for (auto& [name, prefab] : prefabs_) {
+        for (Part& part : prefab.parts) {
+            if (!part.given.all && storage_->catalog().type(part.value.type).is(Role::component)) {
+                refresh(prefab.archetype, part);
+            }
+        }
+    }
+}
+
+void Prefabs::refresh(ArchetypeIndex archetype, Part& part) {
+    const Prototype& prototype = storage_->catalog().prototypeIn(archetype, part.value.type);
+    const Type& type = prototype.type();
+    Value defaults = prototype.defaults();
+    for (std::string& name : part.given.fields) {
+        const Field* field = findFieldOrFormer(type, name);
+        name = field != nullptr ? field->name : name;
+        defaults.erase(name);
+    }
+    // It can fail only if the plugin's own code does, which leaves an old default.
+    (void)Decoder().decode(type, storage_->stash()[part.value].value(), defaults, type.name);
+}
+
+void Prefabs::forgetValuesOf(TypeIndex type) {
+    for (auto& [name, prefab] : prefabs_) {
+        const auto found =
+            std::ranges::find(prefab.parts, type, [](const Part& part) { return part.value.type; });
+        if (found != prefab.parts.end()) {
+            storage_->stash().drop(found->value);
+            prefab.parts.erase(found);
+        }
+    }
+}
+
+}  // namespace graft::host
