@@ -7,9 +7,11 @@ find_library(DW_LIBRARY dw REQUIRED)
 
 # A folder includes only the folders above it here.
 add_library(graft_host STATIC
+    src/platform/checksum.cpp
     src/platform/child.cpp
     src/platform/crash_handler.cpp
     src/platform/directory_watch.cpp
+    src/platform/durable_file.cpp
     src/platform/files.cpp
     src/platform/guard.cpp
     src/platform/guarded_call.cpp
@@ -48,6 +50,7 @@ add_library(graft_host STATIC
     src/registry/behaviour.cpp
     src/registry/catalog.cpp
     src/registry/description_builder.cpp
+    src/registry/guests.cpp
     src/registry/linker.cpp
     src/registry/load_order.cpp
     src/registry/renames.cpp
@@ -62,6 +65,7 @@ add_library(graft_host STATIC
     src/world/sparse_pool.cpp
     src/world/stash.cpp
     src/world/storage.cpp
+    src/world/storage_builder.cpp
     src/world/storage_migration.cpp
     src/world/table.cpp
     src/dispatch/activity.cpp
@@ -93,21 +97,41 @@ add_library(graft_host STATIC
     src/dispatch/timers.cpp
     src/dispatch/workers.cpp
     src/dispatch/writes.cpp
+    src/persist/actor_runs.cpp
     src/persist/by_name.cpp
+    src/persist/bytes.cpp
+    src/persist/comparison.cpp
+    src/persist/conformer.cpp
     src/persist/document.cpp
+    src/persist/framing.cpp
     src/persist/json.cpp
+    src/persist/json_save.cpp
     src/persist/node.cpp
+    src/persist/recording.cpp
+    src/persist/restoration.cpp
+    src/persist/save_reader.cpp
+    src/persist/save_writer.cpp
+    src/persist/saved_holdings.cpp
+    src/persist/saved_queues.cpp
+    src/persist/saved_state.cpp
     src/persist/scene_drafts.cpp
     src/persist/scene_edit.cpp
     src/persist/scene_format.cpp
     src/persist/scene_loader.cpp
     src/persist/scene_matching.cpp
     src/persist/scene_values.cpp
+    src/persist/snapshot.cpp
+    src/persist/spelling.cpp
+    src/persist/stored_types.cpp
+    src/persist/timeline.cpp
+    src/persist/value_arrays.cpp
+    src/persist/value_difference.cpp
     src/persist/world_hash.cpp
     src/bridge/call.cpp
     src/bridge/creation_api.cpp
     src/bridge/entry.cpp
     src/bridge/events_api.cpp
+    src/bridge/inputs.cpp
     src/bridge/registrar_api.cpp
     src/bridge/scripting_api.cpp
     src/bridge/settings_api.cpp
@@ -124,10 +148,17 @@ add_library(graft_host STATIC
     src/modules/report.cpp
     src/modules/transaction.cpp
     src/modules/watcher.cpp
+    src/runtime/cast.cpp
     src/runtime/contents.cpp
+    src/runtime/history.cpp
+    src/runtime/replayer.cpp
     src/runtime/runtime.cpp
     src/runtime/scene_files.cpp
-    src/runtime/world.cpp)
+    src/runtime/understudy.cpp
+    src/runtime/world.cpp
+    src/runtime/world_home.cpp
+    src/runtime/world_inputs.cpp
+    src/runtime/world_saves.cpp)
 graft_unite_folders(graft_host src/bridge/registrar_api.cpp src/persist/json.cpp
                     src/platform/symbols.cpp src/platform/thread_pool.cpp)
 add_library(Graft::host ALIAS graft_host)

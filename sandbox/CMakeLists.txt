@@ -6,12 +6,15 @@ add_executable(graft-sandbox
     commands.cpp
     console.cpp
     console_line.cpp
+    game.cpp
     inspect.cpp
     main.cpp
     run.cpp
     status_line.cpp
     stop_signal.cpp
-    trace.cpp)
+    time_commands.cpp
+    trace.cpp
+    verify.cpp)
 graft_unite_folders(graft-sandbox command_line.cpp)
 target_link_libraries(graft-sandbox PRIVATE Graft::host CLI11::CLI11)
 target_compile_definitions(graft-sandbox PRIVATE GRAFT_VERSION="${PROJECT_VERSION}")

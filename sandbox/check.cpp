@@ -1,21 +1,14 @@
 #include "check.hpp"
 
+#include "printing.hpp"
+
 #include <graft/host/json.hpp>
 #include <graft/host/runtime.hpp>
 
-#include <algorithm>
 #include <iostream>
 
 namespace graft::sandbox {
 namespace {
-
-/// A message may hold a plugin's own words, which must not forge a line or steer the terminal.
-void printLine(std::string_view label, std::string text) {
-    std::replace_if(
-        text.begin(), text.end(), [](unsigned char byte) { return byte < ' ' || byte == 0x7f; },
-        '?');
-    std::cout << label << text << '\n';
-}
 
 void printPlan(const host::Report& report) {
     for (const std::string& line : describe(report)) {

@@ -14,7 +14,8 @@ constexpr const char* examples = R"(Examples:
   graft-sandbox run build/plugins --frames 600          simulate ten seconds at once
   graft-sandbox run build/plugins --headless --console  take commands from standard input
   graft-sandbox inspect build/plugins/game.so           show what a plugin registers
-  graft-sandbox check old/game.so new/game.so           show what a reload would do)";
+  graft-sandbox check old/game.so new/game.so           show what a reload would do
+  graft-sandbox verify build/plugins --scene level.json find state that a reload loses)";
 
 std::string checkCount(const std::string& text) {
     return parseCount(text) ? "" : "expected a whole number, found " + text;
@@ -66,7 +67,7 @@ void addSafety(CLI::App& run, RunOptions& options) {
 CLI::App* addCheck(CLI::App& app, CheckOptions& options) {
     CLI::App* check = app.add_subcommand(
         "check", "Show what a reload would do; fail if it would or could be refused");
-    check->add_option("OLD", options.before, "A plugin's file, or a directory of plugins")
+    check->add_option("OLD", options.before, "A plugin's file, a directory of plugins, or a save")
         ->required()
         ->type_name("");
     check->add_option("NEW", options.after, "What replaces it")->required()->type_name("");
@@ -74,23 +75,81 @@ CLI::App* addCheck(CLI::App& app, CheckOptions& options) {
     return check;
 }
 
-CLI::App* addRun(CLI::App& app, RunOptions& options) {
-    CLI::App* run = app.add_subcommand("run", "Run the plugins in some directories");
-    run->add_option("DIR", options.directories, "Directories of plugins")
-        ->required()
-        ->type_name("");
-    run->add_option("--scene", options.scenes, "A scene to start with; may be given again")
+/// The library would take a negative number for a very large one.
+template <class Store>
+CLI::Option* addCount(CLI::App& app, const std::string& name, Store store,
+                      const std::string& help) {
+    return app
+        .add_option_function<std::string>(
+            name, [store](const std::string& text) { store(parseCount(text).value_or(0)); }, help)
+        ->type_name("N")
+        ->check(checkCount);
+}
+
+void addGame(CLI::App& app, GameOptions& options) {
+    app.add_option("DIR", options.directories, "Directories of plugins")->required()->type_name("");
+    app.add_option("--scene", options.scenes, "A scene to start with; may be given again")
         ->type_name("FILE")
         ->allow_extra_args(false);
-    CLI::Option* frames =
-        run->add_option_function<std::string>(
-               "--frames", [&](const std::string& text) { options.frames = parseCount(text); },
-               "Simulate N frames without waiting, and exit")
-            ->type_name("N")
-            ->check(checkCount);
-    run->add_option("--dt", options.dt, "The length of a frame (default 1/60)")
+    app.add_option("--dt", options.dt, "The length of a frame (default 1/60)")
         ->type_name("SECONDS")
         ->check(checkSeconds);
+    addCount(
+        app, "--seed", [&](std::uint64_t seed) { options.seed = seed; },
+        "The seed of the World's random numbers (default 0)");
+}
+
+void addTime(CLI::App& run, RunOptions& options) {
+    const auto addFile = [&](const char* name, std::optional<std::filesystem::path>& file,
+                             const char* help) {
+        return run
+            .add_option_function<std::string>(
+                name, [&](const std::string& text) { file = text; }, help)
+            ->type_name("FILE");
+    };
+    CLI::Option* open = addFile("--open", options.open, "Go on from a save, in place of a scene");
+    addFile("--save", options.save, "Save at the end: as text if it is *.json, or else a snapshot");
+    addFile("--record", options.record, "Record the run, so that it can be replayed");
+    addFile("--replay", options.replay,
+            "Play a recording, in place of a scene; fail if the game differs")
+        ->excludes(open);
+    CLI::Option* history =
+        addCount(
+            run, "--history", [&](std::uint64_t frames) { options.history.frames = frames; },
+            "Keep this many frames, for `rewind`")
+            ->type_name("FRAMES");
+    constexpr unsigned mebibyte = 20;
+    addCount(
+        run, "--history-memory",
+        [&](std::uint64_t size) { options.history.memory = size << mebibyte; },
+        "The most that the history may take (default 256)")
+        ->type_name("MIB")
+        ->check(CLI::Range(1, 1 << mebibyte).description(""))
+        ->needs(history);
+    addCount(
+        run, "--checkpoint-every", [&](std::uint64_t frames) { options.history.interval = frames; },
+        "The frames from one checkpoint to the next (default 120)")
+        ->type_name("FRAMES")
+        ->check(CLI::Range(1, 1 << mebibyte).description(""))
+        ->needs(history);
+}
+
+CLI::App* addVerify(CLI::App& app, VerifyOptions& options) {
+    CLI::App* verify = app.add_subcommand(
+        "verify", "Run a game twice, once with a reload before every frame; fail if they differ");
+    addGame(*verify, options);
+    addCount(
+        *verify, "--frames", [&](std::uint64_t frames) { options.frames = frames; },
+        "How many frames to compare (default 300)");
+    return verify;
+}
+
+CLI::App* addRun(CLI::App& app, RunOptions& options) {
+    CLI::App* run = app.add_subcommand("run", "Run the plugins in some directories");
+    addGame(*run, options);
+    CLI::Option* frames = addCount(
+        *run, "--frames", [&](std::uint64_t count) { options.frames = count; },
+        "Simulate N frames without waiting, and exit");
     run->add_flag("--headless")->description("Run without a window, as this version always does");
     run->add_flag("--console", options.console,
                   "Read commands from standard input; frames advance only on `step`")
@@ -108,11 +167,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
            "Threads for parallel components, this one included (default: one for each core)")
         ->type_name("N")
         ->check(checkWorkers);
-    run->add_option_function<std::string>(
-           "--seed", [&](const std::string& text) { options.seed = *parseCount(text); },
-           "The seed of the World's random numbers (default 0)")
-        ->type_name("N")
-        ->check(checkCount);
+    addTime(*run, options);
     addSafety(*run, options);
     return run;
 }
@@ -136,18 +191,23 @@ Request parseCommandLine(int argc, const char* const* argv) {
 
     CheckOptions check;
     const CLI::App* checkCommand = addCheck(app, check);
+    VerifyOptions verify;
+    const CLI::App* verifyCommand = addVerify(app, verify);
 
     try {
         app.parse(argc, argv);
         // Checked here, so that a misspelt subcommand is named in the error above.
         if (app.get_subcommands().empty()) {
-            throw CLI::RequiredError("A subcommand, run, inspect or check,");
+            throw CLI::RequiredError("A subcommand, run, inspect, check or verify,");
         }
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::fine : ExitStatus::wrongCall;
     }
     if (checkCommand->parsed()) {
         return check;
+    }
+    if (verifyCommand->parsed()) {
+        return verify;
     }
     return runCommand->parsed() ? Request(run) : Request(inspect);
 }

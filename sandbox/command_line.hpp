@@ -7,7 +7,7 @@
 namespace graft::sandbox {
 
 /// An ExitStatus means that the call is dealt with: help or an error has been printed.
-using Request = std::variant<ExitStatus, RunOptions, InspectOptions, CheckOptions>;
+using Request = std::variant<ExitStatus, RunOptions, InspectOptions, CheckOptions, VerifyOptions>;
 
 Request parseCommandLine(int argc, const char* const* argv);
 

@@ -1,7 +1,7 @@
 #include "commands.hpp"
 
 #include "status_line.hpp"
-#include "stop_signal.hpp"
+#include "time_commands.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,31 +12,16 @@
 namespace graft::sandbox {
 namespace {
 
+using host::Force;
 using host::Value;
-using Reply = host::Result<Value>;
-using Force = host::Runtime::Force;
-
-Reply reply(const host::Status& status) {
-    return status ? Reply(Value()) : status.error();
-}
-
-Reply reply(const host::Report& report) {
-    if (report) {
-        return toValue(report);
-    }
-    host::Error error = report.refusals.front();
-    for (const host::Error& other : std::span(report.refusals).subspan(1)) {
-        error.message += "; " + other.message;
-    }
-    return error;
-}
+using sandbox::reply;
 
 Reply reply(const graft::Result& result) {
     return result ? Reply(Value()) : host::Error{result.status(), std::string(result.message())};
 }
 
 Reply reply(const Game& game, graft::Actor made) {
-    const graft::Result outcome = game.world.view().lastFailure();
+    const graft::Result outcome = game.world().view().lastFailure();
     return made.handle() != 0 ? Reply(Value::Handle{made.handle()}) : reply(outcome);
 }
 
@@ -56,91 +41,82 @@ Reply reply(const host::Result<std::vector<host::Parked>>& parked) {
 /// A larger count is beyond every limit, and the host says so.
 std::uint32_t narrowCount(const Arguments& arguments) {
     return static_cast<std::uint32_t>(
-        std::min<std::uint64_t>(arguments.count, std::numeric_limits<std::uint32_t>::max()));
+        std::min<std::uint64_t>(*arguments.count, std::numeric_limits<std::uint32_t>::max()));
 }
 
 graft::Actor actorOf(const Game& game, const Arguments& arguments) {
-    return {game.world.view().context(), arguments.actor};
+    return {game.world().view().context(), arguments.actor};
 }
 
 std::string_view optionalWord(const Arguments& arguments, std::size_t index) {
     return index < arguments.words.size() ? arguments.words[index] : std::string_view();
 }
 
-Reply step(const Game& game, const Arguments& arguments) {
-    host::Status outcome;
-    for (std::uint64_t frame = 0; frame < arguments.count && !stopRequested(); ++frame) {
-        game.runtime.applyChanges();
-        const host::Status status = game.world.step(game.dt);
-        outcome = outcome ? status : outcome;
-    }
-    return outcome ? Reply(game.world.frame()) : outcome.error();
-}
-
-Reply spawn(const Game& game, const Arguments& arguments) {
+Reply spawn(Game& game, const Arguments& arguments) {
     const host::Result<GraftActor> actor =
-        game.world.spawn({arguments.words[0], optionalWord(arguments, 1)});
+        game.world().spawn({arguments.words[0], optionalWord(arguments, 1)});
     return actor ? Reply(Value::Handle{*actor}) : actor.error();
 }
 
-Reply destroy(const Game& game, const Arguments& arguments) {
-    return reply(game.world.destroy(arguments.actor));
+Reply destroy(Game& game, const Arguments& arguments) {
+    return reply(game.world().destroy(arguments.actor));
 }
 
-Reply active(const Game& game, const Arguments& arguments) {
-    return reply(game.world.setActive(arguments.actor, arguments.on));
+Reply active(Game& game, const Arguments& arguments) {
+    return reply(game.world().setActive(arguments.actor, arguments.on));
 }
 
-Reply get(const Game& game, const Arguments& arguments) {
-    return game.world.get(arguments.actor, arguments.words[0], optionalWord(arguments, 1));
+Reply get(Game& game, const Arguments& arguments) {
+    return game.world().get(arguments.actor, arguments.words[0], optionalWord(arguments, 1));
 }
 
-Reply set(const Game& game, const Arguments& arguments) {
+Reply set(Game& game, const Arguments& arguments) {
     return reply(
-        game.world.set(arguments.actor, arguments.words[0], arguments.words[1], *arguments.json));
+        game.world().set(arguments.actor, arguments.words[0], arguments.words[1], *arguments.json));
 }
 
-Reply add(const Game& game, const Arguments& arguments) {
-    return reply(game.world.add(arguments.actor, arguments.words[0]));
+Reply add(Game& game, const Arguments& arguments) {
+    return reply(game.world().add(arguments.actor, arguments.words[0]));
 }
 
-Reply remove(const Game& game, const Arguments& arguments) {
-    return reply(game.world.remove(arguments.actor, arguments.words[0]));
+Reply remove(Game& game, const Arguments& arguments) {
+    return reply(game.world().remove(arguments.actor, arguments.words[0]));
 }
 
-Reply enable(const Game& game, const Arguments& arguments) {
-    return reply(game.world.setEnabled(arguments.actor, arguments.words[0], arguments.on));
+Reply enable(Game& game, const Arguments& arguments) {
+    return reply(game.world().setEnabled(arguments.actor, arguments.words[0], arguments.on));
 }
 
-Reply send(const Game& game, const Arguments& arguments) {
-    return reply(game.world.send(arguments.actor, arguments.words[0],
-                                 arguments.json.value_or(Value::Object{})));
+Reply send(Game& game, const Arguments& arguments) {
+    return reply(game.world().send(arguments.actor, arguments.words[0],
+                                   arguments.json.value_or(Value::Object{})));
 }
 
-Reply emit(const Game& game, const Arguments& arguments) {
-    return reply(game.world.emit(arguments.words[0], arguments.json.value_or(Value::Object{})));
+Reply emit(Game& game, const Arguments& arguments) {
+    return reply(game.world().emit(arguments.words[0], arguments.json.value_or(Value::Object{})));
 }
 
-Reply pool(const Game& game, const Arguments& arguments) {
+Reply pool(Game& game, const Arguments& arguments) {
     return reply(
-        game.world.view()
+        game.world()
+            .view()
             .pool(arguments.words[0])
             .create({.size = narrowCount(arguments), .grows = arguments.words.size() > 1}));
 }
 
-Reply acquire(const Game& game, const Arguments& arguments) {
-    return reply(
-        game, game.world.view().acquire(arguments.words[0], {.name = optionalWord(arguments, 1)}));
+Reply acquire(Game& game, const Arguments& arguments) {
+    return reply(game, game.world().view().acquire(arguments.words[0],
+                                                   {.name = optionalWord(arguments, 1)}));
 }
 
-Reply cloneActor(const Game& game, const Arguments& arguments) {
-    return reply(game, game.world.view().clone(actorOf(game, arguments),
-                                               {.name = optionalWord(arguments, 0)}));
+Reply cloneActor(Game& game, const Arguments& arguments) {
+    return reply(game, game.world().view().clone(actorOf(game, arguments),
+                                                 {.name = optionalWord(arguments, 0)}));
 }
 
-Reply components(const Game& game, const Arguments& arguments) {
+Reply components(Game& game, const Arguments& arguments) {
     const host::Result<std::vector<std::string_view>> names =
-        game.world.components(arguments.actor);
+        game.world().components(arguments.actor);
     if (!names) {
         return names.error();
     }
@@ -151,28 +127,28 @@ Reply components(const Game& game, const Arguments& arguments) {
     return Value(list);
 }
 
-Reply resource(const Game& game, const Arguments& arguments) {
+Reply resource(Game& game, const Arguments& arguments) {
     if (arguments.json) {
         return reply(
-            game.world.setResource(arguments.words[0], arguments.words[1], *arguments.json));
+            game.world().setResource(arguments.words[0], arguments.words[1], *arguments.json));
     }
-    return game.world.getResource(arguments.words[0], optionalWord(arguments, 1));
+    return game.world().getResource(arguments.words[0], optionalWord(arguments, 1));
 }
 
-Reply detail(const Game& game, const Arguments& arguments) {
+Reply detail(Game& game, const Arguments& arguments) {
     return reply(actorOf(game, arguments).setLevelOfDetail(narrowCount(arguments)));
 }
 
-Reply pauseWorld(const Game& game, const Arguments& arguments) {
-    return reply(game.world.view().clock().setPaused(arguments.on));
+Reply pauseWorld(Game& game, const Arguments& arguments) {
+    return reply(game.world().view().clock().setPaused(arguments.on));
 }
 
-Reply timeScale(const Game& game, const Arguments& arguments) {
-    return reply(game.world.view().clock().setTimeScale(arguments.number));
+Reply timeScale(Game& game, const Arguments& arguments) {
+    return reply(game.world().view().clock().setTimeScale(arguments.number));
 }
 
-Reply readClock(const Game& game, const Arguments& /*arguments*/) {
-    const graft::Clock clock = game.world.view().clock();
+Reply readClock(Game& game, const Arguments& /*arguments*/) {
+    const graft::Clock clock = game.world().view().clock();
     return Value(Value::Object{{"frame", clock.frame()},
                                {"time", clock.time()},
                                {"paused", clock.paused()},
@@ -182,38 +158,38 @@ Reply readClock(const Game& game, const Arguments& /*arguments*/) {
                                {"postponedMessages", clock.postponedMessages()}});
 }
 
-Reply present(const Game& game, const Arguments& arguments) {
-    return reply(game.world.setPresented(arguments.words[0], arguments.on));
+Reply present(Game& game, const Arguments& arguments) {
+    return reply(game.world().setPresented(arguments.words[0], arguments.on));
 }
 
-Reply loadScene(const Game& game, const Arguments& arguments) {
-    return reply(game.world.loadScene(arguments.words[0], game.sceneOptions));
+Reply loadScene(Game& game, const Arguments& arguments) {
+    return reply(game.world().loadScene(arguments.words[0], {game.options().strict}));
 }
 
-Reply reloadScene(const Game& game, const Arguments& arguments) {
-    return reply(game.world.reloadScene(arguments.words[0]));
+Reply reloadScene(Game& game, const Arguments& arguments) {
+    return reply(game.world().reloadScene(arguments.words[0]));
 }
 
-Reply unloadScene(const Game& game, const Arguments& arguments) {
-    return reply(game.world.unloadScene(arguments.words[0]));
+Reply unloadScene(Game& game, const Arguments& arguments) {
+    return reply(game.world().unloadScene(arguments.words[0]));
 }
 
-Reply count(const Game& game, const Arguments& arguments) {
+Reply count(Game& game, const Arguments& arguments) {
     const host::Result<std::size_t> actors =
-        arguments.words.empty() ? game.world.count() : game.world.count(arguments.words[0]);
+        arguments.words.empty() ? game.world().count() : game.world().count(arguments.words[0]);
     return actors ? Reply(*actors) : actors.error();
 }
 
 /// As a string, since many JSON readers round large integers.
-Reply hash(const Game& game, const Arguments& /*arguments*/) {
+Reply hash(Game& game, const Arguments& /*arguments*/) {
     std::ostringstream digits;
-    digits << std::hex << std::setfill('0') << std::setw(16) << game.world.hash();
+    digits << std::hex << std::setfill('0') << std::setw(16) << game.world().hash();
     return Value(digits.str());
 }
 
-Reply plugins(const Game& game, const Arguments& /*arguments*/) {
+Reply plugins(Game& game, const Arguments& /*arguments*/) {
     Value::List list;
-    for (const host::PluginStatus& plugin : game.runtime.plugins()) {
+    for (const host::PluginStatus& plugin : game.runtime().plugins()) {
         list.emplace_back(Value::Object{{"name", plugin.name},
                                         {"version", plugin.version},
                                         {"generation", plugin.generation},
@@ -222,34 +198,34 @@ Reply plugins(const Game& game, const Arguments& /*arguments*/) {
     return Value(list);
 }
 
-Reply load(const Game& game, const Arguments& arguments) {
-    return reply(
-        game.runtime.load(arguments.words[0], arguments.words.size() > 1 ? Force::yes : Force::no));
+Reply load(Game& game, const Arguments& arguments) {
+    return reply(game.runtime().load(arguments.words[0],
+                                     arguments.words.size() > 1 ? Force::yes : Force::no));
 }
 
-Reply unload(const Game& game, const Arguments& arguments) {
+Reply unload(Game& game, const Arguments& arguments) {
     using Cascade = host::Runtime::Cascade;
-    return reply(game.runtime.unload(arguments.words[0],
-                                     arguments.words.size() > 1 ? Cascade::yes : Cascade::no));
+    return reply(game.runtime().unload(arguments.words[0],
+                                       arguments.words.size() > 1 ? Cascade::yes : Cascade::no));
 }
 
-Reply reload(const Game& game, const Arguments& arguments) {
+Reply reload(Game& game, const Arguments& arguments) {
     std::vector<std::string> names = arguments.words;
     const Force force = std::erase(names, "--force") > 0 ? Force::yes : Force::no;
-    return reply(game.runtime.reload(names, force));
+    return reply(game.runtime().reload(names, force));
 }
 
-Reply resume(const Game& game, const Arguments& arguments) {
-    return reply(game.runtime.resume(arguments.words[0]));
+Reply resume(Game& game, const Arguments& arguments) {
+    return reply(game.runtime().resume(arguments.words[0]));
 }
 
-Reply lastReport(const Game& game, const Arguments& /*arguments*/) {
-    return toValue(game.runtime.lastReport());
+Reply lastReport(Game& game, const Arguments& /*arguments*/) {
+    return toValue(game.runtime().lastReport());
 }
 
-Reply faults(const Game& game, const Arguments& /*arguments*/) {
+Reply faults(Game& game, const Arguments& /*arguments*/) {
     Value::List list;
-    for (const host::PluginStatus& plugin : game.runtime.plugins()) {
+    for (const host::PluginStatus& plugin : game.runtime().plugins()) {
         if (plugin.fault) {
             list.push_back(toValue(*plugin.fault));
         }
@@ -257,15 +233,15 @@ Reply faults(const Game& game, const Arguments& /*arguments*/) {
     return Value(list);
 }
 
-Reply parked(const Game& game, const Arguments& /*arguments*/) {
-    return reply(game.world.parked());
+Reply parked(Game& game, const Arguments& /*arguments*/) {
+    return reply(game.world().parked());
 }
 
-Reply purge(const Game& game, const Arguments& arguments) {
-    return reply(game.world.purge(optionalWord(arguments, 0), optionalWord(arguments, 1)));
+Reply purge(Game& game, const Arguments& arguments) {
+    return reply(game.world().purge(optionalWord(arguments, 0), optionalWord(arguments, 1)));
 }
 
-Reply help(const Game& /*game*/, const Arguments& /*arguments*/) {
+Reply help(Game& /*game*/, const Arguments& /*arguments*/) {
     Value::List usages;
     for (const Command& command : commands()) {
         usages.emplace_back(std::string(command.usage));
@@ -274,7 +250,6 @@ Reply help(const Game& /*game*/, const Arguments& /*arguments*/) {
 }
 
 constexpr auto table = std::to_array<Command>({
-    {"step [N]", step},
     {"spawn ARCHETYPE [NAME]", spawn},
     {"destroy ACTOR", destroy},
     {"active ACTOR true|false", active},
@@ -314,8 +289,28 @@ constexpr auto table = std::to_array<Command>({
 
 }  // namespace
 
+Reply reply(const host::Status& status) {
+    return status ? Reply(Value()) : status.error();
+}
+
+Reply reply(const host::Report& report) {
+    if (report) {
+        return toValue(report);
+    }
+    host::Error error = report.refusals.front();
+    for (const host::Error& other : std::span(report.refusals).subspan(1)) {
+        error.message += "; " + other.message;
+    }
+    return error;
+}
+
 std::span<const Command> commands() {
-    return table;
+    static const std::vector<Command> all = [] {
+        std::vector<Command> joined(timeCommands().begin(), timeCommands().end());
+        joined.insert(joined.end(), table.begin(), table.end());
+        return joined;
+    }();
+    return all;
 }
 
 }  // namespace graft::sandbox

@@ -1,7 +1,7 @@
 // What each console command does.
 #pragma once
 
-#include <graft/host/runtime.hpp>
+#include "game.hpp"
 
 #include <optional>
 #include <span>
@@ -11,22 +11,14 @@
 
 namespace graft::sandbox {
 
-/// What commands act on.
-struct Game {
-    host::Runtime& runtime;
-    host::World& world;
-    double dt;
-    host::SceneOptions sceneOptions;
-};
-
 /// A command's arguments, checked against its usage.
 struct Arguments {
     /// The first ACTOR.
     GraftActor actor = 0;
     /// The other words; an optional one that was left out is missing.
     std::vector<std::string> words;
-    /// N or SIZE.
-    std::uint64_t count = 1;
+    /// N, SIZE or FRAMES.
+    std::optional<std::uint64_t> count;
     /// NUMBER.
     double number = 0;
     /// true|false.
@@ -35,10 +27,15 @@ struct Arguments {
     std::optional<host::Value> json;
 };
 
+using Reply = host::Result<host::Value>;
+
+Reply reply(const host::Status& status);
+Reply reply(const host::Report& report);
+
 struct Command {
     /// Such as "get ACTOR COMPONENT [FIELD]". It is both the help text and the grammar.
     std::string_view usage;
-    host::Result<host::Value> (*run)(const Game& game, const Arguments& arguments);
+    Reply (*run)(Game& game, const Arguments& arguments);
 };
 
 std::span<const Command> commands();

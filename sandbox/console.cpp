@@ -36,12 +36,12 @@ Status readArgument(const Game& game, const Command& command, const std::string&
     }
     bool fits = true;
     if (placeholder == "ACTOR") {
-        const Result<GraftActor> actor = game.world.find(*word);
+        const Result<GraftActor> actor = game.world().find(*word);
         arguments.actor = actor ? *actor : 0;
         return actor ? Status() : actor.error();
     }
     std::string wanted = placeholder;
-    if (placeholder == "N" || placeholder == "SIZE") {
+    if (placeholder == "N" || placeholder == "SIZE" || placeholder == "FRAMES") {
         fits = parseCount(*word).has_value();
         arguments.count = parseCount(*word).value_or(0);
         wanted = "a whole number";
@@ -60,7 +60,7 @@ Status readArgument(const Game& game, const Command& command, const std::string&
     return fits ? Status() : misuse(command, "\"" + *word + "\" is not " + wanted);
 }
 
-Result<Value> runCommand(const Game& game, const Command& command, std::string_view placeholders,
+Result<Value> runCommand(Game& game, const Command& command, std::string_view placeholders,
                          std::string_view line) {
     Arguments arguments;
     while (!placeholders.empty()) {
@@ -82,7 +82,7 @@ Result<Value> runCommand(const Game& game, const Command& command, std::string_v
                         : misuse(command, "there is too much: " + std::string(line));
 }
 
-Result<Value> runLine(const Game& game, std::string_view line) {
+Result<Value> runLine(Game& game, std::string_view line) {
     const Result<std::string> name = takeWord(line);
     if (!name) {
         return name.error();
@@ -99,7 +99,7 @@ Result<Value> runLine(const Game& game, std::string_view line) {
 
 }  // namespace
 
-void runConsole(const Game& game, std::istream& input, std::ostream& output) {
+void runConsole(Game& game, std::istream& input, std::ostream& output) {
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     for (std::string line; !stopRequested() && std::getline(input, line);) {
         const Result<Value> result =

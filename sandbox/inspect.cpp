@@ -72,6 +72,7 @@ void print(const PluginContents& plugin) {
     printList("  uses: ", plugin.uses);
     printList("  callbacks: ", plugin.callbacks);
     std::cout << (plugin.staysMapped ? "  stays mapped\n" : "");
+    std::cout << (plugin.inexact ? "  is inexact\n" : "");
     printWithHooks("component", plugin.components);
     printWithHooks("script", plugin.scripts);
     printWithHooks("swarm", plugin.swarms);

@@ -2,6 +2,7 @@
 #include "command_line.hpp"
 #include "inspect.hpp"
 #include "run.hpp"
+#include "verify.hpp"
 
 #include <exception>
 #include <iostream>
@@ -18,6 +19,9 @@ ExitStatus carryOut(const Request& request) {
     }
     if (const auto* options = std::get_if<CheckOptions>(&request)) {
         return check(*options);
+    }
+    if (const auto* options = std::get_if<VerifyOptions>(&request)) {
+        return verify(*options);
     }
     return std::get<ExitStatus>(request);
 }

@@ -12,21 +12,34 @@ namespace graft::sandbox {
 
 enum class ExitStatus { fine = 0, failure = 1, wrongCall = 2 };
 
-struct RunOptions {
+/// What `run` and `verify` have in common.
+struct GameOptions {
     std::vector<std::filesystem::path> directories;
     std::vector<std::filesystem::path> scenes;
+    double dt = 1.0 / 60;
+    std::uint64_t seed = 0;
+};
+
+struct RunOptions : GameOptions {
     /// With a number of frames, time is simulated and not waited for.
     std::optional<std::uint64_t> frames;
-    double dt = 1.0 / 60;
+    std::optional<std::filesystem::path> open;
+    std::optional<std::filesystem::path> save;
+    std::optional<std::filesystem::path> record;
+    std::optional<std::filesystem::path> replay;
+    host::HistoryOptions history{.frames = 0};
     bool watch = true;
     bool console = false;
     bool strict = false;
     bool trace = false;
     /// Zero means one for each core.
     unsigned workers = 0;
-    std::uint64_t seed = 0;
     host::FaultOptions faults;
     double probeLimit = host::RuntimeOptions().probeLimit;
+};
+
+struct VerifyOptions : GameOptions {
+    std::uint64_t frames = 300;
 };
 
 struct InspectOptions {

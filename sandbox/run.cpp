@@ -37,21 +37,50 @@ private:
     Clock::time_point due_ = Clock::now();
 };
 
-/// Returns false if a plugin faulted.
-bool play(host::Runtime& runtime, host::World& world, const RunOptions& options,
-          StatusLine& status) {
+/// Returns false if a plugin faulted, or a replay went wrong.
+bool play(Game& game, StatusLine& status, const host::LogSink& log) {
+    const RunOptions& options = game.options();
+    const auto isOver = [&](std::uint64_t frames) {
+        return options.frames ? frames == *options.frames : options.replay && !game.isReplaying();
+    };
     Pacer pacer(options.dt);
     bool faultless = true;
-    while (!stopRequested() && options.frames != world.frame()) {
-        faultless = runtime.applyChanges().faults.empty() && faultless;
-        faultless = world.step(options.dt) && faultless;
-        status.update(runtime, world);
-        if (!options.frames) {
+    for (std::uint64_t frames = 0; !stopRequested() && !isOver(frames); ++frames) {
+        faultless = game.runtime().applyChanges().faults.empty() && faultless;
+        const host::Status frame = game.advance();
+        faultless = frame && faultless;
+        // A fault has been logged, and the game goes on.
+        if (!frame && frame.error().code != GRAFT_ERROR_FAULT &&
+            frame.error().code != GRAFT_ERROR_EXCEPTION) {
+            log({host::LogLevel::error, "graft", frame.error().message});
+            break;
+        }
+        status.update(game.runtime(), game.world());
+        if (!options.frames && !options.replay) {
             pacer.wait();
         }
     }
-    status.finish(runtime, world);
-    return faultless;
+    status.finish(game.runtime(), game.world());
+    return faultless && !game.hasDiverged();
+}
+
+host::Result<host::World*> makeWorld(host::Runtime& runtime, const RunOptions& options,
+                                     const host::LogSink& log) {
+    if (options.open || options.replay) {
+        if (!options.scenes.empty()) {
+            log({host::LogLevel::info, "graft",
+                 "the scene is not loaded, since the game is restored"});
+        }
+        return options.open ? runtime.openWorld(*options.open)
+                            : runtime.openRecordedWorld(*options.replay);
+    }
+    host::World& world = runtime.createWorld({options.seed});
+    for (const std::filesystem::path& file : options.scenes) {
+        if (const host::Status scene = world.loadScene(file, {options.strict}); !scene) {
+            return scene.error();
+        }
+    }
+    return &world;
 }
 
 bool anySuspended(const host::Runtime& runtime) {
@@ -85,23 +114,34 @@ ExitStatus run(const RunOptions& options) {
     if (runtime.plugins().empty()) {
         log({host::LogLevel::warning, "graft", "there are no plugins (*.so) in the directories"});
     }
-    host::World& world = runtime.createWorld({options.seed});
-    for (const std::filesystem::path& file : options.scenes) {
-        if (const host::Status scene = world.loadScene(file, {options.strict}); !scene) {
-            log({host::LogLevel::error, "graft", scene.error().message});
-            return ExitStatus::failure;
+    const auto succeeded = [&](const auto& outcome) {
+        if (!outcome) {
+            log({host::LogLevel::error, "graft", outcome.error().message});
         }
+        return static_cast<bool>(outcome);
+    };
+    const host::Result<host::World*> first = makeWorld(runtime, options, log);
+    if (!succeeded(first)) {
+        return ExitStatus::failure;
+    }
+    host::World& world = **first;
+    if ((options.history.frames != 0 && !succeeded(world.keepHistory(options.history))) ||
+        (options.record && !succeeded(world.record(*options.record)))) {
+        return ExitStatus::failure;
     }
     if (options.watch) {
         runtime.watch();
     }
 
     bool fine = loaded && !anySuspended(runtime);
+    Game game(runtime, world, options);
     if (options.console) {
-        runConsole({runtime, world, options.dt, {options.strict}}, std::cin, std::cout);
+        runConsole(game, std::cin, std::cout);
     } else {
-        fine = play(runtime, world, options, status) && !anySuspended(runtime) && fine;
+        fine = play(game, status, log) && !anySuspended(runtime) && fine;
     }
+    fine = succeeded(world.stopRecording()) && fine;
+    fine = (!options.save || succeeded(game.world().save(*options.save))) && fine;
     return fine ? ExitStatus::fine : ExitStatus::failure;
 }
 

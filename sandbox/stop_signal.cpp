@@ -18,6 +18,7 @@ void catchStopSignals() {
     struct sigaction action {};
     action.sa_handler = requestStop;
     sigaction(SIGPIPE, &action, nullptr);
+    (void)std::signal(SIGXFSZ, SIG_IGN);  // So that a save beyond a quota only fails.
     action.sa_flags = static_cast<int>(SA_RESETHAND);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
         struct sigaction inherited {};

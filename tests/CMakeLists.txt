@@ -1,5 +1,6 @@
 find_package(GTest 1.12 REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_package(Boost REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(fixtures)
@@ -74,12 +75,15 @@ add_tests(main
     host/modules/unload_test.cpp
     host/modules/watcher_test.cpp
     host/modules/writers_test.cpp
+    host/persist/damage_test.cpp
     host/persist/hash_test.cpp
     host/persist/prefabs_test.cpp
+    host/persist/save_test.cpp
     host/persist/scene_edit_test.cpp
     host/persist/scene_test.cpp
     host/persist/scene_text_test.cpp
     host/runtime/embedding_test.cpp
+    host/runtime/history_test.cpp
     host/schema/late_rename_test.cpp
     host/schema/migration_test.cpp
     host/schema/parking_test.cpp
@@ -97,10 +101,11 @@ add_tests(main
     sandbox/console_test.cpp
     sandbox/faults_test.cpp
     sandbox/run_test.cpp
+    sandbox/saves_test.cpp
     sdk/compile_test.cpp
     sdk/package_test.cpp
     sdk/world_test.cpp)
-target_link_libraries(graft-main-tests PRIVATE fixture_backstage rapidcheck)
+target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage rapidcheck)
 add_dependencies(graft-main-tests fixtures graft-sandbox arena announcer samples)
 
 # On their own, so that the `thread` preset has little to build.

@@ -2,7 +2,8 @@ find_package(benchmark 1.7 REQUIRED)
 
 graft_add_plugin(bench_motion SOURCES motion_plugin.cpp)
 
-add_executable(graft-bench reload_bench.cpp tick_bench.cpp plain_loop.cpp)
+add_executable(graft-bench reload_bench.cpp tick_bench.cpp history_bench.cpp loading_bench.cpp
+               plain_loop.cpp)
 target_link_libraries(graft-bench PRIVATE Graft::host benchmark::benchmark_main)
 target_compile_definitions(graft-bench PRIVATE MOTION_PLUGIN="$<TARGET_FILE:bench_motion>"
                            FIXTURES="${PROJECT_BINARY_DIR}/tests/fixtures")

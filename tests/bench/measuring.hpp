@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <iostream>
 #include <vector>
@@ -11,6 +12,13 @@ inline void require(bool condition, const char* problem) {
         std::cerr << problem << '\n';
         std::abort();
     }
+}
+
+template <class Work>
+double secondsOf(Work work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 inline double median(std::vector<double> values) {

@@ -7,8 +7,6 @@
 
 #include <benchmark/benchmark.h>
 
-#include <chrono>
-
 #include <vector>
 
 namespace {
@@ -19,12 +17,12 @@ constexpr int framesPerTurn = 50;
 
 template <class Frame>
 double secondsPerFrame(Frame frame) {
-    const auto start = std::chrono::steady_clock::now();
-    for (int i = 0; i < framesPerTurn; ++i) {
-        frame();
-    }
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
-           framesPerTurn;
+    const double seconds = secondsOf([&] {
+        for (int i = 0; i < framesPerTurn; ++i) {
+            frame();
+        }
+    });
+    return seconds / framesPerTurn;
 }
 
 void tickAgainstPlainLoop(benchmark::State& state) {

@@ -35,7 +35,7 @@ check(host/include "${public}" "public headers show nothing private")
 check(sandbox "${public}|${sibling}|${system}|<CLI/CLI\\.hpp>"
       "the sandbox uses only the host's public headers")
 
-check(host/src/platform "${public}|${system}|<(boost/(asio|core|dll|locale)|spdlog)/.*>|<backward\\.hpp>|\"platform/${name}\\.hpp\""
+check(host/src/platform "${public}|${system}|<(boost/(asio|core|dll|locale)|spdlog)/.*>|<(backward|boost/crc)\\.hpp>|\"platform/${name}\\.hpp\""
       "platform is the lowest folder")
 set(layers platform)
 foreach(layer schema registry world dispatch persist bridge modules runtime)

@@ -192,7 +192,8 @@ private:
             case Verb::remove:
                 return edit(actor, request.component, request.verb == Verb::add);
             case Verb::reload:
-                return reload(request.flag);
+                return depth_ == 0 && request.component != 'A' ? restore(request.flag)
+                                                               : reload(request.flag);
             case Verb::stir:
                 return stir(actor, known.empty() ? 0 : known.front(), type, request.flag);
             case Verb::step:
@@ -246,6 +247,15 @@ private:
         model_.expect(report.outcome == (depth_ > 0 ? host::Report::Outcome::deferred
                                                     : host::Report::Outcome::applied),
                       0, "a reload had the wrong outcome");
+    }
+
+    /// To the model, saving and opening is no different from a reload.
+    void restore(bool asJson) {
+        const std::string save =
+            must(world_->saveBytes(asJson ? host::SaveFormat::json : host::SaveFormat::snapshot));
+        reloading_ = true;
+        must(world_->openBytes(save, "save"));
+        reloading_ = false;
     }
 
     /// Raises the events that change nothing in the model, so that their hooks run too. It does not

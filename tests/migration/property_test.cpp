@@ -12,8 +12,8 @@
 namespace graft::test {
 namespace {
 
+using host::Force;
 using host::Value;
-using Force = host::Runtime::Force;
 
 class Trial {
 public:
@@ -32,7 +32,6 @@ public:
     void run() {
         const Force force = Inventor::below(3) == 2 ? Force::yes : Force::no;
         const std::optional<std::vector<Value>> expected = predict(force);
-        const std::uint64_t hash = world_->hash();
         const host::Report report = change(force);
         RC_LOG() << outcome(report) << '\n';
         RC_ASSERT(static_cast<bool>(report) == expected.has_value());
@@ -41,7 +40,7 @@ public:
             expectParkedFieldsToReturn();
         } else {
             RC_ASSERT(report.refusals.at(0).code == GRAFT_ERROR_DATA_LOSS);
-            RC_ASSERT(world_->hash() == hash);
+            RC_ASSERT(world_->hash() == hash_);
         }
     }
 
@@ -59,17 +58,38 @@ private:
         return expected;
     }
 
-    /// By a reload, or by way of an unload. `check` must have warned of a refusal.
+    /// By a reload, by way of an unload, or by way of a save. `check` must have warned of a
+    /// refusal.
     host::Report change(Force force) {
         const fs::path file = installShape(after_, scratch_.path());
         const host::Report plan = must(runtime_.check(scratch_ / "old", file));
         seen_->insert(plan.risks.empty() ? "safe" : "risky");
         RC_ASSERT(!plan.risks.empty() || predict(Force::no).has_value());
-        if (Inventor::below(3) != 2) {
+        hash_ = world_->hash();
+        const std::size_t way = Inventor::below(5);
+        if (way >= 3) {
+            return openInNextBuild(way == 3 ? host::SaveFormat::json : host::SaveFormat::snapshot,
+                                   force);
+        }
+        if (way != 2) {
             return runtime_.reload({"shapeshifter"}, force);
         }
         must(runtime_.unload("shapeshifter"));
         return runtime_.load("shapeshifter", force);
+    }
+
+    host::Report openInNextBuild(host::SaveFormat format, Force force) {
+        seen_->insert(format == host::SaveFormat::json ? "json" : "snapshot");
+        const std::string save = must(world_->saveBytes(format));
+        must(world_->openBytes(save, "save"));
+        RC_ASSERT(world_->hash() == hash_);
+        RC_ASSERT(must(world_->saveBytes(format)) == save);
+        for (const GraftActor actor : actors_) {
+            must(world_->destroy(actor));
+        }
+        must(runtime_.reload({"shapeshifter"}));
+        hash_ = world_->hash();
+        return world_->openBytes(save, "save", force);
     }
 
     void expectValues(const std::vector<Value>& expected) const {
@@ -108,11 +128,13 @@ private:
     host::World* world_ = &runtime_.createWorld();
     std::vector<GraftActor> actors_;
     std::vector<Value> values_;
+    /// Just before the change.
+    std::uint64_t hash_ = 0;
 };
 
 TEST(Migration, OfRandomValuesBetweenRandomTypesAgreesWithTheModel) {
     std::set<std::string> seen;
-    ASSERT_TRUE(holds(400, 100, [&] { Trial(seen).run(); }));
+    ASSERT_TRUE(holds(600, 100, [&] { Trial(seen).run(); }));
     for (const char* word : {"added",   "kept",     "renamed",
                              "retuned", "reset",    "refused",
                              "parked",  "shrunk",   "alternative retyped",
@@ -121,7 +143,8 @@ TEST(Migration, OfRandomValuesBetweenRandomTypesAgreesWithTheModel) {
                              "double",  "actor",    "string",
                              "enum",    "flags",    "array",
                              "list",    "optional", "map",
-                             "variant", "codec",    "struct"}) {
+                             "variant", "codec",    "struct",
+                             "json",    "snapshot"}) {
         EXPECT_TRUE(seen.contains(word)) << word;
     }
 }

@@ -48,6 +48,13 @@ TEST_P(Sample, LogsWhatItsCommentSays) {
         contains(readText(GRAFT_SOURCE_DIR "/docs/plugins.md"), "samples/" + GetParam() + ".cpp"));
 }
 
+TEST_P(Sample, PlaysTheSameWithAReloadBeforeEveryFrame) {
+    const std::string log =
+        outcomeOf({"verify", GRAFT_BINARY_DIR "/samples/" + GetParam(), "--frames", "70"});
+    EXPECT_TRUE(contains(log, "exit 0"));
+    EXPECT_TRUE(contains(log, "reloading changes nothing in 70 frames"));
+}
+
 INSTANTIATE_TEST_SUITE_P(Samples, Sample, testing::ValuesIn(sampleNames()),
                          [](const auto& each) { return each.param; });
 

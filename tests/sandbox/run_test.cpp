@@ -155,7 +155,7 @@ TEST(Run, SaysSoWhenThereIsNothingToRun) {
 }
 
 TEST(CommandLine, ExitsWithTwoOnAWrongCall) {
-    EXPECT_TRUE(ends(2, "run, inspect or check", {}));
+    EXPECT_TRUE(ends(2, "run, inspect, check or verify", {}));
     EXPECT_TRUE(ends(2, "fly", {"fly"}));
     EXPECT_TRUE(ends(2, "DIR is required", {"run"}));
     EXPECT_TRUE(ends(2, "--fast", {"run", demo, "--fast"}));

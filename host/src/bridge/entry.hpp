@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bridge/call.hpp"
+#include "bridge/inputs.hpp"
 
 #include <exception>
 #include <tuple>
@@ -86,6 +87,23 @@ void readArgumentAhead([[maybe_unused]] Argument argument) {
     }
 }
 
+/// For a call from outside callbacks on a World that keeps its history.
+template <class... Args>
+GraftStatus callJournaled(GraftStatus (*function)(Call, Args...), AnyEntry entry, Call call,
+                          Args... args) {
+    const std::string_view name = inputNameOf(entry);
+    if (name.empty()) {
+        return function(call, args...);
+    }
+    Journal& journal = *call.world().journal();
+    journal.beforeInput();
+    ArgumentWriter write(call, name);
+    (write(args), ...);
+    const GraftStatus status = function(call, args...);
+    journal.afterInput(write.finish(), status);
+    return status;
+}
+
 /// Makes a table entry of `function(Call, args...)`. No exception leaves it.
 template <auto function, Access access = Access::nowhereElse, class... Args>
 GraftStatus entry(GraftWorld* world, Args... args) noexcept {
@@ -100,8 +118,17 @@ GraftStatus entry(GraftWorld* world, Args... args) noexcept {
         return GRAFT_ERROR_WRONG_PHASE;
     }
     try {
-        return call.gate().onGameThread() ? function(call, args...)
-                                          : callFromElsewhere<function, access>(call, args...);
+        if (!call.gate().onGameThread()) {
+            return callFromElsewhere<function, access>(call, args...);
+        }
+        if constexpr (access == Access::nowhereElse || access == Access::command) {
+            if (call.world().journal() != nullptr) [[unlikely]] {
+                return callJournaled(function,
+                                     reinterpret_cast<AnyEntry>(entry<function, access, Args...>),
+                                     call, args...);
+            }
+        }
+        return function(call, args...);
     } catch (const std::exception&) {  // The host's own code throws only when it cannot allocate.
         return call.errors().fail(GRAFT_ERROR_OUT_OF_MEMORY);
     }

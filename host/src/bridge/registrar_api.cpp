@@ -122,6 +122,11 @@ Status addCallback(DescriptionBuilder& builder, const GraftWorldCallback* callba
     return builder.addCallback(readStruct(callback));
 }
 
+Status markInexact(DescriptionBuilder& builder) {
+    builder.markInexact();
+    return {};
+}
+
 Status stayMapped(DescriptionBuilder& builder) {
     builder.stayMapped();
     return {};
@@ -158,6 +163,7 @@ constexpr GraftRegistrarApi registrarApi{.structSize = sizeof(GraftRegistrarApi)
                                          .addService = entry<addService>,
                                          .addCallback = entry<addCallback>,
                                          .stayMapped = entry<stayMapped>,
+                                         .markInexact = entry<markInexact>,
                                          .noteStack = noteStackOfException,
                                          .noteException = noteException};
 

@@ -202,6 +202,9 @@ GraftStatus resource(Call call, GraftId id, void** value) {
     const GraftStatus status = call.usableType(id, Role::resource, type);
     const Cell cell = status == GRAFT_OK ? call.storage().resource(type) : Cell();
     *value = cell ? cell.value() : nullptr;
+    if (Journal* journal = cell && call.gate().onGameThread() ? call.world().journal() : nullptr) {
+        journal->lend(type);
+    }
     return cell || status != GRAFT_OK
                ? status
                : call.errors().fail(GRAFT_ERROR_ABSENT, "the World has no such resource yet");

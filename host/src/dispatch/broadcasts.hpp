@@ -27,6 +27,8 @@ public:
     Broadcasts(const Part& part, const Fanout& fanout) : Part(part), fanout_(&fanout) {}
 
     const std::vector<Preview>& previews() const { return previews_.queued(); }
+    const std::vector<Ready>& ready() const { return ready_.queued(); }
+    void restore(const Preview& preview) { previews_.push(preview); }
 
     /// `type` is ignored if `settings` is null.
     GraftStatus preview(bool on, TypeIndex type, const void* settings);

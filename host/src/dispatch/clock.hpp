@@ -39,6 +39,14 @@ public:
         Flicks fixedStep = 0;
     };
 
+    /// What a save keeps, besides the settings.
+    struct Reading {
+        std::uint64_t frame = 0;
+        Flicks now = 0;
+        Flicks accumulated = 0;
+        Flicks dropped = 0;
+    };
+
     explicit Clock(Errors& errors) : errors_(&errors) {}
 
     /// Begins a frame of up to `longestFrame` seconds. One that is `held` counts as paused.
@@ -51,6 +59,14 @@ public:
     Flicks now() const { return now_; }
     /// The time that no fixed step has covered yet.
     Flicks accumulated() const { return accumulated_; }
+
+    Reading reading() const { return {frame(), now_, accumulated_, dropped_}; }
+    void restore(const Reading& reading) {
+        current_.tick.frame = reading.frame;
+        now_ = reading.now;
+        accumulated_ = reading.accumulated;
+        dropped_ = reading.dropped;
+    }
 
     /// Fills the members that concern time.
     GraftClockState state() const;

@@ -22,6 +22,10 @@ GraftVec3 reversed(GraftVec3 vector) {
 
 }  // namespace
 
+void Contacts::restore(const Pair& pair) {
+    pairs_[keyOf(pair.contact)] = pair;
+}
+
 GraftStatus Contacts::touch(const GraftContact& contact) {
     GraftStatus status = checkLive(contact.first.actor);
     status = status == GRAFT_OK ? checkLive(contact.second.actor) : status;

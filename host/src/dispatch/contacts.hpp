@@ -45,6 +45,11 @@ public:
 
     const std::vector<Report>& queued() const { return queue_.queued(); }
     const Pairs& pairs() const { return pairs_; }
+    const std::vector<GraftActor>& lapsed() const { return lapsed_; }
+
+    void restore(const Pair& pair);
+    void restore(const Report& report) { queue_.push(report); }
+    void restoreLapsed(std::vector<GraftActor> actors) { lapsed_ = std::move(actors); }
 
     GraftStatus touch(const GraftContact& contact);
     GraftStatus separate(const GraftContact& contact) {

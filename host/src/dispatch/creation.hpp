@@ -43,6 +43,14 @@ public:
     /// Lets the coming flush start the actors that have waited for a new frame.
     void beginFrame();
 
+    /// Those that start at the next flush, and those that wait for the next frame.
+    const std::vector<GraftActor>& waiting() const { return waiting_; }
+    const std::vector<GraftActor>& nextFrame() const { return nextFrame_; }
+    void restore(std::vector<GraftActor> waiting, std::vector<GraftActor> nextFrame) {
+        waiting_ = std::move(waiting);
+        nextFrame_ = std::move(nextFrame);
+    }
+
     bool hasWaiting() const { return !waiting_.empty(); }
     /// A flush takes the waiting actors as it begins, and starts them after its edits.
     void takeWaiting() {

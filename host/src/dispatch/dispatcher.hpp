@@ -8,6 +8,7 @@
 #include "dispatch/creation.hpp"
 #include "dispatch/drafts.hpp"
 #include "dispatch/edits.hpp"
+#include "dispatch/journal.hpp"
 #include "dispatch/levels.hpp"
 #include "dispatch/markers.hpp"
 #include "dispatch/messages.hpp"
@@ -44,6 +45,13 @@ public:
 
     /// Asks the next flush to bring up to date whatever was parked, suspended or newly declared.
     void scheduleCatchUp() noexcept { catchUpDue_ = true; }
+    bool isCatchUpDue() const { return catchUpDue_; }
+
+    /// Who is to hear of a call that is made now: null in a frame or a callback.
+    Journal* journal() const {
+        return journal_ != nullptr && !inFrame() && !invoker_.inCallback() ? journal_ : nullptr;
+    }
+    void setJournal(Journal* journal) { journal_ = journal; }
 
     /// The clock, with the settings and counts that other parts keep.
     GraftClockState clockState() const;
@@ -67,6 +75,7 @@ public:
     Broadcasts& broadcasts() { return broadcasts_; }
     Activity& activity() { return activity_; }
     Teardown& teardown() { return teardown_; }
+    Creation& creation() { return creation_; }
     PoolKeeper& poolKeeper() { return poolKeeper_; }
     Drafts& drafts() { return drafts_; }
     Edits& edits() { return edits_; }
@@ -124,6 +133,7 @@ private:
     Levels levels_{part_, drafts_, creation_, activity_, teardown_, broadcasts_};
     Parking parking_{part_, pools_, prefabs_, messages_, timers_, audience_};
     Residents residents_;
+    Journal* journal_ = nullptr;
     bool catchUpDue_ = false;
     unsigned inFrame_ = 0;
 };

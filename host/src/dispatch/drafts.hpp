@@ -47,6 +47,8 @@ public:
     /// Passes over what is not a draft.
     void discard(GraftActor draft, Handle handle = Handle::seen);
     void discardAll();
+    /// Counts a draft that came with a save.
+    void restore() { ++open_; }
 
     Start startPolicy() const { return startPolicy_; }
     GraftStatus setStartPolicy(Start policy);

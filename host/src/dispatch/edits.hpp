@@ -54,6 +54,12 @@ public:
     void reportRefusal(std::string_view call, GraftActor actor, TypeIndex type, GraftStatus status);
 
     const std::vector<Edit>& queued() const { return queued_; }
+    void restore(const Edit& edit) {
+        queued_.push_back(edit);
+        if (storage_->actors().isAlive(edit.actor)) {
+            storage_->actors()[edit.actor].hasQueuedEdits = true;
+        }
+    }
 
 private:
     GraftStatus request(Edit edit, const void* value);

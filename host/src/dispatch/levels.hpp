@@ -79,6 +79,14 @@ public:
 
     const std::vector<Player>& players() const { return players_; }
 
+    SceneId newest() const { return newest_; }
+    /// Each player's scene is one of `scenes`.
+    void restore(std::map<SceneId, Scene> scenes, SceneId newest, std::vector<Player> players) {
+        scenes_ = std::move(scenes);
+        newest_ = newest;
+        players_ = std::move(players);
+    }
+
 private:
     GraftStatus tooManyLayers() const;
     std::vector<GraftActor> actorsOf(LayerIndex layer) const;

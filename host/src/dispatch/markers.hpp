@@ -28,10 +28,14 @@ public:
         GraftStatus status = checkLive(actor);
         status = status == GRAFT_OK ? queue_.checkRoom() : status;
         if (status == GRAFT_OK) {
-            queue_.push(
-                {actor, std::pmr::string(clip, &memory_), std::pmr::string(marker, &memory_)});
+            enqueue(actor, clip, marker);
         }
         return status;
+    }
+
+    /// Without the checks, as a restore needs it.
+    void enqueue(GraftActor actor, std::string_view clip, std::string_view marker) {
+        queue_.push({actor, std::pmr::string(clip, &memory_), std::pmr::string(marker, &memory_)});
     }
 
     GraftStatus deliver() {

@@ -46,6 +46,13 @@ public:
     /// Those whose turn came while their type was parked, or their target had not started.
     const std::vector<Envelope>& held() const { return held_; }
 
+    void restore(std::vector<Envelope> held, const std::vector<Envelope>& queued,
+                 std::uint64_t postponed) {
+        held_ = std::move(held);
+        queue_.putFirst(queued.begin(), queued.end());
+        postponed_ = postponed;
+    }
+
 private:
     GraftStatus enqueue(GraftActor target, const Letter& letter);
     bool mustWait(const Envelope& envelope) const;

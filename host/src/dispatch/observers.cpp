@@ -25,6 +25,7 @@ GraftSubscription Observers::add(Context& owner, TypeIndex type, const GraftObse
         list.reserve(2 * list.size() + 1);
     }
     auto added = std::make_shared<Observer>(++lastId_, owner, observer);
+    added->fromOutside = !invoker_->inCallback();
     list.insert(std::upper_bound(list.begin(), list.end(), added, runsBefore), added);
     return lastId_;
 }
@@ -46,6 +47,12 @@ void Observers::cancel(GraftSubscription id) {
 
 void Observers::cancelAllOf(const Context& owner) {
     cancelIf([&](const std::shared_ptr<Observer>& observer) { return observer->owner == &owner; });
+}
+
+void Observers::cancelOwnOf(const Context& owner) {
+    cancelIf([&](const std::shared_ptr<Observer>& observer) {
+        return observer->owner == &owner && !observer->fromOutside;
+    });
 }
 
 void Observers::reorder() noexcept {

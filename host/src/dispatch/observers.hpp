@@ -46,6 +46,13 @@ public:
     void catchUp(GraftSubscription id, TypeIndex type);
     void cancel(GraftSubscription id);
     void cancelAllOf(const Context& owner);
+    /// Only those that were made in a callback, as `onLoad` makes them again.
+    void cancelOwnOf(const Context& owner);
+    /// Takes all that another World's has.
+    void takeOver(Observers& other) noexcept {
+        lists_ = std::move(other.lists_);
+        lastId_ = other.lastId_;
+    }
 
     /// After plugins have changed their ranks.
     void reorder() noexcept;
@@ -89,6 +96,7 @@ private:
         Context* owner;
         decltype(GraftObserver::notify) notify;
         UserData userData;
+        bool fromOutside = false;
     };
     /// Shared, so that one that cancels itself is released only after it has returned.
     using List = std::vector<std::shared_ptr<Observer>>;

@@ -53,10 +53,12 @@ void Residents::retire(const Contexts& old) {
     }
 }
 
-void Residents::seeOff(Context& context) {
-    run(context, GRAFT_ON_UNLOAD);
+void Residents::seeOff(Context& context, bool forGood) {
+    if (context.loaded) {
+        run(context, GRAFT_ON_UNLOAD);
+    }
     systems_->cleanUp(context);
-    observers_->cancelAllOf(context);
+    forGood ? observers_->cancelAllOf(context) : observers_->cancelOwnOf(context);
     context.loaded = false;
     context.dispatcher = nullptr;
 }
@@ -94,15 +96,34 @@ void Residents::activate() {
     }
 }
 
-void Residents::leave() {
+void Residents::seeOffAll(bool forGood) {
     // One at a time, so that each still finds the services of its dependencies.
     for (auto each = invoker_->contexts().rbegin(); each != invoker_->contexts().rend(); ++each) {
         systems_->rememberStates(**each);
         (*each)->retiring = true;
-        seeOff(**each);
+        seeOff(**each, forGood);
     }
+}
+
+void Residents::leave() {
+    seeOffAll(true);
     observers_->cancelAllOf(*engine_);
     engine_->dispatcher = nullptr;
+}
+
+Residents::Contexts Residents::moveOut() {
+    Contexts contexts{engine_};
+    contexts.insert(contexts.end(), invoker_->contexts().begin(), invoker_->contexts().end());
+    seeOffAll(false);
+    engine_->dispatcher = nullptr;
+    return contexts;
+}
+
+void Residents::moveIn(Contexts contexts) noexcept {
+    engine_ = contexts.front();
+    engine_->dispatcher = dispatcher_;
+    contexts.erase(contexts.begin());
+    commit(contexts);
 }
 
 Context* Residents::find(std::string_view plugin) const {

@@ -49,6 +49,18 @@ public:
     /// Sees off all builds, as the World ends.
     void leave();
 
+    /// Sees off all builds, as a restored World is about to take this one's place. Subscriptions
+    /// that
+    /// were made from outside callbacks stay. It gives the engine's context, and then those by
+    /// rank.
+    Contexts moveOut();
+    /// Gives this World those contexts. They have yet to be activated.
+    void moveIn(Contexts contexts) noexcept;
+
+    /// The plugins whose `onFirstLoad` this World has had.
+    const std::set<std::string>& seen() const { return seen_; }
+    void markSeen(std::string plugin) { seen_.insert(std::move(plugin)); }
+
     /// Null if the plugin is not here.
     Context* find(std::string_view plugin) const;
 
@@ -59,7 +71,8 @@ private:
     };
 
     Context& addContext(Build& build) const;
-    void seeOff(Context& context);
+    void seeOff(Context& context, bool forGood = true);
+    void seeOffAll(bool forGood);
     std::vector<Survivor> survivors() const;
     void run(Context& context, GraftWorldMoment moment);
 

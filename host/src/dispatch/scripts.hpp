@@ -16,6 +16,8 @@ namespace graft::host {
 /// `start` and the last hooks wait for a flush.
 class Scripts : Part {
 public:
+    using Pending = std::pair<GraftActor, GraftSlot>;
+
     Scripts(const Part& part, const Requirements& requirements, Creation& creation,
             Teardown& teardown, Ticker& ticker, Writes& writes)
         : Part(part),
@@ -32,13 +34,13 @@ public:
     GraftStatus set(GraftActor actor, GraftSlot id, TypeIndex script, const void* value);
 
     bool hasPending() const { return !pending_.empty(); }
+    const std::vector<Pending>& pending() const { return pending_; }
+    void restore(Pending pending) { pending_.push_back(pending); }
     /// A flush takes the slots that wait as it begins, and later starts or ends them.
     void takePending();
     void finishTaken();
 
 private:
-    using Pending = std::pair<GraftActor, GraftSlot>;
-
     GraftStatus checkOwner(GraftActor actor, TypeIndex owner) const;
     GraftStatus find(GraftActor actor, GraftSlot id, const Slots::Slot*& slot) const;
     /// Now, or in a callback at the next flush.

@@ -18,6 +18,7 @@ public:
     void integrate(const Sweep& sweep);
 
     bool haveChanges() const { return changed_; }
+    void noteChanges() { changed_ = true; }
     void applyChanges();
 
 private:

@@ -37,6 +37,12 @@ public:
     /// Tears down what callbacks have destroyed.
     void finishFrame();
     bool isPending() const { return !dying_.empty(); }
+    const std::vector<GraftActor>& dying() const { return dying_; }
+    /// For an actor of a save that had been killed, and not yet torn down.
+    void restore(GraftActor actor) {
+        storage_->actors()[actor].dying = true;
+        dying_.push_back(actor);
+    }
 
     /// Ends one component with its scripts, and erases it.
     void remove(GraftActor actor, Cell cell);

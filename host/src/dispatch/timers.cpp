@@ -40,6 +40,12 @@ GraftStatus Timers::start(GraftActor actor, const Letter& letter, double delay, 
     return GRAFT_OK;
 }
 
+bool Timers::restore(GraftActor actor, GraftTimer id, const Timer& timer) {
+    storage_->actors()[actor].hasTimersOrSubscriptions = true;
+    return id != 0 && id <= newest_ && timers_.emplace(std::pair(actor, id), timer).second &&
+           (timer.waiting ? waiting_ : scheduled_).emplace(std::pair(timer.due, id), actor).second;
+}
+
 void Timers::cancel(GraftActor actor, GraftTimer id) {
     if (const auto node = timers_.extract({actor, id})) {
         const Timer& timer = node.mapped();

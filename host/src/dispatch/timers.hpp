@@ -33,6 +33,12 @@ public:
         : Part(part), clock_(&clock), fanout_(&fanout), memory_(&storage_->memory()) {}
 
     const ByActor& all() const { return timers_; }
+    GraftTimer newest() const { return newest_; }
+
+    /// For a restore. The second is for an actor that exists, and returns false if the id cannot be
+    /// right.
+    void setNewest(GraftTimer newest) { newest_ = newest; }
+    bool restore(GraftActor actor, GraftTimer id, const Timer& timer);
 
     GraftStatus start(GraftActor actor, const Letter& letter, double delay, double interval,
                       GraftTimer& id);

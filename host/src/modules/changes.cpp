@@ -44,16 +44,22 @@ std::vector<std::string> retunedAnywhere(const Catalog& before, const Catalog& a
     return paths;
 }
 
-std::vector<std::string> detailsOf(const TypeEntry& old, const TypeEntry& next) {
+std::vector<std::string> detailsOf(const std::string& oldName, const Type& old,
+                                   const TypeEntry& next) {
     std::vector<std::string> details;
-    if (old.name != next.name) {
-        details.push_back(concat("renamed from ", old.name));
+    if (oldName != next.name) {
+        details.push_back(concat("renamed from ", oldName));
     }
-    if (old.prototype->type().version != next.prototype->type().version) {
-        details.push_back(concat(
-            "version ", old.prototype->type().version, " to ", next.prototype->type().version,
-            next.prototype->type().migrate != nullptr ? "" : " with no migration function"));
+    if (old.version != next.prototype->type().version) {
+        details.push_back(
+            concat("version ", old.version, " to ", next.prototype->type().version,
+                   next.prototype->type().migrate != nullptr ? "" : " with no migration function"));
     }
+    return details;
+}
+
+std::vector<std::string> detailsOf(const TypeEntry& old, const TypeEntry& next) {
+    std::vector<std::string> details = detailsOf(old.name, old.prototype->type(), next);
     for (const Role role :
          {Role::component, Role::script, Role::swarm, Role::resource, Role::message}) {
         if (old.is(role) && !next.is(role)) {
@@ -100,18 +106,32 @@ std::vector<std::string> surplus(const ArchetypeEntry& one, const ArchetypeEntry
     return names;
 }
 
-void planArchetype(const Catalog& before, const Catalog& after, ArchetypeIndex index,
-                   Report& report) {
-    const ArchetypeEntry& old = before.archetype(index);
-    const ArchetypeEntry& next = after.archetype(index);
-    Report::ArchetypeChange change{
-        next.name, old.name != next.name ? old.name : "",
-        old.owner != noPlugin && next.owner == noPlugin &&
-            after.hasPlugin(before.plugins()[old.owner].description->name),
-        surplus(next, old, after), surplus(old, next, after)};
+void planArchetype(const ArchetypeEntry& old, const ArchetypeEntry& next, bool dropped,
+                   const Catalog& after, Report& report) {
+    Report::ArchetypeChange change{next.name, old.name != next.name ? old.name : "", dropped,
+                                   surplus(next, old, after), surplus(old, next, after)};
     if (!old.successor && (!change.formerName.empty() || change.dropped || !change.gained.empty() ||
                            !change.lost.empty())) {
         report.archetypes.push_back(std::move(change));
+    }
+}
+
+void planStoredType(const std::string& name, const Prototype& stored, const TypeEntry& next,
+                    Report& report) {
+    if (next.owner == noPlugin) {
+        report.types.push_back({TypeFate::parked, next.name});
+        return;
+    }
+    Report::TypeChange change{TypeFate::migrated, next.name, detailsOf(name, stored.type(), next),
+                              diffFields(stored.type(), next.prototype->type())};
+    for (const std::string& path : retunedFields(stored, *next.prototype)) {
+        amend(change, {FieldFate::retuned, path});
+    }
+    const auto isKept = [](const Report::FieldChange& field) {
+        return field.fate == FieldFate::kept;
+    };
+    if (!change.details.empty() || !std::ranges::all_of(change.fields, isKept)) {
+        report.types.push_back(std::move(change));
     }
 }
 
@@ -130,8 +150,28 @@ void planChanges(const Catalog& before, const Catalog& after, Report& report) {
         planType(before, after, static_cast<TypeIndex>(index), report);
     }
     for (std::size_t index = 0; index < before.archetypes().size(); ++index) {
-        planArchetype(before, after, static_cast<ArchetypeIndex>(index), report);
+        const ArchetypeEntry& old = before.archetypes()[index];
+        const ArchetypeEntry& next = after.archetypes()[index];
+        planArchetype(old, next,
+                      old.owner != noPlugin && next.owner == noPlugin &&
+                          after.hasPlugin(before.plugins()[old.owner].description->name),
+                      after, report);
     }
+}
+
+void planRestore(const Restoration& restoration, Report& report) {
+    const Catalog& catalog = restoration.world().storage().catalog();
+    for (const auto& [name, stored] : restoration.manifest().types) {
+        if (stored.prototype) {
+            planStoredType(name, *stored.prototype, catalog.type(stored.index), report);
+        }
+    }
+    for (const Manifest::StoredArchetype& stored : restoration.manifest().archetypes) {
+        const ArchetypeEntry& next = catalog.archetype(stored.index);
+        planArchetype(stored.entry, next, next.owner == noPlugin && !next.name.empty(), catalog,
+                      report);
+    }
+    addFindings(restoration.findings(), catalog, report);
 }
 
 void addFindings(const Findings& findings, const Catalog& catalog, Report& report) {

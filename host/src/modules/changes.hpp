@@ -1,6 +1,7 @@
 // What going from one catalog to the next does to types and archetypes, for the report.
 #pragma once
 
+#include "persist/restoration.hpp"
 #include "registry/catalog.hpp"
 #include "world/findings.hpp"
 
@@ -10,6 +11,9 @@ namespace graft::host {
 
 /// What the two catalogs alone tell. It is the plan that `check` prints.
 void planChanges(const Catalog& before, const Catalog& after, Report& report);
+
+/// The same for a save, once that has been restored, with what its values have shown.
+void planRestore(const Restoration& restoration, Report& report);
 
 /// Adds what the stored values have shown.
 void addFindings(const Findings& findings, const Catalog& catalog, Report& report);

@@ -1,7 +1,9 @@
 #include "modules/check.hpp"
 
+#include "bridge/world_api.hpp"
 #include "modules/changes.hpp"
 #include "modules/module.hpp"
+#include "persist/framing.hpp"
 #include "registry/linker.hpp"
 #include "schema/risks.hpp"
 #include "schema/type_diff.hpp"
@@ -100,6 +102,23 @@ void findRisks(const Catalog& before, const Catalog& after, Report& report) {
     }
 }
 
+/// Anything that is not a library is taken for a save, so that its mistakes are told as such.
+std::optional<std::string> readIfSave(const fs::path& path) {
+    Result<std::string> bytes =
+        stampOf(path) && path.extension() != ".so" ? readFile(path, mostBinaryBytes) : Error();
+    return bytes && !bytes->starts_with("\177ELF") ? std::optional(std::move(*bytes))
+                                                   : std::nullopt;
+}
+
+Status checkSave(const SaveData& save, Catalog& catalog, Environment& environment, Report& report) {
+    Restoration restoration(environment, catalog, worldApi());
+    Status status = restoration.run(save, Loss::refuse);
+    if (status) {
+        planRestore(restoration, report);
+    }
+    return status;
+}
+
 }  // namespace
 
 Report checkReload(const fs::path& before, const fs::path& after, CandidateMaker& maker,
@@ -107,17 +126,25 @@ Report checkReload(const fs::path& before, const fs::path& after, CandidateMaker
     Report report;
     Side old;
     Side next;
-    Status status = openSide(before, Catalog(), maker, environment, old);
-    status = status ? openSide(after, *old.catalog, maker, environment, next) : status;
+    const std::optional<std::string> save = readIfSave(before);
+    Status status = save ? Status() : openSide(before, Catalog(), maker, environment, old);
+    const Catalog none;
+    status =
+        status ? openSide(after, save ? none : *old.catalog, maker, environment, next) : status;
+    status = status && save
+                 ? checkSave({*save, before.string()}, *next.catalog, environment, report)
+                 : status;
     if (!status) {
         report.outcome = Report::Outcome::refused;
         report.refusals.push_back({status.error()});
         return report;
     }
     report.outcome = Report::Outcome::planned;
-    planPlugins(old, next, report);
-    planChanges(*old.catalog, *next.catalog, report);
-    findRisks(*old.catalog, *next.catalog, report);
+    if (!save) {
+        planPlugins(old, next, report);
+        planChanges(*old.catalog, *next.catalog, report);
+        findRisks(*old.catalog, *next.catalog, report);
+    }
     return report;
 }
 

@@ -39,6 +39,7 @@ std::vector<PluginStatus> Installation::statuses() const {
         statuses.back().state =
             module->build().suspended ? PluginState::suspended : PluginState::loaded;
         statuses.back().fault = module->build().fault;
+        statuses.back().inexact = module->description().inexact;
     }
     for (const auto& [name, status] : history_) {
         if (find(name) == nullptr) {
@@ -48,10 +49,10 @@ std::vector<PluginStatus> Installation::statuses() const {
     return statuses;
 }
 
-Dispatcher& Installation::addWorld(std::uint64_t seed) {
+Dispatcher& Installation::addWorld() {
     Dispatcher& world =
         *worlds_.emplace_back(std::make_unique<Dispatcher>(*environment_, *catalog_, worldApi()));
-    world.random().seed(seed);
+
     world.residents().admitEngine(engineBuild_, engineEntry_);
     std::vector<Build*> builds;
     for (const std::unique_ptr<Module>& module : modules_) {
@@ -59,8 +60,17 @@ Dispatcher& Installation::addWorld(std::uint64_t seed) {
     }
     Residents::Contexts contexts = world.residents().prepare(builds);
     world.residents().commit(contexts);
-    world.activatePlugins();
     return world;
+}
+
+void Installation::replaceWorld(Dispatcher*& world, std::unique_ptr<Dispatcher> restored) {
+    Dispatcher* const next = restored.get();
+    Residents::Contexts contexts = world->residents().moveOut();
+    restored->observers().takeOver(world->observers());
+    std::ranges::find(worlds_, world, &std::unique_ptr<Dispatcher>::get)->swap(restored);
+    world = next;
+    restored.reset();
+    world->residents().moveIn(std::move(contexts));
 }
 
 void Installation::endWorld(Dispatcher& world) {

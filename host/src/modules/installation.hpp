@@ -33,8 +33,15 @@ public:
     /// Running plugins in load order, then unloaded ones.
     std::vector<PluginStatus> statuses() const;
 
-    /// Makes a World, and activates the plugins in it.
-    Dispatcher& addWorld(std::uint64_t seed);
+    /// For a Restoration, which may add to it.
+    Catalog& catalog() { return *catalog_; }
+
+    /// Makes a World. The plugins in it have yet to be activated.
+    Dispatcher& addWorld();
+    /// Puts a restored World in the place of one that runs, which gets no hook. The plugins leave
+    /// that one, and have yet to be activated in this. The views that they and the engine hold stay
+    /// good.
+    void replaceWorld(Dispatcher*& world, std::unique_ptr<Dispatcher> restored);
     void endWorld(Dispatcher& world);
 
     /// Wakes a suspended plugin.

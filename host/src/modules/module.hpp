@@ -30,6 +30,7 @@ public:
     const std::string& name() const { return description_.name; }
     /// Null for a linked plugin.
     const Candidate* file() const { return candidate_.get(); }
+    const CandidatePtr& sharedFile() const { return candidate_; }
     Build& build() { return build_; }
 
     /// Runs the last of its code, once nothing else points into it: the destructors of its closures

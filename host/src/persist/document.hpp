@@ -17,6 +17,7 @@ class Document {
 public:
     /// The most that a scene or a JSON save may have.
     static constexpr std::size_t mostBytes = std::size_t{1} << 30U;
+    static constexpr std::size_t mostLevels = 128;
 
     /// Reads JSON as `parseJson` does. `source` names it in messages.
     static Result<Document> parse(std::string_view bytes, std::string source);

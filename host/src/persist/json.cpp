@@ -16,8 +16,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t maxNesting = 128;
-
 /// A whole number that is written with a point or an exponent stays exact beyond a double's 53
 /// bits.
 Value exactly(double rounded, const std::string& text) {
@@ -117,8 +115,9 @@ private:
     bool open(Value container) {
         parsed_.lines.push_back(*line_);
         open_.push_back(std::move(container));
-        return open_.size() <= maxNesting ||
-               fail(*line_, GRAFT_ERROR_OVER_LIMIT, "it nests deeper than ", maxNesting, " levels");
+        return open_.size() <= Document::mostLevels ||
+               fail(*line_, GRAFT_ERROR_OVER_LIMIT, "it nests deeper than ", Document::mostLevels,
+                    " levels");
     }
 
     bool close() {

@@ -105,7 +105,7 @@ struct PluginEntry {
     boost::container::flat_map<GraftId, Declared> declared;
 };
 
-/// Never changed once it is linked: a reload makes a new one, and swaps it in.
+/// A reload makes a new one, and swaps it in. Once it is linked, it only gains Guests.
 class Catalog {
 public:
     /// A type that has been in use beside its former self, whose values are parked.
@@ -113,6 +113,9 @@ public:
         TypeIndex from;
         TypeIndex to;
     };
+
+    /// Of types, and of archetypes.
+    static constexpr std::size_t mostEntries = 0xfff0;
 
     Catalog() : archetypes_(1) {}
 
@@ -149,6 +152,7 @@ public:
     Result<ArchetypeIndex> spawnable(std::string_view name) const;
 
 private:
+    friend class Guests;
     friend class Linker;
     friend class Renames;
 

@@ -115,6 +115,7 @@ struct Description {
     std::vector<std::pair<std::string, std::string>> systemOrder{};
     std::vector<ServiceDescription> services{};
     bool staysMapped = false;
+    bool inexact = false;
     /// It is part of the program.
     bool linked = false;
 };

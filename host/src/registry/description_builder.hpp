@@ -33,6 +33,7 @@ public:
     Status addService(const GraftServiceDesc& desc);
     Status addCallback(const GraftWorldCallback& callback);
     void stayMapped() { description_.staysMapped = true; }
+    void markInexact() { description_.inexact = true; }
 
     TypeSet& types() { return types_; }
 

@@ -11,8 +11,6 @@
 namespace graft::host {
 namespace {
 
-constexpr std::size_t maxEntries = 0xfff0;
-
 template <class... Parts>
 Refusal refuse(const Description& plugin, GraftStatus code, const Parts&... parts) {
     return {failure(code, plugin.name, ": ", parts...), {plugin.name}};
@@ -87,7 +85,7 @@ Objection Linker::nameTypes(PluginRank rank) {
     PluginEntry& pluginEntry = catalog_->plugins_.emplace_back();
     pluginEntry.description = &plugin;
     for (const TypePtr& type : plugin.uses) {
-        if (catalog_->types_.size() >= maxEntries) {
+        if (catalog_->types_.size() >= Catalog::mostEntries) {
             return refuse(plugin, GRAFT_ERROR_OVER_LIMIT, "there are too many types");
         }
         const GraftId id = graftId(abiText(type->name));
@@ -235,7 +233,7 @@ Objection Linker::linkSiblings(PluginRank rank) {
 Objection Linker::linkArchetypes(PluginRank rank) {
     const Description& plugin = *plugins_[rank];
     for (const ArchetypeDescription& archetype : plugin.archetypes) {
-        if (catalog_->archetypes_.size() >= maxEntries) {
+        if (catalog_->archetypes_.size() >= Catalog::mostEntries) {
             return refuse(plugin, GRAFT_ERROR_OVER_LIMIT, "there are too many archetypes");
         }
         const auto [place, isNew] = catalog_->archetypesByName_.emplace(

@@ -95,6 +95,7 @@ Result<PluginContents> contentsOf(const Description& description) {
     contents.name = description.name;
     contents.version = description.version.text;
     contents.staysMapped = description.staysMapped;
+    contents.inexact = description.inexact;
     for (const DependencyDescription& dependency : description.dependencies) {
         contents.dependencies.push_back(
             {dependency.name, dependency.version.text, dependency.optional});

@@ -1,8 +1,10 @@
 #include "modules/check.hpp"
 #include "modules/loader.hpp"
 #include "runtime/contents.hpp"
+#include "runtime/history.hpp"
 #include "runtime/scene_files.hpp"
 #include "runtime/threads.hpp"
+#include "runtime/world_calls.hpp"
 
 #include <graft/host/runtime.hpp>
 
@@ -14,14 +16,12 @@ namespace {
 
 /// It is not logged, since the log belongs to the game thread too.
 Report wrongThread() {
-    Report report;
-    report.outcome = Report::Outcome::refused;
-    report.refusals.push_back({notOnGameThread()});
-    return report;
+    return refusedFor(notOnGameThread());
 }
 
-Loss lossUnder(Runtime::Force force) {
-    return force == Runtime::Force::yes ? Loss::reset : Loss::refuse;
+/// What a Runtime for earlier builds has in common with this one.
+RuntimeOptions inheritedFrom(const RuntimeOptions& options) {
+    return {.temporaryDirectory = options.temporaryDirectory, .faults = options.faults};
 }
 
 }  // namespace
@@ -31,7 +31,8 @@ public:
     using Request = std::function<Report(Loader&)>;
 
     explicit State(RuntimeOptions options)
-        : maker_(std::move(options.temporaryDirectory), options.probeLimit),
+        : host_{&installation_, [this] { runDeferred(); }, inheritedFrom(options)},
+          maker_(std::move(options.temporaryDirectory), options.probeLimit),
           threadPool_(options.executor == nullptr ? makeThreadPool(options.workers) : nullptr),
           environment_{Logger(options.log ? std::move(options.log) : standardErrorSink()),
                        options.memory != nullptr ? options.memory : std::pmr::new_delete_resource(),
@@ -77,6 +78,39 @@ private:
         }
     }
 
+    World& addWorld() {
+        return worlds_.emplace_back(std::make_unique<WorldHome>(host_, installation_.addWorld()));
+    }
+
+    void endWorld(std::list<World>::iterator world) {
+        WorldHome& home = WorldHome::of(*world);
+        if (const Status status = home.history().stopRecording(); !status) {
+            home.log(LogLevel::error, status.error().message);
+        }
+        home.history().detach();
+        installation_.endWorld(home.world());
+        worlds_.erase(world);
+    }
+
+    /// Gives a new World, if the report of `fill(World&)` says that it has been filled.
+    template <class Fill>
+    Result<World*> restoreWorld(Fill fill) {
+        const HostSide hostSide;
+        if (!onGameThread() || installation_.isBusy()) {
+            return onGameThread() ? failure(GRAFT_ERROR_WRONG_PHASE,
+                                            "a World can be restored only between frames")
+                                  : notOnGameThread();
+        }
+        World& world = addWorld();
+        const Report report = fill(world);
+        if (!report) {
+            endWorld(std::prev(worlds_.end()));
+            return Error(report.refusals.front());
+        }
+        return &world;
+    }
+
+    WorldHome::Host host_;
     CandidateMaker maker_;
     std::unique_ptr<Executor> threadPool_;
     Environment environment_;
@@ -93,8 +127,7 @@ Runtime::~Runtime() {
     state_->environment_.gate.adopt();
     // First, so that teardown hooks can still reach everything.
     while (!state_->worlds_.empty()) {
-        state_->installation_.endWorld(*state_->worlds_.back().dispatcher_);
-        state_->worlds_.pop_back();
+        state_->endWorld(std::prev(state_->worlds_.end()));
     }
 }
 
@@ -118,8 +151,27 @@ Status Runtime::setProfiler(Profiler* profiler) {
 }
 
 World& Runtime::createWorld(WorldOptions options) {
-    return state_->worlds_.emplace_back(state_->installation_.addWorld(options.seed),
-                                        [this] { state_->runDeferred(); });
+    World& world = state_->addWorld();
+    WorldHome::of(world).world().random().seed(options.seed);
+    WorldHome::of(world).world().activatePlugins();
+    return world;
+}
+
+Result<World*> Runtime::openWorld(const std::filesystem::path& save, Force force) {
+    return state_->restoreWorld([&](World& world) { return world.open(save, force); });
+}
+
+Result<World*> Runtime::openRecordedWorld(const std::filesystem::path& recording, Force force) {
+    return state_->restoreWorld(
+        [&](World& world) { return world.openRecording(recording, force); });
+}
+
+Result<World*> Runtime::copyWorld(World& original) {
+    return state_->restoreWorld([&](World& copy) {
+        const Result<Checkpoint> state = WorldHome::of(original).capture();
+        return state ? WorldHome::of(copy).restore(*state, Loss::refuse)
+                     : refusedFor(state.error());
+    });
 }
 
 Status Runtime::endWorld(World& world) {
@@ -134,8 +186,7 @@ Status Runtime::endWorld(World& world) {
     if (state_->installation_.isBusy()) {
         return failure(GRAFT_ERROR_WRONG_PHASE, "a World cannot be ended from a callback");
     }
-    state_->installation_.endWorld(*world.dispatcher_);
-    state_->worlds_.erase(found);
+    state_->endWorld(found);
     return {};
 }
 
@@ -185,7 +236,10 @@ Report Runtime::applyChanges() {
         for (auto world = state_->worlds_.begin();
              state_->watching_ && world != state_->worlds_.end(); ++world) {
             const Raised busy = state_->environment_.gate.occupy();
-            followSceneFiles(*world->dispatcher_, report.outcome == Report::Outcome::applied);
+            // A World that has gone back is to get the edits of its own time first.
+            if (WorldHome& home = WorldHome::of(*world); !home.history().timeline().hasFuture()) {
+                followSceneFiles(home.world(), report.outcome == Report::Outcome::applied);
+            }
         }
         return report;
     });

@@ -6,11 +6,9 @@
 namespace graft::host {
 namespace {
 
-using Text = std::shared_ptr<const std::string>;
-
-Result<Text> textOf(const std::filesystem::path& file) {
+Result<SceneText> textOf(const std::filesystem::path& file) {
     Result<std::string> bytes = readFile(file, Document::mostBytes);
-    return bytes ? Result<Text>(std::make_shared<const std::string>(std::move(*bytes)))
+    return bytes ? Result<SceneText>(std::make_shared<const std::string>(std::move(*bytes)))
                  : bytes.error();
 }
 
@@ -31,7 +29,7 @@ void follow(Dispatcher& world, Levels::SceneId id, bool codeChanged) {
         return;
     }
     const Status status =
-        file ? editScene(world, id, std::make_shared<const std::string>(std::move(file->bytes)))
+        file ? changeScene(world, id, std::make_shared<const std::string>(std::move(file->bytes)))
              : file.error();
     if (!status) {
         scene->refused = true;  // No hook has run, so the scene is still there.
@@ -44,18 +42,34 @@ void follow(Dispatcher& world, Levels::SceneId id, bool codeChanged) {
 
 }  // namespace
 
+Status addScene(Dispatcher& world, const Levels::Scene& scene) {
+    const auto describe = [&] {
+        return Value::List{"loadScene", scene.source, *scene.text, scene.strict,
+                           scene.file.string()};
+    };
+    return journaled(world.journal(), describe, [&] { return instantiateScene(world, scene); });
+}
+
+Status changeScene(Dispatcher& world, Levels::SceneId id, const SceneText& text) {
+    // A recording's snapshots have no texts, so the old one goes along.
+    const auto describe = [&] {
+        return Value::List{"editScene", id, *world.levels().findScene(id)->text, *text};
+    };
+    return journaled(world.journal(), describe, [&] { return editScene(world, id, text); });
+}
+
 Status loadSceneFile(Dispatcher& world, const std::filesystem::path& file, SceneOptions options) {
     const std::optional<FileStamp> stamp = stampOf(file);
-    const Result<Text> text = textOf(file);
+    const Result<SceneText> text = textOf(file);
     if (!text) {
         return text.error();
     }
     // A pipe cannot be read again.
-    return instantiateScene(world, {.source = file.string(),
-                                    .text = *text,
-                                    .strict = options.strict,
-                                    .file = stamp ? std::filesystem::absolute(file) : "",
-                                    .stamp = stamp});
+    return addScene(world, {.source = file.string(),
+                            .text = *text,
+                            .strict = options.strict,
+                            .file = stamp ? std::filesystem::absolute(file) : "",
+                            .stamp = stamp});
 }
 
 Status reloadScenes(Dispatcher& world, std::string_view source,
@@ -73,9 +87,9 @@ Status reloadScenes(Dispatcher& world, std::string_view source,
                            scene->text ? " did not come from a file"
                                        : " came with a save, which does not keep its text");
         }
-        const Result<Text> next =
+        const Result<SceneText> next =
             text ? std::make_shared<const std::string>(*text) : textOf(scene->file);
-        status = next ? editScene(world, *id, *next) : next.error();
+        status = next ? changeScene(world, *id, *next) : next.error();
     }
     return status;
 }

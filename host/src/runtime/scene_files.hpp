@@ -10,6 +10,12 @@
 
 namespace graft::host {
 
+using SceneText = std::shared_ptr<const std::string>;
+
+/// `instantiateScene` and `editScene`, of which the World's journal hears.
+Status addScene(Dispatcher& world, const Levels::Scene& scene);
+Status changeScene(Dispatcher& world, Levels::SceneId id, const SceneText& text);
+
 Status loadSceneFile(Dispatcher& world, const std::filesystem::path& file, SceneOptions options);
 
 /// Applies a new text to each scene that was loaded from `source`. Without one, it reads the file.

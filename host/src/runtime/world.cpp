@@ -1,66 +1,58 @@
 #include "dispatch/dispatcher.hpp"
 #include "persist/by_name.hpp"
-#include "persist/scene_loader.hpp"
 #include "persist/world_hash.hpp"
-
+#include "runtime/history.hpp"
 #include "runtime/scene_files.hpp"
-#include "runtime/threads.hpp"
+#include "runtime/world_calls.hpp"
 
 #include <graft/host/world.hpp>
 
 namespace graft::host {
 namespace {
 
-/// Each gives what `call()` does, if this thread may change the World, or read it.
-template <class Call>
-auto changing(Dispatcher& world, Call call) -> decltype(call()) {
-    const HostSide hostSide;
-    if (!world.environment().gate.onGameThread()) {
-        return notOnGameThread();
-    }
-    auto result = call();
-    world.invoker().collectCrashes();
-    return result;
+Value argumentOf(std::string_view text) {
+    return std::string(text);
 }
 
-template <class Call>
-auto reading(const Dispatcher& world, Call call) -> decltype(call()) {
-    const HostSide hostSide;
-    return world.environment().gate.mayRead() ? call() : notBetweenFrames();
+Value argumentOf(Value value) {
+    return value;
 }
 
-/// The same for what cannot be done in a frame or a callback.
-template <class Call>
-auto betweenFrames(Dispatcher& world, std::string_view what, Call call) -> decltype(call()) {
-    return changing(world, [&]() -> decltype(call()) {
-        if (world.invoker().inCallback() || world.environment().gate.isBusy()) {
-            return failure(GRAFT_ERROR_WRONG_PHASE, what, " only between frames");
-        }
-        return call();
-    });
+/// For `journaled`: a call by its name and arguments, as world_inputs.cpp reads it.
+template <class... Args>
+auto inputNamed(const char* name, const Args&... args) {
+    return [&, name] { return Value::List{name, argumentOf(args)...}; };
+}
+
+/// Gives what `call()` does, as a change that the World's history hears of.
+template <class Describe, class Call>
+auto editing(const WorldHome& home, Describe input, Call call) {
+    return changing(home, [&] { return journaled(home.world().journal(), input, call); });
 }
 
 /// The same for a `call()` on an actor that gives a bare code.
-template <class Call>
-Status changingActor(Dispatcher& world, GraftActor actor, Call call) {
-    return changing(world, [&] { return outcomeFor(world, actor, call()); });
+template <class Describe, class Call>
+Status changingActor(const WorldHome& home, Describe input, GraftActor actor, Call call) {
+    return editing(home, input, [&] { return outcomeFor(home.world(), actor, call()); });
 }
 
 /// Looks up a component by name, and gives the outcome of `call(type)`.
-template <class Call>
-Status withComponent(Dispatcher& world, GraftActor actor, std::string_view component, Call call) {
-    return changing(world, [&]() -> Status {
-        const Result<TypeIndex> type = world.storage().catalog().usable(Role::component, component);
-        return type ? outcomeFor(world, actor, call(*type)) : type.error();
+template <class Describe, class Call>
+Status withComponent(const WorldHome& home, Describe input, GraftActor actor,
+                     std::string_view component, Call call) {
+    return editing(home, input, [&]() -> Status {
+        const Result<TypeIndex> type =
+            home.world().storage().catalog().usable(Role::component, component);
+        return type ? outcomeFor(home.world(), actor, call(*type)) : type.error();
     });
 }
 
 /// Makes a message, and gives the outcome of `post(Letter)`.
-template <class Post>
-Status withLetter(Dispatcher& world, std::string_view message, const Value& fields,
-                  std::uint64_t peer, Post post) {
-    return changing(world, [&]() -> Status {
-        const Result<Payload> payload = makePayload(world.storage(), message, fields);
+template <class Describe, class Post>
+Status withLetter(const WorldHome& home, Describe input, std::string_view message,
+                  const Value& fields, std::uint64_t peer, Post post) {
+    return editing(home, input, [&]() -> Status {
+        const Result<Payload> payload = makePayload(home.world().storage(), message, fields);
         return payload ? post(Letter{payload->type, payload->value.data(), 0, peer})
                        : payload.error();
     });
@@ -68,85 +60,94 @@ Status withLetter(Dispatcher& world, std::string_view message, const Value& fiel
 
 }  // namespace
 
-World::World(Dispatcher& dispatcher, std::function<void()> afterFrame)
-    : dispatcher_(&dispatcher), afterFrame_(std::move(afterFrame)) {}
+World::World(std::unique_ptr<WorldHome> home) : home_(std::move(home)) {}
+
+World::~World() = default;
 
 Status World::step(double dt) {
-    return changing(*dispatcher_, [&]() -> Status {
-        if (dispatcher_->invoker().inCallback() || dispatcher_->inFrame()) {
+    return changing(*home_, [&]() -> Status {
+        if (home_->world().invoker().inCallback() || home_->world().inFrame()) {
             return failure(GRAFT_ERROR_WRONG_PHASE,
                            "a World cannot be stepped from its own callback");
         }
         if (!(dt >= 0 && dt <= longestFrame)) {
             return failure(GRAFT_ERROR_INVALID_ARGUMENT, "a frame cannot last ", dt, " seconds");
         }
-        Status status = dispatcher_->step(dt);
-        afterFrame_();
+        Status status = home_->history().step(dt);
+        home_->host().afterFrame();
         return status;
     });
 }
 
 std::uint64_t World::frame() const {
-    return dispatcher_->clock().frame();
+    return home_->world().clock().frame();
 }
 
 double World::time() const {
-    return toSeconds(dispatcher_->clock().now());
+    return toSeconds(home_->world().clock().now());
 }
 
 Status World::loadScene(const std::filesystem::path& file, SceneOptions options) {
-    return changing(*dispatcher_, [&] { return loadSceneFile(*dispatcher_, file, options); });
+    return changing(*home_, [&] { return loadSceneFile(home_->world(), file, options); });
 }
 
 Status World::loadSceneText(std::string_view json, std::string_view source, SceneOptions options) {
-    return changing(*dispatcher_, [&] {
-        return instantiateScene(
-            *dispatcher_,
+    return changing(*home_, [&] {
+        return addScene(
+            home_->world(),
             {std::string(source), std::make_shared<const std::string>(json), options.strict});
     });
 }
 
 Status World::reloadScene(std::string_view source) {
-    return betweenFrames(*dispatcher_, "a scene can be reloaded",
-                         [&] { return reloadScenes(*dispatcher_, source, {}); });
+    return betweenFrames(*home_, "a scene can be reloaded",
+                         [&] { return reloadScenes(home_->world(), source, {}); });
 }
 
 Status World::reloadSceneText(std::string_view json, std::string_view source) {
-    return betweenFrames(*dispatcher_, "a scene can be reloaded",
-                         [&] { return reloadScenes(*dispatcher_, source, json); });
+    return betweenFrames(*home_, "a scene can be reloaded",
+                         [&] { return reloadScenes(home_->world(), source, json); });
 }
 
 Status World::unloadScene(std::string_view source) {
-    return changing(*dispatcher_, [&] {
-        return dispatcher_->errors().status(dispatcher_->levels().unloadScene(source));
+    return editing(*home_, inputNamed("unloadScene", source), [&] {
+        return home_->world().errors().status(home_->world().levels().unloadScene(source));
     });
 }
 
 Result<GraftActor> World::spawn(const Spawn& spawn) {
     GraftActor actor = 0;
-    const Status status = changing(*dispatcher_, [&] {
-        return dispatcher_->errors().status(dispatcher_->drafts().spawn(spawn, {}, {}, actor));
+    const auto input = [&] {
+        return Value::List{"spawn",
+                           std::string(spawn.archetype),
+                           std::string(spawn.name),
+                           std::string(spawn.layer),
+                           spawn.active,
+                           static_cast<GraftStartPolicy>(spawn.start)};
+    };
+    const Status status = editing(*home_, input, [&] {
+        return home_->world().errors().status(home_->world().drafts().spawn(spawn, {}, {}, actor));
     });
     return status ? Result<GraftActor>(actor) : status.error();
 }
 
 Status World::destroy(GraftActor actor) {
-    return changingActor(*dispatcher_, actor,
-                         [&] { return dispatcher_->teardown().destroy(actor); });
+    return changingActor(*home_, inputNamed("destroy", Value::Handle{actor}), actor,
+                         [&] { return home_->world().teardown().destroy(actor); });
 }
 
 Result<GraftActor> World::find(std::string_view reference) const {
-    return reading(*dispatcher_, [&] { return findActor(dispatcher_->storage(), reference); });
+    return reading(*home_, [&] { return findActor(home_->world().storage(), reference); });
 }
 
 std::size_t World::count() const {
-    return dispatcher_->storage().actors().living().size();
+    return home_->world().storage().actors().living().size();
 }
 
 Result<std::size_t> World::count(std::string_view archetype) const {
-    return reading(*dispatcher_, [&]() -> Result<std::size_t> {
-        const Storage& storage = dispatcher_->storage();
-        const Prefabs& prefabs = dispatcher_->prefabs();
+    return reading(*home_, [&]() -> Result<std::size_t> {
+        const Storage& storage = home_->world().storage();
+        const Prefabs& prefabs = home_->world().prefabs();
         if (const Prefabs::Prefab* prefab = prefabs.find(archetype)) {
             const std::vector<GraftActor> actors = storage.actors().living();
             return static_cast<std::size_t>(std::ranges::count(
@@ -167,106 +168,114 @@ Result<std::size_t> World::count(std::string_view archetype) const {
 }
 
 Status World::setActive(GraftActor actor, bool active) {
-    return changingActor(*dispatcher_, actor,
-                         [&] { return dispatcher_->activity().setActive(actor, active); });
+    return changingActor(*home_, inputNamed("setActive", Value::Handle{actor}, active), actor,
+                         [&] { return home_->world().activity().setActive(actor, active); });
 }
 
 Status World::setEnabled(GraftActor actor, std::string_view component, bool enabled) {
-    return withComponent(*dispatcher_, actor, component, [&](TypeIndex type) {
-        return dispatcher_->activity().setEnabled(actor, type, enabled);
-    });
+    return withComponent(*home_, inputNamed("setEnabled", Value::Handle{actor}, component, enabled),
+                         actor, component, [&](TypeIndex type) {
+                             return home_->world().activity().setEnabled(actor, type, enabled);
+                         });
 }
 
 Status World::setPresented(std::string_view layer, bool presented) {
-    return changing(*dispatcher_, [&] {
-        return dispatcher_->errors().status(dispatcher_->levels().setPresented(layer, presented));
+    return editing(*home_, inputNamed("setPresented", layer, presented), [&] {
+        return home_->world().errors().status(
+            home_->world().levels().setPresented(layer, presented));
     });
 }
 
 Result<std::vector<std::string_view>> World::components(GraftActor actor) const {
-    return reading(*dispatcher_, [&] { return componentsOf(dispatcher_->storage(), actor); });
+    return reading(*home_, [&] { return componentsOf(home_->world().storage(), actor); });
 }
 
 Result<Value> World::get(GraftActor actor, std::string_view component,
                          std::string_view path) const {
-    return reading(*dispatcher_,
-                   [&] { return readComponent(dispatcher_->storage(), actor, component, path); });
+    return reading(*home_,
+                   [&] { return readComponent(home_->world().storage(), actor, component, path); });
 }
 
 Status World::set(GraftActor actor, std::string_view component, std::string_view path,
                   const Value& value) {
-    return changing(*dispatcher_,
-                    [&] { return writeComponent(*dispatcher_, actor, component, path, value); });
+    return editing(*home_, inputNamed("set", Value::Handle{actor}, component, path, value),
+                   [&] { return writeComponent(home_->world(), actor, component, path, value); });
 }
 
 Status World::add(GraftActor actor, std::string_view component) {
-    return withComponent(*dispatcher_, actor, component, [&](TypeIndex type) {
-        return dispatcher_->edits().add(actor, type, nullptr);
-    });
+    return withComponent(
+        *home_, inputNamed("add", Value::Handle{actor}, component), actor, component,
+        [&](TypeIndex type) { return home_->world().edits().add(actor, type, nullptr); });
 }
 
 Status World::remove(GraftActor actor, std::string_view component) {
-    return withComponent(*dispatcher_, actor, component,
-                         [&](TypeIndex type) { return dispatcher_->edits().remove(actor, type); });
+    return withComponent(
+        *home_, inputNamed("remove", Value::Handle{actor}, component), actor, component,
+        [&](TypeIndex type) { return home_->world().edits().remove(actor, type); });
 }
 
 Result<Value> World::getResource(std::string_view resource, std::string_view path) const {
-    return reading(*dispatcher_,
-                   [&] { return readResource(dispatcher_->storage(), resource, path); });
+    return reading(*home_, [&] { return readResource(home_->world().storage(), resource, path); });
 }
 
 Status World::setResource(std::string_view resource, std::string_view path, const Value& value) {
-    return changing(*dispatcher_,
-                    [&] { return writeResource(*dispatcher_, resource, path, value); });
+    return editing(*home_, inputNamed("setResource", resource, path, value),
+                   [&] { return writeResource(home_->world(), resource, path, value); });
 }
 
 Status World::send(GraftActor actor, std::string_view message, const Value& payload,
                    std::uint64_t peer) {
-    return withLetter(*dispatcher_, message, payload, peer, [&](const Letter& letter) {
-        return outcomeFor(*dispatcher_, actor, dispatcher_->messages().send(actor, letter));
-    });
+    return withLetter(*home_, inputNamed("send", Value::Handle{actor}, message, payload, peer),
+                      message, payload, peer, [&](const Letter& letter) {
+                          return outcomeFor(home_->world(), actor,
+                                            home_->world().messages().send(actor, letter));
+                      });
 }
 
 Status World::emit(std::string_view message, const Value& payload, std::uint64_t peer) {
-    return withLetter(*dispatcher_, message, payload, peer, [&](const Letter& letter) {
-        return dispatcher_->errors().status(dispatcher_->messages().emit(letter));
-    });
+    return withLetter(
+        *home_, inputNamed("emit", message, payload, peer), message, payload, peer,
+        [&](const Letter& letter) {
+            return home_->world().errors().status(home_->world().messages().emit(letter));
+        });
 }
 
 Status World::preview(std::string_view message, const Value& settings) {
-    return withLetter(*dispatcher_, message, settings, 0, [&](const Letter& letter) {
-        return dispatcher_->errors().status(
-            dispatcher_->broadcasts().preview(true, letter.type, letter.payload));
-    });
+    return withLetter(*home_, inputNamed("preview", message, settings), message, settings, 0,
+                      [&](const Letter& letter) {
+                          return home_->world().errors().status(home_->world().broadcasts().preview(
+                              true, letter.type, letter.payload));
+                      });
 }
 
 Result<std::vector<Parked>> World::parked() const {
-    return reading(*dispatcher_,
-                   [&] { return Result<std::vector<Parked>>(dispatcher_->parking().list()); });
+    return reading(*home_,
+                   [&] { return Result<std::vector<Parked>>(home_->world().parking().list()); });
 }
 
 Result<std::vector<Parked>> World::purge(std::string_view type, std::string_view field) {
-    return betweenFrames(*dispatcher_, "parked data can be purged",
-                         [&]() -> Result<std::vector<Parked>> {
-                             std::vector<Parked> purged = dispatcher_->parking().purge(type, field);
-                             if (purged.empty() && !type.empty()) {
-                                 return failure(GRAFT_ERROR_ABSENT, "nothing is parked of ", type,
-                                                field.empty() ? "" : ".", field);
-                             }
-                             return purged;
-                         });
+    const auto purge = [&]() -> Result<std::vector<Parked>> {
+        std::vector<Parked> purged = home_->world().parking().purge(type, field);
+        if (purged.empty() && !type.empty()) {
+            return failure(GRAFT_ERROR_ABSENT, "nothing is parked of ", type,
+                           field.empty() ? "" : ".", field);
+        }
+        return purged;
+    };
+    return betweenFrames(*home_, "parked data can be purged",
+                         [&] { return editing(*home_, inputNamed("purge", type, field), purge); });
 }
 
 std::uint64_t World::hash() const {
-    return hashWorld(*dispatcher_);
+    return hashWorld(home_->world());
 }
 
 graft::World World::view() const {
-    return graft::World(&dispatcher_->residents().engine());
+    return graft::World(&home_->world().residents().engine());
 }
 
 graft::World World::viewOf(std::string_view plugin) const {
-    return graft::World(dispatcher_->residents().find(plugin));
+    return graft::World(home_->world().residents().find(plugin));
 }
 
 }  // namespace graft::host

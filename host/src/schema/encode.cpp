@@ -184,23 +184,27 @@ private:
         for (std::size_t i = 0; i < count; ++i) {
             pairs[i] = Value::List{any(*type.key, keys[i]), any(*type.element, values[i])};
         }
-        std::sort(pairs.begin(), pairs.end());
-        const Kind key = neutralOf(*type.key).kind;
-        if (!status_ || (key != Kind::string && key != Kind::enumeration)) {
-            return pairs;
-        }
-        Value::Object members;
-        for (Value& entry : pairs) {
-            Value::List& pair = *entry.as<Value::List>();
-            members.push_back({std::move(*pair[0].as<std::string>()), std::move(pair[1])});
-        }
-        return members;
+        return status_ ? neutralMap(type, std::move(pairs)) : Value();
     }
 
     Status status_;
 };
 
 }  // namespace
+
+Value neutralMap(const Type& type, Value::List pairs) {
+    std::sort(pairs.begin(), pairs.end());
+    const Kind key = neutralOf(*type.key).kind;
+    if (key != Kind::string && key != Kind::enumeration) {
+        return pairs;
+    }
+    Value::Object members;
+    for (Value& entry : pairs) {
+        Value::List& pair = *entry.as<Value::List>();
+        members.push_back({std::move(*pair[0].as<std::string>()), std::move(pair[1])});
+    }
+    return members;
+}
 
 Result<Value> encode(const Type& type, const void* address) {
     return Encoder().whole(type, address);

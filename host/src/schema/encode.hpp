@@ -11,4 +11,7 @@ namespace graft::host {
 /// so equal values give equal results. It fails only if the plugin's code throws or crashes.
 Result<Value> encode(const Type& type, const void* address);
 
+/// That of a map which has these [key, value] pairs.
+Value neutralMap(const Type& type, Value::List pairs);
+
 }  // namespace graft::host

@@ -67,6 +67,9 @@ std::optional<Real> namedReal(const Value& value) {
 
 template <class Real>
 std::optional<Real> toReal(const Value& value, bool exact) {
+    if (const auto* same = value.as<Real>()) {
+        return *same;  // Converting would change the bits of a signalling NaN.
+    }
     if (const std::optional<double> real = realOf(value)) {
         const auto rounded = static_cast<Real>(*real);
         return std::isfinite(rounded) == std::isfinite(*real) ? std::optional(rounded)

@@ -54,6 +54,38 @@ TypePtr builtinType(GraftTypeRef type) {
     return made;
 }
 
+std::string describedName(const Type& type) {
+    switch (type.kind) {
+        case Kind::enumeration:
+            return "enum";
+        case Kind::flags:
+            return "flags";
+        case Kind::array:
+            return concat("array<", type.element->name, ",", type.length, ">");
+        case Kind::string:
+            return "string";
+        case Kind::list:
+            return concat("list<", type.element->name, ">");
+        case Kind::optional:
+            return concat("optional<", type.element->name, ">");
+        case Kind::map:
+            return concat("map<", type.key->name, ",", type.element->name, ">");
+        case Kind::variant: {
+            std::vector<std::string> names;
+            for (const Field& alternative : type.fields) {
+                names.push_back(alternative.name);
+            }
+            return concat("variant<", join(names, ","), ">");
+        }
+        case Kind::transient:
+            return "transient";
+        case Kind::codec:
+            return type.element->name;
+        default:
+            return type.name;
+    }
+}
+
 const Field* findField(const Type& type, std::string_view name) {
     const auto found = std::find_if(type.fields.begin(), type.fields.end(),
                                     [&](const Field& field) { return field.name == name; });

@@ -55,6 +55,9 @@ struct EnumMember {
 /// The host's checked copy of a GraftTypeDesc. Its functions point into the plugin that described
 /// it, so nothing may use them once that plugin is retired.
 struct Type {
+    static constexpr std::uint32_t mostBytes = 1U << 20U;
+    static constexpr unsigned mostLevels = 32;
+
     Kind kind = Kind::structure;
     /// A struct's stable name. For other kinds a description, such as "list<float>".
     std::string name;
@@ -87,6 +90,9 @@ struct Type {
 
 /// The type behind one of the GRAFT_TYPE_ constants, or null.
 TypePtr builtinType(GraftTypeRef type);
+
+/// What `name` is to be, once the parts are known.
+std::string describedName(const Type& type);
 
 /// The field of that name, or null.
 const Field* findField(const Type& type, std::string_view name);

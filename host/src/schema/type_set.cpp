@@ -1,6 +1,7 @@
 #include "schema/type_set.hpp"
 
 #include "platform/text.hpp"
+#include "platform/unicode.hpp"
 #include "schema/abi_struct.hpp"
 #include "schema/encode.hpp"
 #include "schema/instance.hpp"
@@ -13,7 +14,6 @@ namespace graft::host {
 namespace {
 
 constexpr GraftTypeRef firstDescribed = 256;
-constexpr std::uint32_t maxSize = 1U << 20U;
 constexpr std::uint32_t maxAlignment = 4096;
 
 /// Indexed by GraftKind.
@@ -28,38 +28,6 @@ Error wrong(const Parts&... parts) {
 
 bool isOneOf(Kind kind, std::initializer_list<Kind> candidates) {
     return std::find(candidates.begin(), candidates.end(), kind) != candidates.end();
-}
-
-std::string describedName(const Type& type) {
-    switch (type.kind) {
-        case Kind::enumeration:
-            return "enum";
-        case Kind::flags:
-            return "flags";
-        case Kind::array:
-            return concat("array<", type.element->name, ",", type.length, ">");
-        case Kind::string:
-            return "string";
-        case Kind::list:
-            return concat("list<", type.element->name, ">");
-        case Kind::optional:
-            return concat("optional<", type.element->name, ">");
-        case Kind::map:
-            return concat("map<", type.key->name, ",", type.element->name, ">");
-        case Kind::variant: {
-            std::vector<std::string> names;
-            for (const Field& alternative : type.fields) {
-                names.push_back(alternative.name);
-            }
-            return concat("variant<", join(names, ","), ">");
-        }
-        case Kind::transient:
-            return "transient";
-        case Kind::codec:
-            return type.element->name;
-        default:
-            return type.name;
-    }
 }
 
 Status readMembers(const GraftTypeDesc& desc, Type& type) {
@@ -129,6 +97,12 @@ Status settleOperations(Type& type) {
     return {};
 }
 
+bool nestsWithin(const Type& type, unsigned levels) {
+    const auto fits = [&](const TypePtr& part) { return !part || nestsWithin(*part, levels - 1); };
+    return levels > 0 && fits(type.key) && fits(type.element) &&
+           std::ranges::all_of(type.fields, fits, &Field::type);
+}
+
 Status checkPlacement(const Type& type, const Field& field) {
     const std::uint64_t end = std::uint64_t{field.offset} + field.type->size;
     if (end > type.size || field.offset % field.type->alignment != 0 ||
@@ -158,9 +132,10 @@ Status findDefault(const std::shared_ptr<Type>& type) {
 Status checkName(std::string_view what, std::string_view name) {
     constexpr std::size_t longest = 255;
     const auto isSpacing = [](unsigned char byte) { return byte <= ' ' || byte == 0x7f; };
-    if (name.empty() || name.size() > longest || std::any_of(name.begin(), name.end(), isSpacing)) {
+    if (name.empty() || name.size() > longest || !isUtf8(name) ||
+        std::any_of(name.begin(), name.end(), isSpacing)) {
         return wrong("\"", name.substr(0, longest), "\" cannot be the name of ", what,
-                     ": a name has 1 to 255 bytes, and no spaces or control characters");
+                     ": a name has 1 to 255 bytes of UTF-8, and no spaces or control characters");
     }
     return {};
 }
@@ -183,6 +158,10 @@ Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
     type->ops = readStruct(desc.ops);
     type->container = readStruct(desc.container);
     Status status = readParts(desc, *type);
+    if (status && !nestsWithin(*type, Type::mostLevels)) {
+        status =
+            failure(GRAFT_ERROR_OVER_LIMIT, "a type may nest ", Type::mostLevels, " levels deep");
+    }
     status = status ? settleOperations(*type) : status;
     if (!status) {
         return within(status.error(), type->name.empty() ? "a field's type" : type->name, ": ");
@@ -213,7 +192,7 @@ std::vector<TypePtr> TypeSet::structs() const {
 }
 
 Status TypeSet::readParts(const GraftTypeDesc& desc, Type& type) const {
-    if (type.size > maxSize || type.alignment > maxAlignment) {
+    if (type.size > Type::mostBytes || type.alignment > maxAlignment) {
         return failure(GRAFT_ERROR_OVER_LIMIT, "a type may have 1 MiB, aligned to 4096 at most");
     }
     if (!std::has_single_bit(type.alignment) || type.size % type.alignment != 0) {

@@ -29,6 +29,14 @@ void ActorRecords::remove(GraftActor actor, Handle handle) {
     }
 }
 
+std::vector<GraftActor> ActorRecords::freeHandles() const {
+    std::vector<GraftActor> handles;
+    for (std::uint32_t index = firstFree_; index != noRow; index = records_[index].row) {
+        handles.push_back(handleAt(index));
+    }
+    return handles;
+}
+
 std::vector<GraftActor> ActorRecords::handles() const {
     std::vector<GraftActor> handles;
     handles.reserve(size_);

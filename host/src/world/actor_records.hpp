@@ -4,6 +4,7 @@
 #include "world/row.hpp"
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace graft::host {
@@ -49,6 +50,14 @@ constexpr std::uint32_t indexOf(GraftActor actor) {
     return static_cast<std::uint32_t>(actor);
 }
 
+constexpr std::uint32_t generationOf(GraftActor actor) {
+    return static_cast<std::uint32_t>(actor >> 32U);
+}
+
+constexpr GraftActor handleOf(std::uint32_t index, std::uint32_t generation) {
+    return GraftActor{generation} << 32U | index;
+}
+
 /// Whether anybody may have kept a handle. One that nobody has seen can be given out again.
 enum class Handle { seen, unseen };
 
@@ -81,6 +90,9 @@ public:
     /// How many records are in use, and a number above each one's index.
     std::size_t size() const { return size_; }
     std::size_t indexLimit() const { return records_.size(); }
+    std::span<const ActorRecord> all() const { return records_; }
+    /// Those that will be given out next, in that order.
+    std::vector<GraftActor> freeHandles() const;
 
     /// By index: all handles, or those of living actors whose record `matches`.
     std::vector<GraftActor> handles() const;
@@ -96,8 +108,10 @@ public:
     }
 
 private:
+    friend class StorageBuilder;
+
     GraftActor handleAt(std::uint32_t index) const {
-        return GraftActor{records_[index].generation} << 32U | index;
+        return handleOf(index, records_[index].generation);
     }
 
     std::pmr::vector<ActorRecord> records_;

@@ -14,7 +14,8 @@
 namespace graft::host {
 
 /// A component's own switch, and what it has been told so far. It is kept whether or not the hooks
-/// exist, so a hook that appears in a reload is not called for the past.
+/// exist, so a hook that appears in a reload is not called for the past. A snapshot holds this very
+/// byte, so the bits keep their order.
 struct ComponentState {
     bool switchedOff : 1 = false;
     bool awake : 1 = false;
@@ -52,6 +53,7 @@ public:
 
     TypeIndex type() const { return type_; }
     const Prototype& prototype() const { return *prototype_; }
+    const PrototypePtr& sharedPrototype() const { return prototype_; }
     const Page& page(std::size_t tile) const { return pages_[tile]; }
     std::size_t size() const { return size_; }
 

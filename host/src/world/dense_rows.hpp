@@ -16,6 +16,7 @@ public:
     ~DenseRows() { clear(); }
 
     const Prototype& prototype() const { return *prototype_; }
+    const PrototypePtr& sharedPrototype() const { return prototype_; }
     const ParkedFields& parkedFields() const { return parked_; }
     ParkedFields& parkedFields() { return parked_; }
     Row size() const { return size_; }

@@ -28,6 +28,19 @@ std::string_view Names::of(GraftActor actor) const {
     return found != byActor_.end() ? found->second.name : std::string_view();
 }
 
+std::map<GraftActor, std::uint64_t> Names::juniors() const {
+    std::map<GraftActor, std::uint64_t> found;
+    std::string_view previous;
+    std::uint64_t rank = 0;
+    for (const auto& [key, actor] : byName_) {
+        rank = std::exchange(previous, key.first) == key.first ? rank + 1 : 0;
+        if (rank != 0) {
+            found[actor] = rank;
+        }
+    }
+    return found;
+}
+
 GraftActor Names::find(std::string_view name) const {
     const auto oldest = byName_.lower_bound({name, 0});
     return oldest != byName_.end() && oldest->first.first == name ? oldest->second : 0;

@@ -31,6 +31,17 @@ public:
     /// The oldest of that name, or zero.
     GraftActor find(std::string_view name) const;
 
+    /// Those that `find` can find and that have an older namesake, with how many they have.
+    std::map<GraftActor, std::uint64_t> juniors() const;
+
+    /// Calls `visit(actor, name)` in the order of the handles.
+    template <class Visitor>
+    void forEach(Visitor visit) const {
+        for (const auto& [actor, entry] : byActor_) {
+            visit(actor, std::string_view(entry.name));
+        }
+    }
+
 private:
     struct Entry {
         std::pmr::string name;

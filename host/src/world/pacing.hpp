@@ -16,6 +16,11 @@ public:
     bool isEven() const { return reduced_.count() == 0 && owing_.count() == 0; }
 
     double owed(std::uint32_t place) const { return owed_[place]; }
+    const RowMask& owing() const { return owing_; }
+    void owe(std::uint32_t place, double seconds) {
+        owed_[place] = seconds;
+        owing_.set(place);
+    }
 
     void setLevel(std::uint32_t place, std::uint8_t level) {
         levels_[place] = level;

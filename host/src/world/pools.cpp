@@ -45,6 +45,29 @@ void Pools::remove(std::string_view name) {
     }
 }
 
+void Pools::restore(std::string_view name, Pool pool, std::span<const GraftActor> members) {
+    pool.size = static_cast<std::uint32_t>(pool.idle.size() + members.size());
+    pool.idle.reserve(pool.size);
+    Pool& kept = pools_[std::string(name)] = std::move(pool);
+    byActor_.resize(storage_->actors().indexLimit());
+    for (const GraftActor actor : members) {
+        byActor_[indexOf(actor)] = &kept;
+    }
+}
+
+Status Pools::warmUp() {
+    for (const auto& [name, pool] : pools_) {
+        for (const Row row : pool.idle) {
+            for (Column* column : storage_->table(pool.archetype).columns().declared()) {
+                if (!column->recycle(row)) {
+                    return valueOperationFailed(column->prototype().type());
+                }
+            }
+        }
+    }
+    return {};
+}
+
 void Pools::forgetValuesOf(TypeIndex type) {
     for (auto& [name, pool] : pools_) {
         std::erase_if(pool.values, [&](Stashed value) {

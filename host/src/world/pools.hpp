@@ -50,6 +50,11 @@ public:
     /// For a name that is not taken.
     Status create(std::string_view name, const Pool& shape, std::span<const InitialValue> values);
     void remove(std::string_view name);
+    /// For a restore: a pool whose name is not taken, and the actors that came from it.
+    void restore(std::string_view name, Pool pool, std::span<const GraftActor> members);
+    /// Gives its idle instances their values, once the tables have their layouts.
+    Status warmUp();
+
     /// Takes that component out of what each pool's instances start with.
     void forgetValuesOf(TypeIndex type);
 

@@ -102,6 +102,23 @@ public:
         }
     }
 
+    /// Calls `visit(place, count)` for each stretch of neighbours, in ascending order.
+    template <class Visitor>
+    void forEachRun(Visitor visit) const {
+        if (count_ == tileRows) {
+            visit(0, tileRows);
+            return;
+        }
+        for (std::uint32_t i = 0; i < wordCount; ++i) {
+            // Adding the lowest bit of a run carries through it, and clears it.
+            for (std::uint64_t word = words_[i]; word != 0; word &= word + (word & (0 - word))) {
+                const auto first = static_cast<std::uint32_t>(std::countr_zero(word));
+                visit(i * wordBits + first,
+                      static_cast<std::uint32_t>(std::countr_one(word >> first)));
+            }
+        }
+    }
+
 private:
     static constexpr std::uint32_t wordBits = 64;
     static constexpr std::uint32_t wordCount = tileRows / wordBits;

@@ -36,6 +36,12 @@ public:
         return slots_[{actor, newest_}] = {actor, newest_, owner, data};
     }
     void erase(const Slot& slot) { slots_.erase({slot.actor, slot.id}); }
+    /// For a restore. The first returns false if the slot is there already.
+    bool restore(const Slot& slot) {
+        return slots_.emplace(std::pair(slot.actor, slot.id), slot).second;
+    }
+    void setNewest(GraftSlot newest) { newest_ = newest; }
+
     void markRemoved(const Slot& slot) { slots_.at({slot.actor, slot.id}).removed = true; }
     void rehome(const Slot& slot, TypeIndex owner, Stashed data) {
         Slot& kept = slots_.at({slot.actor, slot.id});

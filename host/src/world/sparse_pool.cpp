@@ -4,20 +4,27 @@
 
 namespace graft::host {
 
-SparsePool::SparsePool(const Catalog& catalog, TypeIndex type, Memory& memory)
-    : table_(catalog, Role::component, soleMember(catalog, type), memory),
-      rows_(&memory),
-      next_(&memory) {}
+SparsePool::SparsePool(const Catalog& catalog, const ArchetypeEntry::Component& member,
+                       Memory& memory)
+    : table_(catalog, Role::component, {&member, 1}, memory), rows_(&memory), next_(&memory) {}
 
-Row SparsePool::add(GraftActor actor) {
+Row& SparsePool::entryFor(GraftActor actor) {
     const std::size_t page = indexOf(actor) / pageSize;
     rows_.resize(std::max(rows_.size(), page + 1));
     rows_[page].resize(pageSize, noRow);
-    const Row row = table_.addRow(actor);
+    return rows_[page][indexOf(actor) % pageSize];
+}
+
+Row SparsePool::add(GraftActor actor) {
+    const Row& entry = entryFor(actor);
+    place(actor, table_.addRow(actor));
+    return entry;
+}
+
+void SparsePool::place(GraftActor actor, Row row) {
     next_.resize(std::max<std::size_t>(next_.size(), row + 1));
     next_[row] = noType;
-    rows_[page][indexOf(actor) % pageSize] = row;
-    return row;
+    entryFor(actor) = row;
 }
 
 void SparsePool::remove(GraftActor actor) {

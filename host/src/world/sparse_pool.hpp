@@ -11,7 +11,7 @@ namespace graft::host {
 /// an actor to its row. Each row also links to the actor's next attached component.
 class SparsePool {
 public:
-    SparsePool(const Catalog& catalog, TypeIndex type, Memory& memory);
+    SparsePool(const Catalog& catalog, const ArchetypeEntry::Component& member, Memory& memory);
 
     Table& table() { return table_; }
     const Table& table() const { return table_; }
@@ -30,10 +30,14 @@ public:
 
     /// The new row has no value, and links to nothing.
     Row add(GraftActor actor);
+    /// The same for a row that the table has given to the actor already.
+    void place(GraftActor actor, Row row);
     void remove(GraftActor actor);
 
 private:
     static constexpr std::size_t pageSize = 1024;
+
+    Row& entryFor(GraftActor actor);
 
     Table table_;
     /// By actor index, in pages that exist only where some actor has the component.

@@ -24,6 +24,9 @@ public:
     std::optional<Stashed> put(const Catalog& catalog, TypeIndex type, const void* source,
                                GraftActor actor = 0);
 
+    /// Gives the type a table, if it has none.
+    void ensureTable(const Catalog& catalog, const ArchetypeEntry::Component& member);
+
     Cell operator[](Stashed stashed) const {
         return {tables_[stashed.type]->columns().all().front().get(), stashed.row};
     }

@@ -132,7 +132,8 @@ void Storage::erase(GraftActor actor, TypeIndex type) {
 Cell Storage::attach(GraftActor actor, TypeIndex type) {
     pools_.resize(std::max<std::size_t>(pools_.size(), type + 1U));
     if (!pools_[type]) {
-        auto made = std::make_unique<SparsePool>(*catalog_, type, *memory_);
+        auto made =
+            std::make_unique<SparsePool>(*catalog_, soleMember(*catalog_, type)[0], *memory_);
         attachedTypes_.push_back(type);
         pools_[type] = std::move(made);
     }

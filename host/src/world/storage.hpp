@@ -149,6 +149,13 @@ public:
                    [](const SparsePool& /*pool*/) { return true; });
     }
 
+    /// The same for the attached ones alone, in their order.
+    template <class Visitor>
+    void forEachAttached(GraftActor actor, Visitor visit) const {
+        visitCells(actor, std::span<Column* const>(), visit,
+                   [](const SparsePool& /*pool*/) { return true; });
+    }
+
     /// Whether its script is parked, or the component that owns it.
     bool isParked(const Slots::Slot& slot) const {
         return !catalog_->type(slot.data.type).is(Role::script) ||
@@ -176,6 +183,7 @@ public:
     std::string label(GraftActor actor) const;
 
 private:
+    friend class StorageBuilder;
     friend class StorageMigration;
 
     template <class Declared, class Visitor, class Filter>

@@ -18,7 +18,8 @@ bool StorageMigration::staysInPlace(TypeIndex type, const Values& values,
 
 Migration StorageMigration::plan(TypeIndex type, const Prototype& from, const Prototype& to,
                                  bool isMember) const {
-    const bool wasRemoved = !isMember || storage_->catalog().type(type).removed;
+    const bool wasRemoved = !isMember || storage_->catalog().type(type).removed ||
+                            std::ranges::count(removed_, type) > 0;
     // A version that falls is the one thing that parking a field cannot get round.
     const bool canPark = to.type().kind != Kind::boxed && from.type().version <= to.type().version;
     return {from, to, wasRemoved && canPark ? Loss::park : loss_, findings_->tallies[type]};
@@ -59,7 +60,8 @@ Objection StorageMigration::prepare() {
 }
 
 Objection StorageMigration::prepareSwarm(TypeIndex type, DenseRows& rows) {
-    const PrototypePtr& prototype = next_->type(type).prototype;
+    const PrototypePtr prototype =
+        staysParked(type) ? rows.sharedPrototype() : next_->type(type).prototype;
     Migration migration = plan(type, rows.prototype(), *prototype, true);
     if (staysInPlace(type, rows, migration)) {
         swarms_.push_back({&rows, nullptr, prototype});
@@ -111,7 +113,15 @@ Objection StorageMigration::prepareTable(Table& table, Members before, Members m
     return {};
 }
 
+// Such values keep the form that they have, which may be that of a save and not the catalog's.
+bool StorageMigration::staysParked(TypeIndex type) const {
+    return storage_->catalog().type(type).owner == noPlugin && next_->type(type).owner == noPlugin;
+}
+
 PrototypePtr StorageMigration::prototypeFor(const Column& column, Members members) const {
+    if (staysParked(column.type())) {
+        return column.sharedPrototype();
+    }
     for (const ArchetypeEntry::Component& member : members) {
         if (member.type == column.type() && member.prototype) {
             return member.prototype;

@@ -17,6 +17,9 @@ public:
     StorageMigration(Storage& storage, const Catalog& next, Loss loss, Findings& findings)
         : storage_(&storage), next_(&next), loss_(loss), findings_(&findings) {}
 
+    /// For a save in which the type was parked because a build had left it out.
+    void treatAsRemoved(TypeIndex type) { removed_.push_back(type); }
+
     /// Builds beside the old columns those that have to change. It alters nothing in the World, and
     /// does not visit the rows of any other column.
     Objection prepare();
@@ -47,6 +50,7 @@ private:
     Objection prepareSwarm(TypeIndex type, DenseRows& rows);
     Objection prepareTable(Table& table, Members before, Members members);
     Migration plan(TypeIndex type, const Prototype& from, const Prototype& to, bool isMember) const;
+    bool staysParked(TypeIndex type) const;
     PrototypePtr prototypeFor(const Column& column, Members members) const;
     template <class Values>
     bool staysInPlace(TypeIndex type, const Values& values, const Migration& migration) const;
@@ -56,6 +60,7 @@ private:
     const Catalog* next_;
     Loss loss_;
     Findings* findings_;
+    std::vector<TypeIndex> removed_;
     std::vector<TableChange> tables_;
     std::vector<Rebinding> rebindings_;
     std::vector<SwarmChange> swarms_;

@@ -53,6 +53,7 @@ public:
     }
 
 private:
+    friend class StorageBuilder;
     friend class StorageMigration;
 
     TypeIndex type_;

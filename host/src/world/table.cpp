@@ -82,6 +82,35 @@ void Table::eraseParked(Row row) {
     }
 }
 
+std::vector<Row> Table::freeRows() const {
+    std::vector<Row> rows;
+    for (Row row = firstFree_; row != noRow; row = static_cast<Row>(actorAt(row))) {
+        rows.push_back(row);
+    }
+    for (std::size_t tile = tileCount(); tile > 0; --tile) {
+        for (std::size_t place = tileCapacity(tile - 1); place > 0; --place) {
+            if (rows.empty() || rows.back() != rowAt(tile - 1, place - 1)) {
+                return rows;
+            }
+            rows.pop_back();
+        }
+    }
+    return rows;
+}
+
+void Table::growTo(std::size_t tiles) {
+    while (tileCount() < tiles) {
+        addTile();
+    }
+}
+
+void Table::setFreeRows(std::span<const Row> rows) {
+    firstFree_ = noRow;
+    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
+        setActor(*row, std::exchange(firstFree_, *row));
+    }
+}
+
 void Table::exchange(Columns& columns) noexcept {
     columns.adopt(columns_);
     std::swap(columns_, columns);

@@ -69,6 +69,14 @@ public:
     void retireRow(Row row);
     void eraseParked(Row row);
 
+    /// The free rows in the order of their use, but for a last stretch that runs to the table's
+    /// end:
+    /// a table without those would give out the same.
+    std::vector<Row> freeRows() const;
+    /// For a table that is being restored. The new rows are not free until they are listed.
+    void growTo(std::size_t tiles);
+    void setFreeRows(std::span<const Row> rows);
+
     /// Makes `columns` the table's, and leaves the replaced ones in it.
     void exchange(Columns& columns) noexcept;
 

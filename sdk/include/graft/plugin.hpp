@@ -132,6 +132,11 @@ public:
     /// library that only it links, starts threads or registers callbacks that it cannot take back.
     void stayMapped() { registrar_->api->stayMapped(registrar_); }
 
+    /// Says that a reload or a restore may change the course of the game, because the plugin has
+    /// state that it can rebuild only roughly, as a physics engine has. `graft-sandbox verify`
+    /// leaves it loaded.
+    void inexact() { registrar_->api->markInexact(registrar_); }
+
     /// Calls `callback(World)` whenever this build enters a World, so again after each reload.
     /// Subscribe here: a reload drops the old build's observers.
     template <class Callback>

@@ -37,7 +37,7 @@ TEST_P(EachCallOfTheNewBuild, CanFailAndChangeNothing) {
     EXPECT_EQ(steps, GetParam().steps);
     // The build that got in still has its strike ahead of it.
     build("");
-    must(runtime().reload({}, host::Runtime::Force::yes));
+    must(runtime().reload({}, host::Force::yes));
     EXPECT_EQ(plugins(), Trace{"saboteur 3 loaded"});
 }
 

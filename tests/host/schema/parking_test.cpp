@@ -5,7 +5,7 @@
 namespace graft::test {
 namespace {
 
-using Force = host::Runtime::Force;
+using host::Force;
 using Lot = std::vector<host::Parked>;
 
 class ChangedFields : public Stage {

@@ -54,7 +54,7 @@ TEST_F(Versions, AMigrationFunctionOfANestedStructRunsInEveryContainer) {
 TEST_F(Versions, AMigrationFunctionThatAsksForWhatIsNotThereRefusesEvenUnderForce) {
     wounded();
     install("versioned_v3", directory());
-    EXPECT_EQ(outcome(runtime().reload({}, host::Runtime::Force::yes)),
+    EXPECT_EQ(outcome(runtime().reload({}, host::Force::yes)),
               "exception: actor hero: migrate of v.Health failed: version 1 stored no \"percnt\" "
               "there (did you mean percent?)");
 }
@@ -71,7 +71,7 @@ TEST_F(Versions, ALowerVersionIsRefusedUnlessForced) {
     EXPECT_TRUE(contains(
         outcome(rebuild({"versioned_v1"})),
         "data_loss: actor hero: version 3 of v.Health stored it, but this build has version 1"));
-    must(runtime().reload({}, host::Runtime::Force::yes));
+    must(runtime().reload({}, host::Force::yes));
     EXPECT_EQ(get(hero, "v.Health"), R"({"percent":42.5,"shield":25.0,"hits":{"ab":1,"cde":10}})");
 }
 
@@ -80,7 +80,7 @@ TEST_F(Versions, ALowerVersionOfATypeThatWasRemovedGivesWayToForceToo) {
     must(rebuild({"versioned_v2"}));
     must(rebuild({"versioned_v5"}));
     EXPECT_TRUE(contains(outcome(rebuild({"versioned_v1"})), "version 3 of v.Health stored it"));
-    must(runtime().reload({}, host::Runtime::Force::yes));
+    must(runtime().reload({}, host::Force::yes));
     EXPECT_EQ(get(hero, "v.Health", "shield"), "25.0");
 }
 
@@ -89,7 +89,7 @@ TEST_F(Versions, WhatAVersionParkedReturnsToItAndIsNotConvertedAgain) {
     must(rebuild({"versioned_v2"}));
     set(hero, "v.Health", "points", "123");
     install("versioned_v1", directory());
-    must(runtime().reload({}, host::Runtime::Force::yes));
+    must(runtime().reload({}, host::Force::yes));
     must(rebuild({"versioned_v2"}));
     EXPECT_EQ(get(hero, "v.Health", "points"), "123");
 }
@@ -132,7 +132,7 @@ TEST_F(Codecs, ThatRejectAValueRefuseTheReloadOrTheWrite) {
         outcome(rebuild({"versioned_v2"})),
         "data_loss: actor hero: v.Route.stops[0]: Codec::decode threw an exception: off the map"));
 
-    must(runtime().reload({}, host::Runtime::Force::yes));
+    must(runtime().reload({}, host::Force::yes));
     EXPECT_TRUE(contains(outcome(world().set(hero, "v.Route", "home", host::Value::List{-1, 0})),
                          "off the map"));
     EXPECT_EQ(get(hero, "v.Route"), R"({"home":[1,2],"stops":[]})");

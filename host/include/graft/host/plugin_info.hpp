@@ -28,6 +28,8 @@ struct PluginStatus {
     std::filesystem::path file;
     /// What has suspended it.
     std::optional<Fault> fault{};
+    /// It has said that a reload may change the course of the game.
+    bool inexact = false;
 };
 
 /// What a plugin registers.
@@ -104,6 +106,7 @@ struct PluginContents {
     /// "onLoad", "onFirstLoad" or "onUnload", once for each callback.
     std::vector<std::string> callbacks;
     bool staysMapped = false;
+    bool inexact = false;
 };
 
 }  // namespace graft::host

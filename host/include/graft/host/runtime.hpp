@@ -55,8 +55,6 @@ struct WorldOptions {
 class Runtime {
 public:
     enum class Cascade { no, yes };
-    /// With force, a stored value that does not fit its field is reset, and refuses nothing.
-    enum class Force { no, yes };
 
     explicit Runtime(RuntimeOptions options = {});
     Runtime(const Runtime&) = delete;
@@ -72,6 +70,13 @@ public:
 
     /// It lasts until `endWorld`, or as long as the Runtime.
     World& createWorld(WorldOptions options = {});
+    /// These make one as `World::open` or `World::openRecording` would leave it, with no
+    /// `onFirstLoad` of a new game before that. They are refused in a callback.
+    Result<World*> openWorld(const std::filesystem::path& save, Force force = Force::no);
+    Result<World*> openRecordedWorld(const std::filesystem::path& recording,
+                                     Force force = Force::no);
+    /// The same with all the state of another, as an editor needs it for Play.
+    Result<World*> copyWorld(World& original);
     /// Tears down its actors. Refused in a callback.
     Status endWorld(World& world);
 
@@ -113,8 +118,8 @@ public:
     Result<PluginContents> inspect(const std::filesystem::path& file);
 
     /// The plan of a reload from one plugin file to another, or from all that are in one directory
-    /// to those in another. A file is judged alone, as if its dependencies were met. It logs
-    /// nothing, and touches no World.
+    /// to those in another. A file is judged alone, as if its dependencies were met. If `before` is
+    /// a save, it is what opening that would do. It logs nothing, and touches no World.
     Report check(const std::filesystem::path& before, const std::filesystem::path& after);
 
 private:

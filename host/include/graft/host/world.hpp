@@ -1,6 +1,8 @@
 #pragma once
 
+#include <graft/host/history.hpp>
 #include <graft/host/parked.hpp>
+#include <graft/host/report.hpp>
 #include <graft/host/result.hpp>
 #include <graft/host/value.hpp>
 #include <graft/world.hpp>
@@ -8,13 +10,21 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
+
+#include <memory>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace graft::host {
 
-class Dispatcher;
+class WorldHome;
+
+/// With force, a stored value that does not fit its field is reset, and refuses nothing.
+enum class Force { no, yes };
+
+enum class SaveFormat { json, snapshot };
 
 struct SceneOptions {
     /// Whether a key that nobody knows is an error, or only a warning.
@@ -30,10 +40,10 @@ struct SceneOptions {
 /// that.
 class World {
 public:
-    World(Dispatcher& dispatcher, std::function<void()> afterFrame);
+    explicit World(std::unique_ptr<WorldHome> home);
     World(const World&) = delete;
     World& operator=(const World&) = delete;
-    ~World() = default;
+    ~World();
 
     /// Runs one frame of `dt` seconds, up to an hour. If a plugin faults, the frame is finished
     /// without it, and the fault is the result.
@@ -99,6 +109,38 @@ public:
     /// A digest of all state. It goes by names, so a change of layout alone leaves it as it is.
     std::uint64_t hash() const;
 
+    // The calls from here to `openRecording` are refused in a callback. See docs/saves.md.
+
+    /// Writes all state: as JSON if the name ends in .json, and otherwise as a snapshot. If it
+    /// fails, the file is as it was.
+    Status save(const std::filesystem::path& file);
+    Result<std::string> saveBytes(SaveFormat format);
+    /// Replaces all state with a save's, in either format, by the rules of a reload. If it is
+    /// refused, nothing changes. Otherwise the history is forgotten, and handles and pointers from
+    /// before are void. Views stay good, and so do subscriptions that were made from outside
+    /// callbacks.
+    Report open(const std::filesystem::path& file, Force force = Force::no);
+    Report openBytes(std::string_view bytes, std::string_view source, Force force = Force::no);
+
+    /// The first thing in which this World differs from another, which may be of another Runtime.
+    Result<std::optional<Difference>> differenceFrom(World& first);
+
+    /// From now on, keeps checkpoints and all that comes from outside.
+    Status keepHistory(const HistoryOptions& options = {});
+    HistoryStatus history() const;
+    /// Goes back to just before the first of the last `frames` frames, as `open` would. Those can
+    /// then be replayed, until the next `step`.
+    Result<Rewound> rewind(std::uint64_t frames, Force force = Force::no);
+    /// Runs them again with their own `dt` and input. It stops after one in which a plugin faults.
+    Result<Replayed> replay(std::uint64_t frames = Replayed::all);
+
+    /// Writes the World as it is, and then each frame and input as it comes, until the World ends
+    /// or this is stopped. Stopping gives the first failure to write.
+    Status record(const std::filesystem::path& file);
+    Status stopRecording();
+    /// Opens the beginning of such a file, and leaves the rest to `replay`.
+    Report openRecording(const std::filesystem::path& file, Force force = Force::no);
+
     /// The view that gameplay has, for all that touches no value of a plugin's type: the clock,
     /// pools, clones, layers, contacts and animation events, and observers of whole actors.
     graft::World view() const;
@@ -108,11 +150,9 @@ public:
     graft::World viewOf(std::string_view plugin) const;
 
 private:
-    friend class Runtime;
+    friend class WorldHome;
 
-    Dispatcher* dispatcher_;
-
-    std::function<void()> afterFrame_;
+    std::unique_ptr<WorldHome> home_;
 };
 
 }  // namespace graft::host

@@ -110,6 +110,9 @@ typedef struct GraftRegistrarApi {
 
     /* The library is never unmapped, as one whose threads may outlive it needs. */
     GraftStatus (*stayMapped)(GraftRegistrar* registrar);
+    /* It has state that it can rebuild only roughly after a reload or a restore, as a physics
+     * engine has. `graft-sandbox verify` leaves it loaded. */
+    GraftStatus (*markInexact)(GraftRegistrar* registrar);
 
     /* These two, and the table, may be kept and called at any time, on any thread. They add to the
      * report of an exception that the running call is about to fail with: the stack as it is now,

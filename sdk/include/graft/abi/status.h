@@ -22,6 +22,7 @@ typedef int32_t GraftStatus;
     ROW(GRAFT_ERROR_UNKNOWN_COMMAND, -9, "unknown_command", "there is no such command")            \
     ROW(GRAFT_ERROR_WRONG_THREAD, -10, "wrong_thread", "the call is not allowed on this thread")   \
     ROW(GRAFT_ERROR_FAULT, -11, "fault", "plugin code crashed or hung")                            \
+    ROW(GRAFT_ERROR_DAMAGED, -12, "damaged", "the file is cut short or corrupt")                   \
     ROW(GRAFT_ERROR_STALE_HANDLE, -20, "stale_handle", "the actor does not exist any more")        \
     ROW(GRAFT_ERROR_UNKNOWN_ACTOR, -21, "unknown_actor", "no actor has that name")                 \
     ROW(GRAFT_ERROR_UNKNOWN_ARCHETYPE, -22, "unknown_archetype", "no such archetype is loaded")    \

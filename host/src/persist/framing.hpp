@@ -1,0 +1,32 @@
+// What is around the content of a binary file: its kind, its version, and checksums.
+#pragma once
+
+#include <graft/host/result.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace graft::host {
+
+enum class FileKind { snapshot, recording };
+
+inline constexpr std::size_t mostBinaryBytes = std::size_t{4} << 30U;
+
+/// Whether the bytes begin as a snapshot or a recording does.
+bool isFramed(std::string_view bytes);
+
+std::string headerOf(FileKind kind);
+void putChunk(std::string& out, std::string_view content);
+
+struct Chunks {
+    std::vector<std::string_view> contents;
+    /// The file ends within one more.
+    bool cutShort = false;
+};
+
+/// The messages are to follow the name of the file.
+Result<Chunks> readChunks(std::string_view bytes, FileKind kind);
+
+}  // namespace graft::host

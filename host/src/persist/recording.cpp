@@ -1,0 +1,108 @@
+#include "persist/recording.hpp"
+
+#include "persist/bytes.hpp"
+#include "persist/framing.hpp"
+
+namespace graft::host {
+namespace {
+
+/// The first byte of a chunk.
+enum class ChunkKind : char { jump = 'J', check = 'C', frame = 'F', input = 'I', end = 'E' };
+
+std::string chunkOf(ChunkKind kind) {
+    return {static_cast<char>(kind)};
+}
+
+std::string chunkOf(const Checkpoint& checkpoint, bool jump) {
+    std::string content = chunkOf(jump ? ChunkKind::jump : ChunkKind::check);
+    put(content, checkpoint.frame);
+    return content += checkpoint.bytes;
+}
+
+bool readChunk(std::string_view content, std::deque<Episode>& episodes) {
+    ByteReader bytes(content);
+    const auto kind = static_cast<ChunkKind>(bytes.take<char>());
+    if (kind == ChunkKind::jump || (kind == ChunkKind::check && !episodes.empty())) {
+        const auto frame = bytes.take<std::uint64_t>();
+        episodes.push_back({std::make_shared<Checkpoint>(
+            Checkpoint{.frame = frame,
+                       .bytes = std::string(bytes ? content.substr(1 + sizeof(frame)) : ""),
+                       .jump = kind == ChunkKind::jump})});
+        return static_cast<bool>(bytes);
+    }
+    if (episodes.empty()) {
+        return false;
+    }
+    Episode& episode = episodes.back();
+    if (kind == ChunkKind::frame) {
+        const double dt = episode.happenings.emplace_back(Happening{bytes.take<double>()}).dt;
+        ++episode.frames;
+        return bytes.isDone() && dt >= 0 && dt <= longestFrame;
+    }
+    if (kind == ChunkKind::input) {
+        episode.happenings.push_back({.input = std::string(content.substr(1))});
+        return bytes.value().as<Value::List>() != nullptr && bytes.isDone();
+    }
+    return kind == ChunkKind::end;
+}
+
+}  // namespace
+
+Result<Recorder> Recorder::create(const std::filesystem::path& path, const Checkpoint& first) {
+    std::string beginning = headerOf(FileKind::recording);
+    putChunk(beginning, chunkOf(first, true));
+    Result<GrowingFile> file = GrowingFile::create(path, beginning);
+    if (!file) {
+        return file.error();
+    }
+    Recorder recorder(std::move(*file));
+    recorder.planAfter(first);
+    return recorder;
+}
+
+void Recorder::planAfter(const Checkpoint& checkpoint) {
+    constexpr std::size_t bytesPerFrame = 256;
+    nextSnapshot_ = checkpoint.frame + 1 + checkpoint.bytes.size() / bytesPerFrame;
+}
+
+void Recorder::add(const Checkpoint& checkpoint) {
+    append(chunkOf(checkpoint, checkpoint.jump));
+    planAfter(checkpoint);
+}
+
+void Recorder::add(const Happening& happening) {
+    std::string content = chunkOf(happening.isFrame() ? ChunkKind::frame : ChunkKind::input);
+    if (happening.isFrame()) {
+        put(content, happening.dt);
+    }
+    append(content += happening.input);
+}
+
+Status Recorder::finish() {
+    append(chunkOf(ChunkKind::end));
+    return status_ ? file_.sync() : status_;
+}
+
+void Recorder::append(std::string_view content) {
+    if (status_) {
+        std::string chunk;
+        putChunk(chunk, content);
+        status_ = file_.append(chunk);
+    }
+}
+
+Result<Recording> readRecording(std::string_view bytes) {
+    const Result<Chunks> chunks = readChunks(bytes, FileKind::recording);
+    if (!chunks) {
+        return chunks.error();
+    }
+    Recording recording{{}, chunks->cutShort || chunks->contents.back() != chunkOf(ChunkKind::end)};
+    for (const std::string_view content : chunks->contents) {
+        if (!readChunk(content, recording.episodes)) {
+            return failure(GRAFT_ERROR_DAMAGED, "a part of it is malformed");
+        }
+    }
+    return recording;
+}
+
+}  // namespace graft::host

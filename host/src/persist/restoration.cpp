@@ -1,0 +1,93 @@
+#include "persist/restoration.hpp"
+
+#include "persist/framing.hpp"
+#include "persist/json_save.hpp"
+#include "persist/snapshot.hpp"
+#include "world/reclaim.hpp"
+#include "world/storage_migration.hpp"
+
+namespace graft::host {
+
+Status Restoration::run(const SaveData& save, Loss loss) {
+    try {
+        if (Status status = read(save); !status) {
+            return status;
+        }
+        if (const Status status = migrate(loss); !status) {
+            return within(status.error(), save.source, ": ");
+        }
+        settle();
+        return {};
+    } catch (const std::bad_alloc&) {
+        world_.reset();
+        return failure(GRAFT_ERROR_OUT_OF_MEMORY, save.source, ": memory ran out");
+    }
+}
+
+Status Restoration::read(const SaveData& save) {
+    SaveReader reader(*world_, guests_, save.bytes.size());
+    Status status;
+    if (save.bare) {
+        status = readSnapshot(reader, save.bytes, save.source);
+    } else if (!isFramed(save.bytes)) {
+        status = readJsonSave(reader, save.bytes, save.source);
+    } else if (const Result<Chunks> chunks = readChunks(save.bytes, FileKind::snapshot); !chunks) {
+        status = within(chunks.error(), save.source, ": ");
+    } else if (chunks->cutShort || chunks->contents.size() != 1) {
+        status = failure(GRAFT_ERROR_DAMAGED, save.source, ": it has bytes after its end");
+    } else {
+        status = readSnapshot(reader, chunks->contents.front(), save.source);
+    }
+    manifest_ = reader.manifest();
+    return status;
+}
+
+Status Restoration::migrate(Loss loss) {
+    Storage& storage = world_->storage();
+    StorageMigration migration(storage, storage.catalog(), loss, findings_);
+    for (const auto& [name, stored] : manifest_.types) {
+        if (stored.removed) {
+            migration.treatAsRemoved(stored.index);
+        }
+    }
+    if (const Objection objection = migration.prepare()) {
+        return objection->error;
+    }
+    migration.commit();
+    bool behind = migration.needsCatchUp() || hasReturned();
+    for (const Catalog::LateRename rename : guests_.lateRenames()) {
+        behind = reclaim(storage, world_->pools(), rename, findings_) || behind;
+    }
+    if (behind) {
+        world_->scheduleCatchUp();
+    }
+    return world_->pools().warmUp();
+}
+
+/// Whether something that was parked in the save is in use now.
+bool Restoration::hasReturned() const {
+    const Catalog& catalog = world_->storage().catalog();
+    const auto isBack = [&](const auto& entry) {
+        return entry.second.parked && catalog.type(entry.second.index).owner != noPlugin;
+    };
+    const auto hasGained = [&](const Manifest::StoredArchetype& stored) {
+        return std::ranges::any_of(
+            catalog.archetype(stored.index).components,
+            [&](const auto& each) { return !stored.entry.declares(each.type); });
+    };
+    return std::ranges::any_of(manifest_.types, isBack) ||
+           std::ranges::any_of(manifest_.archetypes, hasGained);
+}
+
+void Restoration::settle() {
+    const ActorRecords& actors = world_->storage().actors();
+    for (const GraftActor actor : actors.handles()) {
+        if (actors[actor].stage == Stage::drafted) {
+            world_->drafts().restore();
+        } else if (!actors[actor].dying) {
+            world_->activity().applySwitches(actor);
+        }
+    }
+}
+
+}  // namespace graft::host

@@ -1,0 +1,33 @@
+// The part of a save that both formats keep as a tree of values: all but the actors, their
+// components, and the rows of swarms.
+#pragma once
+
+#include "persist/save_reader.hpp"
+#include "persist/save_writer.hpp"
+
+namespace graft::host {
+
+/// The ids of slots, timers and scenes stay below this, and so never wrap.
+inline constexpr std::uint64_t mostIds = std::uint64_t{1} << 62U;
+
+/// All of it, with the manifest. The second is for a World that has its actors.
+Value::Object writeState(SaveWriter& writer);
+void readState(SaveReader& reader, Node root);
+
+/// The clock, layers, resources, slots, pools, prefabs and scenes.
+void writeHoldings(SaveWriter& writer, Value& root);
+void readHoldings(SaveReader& reader, Node root);
+/// The first part of that: the clock, the random numbers, the layers and the slots.
+void writeGoings(SaveWriter& writer, Value& root);
+
+/// All that waits: messages, timers, contacts, other events, and what callbacks have deferred.
+void writeQueues(SaveWriter& writer, Value& root);
+void readQueues(SaveReader& reader, Node root);
+
+/// These also serve for recorded calls.
+Value toValue(const GraftContact& contact);
+GraftContact readContact(Node node);
+Value toValue(GraftVec3 vector);
+GraftVec3 readVector(Node node);
+
+}  // namespace graft::host

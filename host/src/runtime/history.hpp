@@ -1,0 +1,70 @@
+#pragma once
+
+#include "dispatch/journal.hpp"
+#include "persist/recording.hpp"
+#include "runtime/cast.hpp"
+
+namespace graft::host {
+
+class Replayer;
+class WorldHome;
+
+/// Keeps what happens to one World: in a timeline, in a recording, or both. With neither it is not
+/// told of anything.
+class History final : public Journal {
+public:
+    explicit History(WorldHome& home);
+    History(const History&) = delete;
+    History& operator=(const History&) = delete;
+    ~History();
+
+    Status keep(const HistoryOptions& options);
+    Status record(const std::filesystem::path& file);
+    Status stopRecording();
+
+    Timeline& timeline() { return timeline_; }
+    Replayer& replayer() const { return *replayer_; }
+
+    /// Runs a frame, and keeps it.
+    Status step(double dt);
+
+    /// Notes all that has happened, and gives the present as a checkpoint.
+    Result<std::shared_ptr<Checkpoint>> present();
+    /// While the World is brought somewhere by other means, it hears nothing.
+    void detach();
+    /// After that. A recording goes on from wherever the World now is.
+    void attach(bool jumped);
+
+    void beforeInput() override { catchUp(false); }
+    void afterInput(const Value& input, GraftStatus status) override;
+    void lend(TypeIndex resource) override;
+
+private:
+    bool isOn() const {
+        return timeline_.limits().frames != 0 || recorder_ || timeline_.hasFuture();
+    }
+    /// Notes what has changed unheard: lent resources, and the plugins.
+    void catchUp(bool beforeFrame);
+    void beginEpisode();
+    void addSnapshot();
+    void add(Happening happening);
+    Value readLent(TypeIndex resource) const;
+    void rereadLent();
+    void checkRecorder();
+
+    WorldHome* home_;
+    Timeline timeline_;
+    std::unique_ptr<Replayer> replayer_;
+    std::optional<Recorder> recorder_;
+    std::shared_ptr<const Cast> cast_;
+    /// As they last were.
+    std::map<TypeIndex, Value> lent_;
+    /// The frame before which a checkpoint is next due.
+    std::uint64_t due_ = 0;
+    bool needsEpisode_ = true;
+    bool jumped_ = false;
+    bool warnedOfCheckpoint_ = false;
+    bool warnedOfRecorder_ = false;
+};
+
+}  // namespace graft::host

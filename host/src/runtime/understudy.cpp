@@ -1,0 +1,42 @@
+#include "runtime/understudy.hpp"
+
+#include "runtime/world_inputs.hpp"
+
+namespace graft::host {
+
+std::unique_ptr<Understudy> Understudy::make(RuntimeOptions options, const Episode& episode,
+                                             std::size_t done) {
+    const std::shared_ptr<const Cast>& cast = episode.start->cast;
+    if (!cast || !cast->canBeDoubled) {
+        return nullptr;
+    }
+    options.log = [](const LogEntry& /*entry*/) {};
+    options.workers = 1;
+    options.probeLimit = 0;
+    auto made = std::make_unique<Understudy>(std::move(options), cast);
+    made->world_ = &made->runtime_.createWorld();
+    for (const Cast::Member& member : cast->members) {
+        if (!made->runtime_.load(member.file->copy->path().string())) {
+            return nullptr;
+        }
+    }
+    WorldHome& home = WorldHome::of(*made->world_);
+    if (!home.restore(*episode.start, Loss::refuse)) {
+        return nullptr;
+    }
+    for (const Context* context : home.world().invoker().contexts()) {
+        context->build->suspended = cast->isSuspended(context->build->name());
+    }
+    for (const Happening& happening : std::span(episode.happenings).first(done)) {
+        made->play(happening);
+    }
+    return made;
+}
+
+void Understudy::play(const Happening& happening) {
+    // What fails now failed then.
+    (void)(happening.isFrame() ? world_->step(happening.dt)
+                               : repeatInput(*world_, happening.input));
+}
+
+}  // namespace graft::host

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "modules/installation.hpp"
+#include "persist/restoration.hpp"
+#include "persist/timeline.hpp"
+#include "persist/value_arrays.hpp"
+
+#include <graft/host/runtime.hpp>
+
+namespace graft::host {
+
+class History;
+
+/// What stands behind a public World: the Dispatcher that it now is, which a restore replaces, and
+/// its history. All but `world` and `step` are for between frames.
+class WorldHome {
+public:
+    /// What it needs of its Runtime.
+    struct Host {
+        Installation* installation;
+        std::function<void()> afterFrame;
+        /// For a second Runtime, in which earlier builds run.
+        RuntimeOptions options;
+    };
+
+    /// No plugin has entered `world` yet, unless its caller has seen to that.
+    WorldHome(const Host& host, Dispatcher& world);
+    WorldHome(const WorldHome&) = delete;
+    WorldHome& operator=(const WorldHome&) = delete;
+    ~WorldHome();
+
+    static WorldHome& of(const World& world) { return *world.home_; }
+
+    const Host& host() const { return *host_; }
+    Dispatcher& world() const { return *world_; }
+    History& history() const { return *history_; }
+    void log(LogLevel level, std::string_view text) const {
+        world_->environment().logger.write(level, text);
+    }
+
+    /// It has no cast. `memory` is reused.
+    Result<Checkpoint> capture(Padding padding = Padding::kept, std::string memory = {}) const;
+
+    /// All or nothing. Neither logs, or tells the history.
+    Report restore(const SaveData& save, Loss loss);
+    Report restore(const Checkpoint& checkpoint, Loss loss);
+
+    /// With the checkpoint as the first of the two. If a reload had just migrated it, `basis` is an
+    /// earlier one, which tells what its frames were run with.
+    Result<std::optional<Difference>> compareWith(const Checkpoint& checkpoint,
+                                                  const Checkpoint* basis = nullptr) const;
+
+private:
+    Report restore(const SaveData& save, Loss loss,
+                   const std::map<Levels::SceneId, Levels::Scene>& scenes);
+
+    const Host* host_;
+    Dispatcher* world_;
+    std::unique_ptr<History> history_;
+};
+
+Report refusedFor(Error error);
+
+constexpr Loss lossUnder(Force force) {
+    return force == Force::yes ? Loss::reset : Loss::refuse;
+}
+
+}  // namespace graft::host

@@ -1,0 +1,153 @@
+#include "runtime/world_inputs.hpp"
+
+#include "bridge/inputs.hpp"
+#include "persist/bytes.hpp"
+#include "persist/spelling.hpp"
+#include "runtime/scene_files.hpp"
+#include "runtime/world_home.hpp"
+
+namespace graft::host {
+namespace {
+
+/// The arguments of a recorded call. A malformed one reads as empty, which the call refuses.
+class Recorded {
+public:
+    Recorded(World& on, Node input) : world(on), input_(input) {}
+
+    Dispatcher& dispatcher() const { return WorldHome::of(world).world(); }
+    Node node(std::size_t index) const {
+        const std::span<const Value> all = input_.elements();
+        return {input_.reading(), index < all.size() ? &all[index] : nullptr, input_.value()};
+    }
+    GraftActor actor() const { return readHandle(node(1)); }
+    std::string_view text(std::size_t index) const { return node(index).text(); }
+    Value value(std::size_t index) const { return node(index) ? *node(index).value() : Value(); }
+    SceneText sceneText(std::size_t index) const {
+        return std::make_shared<const std::string>(text(index));
+    }
+
+    /// These follow renames.
+    std::string_view type(std::size_t index) const {
+        const Catalog& catalog = dispatcher().storage().catalog();
+        const std::optional<TypeIndex> found = catalog.findRenamedType(text(index));
+        return found ? catalog.type(*found).name : text(index);
+    }
+    std::string_view archetype(std::size_t index) const {
+        const Catalog& catalog = dispatcher().storage().catalog();
+        const std::optional<ArchetypeIndex> found = catalog.findRenamedArchetype(text(index));
+        return found ? catalog.archetype(*found).name : text(index);
+    }
+
+    World& world;
+
+private:
+    Node input_;
+};
+
+template <class T>
+Status outcomeOf(const Result<T>& result) {
+    return result ? Status() : result.error();
+}
+
+Status spawnAgain(const Recorded& call) {
+    return outcomeOf(
+        call.world.spawn({call.archetype(1), call.text(2), call.text(3), call.node(4).flag(),
+                          static_cast<Start>(call.node(5).count32())}));
+}
+
+/// What the engine wrote through the address of a resource.
+Status overwriteResource(const Recorded& call) {
+    Dispatcher& world = call.dispatcher();
+    const Result<TypeIndex> type = world.storage().catalog().usable(Role::resource, call.type(1));
+    const Cell cell = type ? world.storage().resource(*type) : Cell();
+    if (!cell) {
+        return failure(GRAFT_ERROR_ABSENT, "the World has no ", call.type(1));
+    }
+    return journaled(
+        world.journal(),
+        [&] {
+            return Value::List{"overwrite", cell.schema().name, call.value(2)};
+        },
+        [&] {
+            return Decoder({.migrating = true})
+                .decode(cell.schema(), cell.value(), call.value(2), cell.schema().name);
+        });
+}
+
+Status loadSceneAgain(const Recorded& call) {
+    return addScene(call.dispatcher(), {.source = std::string(call.text(1)),
+                                        .text = call.sceneText(2),
+                                        .strict = call.node(3).flag(),
+                                        .file = call.text(4)});
+}
+
+Status editSceneAgain(const Recorded& call) {
+    const Levels::SceneId id = call.node(1).count();
+    Levels::Scene* scene = call.dispatcher().levels().findScene(id);
+    if (scene == nullptr) {
+        return failure(GRAFT_ERROR_UNKNOWN_SCENE, "the scene is not loaded");
+    }
+    scene->text = scene->text ? scene->text : call.sceneText(2);
+    return changeScene(call.dispatcher(), id, call.sceneText(3));
+}
+
+using Repeater = Status (*)(const Recorded&);
+
+/// Recordings have these names, so they stay.
+constexpr auto repeaters = std::to_array<std::pair<std::string_view, Repeater>>({
+    {"spawn", spawnAgain},
+    {"destroy", [](const Recorded& call) { return call.world.destroy(call.actor()); }},
+    {"setActive",
+     [](const Recorded& call) { return call.world.setActive(call.actor(), call.node(2).flag()); }},
+    {"setEnabled",
+     [](const Recorded& call) {
+         return call.world.setEnabled(call.actor(), call.type(2), call.node(3).flag());
+     }},
+    {"setPresented",
+     [](const Recorded& call) { return call.world.setPresented(call.text(1), call.node(2).flag()); }},
+    {"set",
+     [](const Recorded& call) {
+         return call.world.set(call.actor(), call.type(2), call.text(3), call.value(4));
+     }},
+    {"add", [](const Recorded& call) { return call.world.add(call.actor(), call.type(2)); }},
+    {"remove", [](const Recorded& call) { return call.world.remove(call.actor(), call.type(2)); }},
+    {"setResource",
+     [](const Recorded& call) {
+         return call.world.setResource(call.type(1), call.text(2), call.value(3));
+     }},
+    {"overwrite", overwriteResource},
+    {"send",
+     [](const Recorded& call) {
+         return call.world.send(call.actor(), call.type(2), call.value(3), call.node(4).count());
+     }},
+    {"emit",
+     [](const Recorded& call) {
+         return call.world.emit(call.type(1), call.value(2), call.node(3).count());
+     }},
+    {"preview", [](const Recorded& call) { return call.world.preview(call.type(1), call.value(2)); }},
+    {"purge",
+     [](const Recorded& call) { return outcomeOf(call.world.purge(call.text(1), call.text(2))); }},
+    {"loadScene", loadSceneAgain},
+    {"editScene", editSceneAgain},
+    {"unloadScene", [](const Recorded& call) { return call.world.unloadScene(call.text(1)); }},
+});
+
+}  // namespace
+
+Status repeatInput(World& world, std::string_view packed) {
+    const Document document(ByteReader(packed).value(), "the input");
+    Reading reading(document);
+    const Recorded call(world, reading.root());
+    const std::string_view name = call.text(0);
+    std::optional<Status> status = repeatCall(call.dispatcher(), reading.root());
+    for (const auto& [known, repeat] : repeaters) {
+        status = known == name ? repeat(call) : status;
+    }
+    if (!status) {
+        return failure(GRAFT_ERROR_UNSUPPORTED, "this host does not know the input \"", name, "\"");
+    }
+    const Status& outcome = reading.status() ? *status : reading.status();
+    return outcome ? outcome : within(outcome.error(), name, ": ");
+}
+
+}  // namespace graft::host

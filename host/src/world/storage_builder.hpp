@@ -1,0 +1,61 @@
+#pragma once
+
+#include "world/storage.hpp"
+
+#include <map>
+#include <span>
+#include <vector>
+
+namespace graft::host {
+
+/// Fills an empty Storage with what another once held, row for row and handle for handle. Its input
+/// is not trusted: whatever it accepts leaves the storage sound. The values have the layouts that
+/// they were stored with, until a StorageMigration has run.
+class StorageBuilder {
+public:
+    /// `room` is how many rows and records the input can account for. A few bytes must not be able
+    /// to ask for gigabytes.
+    StorageBuilder(Storage& storage, std::size_t room) : storage_(&storage), room_(room) {}
+
+    /// Each at most once for an archetype or type.
+    Table& addTable(ArchetypeIndex archetype, Members columns);
+    Table& addSparsePool(const ArchetypeEntry::Component& member);
+    DenseRows& addSwarm(const ArchetypeEntry::Component& member);
+    static DenseRows& rowsOf(Swarm& swarm) { return swarm.rows_; }
+    static DenseRows& incomingOf(Swarm& swarm) { return swarm.incoming_; }
+
+    /// The record has its archetype, which has a table, and its row.
+    Status addActor(GraftActor actor, ActorRecord record);
+    /// Among those of one name, a lower `rank` is older.
+    Status name(GraftActor actor, std::string_view name, std::uint64_t rank);
+    /// After those that the actor has so far. The cell is empty.
+    Status attach(GraftActor actor, TypeIndex type, Row row);
+    /// Once the values are in: that each attached cell has one, and no actor two of a type.
+    Status checkComponents() const;
+    /// For an idle instance of a pool.
+    Status reserveRow(ArchetypeIndex archetype, Row row);
+    /// Whether an actor has that row.
+    bool isOwned(const Table& table, Row row) const;
+
+    /// The value is zeros, or null if it is boxed.
+    Stashed stash(const ArchetypeEntry::Component& member, GraftActor actor);
+    Status setResource(Stashed value);
+
+    /// Once all else is in: what is free, in the order of its use. A row that is not listed comes
+    /// after those that are. A record that is not listed is never used again.
+    Status freeRows(Table& table, std::span<const Row> rows);
+    Status freeHandles(std::span<const GraftActor> handles);
+    void revealNames();
+
+private:
+    Status afford(std::size_t rows);
+    Status claim(Table& table, Row row, GraftActor actor);
+    Result<ActorRecord*> claimRecord(GraftActor actor);
+
+    Storage* storage_;
+    std::size_t room_;
+    std::map<const Table*, std::vector<bool>> claimed_;
+    std::vector<std::pair<std::uint64_t, GraftActor>> named_;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,102 @@
+#include "time_commands.hpp"
+
+#include "stop_signal.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace graft::sandbox {
+namespace {
+
+using host::Value;
+
+host::Force forceOf(const Arguments& arguments, std::size_t index) {
+    return index < arguments.words.size() ? host::Force::yes : host::Force::no;
+}
+
+Reply step(Game& game, const Arguments& arguments) {
+    host::Status outcome;
+    for (std::uint64_t frame = 0; frame < arguments.count.value_or(1) && !stopRequested();
+         ++frame) {
+        game.runtime().applyChanges();
+        const host::Status status = game.advance();
+        outcome = outcome ? status : outcome;
+    }
+    return outcome ? Reply(game.world().frame()) : outcome.error();
+}
+
+Reply save(Game& game, const Arguments& arguments) {
+    return reply(game.world().save(arguments.words[0]));
+}
+
+Reply openSave(Game& game, const Arguments& arguments) {
+    return reply(game.world().open(arguments.words[0], forceOf(arguments, 1)));
+}
+
+Reply rewindWorld(Game& game, const Arguments& arguments) {
+    const host::Result<host::Rewound> rewound =
+        game.world().rewind(*arguments.count, forceOf(arguments, 0));
+    if (!rewound) {
+        return rewound.error();
+    }
+    Value value = Value::Object{{"frame", rewound->frame},
+                                {"replayed", rewound->replayed},
+                                {"codeChanged", rewound->codeChanged},
+                                {"approximate", rewound->approximate}};
+    if (rewound->codeChanged && (rewound->replayed != 0 || rewound->approximate)) {
+        value.set("note", rewound->approximate
+                              ? "the code has changed, and this frame was reached by replay under "
+                                "the new code, so it may not be as it was"
+                              : "the code has changed; this frame was reached by replay under the "
+                                "old code, and then migrated");
+    }
+    return value;
+}
+
+Reply replay(Game& game, const Arguments& arguments) {
+    game.runtime().applyChanges();
+    const host::Result<host::Replayed> replayed =
+        game.world().replay(arguments.count.value_or(host::Replayed::all));
+    if (!replayed) {
+        return replayed.error();
+    }
+    return Value(Value::Object{
+        {"frame", replayed->frame},
+        {"difference", replayed->difference ? toValue(*replayed->difference) : Value()}});
+}
+
+Reply history(Game& game, const Arguments& /*arguments*/) {
+    const host::HistoryStatus status = game.world().history();
+    return Value(Value::Object{{"oldest", status.oldest},
+                               {"frame", game.world().frame()},
+                               {"newest", status.newest},
+                               {"checkpoints", status.checkpoints},
+                               {"bytes", status.bytes}});
+}
+
+Reply beginPlay(Game& game, const Arguments& /*arguments*/) {
+    return reply(game.play());
+}
+
+Reply endPlay(Game& game, const Arguments& /*arguments*/) {
+    return reply(game.stop());
+}
+
+constexpr auto timeTable = std::to_array<Command>({
+    {"step [N]", step},
+    {"save FILE", save},
+    {"open FILE [--force]", openSave},
+    {"rewind FRAMES [--force]", rewindWorld},
+    {"replay [FRAMES]", replay},
+    {"history", history},
+    {"play", beginPlay},
+    {"stop", endPlay},
+});
+
+}  // namespace
+
+std::span<const Command> timeCommands() {
+    return timeTable;
+}
+
+}  // namespace graft::sandbox

@@ -1,0 +1,10 @@
+// The console's commands that run frames, or put the World at another time.
+#pragma once
+
+#include "commands.hpp"
+
+namespace graft::sandbox {
+
+std::span<const Command> timeCommands();
+
+}  // namespace graft::sandbox
