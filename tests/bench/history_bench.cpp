@@ -87,20 +87,29 @@ void checkpointAgainstMemcpy(benchmark::State& state) {
     state.counters["ratio"] = median(ratios);
 }
 
-// One World does both, so that both have the same memory. A turn with history is as long as the
-// history, and has to get the memory for all of its checkpoints.
+// Two equal Worlds. How they compare while neither has history is divided out, since they lie in
+// different memory. Until the history is full, each checkpoint needs pages that are new to the
+// process.
 void framesWithHistoryAgainstWithout(benchmark::State& state) {
     const HistoryOptions options;
     const Movers game(static_cast<std::size_t>(state.range(0)), false);
-    std::vector<double> ratios;
-    for ([[maybe_unused]] const auto turn : state) {
-        game.keep({.frames = 0});
-        const double without = game.secondsFor(options.frames);
+    const Movers control(static_cast<std::size_t>(state.range(0)), false);
+    const auto ratioOver = [&](std::uint64_t turns) {
+        std::vector<double> ratios(turns);
+        std::generate(ratios.begin(), ratios.end(), [&] {
+            return game.secondsFor(options.interval) / control.secondsFor(options.interval);
+        });
+        return median(ratios);
+    };
+    constexpr std::uint64_t turns = 31;
+    for ([[maybe_unused]] const auto once : state) {
+        const double without = ratioOver(turns);
         game.keep(options);
-        ratios.push_back(game.secondsFor(options.frames) / without);
+        state.counters["filling_ratio"] =
+            ratioOver(options.frames / options.interval + 2) / without;
+        state.counters["ratio"] = ratioOver(turns) / without;
     }
     game.requireAWayBack();
-    state.counters["ratio"] = median(ratios);
 }
 
 BENCHMARK(checkpointAgainstMemcpy)
@@ -112,7 +121,7 @@ BENCHMARK(framesWithHistoryAgainstWithout)
     ->RangeMultiplier(10)
     ->Range(10'000, 1'000'000)
     ->ArgName("actors")
-    ->Iterations(11)
+    ->Iterations(1)
     ->Unit(benchmark::kMillisecond);
 
 }  // namespace

@@ -1,97 +1,131 @@
 #include "persist/actor_runs.hpp"
 
-#include <bit>
+#include "schema/numbers.hpp"
 
 namespace graft::host {
 namespace {
 
-constexpr std::size_t longestRun = 255;
+constexpr std::size_t blockRecords = 256;
 constexpr unsigned detailShift = 3;
 constexpr unsigned threeBits = 7;
 constexpr unsigned activeBit = 1U << 6U;
 constexpr unsigned nextFrameBit = 1U << 7U;
 constexpr unsigned touchingBit = 1U << 8U;
 
-std::uint16_t flagsOf(const ActorRecord& record) {
-    return static_cast<std::uint16_t>(
+/// An ActorRecord as a snapshot has it.
+struct StoredRecord {
+    std::uint32_t generation;
+    Row row;
+    /// In the list that comes before the records.
+    std::uint16_t archetype;
+    std::uint16_t unused;
+    LayerIndex layer;
+    std::uint16_t flags;
+};
+static_assert(sizeof(StoredRecord) == sizeof(ActorRecord) &&
+              offsetof(StoredRecord, layer) == offsetof(ActorRecord, layer));
+
+StoredRecord storedFormOf(const ActorRecord& record, std::uint16_t position) {
+    const auto flags = static_cast<std::uint16_t>(
         static_cast<unsigned>(record.stage) | unsigned{record.levelOfDetail} << detailShift |
         (record.active ? activeBit : 0) | (record.startsNextFrame ? nextFrameBit : 0) |
         (record.touching ? touchingBit : 0));
+    return record.stage != Stage::free
+               ? StoredRecord{record.generation, record.row, position, 0, record.layer, flags}
+               : StoredRecord();
 }
 
-/// Whether the record goes on with a run. A checkpoint spends much of its time here, so equal bytes
-/// decide where they can.
-bool follows(const ActorRecord& first, const ActorRecord& record, std::size_t steps) {
-    constexpr std::size_t rest = offsetof(ActorRecord, archetype);
-    if (record.row != first.row + steps || record.generation != first.generation) {
+/// Whether each record is the one before it, but for the next row.
+bool isRun(const void* records, std::size_t count) {
+    using Words = std::array<std::uint32_t, 4>;
+    constexpr Words step{0, 1, 0, 0};
+    auto expected = load<Words>(records);
+    const auto at = [&](std::size_t index) { return offsetBy(records, index * sizeof(Words)); };
+    if (count != blockRecords || load<Words>(at(count - 1))[1] != expected[1] + count - 1) {
         return false;
     }
-    return std::memcmp(offsetBy(&record, rest), offsetBy(&first, rest), sizeof(record) - rest) ==
-               0 ||
-           (record.archetype == first.archetype && record.layer == first.layer &&
-            flagsOf(record) == flagsOf(first));
+    // In this form it is vectorised.
+    Words stray{};
+    for (std::size_t index = 0; index < blockRecords; ++index) {
+        for (std::size_t word = 0; word < stray.size(); ++word) {
+            stray[word] |=
+                load<std::uint32_t>(offsetBy(at(index), word * sizeof(Row))) ^ expected[word];
+            expected[word] += step[word];
+        }
+    }
+    return stray == Words{};
 }
 
-void writeRecords(SaveWriter& writer, std::string& out) {
+/// Gives, by archetype, what a record is to have for it.
+std::vector<std::uint16_t> writeHomes(SaveWriter& writer, std::string& out, Padding padding) {
     const Storage& storage = writer.world().storage();
     std::vector<std::uint16_t> positions(storage.catalog().archetypes().size());
     for (const ArchetypeIndex archetype : storage.archetypesInUse()) {
         positions[archetype] = static_cast<std::uint16_t>(writer.positionOf(archetype));
     }
-    const std::span<const ActorRecord> records = storage.actors().all();
-    for (std::size_t index = 0, length = 1; index < records.size(); index += length) {
-        const ActorRecord& first = records[index];
-        const std::size_t most = std::min(longestRun, records.size() - index);
-        const bool isFree = first.stage == Stage::free;
-        for (length = 1; length < most; ++length) {
-            const ActorRecord& next = records[index + length];
-            if (isFree ? next.stage != Stage::free : !follows(first, next, length)) {
-                break;
-            }
+    // In a file the list is empty, and the records have the positions themselves.
+    const std::size_t count = padding == Padding::kept ? positions.size() : 0;
+    putCount(out, count);
+    putBytes(out, positions.data(), count * sizeof(positions[0]));
+    return positions;
+}
+
+void writeRecords(SaveWriter& writer, std::string& out, Padding padding) {
+    const std::vector<std::uint16_t> positions = writeHomes(writer, out, padding);
+    std::span<const ActorRecord> rest = writer.world().storage().actors().all();
+    std::vector<StoredRecord> stored(padding == Padding::zeroed ? blockRecords : 0);
+    putCount(out, rest.size());
+    while (!rest.empty()) {
+        const std::size_t count = std::min(rest.size(), blockRecords);
+        for (std::size_t i = 0; !stored.empty() && i < count; ++i) {
+            stored[i] = storedFormOf(rest[i], positions[rest[i].archetype]);
         }
-        // In one piece, since after much churn every run is short.
-        const std::array<std::uint32_t, 4> words{
-            static_cast<std::uint32_t>(length) |
-                (isFree ? 0 : std::uint32_t{flagsOf(first)} << 16U),
-            first.generation, first.row,
-            positions[first.archetype] | std::uint32_t{first.layer} << 16U};
-        putBytes(out, words.data(), isFree ? sizeof(words[0]) : sizeof(words));
+        const void* const block =
+            stored.empty() ? static_cast<const void*>(rest.data()) : stored.data();
+        const bool run = isRun(block, count);
+        put<std::uint8_t>(out, run ? 1 : 0);
+        putBytes(out, block, (run ? 1 : count) * sizeof(StoredRecord));
+        rest = rest.subspan(count);
     }
-    put<std::uint32_t>(out, 0);
+}
+
+Status addRecord(SaveReader& reader, std::uint32_t index, const StoredRecord& stored,
+                 std::string_view homes) {
+    const auto& archetypes = reader.manifest().archetypes;
+    ActorRecord record{.row = stored.row,
+                       .layer = stored.layer,
+                       .stage = static_cast<Stage>(stored.flags & threeBits),
+                       .active = (stored.flags & activeBit) != 0,
+                       .startsNextFrame = (stored.flags & nextFrameBit) != 0,
+                       .touching = (stored.flags & touchingBit) != 0};
+    record.levelOfDetail = stored.flags >> detailShift & threeBits;
+    if (record.stage == Stage::free) {
+        return {};
+    }
+    const std::size_t place = stored.archetype * sizeof(std::uint16_t);
+    const std::size_t home =
+        place < homes.size() ? load<std::uint16_t>(&homes[place]) : stored.archetype;
+    if (home >= archetypes.size() || archetypes[home].table == nullptr ||
+        record.stage > Stage::started ||
+        record.layer >= reader.world().storage().layers().all().size()) {
+        return failure(GRAFT_ERROR_DAMAGED, "an actor is malformed");
+    }
+    record.archetype = archetypes[home].index;
+    return reader.builder().addActor(handleOf(index, stored.generation), record);
 }
 
 Status readRecords(SaveReader& reader, ByteReader& bytes) {
-    const auto& archetypes = reader.manifest().archetypes;
-    std::uint32_t index = 0;
+    const std::string_view homes = bytes.bytes(bytes.count() * sizeof(std::uint16_t));
+    const std::uint64_t count = std::min<std::uint64_t>(bytes.count(), noRow);
     Status status;
-    while (status) {
-        const auto length = bytes.take<std::uint16_t>();
-        const unsigned flags = bytes.take<std::uint16_t>();
-        if (length == 0) {
-            break;
-        }
-        if (flags == 0) {
-            index += length;
-            continue;
-        }
-        const auto generation = bytes.take<std::uint32_t>();
-        ActorRecord record{.row = bytes.take<Row>(),
-                           .stage = static_cast<Stage>(flags & threeBits),
-                           .active = (flags & activeBit) != 0,
-                           .touching = (flags & touchingBit) != 0,
-                           .startsNextFrame = (flags & nextFrameBit) != 0};
-        record.levelOfDetail = flags >> detailShift & threeBits;
-        const auto home = bytes.take<std::uint16_t>();
-        record.layer = bytes.take<LayerIndex>();
-        if (home >= archetypes.size() || archetypes[home].table == nullptr ||
-            record.layer >= reader.world().storage().layers().all().size() ||
-            record.stage == Stage::free || record.stage > Stage::started) {
-            return failure(GRAFT_ERROR_DAMAGED, "an actor is malformed");
-        }
-        record.archetype = archetypes[home].index;
-        for (unsigned i = 0; status && i < length; ++i, ++record.row) {
-            status = reader.builder().addActor(handleOf(index++, generation), record);
-        }
+    StoredRecord stored{};
+    bool run = false;
+    for (std::uint32_t index = 0; status && bytes && index < count; ++index) {
+        const bool beginsBlock = index % blockRecords == 0;
+        run = beginsBlock ? bytes.take<std::uint8_t>() != 0 : run;
+        ++stored.row;
+        stored = beginsBlock || !run ? bytes.take<StoredRecord>() : stored;
+        status = addRecord(reader, index, stored, homes);
     }
     return status;
 }
@@ -119,8 +153,8 @@ void writeAttached(const SaveWriter& writer, std::string& out) {
 
 }  // namespace
 
-void writeActors(SaveWriter& writer, std::string& out) {
-    writeRecords(writer, out);
+void writeActors(SaveWriter& writer, std::string& out, Padding padding) {
+    writeRecords(writer, out, padding);
     const Names& names = writer.world().storage().names();
     const std::map<GraftActor, std::uint64_t> juniors = names.juniors();
     names.forEach([&](GraftActor actor, std::string_view name) {

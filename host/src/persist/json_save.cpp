@@ -135,8 +135,8 @@ std::optional<ActorRecord> readRecord(SaveReader& reader, const FirstHomes& home
                        .layer = layer.value_or(0),
                        .stage = stage != 0 ? static_cast<Stage>(stage) : Stage::started,
                        .active = saved["active"].flag(true),
-                       .touching = saved["touching"].flag(),
-                       .startsNextFrame = saved["startsNextFrame"].flag()};
+                       .startsNextFrame = saved["startsNextFrame"].flag(),
+                       .touching = saved["touching"].flag()};
     record.levelOfDetail =
         saved["detail"].count(GRAFT_MAX_LEVEL_OF_DETAIL) & GRAFT_MAX_LEVEL_OF_DETAIL;
     return record;

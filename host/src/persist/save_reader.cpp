@@ -14,7 +14,7 @@ namespace {
 
 /// A snapshot needs less than a byte for an actor that has no components. The rest is for a save
 /// from which someone has cut actors.
-constexpr std::size_t rowsPerByte = 64;
+constexpr std::size_t rowsPerByte = 32;
 constexpr std::size_t spareRows = std::size_t{1} << 20U;
 
 template <class Number, class Read>

@@ -195,7 +195,7 @@ Status writeSnapshot(Dispatcher& world, Padding padding, std::string& content) {
     state.push_back({"actors", std::move(details)});
     content.clear();
     putValue(content, std::move(state));
-    writeActors(writer, content);
+    writeActors(writer, content, padding);
     content.reserve(content.size() + estimateSize(writer));
     for (const Table* table : writer.tables()) {
         writeColumns(writer, content, *table, padding);

@@ -7,8 +7,8 @@
 
 namespace graft::host {
 
-/// What lies between the fields of a plain value is whatever was in memory before. A file must not
-/// have that, but a checkpoint is quicker with it.
+/// What lies between the fields of a plain value, and in the unused bits of a record, depends on
+/// the process. A file must not have that, but a checkpoint is quicker with it.
 enum class Padding { zeroed, kept };
 
 /// Bytes that one layout of a plain type has in one place, and another in another.

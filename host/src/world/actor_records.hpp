@@ -23,6 +23,7 @@ enum class Stage : std::uint8_t {
     started
 };
 
+/// A checkpoint holds these very bytes, so the members up to `touching` keep their places.
 struct ActorRecord {
     std::uint32_t generation = 1;
     /// Its row in the archetype's table. In a free record, the index of the next free one.
@@ -33,6 +34,8 @@ struct ActorRecord {
     Stage stage : 3 = Stage::free;
     std::uint8_t levelOfDetail : 3 = 0;
     bool active : 1 = false;
+    bool startsNextFrame : 1 = false;
+    bool touching : 1 = false;
     /// It was destroyed, and can be read until its teardown ends.
     bool dying : 1 = false;
     bool named : 1 = false;
@@ -40,8 +43,7 @@ struct ActorRecord {
     /// It has had these at some time, so they are worth looking for.
     bool hasSlots : 1 = false;
     bool hasTimersOrSubscriptions : 1 = false;
-    bool touching : 1 = false;
-    bool startsNextFrame : 1 = false;
+
     /// It was spawned during the query that is running.
     bool hiddenFromQueries : 1 = false;
 };
