@@ -141,6 +141,8 @@ CLI::App* addVerify(CLI::App& app, VerifyOptions& options) {
     addCount(
         *verify, "--frames", [&](std::uint64_t frames) { options.frames = frames; },
         "How many frames to compare (default 300)");
+    verify->add_flag("--restore", options.restore,
+                     "Also save and open the World before every frame");
     return verify;
 }
 

@@ -40,6 +40,7 @@ struct RunOptions : GameOptions {
 
 struct VerifyOptions : GameOptions {
     std::uint64_t frames = 300;
+    bool restore = false;
 };
 
 struct InspectOptions {

@@ -141,7 +141,7 @@ ExitStatus run(const RunOptions& options) {
         fine = play(game, status, log) && !anySuspended(runtime) && fine;
     }
     fine = succeeded(world.stopRecording()) && fine;
-    fine = (!options.save || succeeded(game.world().save(*options.save))) && fine;
+    fine = (!options.save || succeeded(world.save(*options.save))) && fine;
     return fine ? ExitStatus::fine : ExitStatus::failure;
 }
 

@@ -60,9 +60,17 @@ Reply replay(Game& game, const Arguments& arguments) {
     if (!replayed) {
         return replayed.error();
     }
-    return Value(Value::Object{
+    Value value = Value::Object{
         {"frame", replayed->frame},
-        {"difference", replayed->difference ? toValue(*replayed->difference) : Value()}});
+        {"difference", replayed->difference ? toValue(*replayed->difference) : Value()}};
+    for (const host::PluginStatus& plugin : game.runtime().plugins()) {
+        if (plugin.state == host::PluginState::suspended) {
+            value.set(
+                "note",
+                plugin.name + " is suspended, and does not run until its next build or `resume`");
+        }
+    }
+    return value;
 }
 
 Reply history(Game& game, const Arguments& /*arguments*/) {

@@ -47,6 +47,11 @@ public:
         return plugins.empty() ? host::Status() : statusOf(runtime_.reload(plugins));
     }
 
+    host::Status restore() const {
+        const host::Result<std::string> save = world_->saveBytes(host::SaveFormat::snapshot);
+        return save ? statusOf(world_->openBytes(*save, "the save")) : save.error();
+    }
+
 private:
     static host::Status statusOf(const host::Report& report) {
         if (!report.faults.empty()) {
@@ -70,6 +75,7 @@ Finding runBoth(Run& steady, Run& reloaded, const std::vector<std::string>& plug
                                   ? host::Error{GRAFT_ERROR_WRONG_PHASE, "it was interrupted"}
                                   : steady.world().step(options.dt);
         status = status ? reloaded.reload(plugins) : status;
+        status = status && options.restore ? reloaded.restore() : status;
         status = status ? reloaded.world().step(options.dt) : status;
         found = status ? reloaded.world().differenceFrom(steady.world()) : status.error();
     }
@@ -104,7 +110,8 @@ ExitStatus verify(const VerifyOptions& options) {
                   describe(*difference));
         printLine("",
                   "The first value is that of the run without reloads. Look for state outside "
-                  "the World: a static, a Transient, the clock; or an onLoad that changes it.");
+                  "the World: a static, a Transient, the clock, the order of a hash map; or an "
+                  "onLoad that changes it.");
     } else {
         printLine("reloading changes nothing in ",
                   frames + " frames of " + std::to_string(steady.world().count()) + " actors");

@@ -48,9 +48,9 @@ TEST_P(Sample, LogsWhatItsCommentSays) {
         contains(readText(GRAFT_SOURCE_DIR "/docs/plugins.md"), "samples/" + GetParam() + ".cpp"));
 }
 
-TEST_P(Sample, PlaysTheSameWithAReloadBeforeEveryFrame) {
-    const std::string log =
-        outcomeOf({"verify", GRAFT_BINARY_DIR "/samples/" + GetParam(), "--frames", "70"});
+TEST_P(Sample, PlaysTheSameWithAReloadAndARestoreBeforeEveryFrame) {
+    const std::string log = outcomeOf(
+        {"verify", GRAFT_BINARY_DIR "/samples/" + GetParam(), "--frames", "70", "--restore"});
     EXPECT_TRUE(contains(log, "exit 0"));
     EXPECT_TRUE(contains(log, "reloading changes nothing in 70 frames"));
 }

@@ -172,6 +172,33 @@ TEST_F(SavedRun, AReplayFailsWhereTheGameDiffersFromItsRecording) {
     EXPECT_TRUE(contains(log, "151: actor hero, g.Walker.hurt: true, then false"));
 }
 
+TEST_F(SavedRun, AReplayIsComparedBeforeItJumps) {
+    for (const char* jump : {"reload saga\n", "rewind 140\n"}) {
+        install("saga_v1", plugins());
+        lastReply(run({"--record", file("run"), "--history", "200"}),
+                  std::string("step 151\n") + jump);
+        EXPECT_TRUE(contains(outcomeOf(run({"--replay", file("run")})), "exit 0"));
+        install("saga_v2", plugins());
+        EXPECT_TRUE(
+            contains(outcomeOf(run({"--replay", file("run")})), "g.Walker.hurt: true, then false"));
+    }
+}
+
+TEST_F(SavedRun, AReplayResumesWhatItsRecordingResumedAndSaysWhatItCannotRepeat) {
+    const std::string hash =
+        lastReply(run({"--record", file("run"), "--on-fault", "pause"}),
+                  "step 3\nsend hero g.Bomb\nstep 3\nresume saga\nstep 4\nhash\n");
+    EXPECT_EQ(lastReply(run({"--replay", file("run"), "--on-fault", "pause"}), "step 10\nhash\n"),
+              hash);
+    EXPECT_TRUE(
+        contains(outcomeOf(run({"--replay", file("run")})), "the recording paused on a fault"));
+
+    fs::remove(plugins() + "/saga.so");
+    const std::string log = outcomeOf({"run", plugins(), "--replay", file("run")});
+    EXPECT_TRUE(contains(log, "exit 1"));
+    EXPECT_TRUE(contains(log, "was recorded with the plugin saga, which is not loaded"));
+}
+
 TEST_F(SavedRun, ARecordingOutlastsAKillButNotDamage) {
     Process game(sandbox(run({"--console", "--record", file("run")})));
     game.ask("step 25");
@@ -227,6 +254,9 @@ TEST_F(SavedRun, PlayIsACopyAndStopComesBackToEdit) {
     EXPECT_NE(game.ask("hash"), edit);
     game.ask("stop");
     EXPECT_EQ(game.ask("hash"), edit);
+
+    lastReply(run({"--save", file("edit.json")}), "play\nstep 5\n");
+    EXPECT_TRUE(contains(readText(file("edit.json")), R"("frame":0,)"));
 }
 
 TEST_F(SavedRun, VerifyPassesTheDemo) {
@@ -241,6 +271,13 @@ TEST_F(SavedRun, VerifyCatchesACountInAStatic) {
     EXPECT_TRUE(contains(log, "exit 1"));
     EXPECT_TRUE(contains(
         log, "reloading changes the game in frame 5: actor director, h.Waves.wave: 1, then 0"));
+}
+
+TEST_F(SavedRun, VerifyWithRestoreCatchesTheOrderOfAHashMap) {
+    install("hoarder_v3", plugins());
+    EXPECT_TRUE(contains(outcomeOf({"verify", plugins(), "--frames", "20"}), "exit 0"));
+    EXPECT_TRUE(contains(outcomeOf({"verify", plugins(), "--frames", "20", "--restore"}),
+                         "actor director, h.Waves.wave"));
 }
 
 TEST_F(SavedRun, VerifyLeavesAnInexactPluginLoaded) {

@@ -56,7 +56,7 @@ private:
         readValues(node["values"]);
         spawn_ = {sizeof(GraftSpawn),
                   node["inactive"].count32(),
-                  abiText(node["archetype"].text()),
+                  archetypeOf(node["archetype"]),
                   abiText(node["name"].text()),
                   abiText(node["layer"].text()),
                   values_.data(),
@@ -70,7 +70,7 @@ private:
         readValues(node["values"]);
         pool_ = {sizeof(GraftPoolDesc),
                  abiText(node["name"].text()),
-                 abiText(node["archetype"].text()),
+                 archetypeOf(node["archetype"]),
                  node["size"].count32(),
                  node["grows"].count32(),
                  values_.data(),
@@ -99,6 +99,11 @@ private:
                   node["actor"].count(),
                   abiText(node["text"].text())};
         return &datum_;
+    }
+
+    GraftText archetypeOf(Node node) const {
+        const std::optional<ArchetypeIndex> found = catalog_->findRenamedArchetype(node.text());
+        return abiText(found ? catalog_->archetype(*found).name : node.text());
     }
 
     GraftId idOf(Node node) const {

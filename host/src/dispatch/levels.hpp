@@ -9,9 +9,9 @@
 #include "platform/files.hpp"
 
 #include <map>
-
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +29,8 @@ public:
         /// What the World has last applied of it. Null if it came with a save.
         std::shared_ptr<const std::string> text{};
         bool strict = false;
+        /// The fields of that text which no type had, and which a later build may have.
+        std::set<std::string> unknown{};
         /// By its entries.
         std::vector<GraftActor> actors{};
         GraftActor player = 0;

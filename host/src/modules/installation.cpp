@@ -49,6 +49,14 @@ std::vector<PluginStatus> Installation::statuses() const {
     return statuses;
 }
 
+std::uint64_t Installation::countBuilds() const {
+    std::uint64_t count = 0;
+    for (const auto& [name, status] : history_) {
+        count += status.generation;
+    }
+    return count;
+}
+
 Dispatcher& Installation::addWorld() {
     Dispatcher& world =
         *worlds_.emplace_back(std::make_unique<Dispatcher>(*environment_, *catalog_, worldApi()));

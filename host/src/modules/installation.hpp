@@ -32,6 +32,8 @@ public:
 
     /// Running plugins in load order, then unloaded ones.
     std::vector<PluginStatus> statuses() const;
+    /// Of all that have ever been loaded.
+    std::uint64_t countBuilds() const;
 
     /// For a Restoration, which may add to it.
     Catalog& catalog() { return *catalog_; }

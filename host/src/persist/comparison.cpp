@@ -155,7 +155,7 @@ private:
         return {};
     }
 
-    /// What a save has of it, without what only says where things lie or how they came about.
+    /// What a save has of it, but for what has been compared already.
     static Value restOf(Dispatcher& world) {
         SaveWriter writer(world, SaveWriter::Form::text);
         Value state;

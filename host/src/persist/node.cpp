@@ -7,9 +7,10 @@
 
 namespace graft::host {
 
-Reading Reading::forgiving(const Document& document) {
+Reading Reading::forgiving(const Document& document, Unknown unknown) {
     Reading reading(document);
     reading.forgives_ = true;
+    reading.unknown_ = std::move(unknown);
     return reading;
 }
 
@@ -117,10 +118,18 @@ void Node::expected(std::string_view what) const {
 }
 
 bool Node::decode(const Type& type, void* target, const FindActor& findActor) const {
-    const auto onUnknownKey = [&](const Error& error, const Value& content) {
+    DecodeRules rules{.findActor = findActor, .namesPath = false};
+    rules.onUnknownKey = [&](const Error& error, const Type& owner, std::string_view key,
+                             const Value& content) {
+        reading_->unknown_.insert(concat(owner.name, ".", key));
         return reading_->meetUnknownKey(error, content) ? Status() : error;
     };
-    Decoder decoder({.findActor = findActor, .onUnknownKey = onUnknownKey, .namesPath = false});
+    if (reading_->forgives_) {
+        rules.ignores = [&](const Type& owner, std::string_view key) {
+            return reading_->unknown_.contains(concat(owner.name, ".", key));
+        };
+    }
+    Decoder decoder(std::move(rules));
     const Status status = decoder.decode(type, target, *value_, {});
     if (!status) {
         reading_->fail(status.error(), decoder.failedAt());

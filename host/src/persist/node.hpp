@@ -8,6 +8,7 @@
 #include <functional>
 #include <initializer_list>
 #include <limits>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -26,11 +27,16 @@ public:
     explicit Reading(const Document& document, Warn warn = {})
         : document_(&document), warn_(std::move(warn)) {}
 
-    /// One that passes over every mistake, for a document that was accepted once.
-    static Reading forgiving(const Document& document);
+    /// Such as "game.Health.mana": the fields that the document gives and no type has.
+    using Unknown = std::set<std::string>;
+
+    /// One that passes over every mistake, for a document that was accepted once, and over the
+    /// fields that were unknown then.
+    static Reading forgiving(const Document& document, Unknown unknown);
 
     Node root();
     const Status& status() const { return status_; }
+    const Unknown& unknown() const { return unknown_; }
 
     /// `places` are the value at fault and those around it, the innermost first.
     void fail(const Error& error, std::span<const Value* const> places);
@@ -38,7 +44,10 @@ public:
     bool meetUnknownKey(const Error& error, const Value& content);
 
 private:
+    friend class Node;
+
     const Document* document_;
+    Unknown unknown_;
     Warn warn_;
     bool forgives_ = false;
     unsigned warnings_ = 0;

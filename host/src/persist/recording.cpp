@@ -13,22 +13,42 @@ std::string chunkOf(ChunkKind kind) {
     return {static_cast<char>(kind)};
 }
 
-std::string chunkOf(const Checkpoint& checkpoint, bool jump) {
-    std::string content = chunkOf(jump ? ChunkKind::jump : ChunkKind::check);
+std::string chunkOf(const Checkpoint& checkpoint) {
+    std::string content = chunkOf(checkpoint.jump ? ChunkKind::jump : ChunkKind::check);
     put(content, checkpoint.frame);
-    return content += checkpoint.bytes;
+    if (checkpoint.jump) {
+        put<std::uint8_t>(content, checkpoint.jump->pausesOnFault ? 1 : 0);
+        putCount(content, checkpoint.jump->plugins.size());
+        for (const auto& [name, awake] : checkpoint.jump->plugins) {
+            putText(content, name);
+            put<std::uint8_t>(content, awake ? 1 : 0);
+        }
+    }
+    putText(content, checkpoint.bytes);
+    return content;
+}
+
+Checkpoint readCheckpoint(ByteReader& bytes, bool isJump) {
+    Checkpoint checkpoint{bytes.take<std::uint64_t>()};
+    if (isJump) {
+        Conditions& conditions = checkpoint.jump.emplace();
+        conditions.pausesOnFault = bytes.take<std::uint8_t>() != 0;
+        for (std::uint64_t left = bytes.count(); bytes && left > 0; --left) {
+            const std::string name(bytes.text());
+            conditions.plugins[name] = bytes.take<std::uint8_t>() != 0;
+        }
+    }
+    checkpoint.bytes = bytes.text();
+    return checkpoint;
 }
 
 bool readChunk(std::string_view content, std::deque<Episode>& episodes) {
     ByteReader bytes(content);
     const auto kind = static_cast<ChunkKind>(bytes.take<char>());
     if (kind == ChunkKind::jump || (kind == ChunkKind::check && !episodes.empty())) {
-        const auto frame = bytes.take<std::uint64_t>();
-        episodes.push_back({std::make_shared<Checkpoint>(
-            Checkpoint{.frame = frame,
-                       .bytes = std::string(bytes ? content.substr(1 + sizeof(frame)) : ""),
-                       .jump = kind == ChunkKind::jump})});
-        return static_cast<bool>(bytes);
+        episodes.push_back(
+            {std::make_shared<Checkpoint>(readCheckpoint(bytes, kind == ChunkKind::jump))});
+        return bytes.isDone();
     }
     if (episodes.empty()) {
         return false;
@@ -50,7 +70,7 @@ bool readChunk(std::string_view content, std::deque<Episode>& episodes) {
 
 Result<Recorder> Recorder::create(const std::filesystem::path& path, const Checkpoint& first) {
     std::string beginning = headerOf(FileKind::recording);
-    putChunk(beginning, chunkOf(first, true));
+    putChunk(beginning, chunkOf(first));
     Result<GrowingFile> file = GrowingFile::create(path, beginning);
     if (!file) {
         return file.error();
@@ -66,7 +86,7 @@ void Recorder::planAfter(const Checkpoint& checkpoint) {
 }
 
 void Recorder::add(const Checkpoint& checkpoint) {
-    append(chunkOf(checkpoint, checkpoint.jump));
+    append(chunkOf(checkpoint));
     planAfter(checkpoint);
 }
 

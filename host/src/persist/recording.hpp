@@ -9,6 +9,7 @@ namespace graft::host {
 /// Writes a run as it goes. After a failure it writes no more.
 class Recorder {
 public:
+    /// `first` is a jump.
     static Result<Recorder> create(const std::filesystem::path& path, const Checkpoint& first);
 
     const Status& status() const { return status_; }

@@ -80,6 +80,7 @@ bool Restoration::hasReturned() const {
 }
 
 void Restoration::settle() {
+    world_->prefabs().refresh();
     const ActorRecords& actors = world_->storage().actors();
     for (const GraftActor actor : actors.handles()) {
         if (actors[actor].stage == Stage::drafted) {

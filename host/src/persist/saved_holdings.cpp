@@ -272,6 +272,11 @@ void writeGoings(SaveWriter& writer, Value& root) {
     setIfAny(root, "slots", listWith(storage.slots().all(), [&](const auto& entry) {
                  return writeSlot(writer, entry.second);
              }));
+    setIfAny(root, "prefabs", writePrefabs(writer));
+    setIfAny(root, "pools", writePools(writer));
+    setIfAny(root, "newestScene", world.levels().newest());
+    setIfAny(root, "scenes", writeScenes(writer));
+    setIfAny(root, "freeHandles", writer.numbers(storage.actors().freeHandles()));
 }
 
 void writeHoldings(SaveWriter& writer, Value& root) {
@@ -283,12 +288,6 @@ void writeHoldings(SaveWriter& writer, Value& root) {
     setIfAny(root, "swarms", listWith(storage.swarms(), [&](const std::unique_ptr<Swarm>& swarm) {
                  return writeSwarm(writer, *swarm);
              }));
-
-    setIfAny(root, "prefabs", writePrefabs(writer));
-    setIfAny(root, "pools", writePools(writer));
-    setIfAny(root, "newestScene", world.levels().newest());
-    setIfAny(root, "scenes", writeScenes(writer));
-    setIfAny(root, "freeHandles", writer.numbers(storage.actors().freeHandles()));
 }
 
 void readHoldings(SaveReader& reader, Node root) {

@@ -17,7 +17,7 @@ void readState(SaveReader& reader, Node root);
 /// The clock, layers, resources, slots, pools, prefabs and scenes.
 void writeHoldings(SaveWriter& writer, Value& root);
 void readHoldings(SaveReader& reader, Node root);
-/// The first part of that: the clock, the random numbers, the layers and the slots.
+/// The same without the resources, the swarms and the plugins.
 void writeGoings(SaveWriter& writer, Value& root);
 
 /// All that waits: messages, timers, contacts, other events, and what callbacks have deferred.

@@ -15,21 +15,36 @@ namespace {
 using Part = SceneValues::Part;
 using Recipe = SceneValues::Recipe;
 
+/// One struct, as a text of the scene makes it.
+struct Wording {
+    Wording part(const Field& field) const {
+        return {value->find(field.name), text != nullptr ? text->find(field.name) : nullptr};
+    }
+
+    const Value* value;
+    /// What its own entry spells out of it. Null if nothing.
+    const Value* text;
+};
+
 /// Calls `write(path, value)` for each field that differs. It looks into nested structs, so that an
-/// edit of one coordinate leaves the others to the game.
+/// edit of one coordinate leaves the others to the game. The old text is read with today's
+/// defaults, which the World may never have had, so a field that is spelled out anew is compared
+/// with `live`.
 template <class Write>
-void forEachEdited(const Type& type, const Value& before, const Value& after,
+void forEachEdited(const Type& type, Wording before, Wording after, const Value& live,
                    const std::string& prefix, Write write) {
     for (const Field& field : type.fields) {
-        const Value* old = before.find(field.name);
-        const Value* next = after.find(field.name);
-        if (old == nullptr || next == nullptr || *old == *next) {
+        const Wording old = before.part(field);
+        const Wording next = after.part(field);
+        const Value* now = live.find(field.name);
+        if (old.value == nullptr || next.value == nullptr || now == nullptr) {
             continue;
         }
         if (const Type& inner = neutralOf(*field.type); inner.kind == Kind::structure) {
-            forEachEdited(inner, *old, *next, concat(prefix, field.name, "."), write);
-        } else {
-            write(prefix + field.name, *next);
+            forEachEdited(inner, old, next, *now, concat(prefix, field.name, "."), write);
+        } else if (*old.value != *next.value ||
+                   (old.text == nullptr && next.text != nullptr && *now != *next.value)) {
+            write(prefix + field.name, *next.value);
         }
     }
 }
@@ -139,8 +154,11 @@ private:
         return types;
     }
 
+    /// `texts` are the old and the new object that has it by its name.
     template <class Write>
-    void editFields(TypeIndex type, const Recipe& old, const Recipe& next, Write write) {
+    void editFields(Cell cell, const Recipe& old, const Recipe& next, std::array<Node, 2> texts,
+                    Write write) {
+        const TypeIndex type = cell.type();
         const Prototype& prototype = catalog().prototypeIn(next.archetype, type);
         const auto valueIn = [&](const Recipe& recipe) {
             const Part* part = recipe.find(type);
@@ -149,22 +167,29 @@ private:
         };
         const Result<Value> before = valueIn(old);
         const Result<Value> after = valueIn(next);
-        if (!before || !after) {
-            note(before ? after.error() : before.error());
-            return;
+        const Result<Value> live = encode(prototype.type(), cell.value());
+        for (const Result<Value>* each : {&before, &after, &live}) {
+            if (!*each) {
+                note(each->error());
+                return;
+            }
         }
-        forEachEdited(prototype.type(), *before, *after, {},
-                      [&](const std::string& path, const Value& value) {
-                          note(write(catalog().type(type).name, path, value));
-                      });
+        const std::string& name = catalog().type(type).name;
+        forEachEdited(
+            prototype.type(), {&*before, texts[0][name].value()}, {&*after, texts[1][name].value()},
+            *live, {},
+            [&](const std::string& path, const Value& value) { note(write(name, path, value)); });
     }
 
     void editResources() {
         for (const TypeIndex type : typesOf(oldResources_, resources_)) {
-            editFields(type, oldResources_, resources_,
-                       [&](std::string_view name, std::string_view path, const Value& value) {
-                           return writeResource(*world_, name, path, value);
-                       });
+            if (const Cell cell = world_->storage().resource(type)) {
+                editFields(cell, oldResources_, resources_,
+                           {before_->scene.root()["resources"], after_->scene.root()["resources"]},
+                           [&](std::string_view name, std::string_view path, const Value& value) {
+                               return writeResource(*world_, name, path, value);
+                           });
+            }
         }
     }
 
@@ -195,7 +220,8 @@ private:
             const bool declared = catalog().archetype(kept.next.archetype).declares(type);
             const bool wanted = declared || kept.next.find(type) != nullptr;
             if (has(actor, type) && wanted) {
-                editFields(type, kept.old, kept.next,
+                editFields(world_->storage().find(actor, type), kept.old, kept.next,
+                           {kept.oldEntry["components"], kept.entry["components"]},
                            [&](std::string_view name, std::string_view path, const Value& value) {
                                return has(actor, type)
                                           ? writeComponent(*world_, actor, name, path, value)
@@ -277,13 +303,14 @@ Status editScene(Dispatcher& world, Levels::SceneId id, std::shared_ptr<const st
         return next ? old.error() : next.error();
     }
     // The old text may name what a reload has taken away since.
-    Edition before(world, Reading::forgiving(*old), loaded.actors);
+    Edition before(world, Reading::forgiving(*old, loaded.unknown), loaded.actors);
     Edition after(world, Reading(*next, warningsOf(world, loaded)), {});
     SceneEdit edit(world, before, after, loaded.source);
     edit.plan();
     if (after.reading.status()) {
         loaded.text = std::move(text);
         loaded.actors = after.actors;
+        loaded.unknown = after.reading.unknown();
         edit.apply();
     }
     return after.reading.status();

@@ -55,6 +55,7 @@ Status instantiateScene(Dispatcher& world, Levels::Scene loaded) {
     status = status ? setLayers(world, scene) : status;
     if (status) {
         const Node player = scene.root()["player"];
+        loaded.unknown = reading.unknown();
         world.levels().addScene(std::move(loaded), player.text().empty()
                                                        ? std::nullopt
                                                        : std::optional(Prefabs::Resolved{

@@ -6,6 +6,10 @@
 namespace graft::host {
 namespace {
 
+bool haveOtherIds(Node one, Node other) {
+    return one["id"] && other["id"] && one["id"].text() != other["id"].text();
+}
+
 class Matcher {
 public:
     Matcher(const Scene& before, const Scene& after)
@@ -20,7 +24,8 @@ public:
         for (std::size_t index = 0; index < matches_.size(); ++index) {
             const std::optional<std::size_t> other =
                 matches_[index] ? std::nullopt : partner(after_->actors()[index]);
-            if (other && !taken_[*other]) {
+            if (other && !taken_[*other] &&
+                !haveOtherIds(before_->actors()[*other], after_->actors()[index])) {
                 taken_[*other] = true;
                 matches_[index] = other;
             }

@@ -1,6 +1,7 @@
 #include "persist/timeline.hpp"
 
 #include <numeric>
+#include <set>
 
 namespace graft::host {
 namespace {
@@ -13,12 +14,6 @@ std::size_t weightOf(const Episode& episode) {
     return std::accumulate(
         episode.happenings.begin(), episode.happenings.end(), episode.start->bytes.capacity(),
         [](std::size_t sum, const Happening& each) { return sum + weightOf(each); });
-}
-
-std::size_t weightOf(const std::deque<Episode>& episodes) {
-    return std::accumulate(
-        episodes.begin(), episodes.end(), std::size_t{0},
-        [](std::size_t sum, const Episode& each) { return sum + weightOf(each); });
 }
 
 }  // namespace
@@ -94,18 +89,29 @@ void Timeline::split(std::uint64_t frame, std::shared_ptr<Checkpoint> present) {
         future_.push_back({std::move(present)});
     }
     for (; &past_.back() != episode; past_.pop_back()) {
-        future_.push_front(std::move(past_.back()));
+        if (!past_.back().happenings.empty()) {
+            undo(past_.back(), 0);
+        }
     }
     Episode& kept = past_.back();
-    future_.emplace_front(kept).done = done;
+    undo(kept, done);
     kept.happenings.resize(done);
     kept.frames = frame - kept.start->frame;
     recount();
 }
 
+// Going back step by step must not pile up copies of one episode.
+void Timeline::undo(const Episode& episode, std::size_t done) {
+    const bool isNext = hasFuture() && future_.front().start == episode.start &&
+                        future_.front().done == episode.happenings.size();
+    (isNext ? future_.front() : future_.emplace_front(episode)).done = done;
+}
+
 void Timeline::finishNext() {
-    futureBytes_ -= std::min(futureBytes_, weightOf(future_.front()));
     future_.pop_front();
+    if (futureBytes_ != 0) {
+        recount();
+    }
 }
 
 void Timeline::setFuture(std::deque<Episode> future) {
@@ -126,8 +132,16 @@ void Timeline::clear() {
 }
 
 void Timeline::recount() {
-    pastBytes_ = weightOf(past_);
-    futureBytes_ = weightOf(future_);
+    std::set<const Checkpoint*> counted;
+    for (auto [episodes, bytes] : {std::pair(&past_, &pastBytes_), {&future_, &futureBytes_}}) {
+        *bytes = 0;
+        for (const Episode& episode : *episodes) {
+            const bool isShared = !counted.insert(episode.start.get()).second;
+            *bytes += episode.start->cast
+                          ? weightOf(episode) - (isShared ? episode.start->bytes.capacity() : 0)
+                          : 0;
+        }
+    }
 }
 
 }  // namespace graft::host

@@ -13,6 +13,13 @@ namespace graft::host {
 /// The plugins that ran, which only the Runtime can make sense of.
 struct Cast;
 
+/// What a recording knows of the Runtime that made it.
+struct Conditions {
+    /// Whether each plugin that was loaded was also awake.
+    std::map<std::string, bool> plugins{};
+    bool pausesOnFault = false;
+};
+
 struct Checkpoint {
     /// The frames that had run.
     std::uint64_t frame = 0;
@@ -22,8 +29,9 @@ struct Checkpoint {
     std::map<Levels::SceneId, Levels::Scene> scenes{};
     /// Null in a recording.
     std::shared_ptr<const Cast> cast{};
-    /// The run did not come here by its frames and inputs, so a replay has to restore it.
-    bool jump = false;
+    /// Set if the run did not come here by its frames and inputs, so that a replay has to restore
+    /// it.
+    std::optional<Conditions> jump{};
 };
 
 struct Happening {
@@ -76,6 +84,7 @@ public:
     void clear();
 
 private:
+    void undo(const Episode& episode, std::size_t done);
     void recount();
     void trim();
 

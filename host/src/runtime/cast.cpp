@@ -6,6 +6,7 @@ Cast::Cast(const Installation& installation) {
     for (const std::unique_ptr<Module>& module : installation.modules()) {
         const Description& description = module->description();
         members.push_back({description.name, module->sharedFile(), module->build().suspended});
+        isInexact = isInexact || description.inexact;
         canBeDoubled =
             canBeDoubled && !description.linked && !description.staysMapped && !description.inexact;
     }

@@ -26,6 +26,7 @@ struct Cast {
     std::vector<Member> members;
     /// Whether a second Runtime could run them, and get what they got.
     bool canBeDoubled = true;
+    bool isInexact = false;
 };
 
 }  // namespace graft::host

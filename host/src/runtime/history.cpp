@@ -25,7 +25,7 @@ Status History::keep(const HistoryOptions& options) {
         return failure(GRAFT_ERROR_INVALID_ARGUMENT, "checkpoints are at least one frame apart");
     }
     timeline_.setLimits(options);
-    needsEpisode_ = true;
+    retry_ = 0;
     warnedOfCheckpoint_ = false;
     attach(false);
     return {};
@@ -36,7 +36,7 @@ Status History::record(const std::filesystem::path& file) {
         return failure(GRAFT_ERROR_WRONG_PHASE, "the World is being recorded already");
     }
     catchUp(false);
-    const Result<Checkpoint> first = home_->capture(Padding::zeroed);
+    const Result<Checkpoint> first = snapshot(true);
     Result<Recorder> recorder = first ? Recorder::create(file, *first) : first.error();
     if (!recorder) {
         return recorder.error();
@@ -53,7 +53,7 @@ Status History::stopRecording() {
         return {};
     }
     catchUp(false);
-    addSnapshot();
+    addSnapshot(false);
     Status status = recorder_->finish();
     recorder_.reset();
     attach(false);
@@ -61,12 +61,16 @@ Status History::stopRecording() {
 }
 
 void History::detach() {
+    if (recorder_) {
+        catchUp(false);
+        addSnapshot(false);
+    }
     home_->world().setJournal(nullptr);
 }
 
 void History::attach(bool jumped) {
     jumped_ = jumped_ || jumped;
-    needsEpisode_ = needsEpisode_ || jumped;
+    retry_ = jumped ? 0 : retry_;
     home_->world().setJournal(isOn() ? this : nullptr);
     rereadLent();
 }
@@ -83,7 +87,6 @@ Status History::step(double dt) {
 }
 
 Result<std::shared_ptr<Checkpoint>> History::present() {
-    catchUp(false);
     Result<Checkpoint> checkpoint = home_->capture();
     if (!checkpoint) {
         return checkpoint.error();
@@ -136,22 +139,32 @@ void History::catchUp(bool beforeFrame) {
     if (!cast_ || !cast_->isOnStage(installation)) {
         const auto next = std::make_shared<const Cast>(installation);
         // A fault happens again in a replay. All else that befalls the plugins does not.
-        jumped_ = jumped_ || !cast_ || !next->followsByFaults(*cast_);
-        needsEpisode_ = true;
+        const bool jumps = recorder_ && !jumped_ && cast_ && !next->followsByFaults(*cast_);
         cast_ = next;
+        if (jumps) {
+            addSnapshot(false);
+            jumped_ = true;
+        }
     }
-    const std::uint64_t frame = home_->world().clock().frame();
-    if (timeline_.limits().frames != 0 && (needsEpisode_ || (beforeFrame && frame >= due_))) {
+    if (needsEpisode(beforeFrame)) {
         beginEpisode();
     }
-    if (recorder_ && (jumped_ || (beforeFrame && recorder_->wantsSnapshot(frame)))) {
-        addSnapshot();
+    if (recorder_ &&
+        (jumped_ || (beforeFrame && recorder_->wantsSnapshot(home_->world().clock().frame())))) {
+        addSnapshot(std::exchange(jumped_, false));
     }
 }
 
+bool History::needsEpisode(bool beforeFrame) const {
+    if (timeline_.past().empty()) {
+        return timeline_.limits().frames != 0 && home_->world().clock().frame() >= retry_;
+    }
+    const Episode& latest = timeline_.past().back();
+    return latest.start->cast != cast_ ||
+           (beforeFrame && latest.frames >= timeline_.limits().interval);
+}
+
 void History::beginEpisode() {
-    needsEpisode_ = false;
-    due_ = home_->world().clock().frame() + timeline_.limits().interval;
     Result<Checkpoint> checkpoint = home_->capture(Padding::kept, timeline_.takeSpare());
     const std::size_t size = checkpoint ? checkpoint->bytes.capacity() : 0;
     if (checkpoint) {
@@ -160,6 +173,8 @@ void History::beginEpisode() {
     } else {
         timeline_.forgetPast();
     }
+    retry_ =
+        timeline_.past().empty() ? home_->world().clock().frame() + timeline_.limits().interval : 0;
     if (timeline_.past().empty() && !timeline_.hasFuture() &&
         !std::exchange(warnedOfCheckpoint_, true)) {
         home_->log(LogLevel::warning, concat("no history can be kept: ",
@@ -170,10 +185,21 @@ void History::beginEpisode() {
     }
 }
 
-void History::addSnapshot() {
+Result<Checkpoint> History::snapshot(bool jump) const {
     Result<Checkpoint> checkpoint = home_->capture(Padding::zeroed);
-    if (checkpoint) {
-        checkpoint->jump = std::exchange(jumped_, false);
+    if (checkpoint && jump) {
+        Conditions& conditions = checkpoint->jump.emplace();
+        conditions.pausesOnFault =
+            home_->world().environment().faults.policy() == FaultPolicy::pause;
+        for (const Cast::Member& member : cast_->members) {
+            conditions.plugins[member.name] = !member.suspended;
+        }
+    }
+    return checkpoint;
+}
+
+void History::addSnapshot(bool jump) {
+    if (const Result<Checkpoint> checkpoint = snapshot(jump)) {
         recorder_->add(*checkpoint);
     } else {
         recorder_->fail(checkpoint.error());

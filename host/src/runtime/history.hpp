@@ -28,9 +28,10 @@ public:
     /// Runs a frame, and keeps it.
     Status step(double dt);
 
-    /// Notes all that has happened, and gives the present as a checkpoint.
+    /// After `beforeInput`.
     Result<std::shared_ptr<Checkpoint>> present();
-    /// While the World is brought somewhere by other means, it hears nothing.
+    /// While the World is brought somewhere by other means, it hears nothing. A recording gets a
+    /// last look at it first.
     void detach();
     /// After that. A recording goes on from wherever the World now is.
     void attach(bool jumped);
@@ -45,8 +46,10 @@ private:
     }
     /// Notes what has changed unheard: lent resources, and the plugins.
     void catchUp(bool beforeFrame);
+    bool needsEpisode(bool beforeFrame) const;
     void beginEpisode();
-    void addSnapshot();
+    Result<Checkpoint> snapshot(bool jump) const;
+    void addSnapshot(bool jump);
     void add(Happening happening);
     Value readLent(TypeIndex resource) const;
     void rereadLent();
@@ -59,9 +62,8 @@ private:
     std::shared_ptr<const Cast> cast_;
     /// As they last were.
     std::map<TypeIndex, Value> lent_;
-    /// The frame before which a checkpoint is next due.
-    std::uint64_t due_ = 0;
-    bool needsEpisode_ = true;
+    /// With no past: the frame before which a checkpoint is next tried.
+    std::uint64_t retry_ = 0;
     bool jumped_ = false;
     bool warnedOfCheckpoint_ = false;
     bool warnedOfRecorder_ = false;

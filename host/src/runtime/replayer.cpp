@@ -49,9 +49,10 @@ Result<Rewound> Replayer::rewind(World& world, std::uint64_t frames, Loss loss) 
     }
     Rewound rewound{world.frame() - frames};
     // Without a present to compare with, the World can still go back. It may be why it has to.
-    Result<std::shared_ptr<Checkpoint>> present = history.present();
-    const auto [episode, done] = timeline().locate(rewound.frame);
+    Result<std::shared_ptr<Checkpoint>> present =
+        timeline().hasFuture() ? Error() : history.present();
     history.detach();
+    const auto [episode, done] = timeline().locate(rewound.frame);
     const Status status = goBack(world, *episode, done, loss, rewound);
     if (status) {
         timeline().split(rewound.frame, present ? std::move(*present) : nullptr);
@@ -74,7 +75,7 @@ Status Replayer::goBack(World& world, const Episode& episode, std::size_t done, 
         return report.refusals.front();
     }
     if (!exact) {
-        rewound.approximate = rewound.codeChanged && done != 0;
+        rewound.approximate = done != 0 && (rewound.codeChanged || episode.start->cast->isInexact);
         playAsThen(world, episode, done);
     }
     return {};
@@ -120,6 +121,14 @@ Report Replayer::openRecording(World& world, const std::filesystem::path& file, 
     if (!recording) {
         return refusedFor(within(recording.error(), bytes ? concat(file.string(), ": ") : ""));
     }
+    const Conditions conditions = recording->episodes.front().start->jump.value_or(Conditions());
+    for (const auto& [name, awake] : conditions.plugins) {
+        if (loss == Loss::refuse && home_->host().installation->find(name) == nullptr) {
+            return refusedFor(failure(GRAFT_ERROR_UNKNOWN_PLUGIN, file.string(),
+                                      " was recorded with the plugin ", name,
+                                      ", which is not loaded"));
+        }
+    }
     History& history = home_->history();
     history.detach();
     Report report =
@@ -136,6 +145,7 @@ Report Replayer::openRecording(World& world, const std::filesystem::path& file, 
                                              timeline().status(0).newest));
     }
     if (report) {
+        meet(conditions);
         (void)replay(world, 0);  // Its failures are logged.
     }
     return report;
@@ -183,8 +193,9 @@ Status Replayer::enter(const Episode& episode) {
     }
     if (!episode.start->jump) {
         if (episode.done == 0) {
-            compare(*episode.start,
-                    previous_->cast != episode.start->cast ? previous_.get() : nullptr);
+            compare(*episode.start, !previous_->cast || previous_->cast != episode.start->cast
+                                        ? previous_.get()
+                                        : nullptr);
         }
         return {};
     }
@@ -193,9 +204,36 @@ Status Replayer::enter(const Episode& episode) {
     home_->history().attach(static_cast<bool>(report));
     if (report) {
         timeline().forgetPast();
+        meet(*episode.start->jump);
         equalAt_ = home_->world().clock().frame();
     }
     return report ? Status() : Status(report.refusals.front());
+}
+
+void Replayer::meet(const Conditions& conditions) const {
+    Installation& installation = *home_->host().installation;
+    const auto warn = [&](const auto&... parts) {
+        home_->log(LogLevel::warning,
+                   concat("at frame ", home_->world().clock().frame(), " the recording ", parts...,
+                          ", so the replay may differ"));
+    };
+    for (const std::unique_ptr<Module>& module : installation.modules()) {
+        const auto then = conditions.plugins.find(module->name());
+        if (then == conditions.plugins.end()) {
+            warn("did not have the plugin ", module->name());
+        } else if (then->second && module->build().suspended) {
+            installation.resume(*module);
+        }
+    }
+    for (const auto& [name, awake] : conditions.plugins) {
+        if (installation.find(name) == nullptr) {
+            warn("had the plugin ", name, ", which is not loaded");
+        }
+    }
+    if (conditions.pausesOnFault !=
+        (home_->world().environment().faults.policy() == FaultPolicy::pause)) {
+        warn(conditions.pausesOnFault ? "paused" : "did not pause", " on a fault, unlike this run");
+    }
 }
 
 // With the same plugins and the same input it would only find what the checkpoints find too.

@@ -28,6 +28,8 @@ private:
                   Rewound& rewound);
     void playAsThen(World& world, const Episode& episode, std::size_t done);
     Status enter(const Episode& episode);
+    /// Wakes the plugins that were awake in a recording, and warns of what else is not as it was.
+    void meet(const Conditions& conditions) const;
     void callUnderstudy(const Episode& episode);
     Status playNext(World& world, const Happening& happening);
 

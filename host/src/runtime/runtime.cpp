@@ -119,6 +119,8 @@ private:
     std::vector<Request> deferred_;
     std::list<World> worlds_;
     bool watching_ = false;
+    /// How many builds there had been when the scene files were last looked at.
+    std::uint64_t builds_ = 0;
 };
 
 Runtime::Runtime(RuntimeOptions options) : state_(std::make_unique<State>(std::move(options))) {}
@@ -228,17 +230,20 @@ Report Runtime::resume(std::string_view plugin) {
 void Runtime::watch() {
     state_->loader_.watch();
     state_->watching_ = true;
+    state_->builds_ = state_->installation_.countBuilds();
 }
 
 Report Runtime::applyChanges() {
     return state_->submit([this](Loader& loader) {
         Report report = loader.applyWatched();
+        const std::uint64_t builds = state_->installation_.countBuilds();
+        const bool codeChanged = std::exchange(state_->builds_, builds) != builds;
         for (auto world = state_->worlds_.begin();
              state_->watching_ && world != state_->worlds_.end(); ++world) {
             const Raised busy = state_->environment_.gate.occupy();
             // A World that has gone back is to get the edits of its own time first.
             if (WorldHome& home = WorldHome::of(*world); !home.history().timeline().hasFuture()) {
-                followSceneFiles(home.world(), report.outcome == Report::Outcome::applied);
+                followSceneFiles(home.world(), codeChanged);
             }
         }
         return report;

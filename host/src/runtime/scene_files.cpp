@@ -16,7 +16,8 @@ void follow(Dispatcher& world, Levels::SceneId id, bool codeChanged) {
     Levels::Scene* scene = world.levels().findScene(id);
     const std::optional<FileStamp> stamp =
         scene != nullptr && !scene->file.empty() ? stampOf(scene->file) : std::nullopt;
-    if (!stamp || (stamp == scene->stamp && !(codeChanged && scene->refused))) {
+    const bool mayFitNow = stamp && codeChanged && (scene->refused || !scene->unknown.empty());
+    if (!stamp || (stamp == scene->stamp && !mayFitNow)) {
         return;
     }
     Result<FinishedFile> file = readFinishedFile(scene->file, Document::mostBytes);
@@ -25,7 +26,7 @@ void follow(Dispatcher& world, Levels::SceneId id, bool codeChanged) {
     }
     const bool isNews = std::exchange(scene->stamp, stamp) != stamp;
     scene->refused = false;
-    if (file && file->bytes == *scene->text) {
+    if (file && file->bytes == *scene->text && (!mayFitNow || scene->unknown.empty())) {
         return;
     }
     const Status status =

@@ -37,7 +37,8 @@ Result<Checkpoint> WorldHome::capture(Padding padding, std::string memory) const
         return status.error();
     }
     for (const auto& [id, scene] : world_->levels().scenes()) {
-        checkpoint.scenes[id] = {.source = {}, .text = scene.text, .file = scene.file};
+        checkpoint.scenes[id] = {
+            .source = {}, .text = scene.text, .unknown = scene.unknown, .file = scene.file};
     }
     return checkpoint;
 }
@@ -64,6 +65,7 @@ Report WorldHome::restore(const SaveData& save, Loss loss,
     for (const auto& [id, origin] : scenes) {
         if (Levels::Scene* scene = restoration.world().levels().findScene(id)) {
             scene->text = origin.text;
+            scene->unknown = origin.unknown;
             scene->file = origin.file;
         }
     }

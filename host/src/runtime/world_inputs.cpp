@@ -5,6 +5,7 @@
 #include "persist/spelling.hpp"
 #include "runtime/scene_files.hpp"
 #include "runtime/world_home.hpp"
+#include "schema/field_path.hpp"
 
 namespace graft::host {
 namespace {
@@ -31,6 +32,13 @@ public:
         const Catalog& catalog = dispatcher().storage().catalog();
         const std::optional<TypeIndex> found = catalog.findRenamedType(text(index));
         return found ? catalog.type(*found).name : text(index);
+    }
+    /// For a path that comes right after its type.
+    std::string path(std::size_t index) const {
+        const Catalog& catalog = dispatcher().storage().catalog();
+        const std::optional<TypeIndex> found = catalog.findRenamedType(text(index - 1));
+        return found ? followRenames(catalog.type(*found).prototype->type(), text(index))
+                     : std::string(text(index));
     }
     std::string_view archetype(std::size_t index) const {
         const Catalog& catalog = dispatcher().storage().catalog();
@@ -107,13 +115,13 @@ constexpr auto repeaters = std::to_array<std::pair<std::string_view, Repeater>>(
      [](const Recorded& call) { return call.world.setPresented(call.text(1), call.node(2).flag()); }},
     {"set",
      [](const Recorded& call) {
-         return call.world.set(call.actor(), call.type(2), call.text(3), call.value(4));
+         return call.world.set(call.actor(), call.type(2), call.path(3), call.value(4));
      }},
     {"add", [](const Recorded& call) { return call.world.add(call.actor(), call.type(2)); }},
     {"remove", [](const Recorded& call) { return call.world.remove(call.actor(), call.type(2)); }},
     {"setResource",
      [](const Recorded& call) {
-         return call.world.setResource(call.type(1), call.text(2), call.value(3));
+         return call.world.setResource(call.type(1), call.path(2), call.value(3));
      }},
     {"overwrite", overwriteResource},
     {"send",

@@ -192,6 +192,9 @@ Status Decoder::structure(const Type& type, void* target, const Value& value) {
         return expected("an object", value);
     }
     for (const auto& [key, content] : *members) {
+        if (rules_.ignores && rules_.ignores(type, key)) {
+            continue;
+        }
         const Field* field = findFieldOrFormer(type, key);
         // A field's own name wins over a former one.
         const bool usable = field != nullptr && field->type->kind != Kind::transient &&
@@ -218,7 +221,7 @@ Status Decoder::unknownKey(const Type& type, std::string_view key, const Value& 
                                "\", which is given too");
     }
     const Error error = here({GRAFT_ERROR_UNKNOWN_FIELD, problem});
-    return rules_.onUnknownKey ? rules_.onUnknownKey(error, content) : error;
+    return rules_.onUnknownKey ? rules_.onUnknownKey(error, type, key, content) : error;
 }
 
 bool Decoder::mayDropSurplus(const Value::List& /*elements*/, std::size_t /*kept*/) const {

@@ -24,7 +24,11 @@ struct DecodeRules {
     /// Without it, strings are not references.
     FindActor findActor{};
     /// Decides whether a key without a field is an error. Without it, it is.
-    std::function<Status(const Error&, const Value& content)> onUnknownKey{};
+    std::function<Status(const Error&, const Type& owner, std::string_view key,
+                         const Value& content)>
+        onUnknownKey{};
+    /// Picks keys that are passed over, though they have a field.
+    std::function<bool(const Type& owner, std::string_view key)> ignores{};
     /// Whether a message starts with the path. If not, the caller has `failedAt`.
     bool namesPath = true;
 };

@@ -2,6 +2,7 @@
 
 #include "platform/text.hpp"
 #include "schema/encode.hpp"
+#include "schema/lineage.hpp"
 
 namespace graft::host {
 namespace {
@@ -82,6 +83,20 @@ const Value* followPath(const Value& whole, std::string_view& path) {
         part = members != nullptr ? takeMember(*members, path) : part;
     }
     return part;
+}
+
+std::string followRenames(const Type& type, std::string_view path) {
+    std::string renamed;
+    for (const Type* part = &type; part != nullptr && !path.empty();) {
+        const std::string_view whole = path;
+        const std::string_view step = takeStep(path);
+        const Field* field = findFieldOrFormer(*part, step);
+        renamed += concat(field != nullptr ? field->name : step,
+                          whole.substr(step.size(), whole.size() - step.size() - path.size()));
+        const TypePtr& next = field != nullptr ? field->type : part->element;
+        part = next ? &coreOf(*next) : nullptr;
+    }
+    return renamed += path;
 }
 
 Result<Value> readPath(const Type& type, const void* address, std::string_view path) {

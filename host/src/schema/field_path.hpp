@@ -14,6 +14,9 @@ namespace graft::host {
 /// The part of `whole` at `path`. If there is none it is null, and `path` is what was not found.
 const Value* followPath(const Value& whole, std::string_view& path);
 
+/// The path with each former name of a field replaced by the present one.
+std::string followRenames(const Type& type, std::string_view path);
+
 /// An empty path gives the whole value.
 Result<Value> readPath(const Type& type, const void* address, std::string_view path);
 

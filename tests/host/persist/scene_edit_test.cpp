@@ -162,6 +162,29 @@ TEST_F(SceneEdits, ThatNeedTheNextBuildApplyWhenItArrives) {
         [&] { return runtime().applyChanges(), get(named("bat"), "l.Body", "mana") == "6"; }));
 }
 
+TEST_F(SceneEdits, OfAFieldThatOnlyTheNextBuildHasApplyWhenItArrives) {
+    edit(R"("hp": 30)", R"("hp": 30, "mana": 6)");
+    EXPECT_TRUE(contains(hostLog(), "there is no field \"mana\""));
+    set(named("wolf"), "l.Body", "hp", "1");
+    must(rebuild({"level_v2"}));
+    runtime().applyChanges();
+    EXPECT_EQ(get(named("wolf"), "l.Body", "mana") + get(named("wolf"), "l.Body", "hp"), "61");
+}
+
+TEST_F(SceneEdits, WriteAFieldThatIsSpelledOutAnewThoughItIsTheDefaultByNow) {
+    must(rebuild({"level_v2"}));
+    EXPECT_EQ(get(named("hero"), "l.Body", "armour"), "1");
+    edit(R"("y": 7})", R"("y": 7}, "armour": 2)");
+    EXPECT_EQ(get(named("hero"), "l.Body", "armour"), "2");
+}
+
+TEST_F(SceneEdits, NeverTakeAnEntryForOneWithAnotherId) {
+    edit(R"("name": "rock")", R"("id": "first", "name": "rock")");
+    must(world().destroy(named("rock")));
+    edit(R"("id": "first")", R"("id": "second")");
+    EXPECT_TRUE(world().find("rock"));
+}
+
 TEST_F(SceneEdits, CanBeAskedForWithAText) {
     std::string next = text();
     must(world().reloadSceneText(next.replace(next.find("rain"), 4, "mist"), file().string()));

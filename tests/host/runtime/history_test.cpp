@@ -218,6 +218,31 @@ TEST_F(History, ForgetsWhatIsOlderThanItsFramesOrBeyondItsMemory) {
     must(world().rewind(20));
 }
 
+TEST_F(History, TakesNoMoreMemoryForGoingBackFrameByFrame) {
+    step(200);
+    must(world().rewind(1));
+    const std::size_t bytes = world().history().bytes;
+    for (int i = 0; i < 199; ++i) {
+        must(world().rewind(1));
+        ASSERT_LE(world().history().bytes, bytes * 11 / 10);
+    }
+    EXPECT_EQ(replayed(), "the same");
+    EXPECT_EQ(world().frame(), 200U);
+}
+
+TEST_F(History, RepeatsInputUnderTheNewNamesOfTypesAndFields) {
+    load({"evolving_v1", "kinds_v1"});
+    step();
+    set(spawn("e.Knight", "knight"), "e.Stats", "hitPoints", "3");
+    set(spawn("k.Thing", "thing"), "k.Everything", "belt[1].count", "7");
+    step();
+    must(rebuild({"evolving_v2", "kinds_v2"}));
+    must(world().rewind(2));
+    must(world().replay());
+    EXPECT_EQ(get(named("knight"), "e.Attributes", "hp"), "3");
+    EXPECT_EQ(get(named("thing"), "k.Everything", "belt[1].amount"), "7");
+}
+
 TEST_F(History, SaysOnceThatACheckpointIsBeyondItsMemory) {
     must(world().keepHistory({.memory = 100, .interval = 2}));
     hostLog();

@@ -59,7 +59,7 @@ struct Rewound {
     std::uint64_t replayed = 0;
     /// The plugins are not the ones that first ran this frame.
     bool codeChanged = false;
-    /// The replay had to use the new code, so the World may not be as it then was.
+    /// The replay had to use the new code, or an inexact plugin, so the World may not be as it was.
     bool approximate = false;
 };
 
