@@ -127,6 +127,7 @@ add_library(graft_host STATIC
     src/persist/value_arrays.cpp
     src/persist/value_difference.cpp
     src/persist/world_hash.cpp
+    src/bridge/argument_writer.cpp
     src/bridge/call.cpp
     src/bridge/creation_api.cpp
     src/bridge/entry.cpp

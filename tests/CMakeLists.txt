@@ -17,6 +17,7 @@ target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC Graft::host GTest::gtest_main)
 list(JOIN GRAFT_WARNINGS " " warnings)
 string(REGEX MATCH "-fsanitize=" sanitized "${CMAKE_CXX_FLAGS}")
+string(REGEX MATCH "-fsanitize=thread" thread_sanitized "${CMAKE_CXX_FLAGS}")
 target_compile_definitions(test_support PUBLIC
     GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     GRAFT_BINARY_DIR="${PROJECT_BINARY_DIR}"
@@ -27,6 +28,7 @@ target_compile_definitions(test_support PUBLIC
     GRAFT_WARNINGS="${warnings}"
     GRAFT_HAS_OTHER_CXX=$<BOOL:${GRAFT_OTHER_CXX}>
     GRAFT_SANITIZED=$<BOOL:${sanitized}>
+    GRAFT_THREAD_SANITIZED=$<BOOL:${thread_sanitized}>
     VERSION=1) # Of the fixtures' headers.
 # Optimising the tests themselves would double the time of a build, and gain nothing.
 target_compile_options(test_support PUBLIC -O0)

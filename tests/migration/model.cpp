@@ -114,6 +114,22 @@ std::optional<Value> exactly(const Shape& shape, long double number) {
                       : Value(static_cast<std::uint64_t>(number));
 }
 
+namespace {
+
+/// Of a struct, or of a variant.
+Value defaultOfParts(const Shape& shape) {
+    Value object = Value::Object{};
+    for (const Shape& part :
+         std::span(shape.parts).first(shape.kind == "struct" ? shape.parts.size() : 1)) {
+        if (part.kind != "transient") {
+            object.set(shape.kind == "struct" ? part.field : labelOf(part), defaultOf(part));
+        }
+    }
+    return object;
+}
+
+}  // namespace
+
 Value defaultOf(const Shape& shape) {
     if (shape.kind == "codec") {
         return defaultOf(shape.parts[0]);
@@ -129,14 +145,7 @@ Value defaultOf(const Shape& shape) {
         return Value::List(shape.kind == "array" ? shape.number : 0, defaultOf(shape.parts[0]));
     }
     if (shape.kind == "struct" || shape.kind == "variant") {
-        Value object = Value::Object{};
-        for (const Shape& part :
-             std::span(shape.parts).first(shape.kind == "struct" ? shape.parts.size() : 1)) {
-            if (part.kind != "transient") {
-                object.set(shape.kind == "struct" ? part.field : labelOf(part), defaultOf(part));
-            }
-        }
-        return object;
+        return defaultOfParts(shape);
     }
     if (shape.kind == "map") {
         return mapOf(shape.parts[0], {});

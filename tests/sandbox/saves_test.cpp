@@ -99,8 +99,8 @@ TEST_F(SavedRun, AFullDiskLeavesThePreviousSaveWhole) {
     writeText(file("save.json"), "the previous one");
     const std::size_t files = countFiles();
     // The limit holds for the private copy of the plugin too, so the save has to be larger.
-    writeText(file("scene.json"),
-              R"({"actors": [{"name": ")" + std::string(20'000'000, 'a') + R"("}]})");
+    const std::string entry = R"({"name": ")" + std::string(5'000'000, 'a') + R"("},)";
+    writeText(file("scene.json"), R"({"actors": [)" + entry + entry + entry + entry + "]}");
     std::vector<std::string> command = sandbox(run({"--frames", "1", "--save", file("save.json")}));
     command.insert(command.begin(), {"/bin/sh", "-c", "ulimit -f 18000; exec \"$@\"", "sh"});
     Process game(command);

@@ -1,6 +1,7 @@
 // What stands between a table's entry and its function: the World, the thread, and exceptions.
 #pragma once
 
+#include "bridge/argument_writer.hpp"
 #include "bridge/call.hpp"
 #include "bridge/inputs.hpp"
 

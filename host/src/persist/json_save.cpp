@@ -228,7 +228,7 @@ Status readJsonSave(SaveReader& reader, std::string_view text, std::string_view 
     Reading reading(*document);
     const Node root = reading.root();
     if (root["format"].text() != saveFormat) {
-        root.fail(GRAFT_ERROR_BAD_VALUE, "it is not a save, which has \"format\": \"", saveFormat,
+        root.fail(GRAFT_ERROR_BAD_VALUE, R"(it is not a save, which has "format": ")", saveFormat,
                   "\"; a scene is loaded and not opened");
     }
     root.need("version");

@@ -85,26 +85,31 @@ std::optional<Difference> ValueComparer::lists(Builds types, const Value::List& 
     return {};
 }
 
+std::optional<ValueComparer::Builds> ValueComparer::memberOf(Builds types, std::string_view name) {
+    if (types.now == nullptr) {
+        return types;
+    }
+    if (const Field* field = findField(*types.now, name)) {
+        const Field* source = sourceOf(*field, *types.now, *types.then);
+        if (source == nullptr && isStruct(*types.now) && isStruct(*types.then)) {
+            return std::nullopt;
+        }
+        return Builds{(source != nullptr ? source : field)->type.get(), field->type.get()};
+    }
+    return types.now->element && types.then->element
+               ? Builds{types.then->element.get(), types.now->element.get()}
+               : types;
+}
+
 std::optional<Difference> ValueComparer::objects(Builds types, const Value& first,
                                                  const Value& second) const {
     for (const Value* side : {&first, &second}) {
         for (const auto& [name, content] : *side->as<Value::Object>()) {
-            Builds part = types;
-            const Field* field = types.now != nullptr ? findField(*types.now, name) : nullptr;
-            if (field != nullptr) {
-                const Field* source = sourceOf(*field, *types.now, *types.then);
-                if (source == nullptr && isStruct(*types.now) && isStruct(*types.then)) {
-                    continue;
-                }
-                part = {source != nullptr ? source->type.get() : field->type.get(),
-                        field->type.get()};
-            } else if (types.now != nullptr && types.now->element && types.then->element) {
-                part = {types.then->element.get(), types.now->element.get()};
-            }
-            if (side == &second && first.find(name) != nullptr) {
+            const std::optional<Builds> part = memberOf(types, name);
+            if (!part || (side == &second && first.find(name) != nullptr)) {
                 continue;
             }
-            if (auto found = any(part, orNull(first.find(name)), orNull(second.find(name)))) {
+            if (auto found = any(*part, orNull(first.find(name)), orNull(second.find(name)))) {
                 return under(name, std::move(found));
             }
         }

@@ -26,6 +26,9 @@ private:
         const Type* now = nullptr;
     };
 
+    /// Nothing for a field that the save did not have.
+    static std::optional<Builds> memberOf(Builds types, std::string_view name);
+
     std::optional<Difference> any(Builds types, const Value& first, const Value& second) const;
     std::optional<Difference> lists(Builds types, const Value::List& first,
                                     const Value::List& second) const;

@@ -16,7 +16,7 @@ public:
 
     /// A frame that is not replayed ends the future. An input only makes it an experiment.
     void beforeFrame();
-    void noteInput() { edited_ = edited_ || !replaying_; }
+    void noteInput() { edited_ = edited_ || replaying_ == 0; }
     bool isEdited() const { return edited_; }
     /// For a World that has been put somewhere else.
     void reset();

@@ -90,6 +90,17 @@ Status Converter::upgrade(const Type& type, void* target, const Value& stored,
     return {};
 }
 
+Status Converter::upgradeHere(const Type& type, void* target, const Value& stored,
+                              std::uint32_t version, Misfits& misfits) const {
+    const Status status = upgrade(type, target, stored, version, misfits);
+    if (status) {
+        return {};
+    }
+    // Within a value that may stay parked, a version that fell is one more misfit.
+    const bool isMisfit = loss_ == Loss::park && status.error().code == GRAFT_ERROR_DATA_LOSS;
+    return here({isMisfit ? GRAFT_ERROR_BAD_VALUE : status.error().code, status.error().message});
+}
+
 Status Converter::structure(const Type& type, void* target, const Value& value) {
     const Guide* const guide = guideHere();
     const auto* members = value.as<Value::Object>();
@@ -109,14 +120,7 @@ Status Converter::structure(const Type& type, void* target, const Value& value) 
         }
     }
     if (status && version != 0) {
-        status = upgrade(type, target, value, version, misfits);
-        if (!status) {
-            // Within a value that may stay parked, a version that fell is one more misfit.
-            const bool isMisfit =
-                loss_ == Loss::park && status.error().code == GRAFT_ERROR_DATA_LOSS;
-            status = here(
-                {isMisfit ? GRAFT_ERROR_BAD_VALUE : status.error().code, status.error().message});
-        }
+        status = upgradeHere(type, target, value, version, misfits);
     }
     if (!status || (!misfits.empty() && loss_ != Loss::reset)) {
         return status ? misfits.front().error : status;

@@ -69,6 +69,9 @@ private:
 
     Status fill(std::size_t slot, const Field& field, void* owner, const Value& value,
                 const Guide* guide, bool undo);
+    /// `upgrade` for a nested struct.
+    Status upgradeHere(const Type& type, void* target, const Value& stored, std::uint32_t version,
+                       Misfits& misfits) const;
     const Guide* guideHere() const;
     std::string fieldPathHere() const;
 

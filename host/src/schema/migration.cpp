@@ -113,48 +113,57 @@ Status Migration::convert(const Conversion& conversion, const void* source, void
                : status;
 }
 
-// Where a migration function says that versions differ in meaning, a value returns only to
-// `version`.
 Result<bool> Migration::reclaim(const Conversion& conversion, bool holdsDefault,
                                 std::uint32_t version, void* target, ParkedValues& parked) {
-    const Field& field = *conversion.to;
-    // Even under force, what does not fit whole stays parked.
-    Converter strict(Loss::refuse, *tally_);
     for (const Claim& claim : conversion.claims) {
         for (auto each = parked.rbegin(); each != parked.rend(); ++each) {
-            const ParkedValue::Origin& origin = *each->origin;
-            if (origin.name != *claim.name || !(claim.overwrites || holdsDefault)) {
-                continue;
-            }
-            if (to_->type().migrate != nullptr && origin.version != version) {
-                // One of either end of this upgrade has its turn before or after the function.
-                const bool hasTurn = origin.version == from_->type().version ||
-                                     origin.version == to_->type().version;
-                if (!hasTurn && version == from_->type().version) {
-                    tally_->add(Tally::Fate::stillParked, origin.name);
-                }
-                continue;
-            }
-            const auto [guide, isNew] = returns_.try_emplace({each->origin, &field});
-            if (isNew) {
-                guide->second = makeGuide({*origin.type, &origin.defaults}, field,
-                                          to_->defaults().find(field.name));
-            }
-            const Status status = strict.convert(field, target, each->value, &guide->second, true);
-            if (status) {
-                tally_->add(
-                    origin.name == field.name ? Tally::Fate::returned : Tally::Fate::reclaimed,
-                    field.name, origin.name == field.name ? "" : origin.name);
+            const bool isMeant =
+                each->origin->name == *claim.name && (claim.overwrites || holdsDefault);
+            Result<bool> returned =
+                isMeant ? bringBack(*each, *conversion.to, version, target) : false;
+            if (returned && *returned) {
                 parked.erase(std::next(each).base());
-                return true;
             }
-            if (status.error().code != GRAFT_ERROR_BAD_VALUE &&
-                status.error().code != GRAFT_ERROR_DATA_LOSS) {
-                return status.error();
+            if (!returned || *returned) {
+                return returned;
             }
-            tally_->add(Tally::Fate::stillParked, origin.name);
         }
     }
+    return false;
+}
+
+// Where a migration function says that versions differ in meaning, a value returns only to
+// `version`.
+Result<bool> Migration::bringBack(const ParkedValue& parked, const Field& field,
+                                  std::uint32_t version, void* target) {
+    const ParkedValue::Origin& origin = *parked.origin;
+    if (to_->type().migrate != nullptr && origin.version != version) {
+        // One of either end of this upgrade has its turn before or after the function.
+        const bool hasTurn =
+            origin.version == from_->type().version || origin.version == to_->type().version;
+        if (!hasTurn && version == from_->type().version) {
+            tally_->add(Tally::Fate::stillParked, origin.name);
+        }
+        return false;
+    }
+    const auto [guide, isNew] = returns_.try_emplace({parked.origin, &field});
+    if (isNew) {
+        guide->second =
+            makeGuide({*origin.type, &origin.defaults}, field, to_->defaults().find(field.name));
+    }
+    // Even under force, what does not fit whole stays parked.
+    const Status status =
+        Converter(Loss::refuse, *tally_).convert(field, target, parked.value, &guide->second, true);
+    if (status) {
+        tally_->add(origin.name == field.name ? Tally::Fate::returned : Tally::Fate::reclaimed,
+                    field.name, origin.name == field.name ? "" : origin.name);
+        return true;
+    }
+    if (status.error().code != GRAFT_ERROR_BAD_VALUE &&
+        status.error().code != GRAFT_ERROR_DATA_LOSS) {
+        return status.error();
+    }
+    tally_->add(Tally::Fate::stillParked, origin.name);
     return false;
 }
 

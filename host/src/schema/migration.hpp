@@ -59,6 +59,8 @@ private:
                    ParkedValues& parked, Converter::Misfits& misfits);
     Result<bool> reclaim(const Conversion& conversion, bool holdsDefault, std::uint32_t version,
                          void* target, ParkedValues& parked);
+    Result<bool> bringBack(const ParkedValue& parked, const Field& field, std::uint32_t version,
+                           void* target);
     Status upgrade(const void* source, void* target, ParkedValues& parked,
                    Converter::Misfits& misfits);
     Status settle(const Converter::Misfit& misfit, const void* source, ParkedValues& parked);

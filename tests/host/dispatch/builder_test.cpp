@@ -116,9 +116,10 @@ TEST_F(Building, TheScenesPlayerComesAfterTheFirstFrame) {
     EXPECT_EQ(trace(), (Trace{"x: A.update", "player: A.awake", "player: added A",
                               "player: created", "player: A.start", "player: A.onActivate",
                               "player: A.onEnable", "x: A.update", "player: A.update"}));
-    EXPECT_EQ(outcome(world().loadSceneText(R"({"player": "t.Singel"})", "level")),
-              "unknown_archetype: level:1: player: there is no archetype \"t.Singel\" (did you mean "
-              "t.Single?)");
+    EXPECT_EQ(
+        outcome(world().loadSceneText(R"({"player": "t.Singel"})", "level")),
+        "unknown_archetype: level:1: player: there is no archetype \"t.Singel\" (did you mean "
+        "t.Single?)");
 }
 
 TEST_F(Cloning, CopiesEveryComponentCallsOnCloneAndThenCreates) {

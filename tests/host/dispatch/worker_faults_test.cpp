@@ -42,7 +42,7 @@ TEST_F(WorkerFault, SuspendsThePluginOnceTheOtherTilesAreDone) {
     for (const auto& [how, mark] : {std::pair("access", "access"),
                                     {"abort", "abort"},
                                     {"overflow", "recursion"},
-                                    {"overflow_in_malloc", "hoard"},
+
                                     {"throw", "throw"}}) {
         load(700, how);
         EXPECT_TRUE(contains(outcome(world().step(1)), " in update of faulty.Charge: "));
@@ -52,7 +52,20 @@ TEST_F(WorkerFault, SuspendsThePluginOnceTheOtherTilesAreDone) {
         must(runtime().resume("faulty"));
     }
     EXPECT_EQ(ticksOf(700), "0");
-    EXPECT_EQ(framesOfBystander(), "10");
+    EXPECT_EQ(framesOfBystander(), "8");
+}
+
+TEST_F(WorkerFault, ThatOverflowsTheStackInTheAllocatorLeavesTheHeapUnlocked) {
+    if (GRAFT_THREAD_SANITIZED) {
+        GTEST_SKIP()
+            << "ThreadSanitizer keeps the whole stack of each allocation, which takes minutes";
+    }
+    load(700, "overflow_in_malloc");
+    EXPECT_TRUE(contains(outcome(world().step(1)), " in update of faulty.Charge: "));
+    step();
+    EXPECT_TRUE(passesThrough(fault(), "strike.hpp", "hoard"));
+    EXPECT_EQ(ticksOf(1499), "1");
+    EXPECT_EQ(framesOfBystander(), "2");
 }
 
 TEST_F(WorkerFault, InSeveralTilesAtOnceIsReportedForTheFirstOfThem) {
@@ -70,6 +83,10 @@ protected:
 };
 
 TEST_F(WatchedWorker, IsStoppedInAnEndlessLoop) {
+    if (GRAFT_THREAD_SANITIZED) {
+        GTEST_SKIP()
+            << "ThreadSanitizer holds back a timer's signal until the loop calls a library";
+    }
     load(3, "loop");
     load(1400, "loop");
     EXPECT_TRUE(contains(outcome(world().step(1)), "faulty hung in update of faulty.Charge"));

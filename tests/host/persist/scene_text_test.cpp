@@ -65,9 +65,13 @@ TEST_F(SceneText, KeepsALargeWholeNumberExactHoweverItIsWritten) {
 TEST_F(SceneText, HasTheLineOfEachMistakeWhateverEndsItsLines) {
     for (const std::string end : {"\n", "\r\n", "\r"}) {
         const auto withLine = [&](const std::string& line) {
-            return refusalOf("// comment" + end +
-                             R"({"actors": [{"components": {"l.Body": {"at": {"x": 1},)" + end +
-                             end + line + end + "}}}]}");
+            std::string text;
+            for (const char* part :
+                 {"// comment", R"({"actors": [{"components": {"l.Body": {"at": {"x": 1},)", "",
+                  line.c_str()}) {
+                text.append(part).append(end);
+            }
+            return refusalOf(text + "}}}]}");
         };
         EXPECT_EQ(withLine(R"("hp": 1.5)"),
                   "bad_value: a.json:4: actors[0].components.l.Body.hp: 1.5 does not fit in int32");
