@@ -7,6 +7,7 @@ find_library(DW_LIBRARY dw REQUIRED)
 
 # A folder includes only the folders above it here.
 add_library(graft_host STATIC
+    src/platform/assets.cpp
     src/platform/checksum.cpp
     src/platform/child.cpp
     src/platform/crash_handler.cpp
@@ -119,6 +120,7 @@ add_library(graft_host STATIC
     src/persist/scene_format.cpp
     src/persist/scene_loader.cpp
     src/persist/scene_matching.cpp
+    src/persist/scene_needs.cpp
     src/persist/scene_values.cpp
     src/persist/snapshot.cpp
     src/persist/spelling.cpp
@@ -128,14 +130,17 @@ add_library(graft_host STATIC
     src/persist/value_difference.cpp
     src/persist/world_hash.cpp
     src/bridge/argument_writer.cpp
+    src/bridge/assets_api.cpp
     src/bridge/call.cpp
     src/bridge/creation_api.cpp
+    src/bridge/datum.cpp
     src/bridge/entry.cpp
     src/bridge/events_api.cpp
+    src/bridge/fields_api.cpp
     src/bridge/inputs.cpp
     src/bridge/registrar_api.cpp
-    src/bridge/scripting_api.cpp
     src/bridge/settings_api.cpp
+    src/bridge/slots_api.cpp
     src/bridge/tools_api.cpp
     src/bridge/world_api.cpp
     src/modules/candidate.cpp

@@ -6,6 +6,7 @@ add_executable(graft-sandbox
     commands.cpp
     console.cpp
     console_line.cpp
+    folders.cpp
     game.cpp
     inspect.cpp
     main.cpp

@@ -91,6 +91,10 @@ void addGame(CLI::App& app, GameOptions& options) {
     app.add_option("--scene", options.scenes, "A scene to start with; may be given again")
         ->type_name("FILE")
         ->allow_extra_args(false);
+    app.add_option("--assets", options.assets,
+                   "Look for scripts and clips here first; may be given again")
+        ->type_name("DIR")
+        ->allow_extra_args(false);
     app.add_option("--dt", options.dt, "The length of a frame (default 1/60)")
         ->type_name("SECONDS")
         ->check(checkSeconds);

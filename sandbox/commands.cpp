@@ -127,6 +127,20 @@ Reply components(Game& game, const Arguments& arguments) {
     return Value(list);
 }
 
+Reply slots(Game& game, const Arguments& arguments) {
+    const host::Result<std::vector<host::SlotInfo>> found = game.world().slots(arguments.actor);
+    if (!found) {
+        return found.error();
+    }
+    Value::List list;
+    for (const host::SlotInfo& slot : *found) {
+        list.emplace_back(Value::Object{{"name", slot.name},
+                                        {"type", slot.type},
+                                        {"owner", slot.owner.empty() ? Value() : slot.owner}});
+    }
+    return Value(list);
+}
+
 Reply resource(Game& game, const Arguments& arguments) {
     if (arguments.json) {
         return reply(
@@ -264,6 +278,7 @@ constexpr auto table = std::to_array<Command>({
     {"acquire ARCHETYPE [NAME]", acquire},
     {"clone ACTOR [NAME]", cloneActor},
     {"components ACTOR", components},
+    {"slots ACTOR", slots},
     {"resource TYPE [FIELD] [JSON]", resource},
     {"detail ACTOR N", detail},
     {"pause true|false", pauseWorld},

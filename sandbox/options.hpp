@@ -16,6 +16,7 @@ enum class ExitStatus { fine = 0, failure = 1, wrongCall = 2 };
 struct GameOptions {
     std::vector<std::filesystem::path> directories;
     std::vector<std::filesystem::path> scenes;
+    std::vector<std::filesystem::path> assets;
     double dt = 1.0 / 60;
     std::uint64_t seed = 0;
 };

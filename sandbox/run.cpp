@@ -1,6 +1,7 @@
 #include "run.hpp"
 
 #include "console.hpp"
+#include "folders.hpp"
 #include "status_line.hpp"
 #include "stop_signal.hpp"
 #include "trace.hpp"
@@ -101,19 +102,17 @@ ExitStatus run(const RunOptions& options) {
         print(entry);
     };
     Trace trace(std::cerr, status);
-    host::Runtime runtime({.log = log,
-                           .workers = options.workers,
-                           .profiler = options.trace ? &trace : nullptr,
-                           .faults = options.faults,
-                           .probeLimit = options.probeLimit});
+    host::Runtime runtime(withFolders(options, {.log = log,
+                                                .workers = options.workers,
+                                                .profiler = options.trace ? &trace : nullptr,
+                                                .faults = options.faults,
+                                                .probeLimit = options.probeLimit}));
 
     const host::Report loaded = runtime.loadDirectories(options.directories);
     if (!loaded && runtime.plugins().empty()) {
         return ExitStatus::failure;
     }
-    if (runtime.plugins().empty()) {
-        log({host::LogLevel::warning, "graft", "there are no plugins (*.so) in the directories"});
-    }
+
     const auto succeeded = [&](const auto& outcome) {
         if (!outcome) {
             log({host::LogLevel::error, "graft", outcome.error().message});
@@ -123,6 +122,9 @@ ExitStatus run(const RunOptions& options) {
     const host::Result<host::World*> first = makeWorld(runtime, options, log);
     if (!succeeded(first)) {
         return ExitStatus::failure;
+    }
+    if (runtime.plugins().empty()) {
+        log({host::LogLevel::warning, "graft", "there are no plugins (*.so) in the directories"});
     }
     host::World& world = **first;
     if ((options.history.frames != 0 && !succeeded(world.keepHistory(options.history))) ||

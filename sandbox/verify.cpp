@@ -1,5 +1,6 @@
 #include "verify.hpp"
 
+#include "folders.hpp"
 #include "printing.hpp"
 #include "stop_signal.hpp"
 
@@ -13,27 +14,28 @@ class Run {
 public:
     Run(const VerifyOptions& options, host::LogLevel quietBelow, double probeLimit)
         : options_(&options),
-          runtime_(
-              {.log =
-                   [quietBelow, print = host::standardErrorSink()](const host::LogEntry& entry) {
-                       if (entry.level >= quietBelow) {
-                           print(entry);
-                       }
-                   },
-               .probeLimit = probeLimit}) {}
+          runtime_(withFolders(options, {.log =
+                                             [quietBelow, print = host::standardErrorSink()](
+                                                 const host::LogEntry& entry) {
+                                                 if (entry.level >= quietBelow) {
+                                                     print(entry);
+                                                 }
+                                             },
+                                         .probeLimit = probeLimit})) {}
 
     host::Runtime& runtime() { return runtime_; }
     host::World& world() const { return *world_; }
 
     host::Status begin() {
         host::Status status = statusOf(runtime_.loadDirectories(options_->directories));
-        if (status && runtime_.plugins().empty()) {
-            return host::Error{GRAFT_ERROR_NOT_A_PLUGIN,
-                               "there are no plugins (*.so) in the directories"};
-        }
+
         world_ = &runtime_.createWorld({options_->seed});
         for (const std::filesystem::path& file : options_->scenes) {
             status = status ? world_->loadScene(file) : status;
+        }
+        if (status && runtime_.plugins().empty()) {
+            return host::Error{GRAFT_ERROR_NOT_A_PLUGIN,
+                               "there are no plugins (*.so) in the directories"};
         }
         for (const host::PluginStatus& plugin : runtime_.plugins()) {
             if (status && plugin.fault) {

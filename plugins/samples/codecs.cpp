@@ -21,7 +21,7 @@ struct Lock {
     Keys keys{"iron", "brass"};
 
     void start(graft::Actor self) {
-        self.log("has " + std::string(self.fields().read("sample.Lock", "keys").text()));
+        self.log("has " + std::string(self.fields().json("sample.Lock", "keys")));
         self.fields().write("sample.Lock", "keys", graft::Datum::json(R"(["gold"])"));
         self.log("opens with " + *keys.begin());
     }

@@ -28,7 +28,7 @@ static void examine(graft::Actor actor) {
     const graft::Fields fields = actor.fields();
     for (std::uint32_t i = 0; !fields.component(i).empty(); ++i) {
         const std::string component(fields.component(i));
-        actor.log(component + " is " + std::string(fields.read(component, "").text()));
+        actor.log(component + " is " + std::string(fields.json(component)));
     }
     fields.write("sample.Place", "at.y", 2.5);
 }

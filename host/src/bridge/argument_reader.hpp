@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bridge/datum.hpp"
 #include "persist/saved_state.hpp"
 
 #include <graft/abi/plugin.h>
@@ -77,8 +78,12 @@ private:
 
     const GraftMessage* read(Node node, As<const GraftMessage*> /*kind*/) {
         const GraftId type = idOf(node["type"]);
-        message_ = {sizeof(GraftMessage), type, valueOf(type, node["value"]),
-                    node["sender"].count(), node["peer"].count()};
+        message_ = {sizeof(GraftMessage),
+                    type,
+                    valueOf(type, node["value"]),
+                    node["sender"].count(),
+                    node["peer"].count(),
+                    node["fields"] ? &datum_.hold(*node["fields"].value()) : nullptr};
         return &message_;
     }
 
@@ -88,13 +93,7 @@ private:
     }
 
     const GraftDatum* read(Node node, As<const GraftDatum*> /*kind*/) {
-        datum_ = {sizeof(GraftDatum),
-                  node["kind"].count32(),
-                  static_cast<std::int64_t>(node["integer"].count()),
-                  node["real"].real(),
-                  node["actor"].count(),
-                  abiText(node["text"].text())};
-        return &datum_;
+        return &datum_.hold(node ? *node.value() : Value());
     }
 
     GraftText archetypeOf(Node node) const {
@@ -145,7 +144,7 @@ private:
     GraftPoolDesc pool_{};
     GraftMessage message_{};
     GraftContact contact_{};
-    GraftDatum datum_{};
+    DatumTree datum_;
 };
 
 }  // namespace graft::host

@@ -1,5 +1,6 @@
 #include "bridge/argument_writer.hpp"
 
+#include "bridge/datum.hpp"
 #include "persist/saved_state.hpp"
 #include "schema/abi_struct.hpp"
 #include "schema/encode.hpp"
@@ -72,6 +73,7 @@ void ArgumentWriter::operator()(const GraftMessage* message) {
     const GraftMessage desc = readStruct(message);
     input_.emplace_back(Value::Object{{"type", nameOf(desc.type)},
                                       {"value", describe(desc.type, desc.payload)},
+                                      {"fields", describe(desc.fields)},
                                       {"sender", desc.sender},
                                       {"peer", desc.peer}});
 }
@@ -80,14 +82,9 @@ void ArgumentWriter::operator()(const GraftContact* contact) {
     input_.push_back(toValue(readStruct(contact)));
 }
 
-void ArgumentWriter::operator()(const GraftDatum* datum) {
-    const GraftDatum desc = readStruct(datum);
-    const bool hasText = desc.kind == GRAFT_DATUM_TEXT || desc.kind == GRAFT_DATUM_JSON;
-    input_.emplace_back(Value::Object{{"kind", desc.kind},
-                                      {"integer", static_cast<std::uint64_t>(desc.integer)},
-                                      {"real", desc.real},
-                                      {"actor", desc.actor},
-                                      {"text", hasText ? std::string(view(desc.text)) : ""}});
+Value ArgumentWriter::describe(const GraftDatum* datum) {
+    Result<Value> value = valueOf(datum);
+    return value ? std::move(*value) : Value();
 }
 
 }  // namespace graft::host

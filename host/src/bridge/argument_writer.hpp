@@ -27,7 +27,7 @@ public:
     void operator()(const GraftPoolDesc* pool);
     void operator()(const GraftMessage* message);
     void operator()(const GraftContact* contact);
-    void operator()(const GraftDatum* datum);
+    void operator()(const GraftDatum* datum) { input_.push_back(describe(datum)); }
     /// What the call gives back, and the like.
     template <class Other>
     void operator()(Other* /*unrecorded*/) {
@@ -36,6 +36,7 @@ public:
 
 private:
     Value nameOf(GraftId type) const;
+    static Value describe(const GraftDatum* datum);
     Value describe(GraftId type, const void* value) const;
     Value describe(const GraftInitialValue* values, std::uint32_t count,
                    std::uint32_t stride) const;

@@ -36,13 +36,21 @@ GraftStatus spawn(Call call, const GraftSpawn* request, GraftActor* actor) {
     return request != nullptr ? spawnFrom(call, {}, request, actor) : call.isNull("spawn");
 }
 
-GraftStatus draft(Call call, const GraftSpawn* request, GraftActor* draft) {
-    if (request == nullptr || draft == nullptr) {
-        return call.isNull(request == nullptr ? "spawn" : "draft");
+GraftStatus draftFrom(Call call, Source source, const GraftSpawn* request, GraftActor* draft) {
+    if (draft == nullptr) {
+        return call.isNull("draft");
     }
     return makeActor(call, request, draft, [&](const Spawn& spawn, auto values, GraftActor& made) {
-        return call.world().drafts().begin(spawn, {}, values, made);
+        return call.world().drafts().begin(spawn, source, values, made);
     });
+}
+
+GraftStatus draft(Call call, const GraftSpawn* request, GraftActor* draft) {
+    return request != nullptr ? draftFrom(call, {}, request, draft) : call.isNull("spawn");
+}
+
+GraftStatus draftFromPool(Call call, GraftText pool, const GraftSpawn* request, GraftActor* draft) {
+    return draftFrom(call, {.pool = view(pool)}, request, draft);
 }
 
 GraftStatus provide(Call call, GraftActor draft, GraftId id, const void* value) {
@@ -121,7 +129,8 @@ const GraftBuilderApi& builderApi() {
                                          .commit = entry<commit>,
                                          .discard = entry<discard>,
                                          .clone = entry<cloneActor>,
-                                         .cloneComponent = entry<cloneComponent>};
+                                         .cloneComponent = entry<cloneComponent>,
+                                         .draftFromPool = entry<draftFromPool>};
     return api;
 }
 

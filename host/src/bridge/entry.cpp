@@ -36,6 +36,7 @@ const GraftMessage* ArgumentKeeper::operator()(const GraftMessage* message) {
     GraftMessage copy = readStruct(message);
     copy.structSize = sizeof(copy);
     copy.payload = keep(copy.type, copy.payload);
+    copy.fields = nullptr;
     return commands_->keep(&copy, 1);
 }
 

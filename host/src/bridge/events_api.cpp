@@ -1,6 +1,8 @@
 // The ways to raise an event: the messages and producers extensions.
+#include "bridge/datum.hpp"
 #include "bridge/entry.hpp"
 #include "bridge/world_api.hpp"
+#include "persist/by_name.hpp"
 #include "schema/abi_struct.hpp"
 
 namespace graft::host {
@@ -11,6 +13,19 @@ template <class Post>
 GraftStatus withLetter(Call call, const GraftMessage* message, Post post) {
     const GraftMessage desc = readStruct(message);
     Letter letter{noType, desc.payload, desc.sender, desc.peer};
+    if (desc.payload == nullptr && desc.fields != nullptr) {
+        if (const GraftStatus status = call.anyType(desc.type, Role::message, letter.type);
+            status != GRAFT_OK) {
+            return status;
+        }
+        const Result<Value> fields = valueOf(desc.fields);
+        const Result<Payload> made =
+            fields ? makePayload(call.storage(), call.storage().catalog().type(letter.type).name,
+                                 *fields)
+                   : fields.error();
+        letter.payload = made ? made->value.data() : nullptr;
+        return made ? post(letter) : call.errors().fail(made.error());
+    }
     const GraftStatus status = desc.payload != nullptr
                                    ? call.usableType(desc.type, Role::message, letter.type)
                                    : call.isNull("message.payload");

@@ -13,6 +13,8 @@ struct Extension {
 
 Extension findExtension(GraftId name) {
     switch (name) {
+        case idOf(GRAFT_ASSETS_EXTENSION):
+            return {&assetsApi(), GRAFT_ASSETS_VERSION};
         case idOf(GRAFT_BUILDER_EXTENSION):
             return {&builderApi(), GRAFT_BUILDER_VERSION};
         case idOf(GRAFT_CLOCK_EXTENSION):
@@ -270,9 +272,9 @@ const GraftWorldApi& worldApi() {
                                    .destroy = entry<destroy, Access::command>,
                                    .find = entry<find, Access::read>,
                                    .name = entry<actorName, Access::read>,
-                                   .actorState = entry<actorState, Access::read>,
+                                   .actorState = entry<actorState, Access::shared>,
                                    .setActive = entry<setActive, Access::command>,
-                                   .componentState = entry<componentState, Access::read>,
+                                   .componentState = entry<componentState, Access::shared>,
                                    .setEnabled = entry<setEnabled, Access::command>,
                                    .get = entry<get, Access::read>,
                                    .set = entry<set, Access::command>,

@@ -7,6 +7,7 @@ namespace graft::host {
 
 const GraftWorldApi& worldApi();
 
+const GraftAssetsApi& assetsApi();
 const GraftBuilderApi& builderApi();
 const GraftClockApi& clockApi();
 const GraftFieldsApi& fieldsApi();

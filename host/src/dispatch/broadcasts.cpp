@@ -24,12 +24,13 @@ GraftStatus Broadcasts::deliverPreviews() {
     const Invoker::Scope scope(*invoker_);  // The settings' destructors are plugin code too.
     return previews_.deliver([&](const Preview& preview) {
         const auto eventFor = [&](Cell hearer) {
-            GraftPreviewEvent event{0, preview.on ? 1U : 0U, 0, nullptr};
+            GraftPreviewEvent event{0, preview.on ? 1U : 0U, 0, nullptr, nullptr};
             if (preview.settings && entryOf(preview.settings->type).message) {
                 const TypeEntry& type = entryOf(preview.settings->type);
                 event.type = type.id;
-                event.settings =
-                    fanout_->visibleTo(hearer, type, storage_->stash()[*preview.settings].value());
+                const void* settings = storage_->stash()[*preview.settings].value();
+                event.settings = fanout_->visibleTo(hearer, type, settings);
+                event.content = static_cast<const GraftContent*>(settings);
             }
             return event;
         };

@@ -110,6 +110,12 @@ void Creation::beginFrame() {
 }
 
 Status Creation::awaken(GraftActor actor, Cell cell, const Value* entry) {
+    if (const Status valid =
+            cell.state().awake ? Status() : invoker_->validate(actor, cell.type(), cell.value());
+        !valid) {
+        return failure(GRAFT_ERROR_AWAKE_FAILED, "actor ", storage_->label(actor), ": ",
+                       valid.error().message);
+    }
     const GraftAwakeEvent event{0, reinterpret_cast<const GraftSceneEntry*>(entry)};
     if (cell.state().awake || invoker_->call(Hook::awake, actor, cell, event) >= GRAFT_OK) {
         cell.state().awake = true;

@@ -77,6 +77,7 @@ void Dispatcher::beginFrame() {
     creation_.beginFrame();
     levels_.beginFrame();
     broadcasts_.takeReady();
+    runEdge(GRAFT_PHASE_FRAME_START);
     flush();
     broadcasts_.deliverTaken();
     broadcasts_.deliverPreviews();
@@ -94,6 +95,12 @@ void Dispatcher::runPhase(GraftPhase phase, const GraftTick& tick) {
     }
     systems_.run(turnOf(phase, true), tick, paused);
     flush();
+}
+
+void Dispatcher::runEdge(GraftPhase phase) {
+    for (const bool afterTicks : {false, true}) {
+        systems_.run(turnOf(phase, afterTicks), clock_.current().tick, clock_.current().paused);
+    }
 }
 
 void Dispatcher::runFixedStep(const GraftTick& tick) {
@@ -119,6 +126,7 @@ void Dispatcher::endFrame() {
     }
     drafts_.discardAll();
     levels_.spawnPlayers();
+    runEdge(GRAFT_PHASE_FRAME_END);
 }
 
 void Dispatcher::flush() {

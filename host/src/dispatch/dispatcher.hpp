@@ -89,6 +89,8 @@ private:
     void runFrame();
     void beginFrame();
     void runPhase(GraftPhase phase, const GraftTick& tick);
+    /// The first or the last phase, which has only systems and no flush of its own.
+    void runEdge(GraftPhase phase);
     void runFixedStep(const GraftTick& tick);
     void deliverMessages();
     void endFrame();

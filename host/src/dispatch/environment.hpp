@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dispatch/faults.hpp"
+#include "platform/assets.hpp"
 #include "platform/logger.hpp"
 #include "platform/thread_gate.hpp"
 #include "schema/instance.hpp"
@@ -19,6 +20,7 @@ struct Environment {
     Profiler* profiler;
     Faults faults;
     ThreadGate gate{};
+    Assets assets{};
 };
 
 }  // namespace graft::host

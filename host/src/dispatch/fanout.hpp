@@ -51,7 +51,8 @@ public:
                                      abiText(type.name),
                                      visibleTo(hearer, type, letter.payload),
                                      letter.sender,
-                                     letter.peer};
+                                     letter.peer,
+                                     static_cast<const GraftContent*>(letter.payload)};
         });
     }
 

@@ -9,6 +9,23 @@ constexpr unsigned maxDepth = 32;
 
 }  // namespace
 
+Status Invoker::askToValidate(GraftActor actor, TypeIndex type, const void* value) {
+    const TypeEntry& entry = storage_->catalog().type(type);
+    const GraftEvent event{sizeof(GraftEvent)};
+    reason_.clear();
+    const GraftStatus status = invoke(
+        ownerOf(type), {hookNames[indexOf(Hook::validate)], type, actor}, [&](GraftWorld* world) {
+            return entry.behaviour->function<GraftHook>(Hook::validate)(
+                world, actor, const_cast<void*>(value), &event);
+        });
+    if (status >= GRAFT_OK) {
+        return {};
+    }
+    const std::string reason = takeReason();
+    return failure(GRAFT_ERROR_BAD_VALUE, entry.name, ": ",
+                   reason.empty() ? "its validate hook refuses the value" : reason);
+}
+
 GraftStatus Invoker::checkDepth() {
     unwinding_ = calls_ >= maxDepth || (unwinding_ && calls_ > 1);
     if (!unwinding_) {

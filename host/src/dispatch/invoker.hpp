@@ -113,6 +113,13 @@ public:
             [&](GraftWorld* world) { return function(world, actor, cell.value(), &event); });
     }
 
+    /// Asks the type's `validate` hook about a value that the actor has, or is about to have.
+    Status validate(GraftActor actor, TypeIndex type, const void* value) {
+        return storage_->catalog().type(type).behaviour->hooks[indexOf(Hook::validate)]
+                   ? askToValidate(actor, type, value)
+                   : Status();
+    }
+
     /// Calls `step(Cell)` for the actor's components while it is alive. Those of a suspended plugin
     /// are passed over, and catch up later.
     template <class Step>
@@ -160,6 +167,7 @@ public:
     std::optional<Error> takeFault() { return std::exchange(fault_, std::nullopt); }
 
 private:
+    Status askToValidate(GraftActor actor, TypeIndex type, const void* value);
     void keepFirst(std::optional<Error> fault) { fault_ = fault_ ? fault_ : std::move(fault); }
     void beginZone(const Context* context, const Site& site) const;
 

@@ -23,7 +23,9 @@ GraftStatus Membership::remove(GraftActor actor, TypeIndex type) {
         return status;
     }
     if (cell.state().awake && invoker_->call(Hook::onRemove, actor, cell) < GRAFT_OK) {
-        return errors_->fail(GRAFT_ERROR_VETOED, cell.schema().name, " refused to be removed");
+        const std::string reason = invoker_->takeReason();
+        return errors_->fail(GRAFT_ERROR_VETOED, cell.schema().name, " refused to be removed",
+                             reason.empty() ? "" : ": ", reason);
     }
     // If the hook destroyed the actor, the component ends with all the others.
     if (storage_->actors().isAlive(actor)) {

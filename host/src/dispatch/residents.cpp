@@ -66,8 +66,8 @@ void Residents::seeOff(Context& context, bool forGood) {
 void Residents::activate() {
     const std::vector<Survivor> reloaded = survivors();
     Contexts arrivals = invoker_->contexts();
-    std::erase_if(arrivals, [](const Context* context) {
-        return context->loaded || context->build->suspended;
+    std::erase_if(arrivals, [&](const Context* context) {
+        return keepsOut_ || context->loaded || context->build->suspended;
     });
     for (Context* context : arrivals) {
         context->loaded = true;

@@ -46,6 +46,9 @@ public:
     /// wakes.
     void activate();
 
+    /// For a World that is only there to be replaced by a restored one: nobody is welcomed.
+    void keepOut() { keepsOut_ = true; }
+
     /// Sees off all builds, as the World ends.
     void leave();
 
@@ -82,6 +85,7 @@ private:
     Systems* systems_;
     Context* engine_ = nullptr;
     std::set<std::string> seen_;
+    bool keepsOut_ = false;
 };
 
 }  // namespace graft::host

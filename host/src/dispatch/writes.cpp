@@ -4,6 +4,9 @@ namespace graft::host {
 
 GraftStatus Writes::toComponent(GraftActor actor, Cell cell, const void* value,
                                 std::string_view field) {
+    if (const Status valid = invoker_->validate(actor, cell.type(), value); !valid) {
+        return errors_->fail(valid.error());
+    }
     observers_->finishDeliveries(cell.value());
     if (const GraftStatus status = checkAlive(actor); status != GRAFT_OK) {
         return status;
@@ -31,6 +34,9 @@ GraftStatus Writes::toComponent(GraftActor actor, Cell cell, const void* value,
 }
 
 GraftStatus Writes::toScript(GraftActor actor, Cell cell, const void* value) {
+    if (const Status valid = invoker_->validate(actor, cell.type(), value); !valid) {
+        return errors_->fail(valid.error());
+    }
     if (!assignValue(cell.schema(), cell.value(), value)) {
         return valueFailed(cell.type());
     }

@@ -157,11 +157,28 @@ Result<fs::path> Discovery::locate(std::string_view plugin) const {
             return path;
         }
     }
+    if (const std::optional<fs::path> file = standardFile(plugin)) {
+        return *file;
+    }
     if (stampOf(plugin)) {
         return normalise(plugin);
     }
     return failure(GRAFT_ERROR_UNKNOWN_PLUGIN, "there is no plugin or file \"", plugin, "\"",
                    suggestion(plugin, names));
+}
+
+std::optional<fs::path> Discovery::standardFile(std::string_view plugin) const {
+    const std::vector<PluginStatus> known = installation_->statuses();
+    if (standard_.empty() || std::ranges::find(known, plugin, &PluginStatus::name) != known.end()) {
+        return std::nullopt;
+    }
+    const Result<std::vector<fs::path>> listed = listLibraries(standard_);
+    for (const fs::path& path : listed ? *listed : std::vector<fs::path>()) {
+        if (path.stem() == plugin) {
+            return normalise(path);
+        }
+    }
+    return std::nullopt;
 }
 
 void Discovery::startWatching() {

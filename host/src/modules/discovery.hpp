@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -16,14 +17,17 @@ namespace graft::host {
 struct Intake {
     std::vector<Arrival> arrivals;
     std::vector<Report::Refusal> failures;
+    /// The standard plugins that have been called in.
+    std::set<std::string> tried{};
 };
 
 /// Knows the plugin directories, and says which files in them differ from what is running. It
 /// passes over the files of plugins that were unloaded on purpose.
 class Discovery {
 public:
-    Discovery(const Installation& installation, CandidateMaker& maker)
-        : installation_(&installation), maker_(&maker) {}
+    Discovery(const Installation& installation, CandidateMaker& maker,
+              std::filesystem::path standard)
+        : installation_(&installation), maker_(&maker), standard_(std::move(standard)) {}
 
     /// All of them or none.
     Status addDirectories(std::span<const std::filesystem::path> directories);
@@ -36,6 +40,9 @@ public:
 
     /// The file that a plugin's name, a file's name or a path stands for.
     Result<std::filesystem::path> locate(std::string_view plugin) const;
+
+    /// The file of a standard plugin of that name, if none has ever been loaded under it.
+    std::optional<std::filesystem::path> standardFile(std::string_view plugin) const;
 
     void startWatching();
     /// What the watcher has found since the last call.
@@ -55,6 +62,7 @@ private:
 
     const Installation* installation_;
     CandidateMaker* maker_;
+    std::filesystem::path standard_;
     std::vector<std::filesystem::path> directories_;
     /// The state in which each file was last dealt with, so that its problem is told only once.
     std::map<std::filesystem::path, FileStamp> known_;

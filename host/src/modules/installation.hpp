@@ -24,6 +24,8 @@ public:
 
     const Logger& logger() const { return environment_->logger; }
 
+    const Assets& assets() const { return environment_->assets; }
+
     /// In load order.
     const std::vector<std::unique_ptr<Module>>& modules() const { return modules_; }
     /// Each gives null if there is none.

@@ -35,8 +35,28 @@ bool needsAny(const Module& module, const std::vector<Module*>& others) {
     });
 }
 
+/// What the arrivals that have described themselves depend on, and are not.
+std::set<std::string> neededBy(std::span<const Arrival> arrivals) {
+    std::set<std::string> names;
+    for (const Arrival& arrival : arrivals) {
+        for (const DependencyDescription& dependency :
+             arrival.module ? std::span(arrival.module->description().dependencies)
+                            : std::span<const DependencyDescription>()) {
+            if (!dependency.optional) {
+                names.insert(dependency.name);
+            }
+        }
+    }
+    for (const Arrival& arrival : arrivals) {
+        names.erase(arrival.module ? arrival.module->name() : "");
+    }
+    return names;
+}
+
 /// Whether it only waits for builds that have just been turned away, which would be no news.
-bool followsFrom(std::span<const Report::Refusal> earlier, const Refusal& refusal) {
+bool followsFrom(std::vector<Report::Refusal> earlier, std::span<const Report::Refusal> more,
+                 const Refusal& refusal) {
+    earlier.insert(earlier.end(), more.begin(), more.end());
     return !refusal.waitingFor.empty() &&
            std::ranges::all_of(refusal.waitingFor, [&](const std::string& name) {
                return std::ranges::any_of(earlier, [&](const Report::Refusal& each) {
@@ -149,6 +169,33 @@ Report Loader::resume(std::string_view plugin) {
     return logged(std::move(report));
 }
 
+bool Loader::isLacking(const std::set<std::string>& names) const {
+    return std::ranges::any_of(
+        names, [&](const std::string& name) { return discovery_.standardFile(name).has_value(); });
+}
+
+Report Loader::supply(const std::set<std::string>& names) {
+    Intake intake;
+    addStandard(names, intake);
+    return attempt(std::move(intake));
+}
+
+bool Loader::addStandard(const std::set<std::string>& names, Intake& intake) {
+    const std::size_t before = intake.arrivals.size();
+    for (const std::string& name : names) {
+        const std::optional<std::filesystem::path> file = discovery_.standardFile(name);
+        if (!file || !intake.tried.insert(name).second) {
+            continue;
+        }
+        if (Result<Arrival> arrival = discovery_.take(*file)) {
+            intake.arrivals.push_back({arrival->candidate, Stake::wanted});
+        } else {
+            intake.failures.push_back({arrival.error()});
+        }
+    }
+    return intake.arrivals.size() != before;
+}
+
 Result<Module*> Loader::running(std::string_view plugin) const {
     if (Module* module = installation_->find(plugin)) {
         return module;
@@ -168,8 +215,7 @@ Result<Module*> Loader::running(std::string_view plugin) const {
 
 Report Loader::attempt(Intake intake, Loss loss, const std::vector<Module*>& leaving) {
     std::vector<Arrival>& arrivals = intake.arrivals;
-    std::vector<Report::Refusal> refusals = std::move(intake.failures);
-    const std::size_t failures = refusals.size();
+    std::vector<Report::Refusal> refusals;
     bool isNews = false;
     Report report;
     while (!arrivals.empty() || !leaving.empty()) {
@@ -183,11 +229,15 @@ Report Loader::attempt(Intake intake, Loss loss, const std::vector<Module*>& lea
             }
             report.steps = transaction.takeReport().steps;
         }
+        if (objection->error.code == GRAFT_ERROR_DEPENDENCY &&
+            addStandard(neededBy(arrivals), intake)) {
+            continue;
+        }
         const auto dispensable = findDispensable(arrivals, *objection);
         const bool isFinal = dispensable == arrivals.end();
         const std::span<const Arrival> turnedAway =
             isFinal ? std::span(arrivals) : std::span(&*dispensable, 1);
-        if (!followsFrom(refusals, *objection)) {
+        if (!followsFrom(intake.failures, refusals, *objection)) {
             refusals.push_back({objection->error, runningOn(turnedAway), objection->waitingFor});
         }
         isNews = isNews || isFinal || dispensable->stake != Stake::waiting;
@@ -200,8 +250,9 @@ Report Loader::attempt(Intake intake, Loss loss, const std::vector<Module*>& lea
         }
         arrivals.erase(dispensable);
     }
-    refusals.resize(isNews ? refusals.size() : failures);
-    report.refusals = std::move(refusals);
+    report.refusals = std::move(intake.failures);
+    report.refusals.insert(report.refusals.end(), refusals.begin(),
+                           isNews ? refusals.end() : refusals.begin());
     return logged(std::move(report));
 }
 

@@ -9,7 +9,24 @@ Error gone(GraftActor actor) {
     return failure(GRAFT_ERROR_STALE_HANDLE, formatHandle(actor), " does not exist any more");
 }
 
+/// The slot that a name such as "@3" stands for, or zero.
+GraftSlot slotNamed(std::string_view name) {
+    return name.starts_with('@') ? parseDecimal<GraftSlot>(name.substr(1)).value_or(0) : 0;
+}
+
+Result<Cell> findSlot(const Storage& storage, GraftActor actor, GraftSlot id) {
+    const Slots::Slot* slot = storage.slots().find(actor, id);
+    if (slot == nullptr || slot->removed || storage.isParked(*slot)) {
+        return failure(GRAFT_ERROR_UNKNOWN_SLOT, storage.label(actor), ": the actor has no slot @",
+                       id);
+    }
+    return storage.stash()[slot->data];
+}
+
 Result<Cell> findComponent(const Storage& storage, GraftActor actor, std::string_view component) {
+    if (const GraftSlot slot = slotNamed(component); slot != 0) {
+        return findSlot(storage, actor, slot);
+    }
     const Result<TypeIndex> type = storage.catalog().usable(Role::component, component);
     if (!type || storage.actors().find(actor) == nullptr) {
         return !type ? type.error() : gone(actor);
@@ -37,7 +54,8 @@ Result<Instance> edited(const Storage& storage, TypeIndex type, const void* sour
         return instance;
     }
     Decoder decoder(
-        {.findActor = [&](std::string_view reference) { return findActor(storage, reference); }});
+        {.findActor = [&](std::string_view reference) { return findActor(storage, reference); },
+         .emptyIsEither = true});
     if (const Status status = writePath(*schema, instance->data(), path, value, decoder); !status) {
         return status.error();
     }
@@ -50,10 +68,23 @@ Result<Value> read(const Result<Cell>& cell, std::string_view path) {
 
 /// Gives the outcome of `store(Cell, const void* next)`.
 template <class Store>
-Status write(const Storage& storage, const Result<Cell>& cell, std::string_view path,
-             const Value& value, Store store) {
+Status write(Storage& storage, const Result<Cell>& cell, std::string_view path, const Value& value,
+             Store store) {
     if (!cell) {
         return cell.error();
+    }
+    const NumberPlace number = findNumber(cell->schema(), path);
+    if (const std::optional<Stashed> copy =
+            number.type != nullptr
+                ? storage.stash().put(storage.catalog(), cell->type(), cell->value())
+                : std::nullopt) {
+        void* const next = storage.stash()[*copy].value();
+        const bool fits = number.store(next, value);
+        Status status = fits ? store(*cell, next) : Status();
+        storage.stash().drop(*copy);
+        if (fits) {
+            return status;
+        }
     }
     const Result<Instance> next = edited(storage, cell->type(), cell->value(), path, value);
     return next ? store(*cell, next->data()) : next.error();
@@ -84,6 +115,39 @@ Result<std::vector<std::string_view>> componentsOf(const Storage& storage, Graft
     return names;
 }
 
+Result<std::vector<SlotInfo>> slotsOf(const Storage& storage, GraftActor actor) {
+    if (storage.actors().find(actor) == nullptr) {
+        return gone(actor);
+    }
+    std::vector<SlotInfo> slots;
+    storage.forEachSlot(actor, storage.slots().newest(), [&](const Slots::Slot& slot, Cell cell) {
+        if (!slot.removed) {
+            slots.push_back({concat("@", slot.id), cell.schema().name,
+                             slot.owner != noType ? storage.catalog().type(slot.owner).name : ""});
+        }
+    });
+    return slots;
+}
+
+Result<Value> holdersOf(const Storage& storage, std::string_view component) {
+    const Result<TypeIndex> type = storage.catalog().usable(Role::component, component);
+    if (!type) {
+        return type.error();
+    }
+    Value::List actors;
+    storage.forEachTable([&](const Table& table) {
+        if (Column* column = table.columns().find(*type)) {
+            column->forEachRow([&](Row row) {
+                if (storage.isLive(table.actorAt(row)) && !column->state(row).switchedOff) {
+                    actors.emplace_back(Value::Handle{table.actorAt(row)});
+                }
+            });
+        }
+    });
+    std::sort(actors.begin(), actors.end());
+    return Value(std::move(actors));
+}
+
 Status outcomeFor(Dispatcher& world, GraftActor actor, GraftStatus code) {
     const Status status = world.errors().status(code);
     return status ? status : within(status.error(), world.storage().label(actor), ": ");
@@ -101,23 +165,41 @@ Result<Value> readResource(const Storage& storage, std::string_view resource,
 
 Status writeComponent(Dispatcher& world, GraftActor actor, std::string_view component,
                       std::string_view path, const Value& value) {
-    const Storage& storage = world.storage();
+    Storage& storage = world.storage();
     return write(storage, findComponent(storage, actor, component), path, value,
                  [&](Cell cell, const void* next) {
+                     const GraftSlot slot = slotNamed(component);
                      return outcomeFor(world, actor,
-                                       world.edits().set(actor, cell.type(), next, path));
+                                       slot != 0
+                                           ? world.scripts().set(actor, slot, cell.type(), next)
+                                           : world.edits().set(actor, cell.type(), next, path));
                  });
 }
 
 Status writeResource(Dispatcher& world, std::string_view resource, std::string_view path,
                      const Value& value) {
-    const Storage& storage = world.storage();
+    Storage& storage = world.storage();
     return write(storage, findResource(storage, resource), path, value,
                  [](Cell cell, const void* next) {
                      return assignValue(cell.schema(), cell.value(), next)
                                 ? Status()
                                 : valueOperationFailed(cell.schema());
                  });
+}
+
+Result<Payload> makeComponent(const Storage& storage, GraftActor actor, std::string_view component,
+                              const Value& fields) {
+    const Result<TypeIndex> type = storage.catalog().usable(Role::component, component);
+    if (!type || storage.actors().find(actor) == nullptr) {
+        return !type ? type.error() : gone(actor);
+    }
+    const Cell present = storage.find(actor, *type);
+    const Result<Instance> fresh =
+        storage.catalog().prototypeIn(storage.actors()[actor].archetype, *type).instance();
+    Result<Instance> value =
+        fresh ? edited(storage, *type, present ? present.value() : fresh->data(), {}, fields)
+              : fresh.error();
+    return value ? Result<Payload>({*type, std::move(*value)}) : value.error();
 }
 
 Result<Payload> makePayload(const Storage& storage, std::string_view message, const Value& fields) {

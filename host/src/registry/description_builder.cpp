@@ -265,11 +265,12 @@ Status DescriptionBuilder::addSystem(const GraftSystemDesc& desc) {
         return failure(GRAFT_ERROR_BAD_DESCRIPTION, "the state of the system ", view(desc.name),
                        " has not been added as a resource");
     }
-    if (desc.run == nullptr || desc.phase > GRAFT_PHASE_LATE_UPDATE) {
+    if (desc.run == nullptr || desc.phase > GRAFT_PHASE_FRAME_END) {
         return failure(GRAFT_ERROR_BAD_DESCRIPTION, "the system ", view(desc.name),
                        " needs a function and a known phase");
     }
-    const GraftPhase phase = std::max<GraftPhase>(desc.phase, GRAFT_PHASE_PRE_PHYSICS);
+    const GraftPhase phase =
+        desc.phase != GRAFT_PHASE_DEFAULT ? desc.phase : GraftPhase{GRAFT_PHASE_PRE_PHYSICS};
     appendOwning(description_.systems,
                  {std::string(view(desc.name)), turnOf(phase, desc.afterTicks != 0),
                   desc.whilePaused != 0, *state, desc.run, desc.setUp, desc.cleanUp, nullptr},

@@ -13,7 +13,8 @@ namespace graft::host {
     ROW(awake) ROW(start) ROW(onActivate) ROW(onDeactivate) ROW(onEnable) ROW(onDisable) \
     ROW(onMessage) ROW(onCollision) ROW(onTrigger) ROW(onCollisionCorrection)            \
     ROW(onAnimationEvent) ROW(onEnvironmentPreview) ROW(onReady) ROW(onChanged)          \
-    ROW(onAcquire) ROW(onRelease) ROW(onClone) ROW(onRemove) ROW(onReloaded) ROW(onDestroy)
+    ROW(onAcquire) ROW(onRelease) ROW(onClone) ROW(onRemove) ROW(onReloaded)        \
+    ROW(onDestroy) ROW(validate)
 // clang-format on
 
 #define GRAFT_HOOK_ENUMERATOR(name) name,
@@ -41,8 +42,8 @@ constexpr std::size_t indexOf(Hook hook) {
 }
 
 /// By GraftPhase.
-inline constexpr auto phaseNames =
-    std::to_array<std::string_view>({"", "pre_physics", "fixed_update", "physics", "post_physics",
-                                     "animation", "post_update", "late_update"});
+inline constexpr auto phaseNames = std::to_array<std::string_view>(
+    {"", "frame_start", "pre_physics", "fixed_update", "physics", "post_physics", "animation",
+     "post_update", "late_update", "frame_end"});
 
 }  // namespace graft::host

@@ -4,7 +4,7 @@
 
 namespace graft::host {
 
-/// The builds that ran some frames. It keeps their private copies on the disk.
+/// The builds and assets that ran some frames. It keeps the builds' private copies on the disk.
 struct Cast {
     struct Member {
         std::string name;
@@ -24,6 +24,7 @@ struct Cast {
 
     /// In load order.
     std::vector<Member> members;
+    std::shared_ptr<const Assets::Edition> assets;
     /// Whether a second Runtime could run them, and get what they got.
     bool canBeDoubled = true;
     bool isInexact = false;

@@ -67,8 +67,7 @@ Status Replayer::goBack(World& world, const Episode& episode, std::size_t done, 
     rewound.replayed = rewound.frame - episode.start->frame;
     rewound.codeChanged = !episode.start->cast->hasSameCode(Cast(*home_->host().installation));
     const std::unique_ptr<Understudy> then =
-        rewound.codeChanged && done != 0 ? Understudy::make(home_->host().options, episode, done)
-                                         : nullptr;
+        rewound.codeChanged && done != 0 ? Understudy::make(home_->host(), episode, done) : nullptr;
     const Result<Checkpoint> exact = then ? then->capture() : Error();
     const Report report = home_->restore(exact ? *exact : *episode.start, loss);
     if (!report) {
@@ -123,6 +122,7 @@ Report Replayer::openRecording(World& world, const std::filesystem::path& file, 
     }
     const Conditions conditions = recording->episodes.front().start->jump.value_or(Conditions());
     for (const auto& [name, awake] : conditions.plugins) {
+        home_->host().supply({name});
         if (loss == Loss::refuse && home_->host().installation->find(name) == nullptr) {
             return refusedFor(failure(GRAFT_ERROR_UNKNOWN_PLUGIN, file.string(),
                                       " was recorded with the plugin ", name,
@@ -247,7 +247,7 @@ void Replayer::callUnderstudy(const Episode& episode) {
         return member.suspended == then->isSuspended(member.name);
     };
     if (edited_ || !then->hasSameCode(now) || !std::ranges::all_of(now.members, isAsThen)) {
-        understudy_ = Understudy::make(home_->host().options, episode, episode.done);
+        understudy_ = Understudy::make(home_->host(), episode, episode.done);
         alone_ = !understudy_;
     }
 }

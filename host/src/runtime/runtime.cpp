@@ -31,13 +31,21 @@ public:
     using Request = std::function<Report(Loader&)>;
 
     explicit State(RuntimeOptions options)
-        : host_{&installation_, [this] { runDeferred(); }, inheritedFrom(options)},
+        : host_{&installation_, [this] { runDeferred(); },
+                [this](const std::set<std::string>& names) { return loader_.isLacking(names); },
+                [this](const std::set<std::string>& names) { supply(names); },
+                inheritedFrom(options)},
           maker_(std::move(options.temporaryDirectory), options.probeLimit),
           threadPool_(options.executor == nullptr ? makeThreadPool(options.workers) : nullptr),
           environment_{Logger(options.log ? std::move(options.log) : standardErrorSink()),
                        options.memory != nullptr ? options.memory : std::pmr::new_delete_resource(),
                        options.executor != nullptr ? options.executor : threadPool_.get(),
-                       options.profiler, Faults(options.faults)} {}
+                       options.profiler, Faults(options.faults)},
+          loader_(installation_, maker_, options.standardDirectory) {
+        for (const std::filesystem::path& folder : options.assetDirectories) {
+            environment_.assets.addFolder(folder);
+        }
+    }
 
     bool onGameThread() const { return environment_.gate.onGameThread(); }
 
@@ -78,6 +86,10 @@ private:
         }
     }
 
+    void supply(const std::set<std::string>& names) {
+        submit([names](Loader& loader) { return loader.supply(names); });
+    }
+
     World& addWorld() {
         return worlds_.emplace_back(std::make_unique<WorldHome>(host_, installation_.addWorld()));
     }
@@ -102,6 +114,7 @@ private:
                                   : notOnGameThread();
         }
         World& world = addWorld();
+        WorldHome::of(world).world().residents().keepOut();
         const Report report = fill(world);
         if (!report) {
             endWorld(std::prev(worlds_.end()));
@@ -115,7 +128,7 @@ private:
     std::unique_ptr<Executor> threadPool_;
     Environment environment_;
     Installation installation_{environment_};
-    Loader loader_{installation_, maker_};
+    Loader loader_;
     std::vector<Request> deferred_;
     std::list<World> worlds_;
     bool watching_ = false;
@@ -193,7 +206,12 @@ Status Runtime::endWorld(World& world) {
 }
 
 Report Runtime::loadDirectories(const std::vector<std::filesystem::path>& directories) {
-    return state_->submit([=](Loader& loader) { return loader.loadDirectories(directories); });
+    return state_->submit([this, directories](Loader& loader) {
+        for (const std::filesystem::path& folder : directories) {
+            state_->environment_.assets.addFolder(folder, true);
+        }
+        return loader.loadDirectories(directories);
+    });
 }
 
 Report Runtime::load(std::string_view plugin, Force force) {
@@ -213,7 +231,10 @@ Report Runtime::link(const GraftPlugin& plugin) {
 }
 
 Report Runtime::reload(const std::vector<std::string>& plugins, Force force) {
-    return state_->submit([=](Loader& loader) { return loader.reload(plugins, lossUnder(force)); });
+    return state_->submit([this, plugins, force](Loader& loader) {
+        state_->environment_.assets.refresh(plugins.empty() ? SIZE_MAX : 0);
+        return loader.reload(plugins, lossUnder(force));
+    });
 }
 
 Report Runtime::unload(std::string_view plugin, Cascade cascade) {
@@ -227,6 +248,16 @@ Report Runtime::resume(std::string_view plugin) {
         [name = std::string(plugin)](Loader& loader) { return loader.resume(name); });
 }
 
+Status Runtime::setAsset(std::string_view name, std::string bytes) {
+    if (!state_->onGameThread()) {
+        return notOnGameThread();
+    }
+    if (state_->installation_.isBusy()) {
+        return failure(GRAFT_ERROR_WRONG_PHASE, "an asset can be set only between frames");
+    }
+    return state_->environment_.assets.set(name, std::move(bytes));
+}
+
 void Runtime::watch() {
     state_->loader_.watch();
     state_->watching_ = true;
@@ -235,6 +266,8 @@ void Runtime::watch() {
 
 Report Runtime::applyChanges() {
     return state_->submit([this](Loader& loader) {
+        constexpr std::size_t assetsAtOnce = 8;  // Each costs a few system calls.
+        state_->environment_.assets.refresh(state_->watching_ ? assetsAtOnce : 0);
         Report report = loader.applyWatched();
         const std::uint64_t builds = state_->installation_.countBuilds();
         const bool codeChanged = std::exchange(state_->builds_, builds) != builds;
@@ -243,7 +276,7 @@ Report Runtime::applyChanges() {
             const Raised busy = state_->environment_.gate.occupy();
             // A World that has gone back is to get the edits of its own time first.
             if (WorldHome& home = WorldHome::of(*world); !home.history().timeline().hasFuture()) {
-                followSceneFiles(home.world(), codeChanged);
+                followSceneFiles(home, codeChanged);
             }
         }
         return report;

@@ -2,6 +2,8 @@
 
 #include "persist/scene_edit.hpp"
 #include "persist/scene_loader.hpp"
+#include "persist/scene_needs.hpp"
+#include "runtime/world_home.hpp"
 
 namespace graft::host {
 namespace {
@@ -12,7 +14,27 @@ Result<SceneText> textOf(const std::filesystem::path& file) {
                  : bytes.error();
 }
 
-void follow(Dispatcher& world, Levels::SceneId id, bool codeChanged) {
+/// Asks for the standard plugins that the text names, if it was refused for lack of something.
+bool askForPlugins(const WorldHome& home, const Status& status, std::string_view text) {
+    if (status || (status.error().code != GRAFT_ERROR_UNKNOWN_TYPE &&
+                   status.error().code != GRAFT_ERROR_UNKNOWN_ARCHETYPE)) {
+        return false;
+    }
+    const std::set<std::string> names = prefixesIn(text);
+    const bool lacking = home.host().isLacking(names);
+    home.host().supply(names);
+    return lacking;
+}
+
+/// Gives the outcome of `apply()`, which gets a second try if plugins have been loaded for it.
+template <class Apply>
+Status withPlugins(const WorldHome& home, std::string_view text, Apply apply) {
+    const Status status = apply();
+    return askForPlugins(home, status, text) ? apply() : status;
+}
+
+void follow(const WorldHome& home, Levels::SceneId id, bool codeChanged) {
+    Dispatcher& world = home.world();
     Levels::Scene* scene = world.levels().findScene(id);
     const std::optional<FileStamp> stamp =
         scene != nullptr && !scene->file.empty() ? stampOf(scene->file) : std::nullopt;
@@ -29,12 +51,11 @@ void follow(Dispatcher& world, Levels::SceneId id, bool codeChanged) {
     if (file && file->bytes == *scene->text && (!mayFitNow || scene->unknown.empty())) {
         return;
     }
-    const Status status =
-        file ? changeScene(world, id, std::make_shared<const std::string>(std::move(file->bytes)))
-             : file.error();
+    const SceneText text = std::make_shared<const std::string>(file ? std::move(file->bytes) : "");
+    const Status status = file ? changeScene(world, id, text) : file.error();
     if (!status) {
         scene->refused = true;  // No hook has run, so the scene is still there.
-        if (isNews) {
+        if (isNews && !askForPlugins(home, status, *text)) {
             world.environment().logger.write(LogLevel::error,
                                              concat("refused: ", status.error().message));
         }
@@ -44,6 +65,9 @@ void follow(Dispatcher& world, Levels::SceneId id, bool codeChanged) {
 }  // namespace
 
 Status addScene(Dispatcher& world, const Levels::Scene& scene) {
+    if (!scene.file.empty()) {
+        world.environment().assets.addFolder(scene.file.parent_path());
+    }
     const auto describe = [&] {
         return Value::List{"loadScene", scene.source, *scene.text, scene.strict,
                            scene.file.string()};
@@ -59,22 +83,28 @@ Status changeScene(Dispatcher& world, Levels::SceneId id, const SceneText& text)
     return journaled(world.journal(), describe, [&] { return editScene(world, id, text); });
 }
 
-Status loadSceneFile(Dispatcher& world, const std::filesystem::path& file, SceneOptions options) {
+Status loadScene(const WorldHome& home, const Levels::Scene& scene) {
+    return withPlugins(home, *scene.text, [&] { return addScene(home.world(), scene); });
+}
+
+Status loadSceneFile(const WorldHome& home, const std::filesystem::path& file,
+                     SceneOptions options) {
     const std::optional<FileStamp> stamp = stampOf(file);
     const Result<SceneText> text = textOf(file);
     if (!text) {
         return text.error();
     }
     // A pipe cannot be read again.
-    return addScene(world, {.source = file.string(),
+    return loadScene(home, {.source = file.string(),
                             .text = *text,
                             .strict = options.strict,
                             .file = stamp ? std::filesystem::absolute(file) : "",
                             .stamp = stamp});
 }
 
-Status reloadScenes(Dispatcher& world, std::string_view source,
+Status reloadScenes(const WorldHome& home, std::string_view source,
                     std::optional<std::string_view> text) {
+    Dispatcher& world = home.world();
     const std::vector<Levels::SceneId> ids = world.levels().scenesFrom(source);
     Status status =
         ids.empty() ? world.errors().status(world.levels().unknownScene(source)) : Status();
@@ -90,16 +120,18 @@ Status reloadScenes(Dispatcher& world, std::string_view source,
         }
         const Result<SceneText> next =
             text ? std::make_shared<const std::string>(*text) : textOf(scene->file);
-        status = next ? changeScene(world, *id, *next) : next.error();
+        status = next ? withPlugins(home, **next, [&] { return changeScene(world, *id, *next); })
+                      : next.error();
     }
     return status;
 }
 
-void followSceneFiles(Dispatcher& world, bool codeChanged) {
+void followSceneFiles(const WorldHome& home, bool codeChanged) {
+    Dispatcher& world = home.world();
     // By id, since a hook may load or unload scenes.
     for (Levels::SceneId id = world.levels().sceneAfter(0); id != 0;
          id = world.levels().sceneAfter(id)) {
-        follow(world, id, codeChanged);
+        follow(home, id, codeChanged);
     }
 }
 

@@ -10,20 +10,25 @@
 
 namespace graft::host {
 
+class WorldHome;
+
 using SceneText = std::shared_ptr<const std::string>;
 
 /// `instantiateScene` and `editScene`, of which the World's journal hears.
 Status addScene(Dispatcher& world, const Levels::Scene& scene);
 Status changeScene(Dispatcher& world, Levels::SceneId id, const SceneText& text);
 
-Status loadSceneFile(Dispatcher& world, const std::filesystem::path& file, SceneOptions options);
+/// These load the standard plugins that the scene needs.
+Status loadScene(const WorldHome& home, const Levels::Scene& scene);
+Status loadSceneFile(const WorldHome& home, const std::filesystem::path& file,
+                     SceneOptions options);
 
 /// Applies a new text to each scene that was loaded from `source`. Without one, it reads the file.
-Status reloadScenes(Dispatcher& world, std::string_view source,
+Status reloadScenes(const WorldHome& home, std::string_view source,
                     std::optional<std::string_view> text);
 
 /// Applies the files that have changed, and logs each mistake once. After `codeChanged`, those that
 /// were refused are tried again.
-void followSceneFiles(Dispatcher& world, bool codeChanged);
+void followSceneFiles(const WorldHome& home, bool codeChanged);
 
 }  // namespace graft::host

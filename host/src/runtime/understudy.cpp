@@ -4,23 +4,26 @@
 
 namespace graft::host {
 
-std::unique_ptr<Understudy> Understudy::make(RuntimeOptions options, const Episode& episode,
+std::unique_ptr<Understudy> Understudy::make(const WorldHome::Host& host, const Episode& episode,
                                              std::size_t done) {
     const std::shared_ptr<const Cast>& cast = episode.start->cast;
     if (!cast || !cast->canBeDoubled) {
         return nullptr;
     }
+    RuntimeOptions options = host.options;
     options.log = [](const LogEntry& /*entry*/) {};
     options.workers = 1;
     options.probeLimit = 0;
     auto made = std::make_unique<Understudy>(std::move(options), cast);
     made->world_ = &made->runtime_.createWorld();
+    WorldHome& home = WorldHome::of(*made->world_);
+    home.world().environment().assets.imitate(host.installation->assets(), *cast->assets);
     for (const Cast::Member& member : cast->members) {
         if (!made->runtime_.load(member.file->copy->path().string())) {
             return nullptr;
         }
     }
-    WorldHome& home = WorldHome::of(*made->world_);
+
     if (!home.restore(*episode.start, Loss::refuse)) {
         return nullptr;
     }

@@ -10,7 +10,7 @@ namespace graft::host {
 class Understudy {
 public:
     /// One that has come as far as the first `done` happenings. Null if that cannot be had.
-    static std::unique_ptr<Understudy> make(RuntimeOptions options, const Episode& episode,
+    static std::unique_ptr<Understudy> make(const WorldHome::Host& host, const Episode& episode,
                                             std::size_t done);
 
     Understudy(RuntimeOptions options, std::shared_ptr<const Cast> cast)

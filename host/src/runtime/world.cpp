@@ -88,25 +88,24 @@ double World::time() const {
 }
 
 Status World::loadScene(const std::filesystem::path& file, SceneOptions options) {
-    return changing(*home_, [&] { return loadSceneFile(home_->world(), file, options); });
+    return changing(*home_, [&] { return loadSceneFile(*home_, file, options); });
 }
 
 Status World::loadSceneText(std::string_view json, std::string_view source, SceneOptions options) {
     return changing(*home_, [&] {
-        return addScene(
-            home_->world(),
-            {std::string(source), std::make_shared<const std::string>(json), options.strict});
+        return host::loadScene(*home_, {std::string(source),
+                                        std::make_shared<const std::string>(json), options.strict});
     });
 }
 
 Status World::reloadScene(std::string_view source) {
     return betweenFrames(*home_, "a scene can be reloaded",
-                         [&] { return reloadScenes(home_->world(), source, {}); });
+                         [&] { return reloadScenes(*home_, source, {}); });
 }
 
 Status World::reloadSceneText(std::string_view json, std::string_view source) {
     return betweenFrames(*home_, "a scene can be reloaded",
-                         [&] { return reloadScenes(home_->world(), source, json); });
+                         [&] { return reloadScenes(*home_, source, json); });
 }
 
 Status World::unloadScene(std::string_view source) {
@@ -188,6 +187,10 @@ Status World::setPresented(std::string_view layer, bool presented) {
 
 Result<std::vector<std::string_view>> World::components(GraftActor actor) const {
     return reading(*home_, [&] { return componentsOf(home_->world().storage(), actor); });
+}
+
+Result<std::vector<SlotInfo>> World::slots(GraftActor actor) const {
+    return reading(*home_, [&] { return slotsOf(home_->world().storage(), actor); });
 }
 
 Result<Value> World::get(GraftActor actor, std::string_view component,

@@ -44,20 +44,31 @@ Result<Checkpoint> WorldHome::capture(Padding padding, std::string memory) const
 }
 
 Report WorldHome::restore(const SaveData& save, Loss loss) {
-    return restore(save, loss, {});
+    std::set<std::string> lacking;
+    Report report = restore(save, loss, {}, &lacking);
+    if (lacking.empty()) {
+        return report;
+    }
+    host_->supply(lacking);
+    return restore(save, loss, {}, nullptr);
 }
 
 Report WorldHome::restore(const Checkpoint& checkpoint, Loss loss) {
-    return restore(dataOf(checkpoint, sourceOf(checkpoint)), loss, checkpoint.scenes);
+    return restore(dataOf(checkpoint, sourceOf(checkpoint)), loss, checkpoint.scenes, nullptr);
 }
 
 Report WorldHome::restore(const SaveData& save, Loss loss,
-                          const std::map<Levels::SceneId, Levels::Scene>& scenes) {
+                          const std::map<Levels::SceneId, Levels::Scene>& scenes,
+                          std::set<std::string>* lacking) {
     Environment& environment = world_->environment();
     const Raised busy = environment.gate.occupy();
     Restoration restoration(environment, host_->installation->catalog(), worldApi());
     if (const Status status = restoration.run(save, loss); !status) {
         return refusedFor(status.error());
+    }
+    if (lacking != nullptr && host_->isLacking(restoration.world().residents().seen())) {
+        *lacking = restoration.world().residents().seen();
+        return {};
     }
     Report report;
     report.outcome = Report::Outcome::applied;

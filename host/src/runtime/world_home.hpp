@@ -19,6 +19,10 @@ public:
     struct Host {
         Installation* installation;
         std::function<void()> afterFrame;
+        /// Whether any of these names is that of a standard plugin that is yet to be loaded; and
+        /// the request to load those, now or after the frame.
+        std::function<bool(const std::set<std::string>&)> isLacking;
+        std::function<void(const std::set<std::string>&)> supply;
         /// For a second Runtime, in which earlier builds run.
         RuntimeOptions options;
     };
@@ -51,8 +55,10 @@ public:
                                                   const Checkpoint* basis = nullptr) const;
 
 private:
+    /// With `lacking`, it only fills that if the save has had a standard plugin that is not loaded.
     Report restore(const SaveData& save, Loss loss,
-                   const std::map<Levels::SceneId, Levels::Scene>& scenes);
+                   const std::map<Levels::SceneId, Levels::Scene>& scenes,
+                   std::set<std::string>* lacking);
 
     const Host* host_;
     Dispatcher* world_;

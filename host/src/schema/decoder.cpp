@@ -65,6 +65,10 @@ Status Decoder::part(PathStep step, const Type& type, void* target, const Value&
 }
 
 Status Decoder::any(const Type& type, void* target, const Value& value) {
+    if (rules_.emptyIsEither && value == Value::Object{} &&
+        (type.kind == Kind::list || type.kind == Kind::flags || type.kind == Kind::map)) {
+        return any(type, target, Value::List{});
+    }
     switch (type.kind) {
         case Kind::boolean:
             return boolean(target, value);

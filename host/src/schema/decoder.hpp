@@ -31,6 +31,9 @@ struct DecodeRules {
     std::function<bool(const Type& owner, std::string_view key)> ignores{};
     /// Whether a message starts with the path. If not, the caller has `failedAt`.
     bool namesPath = true;
+    /// An empty object may stand for an empty list, as it must for a script that has one table for
+    /// both.
+    bool emptyIsEither = false;
 };
 
 /// Writes neutral values into typed memory, by name. Scenes, the console and reloads all come

@@ -3,6 +3,7 @@
 #include "platform/text.hpp"
 #include "schema/encode.hpp"
 #include "schema/lineage.hpp"
+#include "schema/numbers.hpp"
 
 namespace graft::host {
 namespace {
@@ -99,9 +100,38 @@ std::string followRenames(const Type& type, std::string_view path) {
     return renamed += path;
 }
 
+NumberPlace findNumber(const Type& type, std::string_view path) {
+    NumberPlace place{&type, 0};
+    while (!path.empty() && place.type->kind == Kind::structure) {
+        const Field* field = findField(*place.type, takeStep(path));
+        if (field == nullptr) {
+            return {};
+        }
+        place = {field->type.get(), place.offset + field->offset};
+    }
+    const Kind kind = place.type->kind;
+    const bool isNumeric =
+        kind == Kind::real || kind == Kind::signedInteger || kind == Kind::unsignedInteger;
+    return path.empty() && isNumeric ? place : NumberPlace();
+}
+
+bool NumberPlace::store(void* whole, const Value& value) const {
+    if (type->kind == Kind::real) {
+        return storeReal(*type, offsetBy(whole, offset), value, false);
+    }
+    const std::optional<std::uint64_t> bits = toBits(*type, value);
+    if (bits) {
+        storeBits(*type, offsetBy(whole, offset), *bits);
+    }
+    return bits.has_value();
+}
+
 Result<Value> readPath(const Type& type, const void* address, std::string_view path) {
     if (path.empty()) {
         return encode(type, address);
+    }
+    if (const NumberPlace number = findNumber(type, path); number.type != nullptr) {
+        return encode(*number.type, offsetBy(address, number.offset));
     }
     Value whole;
     const Result<Value*> part = locate(type, address, path, whole);

@@ -17,6 +17,18 @@ const Value* followPath(const Value& whole, std::string_view& path);
 /// The path with each former name of a field replaced by the present one.
 std::string followRenames(const Type& type, std::string_view path);
 
+/// A number that lies in a struct itself, or in the structs in it. It is reached without
+/// allocating, as animation and scripts need it in every frame.
+struct NumberPlace {
+    /// Null if there is no such number.
+    const Type* type = nullptr;
+    std::size_t offset = 0;
+
+    /// False, with nothing changed, if the value does not fit.
+    bool store(void* whole, const Value& value) const;
+};
+NumberPlace findNumber(const Type& type, std::string_view path);
+
 /// An empty path gives the whole value.
 Result<Value> readPath(const Type& type, const void* address, std::string_view path);
 

@@ -63,6 +63,13 @@ public:
                                           detail::toText(text));
     }
 
+    /// Gives the reason for the false that `validate`, `awake` or `onRemove` is about to return:
+    /// `return hp >= 0 || self.refuse("hp must not be negative");`
+    bool refuse(std::string_view reason) const {
+        detail::call<&GraftWorldApi::fail>(world_, GRAFT_ERROR_VETOED, detail::toText(reason));
+        return false;
+    }
+
     /// Ends the actor. In a callback its teardown waits for the end of the frame.
     Result destroy() const { return detail::call<&GraftWorldApi::destroy>(world_, handle_); }
 
@@ -215,6 +222,9 @@ public:
     /// The null reference.
     ActorRef() = default;
     ActorRef(Actor actor) : handle_(actor.handle()) {}
+
+    /// False for the null reference alone. The actor may be gone.
+    explicit operator bool() const { return handle_ != 0; }
 
     /// The actor, which may be gone by now.
     inline Actor in(World world) const;

@@ -5,6 +5,7 @@
 #include <graft/spawn.hpp>
 
 #include <cstddef>
+#include <graft/datum.hpp>
 #include <utility>
 
 namespace graft {
@@ -19,6 +20,13 @@ public:
         const detail::SpawnRequest request(spawn);
         status_ = detail::call<&GraftBuilderApi::draft>(world_, request.get(), &draft_).status();
     }
+    Builder(GraftWorld* world, std::string_view pool, const Spawn& spawn) : world_(world) {
+        const detail::SpawnRequest request(spawn);
+        status_ = detail::call<&GraftBuilderApi::draftFromPool>(world_, detail::toText(pool),
+                                                                request.get(), &draft_)
+                      .status();
+    }
+
     Builder(const Builder&) = delete;
     Builder(Builder&& other) noexcept { swap(other); }
     Builder& operator=(const Builder&) = delete;
@@ -42,6 +50,16 @@ public:
     template <class T>
     Builder&& with() {
         return provide(typeId<T>(), nullptr);
+    }
+
+    /// The same by name, with these fields written.
+    Builder&& with(std::string_view component, Datum fields) {
+        if (status_ == GRAFT_OK) {
+            status_ = detail::call<&GraftFieldsApi::provide>(
+                          world_, draft_, detail::toText(component), fields.abi())
+                          .status();
+        }
+        return std::move(*this);
     }
 
     /// The actor that it will be. That is not alive yet, but `get` works, and it can be referred

@@ -9,8 +9,8 @@
 
 namespace graft {
 
-/// A value on its way to or from a field that is reached by name. It refers to its text; text from
-/// the host lasts until this thread reads the next.
+/// A value on its way to or from a field that is reached by name. It refers to its text and its
+/// items; those from the host last until this thread reads the next.
 class Datum {
 public:
     /// Null.
@@ -26,8 +26,22 @@ public:
     Datum(const char* text) : Datum(GRAFT_DATUM_TEXT, text) {}
     Datum(Actor actor) : Datum(GRAFT_DATUM_ACTOR, {}) { datum_.actor = actor.handle(); }
 
-    /// A struct, a list, or anything else.
+    /// Any value, as JSON.
     static Datum json(std::string_view text) { return {GRAFT_DATUM_JSON, text}; }
+
+    /// Each refers to `items`. Those of an object are `named`.
+    static Datum list(const Datum* items = nullptr, std::uint32_t count = 0) {
+        return {GRAFT_DATUM_LIST, items, count};
+    }
+    static Datum object(const Datum* items = nullptr, std::uint32_t count = 0) {
+        return {GRAFT_DATUM_OBJECT, items, count};
+    }
+
+    Datum named(std::string_view name) const {
+        Datum item = *this;
+        item.datum_.name = detail::toText(name);
+        return item;
+    }
 
     /// One of the GRAFT_DATUM_ constants.
     GraftDatumKind kind() const { return datum_.kind; }
@@ -42,6 +56,18 @@ public:
     std::string_view text() const { return detail::toView(datum_.text); }
     GraftActor handle() const { return datum_.actor; }
 
+    /// The items of a list or an object, and the name that one has in an object.
+    std::uint32_t size() const { return datum_.itemCount; }
+    Datum operator[](std::uint32_t index) const {
+        const void* place =
+            reinterpret_cast<const char*>(datum_.items) + std::size_t{index} * datum_.itemStride;
+        Datum item;
+        item.datum_ = *static_cast<const GraftDatum*>(place);
+        item.datum_.structSize = sizeof(GraftDatum);
+        return item;
+    }
+    std::string_view name() const { return detail::toView(datum_.name); }
+
     /// For calls through the C ABI.
     GraftDatum* abi() { return &datum_; }
 
@@ -51,7 +77,22 @@ private:
         datum_.text = detail::toText(text);
     }
 
-    GraftDatum datum_{sizeof(GraftDatum), GRAFT_DATUM_NULL, 0, 0, 0, {}};
+    Datum(GraftDatumKind kind, const Datum* items, std::uint32_t count) : Datum(kind, {}) {
+        datum_.items = items != nullptr ? &items->datum_ : nullptr;
+        datum_.itemCount = count;
+        datum_.itemStride = sizeof(Datum);
+    }
+
+    GraftDatum datum_{sizeof(GraftDatum), GRAFT_DATUM_NULL, 0, 0, 0, {}, {}, nullptr, 0, 0};
 };
+
+namespace detail {
+
+/// It refers to `fields`.
+inline GraftMessage describeMessage(std::string_view name, Datum& fields, Actor sender) {
+    return {sizeof(GraftMessage), idOf(name), nullptr, sender.handle(), 0, fields.abi()};
+}
+
+}  // namespace detail
 
 }  // namespace graft

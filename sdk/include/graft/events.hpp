@@ -7,16 +7,10 @@
 #include <graft/type.hpp>
 
 #include <cstdint>
+#include <graft/vec3.hpp>
 #include <string_view>
 
 namespace graft {
-
-struct Vec3 {
-    float x = 0;
-    float y = 0;
-    float z = 0;
-};
-GRAFT_TYPE(Vec3, "graft.Vec3", x, y, z);
 
 namespace detail {
 
@@ -30,6 +24,15 @@ const T* payloadAs(GraftWorld* world, GraftId type, const void* payload) {
         world->api->checkType(world, type);
     }
     return static_cast<const T*>(payload);
+}
+
+inline Datum readContent(GraftWorld* world, GraftId type, const GraftContent* content,
+                         std::string_view path) {
+    Datum datum;
+    if (content != nullptr) {
+        call<&GraftFieldsApi::readContent>(world, type, content, toText(path), datum.abi());
+    }
+    return datum;
 }
 
 }  // namespace detail
@@ -65,6 +68,11 @@ public:
     template <class T>
     const T* as() const {
         return detail::payloadAs<T>(world_, event_->type, event_->payload);
+    }
+
+    /// The payload or a part of it by name, whatever its type.
+    Datum read(std::string_view path = {}) const {
+        return detail::readContent(world_, event_->type, event_->content, path);
     }
 
     /// The stable name of the message's type.
@@ -143,6 +151,11 @@ public:
     template <class T>
     const T* as() const {
         return detail::payloadAs<T>(world_, event_->type, event_->settings);
+    }
+
+    /// The settings or a part of them by name, whatever their type; null if there are none.
+    Datum read(std::string_view path = {}) const {
+        return detail::readContent(world_, event_->type, event_->content, path);
     }
 
 private:

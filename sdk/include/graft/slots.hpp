@@ -31,6 +31,12 @@ public:
         return addFor(typeId<Owner>(), typeId<Script>(), &data);
     }
 
+    /// The same with the owner's name.
+    template <class Script>
+    Slot addTo(std::string_view owner, const Script& data) const {
+        return addFor(idOf(owner), typeId<Script>(), &data);
+    }
+
     /// No further event reaches it. In a callback, its last hooks wait for the next flush.
     Result remove(Slot slot) const {
         return detail::call<&GraftSlotsApi::remove>(world_, actor_, slot.id);
@@ -59,6 +65,12 @@ public:
             info = after(info.id);
         }
         return {info.id};
+    }
+
+    /// Whether it belongs to the component of that name.
+    bool belongsTo(Slot slot, std::string_view owner) const {
+        const GraftSlotInfo info = after(slot.id - 1);
+        return info.id == slot.id && info.owner == idOf(owner);
     }
 
     /// The first slot that was added after `previous`, or else the first of all.

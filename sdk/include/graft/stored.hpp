@@ -82,7 +82,7 @@ private:
     bool is(GraftStoredKind kind) const { return stored_->api->kind(stored_, part_) == kind; }
 
     GraftDatum read(GraftDatumKind kind) const {
-        GraftDatum datum{sizeof(GraftDatum), kind, 0, 0, 0, {}};
+        GraftDatum datum{sizeof(GraftDatum), kind, 0, 0, 0, {}, {}, nullptr, 0, 0};
         stored_->api->read(stored_, part_, &datum);
         return datum;
     }

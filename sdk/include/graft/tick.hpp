@@ -43,13 +43,15 @@ enum class Group : GraftPhase {
 
 /// The parts of a frame in which a system can run, in their order.
 enum class Phase : GraftPhase {
+    frameStart = GRAFT_PHASE_FRAME_START,
     prePhysics = GRAFT_PHASE_PRE_PHYSICS,
     fixedUpdate = GRAFT_PHASE_FIXED_UPDATE,
     physics = GRAFT_PHASE_PHYSICS,
     postPhysics = GRAFT_PHASE_POST_PHYSICS,
     animation = GRAFT_PHASE_ANIMATION,
     postUpdate = GRAFT_PHASE_POST_UPDATE,
-    lateUpdate = GRAFT_PHASE_LATE_UPDATE
+    lateUpdate = GRAFT_PHASE_LATE_UPDATE,
+    frameEnd = GRAFT_PHASE_FRAME_END
 };
 
 /// When a system runs.

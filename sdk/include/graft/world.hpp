@@ -19,6 +19,8 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <graft/assets.hpp>
+#include <graft/fields.hpp>
 #include <string_view>
 #include <utility>
 
@@ -98,6 +100,11 @@ public:
         return acquire(pool, Spawn{}, values...);
     }
 
+    /// Like `build`, with an instance of a pool.
+    Builder buildFrom(std::string_view pool, const Spawn& spawn = {}) const {
+        return {context_, pool, spawn};
+    }
+
     /// Queues a message for all actors that subscribe to its type.
     template <class T>
     Result emit(const T& message, Actor sender = Actor(nullptr, 0)) const {
@@ -129,6 +136,19 @@ public:
     template <class Table>
     Service<Table> service() const {
         return Service<Table>(context_);
+    }
+
+    /// Reaches resources and messages by name; see fields.hpp.
+    WorldFields fields() const { return WorldFields(context_); }
+
+    /// The asset of that name, which need not exist.
+    Asset asset(std::string_view name) const { return {context_, name}; }
+
+    /// Changes whenever an asset that has been asked for changes or turns up.
+    std::uint64_t assetRevision() const {
+        std::uint64_t revision = 0;
+        detail::call<&GraftAssetsApi::revision>(context_, &revision);
+        return revision;
     }
 
     Clock clock() const { return Clock(context_); }

@@ -32,7 +32,7 @@ TEST_F(ByName, WritesNotifyAndReadsGiveEachKind) {
     must(x.write("t.A", "refuseIn", "never"));
     EXPECT_EQ(x.read("t.A", "number").integer(), 5);
     EXPECT_EQ(x.read("t.A", "refuseIn").text(), "never");
-    EXPECT_EQ(x.read("t.A", "").text(), R"({"number":5,"refuseIn":"never","throwIn":""})");
+    EXPECT_EQ(x.json("t.A"), R"({"number":5,"refuseIn":"never","throwIn":""})");
 
     load({"ticks", "kinds_v1"});
     const GraftActor y = spawn("ticks.Meddling");

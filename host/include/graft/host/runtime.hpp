@@ -39,6 +39,14 @@ struct RuntimeOptions {
     /// Each new build is first opened in a probe process, which gets this many seconds. Zero means
     /// no probe, so that a crash in a static initialiser ends the program.
     double probeLimit = 5;
+
+    /// Where assets are looked for: here, then beside the scenes that have been loaded, and then in
+    /// the directories of plugins.
+    std::vector<std::filesystem::path> assetDirectories{};
+
+    /// Where the standard plugins are, each in a file of its own name. One is loaded when a plugin
+    /// depends on it, a scene names one of its types, a save has had it, or `load` asks for it.
+    std::filesystem::path standardDirectory{};
 };
 
 struct WorldOptions {
@@ -91,8 +99,8 @@ public:
     Report link(const GraftPlugin& plugin);
 
     /// Reloads the named plugins, changed or not; or with no names, takes all changed and new
-    /// files. It applies to all of them or to none. It waits for their copies and probes, as the
-    /// loads do; `watch` takes that off the game thread.
+    /// files, assets too. It applies to all of them or to none. It waits for their copies and
+    /// probes, as the loads do; `watch` takes that off the game thread.
     Report reload(const std::vector<std::string>& plugins = {}, Force force = Force::no);
 
     /// Unloads a plugin and parks its data. Its file is then ignored until `load`.
@@ -101,10 +109,13 @@ public:
     /// Wakes a plugin that a fault has suspended.
     Report resume(std::string_view plugin);
 
+    /// Makes an asset's name stand for these bytes, whatever file there is. Refused in a callback.
+    Status setAsset(std::string_view name, std::string bytes);
+
     /// Starts a thread that watches the directories and prepares finished builds.
     void watch();
-    /// Applies the builds that the watcher has prepared, and the edits of scene files. Call it
-    /// between frames. A refused build holds up no other, and is tried again with the next.
+    /// Applies the builds that the watcher has prepared, and the edits of scene files and assets.
+    /// Call it between frames. A refused build holds up no other, and is tried again with the next.
     Report applyChanges();
 
     /// That of the latest call above that applied or refused anything, a deferred one included.

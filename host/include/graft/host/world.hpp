@@ -31,6 +31,15 @@ struct SceneOptions {
     bool strict = false;
 };
 
+/// One of an actor's script slots.
+struct SlotInfo {
+    /// Such as "@3". `get` and `set` take it in place of a component's.
+    std::string name;
+    std::string type;
+    /// The owning component; empty for the actor.
+    std::string owner;
+};
+
 /// A World as its embedder and tools see it: by names and neutral values, with no plugin's types.
 /// A Runtime makes and owns it. Made from inside a callback, a call is deferred just as the
 /// plugin's own would be.
@@ -78,6 +87,7 @@ public:
 
     /// Their names in the order of their hooks. The texts last until the next reload.
     Result<std::vector<std::string_view>> components(GraftActor actor) const;
+    Result<std::vector<SlotInfo>> slots(GraftActor actor) const;
     /// A component, or the part of it at a path such as "items[2].name".
     Result<Value> get(GraftActor actor, std::string_view component,
                       std::string_view path = {}) const;

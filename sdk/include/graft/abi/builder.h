@@ -32,6 +32,10 @@ typedef struct GraftBuilderApi {
     /* Adds a copy of one component of `source` to `target`. GRAFT_QUEUED in a callback. */
     GraftStatus (*cloneComponent)(GraftWorld* world, GraftActor source, GraftId type,
                                   GraftActor target);
+
+    /* Like `draft`, with an instance of a pool. `spawn` may be null, and names no archetype. */
+    GraftStatus (*draftFromPool)(GraftWorld* world, GraftText pool, const GraftSpawn* spawn,
+                                 GraftActor* draft);
 } GraftBuilderApi;
 
 #endif

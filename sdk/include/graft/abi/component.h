@@ -94,6 +94,11 @@ typedef struct GraftComponentDesc {
     GraftHook onReloaded;
     /* Once for each successful `awake`, while all of the actor can still be read. */
     GraftHook onDestroy;
+
+    /* Judges a value before its `awake`, and a proposed one before each notified write. Any error
+     * refuses it, with the reason given to `fail`. It must change neither the value nor the World.
+     */
+    GraftHook validate;
 } GraftComponentDesc;
 
 #endif

@@ -13,6 +13,10 @@ typedef struct GraftEvent {
 /* An actor's entry in a scene. `readEntry` in fields.h looks into it. */
 typedef struct GraftSceneEntry GraftSceneEntry;
 
+/* A value of a message type, in a layout that the receiver need not know. `readContent` in fields.h
+ * looks into it. */
+typedef struct GraftContent GraftContent;
+
 typedef struct GraftAwakeEvent {
     uint32_t structSize;
     /* Null unless the component is being created with its actor, from a scene. */
@@ -35,6 +39,7 @@ typedef struct GraftMessageEvent {
     GraftActor sender;
     /* Whom the engine posted it for. Zero is local. */
     uint64_t peer;
+    const GraftContent* content;
 } GraftMessageEvent;
 
 typedef struct GraftChangeEvent {
@@ -82,6 +87,8 @@ typedef struct GraftPreviewEvent {
      * receiving plugin has not declared their type. */
     GraftId type;
     const void* settings;
+    /* Null only if there are none. */
+    const GraftContent* content;
 } GraftPreviewEvent;
 
 typedef uint32_t GraftReadyKind;

@@ -1,55 +1,60 @@
-/* The fields extension: reaching components by name and field path, with no knowledge of their
- * layouts. The caller need not have declared them. A path is such as "items[2].name"; an empty one
- * means the whole value. */
+/* The fields extension: reaching values by name and field path, with no knowledge of their layouts.
+ * The caller need not have declared them. A path is such as "items[2].name"; an empty one means the
+ * whole value. A write changes nothing unless all of its datum fits, and leaves the fields that an
+ * object does not name as they are.
+ *
+ * To `read` and `write`, "@" and the number of one of the actor's script slots names that slot. */
 #ifndef GRAFT_ABI_FIELDS_H
 #define GRAFT_ABI_FIELDS_H
 
-#include "base.h"
+#include "datum.h"
 #include "events.h"
-#include "status.h"
+#include "world.h"
 
 #define GRAFT_FIELDS_EXTENSION "graft.fields"
 #define GRAFT_FIELDS_VERSION 1U
 
-/* Each line names the member of GraftDatum that holds the content. */
-typedef uint32_t GraftDatumKind;
-
-enum {
-    GRAFT_DATUM_NULL = 0,
-    GRAFT_DATUM_BOOL = 1,    /* integer */
-    GRAFT_DATUM_INTEGER = 2, /* integer */
-    GRAFT_DATUM_REAL = 3,    /* real */
-    GRAFT_DATUM_TEXT = 4,    /* text: a string, or the name of an enum's member */
-    GRAFT_DATUM_ACTOR = 5,   /* actor */
-    GRAFT_DATUM_JSON = 6     /* text: anything else, as JSON */
-};
-
-/* A value on its way to or from a field. The host fills one as far as its `structSize` says. Text
- * that the host gives lasts until the calling thread next reads one. */
-typedef struct GraftDatum {
-    uint32_t structSize;
-    GraftDatumKind kind;
-    int64_t integer;
-    double real;
-    GraftActor actor;
-    GraftText text;
-} GraftDatum;
-
 typedef struct GraftFieldsApi {
     uint32_t structSize;
+
     /* The name of the actor's component at `index`, in the order of its hooks; GRAFT_ERROR_ABSENT
      * beyond the last. The text lasts until the next reload. [read] */
     GraftStatus (*componentAt)(GraftWorld* world, GraftActor actor, uint32_t index,
                                GraftText* name);
+
+    /* A list of the live actors that have the component switched on. */
+    GraftStatus (*holders)(GraftWorld* world, GraftText component, GraftDatum* datum);
+
     /* [read] */
     GraftStatus (*read)(GraftWorld* world, GraftActor actor, GraftText component, GraftText path,
                         GraftDatum* datum);
-    /* A notified write, which changes nothing unless all of `datum` fits. */
+
+    /* A notified write. */
     GraftStatus (*write)(GraftWorld* world, GraftActor actor, GraftText component, GraftText path,
                          const GraftDatum* datum);
+
+    /* Adds a component, with `fields` written over its defaults. GRAFT_QUEUED in a callback. */
+    GraftStatus (*add)(GraftWorld* world, GraftActor actor, GraftText component,
+                       const GraftDatum* fields);
+
+    /* Gives a draft the component if it lacks it, and writes `fields`; see builder.h. */
+    GraftStatus (*provide)(GraftWorld* world, GraftActor draft, GraftText component,
+                           const GraftDatum* fields);
+
+    /* [read] */
+    GraftStatus (*readResource)(GraftWorld* world, GraftText resource, GraftText path,
+                                GraftDatum* datum);
+
+    GraftStatus (*writeResource)(GraftWorld* world, GraftText resource, GraftText path,
+                                 const GraftDatum* datum);
+
     /* Reads a part of the entry that `awake` was given, such as "data.greeting". */
     GraftStatus (*readEntry)(GraftWorld* world, const GraftSceneEntry* entry, GraftText path,
                              GraftDatum* datum);
+
+    /* Reads a part of a message or of a preview's settings. Both arguments are the event's. */
+    GraftStatus (*readContent)(GraftWorld* world, GraftId type, const GraftContent* content,
+                               GraftText path, GraftDatum* datum);
 } GraftFieldsApi;
 
 #endif

@@ -5,6 +5,7 @@
 #define GRAFT_ABI_MESSAGES_H
 
 #include "base.h"
+#include "datum.h"
 #include "status.h"
 
 #define GRAFT_MESSAGES_EXTENSION "graft.messages"
@@ -18,6 +19,9 @@ typedef struct GraftMessage {
     /* These two may be zero. */
     GraftActor sender;
     uint64_t peer;
+    /* In place of a payload: fields to write over the defaults of any loaded message type. Not for
+     * parallel hooks. */
+    const GraftDatum* fields;
 } GraftMessage;
 
 /* Names a timer within its World. Zero is null, and no number is used twice. It may be stored. */

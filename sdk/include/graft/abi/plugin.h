@@ -2,6 +2,7 @@
 #ifndef GRAFT_ABI_PLUGIN_H
 #define GRAFT_ABI_PLUGIN_H
 
+#include "assets.h"
 #include "base.h"
 #include "builder.h"
 #include "clock.h"

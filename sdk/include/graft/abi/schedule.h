@@ -11,14 +11,16 @@
 typedef uint32_t GraftPhase;
 
 enum {
-    GRAFT_PHASE_DEFAULT = 0,      /* for a component its archetype's group; otherwise the next */
-    GRAFT_PHASE_PRE_PHYSICS = 1,  /* a group */
-    GRAFT_PHASE_FIXED_UPDATE = 2, /* in each fixed step */
-    GRAFT_PHASE_PHYSICS = 3,      /* in each fixed step, before its contacts */
-    GRAFT_PHASE_POST_PHYSICS = 4, /* a group */
-    GRAFT_PHASE_ANIMATION = 5,    /* before animation events */
-    GRAFT_PHASE_POST_UPDATE = 6,  /* a group */
-    GRAFT_PHASE_LATE_UPDATE = 7
+    GRAFT_PHASE_DEFAULT = 0,      /* for a component its archetype's group; otherwise pre-physics */
+    GRAFT_PHASE_FRAME_START = 1,  /* before any hook of the frame */
+    GRAFT_PHASE_PRE_PHYSICS = 2,  /* a group */
+    GRAFT_PHASE_FIXED_UPDATE = 3, /* in each fixed step */
+    GRAFT_PHASE_PHYSICS = 4,      /* in each fixed step, before its contacts */
+    GRAFT_PHASE_POST_PHYSICS = 5, /* a group */
+    GRAFT_PHASE_ANIMATION = 6,    /* before animation events */
+    GRAFT_PHASE_POST_UPDATE = 7,  /* a group */
+    GRAFT_PHASE_LATE_UPDATE = 8,
+    GRAFT_PHASE_FRAME_END = 9 /* after the teardown; what it defers waits for the next frame */
 };
 
 enum {

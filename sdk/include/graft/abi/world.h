@@ -81,12 +81,13 @@ typedef struct GraftWorldApi {
     GraftStatus (*find)(GraftWorld* world, GraftText name, GraftActor* actor);
     /* The text lasts until the actor's teardown ends. [read] */
     GraftStatus (*name)(GraftWorld* world, GraftActor actor, GraftText* name);
-    /* Gives GRAFT_ACTOR_ bits; none for a stale handle. [read] */
+    /* Gives GRAFT_ACTOR_ bits; none for a stale handle. Parallel hooks may ask too. [read] */
     GraftStatus (*actorState)(GraftWorld* world, GraftActor actor, uint32_t* state);
     /* Sets the actor's own switch, and runs the hooks before it returns. [command] */
     GraftStatus (*setActive)(GraftWorld* world, GraftActor actor, uint32_t active);
 
-    /* Gives GRAFT_COMPONENT_ bits; none for a stale handle or an unknown type. [read] */
+    /* Gives GRAFT_COMPONENT_ bits; none for a stale handle or an unknown type. Parallel hooks
+     * may ask too. [read] */
     GraftStatus (*componentState)(GraftWorld* world, GraftActor actor, GraftId type,
                                   uint32_t* state);
     /* Sets a component's own switch, and runs the hooks before it returns. [command] */

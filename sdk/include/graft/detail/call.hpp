@@ -20,6 +20,7 @@ struct ExtensionName {
     constexpr ExtensionName extensionOf(Entry Api::* /*entry*/) {        \
         return {idOf(GRAFT_##NAME##_EXTENSION), GRAFT_##NAME##_VERSION}; \
     }
+GRAFT_DETAIL_EXTENSION(GraftAssetsApi, ASSETS)
 GRAFT_DETAIL_EXTENSION(GraftBuilderApi, BUILDER)
 GRAFT_DETAIL_EXTENSION(GraftClockApi, CLOCK)
 GRAFT_DETAIL_EXTENSION(GraftFieldsApi, FIELDS)
@@ -58,7 +59,7 @@ Result call(GraftWorld* world, Args... args) {
 
 template <class T>
 GraftMessage describeMessage(const T& payload, GraftActor sender, std::uint64_t peer = 0) {
-    return {sizeof(GraftMessage), typeId<T>(), &payload, sender, peer};
+    return {sizeof(GraftMessage), typeId<T>(), &payload, sender, peer, nullptr};
 }
 
 }  // namespace graft::detail

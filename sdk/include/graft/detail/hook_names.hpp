@@ -14,7 +14,7 @@ struct HookNames {
     int awake, start, onActivate, onDeactivate, onEnable, onDisable, update, fixedUpdate,
         lateUpdate, onMessage, onCollision, onTrigger, onCollisionCorrection, onAnimationEvent,
         onEnvironmentPreview, onReady, onChanged, onAcquire, onRelease, onClone, onRemove,
-        onReloaded, onDestroy, integrate, setUp, cleanUp, migrate;
+        onReloaded, onDestroy, validate, integrate, setUp, cleanUp, migrate;
 };
 
 template <class T>
@@ -38,6 +38,7 @@ constexpr bool hasEventHooks =
     GRAFT_DETAIL_DECLARES(T, onReady) || GRAFT_DETAIL_DECLARES(T, onChanged) ||
     GRAFT_DETAIL_DECLARES(T, onAcquire) || GRAFT_DETAIL_DECLARES(T, onRelease) ||
     GRAFT_DETAIL_DECLARES(T, onClone) || GRAFT_DETAIL_DECLARES(T, onRemove) ||
-    GRAFT_DETAIL_DECLARES(T, onReloaded) || GRAFT_DETAIL_DECLARES(T, onDestroy);
+    GRAFT_DETAIL_DECLARES(T, onReloaded) || GRAFT_DETAIL_DECLARES(T, onDestroy) ||
+    GRAFT_DETAIL_DECLARES(T, validate);
 
 }  // namespace graft::detail

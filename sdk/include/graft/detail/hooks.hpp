@@ -67,6 +67,8 @@ void bindLifecycleHooks([[maybe_unused]] GraftComponentDesc& desc) {
                       (&runHook<T, Call, GRAFT_ERROR_VETOED, GraftEvent>))
     GRAFT_DETAIL_BIND_PLAIN(onReloaded)
     GRAFT_DETAIL_BIND_PLAIN(onDestroy)
+    GRAFT_DETAIL_BIND(validate, "bool validate(graft::Actor) const", (Returns<Call, const T, bool>),
+                      (&runHook<T, Call, GRAFT_ERROR_BAD_VALUE, GraftEvent>))
 }
 
 template <class T>

@@ -1,0 +1,169 @@
+#include "platform/assets.hpp"
+
+#include "platform/text.hpp"
+#include "platform/unicode.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+namespace {
+
+/// Names come from scenes and saves, which must not reach the rest of the disk.
+Status checkAssetName(std::string_view name) {
+    const std::filesystem::path path(name);
+    const bool escapes =
+        name.starts_with('/') ||
+        name.find_first_of(std::string_view("\\:\0", 3)) != std::string_view::npos ||
+        std::find(path.begin(), path.end(), "..") != path.end();
+    if (name.empty() || escapes) {
+        return failure(GRAFT_ERROR_INVALID_ARGUMENT, "\"", name,
+                       R"(" is no asset's name, which is a relative path with "/" and no "..")");
+    }
+    return {};
+}
+
+bool sameBytes(const Assets::Bytes& one, const Assets::Bytes& other) {
+    return one == other || (one && other && *one == *other);
+}
+
+}  // namespace
+
+void Assets::addFolder(const std::filesystem::path& folder, bool ofPlugins) {
+    std::error_code error;
+    const std::filesystem::path normal =
+        std::filesystem::absolute(folder / ".", error).lexically_normal();
+    if (std::ranges::find(folders_, normal) == folders_.end()) {
+        folders_.insert(
+            folders_.end() - static_cast<std::ptrdiff_t>(ofPlugins ? 0 : pluginFolders_), normal);
+        pluginFolders_ += ofPlugins ? 1 : 0;
+    }
+}
+
+Assets::Source Assets::locate(std::string_view name) const {
+    for (const std::filesystem::path& folder : folders_) {
+        if (const std::optional<FileStamp> stamp = stampOf(folder / name)) {
+            return {folder / name, stamp};
+        }
+    }
+    return {};
+}
+
+Result<Assets::Bytes> Assets::fetch(std::string_view name) {
+    if (const auto known = edition_->find(name); known != edition_->end() && known->second) {
+        return known->second;
+    }
+    if (const Status status = checkAssetName(name); !status) {
+        return status.error();
+    }
+    const Source& source = sources_[std::string(name)] = locate(name);
+    Bytes& bytes = (*edition_)[std::string(name)];
+    if (!source.stamp) {
+        std::vector<std::string> searched(folders_.begin(), folders_.end());
+        return failure(GRAFT_ERROR_IO, "there is no asset \"", name, "\"",
+                       searched.empty() ? "" : " in ", join(searched, " or "));
+    }
+    Result<std::string> content = readFile(source.file, mostBytes);
+    if (!content) {
+        return content.error();
+    }
+    ++revision_;
+    return bytes = std::make_shared<const std::string>(std::move(*content));
+}
+
+Result<std::string_view> Assets::read(std::string_view name, Form form) {
+    const Result<Bytes> bytes = fetch(name);
+    if (!bytes) {
+        return bytes.error();
+    }
+    Source& source = sources_.find(name)->second;
+    source.accepted = true;
+    if (form == Form::text && !source.text) {
+        constexpr std::string_view mark = "\xef\xbb\xbf";
+        const Result<std::string> text = asUtf8(**bytes);
+        if (!text) {
+            return within(text.error(), name, ": ");
+        }
+        source.text =
+            std::make_shared<const std::string>(*text, text->starts_with(mark) ? mark.size() : 0);
+    }
+    return std::string_view(form == Form::text ? *source.text : **bytes);
+}
+
+Status Assets::refuse(std::string_view name) {
+    const auto found = sources_.find(name);
+    if (found != sources_.end()) {
+        found->second.accepted = false;
+    }
+    if (found == sources_.end() || !found->second.fallback) {
+        return failure(GRAFT_ERROR_ABSENT, "there is no earlier ", name);
+    }
+    (*edition_)[found->first] = std::exchange(found->second.fallback, nullptr);
+    found->second.accepted = true;
+    found->second.text = nullptr;
+    ++revision_;
+    return {};
+}
+
+Status Assets::set(std::string_view name, std::string bytes) {
+    Status status = checkAssetName(name);
+    if (status) {
+        sources_[std::string(name)].given = true;
+        replace(std::string(name), std::move(bytes));
+    }
+    return status;
+}
+
+void Assets::replace(const std::string& name, std::string bytes) {
+    const Bytes next = std::make_shared<const std::string>(std::move(bytes));
+    const auto known = edition_->find(name);
+    const Bytes old = known != edition_->end() ? known->second : nullptr;
+    if (!sameBytes(old, next)) {
+        Source& source = sources_[name];
+        source.fallback = std::exchange(source.accepted, false) ? old : source.fallback;
+        source.text = nullptr;
+        edition_ = std::make_shared<Edition>(*edition_);
+        (*edition_)[name] = next;
+        ++revision_;
+    }
+}
+
+void Assets::refresh(std::size_t count) {
+    auto next = sources_.upper_bound(turn_);
+    for (std::size_t i = 0; i < std::min(count, sources_.size()); ++i, ++next) {
+        next = next != sources_.end() ? next : sources_.begin();
+        turn_ = next->first;
+        follow(next->first, next->second);
+    }
+}
+
+void Assets::follow(const std::string& name, Source& source) {
+    const Source now = source.given ? Source() : locate(name);
+    if (!now.stamp || (now.stamp == source.stamp && now.file == source.file)) {
+        return;
+    }
+    Result<FinishedFile> file = readFinishedFile(now.file, mostBytes);
+    if (file || file.error().code != GRAFT_ERROR_INCOMPLETE_FILE) {
+        source.file = now.file;
+        source.stamp = now.stamp;
+    }
+    if (file) {
+        replace(name, std::move(file->bytes));
+    }
+}
+
+void Assets::imitate(const Assets& other, const Edition& edition) {
+    folders_ = other.folders_;
+    edition_ = std::make_shared<Edition>(edition);
+    for (const auto& [name, bytes] : edition) {
+        sources_[name].given = true;
+    }
+}
+
+bool agree(const Assets::Edition& one, const Assets::Edition& other) {
+    return std::ranges::all_of(one, [&](const auto& entry) {
+        const auto found = other.find(entry.first);
+        return found == other.end() || sameBytes(entry.second, found->second);
+    });
+}
+
+}  // namespace graft::host
