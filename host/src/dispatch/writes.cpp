@@ -5,7 +5,7 @@ namespace graft::host {
 GraftStatus Writes::toComponent(GraftActor actor, Cell cell, const void* value,
                                 std::string_view field) {
     if (const Status valid = invoker_->validate(actor, cell.type(), value); !valid) {
-        return errors_->fail(valid.error());
+        return errors_->fail(within(valid.error(), storage_->label(actor), ": "));
     }
     observers_->finishDeliveries(cell.value());
     if (const GraftStatus status = checkAlive(actor); status != GRAFT_OK) {
@@ -35,7 +35,7 @@ GraftStatus Writes::toComponent(GraftActor actor, Cell cell, const void* value,
 
 GraftStatus Writes::toScript(GraftActor actor, Cell cell, const void* value) {
     if (const Status valid = invoker_->validate(actor, cell.type(), value); !valid) {
-        return errors_->fail(valid.error());
+        return errors_->fail(within(valid.error(), storage_->label(actor), ": "));
     }
     if (!assignValue(cell.schema(), cell.value(), value)) {
         return valueFailed(cell.type());

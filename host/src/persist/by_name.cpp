@@ -150,7 +150,9 @@ Result<Value> holdersOf(const Storage& storage, std::string_view component) {
 
 Status outcomeFor(Dispatcher& world, GraftActor actor, GraftStatus code) {
     const Status status = world.errors().status(code);
-    return status ? status : within(status.error(), world.storage().label(actor), ": ");
+    const std::string subject = status ? "" : world.storage().label(actor) + ": ";
+    return status || status.error().message.starts_with(subject) ? status
+                                                                 : within(status.error(), subject);
 }
 
 Result<Value> readComponent(const Storage& storage, GraftActor actor, std::string_view component,
