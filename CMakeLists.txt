@@ -7,6 +7,8 @@ option(GRAFT_BUILD_HOST "Build the host library and the sandbox" ${PROJECT_IS_TO
 option(GRAFT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(GRAFT_UNITY_BUILD "Compile the sources of a folder together, which halves a cold build" ON)
+option(GRAFT_WITH_BOX2D "Build the physics plugin, if Box2D is there" ON)
+option(GRAFT_WITH_LUA "Build the lua plugin, if Lua is there" ON)
 
 include(GNUInstallDirs)
 

@@ -1,2 +1,49 @@
-add_subdirectory(arena)
+# The standard plugins lie side by side, where the sandbox finds those that a game needs. Their
+# headers are part of the SDK's include path.
+set(standard_directory ${PROJECT_BINARY_DIR}/lib/graft/plugins)
+add_custom_target(standard-plugins)
+
+# add_standard_plugin(<name> <source in the folder of that name>...) makes graft_<name>.
+function(add_standard_plugin name)
+    list(TRANSFORM ARGN PREPEND ${name}/ OUTPUT_VARIABLE sources)
+    graft_add_plugin(graft_${name} SOURCES ${sources} OUTPUT_DIRECTORY ${standard_directory})
+    graft_unite_folders(graft_${name})
+    target_include_directories(graft_${name} PRIVATE .)
+    set_target_properties(graft_${name} PROPERTIES OUTPUT_NAME ${name})
+    add_dependencies(standard-plugins graft_${name})
+    install(TARGETS graft_${name} DESTINATION lib/graft/plugins)
+endfunction()
+
+add_standard_plugin(core hierarchy.cpp plugin.cpp validation.cpp)
+add_standard_plugin(spatial grid.cpp plugin.cpp search.cpp tracker.cpp)
+add_standard_plugin(animation clip.cpp library.cpp playhead.cpp plugin.cpp)
+
+if(GRAFT_WITH_BOX2D)
+    find_package(box2d 2.4 QUIET)
+endif()
+if(GRAFT_WITH_BOX2D AND box2d_FOUND)
+    add_standard_plugin(physics limits.cpp plugin.cpp proxy.cpp simulation.cpp touches.cpp)
+    target_link_libraries(graft_physics PRIVATE box2d::box2d)
+else()
+    message(STATUS "Graft: without Box2D 2.4, there is no physics plugin and no arena")
+endif()
+
+# The errors of Lua's C build would skip the plugin's destructors.
+if(GRAFT_WITH_LUA)
+    find_path(GRAFT_LUA_HEADERS lua.hpp PATH_SUFFIXES lua5.4)
+    find_library(GRAFT_LUA_LIBRARY NAMES lua5.4-c++ lua++5.4)
+endif()
+if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
+    add_standard_plugin(lua
+        actor_bindings.cpp data.cpp interpreter.cpp libraries.cpp ordering.cpp plugin.cpp
+        programs.cpp runner.cpp script.cpp scripts.cpp values.cpp world_bindings.cpp)
+    target_include_directories(graft_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
+    target_link_libraries(graft_lua PRIVATE ${GRAFT_LUA_LIBRARY})
+else()
+    message(STATUS "Graft: without the C++ build of Lua 5.4, there is no lua plugin and no arena")
+endif()
+
+if(TARGET graft_physics AND TARGET graft_lua)
+    add_subdirectory(arena)
+endif()
 add_subdirectory(samples)

@@ -5,6 +5,7 @@ add_library(Graft::sdk ALIAS graft_sdk)
 set_target_properties(graft_sdk PROPERTIES EXPORT_NAME sdk)
 target_include_directories(graft_sdk INTERFACE
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/plugins/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(graft_sdk INTERFACE cxx_std_20)
 
@@ -26,5 +27,5 @@ install(FILES ${package_files} ${PROJECT_BINARY_DIR}/GraftConfigVersion.cmake
         DESTINATION ${GRAFT_PACKAGE_DIR})
 install(TARGETS graft_sdk EXPORT GraftSdkTargets)
 install(EXPORT GraftSdkTargets NAMESPACE Graft:: DESTINATION ${GRAFT_PACKAGE_DIR})
-install(DIRECTORY include/graft TYPE INCLUDE)
+install(DIRECTORY include/graft ../plugins/include/graft TYPE INCLUDE)
 install(DIRECTORY template DESTINATION ${CMAKE_INSTALL_DATADIR}/graft)

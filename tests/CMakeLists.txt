@@ -27,6 +27,7 @@ target_compile_definitions(test_support PUBLIC
     GRAFT_CXX_FLAGS="${CMAKE_CXX_FLAGS}"
     GRAFT_WARNINGS="${warnings}"
     GRAFT_HAS_OTHER_CXX=$<BOOL:${GRAFT_OTHER_CXX}>
+    GRAFT_HAS_ARENA=$<TARGET_EXISTS:arena>
     GRAFT_SANITIZED=$<BOOL:${sanitized}>
     GRAFT_THREAD_SANITIZED=$<BOOL:${thread_sanitized}>
     VERSION=1) # Of the fixtures' headers.
@@ -45,6 +46,7 @@ function(add_tests label)
 endfunction()
 
 add_tests(main
+    host/bridge/assets_test.cpp
     host/bridge/description_test.cpp
     host/bridge/fields_test.cpp
     host/bridge/services_test.cpp
@@ -67,6 +69,7 @@ add_tests(main
     host/dispatch/teardown_test.cpp
     host/dispatch/ticker_test.cpp
     host/dispatch/timers_test.cpp
+    host/dispatch/validation_test.cpp
     host/modules/dependencies_test.cpp
     host/modules/intake_test.cpp
     host/modules/probe_test.cpp
@@ -108,15 +111,38 @@ add_tests(main
     sdk/package_test.cpp
     sdk/world_test.cpp)
 target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage rapidcheck)
-add_dependencies(graft-main-tests fixtures graft-sandbox arena announcer samples)
+add_dependencies(graft-main-tests fixtures graft-sandbox samples standard-plugins)
+
+if(TARGET graft_physics)
+    list(APPEND optional_tests plugins/physics_test.cpp)
+endif()
+if(TARGET graft_lua)
+    list(APPEND optional_tests
+         plugins/lua_limits_test.cpp plugins/lua_test.cpp plugins/lua_world_test.cpp)
+endif()
+if(TARGET arena)
+    list(APPEND optional_tests plugins/arena_test.cpp)
+    set(demo arena enemies)
+endif()
+add_tests(standard
+    plugins/animation_test.cpp
+    plugins/core_test.cpp
+    plugins/loading_test.cpp
+    plugins/spatial_property_test.cpp
+    plugins/spatial_test.cpp
+    ${optional_tests})
+target_link_libraries(graft-standard-tests PRIVATE rapidcheck)
+add_dependencies(graft-standard-tests fixture_witness fixture_seekers graft-sandbox standard-plugins
+                 ${demo})
 
 # On their own, so that the `thread` preset has little to build.
 add_tests(thread
     host/dispatch/parallel_test.cpp
     host/dispatch/worker_faults_test.cpp
-    host/runtime/threads_test.cpp)
+    host/runtime/threads_test.cpp
+    plugins/spatial_threads_test.cpp)
 add_dependencies(graft-thread-tests fixture_caller fixture_faulty_v1 fixture_flock_v1
-                 fixture_flock_v2)
+                 fixture_flock_v2 fixture_seekers fixture_witness graft_core graft_spatial)
 
 # On their own, because they replace operator new.
 add_tests(allocation

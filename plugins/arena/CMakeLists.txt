@@ -1,9 +1,15 @@
-# The demo game. Its directory holds both plugins and the scene, in the build tree and installed.
-set(directory ${PROJECT_BINARY_DIR}/lib/graft/plugins/arena)
+# The demo game. Its directory holds both plugins, the scene and the assets, in the build tree and
+# installed.
+set(directory ${standard_directory}/arena)
+set(files scene.json waves.lua door.json)
 
-graft_add_plugin(arena SOURCES arena.cpp OUTPUT_DIRECTORY ${directory})
-graft_add_plugin(announcer SOURCES announcer.cpp OUTPUT_DIRECTORY ${directory})
-configure_file(scene.json ${directory}/scene.json COPYONLY)
+graft_add_plugin(arena SOURCES arena.cpp combat.cpp level.cpp player.cpp
+                 OUTPUT_DIRECTORY ${directory})
+graft_add_plugin(enemies SOURCES enemies.cpp OUTPUT_DIRECTORY ${directory})
+add_dependencies(arena standard-plugins)
+foreach(file IN LISTS files)
+    configure_file(${file} ${directory}/${file} COPYONLY)
+endforeach()
 
-install(TARGETS arena announcer DESTINATION lib/graft/plugins/arena)
-install(FILES scene.json DESTINATION lib/graft/plugins/arena)
+install(TARGETS arena enemies DESTINATION lib/graft/plugins/arena)
+install(FILES ${files} DESTINATION lib/graft/plugins/arena)

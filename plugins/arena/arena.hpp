@@ -1,15 +1,79 @@
-// The types that other plugins may use, once they depend on "arena".
+// What other plugins may use, once they depend on "arena".
 #pragma once
 
-#include <graft/graft.hpp>
+#include <graft/plugins/core.hpp>
+#include <graft/plugins/physics.hpp>
+#include <graft/plugins/spatial.hpp>
+
+#include <cstdint>
 
 namespace arena {
 
-/// A fighter's standing. Writes to it are notified, so that others can follow the match.
-struct Score {
-    int wins = 0;
-    int losses = 0;
+using graft::Actor;
+using graft::Tick;
+using graft::Vec3;
+using graft::core::Color;
+using graft::core::Shape;
+using graft::core::Transform;
+using graft::physics::Body;
+using graft::spatial::SpatialIndexed;
+
+/// The groups of colliders. Walls have the first, which is the default.
+struct Groups {
+    static constexpr std::uint16_t wall = 1;
+    static constexpr std::uint16_t hero = 2;
+    static constexpr std::uint16_t foe = 4;
+    static constexpr std::uint16_t item = 8;
 };
-GRAFT_TYPE(Score, "arena.Score", wins, losses);
+
+/// Tags for the two sides, by which each finds the other in the index.
+struct Hero {};
+GRAFT_TYPE(Hero, "arena.Hero");
+
+struct Foe {};
+GRAFT_TYPE(Foe, "arena.Foe");
+
+/// A message.
+struct Hit {
+    float damage = 0;
+};
+GRAFT_TYPE(Hit, "arena.Hit", damage);
+
+/// The message by which Health tells its siblings that it has run out. They decide what follows.
+struct Defeated {};
+GRAFT_TYPE(Defeated, "arena.Defeated");
+
+struct Health {
+    float hp = 100;
+    float maximum = 100;
+
+    void onMessage(Actor self, const graft::Message& message);
+};
+GRAFT_TYPE(Health, "arena.Health", hp, maximum);
+
+/// A resource. The first two start again with each game.
+struct Score {
+    int points = 0;
+    int wave = 0;
+    int best = 0;
+    int kills = 0;
+};
+GRAFT_TYPE(Score, "arena.Score", points, wave, best, kills);
+
+/// A round body that only its own velocity and other bodies move.
+inline Body walker(float radius, float mass, std::uint16_t group) {
+    return {.motion = graft::physics::Motion::dynamic,
+            .colliders = {{.form = graft::physics::Form::circle,
+                           .radius = radius,
+                           .friction = 0,
+                           .groups = group}},
+            .mass = mass,
+            .keepsAngle = true};
+}
+
+/// The rotation that points X along `way`.
+inline Vec3 facing(Vec3 way) {
+    return {0, 0, std::atan2(way.y, way.x) / graft::core::radiansPerDegree};
+}
 
 }  // namespace arena

@@ -22,6 +22,7 @@ set(name "[a-z_0-9]+")
 set(standard "<${name}>")
 set(sibling "\"${name}\\.(h|hpp)\"")
 set(sdk "<graft/((abi|detail)/)?${name}\\.(h|hpp)>")
+set(offered "<graft/plugins/(${name}/)?${name}\\.hpp>")
 set(public "${standard}|${sdk}|<graft/host/${name}\\.hpp>")
 set(system "<(sys/|gnu/)?[a-z_-]+\\.h>")
 set(libraries "<(boost/container|nlohmann)/${name}\\.hpp>")
@@ -30,7 +31,9 @@ check(sdk/include/graft/abi "<std(int|def)\\.h>|${sibling}" "the ABI needs only 
 check(sdk/include
       "<std(int|def)\\.h>|${sibling}|${sdk}|<(concepts|cstddef|cstdint|exception|new|string_view|type_traits|typeinfo|utility)>"
       "the SDK uses no host, library or container header")
-check(plugins "${standard}|${sibling}|${sdk}" "plugins are built on the SDK alone")
+check(plugins/include "${standard}|${sdk}|${offered}" "what plugins offer shows nothing private")
+check(plugins "${standard}|${sibling}|${sdk}|${offered}|\"common/${name}\\.hpp\"|<box2d/${name}\\.h>|<lua\\.hpp>"
+      "plugins are built on the SDK alone")
 check(host/include "${public}" "public headers show nothing private")
 check(sandbox "${public}|${sibling}|${system}|<CLI/CLI\\.hpp>"
       "the sandbox uses only the host's public headers")

@@ -7,8 +7,8 @@
 namespace graft::test {
 namespace {
 
-constexpr const char* demo = GRAFT_BINARY_DIR "/lib/graft/plugins/arena";
-constexpr const char* demoScene = GRAFT_SOURCE_DIR "/plugins/arena/scene.json";
+constexpr const char* aGame = GRAFT_BINARY_DIR "/samples/systems";
+constexpr const char* notAPlugin = GRAFT_SOURCE_DIR "/plugins/arena/scene.json";
 
 testing::AssertionResult ends(int status, std::string_view saying,
                               std::vector<std::string> arguments) {
@@ -17,13 +17,15 @@ testing::AssertionResult ends(int status, std::string_view saying,
     return exited ? contains(text, saying) : exited;
 }
 
-TEST(Run, PlaysTheDemoForSomeFramesAndEnds) {
-    const std::string text =
-        outcomeOf({"run", demo, "--scene", demoScene, "--frames", "600", "--strict"});
+TEST(Run, PlaysForSomeFramesAndEnds) {
+    const Scratch game;
+    install("game", game.path());
+    writeText(game / "scene.json", R"({"actors": [{"name": "hero", "archetype": "game.Hero"}]})");
+    const std::string text = outcomeOf(
+        {"run", game.path(), "--scene", game / "scene.json", "--frames", "600", "--strict"});
     EXPECT_TRUE(contains(text, "exit 0"));
-    EXPECT_TRUE(contains(text, "frame 600 | 10.0 s | 3 actors | arena gen 1 | announcer gen 1\n"));
-    EXPECT_TRUE(contains(text, "[arena] green: knocked out by blue"));
-    EXPECT_TRUE(contains(text, "[announcer] blue: won 1, lost 0"));
+    EXPECT_TRUE(contains(text, "frame 600 | 10.0 s | 1 actor | game gen 1\n"));
+    EXPECT_TRUE(contains(text, "[game] hero: ready"));
 }
 
 TEST(Run, TracesEachHookCallWithItsFrameActorAndComponent) {
@@ -80,13 +82,13 @@ TEST(Run, TheSeedDecidesTheGameAndTheNumberOfWorkersDoesNot) {
     const std::string first = play("1", "1");
     EXPECT_EQ(play("1", "4"), first);
     EXPECT_NE(play("2", "1"), first);
-    EXPECT_TRUE(ends(2, "expected a number from 1 to 256", {"run", demo, "--workers", "0"}));
+    EXPECT_TRUE(ends(2, "expected a number from 1 to 256", {"run", aGame, "--workers", "0"}));
 }
 
 TEST(Run, SimulatesTimeWithFramesAndDoesNotWaitForIt) {
     EXPECT_TRUE(
-        ends(0, "frame 100 | 360000.0 s", {"run", demo, "--frames", "100", "--dt", "3600"}));
-    EXPECT_TRUE(ends(0, "frame 0 ", {"run", demo, "--frames", "0"}));
+        ends(0, "frame 100 | 360000.0 s", {"run", aGame, "--frames", "100", "--dt", "3600"}));
+    EXPECT_TRUE(ends(0, "frame 0 ", {"run", aGame, "--frames", "0"}));
 }
 
 TEST(Run, ReloadsWhileItPlaysAndEndsInOrderOnCtrlC) {
@@ -111,32 +113,32 @@ TEST(Run, ReloadsWhileItPlaysAndEndsInOrderOnCtrlC) {
 TEST(Run, CleansUpTheCopiesThatAKilledRunLeft) {
     const Scratch temporaries;
     const std::vector<std::string> environment{"TMPDIR=" + temporaries.path().string()};
-    Process killed(sandbox({"run", demo, "--console"}), environment);
+    Process killed(sandbox({"run", aGame, "--console"}), environment);
     killed.ask("count");
     killed.signal(SIGKILL);
     killed.wait();
     ASSERT_FALSE(fs::is_empty(temporaries.path()));
 
-    EXPECT_EQ(Process(sandbox({"run", demo, "--frames", "1"}), environment).finish(), 0);
+    EXPECT_EQ(Process(sandbox({"run", aGame, "--frames", "1"}), environment).finish(), 0);
     EXPECT_TRUE(fs::is_empty(temporaries.path()));
 }
 
 TEST(Run, ExitsWithOneAfterAFailureThatItReported) {
     const Scratch scratch;
     EXPECT_TRUE(ends(1, "missing: No such file or directory", {"run", scratch / "missing"}));
-    EXPECT_TRUE(ends(1, "scene.json: Not a directory", {"run", demoScene}));
+    EXPECT_TRUE(ends(1, "scene.json: Not a directory", {"run", notAPlugin}));
     writeText(scratch / "bad.json", "{\"actors\": [\n}");
     EXPECT_TRUE(
-        ends(1, "bad.json:2: syntax error", {"run", demo, "--scene", scratch / "bad.json"}));
+        ends(1, "bad.json:2: syntax error", {"run", aGame, "--scene", scratch / "bad.json"}));
 
     writeText(scratch / "odd.json", R"({"actor": []})");
     EXPECT_TRUE(ends(0, "did you mean actors?",
-                     {"run", demo, "--scene", scratch / "odd.json", "--frames", "1"}));
+                     {"run", aGame, "--scene", scratch / "odd.json", "--frames", "1"}));
     EXPECT_TRUE(ends(1, "did you mean actors?",
-                     {"run", demo, "--scene", scratch / "odd.json", "--strict"}));
+                     {"run", aGame, "--scene", scratch / "odd.json", "--strict"}));
 
     install("addon_v1", scratch.path());
-    EXPECT_TRUE(ends(1, "frame 2 ", {"run", demo, scratch.path(), "--frames", "2"}));
+    EXPECT_TRUE(ends(1, "frame 2 ", {"run", aGame, scratch.path(), "--frames", "2"}));
 }
 
 TEST(Run, ExitsWithOneIfAPluginFaulted) {
@@ -158,9 +160,9 @@ TEST(CommandLine, ExitsWithTwoOnAWrongCall) {
     EXPECT_TRUE(ends(2, "run, inspect, check or verify", {}));
     EXPECT_TRUE(ends(2, "fly", {"fly"}));
     EXPECT_TRUE(ends(2, "DIR is required", {"run"}));
-    EXPECT_TRUE(ends(2, "--fast", {"run", demo, "--fast"}));
-    EXPECT_TRUE(ends(2, "expected a whole number", {"run", demo, "--frames", "-1"}));
-    EXPECT_TRUE(ends(2, "expected seconds", {"run", demo, "--dt", "nan"}));
+    EXPECT_TRUE(ends(2, "--fast", {"run", aGame, "--fast"}));
+    EXPECT_TRUE(ends(2, "expected a whole number", {"run", aGame, "--frames", "-1"}));
+    EXPECT_TRUE(ends(2, "expected seconds", {"run", aGame, "--dt", "nan"}));
     EXPECT_TRUE(ends(0, "Examples:", {"--help"}));
 }
 
@@ -207,9 +209,9 @@ TEST(Inspect, ShowsTraitsSystemsSwarmsResourcesAndServices) {
 }
 
 TEST(Inspect, NamesTheCauseForAFileThatIsNoPlugin) {
-    EXPECT_TRUE(ends(1, "is not a shared library", {"inspect", demoScene}));
+    EXPECT_TRUE(ends(1, "is not a shared library", {"inspect", notAPlugin}));
     EXPECT_TRUE(ends(1, "does not export", {"inspect", fixture("not_a_plugin")}));
-    EXPECT_TRUE(ends(1, "is not a regular file", {"inspect", demo}));
+    EXPECT_TRUE(ends(1, "is not a regular file", {"inspect", aGame}));
     EXPECT_TRUE(ends(1, "No such file", {"inspect", fixture("nothing")}));
 }
 

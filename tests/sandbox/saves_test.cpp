@@ -12,9 +12,6 @@ namespace {
 
 class SavedRun : public testing::Test {
 protected:
-    static constexpr const char* arena = GRAFT_BINARY_DIR "/lib/graft/plugins/arena";
-    static constexpr const char* arenaScene = GRAFT_SOURCE_DIR "/plugins/arena/scene.json";
-
     SavedRun() {
         install("saga_v1", plugins());
         writeText(file("scene.json"), R"({"actors": [{"name": "hero", "archetype": "g.Hero"}]})");
@@ -50,14 +47,17 @@ private:
 TEST_F(SavedRun, GoesOnInANewProcessAsIfItHadNeverStopped) {
     install("steady", plugins());
     writeText(file("scene.json"),
-              R"({"actors": [{"archetype": "g.Hero"}, {"archetype": "s.Turret"}]})");
-    const std::vector<std::string> game{"run", plugins(), arena, "--seed", "9"};
+              R"({"actors": [{"archetype": "g.Hero"}, {"archetype": "s.Turret"},
+                  {"components": {"core.Transform": {}, "spatial.SpatialIndexed": {},
+                      "animation.Animator": {"clip": "sway.json", "repeat": "backAndForth"}}}]})");
+    writeText(file("plugins/sway.json"), R"({"tracks": [
+        {"component": "core.Transform", "field": "position.x", "keys": [[0, 0], [0.7, 9]]}]})");
+    const std::vector<std::string> game{"run", plugins(), "--seed", "9"};
     const auto with = [&](std::vector<std::string> options) {
         options.insert(options.begin(), game.begin(), game.end());
         return options;
     };
-    const std::vector<std::string> fresh =
-        with({"--scene", file("scene.json"), "--scene", arenaScene});
+    const std::vector<std::string> fresh = with({"--scene", file("scene.json")});
     const std::string unbroken = lastReply(fresh, "step 1100\nhash\n");
     EXPECT_TRUE(contains(unbroken, R"({"ok":true,"value":")"));
     for (const std::string& save : {file("игра 1.json"), file("игра 1.snap")}) {
@@ -65,7 +65,8 @@ TEST_F(SavedRun, GoesOnInANewProcessAsIfItHadNeverStopped) {
         EXPECT_EQ(lastReply(with({"--open", save}), "step 1000\nhash\n"), unbroken);
 
         const std::string again = file("again" + fs::path(save).extension().string());
-        lastReply(with({"--open", save, "--save", again}), "reload saga steady arena announcer\n");
+        lastReply(with({"--open", save, "--save", again}),
+                  "reload saga steady core spatial animation\n");
         EXPECT_EQ(readText(again), readText(save));
     }
     EXPECT_EQ(readText(file("again.json")).front(), '{');
@@ -257,12 +258,6 @@ TEST_F(SavedRun, PlayIsACopyAndStopComesBackToEdit) {
 
     lastReply(run({"--save", file("edit.json")}), "play\nstep 5\n");
     EXPECT_TRUE(contains(readText(file("edit.json")), R"("frame":0,)"));
-}
-
-TEST_F(SavedRun, VerifyPassesTheDemo) {
-    const std::string log = outcomeOf({"verify", arena, "--scene", arenaScene, "--frames", "120"});
-    EXPECT_TRUE(contains(log, "exit 0"));
-    EXPECT_TRUE(contains(log, "reloading changes nothing in 120 frames"));
 }
 
 TEST_F(SavedRun, VerifyCatchesACountInAStatic) {

@@ -69,10 +69,13 @@ TEST_F(Package, TheExampleRunsAgainstTheInstalledPackage) {
     create(example, "-DCMAKE_PREFIX_PATH=" + prefix.string());
     playTheExample(prefix / "bin/graft-sandbox");
 
+    EXPECT_TRUE(fs::exists(prefix / "include/graft/plugins/core/transform.hpp"));
+#if GRAFT_HAS_ARENA
     const fs::path demo = prefix / "lib/graft/plugins/arena";
     EXPECT_TRUE(contains(mustRun({prefix / "bin/graft-sandbox", "run", demo, "--scene",
                                   demo / "scene.json", "--frames", "5"}),
-                         "3 actors"));
+                         "16 actors"));
+#endif
 }
 
 TEST_F(Package, TheExampleRunsWithGraftAsASubdirectory) {

@@ -1,0 +1,46 @@
+// A clip, as its JSON file has it.
+#pragma once
+
+#include <graft/graft.hpp>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace graft::animation {
+
+enum class Ease { linear, smooth, step };
+GRAFT_ENUM(Ease, linear, smooth, step);
+
+struct Track {
+    std::string component;
+    std::string field;
+    Ease ease = Ease::linear;
+    /// Time and value.
+    std::vector<std::array<double, 2>> keys;
+
+    /// It holds its first value before its first key, and its last after the last.
+    double valueAt(double time) const;
+};
+GRAFT_TYPE(Track, "animation.Track", component, field, ease, keys);
+
+struct Marker {
+    double time = 0;
+    std::string name;
+};
+GRAFT_TYPE(Marker, "animation.Marker", time, name);
+
+struct Clip {
+    int version = 1;
+    /// By default that of its last key or marker.
+    std::optional<double> duration;
+    std::vector<Track> tracks;
+    std::vector<Marker> markers;
+
+    /// Gives it a duration, and sorts its markers. Says what is wrong with it, if anything.
+    std::string finish();
+};
+GRAFT_TYPE(Clip, "animation.Clip", version, duration, tracks, markers);
+
+}  // namespace graft::animation

@@ -1,0 +1,74 @@
+#include "playhead.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace graft::animation {
+namespace {
+
+/// Raises the markers after `from`, up to and including `to`, in the order of the travel. Those at
+/// `from` belong to the move that arrived there, unless there was none.
+void passMarkers(Actor actor, const Animator& animator, const Clip& clip, double from, double to,
+                 bool includingFrom) {
+    const auto pass = [&](const Marker& marker) {
+        if (marker.time >= std::min(from, to) && marker.time <= std::max(from, to) &&
+            (marker.time != from || includingFrom)) {
+            actor.world().producers().passMarker(actor, animator.clip, marker.name);
+        }
+    };
+    if (animator.speed > 0) {
+        std::for_each(clip.markers.begin(), clip.markers.end(), pass);
+    } else {
+        std::for_each(clip.markers.rbegin(), clip.markers.rend(), pass);
+    }
+}
+
+/// True if the clip starts now.
+bool begin(Animator& animator, double duration) {
+    if (animator.begun == animator.clip) {
+        return false;
+    }
+    if (!animator.begun.empty() || animator.time == 0) {
+        animator.time = animator.speed > 0 ? 0 : duration;
+    }
+    animator.begun = animator.clip;
+    return true;
+}
+
+}  // namespace
+
+bool advance(Actor actor, Animator& animator, const Clip& clip, double dt) {
+    const double duration = *clip.duration;
+    double left = std::abs(dt * animator.speed);
+    if (left == 0) {
+        return true;
+    }
+    bool fresh = begin(animator, duration);
+    animator.time = std::clamp(animator.time, 0.0, duration);
+
+    // Whole round trips, so that it ends where it would have.
+    const bool tooMany = animator.repeat != Repeat::once && left > mostPasses * duration;
+    left = tooMany ? mostPasses * duration + std::fmod(left, 2 * duration) : left;
+    for (;;) {
+        const double from = animator.time;
+        const double end = animator.speed > 0 ? duration : 0;
+        const double room = std::abs(end - from);
+        animator.time = left < room
+                            ? std::clamp(from + std::copysign(left, animator.speed), 0.0, duration)
+                            : end;
+        passMarkers(actor, animator, clip, from, animator.time, fresh);
+        left -= room;
+        if (animator.repeat == Repeat::once || left <= 0) {
+            animator.playing = animator.repeat != Repeat::once || animator.time != end;
+            return !tooMany;
+        }
+        fresh = animator.repeat == Repeat::loop;
+        if (fresh) {
+            animator.time = duration - end;
+        } else {
+            animator.speed = -animator.speed;
+        }
+    }
+}
+
+}  // namespace graft::animation

@@ -1,0 +1,62 @@
+#include "common/sweeps.hpp"
+#include "hierarchy.hpp"
+
+namespace graft::core {
+namespace {
+
+void deriveInput(World world, const Tick& /*tick*/) {
+    Input& input = *world.resource<Input>();
+    input.pressed = input.held & ~input.seen;
+    input.released = input.seen & ~input.held;
+    input.seen = input.held;
+}
+
+void announcePreview(World world, const Tick& /*tick*/) {
+    Environment& environment = *world.resource<Environment>();
+    if (environment.preview != environment.announced) {
+        environment.announced = environment.preview;
+        environment.preview ? world.producers().preview(*environment.preview)
+                            : world.producers().endPreview();
+    }
+}
+
+void observeParents(World world) {
+    Hierarchy& hierarchy = hierarchyOf(world);
+    world.onAdded<Parent>([&](Actor child, const Parent& parent) { hierarchy.link(child, parent); },
+                          Existing::include);
+    world.onChanged<Parent>(
+        [&](Actor child, const Parent&, const Parent& parent) { hierarchy.link(child, parent); });
+    world.onRemoved<Parent>([&](Actor child, const Parent&) { hierarchy.unlink(child); });
+    world.onDestroyed([&](Actor actor) { hierarchy.destroyDescendants(actor); });
+}
+
+}  // namespace
+}  // namespace graft::core
+
+GRAFT_PLUGIN(plugin, "core", "1.0.0") {
+    using namespace graft::core;
+    using graft::Phase;
+
+    plugin.component<Transform>();
+    plugin.component<Parent>().needs<Transform>();
+    plugin.resource<Family>();
+    plugin.onLoad(observeParents);
+    graft::common::addSweeps(plugin, "core.transforms",
+                             [](graft::World world) { hierarchyOf(world).sweep(world); });
+
+    plugin.component<Shape>().needs<Transform>();
+    plugin.component<Light>().needs<Transform>();
+    plugin.component<Camera>().needs<Transform>();
+    plugin.component<Text>().needs<Transform>();
+
+    plugin.message<Look>();
+    plugin.resource<Environment>();
+    plugin.system("core.preview", {.phase = Phase::frameStart, .whilePaused = true},
+                  announcePreview);
+
+    plugin.resource<Input>();
+    plugin.system("core.input", {.phase = Phase::frameStart, .whilePaused = true}, deriveInput);
+    plugin.system(
+        "core.wheel", {.phase = Phase::frameEnd, .whilePaused = true},
+        [](graft::World world, const graft::Tick&) { world.resource<Input>()->wheel = 0; });
+}

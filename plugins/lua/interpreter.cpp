@@ -1,0 +1,168 @@
+#include "interpreter.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
+
+namespace graft::lua {
+namespace {
+
+constexpr int stride = 1000;
+constexpr unsigned mebibyteShift = 20;
+/// An instruction can compare or copy a huge string, so their count alone bounds no time.
+constexpr int mostSeconds = 10;
+
+}  // namespace
+
+void raise(lua_State* state, const std::string& message) {
+    pushText(state, message);
+    lua_error(state);
+    std::abort();  // It does not return, though its declaration does not say so.
+}
+
+Interpreter::Interpreter(World world) : world_(world) {
+    state_.reset(lua_newstate(allocate, this));
+    if (!state_) {
+        throw std::bad_alloc();
+    }
+    *static_cast<Interpreter**>(lua_getextraspace(state())) = this;
+}
+
+const Interpreter::Caller& Interpreter::caller() const {
+    if (run_->caller.script == nullptr) {
+        raise(state(),
+              "only a hook can reach the World; a file's own statements run at any reload");
+    }
+    return run_->caller;
+}
+
+// Beyond the limit it only calls for a check, whose error has a line. At twice the limit it
+// refuses.
+void* Interpreter::allocate(void* self, void* block, std::size_t before, std::size_t after) {
+    constexpr std::size_t large = 1U << 16U;
+    constexpr double bytesAnInstruction = 256;
+    auto& interpreter = *static_cast<Interpreter*>(self);
+    const std::size_t had = block != nullptr ? before : 0;
+    const std::size_t total = interpreter.bytes_ - had + after;
+    const std::size_t most = std::size_t{interpreter.limits_.mebibytes} << mebibyteShift;
+    if (after == 0) {
+        std::free(block);
+        interpreter.bytes_ = total;
+        return nullptr;
+    }
+    if (after > had && interpreter.run_ != nullptr && (total > most || after >= large)) {
+        if (total > 2 * most) {
+            return nullptr;
+        }
+        interpreter.run_->budget -= static_cast<double>(after) / bytesAnInstruction;
+        interpreter.checkEvery(1);
+    }
+    void* const grown = std::realloc(block, after);
+    interpreter.bytes_ = grown != nullptr ? total : interpreter.bytes_;
+    return grown;
+}
+
+void Interpreter::checkEvery(int instructions) {
+    lua_sethook(state(), onCount, LUA_MASKCOUNT, instructions);
+}
+
+void Interpreter::onCount(lua_State* state, lua_Debug* /*where*/) {
+    Interpreter& self = of(state);
+    const int counted = lua_gethookcount(state);
+    const std::size_t most = std::size_t{self.limits_.mebibytes} << mebibyteShift;
+    self.charge(std::max(counted, stride));
+    if (self.bytes_ > most && (lua_gc(state, LUA_GCCOLLECT), self.bytes_ > most)) {
+        raise(state, "the scripts use more than " + std::to_string(self.limits_.mebibytes) +
+                         " MiB; see lua.Limits");
+    }
+    if (counted != stride) {
+        self.checkEvery(stride);
+    }
+}
+
+void Interpreter::charge(double instructions) {
+    run_->budget -= instructions;
+    bool isLate = false;
+    if (instructions >= stride) {
+        const std::clock_t now = std::clock();
+        run_->began = run_->began != 0 ? run_->began : now;
+        isLate = now - run_->began > mostSeconds * CLOCKS_PER_SEC;
+    }
+    if (run_->budget < 0 || isLate) {
+        // From now on every instruction fails, so that `pcall` cannot go on with the loop.
+        checkEvery(1);
+        raise(state(), isLate
+                           ? "it has run for more than " + std::to_string(mostSeconds) + " seconds"
+                           : "it takes more than " + std::to_string(limits_.instructions) +
+                                 " instructions; see lua.Limits");
+    }
+}
+
+int Interpreter::enter(lua_State* state) {
+    const Run& run = *of(state).run_;
+    try {
+        run.function(state, run.body);
+    } catch (const std::exception& exception) {
+        raise(state, exception.what());
+    }
+    return 0;
+}
+
+int Interpreter::placeError(lua_State* state) {
+    const std::string message(lua_isstring(state, 1) != 0
+                                  ? textAt(state, 1)
+                                  : std::string("an error that is a ") + luaL_typename(state, 1));
+    std::string place;
+    bool isNamed = false;
+    lua_Debug frame{};
+    // Lua has often named one of this run's frames already. Reaching a level walks all below it.
+    constexpr int mostLevels = 32;
+    for (int level = 1; !isNamed && level <= mostLevels && lua_getstack(state, level, &frame) != 0;
+         ++level) {
+        lua_getinfo(state, "Slf", &frame);
+        const bool isEntry = lua_tocfunction(state, -1) == enter;
+        lua_pop(state, 1);
+        if (isEntry) {
+            break;
+        }
+        const std::string file = std::string(frame.short_src) + ":";
+        isNamed = frame.currentline > 0 && message.starts_with(file);
+        if (frame.currentline > 0 && place.empty()) {
+            place = file + std::to_string(frame.currentline) + ": ";
+        }
+    }
+    of(state).run_->placed = !place.empty();
+    pushText(state, isNamed ? message : place + message);
+    return 1;
+}
+
+std::string Interpreter::protect(const Caller& caller, const std::string& place, Function function,
+                                 void* body) {
+    lua_State* const lua = state();
+    if (run_ == nullptr) {
+        limits_ = *world_.resource<Limits>();
+        limits_.mebibytes = std::max(limits_.mebibytes, 1U);
+        checkEvery(stride);
+    }
+    if (lua_checkstack(lua, 2) == 0) {
+        return place + "Lua's stack is full";
+    }
+    Run run{caller, function, body, static_cast<double>(limits_.instructions)};
+    Run* const outer = std::exchange(run_, &run);
+    lua_pushcfunction(lua, placeError);
+    lua_pushcfunction(lua, enter);
+    const int status = lua_pcall(lua, 0, 0, -2);
+    run_ = outer;
+    std::string error;
+    if (status != LUA_OK) {
+        error = (run.placed ? "" : place) +
+                std::string(status == LUA_ERRMEM || lua_type(lua, -1) != LUA_TSTRING
+                                ? "not enough memory; see lua.Limits"
+                                : textAt(lua, -1));
+        error = error.empty() ? "an error with no text" : error;
+    }
+    lua_pop(lua, status != LUA_OK ? 2 : 1);
+    return error;
+}
+
+}  // namespace graft::lua

@@ -1,0 +1,145 @@
+#include "ordering.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <vector>
+
+namespace graft::lua {
+namespace {
+
+/// A string in it lasts as long as the key does.
+using Rank = std::tuple<int, double, lua_Integer, std::string_view, std::uintptr_t>;
+
+Rank rankOf(lua_State* state, int index) {
+    switch (lua_type(state, index)) {
+        case LUA_TNUMBER:
+            return {0, lua_tonumber(state, index), lua_tointeger(state, index), {}, 0};
+        case LUA_TSTRING:
+            return {1, 0, 0, textAt(state, index), 0};
+        case LUA_TBOOLEAN:
+            return {2, 0, lua_toboolean(state, index), {}, 0};
+        default:
+            return {lua_islightuserdata(state, index) ? 3 : 4,
+                    0,
+                    0,
+                    {},
+                    reinterpret_cast<std::uintptr_t>(lua_topointer(state, index))};
+    }
+}
+
+/// Its upvalues are the table, its keys in order, and how many of those it has given.
+int nextOfPairs(lua_State* state) {
+    lua_Integer given = lua_tointeger(state, lua_upvalueindex(3));
+    while (lua_rawgeti(state, lua_upvalueindex(2), ++given) != LUA_TNIL) {
+        lua_pushvalue(state, -1);
+        if (lua_rawget(state, lua_upvalueindex(1)) != LUA_TNIL) {
+            lua_pushinteger(state, given);
+            lua_replace(state, lua_upvalueindex(3));
+            return 2;
+        }
+        lua_pop(state, 2);
+    }
+    return 1;
+}
+
+/// Replaces the list at the top with one that has its elements in that order.
+void permute(lua_State* state, const std::vector<int>& order) {
+    lua_createtable(state, static_cast<int>(order.size()), 0);
+    lua_Integer place = 0;
+    for (const int source : order) {
+        lua_rawgeti(state, -2, source);
+        lua_rawseti(state, -2, ++place);
+    }
+    lua_remove(state, -2);
+}
+
+}  // namespace
+
+lua_Integer plainLength(lua_State* state, int index) {
+    luaL_checktype(state, index, LUA_TTABLE);
+    if (luaL_getmetafield(state, index, "__len") != LUA_TNIL) {
+        raise(state, "the table library does not take a table that has __len");
+    }
+    return static_cast<lua_Integer>(lua_rawlen(state, index));
+}
+
+int orderedPairs(lua_State* state) {
+    luaL_checktype(state, 1, LUA_TTABLE);
+    lua_settop(state, 1);
+    lua_newtable(state);
+    std::vector<std::pair<Rank, int>> keys;
+    for (lua_pushnil(state); lua_next(state, 1) != 0; lua_pop(state, 1)) {
+        keys.emplace_back(rankOf(state, -2), static_cast<int>(keys.size()) + 1);
+        lua_pushvalue(state, -2);
+        lua_rawseti(state, 2, keys.back().second);
+    }
+    Interpreter::of(state).charge(static_cast<double>(keys.size()));
+    std::sort(keys.begin(), keys.end());
+    std::vector<int> order(keys.size());
+    std::transform(keys.begin(), keys.end(), order.begin(),
+                   [](const auto& key) { return key.second; });
+    permute(state, order);
+    lua_pushinteger(state, 0);
+    lua_pushcclosure(state, nextOfPairs, 3);
+    return 1;
+}
+
+int orderedNext(lua_State* state) {
+    luaL_checktype(state, 1, LUA_TTABLE);
+    lua_settop(state, 2);
+    lua_pushnil(state);  // The best key so far.
+    double keys = 0;
+    for (lua_pushnil(state); lua_next(state, 1) != 0; lua_pop(state, 1), ++keys) {
+        const Rank rank = rankOf(state, -2);
+        if ((lua_isnil(state, 2) || rankOf(state, 2) < rank) &&
+            (lua_isnil(state, 3) || rank < rankOf(state, 3))) {
+            lua_copy(state, -2, 3);
+        }
+    }
+    Interpreter::of(state).charge(keys);
+    lua_pushvalue(state, 3);
+    lua_rawget(state, 1);
+    return 2;
+}
+
+int stableSort(lua_State* state) {
+    const lua_Integer length = plainLength(state, 1);
+    lua_settop(state, 2);
+    Interpreter::of(state).charge(static_cast<double>(length));
+    std::vector<int> order(static_cast<std::size_t>(length));
+    std::iota(order.begin(), order.end(), 1);
+    lua_newtable(state);
+    for (const int index : order) {
+        lua_geti(state, 1, index);
+        lua_rawseti(state, 3, index);
+    }
+    const auto isLess = [&](int one, int other) {
+        Interpreter::of(state).charge(1);
+        lua_pushvalue(state, 2);
+        lua_rawgeti(state, 3, one);
+        lua_rawgeti(state, 3, other);
+        const bool less = lua_isnil(state, 2)
+                              ? lua_compare(state, -2, -1, LUA_OPLT) != 0
+                              : (lua_call(state, 2, 1), lua_toboolean(state, -1) != 0);
+        lua_settop(state, 3);
+        return less;
+    };
+    // By merging alone: std::stable_sort may leave its range if a script's order is inconsistent.
+    std::vector<int> merged(order.size());
+    for (lua_Integer run = 1; run < length; run *= 2, order.swap(merged)) {
+        const auto at = [&](lua_Integer index) { return order.begin() + std::min(index, length); };
+        for (lua_Integer first = 0; first < length; first += 2 * run) {
+            std::merge(at(first), at(first + run), at(first + run), at(first + 2 * run),
+                       merged.begin() + first, isLess);
+        }
+    }
+    permute(state, order);
+    for (lua_Integer index = 1; index <= length; ++index) {
+        lua_rawgeti(state, 3, index);
+        lua_seti(state, 1, index);
+    }
+    return 0;
+}
+
+}  // namespace graft::lua

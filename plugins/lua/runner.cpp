@@ -1,0 +1,214 @@
+#include "runner.hpp"
+
+#include "data.hpp"
+#include "values.hpp"
+
+#include <algorithm>
+
+namespace graft::lua {
+namespace {
+
+/// Gives the table at `target` the entries of the one at the top that it lacks, and pops that.
+void takeMissing(lua_State* state, int target) {
+    for (lua_pushnil(state); lua_next(state, -2) != 0;) {
+        lua_pushvalue(state, -2);
+        const bool lacks = lua_rawget(state, target) == LUA_TNIL;
+        lua_pop(state, lacks ? 1 : 2);
+        if (lacks) {
+            lua_pushvalue(state, -2);
+            lua_insert(state, -2);
+            lua_rawset(state, target);
+        }
+    }
+    lua_pop(state, 1);
+}
+
+void empty(lua_State* state, int table) {
+    for (lua_pushnil(state); lua_next(state, table) != 0;) {
+        lua_pop(state, 1);
+        lua_pushvalue(state, -1);
+        lua_pushnil(state);
+        lua_rawset(state, table);
+    }
+}
+
+/// While it lasts, the table at `table` is the global `data`. Neither step can raise an error.
+class DataScope {
+public:
+    DataScope(lua_State* state, int globals, int table) : state_(state), globals_(globals) {
+        lua_getfield(state, globals, "data");
+        outer_ = lua_gettop(state);
+        lua_pushvalue(state, table);
+        lua_setfield(state, globals, "data");
+    }
+
+    /// Not a destructor: while an error is on its way, Lua's stack is not ours.
+    void end() const {
+        lua_pushvalue(state_, outer_);
+        lua_setfield(state_, globals_, "data");
+    }
+
+private:
+    lua_State* state_;
+    int globals_;
+    int outer_;
+};
+
+}  // namespace
+
+Runner& Runner::of(World world) {
+    std::unique_ptr<Runner>& runner = *world.resource<Machine>()->runner;
+    if (!runner) {
+        runner = std::make_unique<Runner>(world);
+    }
+    return *runner;
+}
+
+void Runner::call(Actor self, Script& script, const char* hook, const Argument& argument) {
+    catchUp(self, script);
+    invoke(self, script, hook, argument);
+}
+
+bool Runner::catchUp(Actor self, Script& script, const Argument& entry) {
+    struct Step {
+        bool Progress::*part;
+        bool becomes;
+        const char* hook;
+        /// If it fails, it runs again once the script has been mended.
+        bool isRetried = false;
+    };
+    static constexpr Step steps[] = {
+        {&Progress::awake, true, "awake", true},  {&Progress::started, true, "start", true},
+        {&Progress::enabled, false, "onDisable"}, {&Progress::active, false, "onDeactivate"},
+        {&Progress::active, true, "onActivate"},  {&Progress::enabled, true, "onEnable"}};
+    for (const Step& step : steps) {
+        if (script.due.*step.part == step.becomes && script.told.*step.part != step.becomes &&
+            programOf(self, script) != nullptr) {
+            script.told.*step.part = step.becomes;
+            const bool isFirst = &step == steps;
+            const Outcome outcome = invoke(self, script, step.hook, isFirst ? entry : Argument());
+            if (outcome == Outcome::failed && step.isRetried) {
+                script.told.*step.part = false;
+            } else if (outcome == Outcome::refused && isFirst && entry) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+const Program* Runner::programOf(Actor self, Script& script) {
+    const Program& program = programs_.find(script.file);
+    if (!script.error.empty() && script.failedCode != program.digest) {
+        script.error.clear();
+        script.failedCode = 0;
+    }
+    if (script.error.empty() && !program.problem.empty()) {
+        suspend(self, script, "lua.Script: file: " + program.problem, 0);
+    }
+    return script.error.empty() ? &program : nullptr;
+}
+
+Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
+                               const Argument& argument) {
+    constexpr int globals = 1;
+    constexpr int table = 2;
+    const Program* const program = programOf(self, script);
+    if (program == nullptr || !program->functions.contains(hook)) {
+        return Outcome::done;
+    }
+    // A hook that its own slot has caused shares the table.
+    const auto open = static_cast<std::size_t>(
+        std::find_if(open_.begin(), open_.end(),
+                     [&](const Open& each) { return each.script == &script; }) -
+        open_.begin());
+    const bool isOutermost = open == open_.size();
+    if (isOutermost) {
+        open_.push_back({&script, LUA_NOREF, true});
+    }
+    const std::string place =
+        script.file + ":" + std::to_string(program->functions.find(hook)->second) + ": ";
+    bool refused = false;
+    std::string error;
+    const std::string outside = interpreter_.run({self, &script}, place, [&](lua_State* state) {
+        lua_rawgeti(state, LUA_REGISTRYINDEX, program->globals);
+        pushTable(state, open, *program);
+        const DataScope scope(state, globals, table);
+        error = interpreter_.run({self, &script}, place, [&](lua_State* inner) {
+            lua_rawgeti(inner, LUA_REGISTRYINDEX, program->globals);
+            lua_getfield(inner, globals, hook);
+            pushActor(inner, self.handle());
+            argument ? argument(inner) : lua_pushnil(inner);
+            lua_call(inner, 2, 1);
+            refused = lua_isboolean(inner, -1) && lua_toboolean(inner, -1) == 0;
+        });
+        scope.end();
+        if (error.empty() && script.error.empty() && !open_[open].stale) {
+            script.data = dataAt(state, table);
+        }
+    });
+    if (isOutermost) {
+        luaL_unref(interpreter_.state(), LUA_REGISTRYINDEX, open_.back().table);
+        open_.pop_back();
+    }
+    if (error.empty() && outside.empty()) {
+        return refused ? Outcome::refused : Outcome::done;
+    }
+    suspend(self, script, (error.empty() ? outside : error) + " (in " + hook + ")",
+            program->digest);
+    return Outcome::failed;
+}
+
+void Runner::pushTable(lua_State* state, std::size_t open, const Program& program) {
+    if (open_[open].table == LUA_NOREF) {
+        lua_newtable(state);
+        open_[open].table = luaL_ref(state, LUA_REGISTRYINDEX);
+    }
+    lua_rawgeti(state, LUA_REGISTRYINDEX, open_[open].table);
+    if (std::exchange(open_[open].stale, false)) {
+        const int table = lua_gettop(state);
+        empty(state, table);
+        for (const Data* data : {&open_[open].script->data, &program.defaults}) {
+            pushData(state, *data);
+            takeMissing(state, table);
+        }
+    }
+}
+
+void Runner::noteWrite(const Script& script) {
+    for (Open& open : open_) {
+        open.stale = open.stale || open.script == &script;
+    }
+}
+
+void Runner::suspend(Actor self, Script& script, std::string error, std::uint64_t code) {
+    constexpr std::size_t longest = 1000;
+    error.resize(std::min(error.size(), longest));
+    if (script.error.empty()) {
+        self.log(error + "; this script is suspended until its file changes", LogLevel::error);
+        script.error = std::move(error);
+        script.failedCode = code;
+    }
+}
+
+void Runner::reloadFiles() {
+    const std::vector<std::string> changed = programs_.refresh();
+    if (changed.empty()) {
+        return;
+    }
+    std::vector<std::pair<Actor, Slot>> due;
+    for (const GraftActor handle : actors_) {
+        const Actor actor(interpreter_.world().context(), handle);
+        for (Slot slot = actor.slots().next(); slot; slot = actor.slots().next(slot)) {
+            due.emplace_back(actor, slot);
+        }
+    }
+    for (const auto& [actor, slot] : due) {
+        Script* const script = actor.alive() ? actor.slots().get<Script>(slot) : nullptr;
+        if (script != nullptr && std::count(changed.begin(), changed.end(), script->file) > 0) {
+            call(actor, *script, "onReloaded");
+        }
+    }
+}
+
+}  // namespace graft::lua

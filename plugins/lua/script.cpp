@@ -1,0 +1,160 @@
+// The hooks of a slot, each of which calls the Lua function of its name.
+#include "runner.hpp"
+#include "values.hpp"
+
+#include <array>
+
+namespace graft::lua {
+namespace {
+
+void pushObject(lua_State* state, std::initializer_list<Datum> members) {
+    pushDatum(state, Datum::object(members.begin(), static_cast<std::uint32_t>(members.size())));
+}
+
+void tell(Actor self, Script& script, const char* hook, const Runner::Argument& argument = {}) {
+    Runner::of(self.world()).call(self, script, hook, argument);
+}
+
+void tellTick(Actor self, Script& script, const char* hook, const Tick& tick) {
+    tell(self, script, hook, [&](lua_State* state) {
+        pushObject(state, {Datum(tick.dt).named("dt"), Datum(tick.frame).named("frame"),
+                           Datum(tick.time).named("time"), Datum(tick.alpha).named("alpha"),
+                           Datum(tick.unscaledDt).named("unscaledDt")});
+    });
+}
+
+void progress(Actor self, Script& script, bool Progress::*part, bool reached) {
+    script.due.*part = reached;
+    Runner& runner = Runner::of(self.world());
+    runner.admit(self);
+    runner.catchUp(self, script);
+}
+
+void pushContact(lua_State* state, const Trigger& contact) {
+    constexpr std::array phases{"enter", "stay", "exit"};
+    // Numbered as Lua numbers the list of colliders.
+    pushObject(state,
+               {Datum(phases.at(static_cast<std::size_t>(contact.phase))).named("phase"),
+                Datum(contact.other).named("other"), Datum(contact.collider + 1).named("collider"),
+                Datum(contact.otherCollider + 1).named("otherCollider")});
+}
+
+}  // namespace
+
+bool Script::validate(Actor self) const {
+    const Program& program = Runner::of(self.world()).programs().find(file);
+    return program.problem.empty() || self.refuse("file: " + program.problem);
+}
+
+bool Script::awake(Actor self, const SceneEntry& /*entry*/) {
+    Runner& runner = Runner::of(self.world());
+    runner.admit(self);
+    due = {.awake = true};
+    told = {};
+    return runner.catchUp(self, *this, lua_pushnil) || self.refuse(file + " returned false");
+}
+
+void Script::start(Actor self) {
+    progress(self, *this, &Progress::started, true);
+}
+
+void Script::onActivate(Actor self) {
+    progress(self, *this, &Progress::active, true);
+}
+
+void Script::onDeactivate(Actor self) {
+    progress(self, *this, &Progress::active, false);
+}
+
+void Script::onEnable(Actor self) {
+    progress(self, *this, &Progress::enabled, true);
+}
+
+void Script::onDisable(Actor self) {
+    progress(self, *this, &Progress::enabled, false);
+}
+
+void Script::update(Actor self, const Tick& tick) {
+    tellTick(self, *this, "update", tick);
+}
+
+void Script::fixedUpdate(Actor self, const Tick& tick) {
+    tellTick(self, *this, "fixedUpdate", tick);
+}
+
+void Script::lateUpdate(Actor self, const Tick& tick) {
+    tellTick(self, *this, "lateUpdate", tick);
+}
+
+void Script::onCollision(Actor self, const Collision& collision) {
+    tell(self, *this, "onCollision", [&](lua_State* state) {
+        pushContact(state, collision);
+        pushVector(state, collision.point);
+        lua_setfield(state, -2, "point");
+        pushVector(state, collision.normal);
+        lua_setfield(state, -2, "normal");
+        lua_pushnumber(state, collision.depth);
+        lua_setfield(state, -2, "depth");
+    });
+}
+
+void Script::onTrigger(Actor self, const Trigger& trigger) {
+    tell(self, *this, "onTrigger", [&](lua_State* state) { pushContact(state, trigger); });
+}
+
+void Script::onCollisionCorrection(Actor self, const Vec3& displacement) {
+    tell(self, *this, "onCollisionCorrection",
+         [&](lua_State* state) { pushVector(state, displacement); });
+}
+
+void Script::onAnimationEvent(Actor self, const AnimationEvent& event) {
+    tell(self, *this, "onAnimationEvent", [&](lua_State* state) {
+        pushObject(state, {Datum(event.clip).named("clip"), Datum(event.marker).named("marker")});
+    });
+}
+
+void Script::onMessage(Actor self, const Message& message) {
+    tell(self, *this, "onMessage", [&](lua_State* state) {
+        pushObject(state,
+                   {Datum(message.name()).named("name"), message.read().named("fields"),
+                    Datum(message.sender()).named("sender"), Datum(message.peer()).named("peer")});
+    });
+}
+
+void Script::onChanged(Actor self, const Change& change) {
+    if (change.is<Script>()) {
+        Runner::of(self.world()).noteWrite(*this);
+    }
+    tell(self, *this, "onChanged", [&](lua_State* state) {
+        pushObject(state, {Datum(change.component()).named("component"),
+                           Datum(change.field()).named("field")});
+    });
+}
+
+void Script::onEnvironmentPreview(Actor self, const Preview& preview) {
+    tell(self, *this, "onEnvironmentPreview", [&](lua_State* state) {
+        pushObject(state, {Datum(preview.on()).named("on"), preview.read().named("settings")});
+    });
+}
+
+void Script::onReady(Actor self, const Ready& ready) {
+    tell(self, *this, "onReady", [&](lua_State* state) {
+        pushObject(state,
+                   {Datum(ready.kind == Ready::Kind::scene ? "scene" : "layer").named("kind"),
+                    Datum(ready.name).named("name")});
+    });
+}
+
+void Script::onReloaded(Actor self) {
+    Runner::of(self.world()).admit(self);
+    tell(self, *this, "onReloaded");
+}
+
+void Script::onDestroy(Actor self) {
+    tell(self, *this, "onDestroy");
+    if (!self.alive()) {
+        Runner::of(self.world()).dismiss(self);
+    }
+}
+
+}  // namespace graft::lua

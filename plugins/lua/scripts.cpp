@@ -1,0 +1,100 @@
+// The component that attaches scripts.
+#include "runner.hpp"
+
+#include <algorithm>
+
+namespace graft::lua {
+namespace {
+
+std::string_view ownerOf(const Attachment& entry) {
+    return entry.owner.empty() ? typeName<Scripts>() : entry.owner;
+}
+
+/// The slots that entries have made.
+std::vector<Slot> attachedTo(Actor actor) {
+    std::vector<Slot> found;
+    for (Slot slot = actor.slots().next(); slot; slot = actor.slots().next(slot)) {
+        const Script* script = actor.slots().get<Script>(slot);
+        if (script != nullptr && script->given) {
+            found.push_back(slot);
+        }
+    }
+    return found;
+}
+
+/// Writes the values in which the entry has changed. The rest stay as the script has made them.
+void applyEdits(Actor actor, Slot slot, const Data& given) {
+    Script next = *actor.slots().get<Script>(slot);
+    const Data before = next.given.value_or(Data());
+    if (before == given) {
+        return;
+    }
+    for (const auto& [path, value] : before) {
+        if (!given.contains(path)) {
+            next.data.erase(path);
+        }
+    }
+    for (const auto& [path, value] : given) {
+        if (const auto old = before.find(path); old == before.end() || old->second != value) {
+            next.data[path] = value;
+        }
+    }
+    next.given = given;
+    actor.slots().set(slot, next);
+}
+
+/// Makes the actor's slots match the entries. They are a copy, since hooks run meanwhile.
+void reconcile(Actor actor, const std::vector<Attachment>& entries) {
+    const Slots slots = actor.slots();
+    std::vector<Slot> unmatched = attachedTo(actor);
+    for (const Attachment& entry : entries) {
+        const auto match = std::find_if(unmatched.begin(), unmatched.end(), [&](Slot slot) {
+            const Script* script = slots.get<Script>(slot);
+            return script != nullptr && script->file == entry.file &&
+                   slots.belongsTo(slot, ownerOf(entry));
+        });
+        if (match != unmatched.end()) {
+            applyEdits(actor, *match, entry.data);
+            unmatched.erase(match);
+        } else if (!slots.addTo(
+                       ownerOf(entry),
+                       Script{.file = entry.file, .data = entry.data, .given = entry.data})) {
+            actor.log("lua.Scripts: " + std::string(actor.world().lastError()), LogLevel::warning);
+        }
+    }
+    for (const Slot slot : unmatched) {
+        slots.remove(slot);
+    }
+}
+
+}  // namespace
+
+bool Scripts::validate(Actor self) const {
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const std::string field = "entries[" + std::to_string(i) + "].";
+        const Program& program = Runner::of(self.world()).programs().find(entries[i].file);
+        if (!program.problem.empty()) {
+            return self.refuse(field + "file: " + program.problem);
+        }
+        if (!self.fields().has(ownerOf(entries[i]))) {
+            return self.refuse(field + "owner: the actor has no " + entries[i].owner);
+        }
+    }
+    return true;
+}
+
+void Scripts::awake(Actor self) {
+    reconcile(self, std::vector(entries));
+}
+
+void Scripts::onChanged(Actor self, const Change& change) {
+    if (change.is<Scripts>()) {
+        reconcile(self, std::vector(entries));
+    }
+}
+
+void Scripts::onDestroy(Actor self) {
+    reconcile(self, {});
+}
+
+}  // namespace graft::lua

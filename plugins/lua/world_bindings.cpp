@@ -1,0 +1,158 @@
+#include "bindings.hpp"
+
+#include <graft/plugins/physics.hpp>
+#include <graft/plugins/spatial.hpp>
+
+namespace graft::lua {
+namespace {
+
+World worldOfCaller(lua_State* state) {
+    return Interpreter::of(state).caller().self.world();
+}
+
+int findActor(lua_State* state) {
+    pushActor(state, worldOfCaller(state).find(textAt(state, 1)).handle());
+    return 1;
+}
+
+int actorsWith(lua_State* state) {
+    const World world = worldOfCaller(state);
+    const Datum actors = world.fields().holders(textAt(state, 1));
+    return actors.isNull() ? outcomeOf(state, world.lastFailure(), textAt(state, 1))
+                           : (pushDatum(state, actors), 1);
+}
+
+/// Reads `{name = …, layer = …, active = …}`.
+Spawn optionsOf(lua_State* state, const Datum& options) {
+    Spawn spawn;
+    for (std::uint32_t i = 0; i < options.size(); ++i) {
+        const Datum option = options[i];
+        const bool isText = option.kind() == GRAFT_DATUM_TEXT;
+        if (isText && (option.name() == "name" || option.name() == "layer")) {
+            (option.name() == "name" ? spawn.name : spawn.layer) = option.text();
+        } else if (option.kind() == GRAFT_DATUM_BOOL && option.name() == "active") {
+            spawn.active = option.integer() != 0;
+        } else {
+            raise(state, "the options are name and layer, which are strings, and active; \"" +
+                             std::string(option.name()) + "\" does not fit");
+        }
+    }
+    return spawn;
+}
+
+/// For `spawn` and `acquire`, which take a source, components by name, and options.
+template <bool fromPool>
+int makeActor(lua_State* state) {
+    const World world = worldOfCaller(state);
+    const std::string_view source = optionalTextAt(state, 1);
+    DatumMaker maker(state);
+    const Datum components = maker.fieldsAt(2);
+    const Datum options = maker.fieldsAt(3);
+    luaL_argexpected(state, components.kind() == GRAFT_DATUM_OBJECT, 2, "table of components");
+    luaL_argexpected(state, options.kind() == GRAFT_DATUM_OBJECT, 3, "table of options");
+    Spawn spawn = optionsOf(state, options);
+    spawn.archetype = fromPool ? std::string_view() : source;
+    Builder builder = fromPool ? world.buildFrom(source, spawn) : world.build(spawn);
+    for (std::uint32_t i = 0; i < components.size(); ++i) {
+        builder.with(components[i].name(), components[i]);
+    }
+    const GraftActor actor = builder.commit().handle();
+    if (actor == 0) {
+        return outcomeOf(state, world.lastFailure(), source);
+    }
+    Interpreter::of(state).charge(100);
+    pushActor(state, actor);
+    return 1;
+}
+
+int getResource(lua_State* state) {
+    return readFrom(state, worldOfCaller(state).fields(), 1);
+}
+
+int setResource(lua_State* state) {
+    return writeTo(state, worldOfCaller(state).fields(), 1);
+}
+
+int emitMessage(lua_State* state) {
+    const Actor sender = Interpreter::of(state).caller().self;
+    const std::string_view name = textAt(state, 1);
+    return outcomeOf(
+        state, sender.world().fields().emit(name, DatumMaker(state).fieldsAt(2), sender), name);
+}
+
+int isPresented(lua_State* state) {
+    return pushTruth(state, worldOfCaller(state).presented(textAt(state, 1)));
+}
+
+int setPresented(lua_State* state) {
+    const std::string_view layer = textAt(state, 1);
+    return outcomeOf(state, worldOfCaller(state).setPresented(layer, truthAt(state, 2)), layer);
+}
+
+int worldTime(lua_State* state) {
+    lua_pushnumber(state, worldOfCaller(state).clock().time());
+    return 1;
+}
+
+template <class Table>
+Service<Table> serviceOf(lua_State* state, const std::string& plugin) {
+    const Service<Table> service = worldOfCaller(state).service<Table>();
+    if (!service) {
+        raise(state, "this needs the plugin " + plugin + ", which is not running");
+    }
+    return service;
+}
+
+int actorsNear(lua_State* state) {
+    const auto service = serviceOf<spatial::Queries>(state, "spatial");
+    const Vec3 centre = vectorAt(state, 1);
+    const auto radius = static_cast<float>(luaL_checknumber(state, 2));
+    const spatial::Filter filter{.with = lua_isnoneornil(state, 3) ? 0 : idOf(textAt(state, 3))};
+    std::vector<spatial::Found> found(
+        service.call(&spatial::Queries::inRadius, centre, radius, filter, nullptr, 0));
+    Interpreter::of(state).charge(100 + 10 * static_cast<double>(found.size()));
+    service.call(&spatial::Queries::inRadius, centre, radius, filter, found.data(), found.size());
+    lua_newtable(state);
+    lua_Integer place = 0;
+    for (const spatial::Found& each : found) {
+        pushActor(state, each.actor.handle());
+        lua_rawseti(state, -2, ++place);
+    }
+    return 1;
+}
+
+int firstOnRay(lua_State* state) {
+    const physics::RayFilter filter{.except = Interpreter::of(state).caller().self};
+    const physics::RayHit hit =
+        serviceOf<physics::Queries>(state, "physics")
+            .call(&physics::Queries::castRay, vectorAt(state, 1), vectorAt(state, 2), filter);
+    Interpreter::of(state).charge(100);
+    pushActor(state, hit.actor.handle());
+    pushVector(state, hit.point);
+    pushVector(state, hit.normal);
+    lua_pop(state, hit.actor ? 0 : 2);
+    return hit.actor ? 3 : 1;
+}
+
+constexpr luaL_Reg worldFunctions[] = {{"find", findActor},
+                                       {"with", actorsWith},
+                                       {"spawn", makeActor<false>},
+                                       {"acquire", makeActor<true>},
+                                       {"get", getResource},
+                                       {"set", setResource},
+                                       {"emit", emitMessage},
+                                       {"presented", isPresented},
+                                       {"setPresented", setPresented},
+                                       {"time", worldTime},
+                                       {"near", actorsNear},
+                                       {"castRay", firstOnRay},
+                                       {nullptr, nullptr}};
+
+}  // namespace
+
+void pushWorld(lua_State* state) {
+    lua_newtable(state);
+    luaL_setfuncs(state, worldFunctions, 0);
+}
+
+}  // namespace graft::lua

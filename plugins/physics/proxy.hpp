@@ -1,0 +1,97 @@
+#pragma once
+
+#include <graft/plugins/core.hpp>
+#include <graft/plugins/physics.hpp>
+
+#include <box2d/box2d.h>
+
+#include <vector>
+
+namespace graft::physics {
+
+inline b2Vec2 toBox2d(Vec3 vector) {
+    return {vector.x, vector.y};
+}
+
+inline Vec3 fromBox2d(b2Vec2 vector) {
+    return {vector.x, vector.y, 0};
+}
+
+/// An actor's Body in Box2D. It remembers what it last read and wrote, and so finds plain writes.
+class Proxy {
+public:
+    Proxy(b2World& world, GraftActor actor) : world_(&world), actor_(actor) {}
+    Proxy(const Proxy&) = delete;
+    Proxy& operator=(const Proxy&) = delete;
+    ~Proxy();
+
+    static Proxy& of(b2Fixture& fixture);
+    static std::uint32_t indexOf(b2Fixture& fixture);
+
+    GraftActor actor() const { return actor_; }
+    Motion motion() const { return known_.motion; }
+    const std::vector<Collider>& colliders() const { return known_.colliders; }
+    b2Fixture& fixture(std::uint32_t index) const { return *fixtures_[index]; }
+
+    /// Whether both are as it last saw them, so that there is nothing to check or to read.
+    bool isCurrent(const Body& body, const core::Transform& pose) const;
+
+    /// Takes values that have no problem.
+    void read(const Body& body, const core::Transform& pose);
+
+    /// Around a step. The second writes the Body and the Transform.
+    void beginStep();
+    void write(Actor actor, Body& body, core::Transform& local, const core::Parent* parent);
+
+    /// Whether it has come or moved since this was last asked.
+    bool takeMoved() { return std::exchange(moved_, false); }
+    bool hasMoved() const { return moved_; }
+
+    /// For a contact of this body, before and after the solver has dealt with it.
+    void beforeSolving();
+    void afterSolving(float dt);
+
+    /// How far the solver has pushed it out of others in this step.
+    Vec3 correction() const { return correction_; }
+
+    /// The pass over the World that has last met its actor.
+    std::uint64_t met = 0;
+
+private:
+    bool hasSameBuild(const Body& body, Vec3 scale) const;
+    void build(const Body& body, const core::Transform& pose);
+    void addFixture(const Collider& collider);
+    void setMass(float mass);
+    void wakeNeighbours();
+
+    b2World* world_;
+    GraftActor actor_;
+    b2Body* body_ = nullptr;
+    std::vector<b2Fixture*> fixtures_;
+    Body known_;
+    core::Transform pose_;
+    bool moved_ = true;
+
+    b2Vec2 centreBefore_{0, 0};
+    float angleBefore_ = 0;
+    bool pressed_ = false;
+    Vec3 correction_;
+};
+
+/// Calls `visit(b2Fixture&)` for those whose bounds may overlap the fixture's.
+template <class Visitor>
+void forEachNear(b2Fixture& fixture, Visitor visit) {
+    struct Callback final : b2QueryCallback {
+        explicit Callback(Visitor& called) : visitor(&called) {}
+        bool ReportFixture(b2Fixture* other) override {
+            (*visitor)(*other);
+            return true;
+        }
+        Visitor* visitor;
+    } callback(visit);
+    b2AABB bounds{};
+    fixture.GetShape()->ComputeAABB(&bounds, fixture.GetBody()->GetTransform(), 0);
+    fixture.GetBody()->GetWorld()->QueryAABB(&callback, bounds);
+}
+
+}  // namespace graft::physics

@@ -1,0 +1,170 @@
+#include "support/standard_stage.hpp"
+
+#include <graft/plugins/animation.hpp>
+
+namespace graft::test {
+namespace {
+
+using animation::Animator;
+using animation::Repeat;
+
+/// A `step` is a quarter of a second, and the clip lasts one.
+class Animation : public StandardStage {
+protected:
+    Animation() {
+        linkEngine<Animator>({"animation"});
+        asset("walk.json", R"({
+            "tracks": [{"component": "w.Stats", "field": "hp", "keys": [[0, 0], [1, 100]]}],
+            "markers": [{"time": 1, "name": "end"}, {"time": 0, "name": "begin"},
+                        {"time": 0.5, "name": "left"}, {"time": 0.6, "name": "right"}]})");
+    }
+
+    Actor play(const Animator& animator) {
+        scene(R"({"name": "x", "components": {"w.Ears": {}, "w.Stats": {"bag": [{}]}}})");
+        const Actor made = engine().find("x");
+        must(made.add(animator));
+        return made;
+    }
+
+    /// The markers since the last call.
+    std::string markers() {
+        std::string all;
+        for (const std::string& line : trace()) {
+            all += (all.empty() ? "" : " ") + line.substr(line.starts_with("x: ") ? 3 : 0);
+        }
+        return all;
+    }
+
+    std::string after(int steps) {
+        step(steps);
+        return markers();
+    }
+
+    static double hpOf(Actor actor) { return actor.fields().read("w.Stats", "hp").number(); }
+};
+
+TEST_F(Animation, WritesAnyNumericFieldWithItsEasing) {
+    asset("all.json", R"({"tracks": [
+        {"component": "w.Stats", "field": "hp", "ease": "smooth", "keys": [[0, 0], [1, 64]]},
+        {"component": "w.Stats", "field": "level", "keys": [[0, 0], [1, 7]]},
+        {"component": "w.Stats", "field": "bag[0].weight", "ease": "step",
+         "keys": [[0.3, 5], [0.75, 9]]}]})");
+    const GraftActor x = play({.clip = "all.json"}).handle();
+    Trace poses;
+    for (int frame = 0; frame < 5; ++frame) {
+        step();
+        poses.push_back(get(x, "w.Stats", "hp") + " " + get(x, "w.Stats", "level") + " " +
+                        get(x, "w.Stats", "bag[0].weight"));
+    }
+    EXPECT_EQ(poses, (Trace{"10.0 2 5.0", "32.0 4 5.0", "54.0 5 9.0", "64.0 7 9.0", "64.0 7 9.0"}));
+    EXPECT_EQ(get(x, "animation.Animator", "playing"), "false");
+}
+
+TEST_F(Animation, EachMarkerFiresOnceAlsoWhereAFrameEndsOnIt) {
+    play({.clip = "walk.json"});
+    Trace each;
+    for (int frame = 0; frame < 6; ++frame) {
+        each.push_back(after(1));
+    }
+    EXPECT_EQ(each, (Trace{"begin", "left", "right", "end", "", ""}));
+}
+
+TEST_F(Animation, EachMarkerFiresOnceAPassOfALoop) {
+    play({.clip = "walk.json", .repeat = Repeat::loop});
+    EXPECT_EQ(after(9), "begin left right end begin left right end begin");
+}
+
+TEST_F(Animation, ALongFrameFiresThoseOfAllItsPassesInOrder) {
+    const Actor x = play({.clip = "walk.json", .repeat = Repeat::loop});
+    must(world().step(2.5));
+    EXPECT_EQ(markers(), "begin left right end begin left right end begin left");
+    EXPECT_EQ(hpOf(x), 50);
+}
+
+TEST_F(Animation, InReverseItStartsAtTheEnd) {
+    const Actor x = play({.clip = "walk.json", .repeat = Repeat::loop, .speed = -1});
+    EXPECT_EQ(after(5), "end right left begin end");
+    EXPECT_EQ(hpOf(x), 75);
+}
+
+TEST_F(Animation, TurningOnAMarkerDoesNotRepeatIt) {
+    const Actor x = play({.clip = "walk.json", .repeat = Repeat::backAndForth});
+    EXPECT_EQ(after(10), "begin left right end right left begin left");
+    x.get<Animator>()->speed = -1;
+    EXPECT_EQ(after(2), "begin");
+}
+
+TEST_F(Animation, NeitherAReloadNorARestoreRepeatsOrLosesAMarker) {
+    play({.clip = "walk.json", .repeat = Repeat::loop});
+    for (int frame = 0; frame < 8; ++frame) {
+        reload("animation");
+        restore(host::SaveFormat::json);
+        step();
+    }
+    EXPECT_EQ(markers(), "begin left right end begin left right end");
+}
+
+TEST_F(Animation, FramesOfAnyLengthGiveTheSameMarkers) {
+    play({.clip = "walk.json", .repeat = Repeat::loop});
+    frames(60 * 50 + 10);
+    const Trace all = trace();
+    const Trace pass{"x: begin", "x: left", "x: right", "x: end"};
+    ASSERT_EQ(all.size(), 201U);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        ASSERT_EQ(all[i], pass[i % 4]);
+    }
+}
+
+TEST_F(Animation, WaitsWhileItsActorIsNotLiveAndJumpsPastMarkers) {
+    const Actor x = play({.clip = "walk.json"});
+    must(x.setActive(false));
+    EXPECT_EQ(after(2), "");
+    must(x.setActive(true));
+    EXPECT_EQ(after(1), "begin");
+    x.get<Animator>()->time = 0.75;
+    EXPECT_EQ(after(1), "end");
+    must(x.set(Animator{.clip = "walk.json"}));
+    EXPECT_EQ(after(1), "begin");
+}
+
+TEST_F(Animation, FollowsItsFileAndKeepsTheOldClipForOneWithAMistake) {
+    const Actor x = play({.clip = "walk.json"});
+    after(1);
+    asset("walk.json", R"({"tracks": [{"component": "w.Stats", "field": "hp",
+                                       "keys": [[0, 0], [1, 8]]}]})");
+    EXPECT_EQ(after(1), "reloaded walk.json");
+    EXPECT_EQ(hpOf(x), 4);
+    asset("walk.json", "{\n\"traks\": []}");
+    EXPECT_TRUE(contains(after(1), "refused: walk.json:2: "));
+    reload("animation");
+    EXPECT_EQ(after(1), "");
+    EXPECT_EQ(hpOf(x), 8);
+}
+
+TEST_F(Animation, NamesTheActorAndTheFieldOfABadValue) {
+    const Actor x = play({});
+    EXPECT_TRUE(contains(outcome(x.set(Animator{.clip = "run.json"})),
+                         "x: animation.Animator: clip: there is no asset \"run.json\""));
+    asset("run.json",
+          R"({"tracks": [{"component": "c", "field": "f", "keys": [[1, 0], [0, 0]]}]})");
+    EXPECT_TRUE(contains(outcome(x.set(Animator{.clip = "run.json"})),
+                         "run.json: tracks[0].keys[1]: times must rise"));
+    asset("run.json", R"({"tracks": [{"component": "w.Stats", "field": "mood", "keys": [[1, 0]]},
+                                     {"component": "w.Stats", "field": "hp", "keys": [[1, 3]]}]})");
+    must(x.set(Animator{.clip = "run.json"}));
+    step(3);
+    EXPECT_EQ(trace("x: "),
+              Trace{"x: animation.Animator: clip: run.json: tracks[0]: w.Stats.mood is "
+                    "not a number"});
+    EXPECT_EQ(hpOf(x), 3);
+}
+
+TEST_F(Animation, ASpeedThatNoFrameCouldFollowIsCutShortAndSaid) {
+    play({.clip = "walk.json", .repeat = Repeat::loop, .speed = 1e6F});
+    step();
+    EXPECT_EQ(trace("speed"),
+              Trace{"x: animation.Animator: speed: only 4096 passes are played in a frame"});
+}
+
+}  // namespace
+}  // namespace graft::test

@@ -1,0 +1,160 @@
+#include "support/standard_stage.hpp"
+
+#include <limits>
+
+namespace graft::test {
+namespace {
+
+using core::Key;
+using core::Parent;
+using core::Transform;
+
+class Core : public StandardStage {
+protected:
+    Core() {
+        linkEngine<Transform, Parent, core::Shape, core::Light, core::Input, core::Environment>(
+            {"core"});
+    }
+
+    Actor child(std::string_view name, Actor parent, const Transform& local = {}) const {
+        return make(name, local, Parent{parent});
+    }
+
+    static Vec3 placeOf(Actor actor) { return actor.get<Parent>()->world.position; }
+};
+
+TEST_F(Core, AChildIsPlacedThroughAllItsAncestorsFromItsCreationOn) {
+    const Actor ship = make("ship", Transform{{10, 0, 1}, {0, 0, 90}, {2, 2, 2}});
+    const Actor turret = child("turret", ship, {.position = {1, 0, 0}, .rotation = {90, 0, 0}});
+    const Actor muzzle = child("muzzle", turret, {.position = {0, 1, 0}});
+    EXPECT_TRUE(isNear(placeOf(turret), {10, 2, 1}));
+    EXPECT_TRUE(isNear(placeOf(muzzle), {10, 2, 3}));
+    EXPECT_TRUE(isNear(muzzle.get<Parent>()->world.rotation, {90, 0, 90}));
+    EXPECT_EQ(muzzle.get<Parent>()->world.scale, (Vec3{2, 2, 2}));
+
+    ship.get<Transform>()->position.x = 20;
+    EXPECT_TRUE(isNear(core::worldTransform(muzzle).position, {20, 2, 3}));
+    frames();
+    EXPECT_TRUE(isNear(placeOf(muzzle), {20, 2, 3}));
+}
+
+TEST_F(Core, ACombinedRotationTurnsAsItsPartsDoAlsoAtThePoles) {
+    const std::vector<Vec3> turns{
+        {0, 0, 30}, {10, 20, 30}, {0, 90, 0}, {-120, -90, 45}, {180, 0, 0}};
+    for (const Vec3 outer : turns) {
+        for (const Vec3 inner : turns) {
+            const Vec3 point{1, 2, 3};
+            EXPECT_TRUE(isNear(core::rotated(point, core::combinedRotation(outer, inner)),
+                               core::rotated(core::rotated(point, inner), outer), 1e-3F));
+            const Transform space{inner, outer, {2, -1, 0.5F}};
+            EXPECT_TRUE(
+                isNear(core::intoSpace(space, core::fromSpace(space, point)), point, 1e-3F));
+        }
+    }
+}
+
+TEST_F(Core, AChildMayComeBeforeItsParentInAScene) {
+    scene(
+        R"({"name": "hat", "components": {"core.Transform": {}, "core.Parent": {"actor": "head"}}},
+             {"name": "head", "components": {"core.Transform": {"position": {"y": 2}}}})");
+    EXPECT_EQ(placeOf(engine().find("hat")), (Vec3{0, 2, 0}));
+}
+
+TEST_F(Core, RefusesACycleAndKeepsTheParent) {
+    const Actor root = make("root", Transform{});
+    const Actor a = child("a", root);
+    const Actor c = child("c", child("b", a));
+    for (const Actor descendant : {a, c}) {
+        EXPECT_EQ(outcome(a.set(Parent{descendant})),
+                  "bad_value: a: core.Parent: actor would make it its own ancestor");
+    }
+    EXPECT_EQ(a.get<Parent>()->actor, ActorRef(root));
+    EXPECT_TRUE(contains(outcome(root.add(Parent{c})), "its own ancestor"));
+    EXPECT_FALSE(root.has<Parent>());
+}
+
+TEST_F(Core, BreaksACycleThatAPlainWriteHasMade) {
+    const Actor a = child("a", {});
+    const Actor b = child("b", a);
+    a.get<Parent>()->actor = b;
+    frames(2);
+    EXPECT_EQ(trace("its own ancestor, and has been set to null").size(), 1U);
+    EXPECT_TRUE(a.alive() && b.alive());
+    EXPECT_FALSE(a.get<Parent>()->actor && b.get<Parent>()->actor);
+}
+
+TEST_F(Core, DestroysAllDescendantsAndNoOthersAlsoAfterAReloadAndARestore) {
+    const Actor root = make("root", Transform{});
+    const Actor other = make("other", Transform{});
+    const Actor adopted = child("adopted", root);
+    const Actor freed = child("freed", root);
+    Actor last = root;
+    for (int depth = 0; depth < 1000; ++depth) {
+        last = child("link", last);
+    }
+    must(last.setActive(false));
+    reload("core");
+    restore();
+    must(adopted.set(Parent{other}));
+    must(freed.remove<Parent>());
+    must(root.destroy());
+    EXPECT_EQ(world().count(), 3U);
+    must(other.destroy());
+    EXPECT_EQ(world().count(), 1U);
+    EXPECT_TRUE(freed.alive());
+}
+
+TEST_F(Core, NamesTheActorAndTheFieldOfABadValue) {
+    const Actor lamp = make("lamp", Transform{}, core::Light{});
+    EXPECT_EQ(outcome(lamp.set(Transform{{0, std::numeric_limits<float>::quiet_NaN(), 0}})),
+              "bad_value: lamp: core.Transform: position.y is nan, but must be finite");
+    EXPECT_EQ(outcome(lamp.fields().write("core.Light", "color.r", 255)),
+              "bad_value: lamp: core.Light: color.r is 255, but must be from 0 to 1");
+    EXPECT_EQ(*lamp.get<Transform>(), Transform{});
+    EXPECT_EQ(
+        tryScene(R"({"name": "flat", "components": {
+                           "core.Transform": {}, "core.Shape": {"size": {"x": 0}}}})"),
+        "awake_failed: scene: actor flat: core.Shape: size.x is 0, but must be finite and above 0");
+    for (const auto& [component, field] :
+         {std::pair("core.Camera", "height"), {"core.Text", "height"}}) {
+        must(lamp.fields().add(component));
+        EXPECT_TRUE(contains(outcome(lamp.fields().write(component, field, 0)), "height is 0"));
+    }
+}
+
+TEST_F(Core, AKeyIsPressedAndReleasedForOneFrameEach) {
+    const auto after = [&](Key held) {
+        engine().resource<core::Input>()->held = held;
+        frames();
+        const core::Input& input = *engine().resource<core::Input>();
+        return std::string(input.wasPressed(Key::w) ? "pressed " : "") +
+               (input.isHeld(Key::w) ? "held " : "") +
+               (input.wasReleased(Key::w) ? "released" : "");
+    };
+    EXPECT_EQ(after(Key::w), "pressed held ");
+    reload("core");
+    EXPECT_EQ(after(Key::w | Key::a), "held ");
+    EXPECT_EQ(after(Key::a), "released");
+    EXPECT_EQ(after(Key::a), "");
+
+    engine().resource<core::Input>()->wheel = 2;
+    frames();
+    EXPECT_EQ(engine().resource<core::Input>()->wheel, 0);
+}
+
+TEST_F(Core, TellsActorsOfAPreviewOnceAlsoWhilePaused) {
+    scene(R"({"name": "torch", "components": {"w.Ears": {}}})");
+    must(engine().clock().setPaused(true));
+    engine().resource<core::Environment>()->preview = core::Look{.lights = 2};
+    frames(3);
+    EXPECT_EQ(engine().resource<core::Environment>()->shown().lights, 2);
+    reload("core");
+    frames(2);
+    engine().resource<core::Environment>()->preview.reset();
+    frames(3);
+    EXPECT_EQ(trace(), (Trace{"torch: preview 2.000000", "torch: preview off"}));
+    EXPECT_EQ(engine().resource<core::Environment>()->shown().lights, 1);
+}
+
+}  // namespace
+}  // namespace graft::test

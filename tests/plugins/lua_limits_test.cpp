@@ -1,0 +1,78 @@
+// What a script cannot do.
+#include "plugins/lua_stage.hpp"
+
+namespace graft::test {
+namespace {
+
+using LuaLimits = LuaStage;
+
+TEST_F(LuaLimits, NoFileProcessOrBytecodeIsInReach) {
+    EXPECT_EQ(logOf("print(io, os, package, require, dofile, loadfile, load, debug, string.dump, "
+                    "('').dump, coroutine, getmetatable(''), getmetatable(self))"),
+              "nil nil nil nil nil nil nil nil nil nil nil false false");
+    asset("b.lua", "\x1bLuaT");
+    const auto tryFile = [&](const std::string& file) {
+        return tryScene(R"({"components": {"lua.Scripts": ")" + file + "\"}}");
+    };
+    EXPECT_TRUE(contains(tryFile("b.lua"), "b.lua: attempt to load a binary chunk"));
+    EXPECT_TRUE(contains(tryFile("../plugins/b.lua"), "is no asset's name"));
+}
+
+TEST_F(LuaLimits, OneScriptCannotChangeAnothersLibraries) {
+    EXPECT_EQ(logOf("math.floor, string.upper, world.find = nil"), "");
+    EXPECT_EQ(logOf("print(math.floor(1.5), ('a'):upper(), world.find('x'))"), "1 A x");
+}
+
+TEST_F(LuaLimits, AnEndlessLoopEndsWhateverItHidesIn) {
+    engine().resource<lua::Limits>()->instructions = 100'000;
+    for (const char* loop :
+         {"while true do end", "while true do pcall(function() while true do end end) end",
+          "local t <close> = setmetatable({}, { __close = function() while true do end end })",
+          "table.sort({ 1, 2 }, function() while true do end end)",
+          "string.rep('', math.maxinteger)", "table.move({}, 1, math.maxinteger - 1, 2)",
+          "('a'):rep(200):match('a*a*a*a*a*a*a*b')"}) {
+        EXPECT_TRUE(contains(logOf(std::string("local _ = 0;") + loop),
+                             ".lua:1: it takes more than 100000 instructions"))
+            << loop;
+    }
+    EXPECT_EQ(logOf("for _ = 1, 50000 do end print('done')"), "done");
+}
+
+TEST_F(LuaLimits, AFilesOwnStatementsHaveTheSameLimit) {
+    run("function update() print('old') end");
+    asset("a.lua", "while true do end");
+    step();
+    EXPECT_EQ(trace(), (Trace{"refused: a.lua:1: it takes more than 5000000 instructions; see "
+                              "lua.Limits. The old script runs on",
+                              "old"}));
+}
+
+TEST_F(LuaLimits, MemoryIsLimitedAndFreeAgainAfterwards) {
+    engine().resource<lua::Limits>()->mebibytes = 2;
+    for (const char* hoard :
+         {"local t = {} for i = 1, 1e9 do t[i] = { i } end",
+          "local s = 'x' while true do s = s .. s end", "local s = ('x'):rep(1 << 25)"}) {
+        const std::string log = logOf(hoard);
+        EXPECT_TRUE(contains(log, ".lua:1: ")) << hoard;
+        EXPECT_TRUE(contains(log, "MiB; see lua.Limits") || contains(log, "not enough memory"))
+            << log;
+    }
+    EXPECT_EQ(logOf("for _ = 1, 100 do local s = ('x'):rep(1 << 18) end print('done')"), "done");
+}
+
+TEST_F(LuaLimits, DataIsLimitedToo) {
+    EXPECT_TRUE(contains(logOf("local s = ('x'):rep(1 << 20) for i = 1, 1000 do data[i] = s end"),
+                         "data has more than 65,536 values or 4 MiB of text"));
+}
+
+TEST_F(LuaLimits, RecursionEndsInAnErrorOfTheScript) {
+    EXPECT_TRUE(contains(logOf("local function f() return 1 + f() end f()"), "suspended"));
+    run(R"(function onMessage(self) self:sendNow("lua.Signal") end
+           function update(self) self:sendNow("lua.Signal") end)");
+    step(2);
+    EXPECT_EQ(trace("suspended").size(), 1U);
+    EXPECT_EQ(logOf("print('others run on')"), "others run on");
+}
+
+}  // namespace
+}  // namespace graft::test
