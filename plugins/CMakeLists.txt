@@ -35,8 +35,8 @@ if(GRAFT_WITH_LUA)
 endif()
 if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
     add_standard_plugin(lua
-        actor_bindings.cpp data.cpp interpreter.cpp libraries.cpp ordering.cpp plugin.cpp
-        programs.cpp runner.cpp script.cpp scripts.cpp values.cpp world_bindings.cpp)
+        actor_bindings.cpp data.cpp interpreter.cpp libraries.cpp ordering.cpp pattern_cost.cpp
+        plugin.cpp programs.cpp runner.cpp script.cpp scripts.cpp values.cpp world_bindings.cpp)
     target_include_directories(graft_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
     target_link_libraries(graft_lua PRIVATE ${GRAFT_LUA_LIBRARY})
 else()

@@ -37,13 +37,20 @@ bool begin(Animator& animator, double duration) {
 
 }  // namespace
 
+bool restsAtEnd(const Animator& animator, const Clip& clip) {
+    return animator.finished && animator.begun == animator.clip &&
+           animator.repeat == Repeat::once &&
+           (animator.speed > 0 ? animator.time >= *clip.duration : animator.time <= 0);
+}
+
 bool advance(Actor actor, Animator& animator, const Clip& clip, double dt) {
     const double duration = *clip.duration;
     double left = std::abs(dt * animator.speed);
     if (left == 0) {
         return true;
     }
-    bool fresh = begin(animator, duration);
+    // Beyond the end of a clip that has been shortened, the markers at that end are still owed.
+    bool fresh = begin(animator, duration) || (animator.time > duration && !animator.finished);
     animator.time = std::clamp(animator.time, 0.0, duration);
 
     // Whole round trips, so that it ends where it would have.
@@ -59,7 +66,7 @@ bool advance(Actor actor, Animator& animator, const Clip& clip, double dt) {
         passMarkers(actor, animator, clip, from, animator.time, fresh);
         left -= room;
         if (animator.repeat == Repeat::once || left <= 0) {
-            animator.playing = animator.repeat != Repeat::once || animator.time != end;
+            animator.finished = animator.repeat == Repeat::once && animator.time == end;
             return !tooMany;
         }
         fresh = animator.repeat == Repeat::loop;

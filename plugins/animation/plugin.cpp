@@ -55,6 +55,9 @@ struct Animation {
             complain(problem.empty() ? "clip: " + entry.problem : problem);
             return;
         }
+        if (restsAtEnd(animator, entry.clip)) {
+            return;
+        }
         if (!advance(actor, animator, entry.clip, dt)) {
             complain("speed: only " + std::to_string(mostPasses) + " passes are played in a frame");
         }
@@ -63,8 +66,9 @@ struct Animation {
         for (std::size_t i = 0; i < entry.clip.tracks.size() && actor.alive(); ++i) {
             if (const std::string problem = pose(actor, entry.clip.tracks[i], time);
                 !problem.empty()) {
-                complain("clip: " + animator.clip + ": tracks[" + std::to_string(i) +
-                         "]: " + problem);
+                const std::string track = "animation.Animator: clip: " + animator.clip +
+                                          ": tracks[" + std::to_string(i) + "]: ";
+                complaints->tell(actor, track + problem, track);
             }
         }
     }

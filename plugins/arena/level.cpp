@@ -5,27 +5,21 @@
 #include <string>
 
 namespace arena {
-namespace {
 
-struct Pickup {
-    float healing = 0;
-    float boost = 0;
-    int points = 0;
-
-    // Its collider's mask lets it meet the player alone.
-    void onTrigger(Actor self, const graft::Trigger& trigger) const {
-        Health* health = trigger.other.get<Health>();
-        if (trigger.phase != graft::ContactPhase::enter || health == nullptr) {
-            return;
-        }
-        health->hp = std::min(health->maximum, health->hp + healing);
-        trigger.other.send(Boost{boost}, self);
-        self.world().resource<Score>()->points += points;
-        throwSparks(self.world(), self.get<Transform>()->position, {1, 1, 0.7F}, 20);
-        self.destroy();
+// Its collider's mask lets it meet the player alone.
+void Pickup::onTrigger(Actor self, const graft::Trigger& trigger) const {
+    auto* health = trigger.other.get<Health>();
+    if (trigger.phase != graft::ContactPhase::enter || health == nullptr) {
+        return;
     }
-};
-GRAFT_TYPE(Pickup, "arena.Pickup", healing, boost, points);
+    health->hp = std::min(health->maximum, health->hp + healing);
+    trigger.other.send(Boost{boost}, self);
+    self.world().resource<Score>()->points += points;
+    throwSparks(self.world(), self.get<Transform>()->position, {1, 1, 0.7F}, 20);
+    self.destroy();
+}
+
+namespace {
 
 /// Its actor's Animator plays door.json as soon as their layer is presented.
 struct Door {

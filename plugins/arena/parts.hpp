@@ -14,6 +14,15 @@ void shoot(Actor shooter, Vec3 from, Vec3 way);
 
 void throwSparks(graft::World world, Vec3 from, Color color, int count);
 
+struct Pickup {
+    float healing = 0;
+    float boost = 0;
+    int points = 0;
+
+    void onTrigger(Actor self, const graft::Trigger& trigger) const;
+};
+GRAFT_TYPE(Pickup, "arena.Pickup", healing, boost, points);
+
 /// The message by which a pickup makes a gun fire faster.
 struct Boost {
     float seconds = 0;

@@ -28,7 +28,7 @@ struct Autopilot {
     void update(Actor self, const Tick& /*tick*/, const Transform& at, Controls& controls) const {
         const graft::spatial::Index index(self.world());
         const auto foe = index.nearest(at.position, {.with = graft::typeId<Foe>()});
-        const auto pickup = index.nearest(at.position, {.with = graft::idOf("arena.Pickup")});
+        const auto pickup = index.nearest(at.position, {.with = graft::typeId<Pickup>()});
         controls.fire = static_cast<bool>(foe.actor);
         controls.aim = foe.actor ? direction(foe.position - at.position) : controls.aim;
         if (foe.actor && foe.distance < caution) {
@@ -94,10 +94,16 @@ struct Gun {
 };
 GRAFT_TYPE(Gun, "arena.Gun", secondsPerShot, cooldown, boost);
 
-/// Starts a new game when the player is defeated.
+/// Starts the waves and the score again when the player is defeated.
 struct Comeback {
+    void awake(Actor self) const { self.subscribe<GameOver>(); }
+
+    // The emitted message comes after any other hits of this frame, which so miss the new life.
     void onMessage(Actor self, const graft::Message& message) const {
-        if (message.as<Defeated>() == nullptr) {
+        if (message.as<Defeated>() != nullptr) {
+            self.world().emit(GameOver{}, self);
+        }
+        if (message.as<GameOver>() == nullptr) {
             return;
         }
         Score& score = *self.world().resource<Score>();
@@ -106,7 +112,6 @@ struct Comeback {
         score = {.best = std::max(score.best, score.points), .kills = score.kills};
         self.get<Health>()->hp = self.get<Health>()->maximum;
         self.set(Transform{});
-        self.world().emit(GameOver{}, self);
     }
 };
 GRAFT_TYPE(Comeback, "arena.Comeback");

@@ -5,7 +5,7 @@ local secondsPerWave = 14
 local mostFoes = 60
 
 -- What has to last is in `data`. These are the values of a new game.
-data = { wave = 0, secondsLeft = 1 }
+data = { secondsLeft = 1 }
 
 -- A place along the wall that is further from the player.
 local function entrance()
@@ -15,12 +15,12 @@ local function entrance()
 end
 
 local function sendWave(self)
-  data.wave = data.wave + 1
+  local wave = world.get("arena.Score", "wave") + 1
   data.secondsLeft = secondsPerWave
-  world.set("arena.Score", "wave", data.wave)
+  world.set("arena.Score", "wave", wave)
 
-  local count = math.min(3 + 3 * data.wave, mostFoes - #world.with("arena.Foe"))
-  self:log("wave " .. data.wave .. ": " .. count .. " enemies")
+  local count = math.min(3 + 3 * wave, mostFoes - #world.with("arena.Foe"))
+  self:log("wave " .. wave .. ": " .. count .. " enemies")
   for i = 1, count do
     local kind = i % 7 == 0 and "enemies.Brute" or "enemies.Runner"
     world.spawn(kind, { ["core.Transform"] = { position = entrance() } })
@@ -35,7 +35,7 @@ function update(self, tick)
   data.secondsLeft = data.secondsLeft - tick.dt
   if #world.with("arena.Foe") == 0 then
     data.secondsLeft = math.min(data.secondsLeft, 1.5)
-    if data.wave >= vaultAfter then
+    if world.get("arena.Score", "wave") >= vaultAfter then
       -- The door takes the place of a piece of wall, and opens.
       world.setPresented("seal", false)
       world.setPresented("vault", true)
@@ -51,6 +51,5 @@ function onMessage(_, message)
     for _, foe in ipairs(world.with("arena.Foe")) do
       foe:destroy()
     end
-    data.wave = 0
   end
 end

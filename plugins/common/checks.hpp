@@ -75,9 +75,14 @@ private:
 /// Logs errors that a system would meet again in every frame, once for each actor.
 class Complaints {
 public:
-    void tell(Actor actor, const std::string& text) {
+    /// Errors count as one if they agree up to a value, or have the same `subject`.
+    void tell(Actor actor, const std::string& text, const std::string& subject = {}) {
         constexpr std::size_t most = 1000;
-        if (told_.size() < most && told_.emplace(actor.handle(), text).second) {
+        if (told_.size() < most &&
+            told_
+                .emplace(actor.handle(),
+                         subject.empty() ? text.substr(0, text.find(" is ")) : subject)
+                .second) {
             actor.log(told_.size() < most ? text : text + "; no more such errors are logged",
                       LogLevel::error);
         }

@@ -65,7 +65,7 @@ void Hierarchy::sweep(World world) {
 
 void Hierarchy::resolve(Actor actor) {
     climb_.clear();
-    while (Parent* parent = actor.get<Parent>()) {
+    while (auto* parent = actor.get<Parent>()) {
         Link& link = follow(actor, *parent);
         if (link.reached == sweeps_) {
             if (link.finished != sweeps_) {

@@ -44,7 +44,7 @@ void* Interpreter::allocate(void* self, void* block, std::size_t before, std::si
     auto& interpreter = *static_cast<Interpreter*>(self);
     const std::size_t had = block != nullptr ? before : 0;
     const std::size_t total = interpreter.bytes_ - had + after;
-    const std::size_t most = std::size_t{interpreter.limits_.mebibytes} << mebibyteShift;
+    const std::size_t most = interpreter.mostBytes();
     if (after == 0) {
         std::free(block);
         interpreter.bytes_ = total;
@@ -62,6 +62,20 @@ void* Interpreter::allocate(void* self, void* block, std::size_t before, std::si
     return grown;
 }
 
+std::size_t Interpreter::mostBytes() const {
+    const std::size_t limit = std::size_t{limits_.mebibytes} << mebibyteShift;
+    return overfull_ ? limit + limit / 4 : limit;
+}
+
+std::size_t Interpreter::collect() {
+    lua_gc(state(), LUA_GCCOLLECT);
+    return bytes_;
+}
+
+bool Interpreter::takeOverfull() {
+    return std::exchange(overfull_, false) && collect() > mostBytes() / 2;
+}
+
 void Interpreter::checkEvery(int instructions) {
     lua_sethook(state(), onCount, LUA_MASKCOUNT, instructions);
 }
@@ -69,9 +83,11 @@ void Interpreter::checkEvery(int instructions) {
 void Interpreter::onCount(lua_State* state, lua_Debug* /*where*/) {
     Interpreter& self = of(state);
     const int counted = lua_gethookcount(state);
-    const std::size_t most = std::size_t{self.limits_.mebibytes} << mebibyteShift;
     self.charge(std::max(counted, stride));
-    if (self.bytes_ > most && (lua_gc(state, LUA_GCCOLLECT), self.bytes_ > most)) {
+    if (self.bytes_ > self.mostBytes() && self.collect() > self.mostBytes()) {
+        self.overfull_ = true;
+    }
+    if (self.bytes_ > self.mostBytes()) {
         raise(state, "the scripts use more than " + std::to_string(self.limits_.mebibytes) +
                          " MiB; see lua.Limits");
     }

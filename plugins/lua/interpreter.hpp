@@ -59,6 +59,12 @@ public:
     /// Counts work that was not done in Lua's own instructions, and raises an error beyond a limit.
     void charge(double instructions);
 
+    /// Frees all garbage, and gives the bytes that are left.
+    std::size_t collect();
+
+    /// Between calls: whether one has met the limit on memory, and most of that is still in use.
+    bool takeOverfull();
+
 private:
     using Function = void (*)(lua_State*, void*);
 
@@ -80,10 +86,13 @@ private:
     std::string protect(const Caller& caller, const std::string& place, Function function,
                         void* body);
     void checkEvery(int instructions);
+    std::size_t mostBytes() const;
 
     World world_;
     Limits limits_;
     std::size_t bytes_ = 0;
+    /// A call has met the limit. What others hold may be the cause, so it gets a quarter more.
+    bool overfull_ = false;
     Run* run_ = nullptr;
     std::unique_ptr<lua_State, decltype(&lua_close)> state_{nullptr, lua_close};
 };

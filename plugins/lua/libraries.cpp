@@ -1,6 +1,7 @@
 #include "libraries.hpp"
 
 #include "ordering.hpp"
+#include "pattern_cost.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -41,32 +42,12 @@ double costOfRep(lua_State* state) {
     return numberAt(state, 2, 0) / 16;
 }
 
-/// Lua's matcher backtracks. At worst it tries each way to share the text out among the repeated
-/// items, from each start. Real texts come nowhere near that, so it is charged at a discount.
+/// Real texts come nowhere near the worst case, so that is charged at a discount.
 double costOfPattern(lua_State* state) {
     constexpr double discount = 200;
-    const double size = sizeAt(state, 1);
     const std::string_view pattern = textAt(state, 2);
-    double steps = pattern.starts_with('^') ? 1 : size + 1;
-    double repeats = 1;
-    bool inSet = false;
-    for (std::size_t i = 0; i < pattern.size(); ++i) {
-        const char letter = pattern[i];
-        if (letter == '%') {
-            const bool scans =
-                ++i < pattern.size() && !inSet &&
-                std::string_view("b123456789").find(pattern[i]) != std::string_view::npos;
-            steps *= scans ? size + 1 : 1;
-        } else if (letter == '[' || letter == ']') {
-            inSet = letter == '[';
-        } else if (!inSet && letter == '?') {
-            steps *= 2;
-        } else if (!inSet && (letter == '*' || letter == '+' || letter == '-')) {
-            ++repeats;
-            steps *= (size + repeats) / repeats;
-        }
-    }
-    return (steps + size * static_cast<double>(pattern.size())) / discount;
+    Interpreter::of(state).charge(static_cast<double>(pattern.size()));
+    return worstStepsOf(pattern, textAt(state, 1).size()) / discount;
 }
 
 double costOfFind(lua_State* state) {
@@ -105,7 +86,8 @@ int worldRandom(lua_State* state) {
     luaL_argcheck(state, static_cast<lua_Integer>(low) <= high, 1, "interval is empty");
     const std::uint64_t span = static_cast<std::uint64_t>(high) - low + 1;
     const std::uint64_t bits = random.bits();
-    lua_pushinteger(state, static_cast<lua_Integer>(low + (span != 0 ? bits % span : bits)));
+    const std::uint64_t drawn = low + (span != 0 ? bits % span : bits);
+    lua_pushinteger(state, static_cast<lua_Integer>(drawn));
     return 1;
 }
 

@@ -67,6 +67,27 @@ std::vector<std::string> Programs::refresh() {
     return changed;
 }
 
+std::string Programs::restartAll() {
+    std::string hoarder;
+    std::size_t most = 0;
+    for (auto& [file, program] : programs_) {
+        const std::size_t before = interpreter_->collect();
+        luaL_unref(interpreter_->state(), LUA_REGISTRYINDEX,
+                   std::exchange(program.globals, LUA_NOREF));
+        if (const std::size_t freed = before - std::min(before, interpreter_->collect());
+            freed > most) {
+            most = freed;
+            hoarder = file;
+        }
+    }
+    for (auto& [file, program] : programs_) {
+        if (program.problem.empty()) {
+            program = compile(file, program.source);
+        }
+    }
+    return hoarder;
+}
+
 void Programs::load(const std::string& file, Program& program) {
     const Asset asset = interpreter_->world().asset(file);
     std::string_view source;

@@ -36,6 +36,10 @@ public:
     /// its old program stays.
     std::vector<std::string> refresh();
 
+    /// Runs each file's own statements afresh, which frees what its local variables have gathered.
+    /// Gives the file that had the most.
+    std::string restartAll();
+
 private:
     void load(const std::string& file, Program& program);
     Program compile(const std::string& file, std::string_view source);

@@ -8,17 +8,23 @@
 namespace graft::lua {
 namespace {
 
-/// Gives the table at `target` the entries of the one at the top that it lacks, and pops that.
-void takeMissing(lua_State* state, int target) {
+/// Gives the table at `target` the entries of the one at the top that it lacks, and pops that. It
+/// goes into the tables that both have, but fills no list there up again.
+void takeMissing(lua_State* state, int target, bool nested = false) {
+    luaL_checkstack(state, 5, nullptr);
     for (lua_pushnil(state); lua_next(state, -2) != 0;) {
-        lua_pushvalue(state, -2);
-        const bool lacks = lua_rawget(state, target) == LUA_TNIL;
-        lua_pop(state, lacks ? 1 : 2);
-        if (lacks) {
-            lua_pushvalue(state, -2);
-            lua_insert(state, -2);
+        const int key = lua_gettop(state) - 1;
+        lua_pushvalue(state, key);
+        const int had = lua_rawget(state, target);
+        if (had == LUA_TTABLE && lua_istable(state, key + 1)) {
+            lua_pushvalue(state, key + 1);
+            takeMissing(state, key + 2, true);
+        } else if (had == LUA_TNIL && (!nested || lua_type(state, key) == LUA_TSTRING)) {
+            lua_pushvalue(state, key);
+            lua_pushvalue(state, key + 1);
             lua_rawset(state, target);
         }
+        lua_settop(state, key);
     }
     lua_pop(state, 1);
 }
@@ -72,15 +78,15 @@ void Runner::call(Actor self, Script& script, const char* hook, const Argument& 
 bool Runner::catchUp(Actor self, Script& script, const Argument& entry) {
     struct Step {
         bool Progress::*part;
-        bool becomes;
         const char* hook;
+        bool becomes;
         /// If it fails, it runs again once the script has been mended.
         bool isRetried = false;
     };
     static constexpr Step steps[] = {
-        {&Progress::awake, true, "awake", true},  {&Progress::started, true, "start", true},
-        {&Progress::enabled, false, "onDisable"}, {&Progress::active, false, "onDeactivate"},
-        {&Progress::active, true, "onActivate"},  {&Progress::enabled, true, "onEnable"}};
+        {&Progress::awake, "awake", true, true},  {&Progress::started, "start", true, true},
+        {&Progress::enabled, "onDisable", false}, {&Progress::active, "onDeactivate", false},
+        {&Progress::active, "onActivate", true},  {&Progress::enabled, "onEnable", true}};
     for (const Step& step : steps) {
         if (script.due.*step.part == step.becomes && script.told.*step.part != step.becomes &&
             programOf(self, script) != nullptr) {
@@ -152,11 +158,28 @@ Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
         open_.pop_back();
     }
     if (error.empty() && outside.empty()) {
+        relieveMemory();
         return refused ? Outcome::refused : Outcome::done;
     }
     suspend(self, script, (error.empty() ? outside : error) + " (in " + hook + ")",
             program->digest);
+    relieveMemory();
     return Outcome::failed;
+}
+
+void Runner::relieveMemory() {
+    if (!open_.empty() || !interpreter_.takeOverfull()) {
+        return;
+    }
+    const std::string hoarder = programs_.restartAll();
+    forEachScript([&](Actor actor, Script& script) {
+        if (script.file == hoarder) {
+            suspend(
+                actor, script,
+                hoarder + ": its local variables have filled the scripts' memory; see lua.Limits",
+                programs_.find(hoarder).digest);
+        }
+    });
 }
 
 void Runner::pushTable(lua_State* state, std::size_t open, const Program& program) {
@@ -175,7 +198,9 @@ void Runner::pushTable(lua_State* state, std::size_t open, const Program& progra
     }
 }
 
-void Runner::noteWrite(const Script& script) {
+void Runner::noteWrite(Script& script) {
+    script.error.clear();
+    script.failedCode = 0;
     for (Open& open : open_) {
         open.stale = open.stale || open.script == &script;
     }
@@ -185,7 +210,8 @@ void Runner::suspend(Actor self, Script& script, std::string error, std::uint64_
     constexpr std::size_t longest = 1000;
     error.resize(std::min(error.size(), longest));
     if (script.error.empty()) {
-        self.log(error + "; this script is suspended until its file changes", LogLevel::error);
+        self.log(error + "; this script is suspended until its file or its data changes",
+                 LogLevel::error);
         script.error = std::move(error);
         script.failedCode = code;
     }
@@ -193,9 +219,16 @@ void Runner::suspend(Actor self, Script& script, std::string error, std::uint64_
 
 void Runner::reloadFiles() {
     const std::vector<std::string> changed = programs_.refresh();
-    if (changed.empty()) {
-        return;
+    if (!changed.empty()) {
+        forEachScript([&](Actor actor, Script& script) {
+            if (std::count(changed.begin(), changed.end(), script.file) > 0) {
+                call(actor, script, "onReloaded");
+            }
+        });
     }
+}
+
+void Runner::forEachScript(const std::function<void(Actor, Script&)>& visit) {
     std::vector<std::pair<Actor, Slot>> due;
     for (const GraftActor handle : actors_) {
         const Actor actor(interpreter_.world().context(), handle);
@@ -204,9 +237,8 @@ void Runner::reloadFiles() {
         }
     }
     for (const auto& [actor, slot] : due) {
-        Script* const script = actor.alive() ? actor.slots().get<Script>(slot) : nullptr;
-        if (script != nullptr && std::count(changed.begin(), changed.end(), script->file) > 0) {
-            call(actor, *script, "onReloaded");
+        if (Script* const script = actor.alive() ? actor.slots().get<Script>(slot) : nullptr) {
+            visit(actor, *script);
         }
     }
 }

@@ -27,8 +27,8 @@ public:
     /// Only the first part. False if the script's `awake` returns false.
     bool catchUp(Actor self, Script& script, const Argument& entry = {});
 
-    /// The slot's data has been written while it may be running.
-    void noteWrite(const Script& script);
+    /// The slot's data has been written while it may be running. That wakes it if it is suspended.
+    void noteWrite(Script& script);
 
     /// Follows the files that have changed, and tells their scripts.
     void reloadFiles();
@@ -51,6 +51,9 @@ private:
     const Program* programOf(Actor self, Script& script);
     Outcome invoke(Actor self, Script& script, const char* hook, const Argument& argument);
     void pushTable(lua_State* state, std::size_t open, const Program& program);
+    /// Between calls, suspends the script that holds on to too much.
+    void relieveMemory();
+    void forEachScript(const std::function<void(Actor, Script&)>& visit);
     static void suspend(Actor self, Script& script, std::string error, std::uint64_t code);
 
     Interpreter interpreter_;

@@ -55,6 +55,8 @@ void pushVector(lua_State* state, Vec3 vector) {
 
 Vec3 vectorAt(lua_State* state, int index) {
     luaL_checktype(state, index, LUA_TTABLE);
+    luaL_argcheck(state, lua_rawlen(state, index) == 0, index,
+                  "a point has x, y and z, and is no list");
     const auto part = [&](const char* name) {
         const bool isNumber = lua_getfield(state, index, name) == LUA_TNUMBER;
         luaL_argcheck(state, isNumber || lua_isnil(state, -1), index, "x, y and z must be numbers");

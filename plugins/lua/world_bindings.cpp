@@ -107,7 +107,15 @@ int actorsNear(lua_State* state) {
     const auto service = serviceOf<spatial::Queries>(state, "spatial");
     const Vec3 centre = vectorAt(state, 1);
     const auto radius = static_cast<float>(luaL_checknumber(state, 2));
-    const spatial::Filter filter{.with = lua_isnoneornil(state, 3) ? 0 : idOf(textAt(state, 3))};
+    const std::string_view component = optionalTextAt(state, 3);
+    if (Datum unused; !component.empty()) {
+        const Result known =
+            Interpreter::of(state).caller().self.fields().read(component, {}, unused);
+        if (known.status() == GRAFT_ERROR_UNKNOWN_TYPE) {
+            return outcomeOf(state, known, component);
+        }
+    }
+    const spatial::Filter filter{.with = component.empty() ? 0 : idOf(component)};
     std::vector<spatial::Found> found(
         service.call(&spatial::Queries::inRadius, centre, radius, filter, nullptr, 0));
     Interpreter::of(state).charge(100 + 10 * static_cast<double>(found.size()));

@@ -160,6 +160,15 @@ void Proxy::wakeNeighbours() {
     }
 }
 
+void Proxy::setCarrier(GraftActor carrier) {
+    if (std::exchange(carrier_, carrier) != carrier) {
+        for (b2Fixture* fixture : fixtures_) {
+            fixture->Refilter();
+        }
+        moved_ = true;
+    }
+}
+
 void Proxy::beginStep() {
     centreBefore_ = body_->GetWorldCenter();
     angleBefore_ = body_->GetAngle();
@@ -197,9 +206,18 @@ void Proxy::write(Actor actor, Body& body, core::Transform& local, const core::P
         local.rotation.z = std::remainder(local.rotation.z + turn, 360.0F);
     }
     if (parent != nullptr && parent->actor) {
-        local.position =
-            core::intoSpace(core::worldTransform(parent->actor.in(actor.world())), position);
+        // Only its own travel. Where the parent has moved too, the next step finds it carried
+        // along.
+        const core::Transform space = core::worldTransform(parent->actor.in(actor.world()));
+        local.position += core::intoSpace(space, position) - core::intoSpace(space, pose_.position);
+        const float angle = pose_.rotation.z + turn;
         pose_ = core::worldTransform(actor);
+        constexpr float rounding = 1e-3F;
+        if (core::length(pose_.position - position) > rounding ||
+            std::abs(radiansOf(pose_.rotation.z - angle)) > rounding) {
+            pose_.position = position;
+            pose_.rotation.z = angle;
+        }
     } else {
         local.position = {position.x, position.y, local.position.z};
         pose_ = local;

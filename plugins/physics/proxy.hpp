@@ -39,6 +39,13 @@ public:
     /// Takes values that have no problem.
     void read(const Body& body, const core::Transform& pose);
 
+    /// The body that it is a part of, or zero. The parts of one body do not meet.
+    void setCarrier(GraftActor carrier);
+    bool isOneWith(const Proxy& other) const {
+        return (carrier_ != 0 ? carrier_ : actor_) ==
+               (other.carrier_ != 0 ? other.carrier_ : other.actor_);
+    }
+
     /// Around a step. The second writes the Body and the Transform.
     void beginStep();
     void write(Actor actor, Body& body, core::Transform& local, const core::Parent* parent);
@@ -66,6 +73,7 @@ private:
 
     b2World* world_;
     GraftActor actor_;
+    GraftActor carrier_ = 0;
     b2Body* body_ = nullptr;
     std::vector<b2Fixture*> fixtures_;
     Body known_;

@@ -31,6 +31,24 @@ private:
     RayHit hit_;
 };
 
+/// A child that is not dynamic is a part of the moving body above it, if there is one.
+GraftActor carrierOf(Actor actor) {
+    constexpr int mostLevels = 256;
+    GraftActor carrier = 0;
+    const Body* body = actor.get<Body>();
+    for (int level = 0; level < mostLevels && (body == nullptr || body->motion != Motion::dynamic);
+         ++level) {
+        const auto* parent = actor.get<core::Parent>();
+        if (parent == nullptr) {
+            break;
+        }
+        actor = parent->actor.in(actor.world());
+        body = actor.get<Body>();
+        carrier = body != nullptr && body->motion != Motion::fixed ? actor.handle() : carrier;
+    }
+    return carrier;
+}
+
 void noteChangeOf(Actor actor) {
     actor.world().resource<Physics>()->simulation().noteChange(actor);
 }
@@ -49,6 +67,7 @@ void Body::onChanged(Actor self, const Change& change) {
 
 Simulation::Simulation() {
     world_.SetContactListener(&finder_);
+    world_.SetContactFilter(&finder_);
 }
 
 void Simulation::step(World world, float dt, std::vector<Touch>& touches) {
@@ -87,7 +106,8 @@ void Simulation::mirrorAll(World world) {
     world.each([&](Actor actor, const Body& body, const core::Transform* local,
                    const core::Parent* parent) {
         if (local != nullptr) {
-            mirror(actor, body, parent != nullptr ? core::worldTransform(actor) : *local);
+            mirror(actor, body, parent != nullptr ? core::worldTransform(actor) : *local,
+                   parent != nullptr ? carrierOf(actor) : 0);
         }
     });
     std::erase_if(proxies_, [&](const auto& entry) { return entry.second.met != passes_; });
@@ -95,7 +115,8 @@ void Simulation::mirrorAll(World world) {
     allChanged_ = false;
 }
 
-void Simulation::mirror(Actor actor, const Body& body, const core::Transform& pose) {
+void Simulation::mirror(Actor actor, const Body& body, const core::Transform& pose,
+                        GraftActor carrier) {
     auto proxy = proxies_.find(actor.handle());
     const bool isNear =
         std::abs(pose.position.x) <= farthest && std::abs(pose.position.y) <= farthest;
@@ -111,6 +132,7 @@ void Simulation::mirror(Actor actor, const Body& body, const core::Transform& po
         proxy = proxies_.try_emplace(actor.handle(), world_, actor.handle()).first;
         proxy->second.read(body, pose);
     }
+    proxy->second.setCarrier(carrier);
     proxy->second.met = passes_;
 }
 
@@ -153,7 +175,7 @@ RayHit Simulation::castRay(World world, Vec3 from, Vec3 to, const RayFilter& fil
     for (; !changed_.empty(); changed_.pop_back()) {
         const Actor actor(world.context(), changed_.back());
         if (actor.live() && actor.enabled<Body>()) {
-            mirror(actor, *actor.get<Body>(), core::worldTransform(actor));
+            mirror(actor, *actor.get<Body>(), core::worldTransform(actor), carrierOf(actor));
         }
     }
     const float length = (toBox2d(to) - toBox2d(from)).Length();

@@ -21,7 +21,7 @@ public:
 
 private:
     void mirrorAll(World world);
-    void mirror(Actor actor, const Body& body, const core::Transform& pose);
+    void mirror(Actor actor, const Body& body, const core::Transform& pose, GraftActor carrier);
     void applySettings(World world);
     void writeBack(World world);
 

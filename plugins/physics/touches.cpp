@@ -18,7 +18,7 @@ bool canMeet(b2Fixture& one, b2Fixture& other) {
     const Collider& a = first.colliders()[Proxy::indexOf(one)];
     const Collider& b = second.colliders()[Proxy::indexOf(other)];
     const bool isScenery = first.motion() == Motion::fixed && second.motion() == Motion::fixed;
-    return &first != &second && (a.groups & b.mask) != 0 && (b.groups & a.mask) != 0 &&
+    return !first.isOneWith(second) && (a.groups & b.mask) != 0 && (b.groups & a.mask) != 0 &&
            (a.trigger || b.trigger || !isScenery);
 }
 
@@ -109,6 +109,11 @@ bool comesBefore(const Touch& one, const Touch& other) {
 void TouchFinder::beginStep(float dt) {
     dt_ = dt;
     found_.clear();
+}
+
+bool TouchFinder::ShouldCollide(b2Fixture* one, b2Fixture* other) {
+    return !Proxy::of(*one).isOneWith(Proxy::of(*other)) &&
+           b2ContactFilter::ShouldCollide(one, other);
 }
 
 void TouchFinder::PreSolve(b2Contact* contact, const b2Manifold* /*before*/) {

@@ -30,7 +30,7 @@ struct Touch {
 GRAFT_TYPE(Touch, "physics.Touch", first, second, firstCollider, secondCollider, trigger, point,
            normal, depth);
 
-class TouchFinder final : public b2ContactListener {
+class TouchFinder final : public b2ContactListener, public b2ContactFilter {
 public:
     void beginStep(float dt);
 
@@ -38,6 +38,7 @@ public:
     void report(World world, Proxies& proxies, std::vector<Touch>& touches);
 
 private:
+    bool ShouldCollide(b2Fixture* one, b2Fixture* other) override;
     void PreSolve(b2Contact* contact, const b2Manifold* before) override;
     void PostSolve(b2Contact* contact, const b2ContactImpulse* impulse) override;
 

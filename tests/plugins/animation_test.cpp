@@ -57,7 +57,7 @@ TEST_F(Animation, WritesAnyNumericFieldWithItsEasing) {
                         get(x, "w.Stats", "bag[0].weight"));
     }
     EXPECT_EQ(poses, (Trace{"10.0 2 5.0", "32.0 4 5.0", "54.0 5 9.0", "64.0 7 9.0", "64.0 7 9.0"}));
-    EXPECT_EQ(get(x, "animation.Animator", "playing"), "false");
+    EXPECT_EQ(get(x, "animation.Animator", "finished"), "true");
 }
 
 TEST_F(Animation, EachMarkerFiresOnceAlsoWhereAFrameEndsOnIt) {
@@ -139,6 +139,34 @@ TEST_F(Animation, FollowsItsFileAndKeepsTheOldClipForOneWithAMistake) {
     reload("animation");
     EXPECT_EQ(after(1), "");
     EXPECT_EQ(hpOf(x), 8);
+}
+
+TEST_F(Animation, OneThatHasFinishedGoesOnInReverseOrWithAnotherClip) {
+    asset("wave.json", R"({"duration": 1, "markers": [{"time": 0, "name": "hello"}]})");
+    const Actor x = play({.clip = "walk.json"});
+    after(6);
+    set(x.handle(), "animation.Animator", "speed", "-1");
+    EXPECT_EQ(after(6), "right left begin");
+    set(x.handle(), "animation.Animator", "", R"({"clip": "wave.json", "speed": 1})");
+    EXPECT_EQ(after(6), "hello");
+    set(x.handle(), "animation.Animator", "", R"({"time": 0, "begun": ""})");
+    EXPECT_EQ(after(6), "hello");
+}
+
+TEST_F(Animation, AClipThatIsShortenedToBeforeItsTimeStillEnds) {
+    play({.clip = "walk.json"});
+    after(3);
+    asset("walk.json", R"({"markers": [{"time": 0.5, "name": "end"}]})");
+    EXPECT_EQ(after(3), "reloaded walk.json end");
+}
+
+TEST_F(Animation, ATrackWhoseValuesAreRefusedIsLoggedOnce) {
+    asset(
+        "low.json",
+        R"({"tracks": [{"component": "w.Stats", "field": "level", "keys": [[0, 300], [9, 900]]}]})");
+    play({.clip = "low.json"});
+    step(20);
+    EXPECT_EQ(trace().size(), 1U);
 }
 
 TEST_F(Animation, NamesTheActorAndTheFieldOfABadValue) {

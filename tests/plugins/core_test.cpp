@@ -73,6 +73,18 @@ TEST_F(Core, RefusesACycleAndKeepsTheParent) {
     EXPECT_FALSE(root.has<Parent>());
 }
 
+TEST_F(Core, OneEditOfASceneMaySwapParentAndChild) {
+    const auto level = [](const std::string& a, const std::string& b) {
+        return R"({"actors": [{"name": "a", "components": {"core.Transform": {})" + a +
+               R"(}}, {"name": "b", "components": {"core.Transform": {})" + b + "}}]}";
+    };
+    must(world().loadSceneText(level("", R"(, "core.Parent": {"actor": "a"})"), "level"));
+    must(world().reloadSceneText(level(R"(, "core.Parent": {"actor": "b"})", ""), "level"));
+    ASSERT_TRUE(engine().find("a").has<Parent>());
+    EXPECT_EQ(engine().find("a").get<Parent>()->actor, ActorRef(engine().find("b")));
+    EXPECT_FALSE(engine().find("b").has<Parent>());
+}
+
 TEST_F(Core, BreaksACycleThatAPlainWriteHasMade) {
     const Actor a = child("a", {});
     const Actor b = child("b", a);

@@ -60,6 +60,32 @@ TEST_F(LuaLimits, MemoryIsLimitedAndFreeAgainAfterwards) {
     EXPECT_EQ(logOf("for _ = 1, 100 do local s = ('x'):rep(1 << 18) end print('done')"), "done");
 }
 
+TEST_F(LuaLimits, ASlowLeakSuspendsTheScriptThatHasItAndNoOther) {
+    engine().resource<lua::Limits>()->mebibytes = 2;
+    asset("busy.lua",
+          "function update() for i = 1, 3000 do local _ = { i } end "
+          "world.set('w.Tally', 'count', world.get('w.Tally', 'count') + 1) end");
+    scene(R"({"name": "other", "components": {"lua.Scripts": "busy.lua"}})");
+    run("local kept = {} function update() for i = 1, 300 do kept[#kept + 1] = { i } end end");
+    step(200);
+    EXPECT_EQ(trace(),
+              Trace{"x: a.lua: its local variables have filled the scripts' memory; see "
+                    "lua.Limits; this script is suspended until its file or its data changes"});
+    EXPECT_EQ(host::toJson(must(world().getResource("w.Tally", "count"))), "200");
+    asset("a.lua", "function update() print('mended') end");
+    step();
+    EXPECT_EQ(trace(), (Trace{"reloaded a.lua", "mended"}));
+}
+
+TEST_F(LuaLimits, EverydayPatternsAreCheap) {
+    EXPECT_EQ(logOf(R"lua(
+        local row = "iron sword of the northern wastes, 12, 340, rare, heavy, a long note"
+        local pairs = 0
+        for _ in ("alpha = beta "):rep(200):gmatch("(%w+)%s*=%s*([%w_-]+)") do pairs = pairs + 1 end
+        print(pairs, select(2, row:match("^(.-),%s*(%d+),%s*(%d+),%s*(%a+),%s*(.-),%s*(.+)$"))))lua"),
+              "200 12 340 rare heavy a long note");
+}
+
 TEST_F(LuaLimits, DataIsLimitedToo) {
     EXPECT_TRUE(contains(logOf("local s = ('x'):rep(1 << 20) for i = 1, 1000 do data[i] = s end"),
                          "data has more than 65,536 values or 4 MiB of text"));

@@ -148,12 +148,56 @@ end)";
     step();
     reload("lua");
     step();
-    EXPECT_EQ(trace(), (Trace{"x: a.lua:3: attempt to concatenate a nil value (field 'label') (in "
-                              "update); this script is suspended until its file changes",
-                              "sound 1", "sound 2"}));
+    EXPECT_EQ(trace(),
+              (Trace{"x: a.lua:3: attempt to concatenate a nil value (field 'label') (in "
+                     "update); this script is suspended until its file or its data changes",
+                     "sound 1", "sound 2"}));
     asset("a.lua", "data = { label = 'mended ' }\n" + source);
     step();
     EXPECT_EQ(trace(), (Trace{"reloaded a.lua", "mended 1", "sound 3"}));
+}
+
+TEST_F(Lua, AWriteToASuspendedSlotWakesIt) {
+    const Actor x = run("function update() print(data.count + 1) end");
+    step();
+    EXPECT_TRUE(contains(trace().at(0), "suspended"));
+    set(x.handle(), "@1", "data", R"({"count": {"int64": 4}})");
+    step();
+    EXPECT_EQ(trace(), Trace{"5"});
+}
+
+TEST_F(Lua, ANewDefaultReachesIntoTablesButNoListIsFilledUpAgain) {
+    run("data = { gun = { rate = 1 }, queue = { 7, 8 } } "
+        "function start() data.gun.rate = 5 table.remove(data.queue) end");
+    asset("a.lua",
+          "data = { gun = { rate = 1, spread = 2 }, queue = { 7, 8 } } "
+          "function update() print(data.gun.rate, data.gun.spread, #data.queue) end");
+    step();
+    EXPECT_EQ(trace(), (Trace{"reloaded a.lua", "5 2 1"}));
+}
+
+TEST_F(Lua, ASceneEditThatNamesAMissingScriptWaitsWholeUntilThatIsThere) {
+    const auto level = [&](const std::string& actors) {
+        writeText(directory() / "level.json", R"({"actors": [)" + actors + "]}");
+    };
+    asset("a.lua", "");
+    level(R"({"name": "x", "components": {"lua.Scripts": "a.lua", "w.Stats": {"hp": 1}}})");
+    must(world().loadScene(directory() / "level.json"));
+    runtime().watch();
+    level(R"({"name": "x", "components": {"lua.Scripts": "b.lua", "w.Stats": {"hp": 22}}})");
+    runtime().applyChanges();
+    EXPECT_TRUE(contains(hostLog(), "there is no asset \"b.lua\""));
+    EXPECT_EQ(get(named("x"), "w.Stats", "hp"), "1.0");
+    writeText(directory() / "b.lua", "function start() print('b') end");
+    runtime().applyChanges();
+    EXPECT_EQ(get(named("x"), "w.Stats", "hp"), "22.0");
+    step();
+    EXPECT_EQ(trace(), Trace{"b"});
+
+    level(R"({"components": {"lua.Scripts": "c.lua"}})");
+    runtime().applyChanges();
+    EXPECT_TRUE(contains(hostLog(), "there is no asset \"c.lua\""));
+    EXPECT_TRUE(world().find("x"));
 }
 
 TEST_F(Lua, AMendedScriptCatchesUpWithItsActor) {

@@ -91,6 +91,8 @@ TEST_F(LuaWorld, AsksTheIndex) {
     scene(
         R"({"name": "near", "components": {"core.Transform": {}, "spatial.SpatialIndexed": {}}})");
     EXPECT_EQ(logOf("print(world.near({ x = 1 }, 2)[1], #world.near({ x = 3 }, 2))"), "near 0");
+    EXPECT_TRUE(contains(logOf("world.near({}, 2, 'w.Stast')"), "w.Stast"));
+    EXPECT_TRUE(contains(logOf("world.near({ 1, 2 }, 2)"), "is no list"));
 }
 
 TEST_F(LuaWorld, TablesAndRandomNumbersGoTheSameWayInEveryRun) {

@@ -222,6 +222,29 @@ TEST_F(Physics, AChildFallsInTheWorldAndAColliderFollowsItsScale) {
     EXPECT_TRUE(isNear(placeOf(inside), {0.5F, 0, 0}, 0.02F));
 }
 
+TEST_F(Physics, AChildIsCarriedByItsParentAndMovesOnTopOfThat) {
+    const Actor cart =
+        make("cart", Transform{}, Body{.motion = Motion::kinematic, .velocity = {1, 0, 0}});
+    const Actor blade = body(
+        "blade", {},
+        {.motion = Motion::kinematic, .colliders = {Part{}}, .velocity = {0, 2, 0}, .spin = 90});
+    must(blade.add(core::Parent{cart}));
+    frames(60);
+    EXPECT_TRUE(isNear(placeOf(blade), {0, 2, 0}, 0.01F));
+    EXPECT_TRUE(isNear(blade.get<core::Parent>()->world.position, {1, 2, 0}, 0.01F));
+    EXPECT_NEAR(blade.get<Transform>()->rotation.z, 90, 0.1);
+    EXPECT_EQ(physics::castRay(engine(), {1, 9, 0}, {1, 0, 0}).actor, ActorRef(blade));
+}
+
+TEST_F(Physics, AChildThatIsNotDynamicDoesNotMeetTheBodyThatCarriesIt) {
+    floor();
+    const Actor wearer = ball({0, 0.5F, 0});
+    must(body("hat", {0.1F, 0.6F, 0}, {.colliders = {Part{}}}).add(core::Parent{wearer}));
+    frames(120);
+    EXPECT_EQ(trace("hat"), Trace{});
+    EXPECT_TRUE(isNear(placeOf(wearer), {0, 0.5F, 0}, 0.02F));
+}
+
 TEST_F(Physics, ARayGivesTheFirstColliderThatItsFilterAdmits) {
     const Actor ground = floor();
     const Actor gate = zone({0, 6, 0});

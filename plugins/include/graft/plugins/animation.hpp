@@ -17,15 +17,17 @@ struct Animator {
     Repeat repeat = Repeat::once;
     /// Below zero it plays backward. Going back and forth changes its sign.
     float speed = 1;
-    /// It becomes false at the end of a clip that is played once.
+    /// False holds it.
     bool playing = true;
     /// Seconds into the clip. Writing it jumps there, past any markers.
     double time = 0;
     /// The clip that has begun to play. If `clip` becomes another, that starts from its beginning.
     std::string begun{};
+    /// The plugin sets it while a clip that is played once rests at its end.
+    bool finished = false;
 
     bool validate(Actor self) const;
 };
-GRAFT_TYPE(Animator, "animation.Animator", clip, repeat, speed, playing, time, begun);
+GRAFT_TYPE(Animator, "animation.Animator", clip, repeat, speed, playing, time, begun, finished);
 
 }  // namespace graft::animation

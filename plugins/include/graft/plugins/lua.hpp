@@ -27,7 +27,8 @@ struct Script {
     std::string file{};
     Data data{};
 
-    /// While this is not empty, the slot is suspended. A change of the file wakes it.
+    /// While this is not empty, the slot is suspended. A change of the file wakes it, and so
+    /// does any notified write to the slot.
     std::string error{};
 
     /// The rest is the plugin's own: a digest of the code that failed; what the host has told the

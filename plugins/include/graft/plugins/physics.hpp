@@ -100,8 +100,8 @@ struct Queries {
 };
 GRAFT_SERVICE(Queries, "physics.Queries", 1);
 
-/// The first collider on the way, but for those that it starts in. It sees plain writes from the
-/// next fixed step on, and all else at once.
+/// The first collider on the way, but for those that it starts in. It sees a body once that runs,
+/// and notified writes to its actor at once. It sees all else from the next fixed step on.
 inline RayHit castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter = {}) {
     return world.service<Queries>().call(&Queries::castRay, from, to, filter);
 }
