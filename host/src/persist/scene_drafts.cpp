@@ -37,6 +37,36 @@ void SceneDrafts::fill() {
             entry.check(world_->errors().status(
                 world_->drafts().provide(drafts_[i], {part.type, part.value.data()})));
         }
+        leaveOut(entry["without"], drafts_[i], recipe.without);
+        for (const TypeIndex type : recipe.disabled) {
+            if (const Cell cell = world_->storage().find(drafts_[i], type)) {
+                cell.state().switchedOff = true;
+            }
+        }
+    }
+}
+
+void SceneDrafts::leaveOut(Node names, GraftActor draft,
+                           const std::vector<TypeIndex>& types) const {
+    if (types.empty()) {
+        return;
+    }
+    const Invoker::Scope scope(world_->invoker());  // Destructors are plugin code too.
+    for (const TypeIndex type : types) {
+        names.check(world_->errors().status(world_->requirements().checkAttachable(type)));
+        world_->storage().erase(draft, type);
+    }
+    world_->storage().forEachComponent(draft, [&](Cell cell) {
+        names.check(world_->errors().status(world_->requirements().checkNeeds(draft, cell.type())));
+    });
+}
+
+void SceneDrafts::validate() const {
+    for (std::size_t i = 0; scene_->root() && i < drafts_.size(); ++i) {
+        const Node entry = scene_->root().at(*entries_[i]);
+        world_->storage().forEachComponent(drafts_[i], [&](Cell cell) {
+            entry.check(world_->invoker().validate(drafts_[i], cell.type(), cell.value()));
+        });
     }
 }
 

@@ -23,6 +23,9 @@ public:
     /// the Reading.
     void fill();
 
+    /// Asks the `validate` hooks now, which `commit` would do one actor at a time.
+    void validate() const;
+
     /// Adds the scene's prefabs to the World.
     Status definePrefabs();
 
@@ -31,6 +34,7 @@ public:
 
 private:
     void checkLayers() const;
+    void leaveOut(Node names, GraftActor draft, const std::vector<TypeIndex>& types) const;
 
     Dispatcher* world_;
     const Scene* scene_;

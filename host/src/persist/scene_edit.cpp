@@ -1,6 +1,7 @@
 #include "persist/scene_edit.hpp"
 
 #include "persist/by_name.hpp"
+#include "persist/edited_fields.hpp"
 #include "persist/scene_drafts.hpp"
 #include "persist/scene_loader.hpp"
 #include "persist/scene_matching.hpp"
@@ -14,40 +15,6 @@ namespace {
 
 using Part = SceneValues::Part;
 using Recipe = SceneValues::Recipe;
-
-/// One struct, as a text of the scene makes it.
-struct Wording {
-    Wording part(const Field& field) const {
-        return {value->find(field.name), text != nullptr ? text->find(field.name) : nullptr};
-    }
-
-    const Value* value;
-    /// What its own entry spells out of it. Null if nothing.
-    const Value* text;
-};
-
-/// Calls `write(path, value)` for each field that differs. It looks into nested structs, so that an
-/// edit of one coordinate leaves the others to the game. The old text is read with today's
-/// defaults, which the World may never have had, so a field that is spelled out anew is compared
-/// with `live`.
-template <class Write>
-void forEachEdited(const Type& type, Wording before, Wording after, const Value& live,
-                   const std::string& prefix, Write write) {
-    for (const Field& field : type.fields) {
-        const Wording old = before.part(field);
-        const Wording next = after.part(field);
-        const Value* now = live.find(field.name);
-        if (old.value == nullptr || next.value == nullptr || now == nullptr) {
-            continue;
-        }
-        if (const Type& inner = neutralOf(*field.type); inner.kind == Kind::structure) {
-            forEachEdited(inner, old, next, *now, concat(prefix, field.name, "."), write);
-        } else if (*old.value != *next.value ||
-                   (old.text == nullptr && next.text != nullptr && *now != *next.value)) {
-            write(prefix + field.name, *next.value);
-        }
-    }
-}
 
 /// The scene as one of its texts has it.
 struct Edition {
@@ -97,6 +64,10 @@ public:
         }
         oldResources_.parts = before_->values.resources(SceneValues::Base::defaults);
         resources_.parts = after_->values.resources(SceneValues::Base::defaults);
+        drafts_.validate();
+        for (auto kept = kept_.begin(); after_->reading.status() && kept != kept_.end(); ++kept) {
+            validate(*kept);
+        }
     }
 
     void apply() {
@@ -110,6 +81,9 @@ public:
             const std::size_t changesBefore = changes_;
             editActor(kept);
             edited += changes_ != changesBefore ? 1U : 0U;
+        }
+        for (const std::function<Status()>& change : secondTries_) {
+            warnUnless(change());
         }
         world_->teardown().destroyAll({doomed_.begin(), doomed_.end()});
         world_->environment().logger.write(
@@ -141,6 +115,39 @@ private:
         warnUnless(status);
     }
 
+    /// A value may be refused for the sake of another that the edit has not reached yet.
+    Status tryTwice(const std::function<Status()>& change) {
+        Status status = change();
+        if (!status && (status.error().code == GRAFT_ERROR_BAD_VALUE ||
+                        status.error().code == GRAFT_ERROR_AWAKE_FAILED)) {
+            secondTries_.push_back(change);
+            return {};
+        }
+        return status;
+    }
+
+    /// Those new values whose verdict cannot depend on the rest of the edit: they refer to no
+    /// actor, and theirs keeps its components.
+    void validate(const Kept& kept) const {
+        const std::vector<TypeIndex> types = typesOf(kept.old, kept.next);
+        if (!std::ranges::all_of(types, [&](TypeIndex type) {
+                return gives(kept.old, type) == gives(kept.next, type);
+            })) {
+            return;
+        }
+        for (const Part& part : kept.next.parts) {
+            const Type& type = catalog().type(part.type).prototype->type();
+            const Node text = kept.entry["components"][type.name];
+            const Value* old = kept.oldEntry["components"][type.name].value();
+            if (text && (old == nullptr || *old != *text.value()) && has(kept.actor, part.type) &&
+                std::ranges::none_of(type.fields, [](const Field& field) {
+                    return field.type->kind == Kind::actor;
+                })) {
+                text.check(world_->invoker().validate(kept.actor, part.type, part.value.data()));
+            }
+        }
+    }
+
     /// The types that either mentions.
     static std::vector<TypeIndex> typesOf(const Recipe& old, const Recipe& next) {
         std::vector<TypeIndex> types;
@@ -151,7 +158,22 @@ private:
                 }
             }
         }
+        for (const Recipe* recipe : {&next, &old}) {
+            std::ranges::copy_if(recipe->without, std::back_inserter(types),
+                                 [&](TypeIndex type) { return !lists(types, type); });
+        }
         return types;
+    }
+
+    static bool lists(const std::vector<TypeIndex>& types, TypeIndex type) {
+        return std::ranges::count(types, type) != 0;
+    }
+
+    /// Whether an actor that is made from it has the component.
+    bool gives(const Recipe& recipe, TypeIndex type) const {
+        return (catalog().archetype(recipe.archetype).declares(type) ||
+                recipe.find(type) != nullptr) &&
+               !lists(recipe.without, type);
     }
 
     /// `texts` are the old and the new object that has it by its name.
@@ -217,22 +239,35 @@ private:
         const GraftActor actor = kept.actor;
         std::vector<TypeIndex> moving;
         for (const TypeIndex type : typesOf(kept.old, kept.next)) {
-            const bool declared = catalog().archetype(kept.next.archetype).declares(type);
-            const bool wanted = declared || kept.next.find(type) != nullptr;
+            const bool wanted = gives(kept.next, type);
             if (has(actor, type) && wanted) {
                 editFields(world_->storage().find(actor, type), kept.old, kept.next,
                            {kept.oldEntry["components"], kept.entry["components"]},
                            [&](std::string_view name, std::string_view path, const Value& value) {
-                               return has(actor, type)
-                                          ? writeComponent(*world_, actor, name, path, value)
-                                          : Status();
+                               return tryTwice([=, this, field = std::string(path)] {
+                                   return has(actor, type)
+                                              ? writeComponent(*world_, actor, name, field, value)
+                                              : Status();
+                               });
                            });
-            } else if (wanted ? !declared && kept.old.find(type) == nullptr : has(actor, type)) {
+            } else if (wanted ? !gives(kept.old, type) : has(actor, type)) {
                 moving.push_back(type);
             }
         }
         addAndRemove(kept, std::move(moving));
+        editSwitches(kept);
         editPlace(kept);
+    }
+
+    void editSwitches(const Kept& kept) {
+        for (const bool on : {true, false}) {
+            for (const TypeIndex type : (on ? kept.old : kept.next).disabled) {
+                if (!lists((on ? kept.next : kept.old).disabled, type) && has(kept.actor, type)) {
+                    note(outcomeFor(*world_, kept.actor,
+                                    world_->activity().setEnabled(kept.actor, type, on)));
+                }
+            }
+        }
     }
 
     /// In rounds, since one may require another.
@@ -240,10 +275,13 @@ private:
         Status refusal;
         const auto attempt = [&](TypeIndex type) {
             const Part* part = kept.next.find(type);
-            const Status status = outcomeFor(
-                *world_, kept.actor,
-                part != nullptr ? world_->edits().add(kept.actor, type, part->value.data())
-                                : world_->edits().remove(kept.actor, type));
+            const void* value = part != nullptr ? part->value.data() : nullptr;
+            const Status status =
+                tryTwice([=, this, actor = kept.actor, adds = gives(kept.next, type)] {
+                    return outcomeFor(*world_, actor,
+                                      adds ? world_->edits().add(actor, type, value)
+                                           : world_->edits().remove(actor, type));
+                });
             const bool waits = !status && (status.error().code == GRAFT_ERROR_MISSING_REQUIREMENT ||
                                            status.error().code == GRAFT_ERROR_STILL_REQUIRED);
             waits ? void(refusal = status) : note(status);
@@ -288,6 +326,7 @@ private:
     SceneDrafts drafts_;
     std::vector<Kept> kept_;
     std::set<GraftActor> doomed_;
+    std::vector<std::function<Status()>> secondTries_;
     Recipe oldResources_;
     Recipe resources_;
     std::size_t changes_ = 0;

@@ -54,12 +54,16 @@ Scene::Scene(Reading& reading) : root_(reading.root()) {
 
 void Scene::readActor(Node entry) {
     checkIsObject(entry);
-    entry.allow({"id", "name", "archetype", "layer", "active", "components", "data"});
+    entry.allow({"id", "name", "archetype", "layer", "active", "components", "disabled", "without",
+                 "data"});
     for (const std::string_view key : {"name", "archetype", "layer"}) {
         entry[key].text();
     }
     entry["active"].flag();
     entry["components"].members();
+    for (const std::string_view key : {"disabled", "without"}) {
+        entry[key].forEach([](Node name) { name.text(); });
+    }
     const std::string_view id = entry["id"].text();
     if (!id.empty() && !byId_.emplace(id, actors_.size()).second) {
         entry["id"].fail(GRAFT_ERROR_DUPLICATE, "actors[", *byId_[id], "] has the id \"", id,

@@ -62,7 +62,26 @@ ArchetypeIndex SceneValues::archetypeOf(Node name) const {
 SceneValues::Recipe SceneValues::actor(Node entry) {
     Recipe made = recipe(entry);
     checkRules(entry, made);
+    made.disabled = componentsNamed(entry["disabled"], made);
+    made.without = componentsNamed(entry["without"], made);
     return made;
+}
+
+std::vector<TypeIndex> SceneValues::componentsNamed(Node names, const Recipe& recipe) const {
+    std::vector<TypeIndex> types;
+    names.forEach([&](Node name) {
+        const Result<TypeIndex> type = typeNamed(Role::component, name.text());
+        if (!name.check(type)) {
+            return;
+        }
+        if (!catalog_->archetype(recipe.archetype).declares(*type) &&
+            recipe.find(*type) == nullptr) {
+            name.fail(GRAFT_ERROR_ABSENT, "the actor has no ", name.text());
+        } else if (std::ranges::count(types, *type) == 0) {
+            types.push_back(*type);
+        }
+    });
+    return types;
 }
 
 const std::map<std::string_view, SceneValues::Recipe>& SceneValues::prefabs() {

@@ -28,6 +28,9 @@ public:
         ArchetypeIndex archetype = emptyArchetype;
         /// Those components that it or its prefabs mention, in that order.
         std::vector<Part> parts{};
+        /// An actor's components that are switched off, and those that are left out.
+        std::vector<TypeIndex> disabled{};
+        std::vector<TypeIndex> without{};
     };
 
     /// `actors` are those of the scene's entries, for references. They are not read before a recipe
@@ -52,6 +55,7 @@ private:
     void addComponent(Node content, std::string_view name, Recipe& recipe);
     void decode(Node content, Part& part) const;
     void checkRules(Node entry, const Recipe& recipe) const;
+    std::vector<TypeIndex> componentsNamed(Node names, const Recipe& recipe) const;
     Result<TypeIndex> typeNamed(Role role, std::string_view name) const;
 
     Dispatcher* world_;

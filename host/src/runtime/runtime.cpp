@@ -90,6 +90,11 @@ private:
         submit([names](Loader& loader) { return loader.supply(names); });
     }
 
+    /// Of builds and assets, either of which a refused scene may have been waiting for.
+    std::uint64_t countChanges() const {
+        return installation_.countBuilds() + environment_.assets.revision();
+    }
+
     World& addWorld() {
         return worlds_.emplace_back(std::make_unique<WorldHome>(host_, installation_.addWorld()));
     }
@@ -132,7 +137,7 @@ private:
     std::vector<Request> deferred_;
     std::list<World> worlds_;
     bool watching_ = false;
-    /// How many builds there had been when the scene files were last looked at.
+    /// `countChanges` when the scene files were last looked at.
     std::uint64_t builds_ = 0;
 };
 
@@ -261,7 +266,7 @@ Status Runtime::setAsset(std::string_view name, std::string bytes) {
 void Runtime::watch() {
     state_->loader_.watch();
     state_->watching_ = true;
-    state_->builds_ = state_->installation_.countBuilds();
+    state_->builds_ = state_->countChanges();
 }
 
 Report Runtime::applyChanges() {
@@ -269,7 +274,7 @@ Report Runtime::applyChanges() {
         constexpr std::size_t assetsAtOnce = 8;  // Each costs a few system calls.
         state_->environment_.assets.refresh(state_->watching_ ? assetsAtOnce : 0);
         Report report = loader.applyWatched();
-        const std::uint64_t builds = state_->installation_.countBuilds();
+        const std::uint64_t builds = state_->countChanges();
         const bool codeChanged = std::exchange(state_->builds_, builds) != builds;
         for (auto world = state_->worlds_.begin();
              state_->watching_ && world != state_->worlds_.end(); ++world) {

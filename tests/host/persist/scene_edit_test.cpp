@@ -194,5 +194,23 @@ TEST_F(SceneEdits, CanBeAskedForWithAText) {
     EXPECT_TRUE(contains(outcome(world().reloadScene("other.json")), "unknown_scene"));
 }
 
+using Departures = TracerStage;
+
+TEST_F(Departures, OfAnActorFromItsArchetypeAreLoadedAndEdited) {
+    const auto level = [](const std::string& keys) {
+        return R"({"actors": [{"name": "x", "archetype": "t.Preset")" + keys + "}]}";
+    };
+    must(world().loadSceneText(level(R"(, "disabled": ["t.B"], "without": ["t.A"])"), "level"));
+    EXPECT_EQ(trace("x: "), (Trace{"x: B.awake", "x: created", "x: B.start", "x: B.onActivate"}));
+    must(world().reloadSceneText(level(""), "level"));
+    EXPECT_EQ(trace("onEnable"), (Trace{"x: A.onEnable", "x: B.onEnable"}));
+    must(world().reloadSceneText(level(R"(, "disabled": ["t.A"], "without": ["t.B"])"), "level"));
+    EXPECT_EQ(trace("onDisable"), (Trace{"x: B.onDisable", "x: A.onDisable"}));
+    EXPECT_EQ(must(world().components(named("x"))), std::vector<std::string_view>{"t.A"});
+
+    EXPECT_TRUE(contains(outcome(world().loadSceneText(level(R"(, "disabled": ["t.C"])"), "other")),
+                         "disabled[0]: the actor has no t.C"));
+}
+
 }  // namespace
 }  // namespace graft::test
