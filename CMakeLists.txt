@@ -9,6 +9,7 @@ option(GRAFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(GRAFT_UNITY_BUILD "Compile the sources of a folder together, which halves a cold build" ON)
 option(GRAFT_WITH_BOX2D "Build the physics plugin, if Box2D is there" ON)
 option(GRAFT_WITH_LUA "Build the lua plugin, if Lua is there" ON)
+option(GRAFT_WITH_WINDOW "Give the sandbox a window, if SDL2 and Dear ImGui are there" ON)
 
 include(GNUInstallDirs)
 

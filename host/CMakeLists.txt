@@ -41,6 +41,7 @@ add_library(graft_host STATIC
     src/schema/migration.cpp
     src/schema/numbers.cpp
     src/schema/prototype.cpp
+    src/schema/public_schema.cpp
     src/schema/risks.cpp
     src/schema/stored_view.cpp
     src/schema/type.cpp
@@ -110,6 +111,7 @@ add_library(graft_host STATIC
     src/persist/node.cpp
     src/persist/recording.cpp
     src/persist/restoration.cpp
+    src/persist/sampling.cpp
     src/persist/save_reader.cpp
     src/persist/save_writer.cpp
     src/persist/saved_holdings.cpp
@@ -160,6 +162,7 @@ add_library(graft_host STATIC
     src/runtime/replayer.cpp
     src/runtime/runtime.cpp
     src/runtime/scene_files.cpp
+    src/runtime/survey.cpp
     src/runtime/understudy.cpp
     src/runtime/world.cpp
     src/runtime/world_home.cpp

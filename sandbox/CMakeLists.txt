@@ -1,24 +1,80 @@
 find_package(CLI11 2.1 REQUIRED)
 
+if(GRAFT_WITH_WINDOW)
+    find_package(PkgConfig QUIET)
+endif()
+if(GRAFT_WITH_WINDOW AND PKG_CONFIG_FOUND)
+    # From 1.87 on, Dear ImGui takes its input in another way.
+    pkg_check_modules(GRAFT_WINDOW QUIET IMPORTED_TARGET imgui=1.86 sdl2>=2.0.22 stb fontconfig)
+endif()
+if(GRAFT_WITH_WINDOW AND GRAFT_WINDOW_FOUND)
+    set(window_sources
+        window/actor_list.cpp
+        window/build_panel.cpp
+        window/canvas.cpp
+        window/console_panel.cpp
+        window/desk.cpp
+        window/environment_panel.cpp
+        window/game_input.cpp
+        window/inspector.cpp
+        window/log_panel.cpp
+        window/notices.cpp
+        window/painter.cpp
+        window/plugins_panel.cpp
+        window/profile_panel.cpp
+        window/scalar_editor.cpp
+        window/scenery.cpp
+        window/screen.cpp
+        window/theme.cpp
+        window/toolbar.cpp
+        window/value_editor.cpp
+        window/viewport.cpp
+        window/widgets.cpp
+        window/window.cpp)
+    set(window_libraries PkgConfig::GRAFT_WINDOW)
+    set(GRAFT_HAS_WINDOW ON PARENT_SCOPE)
+else()
+    message(STATUS "Graft: without SDL2, Dear ImGui 1.86 and Fontconfig, the sandbox has no window")
+    set(window_sources no_window.cpp)
+endif()
+
 add_executable(graft-sandbox
+    build/builder.cpp
+    build/diagnostics.cpp
+    build/shell.cpp
+    build/source_watch.cpp
     check.cpp
+    chrome_trace.cpp
     command_line.cpp
     commands.cpp
+    config.cpp
     console.cpp
     console_line.cpp
+    costs.cpp
     folders.cpp
     game.cpp
     inspect.cpp
+    loop.cpp
     main.cpp
+    noting.cpp
     run.cpp
+    scene/layout.cpp
+    scene/saving.cpp
     status_line.cpp
     stop_signal.cpp
     time_commands.cpp
+    tool_commands.cpp
     trace.cpp
-    verify.cpp)
+    verify.cpp
+    ${window_sources})
 graft_unite_folders(graft-sandbox command_line.cpp)
-target_link_libraries(graft-sandbox PRIVATE Graft::host CLI11::CLI11)
+target_include_directories(graft-sandbox PRIVATE .)
+target_link_libraries(graft-sandbox PRIVATE Graft::host CLI11::CLI11 ${window_libraries})
 target_compile_definitions(graft-sandbox PRIVATE GRAFT_VERSION="${PROJECT_VERSION}")
 set_target_properties(graft-sandbox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 install(TARGETS graft-sandbox)
+
+# Where the window is built, the stand-in for it still gets the warnings and the linter.
+add_library(graft_no_window OBJECT no_window.cpp)
+target_link_libraries(graft_no_window PRIVATE Graft::host)

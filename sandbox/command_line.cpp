@@ -1,5 +1,6 @@
 #include "command_line.hpp"
 
+#include "config.hpp"
 #include "console_line.hpp"
 
 #include <CLI/CLI.hpp>
@@ -11,6 +12,9 @@ namespace {
 
 constexpr const char* examples = R"(Examples:
   graft-sandbox run build/plugins --scene level.json    play, and reload each new build
+  graft-sandbox run build --build 'ninja -C build' --source src
+                                                        also rebuild when a source is saved
+  graft-sandbox run --config graft.json                 the same from a project's file
   graft-sandbox run build/plugins --frames 600          simulate ten seconds at once
   graft-sandbox run build/plugins --headless --console  take commands from standard input
   graft-sandbox inspect build/plugins/game.so           show what a plugin registers
@@ -86,8 +90,16 @@ CLI::Option* addCount(CLI::App& app, const std::string& name, Store store,
         ->check(checkCount);
 }
 
+CLI::Option* addFile(CLI::App& app, const char* name, std::optional<std::filesystem::path>& file,
+                     const char* help) {
+    return app
+        .add_option_function<std::string>(
+            name, [&](const std::string& text) { file = text; }, help)
+        ->type_name("FILE");
+}
+
 void addGame(CLI::App& app, GameOptions& options) {
-    app.add_option("DIR", options.directories, "Directories of plugins")->required()->type_name("");
+    app.add_option("DIR", options.directories, "Directories of plugins")->type_name("");
     app.add_option("--scene", options.scenes, "A scene to start with; may be given again")
         ->type_name("FILE")
         ->allow_extra_args(false);
@@ -104,23 +116,22 @@ void addGame(CLI::App& app, GameOptions& options) {
 }
 
 void addTime(CLI::App& run, RunOptions& options) {
-    const auto addFile = [&](const char* name, std::optional<std::filesystem::path>& file,
-                             const char* help) {
-        return run
-            .add_option_function<std::string>(
-                name, [&](const std::string& text) { file = text; }, help)
-            ->type_name("FILE");
-    };
-    CLI::Option* open = addFile("--open", options.open, "Go on from a save, in place of a scene");
-    addFile("--save", options.save, "Save at the end: as text if it is *.json, or else a snapshot");
-    addFile("--record", options.record, "Record the run, so that it can be replayed");
-    addFile("--replay", options.replay,
+    CLI::Option* open =
+        addFile(run, "--open", options.open, "Go on from a save, in place of a scene");
+    addFile(run, "--save", options.save,
+            "Save at the end: as text if it is *.json, or else a snapshot");
+    addFile(run, "--record", options.record, "Record the run, so that it can be replayed");
+    addFile(run, "--replay", options.replay,
             "Play a recording, in place of a scene; fail if the game differs")
         ->excludes(open);
     CLI::Option* history =
         addCount(
-            run, "--history", [&](std::uint64_t frames) { options.history.frames = frames; },
-            "Keep this many frames, for `rewind`")
+            run, "--history",
+            [&](std::uint64_t frames) {
+                options.history.frames = frames;
+                options.historyGiven = true;
+            },
+            "Keep this many frames, for `rewind` (default 1800 with a window, or else 0)")
             ->type_name("FRAMES");
     constexpr unsigned mebibyte = 20;
     addCount(
@@ -138,10 +149,74 @@ void addTime(CLI::App& run, RunOptions& options) {
         ->needs(history);
 }
 
+void addProject(CLI::App& run, RunOptions& options, std::optional<std::filesystem::path>& config) {
+    run.add_option("--build", options.build.command,
+                   "Run this shell command whenever a source file is saved")
+        ->type_name("COMMAND");
+    run.add_option("--source", options.build.sources,
+                   "A folder of such sources; may be given again")
+        ->type_name("DIR")
+        ->allow_extra_args(false);
+    addFile(run, "--config", config,
+            "Take DIR, --scene, --assets, --build and --source from this JSON file");
+}
+
+/// Such as "1280x720".
+std::optional<std::pair<int, int>> parseSize(std::string_view text) {
+    const std::size_t cross = std::min(text.find('x'), text.size());
+    const std::uint64_t width = parseCount(text.substr(0, cross)).value_or(0);
+    const std::uint64_t height =
+        parseCount(text.substr(std::min(cross + 1, text.size()))).value_or(0);
+    constexpr std::uint64_t most = 4096;
+    return width >= WindowOptions::leastWidth && height >= WindowOptions::leastHeight &&
+                   width <= most && height <= most
+               ? std::optional(std::pair(static_cast<int>(width), static_cast<int>(height)))
+               : std::nullopt;
+}
+
+void addWindow(CLI::App& run, RunOptions& options) {
+    run.add_flag("--headless", options.headless, "Open no window");
+    run.add_option_function<std::string>(
+           "--size",
+           [&](const std::string& text) {
+               std::tie(options.window.width, options.window.height) = *parseSize(text);
+           },
+           "The window's size before its scale (default 1280x720)")
+        ->type_name("WxH")
+        ->check([](const std::string& text) {
+            return parseSize(text) ? ""
+                                   : "expected a size from 960x540 to 4096x4096, found " + text;
+        });
+    run.add_option("--scale", options.window.scale,
+                   "Enlarge the window and all in it (default: as the screen suggests)")
+        ->type_name("FACTOR")
+        ->check([](const std::string& text) {
+            const double scale = parseNumber(text).value_or(0);
+            return scale >= 1 && scale <= 4 ? "" : "expected a number from 1 to 4, found " + text;
+        });
+    addFile(run, "--screenshot", options.window.screenshot,
+            "At the end, draw the window into this PNG file; needs no display");
+    addFile(run, "--profile", options.profile, "Write a Chrome trace of every frame");
+}
+
+/// What can be checked only once the config file has been read.
+void completeRun(RunOptions& options, const std::optional<std::filesystem::path>& config) {
+    if (const host::Status read = config ? readConfig(*config, options) : host::Status(); !read) {
+        throw CLI::ValidationError("--config", read.error().message);
+    }
+    if (options.directories.empty()) {
+        throw CLI::RequiredError("DIR");
+    }
+    if (options.build.command.empty() != options.build.sources.empty()) {
+        throw CLI::ValidationError("--build and --source need each other");
+    }
+}
+
 CLI::App* addVerify(CLI::App& app, VerifyOptions& options) {
     CLI::App* verify = app.add_subcommand(
         "verify", "Run a game twice, once with a reload before every frame; fail if they differ");
     addGame(*verify, options);
+    verify->get_option("DIR")->required();
     addCount(
         *verify, "--frames", [&](std::uint64_t frames) { options.frames = frames; },
         "How many frames to compare (default 300)");
@@ -150,19 +225,18 @@ CLI::App* addVerify(CLI::App& app, VerifyOptions& options) {
     return verify;
 }
 
-CLI::App* addRun(CLI::App& app, RunOptions& options) {
+CLI::App* addRun(CLI::App& app, RunOptions& options, std::optional<std::filesystem::path>& config) {
     CLI::App* run = app.add_subcommand("run", "Run the plugins in some directories");
     addGame(*run, options);
     CLI::Option* frames = addCount(
         *run, "--frames", [&](std::uint64_t count) { options.frames = count; },
-        "Simulate N frames without waiting, and exit");
-    run->add_flag("--headless")->description("Run without a window, as this version always does");
+        "Simulate N frames with no window and without waiting, and exit");
     run->add_flag("--console", options.console,
-                  "Read commands from standard input; frames advance only on `step`")
+                  "Read commands from standard input; headless, frames advance only on `step`")
         ->excludes(frames);
     run->add_flag_callback(
         "--no-watch", [&] { options.watch = false; },
-        "Do not reload plugins and scenes whose files change");
+        "Do not build, or reload the files that change");
     run->add_flag("--strict", options.strict, "Refuse a scene that has unknown keys");
     run->add_flag("--trace", options.trace, "Print each hook call to standard error");
     run->add_option_function<std::string>(
@@ -173,6 +247,8 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
            "Threads for parallel components, this one included (default: one for each core)")
         ->type_name("N")
         ->check(checkWorkers);
+    addProject(*run, options, config);
+    addWindow(*run, options);
     addTime(*run, options);
     addSafety(*run, options);
     return run;
@@ -188,7 +264,8 @@ Request parseCommandLine(int argc, const char* const* argv) {
     app.require_subcommand(0, 1);
 
     RunOptions run;
-    const CLI::App* runCommand = addRun(app, run);
+    std::optional<std::filesystem::path> config;
+    const CLI::App* runCommand = addRun(app, run, config);
     InspectOptions inspect;
     app.add_subcommand("inspect", "Show what a plugin registers")
         ->add_option("PLUGIN", inspect.plugin, "The plugin's file")
@@ -205,6 +282,9 @@ Request parseCommandLine(int argc, const char* const* argv) {
         // Checked here, so that a misspelt subcommand is named in the error above.
         if (app.get_subcommands().empty()) {
             throw CLI::RequiredError("A subcommand, run, inspect, check or verify,");
+        }
+        if (runCommand->parsed()) {
+            completeRun(run, config);
         }
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::fine : ExitStatus::wrongCall;

@@ -1,7 +1,9 @@
 #include "commands.hpp"
 
+#include "noting.hpp"
 #include "status_line.hpp"
 #include "time_commands.hpp"
+#include "tool_commands.hpp"
 
 #include <algorithm>
 #include <array>
@@ -56,10 +58,6 @@ Reply spawn(Game& game, const Arguments& arguments) {
     const host::Result<GraftActor> actor =
         game.world().spawn({arguments.words[0], optionalWord(arguments, 1)});
     return actor ? Reply(Value::Handle{*actor}) : actor.error();
-}
-
-Reply destroy(Game& game, const Arguments& arguments) {
-    return reply(game.world().destroy(arguments.actor));
 }
 
 Reply active(Game& game, const Arguments& arguments) {
@@ -264,27 +262,27 @@ Reply help(Game& /*game*/, const Arguments& /*arguments*/) {
 }
 
 constexpr auto table = std::to_array<Command>({
-    {"spawn ARCHETYPE [NAME]", spawn},
-    {"destroy ACTOR", destroy},
-    {"active ACTOR true|false", active},
+    {"spawn ARCHETYPE [NAME]", spawn, noteSpawn},
+    {"destroy ACTOR", destroyAndNote},
+    {"active ACTOR true|false", active, noteActive},
     {"get ACTOR COMPONENT [FIELD]", get},
-    {"set ACTOR COMPONENT FIELD JSON", set},
-    {"add ACTOR COMPONENT", add},
-    {"remove ACTOR COMPONENT", remove},
-    {"enable ACTOR COMPONENT true|false", enable},
+    {"set ACTOR COMPONENT FIELD JSON", set, noteField},
+    {"add ACTOR COMPONENT", add, noteComponent},
+    {"remove ACTOR COMPONENT", remove, noteComponent},
+    {"enable ACTOR COMPONENT true|false", enable, noteComponent},
     {"send ACTOR MESSAGE [JSON]", send},
     {"emit MESSAGE [JSON]", emit},
     {"pool ARCHETYPE SIZE [grow]", pool},
     {"acquire ARCHETYPE [NAME]", acquire},
-    {"clone ACTOR [NAME]", cloneActor},
+    {"clone ACTOR [NAME]", cloneActor, noteClone},
     {"components ACTOR", components},
     {"slots ACTOR", slots},
-    {"resource TYPE [FIELD] [JSON]", resource},
+    {"resource TYPE [FIELD] [JSON]", resource, noteResource},
     {"detail ACTOR N", detail},
     {"pause true|false", pauseWorld},
     {"timescale NUMBER", timeScale},
     {"clock", readClock},
-    {"present LAYER true|false", present},
+    {"present LAYER true|false", present, noteLayer},
     {"loadscene FILE", loadScene},
     {"reloadscene FILE", reloadScene},
     {"unloadscene FILE", unloadScene},
@@ -323,6 +321,7 @@ std::span<const Command> commands() {
     static const std::vector<Command> all = [] {
         std::vector<Command> joined(timeCommands().begin(), timeCommands().end());
         joined.insert(joined.end(), table.begin(), table.end());
+        joined.insert(joined.end(), toolCommands().begin(), toolCommands().end());
         return joined;
     }();
     return all;

@@ -5,6 +5,10 @@
 
 #include <graft/host/json.hpp>
 
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
 #include <istream>
 #include <ostream>
 
@@ -78,11 +82,30 @@ Result<Value> runCommand(Game& game, const Command& command, std::string_view pl
             }
         }
     }
-    return line.empty() ? command.run(game, arguments)
-                        : misuse(command, "there is too much: " + std::string(line));
+    if (!line.empty()) {
+        return misuse(command, "there is too much: " + std::string(line));
+    }
+    Reply reply = command.run(game, arguments);
+    if (reply && command.note != nullptr) {
+        command.note(game, arguments, *reply);
+    }
+    return reply;
 }
 
-Result<Value> runLine(Game& game, std::string_view line) {
+void answerLine(Game& game, std::string_view line, std::ostream& output) {
+    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+    const Reply result =
+        runLine(game, line.substr(line.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+    const Value reply = result ? Value::Object{{"ok", true}, {"value", *result}}
+                               : Value::Object{{"ok", false},
+                                               {"error", graftStatusName(result.error().code)},
+                                               {"message", result.error().message}};
+    output << host::toJson(reply) << std::endl;
+}
+
+}  // namespace
+
+Reply runLine(Game& game, std::string_view line) {
     const Result<std::string> name = takeWord(line);
     if (!name) {
         return name.error();
@@ -97,20 +120,28 @@ Result<Value> runLine(Game& game, std::string_view line) {
                  "there is no command \"" + *name + "\"; `help` lists them"};
 }
 
-}  // namespace
-
 void runConsole(Game& game, std::istream& input, std::ostream& output) {
-    constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     for (std::string line; !stopRequested() && std::getline(input, line);) {
-        const Result<Value> result =
-            runLine(game, std::string_view(line).substr(
-                              line.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
-        const Value reply = result ? Value::Object{{"ok", true}, {"value", *result}}
-                                   : Value::Object{{"ok", false},
-                                                   {"error", graftStatusName(result.error().code)},
-                                                   {"message", result.error().message}};
-        output << host::toJson(reply) << std::endl;
+        answerLine(game, line, output);
     }
+}
+
+bool WaitingConsole::answer(Game& game, std::ostream& output) {
+    pollfd watched{STDIN_FILENO, POLLIN, 0};
+    if (::poll(&watched, 1, 0) <= 0) {
+        return true;
+    }
+    std::array<char, 1U << 16U> buffer{};
+    const ssize_t count = ::read(STDIN_FILENO, buffer.data(), buffer.size());
+    count > 0 ? pending_.append(buffer.data(), static_cast<std::size_t>(count))
+              : pending_.append(pending_.empty() ? "" : "\n");
+    std::size_t start = 0;
+    for (std::size_t end = 0; (end = pending_.find('\n', start)) != std::string::npos;
+         start = end + 1) {
+        answerLine(game, std::string_view(pending_).substr(start, end - start), output);
+    }
+    pending_.erase(0, start);
+    return count > 0;
 }
 
 }  // namespace graft::sandbox

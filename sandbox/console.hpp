@@ -6,7 +6,20 @@
 
 namespace graft::sandbox {
 
+/// Runs one command. The console and the window both come through here.
+Reply runLine(Game& game, std::string_view line);
+
 /// Answers each line of `input` with one line of JSON, until the input ends or a stop is requested.
 void runConsole(Game& game, std::istream& input, std::ostream& output);
+
+/// The same for standard input while frames run, so it never waits.
+class WaitingConsole {
+public:
+    /// Answers the lines that have come. False once the input has ended.
+    bool answer(Game& game, std::ostream& output);
+
+private:
+    std::string pending_;
+};
 
 }  // namespace graft::sandbox

@@ -1,5 +1,7 @@
 #include "game.hpp"
 
+#include "build/builder.hpp"
+
 namespace graft::sandbox {
 
 bool Game::isReplaying() const {
@@ -7,7 +9,27 @@ bool Game::isReplaying() const {
     return history.canReplay && !history.edited;
 }
 
+host::Report Game::applyChanges() {
+    host::Report report = runtime_->applyChanges();
+    if (tools_->builder != nullptr) {
+        tools_->builder->follow(report);
+    }
+    return report;
+}
+
 host::Status Game::advance() {
+    constexpr std::size_t mostKept = 300;
+    const auto start = std::chrono::steady_clock::now();
+    host::Status status = runFrame();
+    frameSeconds_.push_back(
+        std::chrono::duration<float>(std::chrono::steady_clock::now() - start).count());
+    if (frameSeconds_.size() > mostKept) {
+        frameSeconds_.pop_front();
+    }
+    return status;
+}
+
+host::Status Game::runFrame() {
     if (!isReplaying()) {
         return world().step(options_->dt);
     }
@@ -24,10 +46,13 @@ host::Status Game::play() {
     }
     const host::Result<host::World*> copy = runtime_->copyWorld(*edit_);
     play_ = copy ? *copy : nullptr;
+    held_ = held_ && !copy;
     return copy ? play_->keepHistory(options_->history) : copy.error();
 }
 
 host::Status Game::stop() {
+    held_ = held_ || isPlay();
+    playEdits_ = {};
     return play_ != nullptr
                ? runtime_->endWorld(*std::exchange(play_, nullptr))
                : host::Error{GRAFT_ERROR_WRONG_PHASE, "this is Edit; `play` begins Play"};

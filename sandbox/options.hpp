@@ -21,7 +21,33 @@ struct GameOptions {
     std::uint64_t seed = 0;
 };
 
+struct BuildOptions {
+    /// For `sh`. Empty for none.
+    std::string command;
+    /// Where it runs; empty for where the sandbox does.
+    std::filesystem::path folder;
+    std::vector<std::filesystem::path> sources;
+};
+
+struct WindowOptions {
+    /// Unless `--history` says otherwise.
+    static constexpr std::uint64_t historyFrames = 1800;
+    static constexpr int leastWidth = 960;
+    static constexpr int leastHeight = 540;
+
+    /// Before the scale.
+    int width = 1280;
+    int height = 720;
+    /// Zero means as the screen suggests.
+    float scale = 0;
+    std::optional<std::filesystem::path> screenshot;
+};
+
 struct RunOptions : GameOptions {
+    /// The window begins in Play, so that Edit is the scene as it was loaded. But a World that is
+    /// restored, recorded or saved is played itself.
+    bool playsEdit() const { return open || replay || record || save; }
+
     /// With a number of frames, time is simulated and not waited for.
     std::optional<std::uint64_t> frames;
     std::optional<std::filesystem::path> open;
@@ -29,6 +55,11 @@ struct RunOptions : GameOptions {
     std::optional<std::filesystem::path> record;
     std::optional<std::filesystem::path> replay;
     host::HistoryOptions history{.frames = 0};
+    bool historyGiven = false;
+    std::optional<std::filesystem::path> profile;
+    BuildOptions build;
+    WindowOptions window;
+    bool headless = false;
     bool watch = true;
     bool console = false;
     bool strict = false;

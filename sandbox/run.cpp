@@ -1,76 +1,56 @@
 #include "run.hpp"
 
+#include "build/builder.hpp"
+#include "chrome_trace.hpp"
 #include "console.hpp"
 #include "folders.hpp"
-#include "status_line.hpp"
+#include "loop.hpp"
 #include "stop_signal.hpp"
 #include "trace.hpp"
+#include "window.hpp"
 
 #include <graft/host/runtime.hpp>
 
 #include <algorithm>
 #include <iostream>
-#include <thread>
 
 namespace graft::sandbox {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-/// Keeps frames in step with the wall clock. After a stall it goes on, and does not race to catch
-/// up.
-class Pacer {
+/// The log of a run: standard error, and the window's panel.
+class Reporter {
 public:
-    explicit Pacer(double dt)
-        : interval_(
-              std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(dt))) {}
+    StatusLine& status() { return status_; }
+    LogBook& book() { return book_; }
+    const host::LogSink& sink() const { return sink_; }
 
-    void wait() {
-        constexpr std::chrono::milliseconds longestNap(50);
-        due_ = std::max(due_ + interval_, Clock::now());
-        while (Clock::now() < due_ && !stopRequested()) {
-            std::this_thread::sleep_until(std::min(due_, Clock::now() + longestNap));
+    void say(host::LogLevel level, const std::string& text) const { sink_({level, "graft", text}); }
+
+    /// Logs a failure.
+    template <class Outcome>
+    bool succeeded(const Outcome& outcome) const {
+        if (!outcome) {
+            say(host::LogLevel::error, outcome.error().message);
         }
+        return static_cast<bool>(outcome);
     }
 
 private:
-    Clock::duration interval_;
-    Clock::time_point due_ = Clock::now();
+    StatusLine status_;
+    LogBook book_;
+    host::LogSink sink_ = [this, print = host::standardErrorSink()](const host::LogEntry& entry) {
+        status_.clear();
+        print(entry);
+        book_.add(entry);
+    };
 };
 
-/// Returns false if a plugin faulted, or a replay went wrong.
-bool play(Game& game, StatusLine& status, const host::LogSink& log) {
-    const RunOptions& options = game.options();
-    const auto isOver = [&](std::uint64_t frames) {
-        return options.frames ? frames == *options.frames : options.replay && !game.isReplaying();
-    };
-    Pacer pacer(options.dt);
-    bool faultless = true;
-    for (std::uint64_t frames = 0; !stopRequested() && !isOver(frames); ++frames) {
-        faultless = game.runtime().applyChanges().faults.empty() && faultless;
-        const host::Status frame = game.advance();
-        faultless = frame && faultless;
-        // A fault has been logged, and the game goes on.
-        if (!frame && frame.error().code != GRAFT_ERROR_FAULT &&
-            frame.error().code != GRAFT_ERROR_EXCEPTION) {
-            log({host::LogLevel::error, "graft", frame.error().message});
-            break;
-        }
-        status.update(game.runtime(), game.world());
-        if (!options.frames && !options.replay) {
-            pacer.wait();
-        }
-    }
-    status.finish(game.runtime(), game.world());
-    return faultless && !game.hasDiverged();
-}
-
 host::Result<host::World*> makeWorld(host::Runtime& runtime, const RunOptions& options,
-                                     const host::LogSink& log) {
+                                     const Reporter& reporter) {
     if (options.open || options.replay) {
         if (!options.scenes.empty()) {
-            log({host::LogLevel::info, "graft",
-                 "the scene is not loaded, since the game is restored"});
+            reporter.say(host::LogLevel::info,
+                         "the scene is not loaded, since the game is restored");
         }
         return options.open ? runtime.openWorld(*options.open)
                             : runtime.openRecordedWorld(*options.replay);
@@ -91,59 +71,117 @@ bool anySuspended(const host::Runtime& runtime) {
     });
 }
 
-}  // namespace
+/// Null if the run is to be headless, or has to be.
+std::unique_ptr<Display> openWindowFor(Game& game, Reporter& reporter) {
+    const RunOptions& options = game.options();
+    if (options.headless || options.frames || (options.replay && !options.console)) {
+        return nullptr;
+    }
+    host::Result<std::unique_ptr<Display>> window =
+        openWindow(game, reporter.book(), Placement::onScreen);
+    if (!window) {
+        reporter.say(host::LogLevel::info, "running headless, since " + window.error().message);
+        return nullptr;
+    }
+    return std::move(*window);
+}
 
-ExitStatus run(const RunOptions& options) {
-    catchStopSignals();
-    StatusLine status;
-    const host::LogSink log = [&status,
-                               print = host::standardErrorSink()](const host::LogEntry& entry) {
-        status.clear();
-        print(entry);
-    };
-    Trace trace(std::cerr, status);
-    host::Runtime runtime(withFolders(options, {.log = log,
+/// From when the World is there to the end. `options` are the game's.
+bool runGame(Game& game, RunOptions& options, Reporter& reporter) {
+    std::unique_ptr<Display> display = openWindowFor(game, reporter);
+    const bool inWindow = display != nullptr;
+    if (!inWindow && options.window.screenshot) {
+        host::Result<std::unique_ptr<Display>> hidden =
+            openWindow(game, reporter.book(), Placement::offScreen);
+        if (!reporter.succeeded(hidden)) {
+            return false;
+        }
+        display = std::move(*hidden);
+    }
+    game.tools().display = display.get();
+    if (display && !options.historyGiven) {
+        options.history.frames = WindowOptions::historyFrames;
+    }
+    host::World& world = game.world();
+    if ((options.history.frames != 0 && !reporter.succeeded(world.keepHistory(options.history))) ||
+        (options.record && !reporter.succeeded(world.record(*options.record)))) {
+        return false;
+    }
+
+    bool fine = true;
+    if (inWindow) {
+        fine = (options.playsEdit() || reporter.succeeded(game.play())) &&
+               playInWindow(game, reporter.sink());
+    } else if (options.console) {
+        runConsole(game, std::cin, std::cout);
+    } else {
+        fine = playHeadless(game, reporter.status(), reporter.sink());
+    }
+    fine = fine && (options.console || !anySuspended(game.runtime()));
+    fine = (!options.window.screenshot ||
+            reporter.succeeded(display->screenshot(*options.window.screenshot))) &&
+           fine;
+    fine = reporter.succeeded(world.stopRecording()) && fine;
+    return (!options.save || reporter.succeeded(world.save(*options.save))) && fine;
+}
+
+bool runRuntime(RunOptions& options, Tools& tools, Reporter& reporter,
+                const std::vector<host::Profiler*>& profilers) {
+    host::Runtime runtime(withFolders(options, {.log = reporter.sink(),
                                                 .workers = options.workers,
-                                                .profiler = options.trace ? &trace : nullptr,
                                                 .faults = options.faults,
                                                 .probeLimit = options.probeLimit}));
-
+    for (host::Profiler* profiler : profilers) {
+        tools.profilers.set(runtime, *profiler, true);
+    }
     const host::Report loaded = runtime.loadDirectories(options.directories);
     if (!loaded && runtime.plugins().empty()) {
-        return ExitStatus::failure;
+        return false;
     }
-
-    const auto succeeded = [&](const auto& outcome) {
-        if (!outcome) {
-            log({host::LogLevel::error, "graft", outcome.error().message});
-        }
-        return static_cast<bool>(outcome);
-    };
-    const host::Result<host::World*> first = makeWorld(runtime, options, log);
-    if (!succeeded(first)) {
-        return ExitStatus::failure;
+    const host::Result<host::World*> world = makeWorld(runtime, options, reporter);
+    if (!reporter.succeeded(world)) {
+        return false;
     }
     if (runtime.plugins().empty()) {
-        log({host::LogLevel::warning, "graft", "there are no plugins (*.so) in the directories"});
-    }
-    host::World& world = **first;
-    if ((options.history.frames != 0 && !succeeded(world.keepHistory(options.history))) ||
-        (options.record && !succeeded(world.record(*options.record)))) {
-        return ExitStatus::failure;
+        reporter.say(host::LogLevel::warning, "there are no plugins (*.so) in the directories");
     }
     if (options.watch) {
         runtime.watch();
     }
+    const bool startedWell = loaded && !anySuspended(runtime);
+    Game game(runtime, **world, options, tools);
+    return runGame(game, options, reporter) && startedWell;
+}
 
-    bool fine = loaded && !anySuspended(runtime);
-    Game game(runtime, world, options);
-    if (options.console) {
-        runConsole(game, std::cin, std::cout);
-    } else {
-        fine = play(game, status, log) && !anySuspended(runtime) && fine;
+}  // namespace
+
+ExitStatus run(RunOptions options) {
+    catchStopSignals();
+    Reporter reporter;
+    Tools tools;
+    Builder builder(options.build, reporter.sink());
+    if (!options.build.command.empty() && options.watch) {
+        if (!reporter.succeeded(builder.start(options.directories))) {
+            return ExitStatus::failure;
+        }
+        tools.builder = &builder;
     }
-    fine = succeeded(world.stopRecording()) && fine;
-    fine = (!options.save || succeeded(world.save(*options.save))) && fine;
+
+    Trace trace(std::cerr, reporter.status());
+    ChromeTrace profile;
+    std::vector<host::Profiler*> profilers;
+    if (options.trace) {
+        profilers.push_back(&trace);
+    }
+    if (options.profile) {
+        if (!reporter.succeeded(profile.open(*options.profile))) {
+            return ExitStatus::failure;
+        }
+        profilers.push_back(&profile);
+    }
+
+    bool fine = runRuntime(options, tools, reporter, profilers);
+    fine = (!options.profile || reporter.succeeded(profile.close())) && fine;
     return fine ? ExitStatus::fine : ExitStatus::failure;
 }
 

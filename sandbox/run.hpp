@@ -5,6 +5,6 @@
 namespace graft::sandbox {
 
 /// `graft-sandbox run`.
-ExitStatus run(const RunOptions& options);
+ExitStatus run(RunOptions options);
 
 }  // namespace graft::sandbox

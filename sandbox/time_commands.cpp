@@ -18,7 +18,7 @@ Reply step(Game& game, const Arguments& arguments) {
     host::Status outcome;
     for (std::uint64_t frame = 0; frame < arguments.count.value_or(1) && !stopRequested();
          ++frame) {
-        game.runtime().applyChanges();
+        game.applyChanges();
         const host::Status status = game.advance();
         outcome = outcome ? status : outcome;
     }
@@ -54,7 +54,7 @@ Reply rewindWorld(Game& game, const Arguments& arguments) {
 }
 
 Reply replay(Game& game, const Arguments& arguments) {
-    game.runtime().applyChanges();
+    game.applyChanges();
     const host::Result<host::Replayed> replayed =
         game.world().replay(arguments.count.value_or(host::Replayed::all));
     if (!replayed) {

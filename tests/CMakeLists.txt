@@ -9,6 +9,7 @@ add_subdirectory(bench)
 add_library(test_support STATIC
     support/backtraces.cpp
     support/checks.cpp
+    support/pilot.cpp
     support/process.cpp
     support/scratch.cpp
     support/stage.cpp)
@@ -89,6 +90,7 @@ add_tests(main
     host/persist/scene_text_test.cpp
     host/runtime/embedding_test.cpp
     host/runtime/history_test.cpp
+    host/runtime/survey_test.cpp
     host/schema/late_rename_test.cpp
     host/schema/migration_test.cpp
     host/schema/parking_test.cpp
@@ -102,11 +104,14 @@ add_tests(main
     migration/model.cpp
     migration/property_test.cpp
     plugins/samples_test.cpp
+    sandbox/build_test.cpp
     sandbox/check_test.cpp
     sandbox/console_test.cpp
     sandbox/faults_test.cpp
+    sandbox/profile_test.cpp
     sandbox/run_test.cpp
     sandbox/saves_test.cpp
+    sandbox/scene_saving_test.cpp
     sdk/compile_test.cpp
     sdk/package_test.cpp
     sdk/world_test.cpp)
@@ -134,6 +139,15 @@ add_tests(standard
 target_link_libraries(graft-standard-tests PRIVATE rapidcheck)
 add_dependencies(graft-standard-tests fixture_witness fixture_seekers graft-sandbox standard-plugins
                  ${demo})
+
+if(GRAFT_HAS_WINDOW AND TARGET arena)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(GRAFT_STB REQUIRED IMPORTED_TARGET stb)
+    add_tests(window
+        window/arena_test.cpp window/desktop.cpp window/panels_test.cpp window/screenshot_test.cpp)
+    target_link_libraries(graft-window-tests PRIVATE PkgConfig::GRAFT_STB)
+    add_dependencies(graft-window-tests fixture_witness graft-sandbox arena enemies)
+endif()
 
 # On their own, so that the `thread` preset has little to build.
 add_tests(thread

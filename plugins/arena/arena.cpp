@@ -1,8 +1,7 @@
 // A top-down shooter. This plugin has the player, the weapons and the level; enemies.cpp has the
 // other side, and waves.lua sends it in.
 //
-// Edit any of them while `./dev run` is running, and the same game goes on under the new rules. A
-// script, a clip or the scene needs only to be saved; C++ needs `./dev build` too.
+// Save any file here while `./dev run` is running, and the same game goes on under the new rules.
 #include "parts.hpp"
 
 GRAFT_PLUGIN(plugin, "arena", "1.0.0") {

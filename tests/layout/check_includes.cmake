@@ -35,7 +35,8 @@ check(plugins/include "${standard}|${sdk}|${offered}" "what plugins offer shows 
 check(plugins "${standard}|${sibling}|${sdk}|${offered}|\"common/${name}\\.hpp\"|<box2d/${name}\\.h>|<lua\\.hpp>"
       "plugins are built on the SDK alone")
 check(host/include "${public}" "public headers show nothing private")
-check(sandbox "${public}|${sibling}|${system}|<CLI/CLI\\.hpp>"
+set(window "<(SDL|imgui|imgui_stdlib|backends/imgui_impl_sdl|stb_image_write|fontconfig/fontconfig)\\.h>")
+check(sandbox "${public}|${offered}|${sibling}|\"(build|scene)/${name}\\.hpp\"|${system}|${window}|<CLI/CLI\\.hpp>"
       "the sandbox uses only the host's public headers")
 
 check(host/src/platform "${public}|${system}|<(boost/(asio|core|dll|locale)|spdlog)/.*>|<(backward|boost/crc)\\.hpp>|\"platform/${name}\\.hpp\""

@@ -1,8 +1,5 @@
 // The demo, through the real executable.
-#include "support/checks.hpp"
-#include "support/process.hpp"
-
-#include <graft/host/json.hpp>
+#include "support/pilot.hpp"
 
 #include <array>
 
@@ -17,26 +14,16 @@ protected:
 
     std::vector<std::string> arguments(const std::string& command,
                                        std::vector<std::string> options) const {
-        options.insert(options.begin(), {command, folder_.path(), "--scene", file("scene.json")});
+        options = playing(options);
+        options.insert(options.begin(), command);
         return options;
     }
 
     fs::path file(const std::string& name) const { return folder_ / name; }
 
-    /// The value of the reply, as JSON. It throws unless that is ok.
-    static std::string valueOf(Process& game, const std::string& command) {
-        const std::string reply = game.ask(command);
-        const std::string_view start = R"({"ok":true,"value":)";
-        if (!reply.starts_with(R"({"ok":true)")) {
-            throw std::runtime_error(command + ": " + reply + "\n" + game.errors());
-        }
-        return reply.starts_with(start)
-                   ? reply.substr(start.size(), reply.rfind('}') - start.size())
-                   : "";
-    }
-
-    static double numberOf(Process& game, const std::string& command) {
-        return std::stod(valueOf(game, command));
+    std::vector<std::string> playing(std::vector<std::string> options = {}) const {
+        options.insert(options.begin(), {folder_.path(), "--scene", file("scene.json")});
+        return options;
     }
 
     static testing::AssertionResult isClean(const std::string& log) {
@@ -49,63 +36,62 @@ private:
 };
 
 TEST_F(Arena, PlaysItselfThroughWavesTheDoorAndTheTreasure) {
-    Process game(sandbox(arguments("run", {"--console", "--strict"})));
-    valueOf(game, "step 300");
-    EXPECT_EQ(valueOf(game, "get door core.Transform position.x"), "0.0");
-    valueOf(game, "step 3300");
-    EXPECT_EQ(valueOf(game, "get door core.Transform position.x"), "4.0");
-    EXPECT_FALSE(contains(game.ask("components treasure"), "arena.Pickup"));
-    EXPECT_GT(numberOf(game, "resource arena.Score kills"), 40);
-    EXPECT_GT(numberOf(game, "resource arena.Score points"), 900);
-    EXPECT_EQ(valueOf(game, "get lamp core.Parent world.position"),
-              valueOf(game, "get player core.Transform position"));
-    EXPECT_TRUE(contains(valueOf(game, "get scoreboard core.Text text"), "score "));
-    EXPECT_EQ(game.finish(), 0);
+    Pilot game(playing({"--strict"}));
+    game.json("step 300");
+    EXPECT_EQ(game.json("get door core.Transform position.x"), "0.0");
+    game.json("step 3300");
+    EXPECT_EQ(game.json("get door core.Transform position.x"), "4.0");
+    EXPECT_FALSE(contains(game.process().ask("components treasure"), "arena.Pickup"));
+    EXPECT_GT(game.number("resource arena.Score kills"), 40);
+    EXPECT_GT(game.number("resource arena.Score points"), 900);
+    EXPECT_EQ(game.json("get lamp core.Parent world.position"),
+              game.json("get player core.Transform position"));
+    EXPECT_TRUE(contains(game.json("get scoreboard core.Text text"), "score "));
+    EXPECT_EQ(game.process().finish(), 0);
     for (const char* line : {"director: wave 1: 6 enemies", "director: wave 5", "door: is open"}) {
-        EXPECT_TRUE(contains(game.errors(), line));
+        EXPECT_TRUE(contains(game.log(), line));
     }
-    EXPECT_TRUE(isClean(game.errors()));
+    EXPECT_TRUE(isClean(game.log()));
 }
 
 TEST_F(Arena, TheFirstKeyTakesOverAndAnIdlePlayerLoses) {
-    Process game(sandbox(arguments("run", {"--console"})));
-    valueOf(game, R"(resource core.Input "" {"held": ["d", "space"], "pointer": {"y": 100}})");
-    valueOf(game, "step 30");
-    EXPECT_NEAR(numberOf(game, "get player core.Transform position.x"), 3.5, 0.01);
-    EXPECT_NEAR(numberOf(game, "get player core.Transform rotation.z"), 90, 3);
-    EXPECT_GT(numberOf(game, "count arena.Shot"), 0);
-    valueOf(game, "resource core.Input held []");
-    valueOf(game, "step 1200");
-    EXPECT_TRUE(contains(game.errors(), "player: game over in wave 1, with 0 points"));
-    EXPECT_EQ(numberOf(game, "count arena.Shot"), 0);
+    Pilot game(playing());
+    game.json(R"(resource core.Input "" {"held": ["d", "space"], "pointer": {"y": 100}})");
+    game.json("step 30");
+    EXPECT_NEAR(game.number("get player core.Transform position.x"), 3.5, 0.01);
+    EXPECT_NEAR(game.number("get player core.Transform rotation.z"), 90, 3);
+    EXPECT_GT(game.number("count arena.Shot"), 0);
+    game.json("resource core.Input held []");
+    game.json("step 1200");
+    EXPECT_TRUE(contains(game.log(), "player: game over in wave 1, with 0 points"));
+    EXPECT_EQ(game.number("count arena.Shot"), 0);
 }
 
 TEST_F(Arena, GoesOnForTenThousandFramesWhileEachOfItsPartsIsReloaded) {
     constexpr std::array plugins{"arena",   "enemies",   "core", "spatial",
                                  "physics", "animation", "lua"};
-    Process game(sandbox(arguments("run", {"--headless", "--console", "--no-watch"})));
+    Pilot game(playing({"--headless", "--no-watch"}));
     const std::string script = readText(file("waves.lua"));
     std::vector<double> kills;
     for (std::size_t round = 0; round < 200; ++round) {
-        valueOf(game, "step 50");
-        const std::string before = valueOf(game, "hash");
-        valueOf(game, std::string("reload ") + plugins.at(round % plugins.size()));
-        ASSERT_EQ(valueOf(game, "hash"), before) << "round " << round;
+        game.json("step 50");
+        const std::string before = game.json("hash");
+        game.json(std::string("reload ") + plugins.at(round % plugins.size()));
+        ASSERT_EQ(game.json("hash"), before) << "round " << round;
         if (round % 10 == 0) {
             writeText(file("waves.lua"), script + "-- " + std::to_string(round) + "\n");
-            valueOf(game, "reload");
-            kills.push_back(numberOf(game, "resource arena.Score kills"));
+            game.json("reload");
+            kills.push_back(game.number("resource arena.Score kills"));
         }
     }
     EXPECT_EQ(std::adjacent_find(kills.begin(), kills.end(), std::greater_equal()), kills.end())
         << testing::PrintToString(kills);
-    EXPECT_TRUE(contains(valueOf(game, "clock"), R"("frame":10000,)"));
-    EXPECT_TRUE(
-        contains(valueOf(game, "plugins"), R"("enemies","version":"1.0.0","generation":30)"));
-    EXPECT_TRUE(contains(valueOf(game, "components #0:1"), "arena.Gun")) << "the first player";
-    EXPECT_EQ(game.finish(), 0);
-    EXPECT_TRUE(contains(game.errors(), "reloaded waves.lua"));
-    EXPECT_TRUE(isClean(game.errors()));
+    EXPECT_TRUE(contains(game.json("clock"), R"("frame":10000,)"));
+    EXPECT_TRUE(contains(game.json("plugins"), R"("enemies","version":"1.0.0","generation":30)"));
+    EXPECT_TRUE(contains(game.json("components #0:1"), "arena.Gun")) << "the first player";
+    EXPECT_EQ(game.process().finish(), 0);
+    EXPECT_TRUE(contains(game.log(), "reloaded waves.lua"));
+    EXPECT_TRUE(isClean(game.log()));
 }
 
 TEST_F(Arena, PassesVerify) {
@@ -115,11 +101,10 @@ TEST_F(Arena, PassesVerify) {
 }
 
 TEST_F(Arena, IsTheSameGameWithAnyNumberOfWorkersAndInARecording) {
-    const auto hashWith = [&](std::vector<std::string> options) {
-        options.emplace_back("--console");
-        Process game(sandbox(arguments("run", options)));
-        valueOf(game, "step 900");
-        return valueOf(game, "hash");
+    const auto hashWith = [&](const std::vector<std::string>& options) {
+        Pilot game(playing(options));
+        game.json("step 900");
+        return game.json("hash");
     };
     const std::string first = hashWith({"--workers", "1", "--record", file("run.rec")});
     EXPECT_EQ(hashWith({"--workers", "4"}), first);

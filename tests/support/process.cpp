@@ -15,7 +15,8 @@ namespace graft::test {
 
 Process::Process(std::vector<std::string> command, const std::vector<std::string>& environment) {
     command.insert(command.begin(), environment.begin(), environment.end());
-    command.insert(command.begin(), "env");
+    // No test is to open a window on the screen of whoever runs it.
+    command.insert(command.begin(), {"env", "DISPLAY=", "WAYLAND_DISPLAY="});
     std::vector<char*> arguments(command.size() + 1);
     std::transform(command.begin(), command.end(), arguments.begin(),
                    [](std::string& word) { return word.data(); });
@@ -37,7 +38,7 @@ Process::Process(std::vector<std::string> command, const std::vector<std::string
     posix_spawn_file_actions_destroy(&actions);
     ::close(ends[0]);
     if (error != 0) {
-        throw std::runtime_error("cannot start " + command.at(environment.size() + 1));
+        throw std::runtime_error("cannot start " + command.at(environment.size() + 3));
     }
 }
 

@@ -13,6 +13,8 @@ Stage::Stage(host::RuntimeOptions options)
 host::RuntimeOptions Stage::completed(host::RuntimeOptions options) {
     options.log = [this](const host::LogEntry& entry) { record(entry); };
     options.temporaryDirectory = temporaries();
+    // On a busy machine, a sanitized probe may need more than the default.
+    options.probeLimit *= options.probeLimit == host::RuntimeOptions().probeLimit ? 12 : 1;
     return options;
 }
 

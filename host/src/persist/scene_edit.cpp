@@ -355,4 +355,23 @@ Status editScene(Dispatcher& world, Levels::SceneId id, std::shared_ptr<const st
     return after.reading.status();
 }
 
+Status checkScene(Dispatcher& world, const Levels::Scene& loaded, const std::string& text,
+                  const std::vector<GraftActor>& actors) {
+    const Result<Document> document = Document::parse(text, loaded.source);
+    if (!document) {
+        return document.error();
+    }
+    Edition edition(world, Reading(*document, warningsOf(world, loaded)), actors);
+    if (edition.reading.status() && edition.scene.actors().size() != actors.size()) {
+        return failure(GRAFT_ERROR_INVALID_ARGUMENT, "each entry of the scene needs an actor");
+    }
+    if (edition.reading.status()) {
+        edition.values.prefabs();
+        edition.values.resources(SceneValues::Base::defaults);
+        std::ranges::for_each(edition.scene.actors(),
+                              [&](Node entry) { edition.values.actor(entry); });
+    }
+    return edition.reading.status();
+}
+
 }  // namespace graft::host

@@ -12,4 +12,8 @@ namespace graft::host {
 /// such as a vetoed removal, is a warning. Outside callbacks.
 Status editScene(Dispatcher& world, Levels::SceneId id, std::shared_ptr<const std::string> text);
 
+/// Whether `text` could be loaded in place of the scene's, if `actors` were those of its entries.
+Status checkScene(Dispatcher& world, const Levels::Scene& loaded, const std::string& text,
+                  const std::vector<GraftActor>& actors);
+
 }  // namespace graft::host

@@ -3,6 +3,7 @@
 #include "persist/scene_edit.hpp"
 #include "persist/scene_loader.hpp"
 #include "persist/scene_needs.hpp"
+#include "platform/durable_file.hpp"
 #include "runtime/world_home.hpp"
 
 namespace graft::host {
@@ -124,6 +125,47 @@ Status reloadScenes(const WorldHome& home, std::string_view source,
                       : next.error();
     }
     return status;
+}
+
+Status adoptScene(Dispatcher& world, Levels::SceneId id, const SceneText& text,
+                  const std::vector<GraftActor>& actors) {
+    const auto describe = [&] {
+        Value::List handles(actors.size());
+        std::ranges::transform(actors, handles.begin(),
+                               [](GraftActor actor) { return Value::Handle{actor}; });
+        return Value::List{"adoptScene", id, *text, handles};
+    };
+    return journaled(world.journal(), describe, [&]() -> Status {
+        Levels::Scene* scene = world.levels().findScene(id);
+        if (scene == nullptr) {
+            return failure(GRAFT_ERROR_UNKNOWN_SCENE, "the scene is not loaded");
+        }
+        scene->text = text;
+        scene->actors = actors;
+        return {};
+    });
+}
+
+Status saveSceneFile(Dispatcher& world, std::string_view source, const SceneText& text,
+                     const std::vector<GraftActor>& actors) {
+    const std::vector<Levels::SceneId> ids = world.levels().scenesFrom(source);
+    const Levels::Scene* scene = ids.size() == 1 ? world.levels().findScene(ids.front()) : nullptr;
+    if (scene == nullptr || scene->file.empty() || !scene->text) {
+        return failure(GRAFT_ERROR_UNKNOWN_SCENE, source,
+                       " is not loaded from a file, or more than once");
+    }
+    if (const Result<SceneText> now = textOf(scene->file); now && **now != *scene->text) {
+        return failure(GRAFT_ERROR_WRONG_PHASE, source,
+                       " has edits that have not been applied, and would lose them");
+    }
+    Status status = checkScene(world, *scene, *text, actors);
+    const bool hasComments = scene->text->find("//") != std::string::npos ||
+                             scene->text->find("/*") != std::string::npos;
+    if (status && hasComments) {
+        status = writeDurably(scene->file.string() + ".bak", *scene->text);
+    }
+    status = status ? writeDurably(scene->file, *text) : status;
+    return status ? adoptScene(world, ids.front(), text, actors) : status;
 }
 
 void followSceneFiles(const WorldHome& home, bool codeChanged) {

@@ -27,6 +27,12 @@ Status loadSceneFile(const WorldHome& home, const std::filesystem::path& file,
 Status reloadScenes(const WorldHome& home, std::string_view source,
                     std::optional<std::string_view> text);
 
+/// `adoptScene` takes a text as applied, and `saveSceneFile` first checks and writes it.
+Status adoptScene(Dispatcher& world, Levels::SceneId id, const SceneText& text,
+                  const std::vector<GraftActor>& actors);
+Status saveSceneFile(Dispatcher& world, std::string_view source, const SceneText& text,
+                     const std::vector<GraftActor>& actors);
+
 /// Applies the files that have changed, and logs each mistake once. After `codeChanged`, those that
 /// were refused are tried again.
 void followSceneFiles(const WorldHome& home, bool codeChanged);

@@ -108,6 +108,14 @@ Status World::reloadSceneText(std::string_view json, std::string_view source) {
                          [&] { return reloadScenes(*home_, source, json); });
 }
 
+Status World::saveScene(std::string_view source, std::string_view json,
+                        const std::vector<GraftActor>& actors) {
+    return betweenFrames(*home_, "a scene can be saved", [&] {
+        return saveSceneFile(home_->world(), source, std::make_shared<const std::string>(json),
+                             actors);
+    });
+}
+
 Status World::unloadScene(std::string_view source) {
     return editing(*home_, inputNamed("unloadScene", source), [&] {
         return home_->world().errors().status(home_->world().levels().unloadScene(source));

@@ -99,6 +99,12 @@ Status editSceneAgain(const Recorded& call) {
     return changeScene(call.dispatcher(), id, call.sceneText(3));
 }
 
+Status adoptSceneAgain(const Recorded& call) {
+    std::vector<GraftActor> actors;
+    call.node(3).forEach([&](Node handle) { actors.push_back(readHandle(handle)); });
+    return adoptScene(call.dispatcher(), call.node(1).count(), call.sceneText(2), actors);
+}
+
 using Repeater = Status (*)(const Recorded&);
 
 /// Recordings have these names, so they stay.
@@ -137,6 +143,7 @@ constexpr auto repeaters = std::to_array<std::pair<std::string_view, Repeater>>(
      [](const Recorded& call) { return outcomeOf(call.world.purge(call.text(1), call.text(2))); }},
     {"loadScene", loadSceneAgain},
     {"editScene", editSceneAgain},
+    {"adoptScene", adoptSceneAgain},
     {"unloadScene", [](const Recorded& call) { return call.world.unloadScene(call.text(1)); }},
 });
 

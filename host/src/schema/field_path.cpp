@@ -100,7 +100,7 @@ std::string followRenames(const Type& type, std::string_view path) {
     return renamed += path;
 }
 
-NumberPlace findNumber(const Type& type, std::string_view path) {
+NumberPlace findPlace(const Type& type, std::string_view path) {
     NumberPlace place{&type, 0};
     while (!path.empty() && place.type->kind == Kind::structure) {
         const Field* field = findField(*place.type, takeStep(path));
@@ -109,10 +109,15 @@ NumberPlace findNumber(const Type& type, std::string_view path) {
         }
         place = {field->type.get(), place.offset + field->offset};
     }
-    const Kind kind = place.type->kind;
+    return path.empty() ? place : NumberPlace();
+}
+
+NumberPlace findNumber(const Type& type, std::string_view path) {
+    const NumberPlace place = findPlace(type, path);
+    const Kind kind = place.type != nullptr ? place.type->kind : Kind::transient;
     const bool isNumeric =
         kind == Kind::real || kind == Kind::signedInteger || kind == Kind::unsignedInteger;
-    return path.empty() && isNumeric ? place : NumberPlace();
+    return isNumeric ? place : NumberPlace();
 }
 
 bool NumberPlace::store(void* whole, const Value& value) const {

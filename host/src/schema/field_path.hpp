@@ -28,6 +28,8 @@ struct NumberPlace {
     bool store(void* whole, const Value& value) const;
 };
 NumberPlace findNumber(const Type& type, std::string_view path);
+/// The same for a field of any kind, which `store` is not for.
+NumberPlace findPlace(const Type& type, std::string_view path);
 
 /// An empty path gives the whole value.
 Result<Value> readPath(const Type& type, const void* address, std::string_view path);

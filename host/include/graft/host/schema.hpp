@@ -1,0 +1,47 @@
+// What a type's values are made of, for tools that show or edit them.
+#pragma once
+
+#include <graft/host/value.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace graft::host {
+
+/// It describes neutral Values, so a type with a Codec has the schema of what that makes of it.
+struct Schema {
+    enum class Kind {
+        boolean,
+        signedInteger,
+        unsignedInteger,
+        real,
+        actor,
+        string,
+        enumeration,
+        flags,
+        structure,
+        variant,
+        array,
+        list,
+        optional,
+        map,
+        /// It has no Value.
+        transient
+    };
+
+    Kind kind = Kind::structure;
+    /// Such as "float", "game.Item" or "list<game.Item>".
+    std::string name{};
+    /// The bytes of a number.
+    std::uint32_t size = 0;
+    /// The names of a struct's fields, a variant's alternatives, or the members of an enum or
+    /// flags.
+    std::vector<std::string> names{};
+    /// The types of those fields or alternatives; a container's element; a map's key and value.
+    std::vector<Schema> parts{};
+    /// What a new value of it is.
+    Value defaults{};
+};
+
+}  // namespace graft::host

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <graft/host/schema.hpp>
+#include <graft/host/world.hpp>
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace graft::host {
+
+/// What an editor or a renderer wants to know of a World, with no plugin's types. It changes
+/// nothing. Use it between frames; the texts that it gives last until the World next changes.
+class Survey {
+public:
+    struct ActorInfo {
+        std::string_view name;
+        /// Or its prefab. Empty if it has neither.
+        std::string_view archetype;
+        std::string_view layer;
+        bool active = false;
+        bool live = false;
+    };
+
+    struct LayerInfo {
+        /// Empty for the default layer.
+        std::string name;
+        bool presented = true;
+        std::size_t actors = 0;
+    };
+
+    struct SceneInfo {
+        std::string source;
+        /// Empty unless it came from a file.
+        std::filesystem::path file;
+        /// What the World has last applied of it. Null if it came with a save.
+        std::shared_ptr<const std::string> text;
+        /// By its entries. They may be gone.
+        std::vector<GraftActor> actors;
+    };
+
+    /// What loaded plugins declare, each sorted by name. Prefabs count as archetypes.
+    struct Names {
+        std::vector<std::string> archetypes;
+        std::vector<std::string> components;
+        std::vector<std::string> resources;
+        std::vector<std::string> swarms;
+    };
+
+    struct ParkedData {
+        std::string type;
+        /// Empty for a whole component or script.
+        std::string field;
+        Value value;
+    };
+
+    /// A number, a boolean or an enum that lies in a type, or in the structs in it.
+    struct Quantity {
+        std::string_view type;
+        std::string_view path;
+    };
+
+    struct Samples {
+        /// Empty for a swarm.
+        std::vector<GraftActor> actors;
+        /// Row by row, one for each quantity. NaN where there is no such component or field.
+        std::vector<float> numbers;
+    };
+
+    explicit Survey(const World& world) : world_(&world) {}
+
+    /// The living actors whose name, archetype or handle contains `text`, whatever the case of its
+    /// ASCII letters, by their indices.
+    std::vector<GraftActor> search(std::string_view text = {},
+                                   std::optional<std::string_view> layer = {}) const;
+    Result<ActorInfo> describe(GraftActor actor) const;
+    std::vector<ParkedData> parkedOn(GraftActor actor) const;
+
+    std::vector<LayerInfo> layers() const;
+    /// In the order of their loading.
+    std::vector<SceneInfo> scenes() const;
+
+    Names names() const;
+    /// Those that an archetype or a prefab gives its actors.
+    std::vector<std::string> componentsOf(std::string_view archetype) const;
+    /// That of a component, script, swarm, resource or message.
+    Result<Schema> schemaOf(std::string_view type) const;
+
+    /// Reads many values at once, into memory that it reuses. The rows are those of the swarm
+    /// `type`, or the actors on which the component `type` runs; none if it is neither.
+    void sample(std::string_view type, std::span<const Quantity> quantities, Samples& into) const;
+
+private:
+    const World* world_;
+};
+
+}  // namespace graft::host

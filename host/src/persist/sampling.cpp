@@ -1,0 +1,95 @@
+#include "persist/sampling.hpp"
+
+#include "schema/field_path.hpp"
+#include "schema/numbers.hpp"
+
+#include <limits>
+
+namespace graft::host {
+namespace {
+
+struct Probe {
+    TypeIndex type = noType;
+    NumberPlace place;
+
+    float read(const void* whole) const {
+        if (whole == nullptr || place.type == nullptr) {
+            return std::numeric_limits<float>::quiet_NaN();
+        }
+        const void* const address = offsetBy(whole, place.offset);
+        if (place.type->kind == Kind::real) {
+            return place.type->size == sizeof(float) ? load<float>(address)
+                                                     : static_cast<float>(load<double>(address));
+        }
+        const Type& integer = place.type->element ? *place.type->element : *place.type;
+        const std::uint64_t bits = loadBits(integer, address);
+        return integer.kind == Kind::signedInteger
+                   ? static_cast<float>(static_cast<std::int64_t>(bits))
+                   : static_cast<float>(bits);
+    }
+};
+
+/// None unless it is a component or a swarm now.
+TypeIndex sampledType(const Catalog& catalog, std::string_view name) {
+    const std::optional<TypeIndex> type = catalog.findType(name);
+    return type && (catalog.type(*type).is(Role::component) || catalog.type(*type).is(Role::swarm))
+               ? *type
+               : noType;
+}
+
+Probe probeFor(const Catalog& catalog, const Survey::Quantity& quantity) {
+    const TypeIndex type = sampledType(catalog, quantity.type);
+    const NumberPlace place = type != noType
+                                  ? findPlace(catalog.type(type).prototype->type(), quantity.path)
+                                  : NumberPlace();
+    const Kind kind = place.type != nullptr ? place.type->kind : Kind::transient;
+    return {type, kind <= Kind::real || kind == Kind::enumeration ? place : NumberPlace()};
+}
+
+}  // namespace
+
+void sampleNumbers(const Storage& storage, std::string_view type,
+                   std::span<const Survey::Quantity> quantities, Survey::Samples& into) {
+    into.actors.clear();
+    into.numbers.clear();
+    const TypeIndex driver = sampledType(storage.catalog(), type);
+    if (driver == noType) {
+        return;
+    }
+    std::vector<Probe> probes;
+    for (const Survey::Quantity& quantity : quantities) {
+        probes.push_back(probeFor(storage.catalog(), quantity));
+    }
+    const auto addRow = [&](const void* own, GraftActor actor) {
+        TypeIndex current = driver;
+        const void* whole = own;
+        for (const Probe& probe : probes) {
+            if (std::exchange(current, probe.type) != probe.type) {
+                const Cell cell =
+                    actor != 0 && current != noType ? storage.find(actor, current) : Cell();
+                const void* const other = cell ? cell.value() : nullptr;
+                whole = current == driver ? own : other;
+            }
+            into.numbers.push_back(probe.read(whole));
+        }
+    };
+    if (storage.catalog().type(driver).is(Role::swarm)) {
+        const Swarm* swarm = storage.findSwarm(driver);
+        for (Row row = 0; swarm != nullptr && row < swarm->rows().size(); ++row) {
+            addRow(swarm->rows().value(row), 0);
+        }
+        return;
+    }
+    storage.forEachTable([&](const Table& table) {
+        if (Column* column = table.columns().find(driver)) {
+            column->forEachRow([&](Row row) {
+                if (storage.isLive(table.actorAt(row)) && !column->state(row).switchedOff) {
+                    into.actors.push_back(table.actorAt(row));
+                    addRow(column->value(row), table.actorAt(row));
+                }
+            });
+        }
+    });
+}
+
+}  // namespace graft::host

@@ -1,0 +1,186 @@
+#include "persist/sampling.hpp"
+#include "runtime/world_calls.hpp"
+#include "schema/encode.hpp"
+#include "schema/public_schema.hpp"
+
+#include <graft/host/survey.hpp>
+
+#include <algorithm>
+
+namespace graft::host {
+namespace {
+
+Dispatcher& surveyed(const World* world) {
+    return WorldHome::of(*world).world();
+}
+
+bool containsInAnyCase(std::string_view text, std::string_view part) {
+    const auto lower = [](char letter) {
+        return letter >= 'A' && letter <= 'Z' ? letter + 32 : letter;
+    };
+    return part.empty() || std::search(text.begin(), text.end(), part.begin(), part.end(),
+                                       [&](char one, char other) {
+                                           return lower(one) == lower(other);
+                                       }) != text.end();
+}
+
+std::string_view kindOf(Dispatcher& world, GraftActor actor) {
+    const Prefabs::Prefab* prefab = world.prefabs().of(actor);
+    const Storage& storage = world.storage();
+    return prefab != nullptr ? prefab->name
+                             : storage.catalog().archetype(storage.actors()[actor].archetype).name;
+}
+
+void addParked(const Catalog& catalog, Cell cell, bool isParked,
+               std::vector<Survey::ParkedData>& found) {
+    const std::string& type = catalog.type(cell.type()).name;
+    if (const Result<Value> value = isParked ? encode(cell.schema(), cell.value()) : Value();
+        isParked && value) {
+        found.push_back({type, {}, *value});
+    }
+    if (const ParkedValues* fields = cell.column().parkedFields().of(cell.row())) {
+        for (const ParkedValue& field : *fields) {
+            found.push_back({type, field.origin->name, field.value});
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<GraftActor> Survey::search(std::string_view text,
+                                       std::optional<std::string_view> layer) const {
+    Dispatcher& world = surveyed(world_);
+    const Storage& storage = world.storage();
+    const std::optional<LayerIndex> wanted = layer ? storage.layers().find(*layer) : std::nullopt;
+    std::vector<GraftActor> found = storage.actors().living(
+        [&](const ActorRecord& record) { return !layer || record.layer == wanted; });
+    if (text.empty()) {
+        return found;
+    }
+    std::vector<bool> named(storage.actors().indexLimit());
+    storage.names().forEach([&](GraftActor actor, std::string_view name) {
+        named[indexOf(actor)] = containsInAnyCase(name, text);
+    });
+    // Neighbours are mostly of one kind.
+    std::string_view kind;
+    bool kindMatches = false;
+    std::erase_if(found, [&](GraftActor actor) {
+        if (const std::string_view next = kindOf(world, actor); next.data() != kind.data()) {
+            kind = next;
+            kindMatches = containsInAnyCase(kind, text);
+        }
+        return !named[indexOf(actor)] && !kindMatches &&
+               !(text.starts_with('#') && formatHandle(actor).starts_with(text));
+    });
+    return found;
+}
+
+Result<Survey::ActorInfo> Survey::describe(GraftActor actor) const {
+    const Storage& storage = surveyed(world_).storage();
+    if (!storage.actors().isAlive(actor)) {
+        return failure(GRAFT_ERROR_STALE_HANDLE, formatHandle(actor), " does not exist any more");
+    }
+    const ActorRecord& record = storage.actors()[actor];
+    return ActorInfo{storage.names().of(actor), kindOf(surveyed(world_), actor),
+                     storage.layers()[record.layer].name, record.active, storage.isLive(actor)};
+}
+
+std::vector<Survey::ParkedData> Survey::parkedOn(GraftActor actor) const {
+    const HostSide hostSide;
+    const Storage& storage = surveyed(world_).storage();
+    std::vector<ParkedData> found;
+    if (!storage.actors().isAlive(actor)) {
+        return found;
+    }
+    storage.forEachStored(actor, [&](Cell cell) {
+        const Cell present = storage.find(actor, cell.type());
+        addParked(storage.catalog(), cell, !present || &present.column() != &cell.column(), found);
+    });
+    for (const Slots::Slot* slot = storage.slots().after(actor, 0); slot != nullptr;
+         slot = storage.slots().after(actor, slot->id)) {
+        addParked(storage.catalog(), storage.stash()[slot->data], storage.isParked(*slot), found);
+    }
+    return found;
+}
+
+std::vector<Survey::LayerInfo> Survey::layers() const {
+    const Storage& storage = surveyed(world_).storage();
+    std::vector<LayerInfo> found;
+    for (const Layers::Layer& layer : storage.layers().all()) {
+        found.push_back({layer.name, layer.presented});
+    }
+    for (const GraftActor actor : storage.actors().living()) {
+        ++found[storage.actors()[actor].layer].actors;
+    }
+    return found;
+}
+
+std::vector<Survey::SceneInfo> Survey::scenes() const {
+    std::vector<SceneInfo> found;
+    for (const auto& [id, scene] : surveyed(world_).levels().scenes()) {
+        found.push_back({scene.source, scene.file, scene.text, scene.actors});
+    }
+    return found;
+}
+
+Survey::Names Survey::names() const {
+    const Catalog& catalog = surveyed(world_).storage().catalog();
+    Names names;
+    for (const TypeEntry& type : catalog.types()) {
+        for (const auto& [role, list] : {std::pair(Role::component, &names.components),
+                                         {Role::resource, &names.resources},
+                                         {Role::swarm, &names.swarms}}) {
+            if (type.is(role)) {
+                list->push_back(type.name);
+            }
+        }
+    }
+    for (const ArchetypeEntry& archetype : catalog.archetypes()) {
+        if (archetype.owner != noPlugin && !archetype.successor) {
+            names.archetypes.push_back(archetype.name);
+        }
+    }
+    for (const auto& [name, prefab] : surveyed(world_).prefabs().all()) {
+        names.archetypes.push_back(name);
+    }
+    for (auto* list : {&names.archetypes, &names.components, &names.resources, &names.swarms}) {
+        std::sort(list->begin(), list->end());
+    }
+    return names;
+}
+
+std::vector<std::string> Survey::componentsOf(std::string_view archetype) const {
+    const Catalog& catalog = surveyed(world_).storage().catalog();
+    const Result<Prefabs::Resolved> kind = surveyed(world_).prefabs().resolve(archetype);
+    std::vector<std::string> names;
+    if (!kind) {
+        return names;
+    }
+    for (const ArchetypeEntry::Component& component :
+         catalog.archetype(kind->archetype).components) {
+        names.push_back(catalog.type(component.type).name);
+    }
+    for (std::size_t i = 0; kind->prefab != nullptr && i < kind->prefab->parts.size(); ++i) {
+        if (const TypeIndex type = kind->prefab->parts[i].value.type;
+            !catalog.archetype(kind->archetype).declares(type)) {
+            names.push_back(catalog.type(type).name);
+        }
+    }
+    return names;
+}
+
+Result<Schema> Survey::schemaOf(std::string_view type) const {
+    const Catalog& catalog = surveyed(world_).storage().catalog();
+    const std::optional<TypeIndex> index = catalog.findType(type);
+    if (!index || catalog.type(*index).owner == noPlugin) {
+        return failure(GRAFT_ERROR_UNKNOWN_TYPE, "no loaded plugin declares ", type);
+    }
+    return publicSchema(catalog.type(*index).prototype->type());
+}
+
+void Survey::sample(std::string_view type, std::span<const Quantity> quantities,
+                    Samples& into) const {
+    sampleNumbers(surveyed(world_).storage(), type, quantities, into);
+}
+
+}  // namespace graft::host

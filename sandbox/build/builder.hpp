@@ -1,0 +1,89 @@
+#pragma once
+
+#include "diagnostics.hpp"
+#include "options.hpp"
+#include "source_watch.hpp"
+
+#include <graft/host/log.hpp>
+#include <graft/host/report.hpp>
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+namespace graft::sandbox {
+
+/// Runs the build command after each change of the sources, on a thread of its own, so one at a
+/// time.
+class Builder {
+public:
+    enum class State { idle, building, succeeded, failed };
+
+    /// Of the latest build.
+    struct Progress {
+        State state = State::idle;
+        /// How many have ended.
+        std::uint64_t builds = 0;
+        /// These are of the last that has ended.
+        std::string output;
+        std::vector<Diagnostic> errors;
+        double buildSeconds = 0;
+        /// The rest of the time from the save to the reload, once there has been one.
+        std::optional<double> graftSeconds;
+    };
+
+    Builder(BuildOptions options, host::LogSink log);
+    Builder(const Builder&) = delete;
+    Builder& operator=(const Builder&) = delete;
+    /// Ends a build that is running.
+    ~Builder();
+
+    /// `outputs` are folders that the build writes to.
+    host::Status start(const std::vector<std::filesystem::path>& outputs);
+
+    /// Builds although nothing has changed.
+    void request() { requested_ = true; }
+
+    /// For the game thread, with the outcome of each `applyChanges`. It logs what is new.
+    void follow(const host::Report& report);
+    const Progress& progress() const { return progress_; }
+    const std::string& command() const { return options_.command; }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    /// A build's beginning, or with `ended`, its end.
+    struct News {
+        std::string cause;
+        Clock::time_point saved;
+        Clock::time_point began;
+        std::optional<Clock::time_point> ended{};
+        std::string failure{};
+        std::string output{};
+        std::vector<Diagnostic> errors{};
+    };
+
+    void run();
+    void publish(const News& news);
+    void take(News news);
+    void tellOfEffect();
+
+    BuildOptions options_;
+    host::LogSink log_;
+    SourceWatch watch_;
+    std::atomic<bool> requested_ = false;
+    std::atomic<bool> stopping_ = false;
+    std::mutex mutex_;
+    std::vector<News> news_;
+    std::thread thread_;
+
+    // These are the game thread's.
+    Progress progress_;
+    /// Until its effect has been told.
+    std::optional<News> latest_;
+    std::optional<Clock::time_point> applied_;
+};
+
+const char* nameOf(Builder::State state);
+
+}  // namespace graft::sandbox

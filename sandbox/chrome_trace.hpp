@@ -1,0 +1,33 @@
+#pragma once
+
+#include <graft/host/profiler.hpp>
+#include <graft/host/result.hpp>
+
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+
+namespace graft::sandbox {
+
+/// Writes each zone to a file in Chrome's trace event format. That of a killed process lacks only
+/// its end, which the format allows.
+class ChromeTrace final : public host::Profiler {
+public:
+    host::Status open(const std::filesystem::path& file);
+    /// Gives the first failure to write.
+    host::Status close();
+
+    void begin(const host::Zone& zone) override;
+    void end() override;
+
+private:
+    void beginEvent(char phase);
+    host::Status status();
+
+    std::filesystem::path file_;
+    std::ofstream stream_;
+    int error_ = 0;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace graft::sandbox

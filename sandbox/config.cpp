@@ -1,0 +1,78 @@
+#include "config.hpp"
+
+#include <graft/host/json.hpp>
+
+#include <fstream>
+#include <map>
+#include <sstream>
+
+namespace graft::sandbox {
+namespace {
+
+using Paths = std::vector<std::filesystem::path>;
+
+/// From a string or a list of them.
+std::optional<Paths> pathsIn(const host::Value& value, const std::filesystem::path& folder) {
+    const auto* list = value.as<host::Value::List>();
+    Paths paths;
+    for (const host::Value& each : list != nullptr ? *list : host::Value::List{value}) {
+        const auto* text = each.as<std::string>();
+        if (text == nullptr || text->empty()) {
+            return std::nullopt;
+        }
+        paths.push_back((folder / *text).lexically_normal());
+    }
+    return paths;
+}
+
+/// Says what is wrong with it, if anything.
+std::string takeSetting(const host::Value::Member& setting, const std::filesystem::path& folder,
+                        RunOptions& options) {
+    const std::map<std::string_view, Paths*> lists{{"plugins", &options.directories},
+                                                   {"scenes", &options.scenes},
+                                                   {"assets", &options.assets},
+                                                   {"sources", &options.build.sources}};
+    if (const auto list = lists.find(setting.name); list != lists.end()) {
+        const std::optional<Paths> paths = pathsIn(setting.value, folder);
+        if (paths && list->second->empty()) {
+            *list->second = *paths;
+        }
+        return paths ? "" : "expected a path, or a list of paths";
+    }
+    if (setting.name != "build") {
+        return "the keys are plugins, scenes, assets, build and sources";
+    }
+    const auto* command = setting.value.as<std::string>();
+    if (command != nullptr && options.build.command.empty()) {
+        options.build.command = *command;
+        options.build.folder = folder;
+    }
+    return command != nullptr ? "" : "expected a command, as a string";
+}
+
+}  // namespace
+
+host::Status readConfig(const std::filesystem::path& file, RunOptions& options) {
+    const auto refusal = [&](GraftStatus code, const std::string& problem) {
+        return host::Error{code, file.string() + ": " + problem};
+    };
+    const std::ifstream stream(file, std::ios::binary);
+    if (std::error_code error; !stream || std::filesystem::is_directory(file, error)) {
+        return refusal(GRAFT_ERROR_IO, std::generic_category().message(stream ? EISDIR : errno));
+    }
+    std::ostringstream text;
+    text << stream.rdbuf();
+    const host::Result<host::Value> config = host::parseJson(text.str());
+    if (!config || config->as<host::Value::Object>() == nullptr) {
+        return refusal(GRAFT_ERROR_SYNTAX, config ? "expected an object" : config.error().message);
+    }
+    for (const host::Value::Member& setting : *config->as<host::Value::Object>()) {
+        if (const std::string problem = takeSetting(setting, file.parent_path(), options);
+            !problem.empty()) {
+            return refusal(GRAFT_ERROR_BAD_VALUE, setting.name + ": " + problem);
+        }
+    }
+    return {};
+}
+
+}  // namespace graft::sandbox

@@ -1,0 +1,153 @@
+#include "tool_commands.hpp"
+
+#include "build/builder.hpp"
+#include "display.hpp"
+#include "scene/saving.hpp"
+
+#include <graft/host/survey.hpp>
+
+#include <array>
+
+namespace graft::sandbox {
+namespace {
+
+using host::Value;
+
+Reply listActors(Game& game, const Arguments& arguments) {
+    const host::Survey survey(game.world());
+    Value::List list;
+    for (const GraftActor actor :
+         survey.search(arguments.words.empty() ? "" : arguments.words[0])) {
+        const host::Survey::ActorInfo info = *survey.describe(actor);
+        list.emplace_back(Value::Object{{"handle", Value::Handle{actor}},
+                                        {"name", std::string(info.name)},
+                                        {"archetype", std::string(info.archetype)},
+                                        {"layer", std::string(info.layer)},
+                                        {"active", info.active}});
+    }
+    return Value(list);
+}
+
+Reply saveScene(Game& game, const Arguments& /*arguments*/) {
+    if (game.isPlay()) {
+        return host::Error{GRAFT_ERROR_WRONG_PHASE, "a scene is saved from Edit; `stop` ends Play"};
+    }
+    const host::Result<std::vector<std::string>> files = saveScenes(game.world(), game.edits());
+    return files ? Reply(Value::List(files->begin(), files->end())) : files.error();
+}
+
+Reply hold(Game& game, const Arguments& arguments) {
+    game.hold(arguments.on);
+    return Value();
+}
+
+host::Error noBuilder() {
+    return {GRAFT_ERROR_UNSUPPORTED,
+            "there is no build command; give one with --build or --config"};
+}
+
+Reply requestBuild(Game& game, const Arguments& /*arguments*/) {
+    if (game.tools().builder == nullptr) {
+        return noBuilder();
+    }
+    game.tools().builder->request();
+    return Value();
+}
+
+Reply describeBuilds(Game& game, const Arguments& /*arguments*/) {
+    if (game.tools().builder == nullptr) {
+        return noBuilder();
+    }
+    game.tools().builder->follow({});
+    const Builder::Progress& progress = game.tools().builder->progress();
+    Value::List errors;
+    for (const Diagnostic& error : progress.errors) {
+        errors.emplace_back(
+            Value::Object{{"file", error.file}, {"line", error.line}, {"message", error.message}});
+    }
+    return Value(
+        Value::Object{{"state", nameOf(progress.state)},
+                      {"builds", progress.builds},
+                      {"errors", errors},
+                      {"buildSeconds", progress.buildSeconds},
+                      {"graftSeconds", progress.graftSeconds ? *progress.graftSeconds : Value()}});
+}
+
+Reply setProfile(Game& game, const Arguments& arguments) {
+    Tools& tools = game.tools();
+    const Costs::Detail on = arguments.words.empty() ? Costs::Detail::on : Costs::Detail::actors;
+    tools.costs.setDetail(arguments.on ? on : Costs::Detail::off);
+    tools.costs.take();
+    tools.profilers.set(game.runtime(), tools.costs, arguments.on);
+    return Value();
+}
+
+Reply takeCosts(Game& game, const Arguments& /*arguments*/) {
+    if (game.tools().costs.detail() == Costs::Detail::off) {
+        return host::Error{GRAFT_ERROR_WRONG_PHASE,
+                           "nothing is measured; `profile true` begins that"};
+    }
+    const auto objectOf = [](const std::vector<Costs::Line>& lines) {
+        Value::Object members;
+        for (const Costs::Line& line : lines) {
+            members.push_back({line.name, line.seconds});
+        }
+        return members;
+    };
+    const Costs::Summary costs = game.tools().costs.take();
+    return Value(Value::Object{{"frames", costs.frames},
+                               {"seconds", costs.frameSeconds},
+                               {"plugins", objectOf(costs.plugins)},
+                               {"components", objectOf(costs.components)},
+                               {"phases", objectOf(costs.phases)},
+                               {"actors", objectOf(costs.actors)}});
+}
+
+/// Makes a command of `act(Display&, arguments)`.
+template <auto act>
+Reply onDisplay(Game& game, const Arguments& arguments) {
+    if (game.tools().display == nullptr) {
+        return host::Error{GRAFT_ERROR_UNSUPPORTED,
+                           "this run has no window; with --screenshot it draws one off screen"};
+    }
+    return act(*game.tools().display, arguments);
+}
+
+Reply takeScreenshot(Display& display, const Arguments& arguments) {
+    return reply(display.screenshot(arguments.words[0]));
+}
+
+Reply selectActor(Display& display, const Arguments& arguments) {
+    display.select(arguments.actor);
+    return Value();
+}
+
+Reply showPanel(Display& display, const Arguments& arguments) {
+    return reply(display.show(arguments.words[0]));
+}
+
+Reply describeWindow(Display& display, const Arguments& /*arguments*/) {
+    return display.describe();
+}
+
+constexpr auto toolTable = std::to_array<Command>({
+    {"actors [TEXT]", listActors},
+    {"savescene", saveScene},
+    {"hold true|false", hold},
+    {"build", requestBuild},
+    {"builds", describeBuilds},
+    {"profile true|false [actors]", setProfile},
+    {"costs", takeCosts},
+    {"screenshot FILE", onDisplay<takeScreenshot>},
+    {"select [ACTOR]", onDisplay<selectActor>},
+    {"show PANEL", onDisplay<showPanel>},
+    {"window", onDisplay<describeWindow>},
+});
+
+}  // namespace
+
+std::span<const Command> toolCommands() {
+    return toolTable;
+}
+
+}  // namespace graft::sandbox

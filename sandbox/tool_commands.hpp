@@ -1,0 +1,10 @@
+// The commands for builds, the profile, scene files and the window.
+#pragma once
+
+#include "commands.hpp"
+
+namespace graft::sandbox {
+
+std::span<const Command> toolCommands();
+
+}  // namespace graft::sandbox

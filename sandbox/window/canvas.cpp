@@ -1,0 +1,78 @@
+#include "canvas.hpp"
+
+#include <algorithm>
+
+namespace graft::sandbox {
+namespace {
+
+/// Keeps the part of a polygon where `depth(point)` is not below zero.
+template <class Depth>
+void cutOff(ImVector<ImVec2>& path, ImVector<ImVec2>& scratch, Depth depth) {
+    if (std::all_of(path.begin(), path.end(), [&](ImVec2 point) { return depth(point) >= 0; })) {
+        return;
+    }
+    scratch.resize(0);
+    for (int i = 0; i < path.Size; ++i) {
+        const ImVec2 from = path[i];
+        const ImVec2 to = path[(i + 1) % path.Size];
+        if (depth(from) >= 0) {
+            scratch.push_back(from);
+        }
+        const float share = depth(from) / (depth(from) - depth(to));
+        if (share > 0 && share < 1) {
+            scratch.push_back({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
+        }
+    }
+    path.swap(scratch);
+}
+
+}  // namespace
+
+Canvas::Canvas(ImVec2 corner, ImVec2 size, Vec3 centre, float height)
+    : corner_(corner),
+      size_(size),
+      middle_(corner.x + size.x / 2, corner.y + size.y / 2),
+      centre_(centre),
+      magnification_(size.y / height) {}
+
+Vec3 Canvas::inWorld(ImVec2 point) const {
+    return {centre_.x + (point.x - middle_.x) / magnification_,
+            centre_.y - (point.y - middle_.y) / magnification_, 0};
+}
+
+ImVector<ImVec2>& Canvas::pathOf(std::span<const Vec3> outline) const {
+    constexpr float margin = 16;
+    constexpr float farthest = 1e7F;
+    path_.resize(0);
+    for (const Vec3 point : outline) {
+        const ImVec2 place = onScreen(point);
+        path_.push_back(
+            {std::clamp(place.x, -farthest, farthest), std::clamp(place.y, -farthest, farthest)});
+    }
+    cutOff(path_, scratch_, [&](ImVec2 point) { return point.x - corner_.x + margin; });
+    cutOff(path_, scratch_, [&](ImVec2 point) { return point.y - corner_.y + margin; });
+    cutOff(path_, scratch_, [&](ImVec2 point) { return corner_.x + size_.x + margin - point.x; });
+    cutOff(path_, scratch_, [&](ImVec2 point) { return corner_.y + size_.y + margin - point.y; });
+    float area = 0;
+    for (int i = 0; i < path_.Size; ++i) {
+        const ImVec2 next = path_[(i + 1) % path_.Size];
+        area += (next.x - path_[i].x) * (next.y + path_[i].y);
+    }
+    if (area > 0) {
+        std::reverse(path_.begin(), path_.end());
+    }
+    return path_;
+}
+
+void Canvas::fill(std::span<const Vec3> outline, ImU32 colour) const {
+    const ImVector<ImVec2>& path = pathOf(outline);
+    ImGui::GetWindowDrawList()->AddConvexPolyFilled(path.Data, path.Size, colour);
+}
+
+void Canvas::stroke(std::span<const Vec3> outline, ImU32 colour, float thickness) const {
+    const ImVector<ImVec2>& path = pathOf(outline);
+    ImGui::GetWindowDrawList()->AddPolyline(path.Data, path.Size, colour, ImDrawFlags_Closed,
+                                            thickness);
+}
+
+}  // namespace graft::sandbox

@@ -1,0 +1,56 @@
+#include "console_panel.hpp"
+
+#include "console_line.hpp"
+#include "widgets.hpp"
+
+#include <graft/host/json.hpp>
+
+#include <imgui_stdlib.h>
+
+namespace graft::sandbox {
+
+int ConsolePanel::recall(ImGuiInputTextCallbackData* data) {
+    ConsolePanel& self = *static_cast<ConsolePanel*>(data->UserData);
+    self.back_ = data->EventKey == ImGuiKey_UpArrow
+                     ? std::min(self.back_ + 1, self.typed_.size())
+                     : self.back_ - std::min<std::size_t>(self.back_, 1);
+    data->DeleteChars(0, data->BufTextLen);
+    data->InsertChars(0,
+                      self.back_ != 0 ? self.typed_[self.typed_.size() - self.back_].c_str() : "");
+    return 0;
+}
+
+void ConsolePanel::draw(Desk& desk) {
+    if (std::exchange(exchanges_, desk.countExchanges()) != desk.countExchanges()) {
+        lines_.clear();
+        for (const auto& [line, reply] : desk.exchanges()) {
+            lines_.emplace_back("> " + line, ink::accent);
+            if (!reply || !reply->isNull()) {
+                lines_.emplace_back(reply ? host::toJson(*reply) : reply.error().message,
+                                    reply ? ink::plain : ink::error);
+            }
+        }
+    }
+    ImGui::PushFont(fontOf(Font::code));
+    {
+        const Pane pane("exchanges", {0, -ImGui::GetFrameHeightWithSpacing()});
+        for (const auto& [text, colour] : lines_) {
+            showWrapped(text, colour);
+        }
+        followEnd();
+    }
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    const bool entered = ImGui::InputTextWithHint(
+        "##line", "A command; help lists them", &line_,
+        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackHistory, recall, this);
+    desk.mark("command");
+    if (entered && !trimmed(line_).empty()) {
+        typed_.push_back(std::exchange(line_, {}));
+        back_ = 0;
+        desk.askLine(typed_.back());
+        ImGui::SetKeyboardFocusHere(-1);
+    }
+    ImGui::PopFont();
+}
+
+}  // namespace graft::sandbox

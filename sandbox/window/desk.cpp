@@ -1,0 +1,65 @@
+#include "desk.hpp"
+
+#include "console.hpp"
+
+#include <graft/host/json.hpp>
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace graft::sandbox {
+
+void Desk::ask(std::initializer_list<std::string_view> words, const host::Value* json) {
+    std::string line;
+    for (const std::string_view word : words) {
+        const bool isPlain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
+            return letter > ' ' && letter != '"';
+        });
+        line.append(line.empty() ? "" : " ")
+            .append(isPlain ? std::string(word) : host::toJson(std::string(word)));
+    }
+    askLine(json != nullptr ? line + " " + host::toJson(*json) : line);
+}
+
+void Desk::carryOut() {
+    constexpr std::size_t mostKept = 200;
+    for (std::string& line : std::exchange(queued_, {})) {
+        Reply reply = runLine(*game_, line);
+        if (const auto* made =
+                reply && !line.starts_with("get ") ? reply->as<host::Value::Handle>() : nullptr) {
+            selected_ = made->actor;
+        }
+        exchanges_.push_back({std::move(line), std::move(reply)});
+        ++count_;
+        if (exchanges_.size() > mostKept) {
+            exchanges_.pop_front();
+        }
+    }
+}
+
+void Desk::mark(std::string_view name) {
+    if (game_->options().console && ImGui::IsItemVisible()) {
+        const ImVec2 corner = ImGui::GetItemRectMin();
+        const ImVec2 size = ImGui::GetItemRectSize();
+        marks_.insert_or_assign(std::string(name), Area{corner.x, corner.y, size.x, size.y});
+    }
+}
+
+host::Value Desk::marks(float density) const {
+    host::Value::Object all;
+    const auto pixels = [=](float length) { return std::lround(length * density); };
+    for (const auto& [name, area] : marks_) {
+        all.push_back({name, host::Value::List{pixels(area.x), pixels(area.y), pixels(area.width),
+                                               pixels(area.height)}});
+    }
+    return all;
+}
+
+std::string labelOf(const host::Survey& survey, GraftActor actor) {
+    const host::Result<host::Survey::ActorInfo> info = survey.describe(actor);
+    return info && !info->name.empty() ? std::string(info->name) : host::formatHandle(actor);
+}
+
+}  // namespace graft::sandbox

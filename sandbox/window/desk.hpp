@@ -1,0 +1,68 @@
+#pragma once
+
+#include "commands.hpp"
+
+#include <graft/host/survey.hpp>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace graft::sandbox {
+
+/// What the panels share. They read the game, and change it only by asking for commands.
+class Desk {
+public:
+    struct Exchange {
+        std::string line;
+        Reply reply;
+    };
+
+    explicit Desk(Game& game) : game_(&game) {}
+
+    const Game& game() const { return *game_; }
+    const host::World& world() const { return game_->world(); }
+    host::Survey survey() const { return host::Survey(world()); }
+
+    GraftActor selected() const { return selected_; }
+    void select(GraftActor actor) { selected_ = actor; }
+
+    /// Each queues a command for when the drawing is done.
+    void ask(std::initializer_list<std::string_view> words, const host::Value* json = nullptr);
+    void askLine(std::string line) { queued_.push_back(std::move(line)); }
+    /// Runs those. One that gives an actor selects it.
+    void carryOut();
+
+    /// The latest commands, and how many there have been in all.
+    const std::deque<Exchange>& exchanges() const { return exchanges_; }
+    std::size_t countExchanges() const { return count_; }
+
+    /// Gives the last item a name, under which the command `window` says where it is.
+    void mark(std::string_view name);
+    void forgetMarks() { marks_.clear(); }
+    host::Value marks(float density) const;
+
+private:
+    struct Area {
+        float x;
+        float y;
+        float width;
+        float height;
+    };
+
+    Game* game_;
+    GraftActor selected_ = 0;
+    std::vector<std::string> queued_;
+    std::deque<Exchange> exchanges_;
+    std::size_t count_ = 0;
+    std::map<std::string, Area, std::less<>> marks_;
+};
+
+inline const char* spelled(bool on) {
+    return on ? "true" : "false";
+}
+
+/// Its name, or else its handle.
+std::string labelOf(const host::Survey& survey, GraftActor actor);
+
+}  // namespace graft::sandbox

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "scenery.hpp"
+
+namespace graft::sandbox {
+
+/// Draws a World's scenery on a canvas, once.
+class Painter {
+public:
+    Painter(const Canvas& canvas, Scenery& scenery);
+
+    /// In this order.
+    void paintGround(bool withGrid) const;
+    void paintShapes(GraftActor selected);
+    void paintParticles();
+    void paintCaptions() const;
+    void paintColliders();
+    void paintMarker(GraftActor selected) const;
+
+    /// Those in view that were too many to draw.
+    std::size_t leftOut() const { return leftOut_; }
+
+private:
+    void paintGlow(const Lamp& lamp) const;
+    void paintGrid() const;
+    core::Color lit(const Figure& figure) const;
+    void paint(const Figure& figure, ImU32 colour);
+    /// Every so many of `count` figures are drawn.
+    std::size_t strideFor(std::size_t count);
+
+    const Canvas* canvas_;
+    Scenery* scenery_;
+    ImDrawList* list_ = ImGui::GetWindowDrawList();
+    core::Look look_;
+    std::vector<Lamp> lamps_;
+    std::vector<Vec3> points_;
+    std::size_t leftOut_ = 0;
+};
+
+}  // namespace graft::sandbox

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "desk.hpp"
+
+namespace graft::sandbox {
+
+/// The control for a value that has no parts. What is typed counts once the control is left, so
+/// that half a number is never written.
+class ScalarEditor {
+public:
+    /// True if it has changed the value.
+    bool draw(const Desk& desk, const host::Schema& schema, host::Value& value);
+
+private:
+    template <class Number>
+    bool dragNumber(host::Value& value, int type, float speed, const char* format);
+    bool typeText(std::string text, host::Value& value);
+    bool settle(bool changed, host::Value next, host::Value& value);
+    /// What has been typed into the next control so far, or null.
+    const host::Value* draft() const;
+
+    unsigned typedInto_ = 0;
+    int typedInFrame_ = 0;
+    host::Value typed_;
+    host::Value before_;
+};
+
+}  // namespace graft::sandbox

@@ -1,0 +1,90 @@
+#include "toolbar.hpp"
+
+#include "widgets.hpp"
+
+#include <SDL.h>
+
+namespace graft::sandbox {
+namespace {
+
+bool toolButton(Desk& desk, bool enabled, const char* label, float width, SDL_Scancode key,
+                const char* tip) {
+    const bool pressed = buttonIf(enabled, label, em(width));
+    desk.mark(label);
+    showTip(tip);
+    ImGui::SameLine();
+    return pressed || (enabled && ImGui::IsKeyPressed(key, key == SDL_SCANCODE_F7));
+}
+
+void showMode(const Game& game) {
+    const float start = ImGui::GetCursorPosX();
+    if (game.isHeld()) {
+        showText(game.isPlay() ? "Paused" : "Editing", game.isPlay() ? ink::warning : ink::accent);
+    } else {
+        showText(game.isReplaying() ? "Replaying" : "Playing", ink::good);
+    }
+    ImGui::SameLine(start + em(4.8F));
+}
+
+}  // namespace
+
+void Toolbar::draw(Desk& desk) {
+    const Game& game = desk.game();
+    const RunOptions& options = game.options();
+    // Edit has no frames, unless it is a World that is played itself.
+    const bool hasFrames = game.isPlay() || options.playsEdit();
+    if (toolButton(desk, !options.record, game.isPlay() ? "Stop" : "Play", 3.6F, SDL_SCANCODE_F5,
+                   game.isPlay() ? "Go back to the scene as it was (F5)"
+                                 : "Play a copy of this World (F5)")) {
+        desk.ask({game.isPlay() ? "stop" : "play"});
+    }
+    const char* const going = game.isReplaying() ? "Replay" : "Resume";
+    if (toolButton(desk, hasFrames, game.isHeld() && hasFrames ? going : "Pause", 4.6F,
+                   SDL_SCANCODE_F6,
+                   game.isReplaying()
+                       ? "A replay has the input of the first time, until a key takes over (F6)"
+                       : "Hold the game, or let it go on (F6)")) {
+        desk.ask({"hold", spelled(!game.isHeld())});
+    }
+    if (toolButton(desk, hasFrames, "Step", 3.4F, SDL_SCANCODE_F7, "Run one frame (F7)")) {
+        desk.ask({"hold", "true"});
+        desk.ask({"step"});
+    }
+    if (toolButton(desk, !game.isPlay() && game.hasUnsavedEdits(), "Save scene", 6, SDL_SCANCODE_F2,
+                   game.isPlay() ? "Edits in Play end with it. Stop to edit the scene"
+                                 : "Write the edits into the scene's file (F2)")) {
+        desk.ask({"savescene"});
+    }
+    showMode(game);
+    drawHistory(desk);
+}
+
+void Toolbar::drawHistory(Desk& desk) {
+    const host::HistoryStatus history = desk.world().history();
+    const std::uint64_t now = desk.world().frame();
+    const bool isKept = history.checkpoints != 0 && history.newest > history.oldest;
+    std::uint64_t frame = now;
+    ImGui::BeginDisabled(!isKept);
+    ImGui::SetNextItemWidth(-em(11));
+    const bool moved = ImGui::SliderScalar("##history", ImGuiDataType_U64, &frame, &history.oldest,
+                                           &history.newest, "", ImGuiSliderFlags_NoInput);
+    ImGui::EndDisabled();
+    desk.mark("history");
+    showTip(isKept ? "History: frames " + std::to_string(history.oldest) + " to " +
+                         std::to_string(history.newest)
+                   : "There is no history to go back through");
+    if (ImGui::IsItemActivated()) {
+        sought_ = now;
+        desk.ask({"hold", "true"});
+    }
+    // Asked once, so that a frame which cannot be reached is not tried again and again.
+    if (moved && std::exchange(sought_, frame) != frame) {
+        desk.ask({frame < now ? "rewind" : "replay",
+                  std::to_string(frame < now ? now - frame : frame - now)});
+    }
+    ImGui::SameLine();
+    showFitted("frame " + std::to_string(now) + "   " + fixed(desk.world().time(), 1) + " s",
+               ink::dim);
+}
+
+}  // namespace graft::sandbox

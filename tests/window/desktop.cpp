@@ -1,0 +1,96 @@
+#include "window/desktop.hpp"
+
+#include <csignal>
+
+namespace graft::test {
+
+Desktop::Desktop()
+    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "2000x1200x24", "-dpi", "96", "-nolisten",
+               "tcp", "-noreset"}) {
+    if (!eventually([&] { return server_.output().ends_with('\n'); })) {
+        throw std::runtime_error("Xvfb has not started: " + server_.errors());
+    }
+    display_ = "DISPLAY=:" + std::to_string(std::stoi(server_.output()));
+}
+
+Desktop::~Desktop() {
+    game_.reset();
+    server_.signal(SIGTERM);  // So that it removes its socket.
+    server_.wait();
+}
+
+void Desktop::open(std::vector<std::string> arguments) {
+    // No test is to depend on the machine's OpenGL, or to reach the user's input method.
+    game_.emplace(std::move(arguments),
+                  std::vector<std::string>{
+                      display_, "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0",
+                      "XMODIFIERS=@im=none",
+                      "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:"});
+    awaitDraws(3);
+    window_ = std::to_string(std::stol(mustRun(
+        {display_, "xdotool", "search", "--sync", "--onlyvisible", "--class", "graft-sandbox"})));
+    xdotool({"windowfocus", "--sync", window_});
+}
+
+void Desktop::awaitDraws(int count) {
+    const auto draws = [&] { return numberOf(partOf(game().value("window"), {"draws"})); };
+    const double enough = draws() + count;
+    ASSERT_TRUE(eventually([&] { return draws() >= enough; }));
+}
+
+void Desktop::xdotool(std::vector<std::string> words) {
+    words.insert(words.begin(), {display_, "xdotool"});
+    mustRun(std::move(words));
+    awaitDraws(5);
+}
+
+void Desktop::moveTo(Point point) {
+    xdotool({"mousemove", "--window", window_, std::to_string(point.x), std::to_string(point.y)});
+}
+
+void Desktop::click(const std::string& control) {
+    moveTo(placeOn(control));
+    xdotool({"click", "1"});
+}
+
+void Desktop::drag(Point from, Point to, const std::string& button) {
+    moveTo(from);
+    xdotool({"mousedown", button});
+    moveTo(to);
+    xdotool({"mouseup", button});
+}
+
+void Desktop::type(const std::string& control, const std::string& text, const std::string& key) {
+    click(control);
+    xdotool({"key", "ctrl+a"});
+    xdotool({"type", "--", text});
+    xdotool({"key", key});
+}
+
+bool Desktop::shows(const std::string& control) {
+    return partOf(game().value("window"), {"controls"}).find(control) != nullptr;
+}
+
+std::vector<double> Desktop::areaOf(const std::string& control) {
+    const host::Value window = game().value("window");
+    std::vector<double> area;
+    for (const host::Value& part : *partOf(window, {"controls", control}).as<host::Value::List>()) {
+        area.push_back(numberOf(part));
+    }
+    return area;
+}
+
+Desktop::Point Desktop::placeOn(const std::string& control, double share) {
+    const std::vector<double> area = areaOf(control);
+    return {static_cast<int>(area[0] + share * area[2]), static_cast<int>(area[1] + area[3] / 2)};
+}
+
+Desktop::Point Desktop::placeOf(double x, double y) {
+    const host::Value view = partOf(game().value("window"), {"view"});
+    const double pixels = areaOf("viewport")[3] / numberOf(partOf(view, {"height"}));
+    const Point middle = placeOn("viewport");
+    return {middle.x + static_cast<int>((x - numberOf(partOf(view, {"x"}))) * pixels),
+            middle.y - static_cast<int>((y - numberOf(partOf(view, {"y"}))) * pixels)};
+}
+
+}  // namespace graft::test

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "support/pilot.hpp"
+
+#include <optional>
+
+namespace graft::test {
+
+/// An X server of the test's own, the sandbox in a window there, and a user's hands.
+class Desktop : public testing::Test {
+protected:
+    struct Point {
+        int x = 0;
+        int y = 0;
+    };
+
+    Desktop();
+    ~Desktop() override;
+
+    /// Starts the sandbox, and waits for its window.
+    void open(std::vector<std::string> arguments);
+    Pilot& game() { return *game_; }
+
+    /// Each sends real events, and waits until the window has dealt with them.
+    void xdotool(std::vector<std::string> words);
+    void moveTo(Point point);
+    void click(const std::string& control);
+    void drag(Point from, Point to, const std::string& button = "1");
+    /// Clicks a field, replaces its text, and presses a key.
+    void type(const std::string& control, const std::string& text,
+              const std::string& key = "Return");
+
+    /// In the window: a place across a control, and where a point of the World is shown.
+    Point placeOn(const std::string& control, double share = 0.5);
+    Point placeOf(double x, double y);
+    bool shows(const std::string& control);
+    const std::string& windowId() const { return window_; }
+
+private:
+    std::vector<double> areaOf(const std::string& control);
+    void awaitDraws(int count);
+
+    Process server_;
+    std::string display_;
+    std::string window_;
+    std::optional<Pilot> game_;
+};
+
+}  // namespace graft::test

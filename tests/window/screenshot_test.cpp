@@ -1,0 +1,147 @@
+// What is drawn, with no display.
+#include "support/pilot.hpp"
+
+#include <stb_image.h>
+
+#include <array>
+
+namespace graft::test {
+namespace {
+
+class Picture {
+public:
+    explicit Picture(const fs::path& file)
+        : pixels_(stbi_load(file.c_str(), &width, &height, nullptr, 3), stbi_image_free) {
+        if (!pixels_) {
+            throw std::runtime_error(file.string() + " is no picture");
+        }
+    }
+
+    std::array<int, 3> at(int x, int y) const {
+        const stbi_uc* pixel = pixels_.get() + 3 * (std::ptrdiff_t{y} * width + x);
+        return {pixel[0], pixel[1], pixel[2]};
+    }
+
+    int width = 0;
+    int height = 0;
+
+private:
+    std::unique_ptr<stbi_uc, void (*)(void*)> pixels_;
+};
+
+class Screenshot : public testing::Test {
+protected:
+    using Colour = std::array<int, 3>;
+
+    /// On black, with 20 units from top to bottom.
+    void draw(const std::string& actors, const std::vector<std::string>& commands = {}) {
+        install("witness", folder.path());
+        writeText(
+            folder / "scene.json",
+            R"({"resources": {"core.Environment": {"authored": {"background": {"r": 0, "g": 0, "b": 0}}}},
+                      "actors": [)" +
+                actors + "]}");
+        Pilot game(
+            {folder.path(), "--scene", folder / "scene.json", "--screenshot", folder / "a.png"});
+        for (const std::string& command : commands) {
+            game.value(command);
+        }
+        const host::Value window = game.value("window");
+        const auto& area = *partOf(window, {"controls", "viewport"}).as<host::Value::List>();
+        middle_ = {numberOf(area[0]) + numberOf(area[2]) / 2,
+                   numberOf(area[1]) + numberOf(area[3]) / 2};
+        pixels_ = numberOf(area[3]) / 20;
+        ASSERT_EQ(game.process().finish(), 0) << game.log();
+        picture_.emplace(folder / "a.png");
+    }
+
+    Colour colourAt(double x, double y) const {
+        return picture_->at(static_cast<int>(middle_[0] + x * pixels_),
+                            static_cast<int>(middle_[1] - y * pixels_));
+    }
+
+    static std::string shape(const std::string& transform, const std::string& fields,
+                             const std::string& more = "") {
+        return R"({"components": {"core.Transform": {)" + transform + R"(}, "core.Shape": {)" +
+               fields + "}" + more + "}}";
+    }
+
+    Scratch folder;
+
+private:
+    std::optional<Picture> picture_;
+    std::array<double, 2> middle_{};
+    double pixels_ = 0;
+};
+
+constexpr std::array<int, 3> black{0, 0, 0};
+constexpr std::array<int, 3> white{255, 255, 255};
+constexpr std::array<int, 3> red{255, 0, 0};
+
+TEST_F(Screenshot, HasEachShapeWhereItIsAndInItsOrder) {
+    draw(shape(R"("position": {"x": -8})",
+               R"("size": {"x": 2, "y": 2}, "color": {"g": 0, "b": 0}, "order": 1)") +
+         "," + shape(R"("position": {"x": -8})", R"("size": {"x": 4, "y": 4})") + "," +
+         shape("", R"("form": "ball", "size": {"x": 4, "y": 4})") + "," +
+         shape(R"("position": {"x": 8}, "rotation": {"z": 90})",
+               R"("form": "wedge", "size": {"x": 4, "y": 4})"));
+    EXPECT_EQ(colourAt(-8, 0), red);
+    EXPECT_EQ(colourAt(-9.7, 1.7), white);
+    EXPECT_EQ(colourAt(1.7, 0), white);
+    EXPECT_EQ(colourAt(1.7, 1.7), black);
+    EXPECT_EQ(colourAt(9.5, -1.7), white);
+    EXPECT_EQ(colourAt(9.5, 1.7), black);
+}
+
+TEST_F(Screenshot, LeavesOutWhatDoesNotRunAndPlacesChildrenAlsoInEdit) {
+    draw(R"({"name": "p", "components": {"core.Transform": {}}},)" +
+             shape("", "", R"(, "core.Parent": {"actor": "p"})") + "," +
+             shape(R"("position": {"x": -4})", ""),
+         {"hold true", "set p core.Transform position.x 4", "enable #2:1 core.Shape false"});
+    EXPECT_EQ(colourAt(4.2, 0.2), white);
+    EXPECT_NE(colourAt(0.2, 0.2), white);
+    EXPECT_NE(colourAt(-4.2, 0.2), white);
+}
+
+TEST_F(Screenshot, HasLightsTextAndSwarmsUnderThePreviewedLook) {
+    draw(
+        shape(R"("position": {"x": -8})", "", R"(, "core.Light": {"color": {"g": 0, "b": 0}})") +
+            "," + shape(R"("position": {"x": 8})", "") + R"(, {"components": {"w.Dusty": {}}},
+             {"components": {"core.Transform": {"position": {"y": -6}}, "core.Text": {"text": "%s%n I %s%n", "height": 4}}})",
+        {"step",
+         R"(resource core.Environment preview {"background": {"r": 0, "g": 0, "b": 0}, "ambient": {"r": 0, "g": 0, "b": 0}})"});
+    EXPECT_EQ(colourAt(-8, 0), red);
+    EXPECT_GT(colourAt(-8, 2)[0], 10);
+    EXPECT_EQ(colourAt(8, 0), black);
+    EXPECT_EQ(colourAt(0, 5), white);
+    EXPECT_GT(colourAt(0, -6)[1], 150);
+}
+
+TEST_F(Screenshot, SurvivesShapesOfAnySize) {
+    draw(
+        shape(R"("rotation": {"z": 30}, "scale": {"x": 1e30, "y": 1e30})",
+              R"("size": {"x": 1e30})") +
+        "," +
+        shape(R"("rotation": {"z": 30}, "scale": {"x": 1e5, "y": 1e5})",
+              R"("color": {"g": 0, "b": 0}, "order": 1)") +
+        "," +
+        shape(
+            R"("scale": {"x": 0})", R"("form": "ball")",
+            R"(, "core.Light": {"range": 1e30, "intensity": 0}, "core.Text": {"text": "a", "height": 1e30})"));
+    EXPECT_EQ(colourAt(5, 5), red);
+}
+
+TEST_F(Screenshot, HasTheSizeAndScaleThatAreAskedForOrSaysWhyItIsNotWritten) {
+    install("witness", folder.path());
+    mustRun(sandbox({"run", folder.path(), "--frames", "1", "--size", "1000x600", "--scale", "2",
+                     "--screenshot", folder / "ü 1.png"}));
+    const Picture picture(folder / "ü 1.png");
+    EXPECT_EQ(std::pair(picture.width, picture.height), std::pair(2000, 1200));
+    const std::string failure =
+        outcomeOf({"run", folder.path(), "--frames", "1", "--screenshot", folder / "none/a.png"});
+    EXPECT_TRUE(contains(failure, "exit 1"));
+    EXPECT_TRUE(contains(failure, "none/a.png: No such file or directory"));
+}
+
+}  // namespace
+}  // namespace graft::test
