@@ -119,10 +119,10 @@ std::vector<fs::path> SourceWatch::wait(std::chrono::milliseconds timeout) {
     constexpr int mostRounds = 20;
     std::set<fs::path> files;
     pollfd watched{notices_, POLLIN, 0};
-    for (int round = 0; round<mostRounds&& ::poll(
-             &watched, 1, round == 0 ? static_cast<int>(timeout.count()) : quietMilliseconds)> 0;
-         ++round) {
+    int patience = static_cast<int>(timeout.count());
+    for (int round = 0; round != mostRounds && ::poll(&watched, 1, patience) > 0; ++round) {
         readNotices(files);
+        patience = quietMilliseconds;
     }
     std::vector<fs::path> changed;
     std::ranges::copy_if(files, std::back_inserter(changed),

@@ -44,8 +44,7 @@ void drawBuildPanel(Desk& desk) {
     if (builder == nullptr) {
         showWrapped(
             "Start the sandbox with --build and --source, or with --config, and it builds whenever "
-            "a source "
-            "file is saved. It reloads what you build yourself in any case.",
+            "a source file is saved. It reloads what you build yourself in any case.",
             ink::dim);
         return;
     }
