@@ -58,7 +58,7 @@ void drawParked(Desk& desk) {
     const std::vector<host::Survey::ParkedData> parked = desk.survey().parkedOn(desk.selected());
     const IdScope scope("parked");
     if (!parked.empty() && sectionBar(desk, "Parked", 0)) {
-        showWrapped("No loaded plugin declares these. They return with it.", ink::dim);
+        showWrapped("Kept until a plugin declares them again.", ink::dim);
         for (const auto& [type, field, value] : parked) {
             showWrapped(field.empty() ? type : std::string(type).append(".").append(field),
                         ink::warning);

@@ -233,11 +233,13 @@ private:
         desk_.mark("save and quit");
         ImGui::SameLine();
         discardsEdits_ = ImGui::Button("Quit without saving");
+        desk_.mark("quit without saving");
         ImGui::SameLine();
         if (ImGui::Button("Cancel")) {
             isClosing_ = false;
             ImGui::CloseCurrentPopup();
         }
+        desk_.mark("cancel");
         ImGui::EndPopup();
     }
 

@@ -155,6 +155,42 @@ TEST_F(ArenaWindow, PreviewsALookAndKeepsOrDiscardsIt) {
     EXPECT_EQ(game().json("resource core.Environment preview"), "null");
 }
 
+TEST_F(ArenaWindow, AsksBeforeItClosesOnUnsavedEdits) {
+    openQuiet();
+    const std::string scene = readText(project.source("scene.json"));
+    const auto closeAndAwaitTheQuestion = [&] {
+        askToClose();
+        ASSERT_TRUE(eventually([&] { return shows("cancel"); }));
+        moveTo({1, 1});
+    };
+    click("Stop");
+    game().value("set west core.Transform position.x -12");
+    closeAndAwaitTheQuestion();
+    click("cancel");
+    EXPECT_EQ(readText(project.source("scene.json")), scene);
+
+    click("Play");
+    closeAndAwaitTheQuestion();
+    clickLast("save and quit");
+    EXPECT_EQ(game().process().wait(), 0) << game().log();
+    const std::string saved = readText(project.source("scene.json"));
+    EXPECT_TRUE(contains(saved, R"("x": -12.0)"));
+
+    openQuiet();
+    click("Stop");
+    game().value("destroy west");
+    closeAndAwaitTheQuestion();
+    clickLast("quit without saving");
+    EXPECT_EQ(game().process().wait(), 0) << game().log();
+    EXPECT_EQ(readText(project.source("scene.json")), saved);
+}
+
+TEST_F(ArenaWindow, ClosesAtOnceWhenNothingWasEdited) {
+    openQuiet();
+    askToClose();
+    EXPECT_EQ(game().process().wait(), 0) << game().log();
+}
+
 TEST_F(ArenaWindow, EndsCleanlyOnControlC) {
     openQuiet({"--scale", "1.5"});
     EXPECT_TRUE(contains(game().json("window"), R"("width":1920,"height":1080)"));

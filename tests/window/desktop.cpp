@@ -1,5 +1,7 @@
 #include "window/desktop.hpp"
 
+#include <xcb/xcb.h>
+
 #include <csignal>
 
 namespace graft::test {
@@ -53,6 +55,11 @@ void Desktop::click(const std::string& control) {
     xdotool({"click", "1"});
 }
 
+void Desktop::clickLast(const std::string& control) {
+    moveTo(placeOn(control));
+    mustRun({display_, "xdotool", "click", "1"});
+}
+
 void Desktop::drag(Point from, Point to, const std::string& button) {
     moveTo(from);
     xdotool({"mousedown", button});
@@ -65,6 +72,28 @@ void Desktop::type(const std::string& control, const std::string& text, const st
     xdotool({"key", "ctrl+a"});
     xdotool({"type", "--", text});
     xdotool({"key", key});
+}
+
+void Desktop::askToClose() {
+    const std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> link(
+        xcb_connect(display_.substr(display_.find(':')).c_str(), nullptr), xcb_disconnect);
+    ASSERT_EQ(xcb_connection_has_error(link.get()), 0);
+    const auto atom = [&](std::string_view name) {
+        const xcb_intern_atom_cookie_t asked =
+            xcb_intern_atom(link.get(), 0, static_cast<std::uint16_t>(name.size()), name.data());
+        const std::unique_ptr<xcb_intern_atom_reply_t, void (*)(void*)> reply(
+            xcb_intern_atom_reply(link.get(), asked, nullptr), std::free);
+        return reply->atom;
+    };
+    xcb_client_message_event_t message{};
+    message.response_type = XCB_CLIENT_MESSAGE;
+    message.format = 32;
+    message.window = static_cast<xcb_window_t>(std::stoul(window_));
+    message.type = atom("WM_PROTOCOLS");
+    message.data.data32[0] = atom("WM_DELETE_WINDOW");
+    const xcb_void_cookie_t sent = xcb_send_event_checked(link.get(), 0, message.window, 0,
+                                                          reinterpret_cast<const char*>(&message));
+    ASSERT_EQ(xcb_request_check(link.get(), sent), nullptr);
 }
 
 bool Desktop::shows(const std::string& control) {

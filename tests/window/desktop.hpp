@@ -29,6 +29,10 @@ protected:
     /// Clicks a field, replaces its text, and presses a key.
     void type(const std::string& control, const std::string& text,
               const std::string& key = "Return");
+    /// As a window manager does, for a click on the window's cross. It does not wait.
+    void askToClose();
+    /// For a control that closes the window. It does not wait either.
+    void clickLast(const std::string& control);
 
     /// In the window: a place across a control, and where a point of the World is shown.
     Point placeOn(const std::string& control, double share = 0.5);
