@@ -160,7 +160,7 @@ private:
         const float unit = ImGui::GetFontSize();
         left_ = std::clamp(left_, 8.0F, std::max(8.0F, room.x / unit * 0.3F));
         right_ = std::clamp(right_, 16.0F, std::max(16.0F, room.x / unit * 0.45F));
-        bottom_ = std::clamp(bottom_ != 0 ? bottom_ : room.y / unit * 0.28F, 6.0F,
+        bottom_ = std::clamp(bottom_ != 0 ? bottom_ : room.y / unit * 0.3F, 6.0F,
                              std::max(6.0F, room.y / unit * 0.7F));
         const ImVec2 upper{room.x - em(right_) - bar, std::max(1.0F, room.y - em(bottom_) - bar)};
 
