@@ -136,6 +136,7 @@ void Painter::paintShapes(GraftActor selected) {
         found != figures.end()) {
         canvas_->stroke(found->outline(canvas_->magnification(), points_), IM_COL32_WHITE,
                         em(0.14F));
+        isSelectionPlain_ = found->radius() * canvas_->magnification() > em(1.3F);
     }
 }
 
@@ -177,7 +178,7 @@ void Painter::paintColliders() {
 
 void Painter::paintMarker(GraftActor selected) const {
     const std::optional<core::Transform> pose = scenery_->poseOf(selected);
-    if (pose && canvas_->shows(pose->position, 0)) {
+    if (!isSelectionPlain_ && pose && canvas_->shows(pose->position, 0)) {
         list_->AddCircle(canvas_->onScreen(pose->position), em(1.3F), ink::accent, 32, em(0.1F));
     }
 }

@@ -35,6 +35,8 @@ private:
     std::vector<Lamp> lamps_;
     std::vector<Vec3> points_;
     std::size_t leftOut_ = 0;
+    /// Its outline is large enough to be seen without a marker.
+    bool isSelectionPlain_ = false;
 };
 
 }  // namespace graft::sandbox

@@ -49,7 +49,7 @@ void drawPluginTable(Desk& desk, const std::vector<host::PluginStatus>& plugins)
     ImGui::TableSetupScrollFreeze(0, 1);
     ImGui::TableSetupColumn("Plugin", ImGuiTableColumnFlags_WidthStretch);
     for (const auto& [title, width] :
-         {std::pair("Version", 3.6F), {"Generation", 5.2F}, {"State", 5.2F}, {"", 12.4F}}) {
+         {std::pair("Version", 3.6F), {"Generation", 5.2F}, {"State", 5.2F}, {"", 13.0F}}) {
         ImGui::TableSetupColumn(title, ImGuiTableColumnFlags_WidthFixed, em(width));
     }
     ImGui::TableHeadersRow();

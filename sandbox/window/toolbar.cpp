@@ -65,9 +65,13 @@ void Toolbar::drawHistory(Desk& desk) {
     const bool isKept = history.checkpoints != 0 && history.newest > history.oldest;
     std::uint64_t frame = now;
     ImGui::BeginDisabled(!isKept);
+    // With one frame to choose from, the handle would fill the bar.
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab,
+                          isKept ? ImGui::GetColorU32(ImGuiCol_SliderGrab) : 0);
     ImGui::SetNextItemWidth(-em(11));
     const bool moved = ImGui::SliderScalar("##history", ImGuiDataType_U64, &frame, &history.oldest,
                                            &history.newest, "", ImGuiSliderFlags_NoInput);
+    ImGui::PopStyleColor();
     ImGui::EndDisabled();
     desk.mark("history");
     showTip(isKept ? "History: frames " + std::to_string(history.oldest) + " to " +
