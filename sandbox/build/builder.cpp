@@ -29,6 +29,15 @@ std::chrono::nanoseconds ageOf(const std::filesystem::path& file) {
     return age > 0s && age < 1s ? age : 0ns;
 }
 
+/// Build tools go by the times of files. To them a source that was saved while it was being
+/// compiled, or that was moved here, is older than what was made of the text before it.
+void makeNewerThan(std::filesystem::file_time_type built, const std::filesystem::path& file) {
+    std::error_code error;
+    if (std::filesystem::last_write_time(file, error) <= built && !error) {
+        std::filesystem::last_write_time(file, std::chrono::file_clock::now(), error);
+    }
+}
+
 }  // namespace
 
 const char* nameOf(Builder::State state) {
@@ -60,6 +69,7 @@ host::Status Builder::start(const std::vector<std::filesystem::path>& outputs) {
 }
 
 void Builder::run() {
+    std::filesystem::file_time_type built = std::chrono::file_clock::now();
     while (!stopping_) {
         const std::vector<std::filesystem::path> changed = watch_.wait(50ms);
         if (!requested_.exchange(false) && changed.empty()) {
@@ -67,9 +77,14 @@ void Builder::run() {
         }
         News news{changed.empty() ? "on request" : "for " + changed.front().filename().string(),
                   Clock::now() - (changed.empty() ? 0ns : ageOf(changed.front())), Clock::now()};
+        for (const std::filesystem::path& file : changed) {
+            makeNewerThan(built, file);
+        }
         publish(news);
         const ShellResult result = runShell(options_.command, options_.folder, stopping_);
         news.ended = Clock::now();
+        watch_.forgetMoves();
+        built = std::chrono::file_clock::now();
         news.failure = result.failure;
         news.output = withoutColours(result.output);
         news.errors = result.failure.empty() ? std::vector<Diagnostic>() : errorsIn(news.output);

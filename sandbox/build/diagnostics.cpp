@@ -35,7 +35,10 @@ std::optional<Diagnostic> errorOn(std::string_view line, std::string_view nextLi
         }
     }
     if (const std::size_t at = line.find(": undefined reference"); at != std::string_view::npos) {
-        return diagnosticAt(line.substr(0, at), line.substr(at + 1));
+        // The linker may put its own name first.
+        const std::size_t name = line.substr(0, at).rfind(": ");
+        const std::size_t start = name != std::string_view::npos ? name + 2 : 0;
+        return diagnosticAt(line.substr(start, at - start), line.substr(at + 1));
     }
     if (constexpr std::string_view cmake = "CMake Error at "; line.starts_with(cmake)) {
         line = line.substr(cmake.size(), line.size() - cmake.size() - 1);

@@ -45,8 +45,9 @@ void SourceWatch::ignore(const fs::path& folder) {
 }
 
 host::Status SourceWatch::add(const fs::path& folder) {
-    std::set<fs::path> files;
-    return addTree(resolved(folder), files);
+    host::Status status = addTree(*roots_.insert(resolved(folder)).first);
+    touched_.clear();  // What is there at the start is no news.
+    return status;
 }
 
 bool SourceWatch::isPassedOver(const fs::path& folder) const {
@@ -56,10 +57,10 @@ bool SourceWatch::isPassedOver(const fs::path& folder) const {
            fs::exists(folder / "CACHEDIR.TAG", error);
 }
 
-host::Status SourceWatch::addTree(const fs::path& folder, std::set<fs::path>& files) {
-    const int watch = ::inotify_add_watch(
-        notices_, folder.c_str(),
-        IN_CLOSE_WRITE | IN_MOVED_TO | IN_MOVED_FROM | IN_CREATE | IN_DELETE | IN_ONLYDIR);
+host::Status SourceWatch::addTree(const fs::path& folder) {
+    const int watch = ::inotify_add_watch(notices_, folder.c_str(),
+                                          IN_CLOSE_WRITE | IN_MOVED_TO | IN_MOVED_FROM | IN_CREATE |
+                                              IN_DELETE | IN_MOVE_SELF | IN_ONLYDIR);
     if (watch < 0) {
         const bool isLimit = errno == ENOSPC || notices_ < 0;
         return host::Error{GRAFT_ERROR_IO, "cannot watch " + folder.string() + ": " +
@@ -73,15 +74,15 @@ host::Status SourceWatch::addTree(const fs::path& folder, std::set<fs::path>& fi
          entry.increment(error)) {
         std::error_code ignored;
         if (!fs::is_directory(entry->symlink_status(ignored))) {
-            files.insert(entry->path());
+            touched_.insert(entry->path());
         } else if (!isPassedOver(entry->path()) && ::access(entry->path().c_str(), R_OK) == 0) {
-            status = addTree(entry->path(), files);
+            status = addTree(entry->path());
         }
     }
     return status;
 }
 
-void SourceWatch::readNotices(std::set<fs::path>& files) {
+void SourceWatch::readNotices() {
     std::array<char, 1U << 14U> buffer{};
     for (ssize_t size = 0; (size = ::read(notices_, buffer.data(), buffer.size())) > 0;) {
         inotify_event notice{};
@@ -89,16 +90,49 @@ void SourceWatch::readNotices(std::set<fs::path>& files) {
              at += sizeof(notice) + notice.len) {
             std::memcpy(&notice, at, sizeof(notice));
             const auto folder = folders_.find(notice.wd);
-            if (folder == folders_.end() || notice.len == 0) {
-                continue;
+            if ((notice.mask & IN_Q_OVERFLOW) != 0) {
+                hasOverflowed_ = true;
+            } else if (folder != folders_.end() && (notice.mask & IN_IGNORED) != 0) {
+                folders_.erase(folder);
+            } else if (folder != folders_.end()) {
+                follow(notice.mask,
+                       notice.len != 0 ? folder->second / (at + sizeof(notice)) : folder->second);
             }
-            const fs::path path = folder->second / (at + sizeof(notice));
-            const bool isFolder = (notice.mask & IN_ISDIR) != 0;
-            if (isFolder && (notice.mask & (IN_CREATE | IN_MOVED_TO)) != 0 && !isPassedOver(path)) {
-                (void)addTree(path, files);  // It may be gone again.
-            } else if (!isFolder && (notice.mask & IN_CREATE) == 0) {
-                files.insert(path);
-            }
+        }
+    }
+}
+
+void SourceWatch::follow(std::uint32_t what, const fs::path& path) {
+    const bool isFolder = (what & IN_ISDIR) != 0;
+    if ((what & IN_MOVE_SELF) != 0 || (isFolder && (what & IN_MOVED_FROM) != 0)) {
+        dropTree(path);
+    } else if (isFolder && (what & (IN_CREATE | IN_MOVED_TO)) != 0 && !isPassedOver(path)) {
+        (void)addTree(path);  // It may be gone again.
+    } else if (!isFolder && (what & IN_CREATE) == 0) {
+        touched_.insert(path);
+    }
+}
+
+void SourceWatch::dropTree(const fs::path& folder) {
+    const auto isInside = [&](const fs::path& path) {
+        return std::ranges::mismatch(folder, path).in1 == folder.end();
+    };
+    for (const auto& [watch, path] : folders_) {
+        if (isInside(path)) {
+            ::inotify_rm_watch(notices_, watch);
+        }
+    }
+    if (std::erase_if(folders_, [&](const auto& each) { return isInside(each.second); }) != 0) {
+        movedAway_.insert(folder);
+    }
+    std::erase_if(digests_, [&](const auto& each) { return isInside(each.first); });
+}
+
+// Such as one that a checkout has deleted and made again.
+void SourceWatch::findLostRoots() {
+    for (const fs::path& root : roots_) {
+        if (std::ranges::none_of(folders_, [&](const auto& each) { return each.second == root; })) {
+            (void)addTree(root);
         }
     }
 }
@@ -113,20 +147,29 @@ bool SourceWatch::hasChanged(const fs::path& file) {
     return isNew || std::exchange(known->second, digest) != digest;
 }
 
+void SourceWatch::forgetMoves() {
+    readNotices();
+    movedAway_.clear();
+}
+
 std::vector<fs::path> SourceWatch::wait(std::chrono::milliseconds timeout) {
     // An editor saves in several steps, and "save all" several files.
     constexpr int quietMilliseconds = 10;
     constexpr int mostRounds = 20;
-    std::set<fs::path> files;
     pollfd watched{notices_, POLLIN, 0};
-    int patience = static_cast<int>(timeout.count());
+    int patience = touched_.empty() ? static_cast<int>(timeout.count()) : quietMilliseconds;
     for (int round = 0; round != mostRounds && ::poll(&watched, 1, patience) > 0; ++round) {
-        readNotices(files);
+        readNotices();
         patience = quietMilliseconds;
     }
+    findLostRoots();
     std::vector<fs::path> changed;
-    std::ranges::copy_if(files, std::back_inserter(changed),
+    std::ranges::copy_if(std::exchange(touched_, {}), std::back_inserter(changed),
                          [&](const fs::path& file) { return isSource(file) && hasChanged(file); });
+    std::ranges::copy(std::exchange(movedAway_, {}), std::back_inserter(changed));
+    if (std::exchange(hasOverflowed_, false)) {
+        std::ranges::copy(roots_, std::back_inserter(changed));
+    }
     return changed;
 }
 

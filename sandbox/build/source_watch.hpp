@@ -3,6 +3,7 @@
 #include <graft/host/result.hpp>
 
 #include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -23,18 +24,28 @@ public:
     void ignore(const std::filesystem::path& folder);
     host::Status add(const std::filesystem::path& folder);
 
-    /// Those that have changed since the last call, for which it waits up to that long.
+    /// The files that have changed since the last call, and the folders that were moved away. It
+    /// waits up to that long for one.
     std::vector<std::filesystem::path> wait(std::chrono::milliseconds timeout);
+    /// For the end of a build, so that one which moves folders about does not start the next.
+    void forgetMoves();
 
 private:
     bool isPassedOver(const std::filesystem::path& folder) const;
-    host::Status addTree(const std::filesystem::path& folder,
-                         std::set<std::filesystem::path>& files);
-    void readNotices(std::set<std::filesystem::path>& files);
+    host::Status addTree(const std::filesystem::path& folder);
+    void readNotices();
+    void follow(std::uint32_t what, const std::filesystem::path& path);
+    void dropTree(const std::filesystem::path& folder);
+    void findLostRoots();
     bool hasChanged(const std::filesystem::path& file);
 
     int notices_;
     std::map<int, std::filesystem::path> folders_;
+    std::set<std::filesystem::path> roots_;
+    /// These three are news for `wait`.
+    std::set<std::filesystem::path> touched_;
+    std::set<std::filesystem::path> movedAway_;
+    bool hasOverflowed_ = false;
     std::set<std::filesystem::path> ignored_;
     /// So that a build which writes the same header each time does not start the next.
     std::map<std::filesystem::path, std::size_t> digests_;

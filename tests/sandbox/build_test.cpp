@@ -58,6 +58,37 @@ TEST_F(BuildOnSave, NeverOverlapsOrHoldsUpAFrameAndMissesNoSave) {
     EXPECT_EQ(runs(), "run\nrun\n");
 }
 
+TEST_F(BuildOnSave, ASaveDuringItsCompilationCountsForAToolThatGoesByTimes) {
+    start(
+        "[ -e object ] && [ ! src/game.cpp -nt object ] && exit\ntext=$(cat src/game.cpp)\n"
+        "touch begun\nwhile [ ! -e go ]; do sleep 0.01; done\necho $text >object");
+    writeText(project / "src/game.cpp", "first");
+    EXPECT_TRUE(eventually([&] { return fs::exists(project / "begun"); }));
+    writeText(project / "src/game.cpp", "second");
+    writeText(project / "go", "");
+    EXPECT_TRUE(game->comesToSay("builds", R"("state":"succeeded","builds":2)"));
+    EXPECT_EQ(readText(project / "object"), "second\n");
+}
+
+TEST_F(BuildOnSave, FollowsFoldersThatAreMovedAwayOrMadeAgain) {
+    writeText(project / "src/part/a.cpp", "");
+    game.emplace(
+        std::vector<std::string>{project / "out", "--source", project / "src", "--build", "true"});
+    game->value("step");
+    const auto buildsFor = [&](const std::string& name) {
+        return eventually([&] {
+            game->value("step");
+            return contains(game->log(), "building for " + name);
+        });
+    };
+    fs::rename(project / "src/part", project / "part");
+    EXPECT_TRUE(buildsFor("part"));
+    fs::remove_all(project / "src");
+    EXPECT_TRUE(buildsFor("game.cpp"));
+    writeText(project / "src/again.cpp", "1");
+    EXPECT_TRUE(buildsFor("again.cpp"));
+}
+
 TEST_F(BuildOnSave, PassesOverOtherFilesBuildTreesAndUnchangedContent) {
     writeText(project / "tree/CMakeCache.txt", "");
     writeText(project / ".git/HEAD", "");
@@ -78,11 +109,13 @@ TEST_F(BuildOnSave, PassesOverOtherFilesBuildTreesAndUnchangedContent) {
 
 TEST_F(BuildOnSave, GivesThePlacesOfErrorsOrElseTheLastLine) {
     start("cat printed; exit 3");
-    writeText(project / "printed",
-              "a b.cpp:4:2: warning: fine\n\x1b[1ma b.cpp:7:12: \x1b[31merror: \x1b[0m%s is wrong\n"
-              "    7 | log(\"x:1: error: no\");\nb.h:1: fatal error: gone\n"
-              "/c.cpp:9: undefined reference to `f()'\ncollect2: error: ld failed\n"
-              "CMake Error at CMakeLists.txt:5 (project):\n  Too odd\n");
+    writeText(
+        project / "printed",
+        "a b.cpp:4:2: warning: fine\n\x1b[1ma b.cpp:7:12: \x1b[31merror: \x1b[0m%s is wrong\n"
+        "    7 | log(\"x:1: error: no\");\nb.h:1: fatal error: gone\n"
+        "/c.cpp:9: undefined reference to `f()'\n/bin/ld: /c.cpp:9: undefined reference to `f()'\n"
+        "collect2: error: ld failed\n"
+        "CMake Error at CMakeLists.txt:5 (project):\n  Too odd\n");
     game->value("build");
     EXPECT_TRUE(game->comesToSay(
         "builds",
