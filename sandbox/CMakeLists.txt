@@ -58,6 +58,7 @@ add_executable(graft-sandbox
     main.cpp
     noting.cpp
     run.cpp
+    scene/fields.cpp
     scene/layout.cpp
     scene/saving.cpp
     status_line.cpp

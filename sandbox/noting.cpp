@@ -1,10 +1,33 @@
 #include "noting.hpp"
 
+#include "scene/saving.hpp"
+
 #include <graft/host/survey.hpp>
 
 #include <algorithm>
 
 namespace graft::sandbox {
+namespace {
+
+/// Whether saving can begin a clone's entry as that of this actor.
+bool canLendItsEntry(Game& game, GraftActor actor) {
+    const std::vector<host::Survey::SceneInfo> scenes = scenesWithFiles(game.world());
+    return game.edits().made.contains(actor) ||
+           (!scenes.empty() && std::ranges::count(scenes.front().actors, actor) != 0);
+}
+
+/// The fields of a clone's component that are not as the original's.
+Edits::Fields differences(const host::Value& copy, const host::Value& original) {
+    Edits::Fields fields;
+    for (const auto& [name, value] : *copy.as<host::Value::Object>()) {
+        if (const host::Value* other = original.find(name); other == nullptr || *other != value) {
+            fields.insert(name);
+        }
+    }
+    return fields;
+}
+
+}  // namespace
 
 Reply destroyAndNote(Game& game, const Arguments& arguments) {
     const auto isGone = [&](GraftActor actor) {
@@ -27,15 +50,33 @@ void noteSpawn(Game& game, const Arguments& /*arguments*/, const host::Value& re
 void noteClone(Game& game, const Arguments& arguments, const host::Value& reply) {
     noteSpawn(game, arguments, reply);
     const GraftActor copy = reply.as<host::Value::Handle>()->actor;
-    const host::Survey survey(game.world());
-    if (const auto info = survey.describe(copy)) {
-        Edits::Values& components = game.edits().actors[copy].components;
-        for (const std::string& inherited : survey.componentsOf(info->archetype)) {
-            components[inherited];
+    const host::World& world = game.world();
+    const auto info = host::Survey(world).describe(copy);
+    if (!info) {
+        return;
+    }
+    Edits& edits = game.edits();
+    Edits::OfActor& edited = edits.actors[copy];
+    const GraftActor original = arguments.actor;
+    const bool borrows = canLendItsEntry(game, original);
+    if (borrows) {
+        const auto origin = edits.origins.find(original);
+        edits.origins[copy] = origin != edits.origins.end() ? origin->second : original;
+        edited = edits.actors.contains(original) ? edits.actors.at(original) : edited;
+    } else {
+        for (const std::string& inherited : host::Survey(world).componentsOf(info->archetype)) {
+            edited.components[inherited];
         }
-        const auto present = game.world().components(copy);
-        for (const std::string_view type : *present) {
-            components[std::string(type)] = {""};
+    }
+    edited.active = true;
+    const auto present = world.components(copy);
+    for (const std::string_view type : *present) {
+        const host::Result<host::Value> own = world.get(copy, type);
+        const host::Result<host::Value> other = world.get(original, type);
+        Edits::Fields fields =
+            borrows && own && other ? differences(*own, *other) : Edits::Fields{""};
+        if (!fields.empty()) {
+            edited.components[std::string(type)].merge(fields);
         }
     }
 }

@@ -34,6 +34,8 @@ struct Edits {
 
     std::map<GraftActor, OfActor> actors;
     Actors made;
+    /// For those that are clones, the actor that the first of their line was made of.
+    std::map<GraftActor, GraftActor> origins;
     Actors destroyed;
     Values resources;
     std::set<std::string> layers;

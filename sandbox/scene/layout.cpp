@@ -15,7 +15,7 @@ std::string laidOut(const host::Value& value, std::optional<std::size_t> indent,
     if (list == nullptr && object == nullptr) {
         return host::toJson(value);
     }
-    if (const std::string line = indent ? laidOut(value, {}, 0) : "";
+    if (std::string line = indent ? laidOut(value, {}, 0) : "";
         indent && column + line.size() < lineWidth) {
         return line;
     }

@@ -1,5 +1,6 @@
 #include "saving.hpp"
 
+#include "fields.hpp"
 #include "layout.hpp"
 
 #include <graft/host/json.hpp>
@@ -50,30 +51,15 @@ void forEachHandle(Value& value, const Visitor& visit) {
     }
 }
 
-/// Writes some of a value's fields into the object that a scene has for it.
-void writeFields(Value& target, const Value& live, const Edits::Fields& fields) {
-    // A form that only the component's own decoder reads cannot be added to.
-    const auto* spelled = target.as<Value::Object>();
-    const bool isOrdinary =
-        spelled != nullptr && std::ranges::all_of(*spelled, [&](const auto& member) {
-            return live.find(member.name) != nullptr;
-        });
-    if (fields.contains("") || (!isOrdinary && !fields.empty())) {
-        target = live;
-        return;
-    }
-    for (const std::string& field : fields) {
-        if (const Value* value = live.find(field)) {
-            target.set(field, *value);
-        }
-    }
-}
-
 /// One scene's text, on its way to having the edits.
 class ScenePatch {
 public:
     ScenePatch(const host::World& world, const host::Survey::SceneInfo& scene, const Edits& edits)
-        : world_(&world), edits_(&edits), root_(*host::parseJson(*scene.text)), original_(root_) {
+        : world_(&world),
+          scene_(&scene),
+          edits_(&edits),
+          root_(*host::parseJson(*scene.text)),
+          original_(root_) {
         const Value* listed = root_.find("actors");
         for (std::size_t i = 0; i < scene.actors.size(); ++i) {
             if (!edits.destroyed.contains(scene.actors[i]) || isAlive(scene.actors[i])) {
@@ -96,7 +82,7 @@ public:
         }
         for (const auto& [type, fields] : edits_->resources) {
             if (const host::Result<Value> live = world_->getResource(type)) {
-                writeFields(memberOf(memberOf(root_, "resources"), type), *live, fields);
+                write(memberOf(memberOf(root_, "resources"), type), type, *live, fields);
             }
         }
         for (const std::string& layer : edits_->layers) {
@@ -137,6 +123,27 @@ public:
 private:
     bool isAlive(GraftActor actor) const { return Actor(world_->view().context(), actor).alive(); }
 
+    void write(Value& target, std::string_view type, const Value& live,
+               const Edits::Fields& fields) const {
+        const host::Result<host::Schema> schema = host::Survey(*world_).schemaOf(type);
+        writeFields(target, live, schema ? *schema : host::Schema(), fields);
+    }
+
+    /// A clone's begins as that of the actor it was made of.
+    Value newEntryFor(GraftActor actor) const {
+        const auto origin = edits_->origins.find(actor);
+        const auto place = origin != edits_->origins.end()
+                               ? std::ranges::find(scene_->actors, origin->second)
+                               : scene_->actors.end();
+        if (place == scene_->actors.end()) {
+            return Value::Object{};
+        }
+        Value entry = original_.find("actors")->as<Value::List>()->at(
+            static_cast<std::size_t>(place - scene_->actors.begin()));
+        entry.erase("id");
+        return entry;
+    }
+
     std::size_t countWith(std::string_view key, const std::string& text) const {
         return static_cast<std::size_t>(std::ranges::count(
             entries_, text, [&](const Value& entry) { return textOf(entry, key); }));
@@ -150,12 +157,10 @@ private:
                 entries_, name, [](const Value& entry) { return textOf(entry, "name"); });
             memberOf(namesake, "id", name);
         }
-        Value entry = Value::Object{};
+        Value entry = newEntryFor(actor);
         for (const auto& [key, text] :
              {std::pair("name", info.name), {"archetype", info.archetype}, {"layer", info.layer}}) {
-            if (!text.empty()) {
-                entry.set(key, std::string(text));
-            }
+            text.empty() ? entry.erase(key) : entry.set(key, std::string(text));
         }
         entries_.push_back(entry);
         actors_.push_back(actor);
@@ -175,7 +180,7 @@ private:
                 continue;  // It is parked.
             }
             if (live && (!fields.empty() || !comesAnyway)) {
-                writeFields(memberOf(memberOf(entry, "components"), type), *live, fields);
+                write(memberOf(memberOf(entry, "components"), type), type, *live, fields);
             } else if (Value* components = entry.find("components");
                        !live && components != nullptr) {
                 components->erase(type);
@@ -202,7 +207,7 @@ private:
                     }
                 });
             }
-            writeFields((*spelled)[i].value, *live, lost);
+            write((*spelled)[i].value, (*spelled)[i].name, *live, lost);
         }
     }
 
@@ -230,6 +235,7 @@ private:
     }
 
     const host::World* world_;
+    const host::Survey::SceneInfo* scene_;
     const Edits* edits_;
     Value root_;
     Value original_;
@@ -237,11 +243,48 @@ private:
     std::vector<GraftActor> actors_;
 };
 
+/// Forgets the edits but for those of parked types, and says what no file has got.
+std::vector<std::string> settle(const host::World& world, Edits& edits,
+                                const Edits::Actors& inScenes) {
+    const host::Survey survey(world);
+    std::vector<std::string> leftOut;
+    const auto keepParked = [&](Edits::Values& values, const std::string& owner) {
+        std::erase_if(values, [&](const auto& value) {
+            return static_cast<bool>(survey.schemaOf(value.first));
+        });
+        for (const auto& [type, fields] : values) {
+            leftOut.push_back(std::string(type).append(owner).append(", until its plugin is back"));
+        }
+    };
+    Edits rest;
+    rest.resources = std::move(edits.resources);
+    keepParked(rest.resources, "");
+    for (auto& [actor, edited] : edits.actors) {
+        const host::Result<host::Survey::ActorInfo> info = survey.describe(actor);
+        if (!info) {
+            continue;
+        }
+        const std::string label(info->name.empty() ? host::formatHandle(actor) : info->name);
+        if (!inScenes.contains(actor)) {
+            leftOut.push_back(label + ", which is no entry of a scene");
+        } else if (keepParked(edited.components, " of " + label); !edited.components.empty()) {
+            rest.actors[actor].components = std::move(edited.components);
+        }
+    }
+    edits = std::move(rest);
+    return leftOut;
+}
+
 }  // namespace
 
-host::Result<std::vector<std::string>> saveScenes(host::World& world, Edits& edits) {
+std::vector<host::Survey::SceneInfo> scenesWithFiles(const host::World& world) {
     std::vector<host::Survey::SceneInfo> scenes = host::Survey(world).scenes();
     std::erase_if(scenes, [](const auto& scene) { return scene.file.empty() || !scene.text; });
+    return scenes;
+}
+
+host::Result<std::vector<std::string>> saveScenes(host::World& world, Edits& edits) {
+    const std::vector<host::Survey::SceneInfo> scenes = scenesWithFiles(world);
     if (scenes.empty()) {
         return host::Error{GRAFT_ERROR_UNKNOWN_SCENE,
                            "no scene is loaded from a file; `save FILE` keeps a whole World"};
@@ -257,6 +300,7 @@ host::Result<std::vector<std::string>> saveScenes(host::World& world, Edits& edi
         }
     }
     std::vector<std::string> written;
+    Edits::Actors inScenes;
     for (std::size_t i = 0; i < scenes.size(); ++i) {
         if (patches[i].hasChanged()) {
             if (const host::Status status =
@@ -267,8 +311,15 @@ host::Result<std::vector<std::string>> saveScenes(host::World& world, Edits& edi
             written.push_back(scenes[i].source);
         }
         edits.made.clear();  // They are the first scene's now.
+        inScenes.insert(patches[i].actors().begin(), patches[i].actors().end());
     }
-    edits = {};
+    std::string leftOut;
+    for (const std::string& part : settle(world, edits, inScenes)) {
+        leftOut.append(leftOut.empty() ? "" : "; ").append(part);
+    }
+    if (!leftOut.empty()) {
+        return host::Error{GRAFT_ERROR_UNSUPPORTED, "all is saved but the edits of " + leftOut};
+    }
     return written;
 }
 

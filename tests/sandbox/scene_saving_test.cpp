@@ -82,6 +82,49 @@ TEST_F(SaveScene, KeepsTheOldTextIfThatHasComments) {
     start(text);
     run({"spawn w.Dummy", "savescene"});
     EXPECT_EQ(readText(folder / "scene.json.bak"), text);
+
+    using namespace std::string_literals;
+    const std::string wide = "/\0*\0*\0/\0{\0}\0"s;
+    start(wide);
+    run({"spawn w.Dummy a://b", "savescene", "spawn w.Dummy", "savescene"});
+    EXPECT_EQ(readText(folder / "scene.json.bak"), text);
+    EXPECT_EQ(readText(folder / "scene.json.bak2"), wide);
+    EXPECT_FALSE(fs::exists(folder / "scene.json.bak3"));
+}
+
+TEST_F(SaveScene, KeepsKeysThatWaitForABuildButNotAFormerNameOrADecodersOwnForm) {
+    install("witness", folder.path());
+    writeText(file(),
+              R"({"actors": [{"name": "a", "components": {"w.Stats": {"armour": 5, "life": 1},
+        "core.Transform": {"position": {"w": 1}}, "w.Link": {"text": "short"}}}]})");
+    game.emplace(std::vector<std::string>{folder.path(), "--scene", file()});
+    run({"set a w.Stats hp 7", "set a core.Transform position.x 2", "set a w.Link to \"a\""});
+    EXPECT_EQ(
+        saved(),
+        R"({"actors":[{"name":"a","components":{"w.Stats":{"armour":5,"hp":7.0},)"
+        R"("core.Transform":{"position":{"w":1,"x":2.0,"y":0.0,"z":0.0}},"w.Link":{"label":"short","to":"a"}}}]})");
+}
+
+TEST_F(SaveScene, GivesACloneTheEntryOfItsOriginal) {
+    start(
+        R"({"actors": [{"id": "i", "archetype": "w.Dummy", "data": 1, "components": {"w.Stats": {"hp": 2}}}]})");
+    run({"set #0:1 w.Stats level 3", "clone #0:1 b", "set b w.Stats hp 4", "clone b c",
+         "destroy #0:1", "destroy b"});
+    EXPECT_EQ(
+        saved(),
+        R"({"actors":[{"archetype":"w.Dummy","data":1,"components":{"w.Stats":{"hp":4.0,"level":3}},"name":"c"}]})");
+}
+
+TEST_F(SaveScene, NamesWhatItLeavesOutAndKeepsParkedEditsForLater) {
+    start(R"({"player": "w.Dummy", "actors": [{"name": "a", "archetype": "w.Dummy"}]})");
+    run({"step", "set player w.Stats hp 1", "set a w.Stats hp 3", "resource w.Tally count 2",
+         "unload witness"});
+    EXPECT_TRUE(contains(game->process().ask("savescene"),
+                         "all is saved but the edits of w.Tally, until its plugin is back; w.Stats "
+                         "of a, until its plugin is back; player, which is no entry of a scene"));
+    run({"load witness"});
+    EXPECT_TRUE(contains(
+        saved(), R"("components":{"w.Stats":{"hp":3.0}}}],"resources":{"w.Tally":{"count":2}})"));
 }
 
 TEST_F(SaveScene, IsRefusedWithTheFileAsItWasAndTheEditsKept) {

@@ -209,6 +209,16 @@ ParsedJson parseWithLines(std::string_view bytes) {
     return builder.finish();
 }
 
+bool hasComments(std::string_view bytes) {
+    const Result<std::string> text = asUtf8(bytes);
+    for (std::size_t at = 0; text && at < text->size(); at = endOfToken(*text, at)) {
+        if ((*text)[at] == '/') {
+            return true;
+        }
+    }
+    return false;
+}
+
 Result<Value> parseJson(std::string_view text) {
     ParsedJson parsed = parseWithLines(text);
     if (parsed.status) {

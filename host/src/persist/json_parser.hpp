@@ -21,4 +21,7 @@ struct ParsedJson {
 /// What `parseJson` and Document are made of.
 ParsedJson parseWithLines(std::string_view bytes);
 
+/// For a text that parses.
+bool hasComments(std::string_view bytes);
+
 }  // namespace graft::host

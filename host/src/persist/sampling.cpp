@@ -46,6 +46,21 @@ Probe probeFor(const Catalog& catalog, const Survey::Quantity& quantity) {
     return {type, kind <= Kind::real || kind == Kind::enumeration ? place : NumberPlace()};
 }
 
+/// `own` is the row's own type and value. The other types are looked up on the actor, if any.
+void readRow(const Storage& storage, const std::vector<Probe>& probes,
+             std::pair<TypeIndex, const void*> own, GraftActor actor, std::vector<float>& into) {
+    auto [current, whole] = own;
+    for (const Probe& probe : probes) {
+        if (std::exchange(current, probe.type) != probe.type) {
+            const Cell cell =
+                actor != 0 && current != noType ? storage.find(actor, current) : Cell();
+            const void* const other = cell ? cell.value() : nullptr;
+            whole = current == own.first ? own.second : other;
+        }
+        into.push_back(probe.read(whole));
+    }
+}
+
 }  // namespace
 
 void sampleNumbers(const Storage& storage, std::string_view type,
@@ -61,17 +76,7 @@ void sampleNumbers(const Storage& storage, std::string_view type,
         probes.push_back(probeFor(storage.catalog(), quantity));
     }
     const auto addRow = [&](const void* own, GraftActor actor) {
-        TypeIndex current = driver;
-        const void* whole = own;
-        for (const Probe& probe : probes) {
-            if (std::exchange(current, probe.type) != probe.type) {
-                const Cell cell =
-                    actor != 0 && current != noType ? storage.find(actor, current) : Cell();
-                const void* const other = cell ? cell.value() : nullptr;
-                whole = current == driver ? own : other;
-            }
-            into.numbers.push_back(probe.read(whole));
-        }
+        readRow(storage, probes, {driver, own}, actor, into.numbers);
     };
     if (storage.catalog().type(driver).is(Role::swarm)) {
         const Swarm* swarm = storage.findSwarm(driver);

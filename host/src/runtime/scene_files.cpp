@@ -1,5 +1,6 @@
 #include "runtime/scene_files.hpp"
 
+#include "persist/json_parser.hpp"
 #include "persist/scene_edit.hpp"
 #include "persist/scene_loader.hpp"
 #include "persist/scene_needs.hpp"
@@ -8,6 +9,15 @@
 
 namespace graft::host {
 namespace {
+
+std::filesystem::path freeBackupName(const std::filesystem::path& file) {
+    std::string name = file.string() + ".bak";
+    std::error_code error;
+    for (int number = 2; std::filesystem::exists(name, error); ++number) {
+        name = concat(file.string(), ".bak", number);
+    }
+    return name;
+}
 
 Result<SceneText> textOf(const std::filesystem::path& file) {
     Result<std::string> bytes = readFile(file, Document::mostBytes);
@@ -159,10 +169,8 @@ Status saveSceneFile(Dispatcher& world, std::string_view source, const SceneText
                        " has edits that have not been applied, and would lose them");
     }
     Status status = checkScene(world, *scene, *text, actors);
-    const bool hasComments = scene->text->find("//") != std::string::npos ||
-                             scene->text->find("/*") != std::string::npos;
-    if (status && hasComments) {
-        status = writeDurably(scene->file.string() + ".bak", *scene->text);
+    if (status && hasComments(*scene->text)) {
+        status = writeDurably(freeBackupName(scene->file), *scene->text);
     }
     status = status ? writeDurably(scene->file, *text) : status;
     return status ? adoptScene(world, ids.front(), text, actors) : status;

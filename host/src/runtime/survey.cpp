@@ -14,14 +14,14 @@ Dispatcher& surveyed(const World* world) {
     return WorldHome::of(*world).world();
 }
 
-bool containsInAnyCase(std::string_view text, std::string_view part) {
+bool containsInAnyCase(std::string_view whole, std::string_view part) {
     const auto lower = [](char letter) {
         return letter >= 'A' && letter <= 'Z' ? letter + 32 : letter;
     };
-    return part.empty() || std::search(text.begin(), text.end(), part.begin(), part.end(),
+    return part.empty() || std::search(whole.begin(), whole.end(), part.begin(), part.end(),
                                        [&](char one, char other) {
                                            return lower(one) == lower(other);
-                                       }) != text.end();
+                                       }) != whole.end();
 }
 
 std::string_view kindOf(Dispatcher& world, GraftActor actor) {

@@ -69,6 +69,7 @@ Schema publicSchema(const Type& type) {
     for (const Field& field : type.fields) {
         schema.names.push_back(field.name);
         schema.parts.push_back(publicSchema(*field.type));
+        schema.parts.back().formerNames = field.formerNames;
     }
     for (const EnumMember& member : type.members) {
         schema.names.push_back(member.name);
@@ -79,6 +80,7 @@ Schema publicSchema(const Type& type) {
         }
     }
     schema.defaults = newValueOf(type, schema);
+    schema.decodesItself = type.decode != nullptr;
     return schema;
 }
 

@@ -42,6 +42,10 @@ struct Schema {
     std::vector<Schema> parts{};
     /// What a new value of it is.
     Value defaults{};
+    /// Those of the field that this describes.
+    std::vector<std::string> formerNames{};
+    /// Whether it has a `decode` hook, so that a scene may spell it in a form of its own.
+    bool decodesItself = false;
 };
 
 }  // namespace graft::host

@@ -74,7 +74,7 @@ public:
     /// For an editor: replaces a loaded scene's file with a text that the World agrees with
     /// already, so nothing is applied. `actors` are those of its entries. It is refused, with the
     /// file as it was, if the text has a mistake or the file has edits that the World has not had.
-    /// If the old text may have comments, it is kept as FILE.bak.
+    /// An old text with comments is kept as FILE.bak, or as FILE.bak2 and so on if that is taken.
     Status saveScene(std::string_view source, std::string_view json,
                      const std::vector<GraftActor>& actors);
     /// Destroys what is left of the scenes that were loaded from that file or source.
