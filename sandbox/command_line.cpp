@@ -207,6 +207,13 @@ void completeRun(RunOptions& options, const std::optional<std::filesystem::path>
     if (options.directories.empty()) {
         throw CLI::RequiredError("DIR");
     }
+    const WindowOptions& window = options.window;
+    if (window.screenshot && window.screenshot->extension() != ".png") {
+        throw CLI::ValidationError("--screenshot", "expected a name that ends in .png");
+    }
+    if (static_cast<float>(std::max(window.width, window.height)) * window.scale > 8192) {
+        throw CLI::ValidationError("--size times --scale is more than 8192 pixels");
+    }
     if (options.build.command.empty() != options.build.sources.empty()) {
         throw CLI::ValidationError("--build and --source need each other");
     }

@@ -112,6 +112,9 @@ bool runGame(Game& game, RunOptions& options, Reporter& reporter) {
     if (inWindow) {
         fine = (options.playsEdit() || reporter.succeeded(game.play())) &&
                playInWindow(game, reporter.sink());
+        if (game.hasUnsavedEdits()) {
+            reporter.say(host::LogLevel::warning, "the scene's edits were not saved");
+        }
     } else if (options.console) {
         runConsole(game, std::cin, std::cout);
     } else {

@@ -15,7 +15,7 @@ void drawSpawner(Desk& desk) {
     }
     desk.mark("spawn");
     showTip("Spawn an actor");
-    if (ImGui::BeginPopup("##spawn")) {
+    if (beginPopup("##spawn")) {
         for (const std::string& archetype : desk.survey().names().archetypes) {
             if (choice(archetype)) {
                 desk.ask({"spawn", archetype});

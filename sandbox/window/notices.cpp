@@ -55,9 +55,18 @@ void Notices::addLasting(const Desk& desk) {
         }
     }
     for (const host::PluginStatus& plugin : desk.game().runtime().plugins()) {
-        if (plugin.fault) {
-            shown_.push_back({summarise(*plugin.fault), ink::error});
+        if (!plugin.fault) {
+            continue;
         }
+        std::string text = summarise(*plugin.fault);
+        if (passing_ && passing_->text.starts_with(text)) {
+            passing_.reset();  // It would outlast a resume.
+        }
+        const auto& frames = plugin.fault->backtrace;
+        if (!frames.empty() && !frames.front().file.empty()) {
+            text += " (" + placeOf(frames.front().file, frames.front().line) + ")";
+        }
+        shown_.push_back({text, ink::error});
     }
 }
 
@@ -66,9 +75,7 @@ void Notices::draw(const Desk& desk, const LogBook& book) {
     hear(desk, book);
     shown_.clear();
     addLasting(desk);
-    if (passing_ && ImGui::GetTime() < passing_->until &&
-        std::ranges::none_of(
-            shown_, [&](const Notice& other) { return passing_->text.starts_with(other.text); })) {
+    if (passing_ && ImGui::GetTime() < passing_->until) {
         shown_.push_back(*passing_);
     }
     const float padding = em(0.35F);

@@ -68,9 +68,7 @@ void drawFault(const host::Fault& fault) {
     showWrapped(summarise(fault), ink::error);
     ImGui::PushFont(fontOf(Font::code));
     for (const host::Fault::Frame& frame : fault.backtrace) {
-        const std::string file = std::filesystem::path(frame.file).filename().string();
-        showText(frame.file.empty() ? frame.library : file + ":" + std::to_string(frame.line),
-                 ink::accent);
+        showText(frame.file.empty() ? frame.library : placeOf(frame.file, frame.line), ink::accent);
         showTip(frame.file);
         ImGui::SameLine();
         showFitted(frame.function, ink::dim);
@@ -97,8 +95,16 @@ void drawReport(const host::Report& report) {
 
 void PluginsPanel::draw(Desk& desk) {
     const std::vector<host::PluginStatus> plugins = desk.game().runtime().plugins();
+    const Pane all("plugins");
+    // In a narrow panel the report comes below the list.
+    const float room = ImGui::GetContentRegionAvail().x;
+    const bool isWide = room >= em(54);
+    const float allRows =
+        static_cast<float>(plugins.size() + 1) * ImGui::GetTextLineHeightWithSpacing() +
+        ImGui::GetFrameHeightWithSpacing();
     {
-        const Pane pane("list", {std::min(em(38), ImGui::GetContentRegionAvail().x * 0.6F), 0});
+        const Pane pane("list", isWide ? ImVec2(std::clamp(room * 0.6F, em(36), em(40)), 0)
+                                       : ImVec2(0, allRows));
         drawPluginTable(desk, plugins);
         ImGui::SetNextItemWidth(-FLT_MIN);
         if (ImGui::InputTextWithHint("##load", "Load a plugin by its name or file", &wanted_,
@@ -106,8 +112,11 @@ void PluginsPanel::draw(Desk& desk) {
             desk.ask({"load", std::exchange(wanted_, {})});
         }
     }
-    ImGui::SameLine(0, em(1));
-    const Pane pane("report");
+    std::optional<Pane> pane;
+    if (isWide) {
+        ImGui::SameLine(0, em(1));
+        pane.emplace("report");
+    }
     for (const host::PluginStatus& plugin : plugins) {
         if (plugin.fault) {
             drawFault(*plugin.fault);

@@ -12,7 +12,7 @@ std::string milliseconds(double seconds) {
     return fixed(1e3 * seconds, seconds < 0.01 ? 3 : 1);
 }
 
-void drawPlot(const std::deque<float>& kept, double drawSeconds) {
+void drawPlot(const std::deque<float>& kept) {
     std::vector<float> times(kept.size());
     std::ranges::transform(kept, times.begin(), [](float seconds) { return 1e3F * seconds; });
     const float longest = times.empty() ? 0 : *std::ranges::max_element(times);
@@ -24,8 +24,6 @@ void drawPlot(const std::deque<float>& kept, double drawSeconds) {
         std::max(longest, 1e-3F),
         {ImGui::GetContentRegionAvail().x,
          std::max(em(2), ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeightWithSpacing())});
-    ImGui::AlignTextToFramePadding();
-    showText("Window " + fixed(1e3 * drawSeconds, 1) + " ms", ink::dim);
 }
 
 void drawCosts(const char* title, const std::vector<Costs::Line>& lines, double frameSeconds,
@@ -77,13 +75,14 @@ void ProfilePanel::draw(Desk& desk, double drawSeconds) {
     {
         const Pane pane("plot",
                         {ImGui::GetContentRegionAvail().x - 2 * width - wide - 3 * em(0.8F), 0});
-        drawPlot(desk.game().frameSeconds(), drawSeconds);
-        ImGui::SameLine(0, em(0.8F));
+        drawPlot(desk.game().frameSeconds());
         if (bool wanted = perActor; ImGui::Checkbox("Per actor", &wanted)) {
             wanted ? desk.ask({"profile", "true", "actors"}) : desk.ask({"profile", "true"});
         }
         desk.mark("per actor");
         showTip("Calls each hook for one actor at a time, which is much slower");
+        ImGui::SameLine(0, em(0.8F));
+        showFitted("Window " + fixed(1e3 * drawSeconds, 1) + " ms", ink::dim);
     }
     drawCosts("Phase", summary_.phases, summary_.frameSeconds, width);
     drawCosts(perActor ? "Actor" : "Plugin", perActor ? summary_.actors : summary_.plugins,

@@ -2,9 +2,13 @@
 
 #include "widgets.hpp"
 
+#include <graft/host/json.hpp>
+
 #include <imgui_stdlib.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 
 namespace graft::sandbox {
@@ -57,6 +61,47 @@ bool chooseFlags(const host::Schema& schema, host::Value::List& set) {
         ImGui::EndCombo();
     }
     return changed;
+}
+
+/// How many of them fit into the next control.
+int digitsThatFit(double number, int digits) {
+    const float room = ImGui::CalcItemWidth() - em(0.3F);
+    for (std::array<char, 32> text{}; digits > 1; --digits) {
+        const char* const end = std::to_chars(text.data(), text.data() + text.size(), number,
+                                              std::chars_format::general, digits)
+                                    .ptr;
+        if (ImGui::CalcTextSize(text.data(), end).x <= room) {
+            break;
+        }
+    }
+    return digits;
+}
+
+bool beginsWideLetter(unsigned char byte) {
+    return byte >= 0xf0;
+}
+
+/// As a JSON string with no letter beyond U+FFFF. The text is UTF-8.
+std::string escaped(const std::string& text) {
+    const std::string json = host::toJson(text);
+    std::string result;
+    for (std::size_t at = 0; at < json.size(); ++at) {
+        if (!beginsWideLetter(static_cast<unsigned char>(json[at]))) {
+            result += json[at];
+            continue;
+        }
+        unsigned code = static_cast<unsigned char>(json[at]) & 7U;
+        for (int rest = 0; rest < 3; ++rest) {
+            code = code << 6U | (static_cast<unsigned char>(json[++at]) & 63U);
+        }
+        code -= 0x10000;
+        for (const unsigned half : {0xd800 + (code >> 10U), 0xdc00 + (code & 1023U)}) {
+            std::array<char, 4> digits{};
+            std::to_chars(digits.data(), digits.data() + digits.size(), half, 16);
+            result.append("\\u").append(digits.data(), digits.size());
+        }
+    }
+    return result;
 }
 
 /// As the console would find it.
@@ -113,6 +158,44 @@ bool ScalarEditor::typeText(std::string text, host::Value& value) {
     return settle(changed, text, value);
 }
 
+// Dear ImGui's fields hold no NUL, nothing beyond U+FFFF, and only UTF-8.
+bool ScalarEditor::editText(const std::string& text, host::Value& value) {
+    if (const auto again = host::parseJson(host::toJson(text)); !again || *again != text) {
+        showFitted(text, ink::dim);
+        showTip("This is not UTF-8, so only the console replaces it");
+        return false;
+    }
+    if (text.find('\0') == std::string::npos && std::ranges::none_of(text, beginsWideLetter)) {
+        return typeText(text, value);
+    }
+    host::Value typed;
+    const bool changed = typeText(escaped(text), typed);
+    showTip("As a JSON string, since the field cannot hold all its letters");
+    if (changed) {
+        const host::Result<host::Value> read = host::parseJson(*typed.as<std::string>());
+        value = read && read->as<std::string>() != nullptr ? *read : typed;
+    }
+    return changed;
+}
+
+bool ScalarEditor::dragReal(const host::Schema& schema, host::Value& value) {
+    const bool isFloat = schema.size == sizeof(float);
+    const float speed = std::max(0.01F, std::abs(numberOf<float>(value)) / 200);
+    const unsigned id = ImGui::GetID(controlId);
+    const int most = isFloat ? 5 : 10;
+    const int digits = grabbed_ == id ? most : digitsThatFit(numberOf<double>(value), most);
+    const std::string format = "%." + std::to_string(digits) + "g";
+    const bool changed = dragNumber<double>(value, ImGuiDataType_Double, speed, format.c_str());
+    if (ImGui::IsItemActive() || grabbed_ == id) {
+        grabbed_ = ImGui::IsItemActive() ? id : 0;
+    }
+    // What is too large goes on as it is, to be refused.
+    if (changed && isFloat && std::abs(numberOf<double>(value)) <= double{FLT_MAX}) {
+        value = numberOf<float>(value);
+    }
+    return changed;
+}
+
 bool ScalarEditor::draw(const Desk& desk, const host::Schema& schema, host::Value& value) {
     using Kind = host::Schema::Kind;
     switch (schema.kind) {
@@ -126,24 +209,20 @@ bool ScalarEditor::draw(const Desk& desk, const host::Schema& schema, host::Valu
             return dragNumber<std::int64_t>(value, ImGuiDataType_S64, 0.2F, "%lld");
         case Kind::unsignedInteger:
             return dragNumber<std::uint64_t>(value, ImGuiDataType_U64, 0.2F, "%llu");
-        case Kind::real: {
-            const float speed = std::max(0.01F, std::abs(numberOf<float>(value)) / 200);
-            return schema.size == sizeof(float)
-                       ? dragNumber<float>(value, ImGuiDataType_Float, speed, "%.5g")
-                       : dragNumber<double>(value, ImGuiDataType_Double, speed, "%.10g");
-        }
+        case Kind::real:
+            return dragReal(schema, value);
         case Kind::enumeration:
             return chooseMember(schema, value);
         case Kind::flags:
             return chooseFlags(schema, *value.as<host::Value::List>());
         case Kind::actor: {
-            const bool changed = typeText(spelledActor(desk, value), value);
+            const bool changed = editText(spelledActor(desk, value), value);
             showTip("An actor's name or handle; empty for none");
             value = value == host::Value("") ? host::Value() : value;
             return changed;
         }
         default:
-            return typeText(*value.as<std::string>(), value);
+            return editText(std::string(*value.as<std::string>()), value);
     }
 }
 

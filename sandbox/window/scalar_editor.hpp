@@ -15,10 +15,14 @@ private:
     template <class Number>
     bool dragNumber(host::Value& value, int type, float speed, const char* format);
     bool typeText(std::string text, host::Value& value);
+    bool dragReal(const host::Schema& schema, host::Value& value);
+    bool editText(const std::string& text, host::Value& value);
     bool settle(bool changed, host::Value next, host::Value& value);
     /// What has been typed into the next control so far, or null.
     const host::Value* draft() const;
 
+    /// The number that is being dragged or typed, which shows all its digits.
+    unsigned grabbed_ = 0;
     unsigned typedInto_ = 0;
     int typedInFrame_ = 0;
     host::Value typed_;

@@ -109,6 +109,7 @@ void Scenery::forEachPosed(std::string_view type, std::initializer_list<std::str
                                          "world.rotation.x", "world.rotation.y", "world.rotation.z",
                                          "world.scale.x", "world.scale.y", "world.scale.z"});
     std::vector<host::Survey::Quantity> quantities;
+    quantities.reserve(2 * placed.size() + paths.size());
     for (const std::string_view path : placed) {
         quantities.push_back({typeName<Transform>(), path.substr(path.find('.') + 1)});
     }

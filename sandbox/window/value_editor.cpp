@@ -35,9 +35,14 @@ std::size_t countIn(const Value& value) {
     return value.as<Value::Object>() != nullptr ? value.as<Value::Object>()->size() : 0;
 }
 
+/// A command cannot tell an optional that holds no actor from an empty one.
+bool isOptionalActor(const Schema& schema) {
+    return schema.kind == Kind::optional && schema.parts.front().kind == Kind::actor;
+}
+
 bool hasRows(const Schema& schema, const Value& value) {
     if (schema.kind == Kind::optional) {
-        return !value.isNull();
+        return !value.isNull() && !isOptionalActor(schema);
     }
     return schema.kind >= Kind::structure && schema.kind != Kind::transient &&
            !fitsInLine(schema) &&
@@ -211,6 +216,8 @@ bool ValueEditor::head(const Schema& schema, Value& value, const Place& place) {
     }
     if (schema.kind < Kind::structure) {
         changed = scalars_.draw(*desk_, schema, value);
+    } else if (isOptionalActor(schema)) {
+        changed = scalars_.draw(*desk_, schema.parts.front(), value);
     } else if (schema.kind == Kind::optional || schema.kind == Kind::variant) {
         changed = schema.kind == Kind::optional ? switchOptional(schema, value)
                                                 : chooseAlternative(schema, value);
@@ -263,7 +270,7 @@ bool ValueEditor::addEntry(const Schema& schema, Value& value, const Place& plac
         ImGui::OpenPopup("##key");
     }
     ImGui::SetNextWindowSize({em(20), 0});
-    if (!ImGui::BeginPopup("##key")) {
+    if (!beginPopup("##key")) {
         return false;
     }
     if (beginRows()) {

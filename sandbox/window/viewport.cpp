@@ -14,6 +14,10 @@ bool takesInput(const Desk& desk) {
 
 }  // namespace
 
+bool canDraw(const Desk& desk) {
+    return static_cast<bool>(desk.survey().schemaOf(typeName<core::Shape>()));
+}
+
 void Viewport::draw(Desk& desk) {
     scenery_.beginReading(desk.world(), desk.game().isHeld());
     const Sight sight = scenery_.sight();
@@ -38,6 +42,14 @@ void Viewport::draw(Desk& desk) {
         painter.paintColliders();
     }
     painter.paintMarker(desk.selected());
+    if (!canDraw(desk)) {
+        const char* const hint = "Actors with a core.Transform and a core.Shape are drawn here.";
+        const float width = size.x - em(2);
+        const ImVec2 extent = ImGui::CalcTextSize(hint, nullptr, false, width);
+        ImGui::GetWindowDrawList()->AddText(
+            nullptr, 0, {corner.x + (size.x - extent.x) / 2, corner.y + (size.y - extent.y) / 2},
+            ink::dim, hint, nullptr, width);
+    }
     drawControls(desk, sight, painter.leftOut());
 }
 

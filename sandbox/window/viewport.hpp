@@ -32,4 +32,7 @@ private:
     bool isEditing_ = false;
 };
 
+/// Whether the plugin that has the shapes is loaded.
+bool canDraw(const Desk& desk);
+
 }  // namespace graft::sandbox

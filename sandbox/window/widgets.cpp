@@ -4,6 +4,16 @@
 #include <charconv>
 
 namespace graft::sandbox {
+namespace {
+
+bool letEscapeClose(bool isOpen) {
+    if (isOpen && ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) {
+        ImGui::CloseCurrentPopup();
+    }
+    return isOpen;
+}
+
+}  // namespace
 
 std::string oneLine(std::string_view text) {
     constexpr std::size_t longest = 4000;
@@ -27,6 +37,10 @@ std::string fixed(double number, int decimals) {
     const auto [end, error] = std::to_chars(digits.data(), digits.data() + digits.size(), number,
                                             std::chars_format::fixed, decimals);
     return error == std::errc() ? std::string(digits.data(), end) : "very large";
+}
+
+std::string placeOf(const std::string& file, unsigned line) {
+    return file.substr(file.rfind('/') + 1) + ":" + std::to_string(line);
 }
 
 void showText(std::string_view text, ImU32 colour) {
@@ -78,12 +92,16 @@ bool choice(std::string_view text, bool selected, std::string_view id) {
     return chosen;
 }
 
+bool beginPopup(const char* id) {
+    return letEscapeClose(ImGui::BeginPopup(id));
+}
+
 bool beginChoices(const char* id, std::string_view shown) {
     std::string line = oneLine(shown);
     for (std::size_t at = line.find("##"); at != std::string::npos; at = line.find("##", at)) {
         line.insert(at + 1, " ");
     }
-    return ImGui::BeginCombo(id, line.c_str(), ImGuiComboFlags_HeightLarge);
+    return letEscapeClose(ImGui::BeginCombo(id, line.c_str(), ImGuiComboFlags_HeightLarge));
 }
 
 bool buttonIf(bool enabled, const char* label, float width) {

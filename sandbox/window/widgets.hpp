@@ -17,6 +17,8 @@ inline float em(float count) {
 /// With control characters spelled out, so that it is one line.
 std::string oneLine(std::string_view text);
 std::string fixed(double number, int decimals);
+/// Such as "game.cpp:19", without the folder.
+std::string placeOf(const std::string& file, unsigned line);
 
 void showText(std::string_view text, ImU32 colour = ink::plain);
 /// Cut short where it would not fit; all of it is then a tooltip.
@@ -27,6 +29,8 @@ void showTip(std::string_view text);
 
 /// A row to click. Its text is its id too, unless it is given another.
 bool choice(std::string_view text, bool selected = false, std::string_view id = {});
+/// Escape closes these.
+bool beginPopup(const char* id);
 bool beginChoices(const char* id, std::string_view shown);
 bool buttonIf(bool enabled, const char* label, float width = 0);
 

@@ -45,6 +45,10 @@ public:
     Window(Game& game, LogBook& book) : game_(&game), book_(&book), desk_(game) {}
 
     host::Status open(Placement placement) {
+        // With nothing in the viewport, the inspector is where a change is seen.
+        if (const auto actors = desk_.survey().search(); !actors.empty() && !canDraw(desk_)) {
+            desk_.select(actors.front());
+        }
         return screen_.open(game_->options().window, placement);
     }
 
@@ -118,7 +122,8 @@ private:
             input_.hear(event, !typing, viewport_.givesGameClickAt(place, desk_, withControl));
             // Letters come as text, and a game's keys must not queue up.
             const SDL_Scancode key = isKey ? event.key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
-            const bool isFunction = key >= SDL_SCANCODE_F1 && key <= SDL_SCANCODE_F12;
+            const bool isFunction =
+                key == SDL_SCANCODE_ESCAPE || (key >= SDL_SCANCODE_F1 && key <= SDL_SCANCODE_F12);
             isEdge = isButton || isFunction ||
                      (isKey && typing && (key > SDL_SCANCODE_0 || withControl));
         }

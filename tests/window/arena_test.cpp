@@ -183,6 +183,7 @@ TEST_F(ArenaWindow, AsksBeforeItClosesOnUnsavedEdits) {
     clickLast("quit without saving");
     EXPECT_EQ(game().process().wait(), 0) << game().log();
     EXPECT_EQ(readText(project.source("scene.json")), saved);
+    EXPECT_TRUE(contains(game().log(), "the scene's edits were not saved"));
 }
 
 TEST_F(ArenaWindow, ClosesAtOnceWhenNothingWasEdited) {

@@ -82,6 +82,22 @@ TEST_F(Panels, TheInspectorWritesTheOtherKindsAndEachEditIsNotifiedOnce) {
     EXPECT_EQ(changes, " on maybe maybe either either pair[1] byNumber byNumber traits");
 }
 
+TEST_F(Panels, TheInspectorKeepsWhatItsFieldsCannotHold) {
+    openWith(
+        R"({"name": "hero", "components": {"w.Link": {"label": "a \ud83d\ude00 \u65e5"}, "w.Stats": {}}})");
+    click("actor hero");
+    click("w.Link label");
+    xdotool({"key", "Home", "Right", "q", "Return"});
+    type("w.Link to", "hero");
+    EXPECT_EQ(game().json("get hero w.Link"), R"({"label":"qa 😀 日","to":"#0:1"})");
+    type("w.Stats hp", "1e50");
+    EXPECT_EQ(game().number("get hero w.Stats hp"), 10);
+    EXPECT_TRUE(contains(game().json("window"), "does not fit in float"));
+    click("spawn");
+    xdotool({"key", "Escape"});
+    EXPECT_FALSE(shows("spawn w.Dummy"));
+}
+
 TEST_F(Panels, TheInspectorSwitchesAddsRemovesAndEditsResources) {
     openHero();
     click("w.Odd remove");
@@ -120,9 +136,10 @@ TEST_F(Panels, AFaultIsShownAndItsPluginResumed) {
     openHero();
     click("Console");
     type("command", "set hero w.Odd maybe 13");
-    EXPECT_TRUE(contains(game().json("window"), "unlucky"));
+    EXPECT_TRUE(contains(game().json("window"), "unlucky (witness.cpp:"));
     click("Plugins");
     click("resume witness");
+    EXPECT_FALSE(contains(game().json("window"), "It is suspended"));
     EXPECT_TRUE(contains(game().json("plugins"), R"("state":"loaded")"));
 }
 

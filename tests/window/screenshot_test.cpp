@@ -141,6 +141,10 @@ TEST_F(Screenshot, HasTheSizeAndScaleThatAreAskedForOrSaysWhyItIsNotWritten) {
         outcomeOf({"run", folder.path(), "--frames", "1", "--screenshot", folder / "none/a.png"});
     EXPECT_TRUE(contains(failure, "exit 1"));
     EXPECT_TRUE(contains(failure, "none/a.png: No such file or directory"));
+    EXPECT_TRUE(
+        contains(outcomeOf({"run", folder.path(), "--screenshot", "a.jpg"}), "ends in .png"));
+    EXPECT_TRUE(contains(outcomeOf({"run", folder.path(), "--size", "4096x4096", "--scale", "4"}),
+                         "more than 8192"));
 }
 
 }  // namespace
