@@ -21,11 +21,13 @@ std::string spelledSeconds(double seconds) {
     return text.str();
 }
 
-/// How long ago it was written, as far as that can be the save that has just been noticed.
-std::chrono::nanoseconds ageOf(const std::filesystem::path& file) {
+/// How long ago it was written, as far as that can be the save that has just been noticed. Waiting
+/// for the build before it does not count.
+std::chrono::nanoseconds ageOf(const std::filesystem::path& file,
+                               std::filesystem::file_time_type built) {
     std::error_code error;
     const auto written = std::filesystem::last_write_time(file, error);
-    const auto age = error ? 0ns : std::chrono::file_clock::now() - written;
+    const auto age = error ? 0ns : std::chrono::file_clock::now() - std::max(written, built);
     return age > 0s && age < 1s ? age : 0ns;
 }
 
@@ -76,7 +78,8 @@ void Builder::run() {
             continue;
         }
         News news{changed.empty() ? "on request" : "for " + changed.front().filename().string(),
-                  Clock::now() - (changed.empty() ? 0ns : ageOf(changed.front())), Clock::now()};
+                  Clock::now() - (changed.empty() ? 0ns : ageOf(changed.front(), built)),
+                  Clock::now()};
         for (const std::filesystem::path& file : changed) {
             makeNewerThan(built, file);
         }
