@@ -7,14 +7,14 @@ namespace {
 
 /// Keeps the part of a polygon where `depth(point)` is not below zero.
 template <class Depth>
-void cutOff(ImVector<ImVec2>& path, ImVector<ImVec2>& scratch, Depth depth) {
+void cutOff(std::vector<ImVec2>& path, std::vector<ImVec2>& scratch, Depth depth) {
     if (std::all_of(path.begin(), path.end(), [&](ImVec2 point) { return depth(point) >= 0; })) {
         return;
     }
-    scratch.resize(0);
-    for (int i = 0; i < path.Size; ++i) {
+    scratch.clear();
+    for (std::size_t i = 0; i < path.size(); ++i) {
         const ImVec2 from = path[i];
-        const ImVec2 to = path[(i + 1) % path.Size];
+        const ImVec2 to = path[(i + 1) % path.size()];
         if (depth(from) >= 0) {
             scratch.push_back(from);
         }
@@ -40,10 +40,10 @@ Vec3 Canvas::inWorld(ImVec2 point) const {
             centre_.y - (point.y - middle_.y) / magnification_, 0};
 }
 
-ImVector<ImVec2>& Canvas::pathOf(std::span<const Vec3> outline) const {
+std::vector<ImVec2>& Canvas::pathOf(std::span<const Vec3> outline) const {
     constexpr float margin = 16;
     constexpr float farthest = 1e7F;
-    path_.resize(0);
+    path_.clear();
     for (const Vec3 point : outline) {
         const ImVec2 place = onScreen(point);
         path_.push_back(
@@ -54,8 +54,8 @@ ImVector<ImVec2>& Canvas::pathOf(std::span<const Vec3> outline) const {
     cutOff(path_, scratch_, [&](ImVec2 point) { return corner_.x + size_.x + margin - point.x; });
     cutOff(path_, scratch_, [&](ImVec2 point) { return corner_.y + size_.y + margin - point.y; });
     float area = 0;
-    for (int i = 0; i < path_.Size; ++i) {
-        const ImVec2 next = path_[(i + 1) % path_.Size];
+    for (std::size_t i = 0; i < path_.size(); ++i) {
+        const ImVec2 next = path_[(i + 1) % path_.size()];
         area += (next.x - path_[i].x) * (next.y + path_[i].y);
     }
     if (area > 0) {
@@ -65,14 +65,15 @@ ImVector<ImVec2>& Canvas::pathOf(std::span<const Vec3> outline) const {
 }
 
 void Canvas::fill(std::span<const Vec3> outline, ImU32 colour) const {
-    const ImVector<ImVec2>& path = pathOf(outline);
-    ImGui::GetWindowDrawList()->AddConvexPolyFilled(path.Data, path.Size, colour);
+    const std::vector<ImVec2>& path = pathOf(outline);
+    ImGui::GetWindowDrawList()->AddConvexPolyFilled(path.data(), static_cast<int>(path.size()),
+                                                    colour);
 }
 
 void Canvas::stroke(std::span<const Vec3> outline, ImU32 colour, float thickness) const {
-    const ImVector<ImVec2>& path = pathOf(outline);
-    ImGui::GetWindowDrawList()->AddPolyline(path.Data, path.Size, colour, ImDrawFlags_Closed,
-                                            thickness);
+    const std::vector<ImVec2>& path = pathOf(outline);
+    ImGui::GetWindowDrawList()->AddPolyline(path.data(), static_cast<int>(path.size()), colour,
+                                            ImDrawFlags_Closed, thickness);
 }
 
 }  // namespace graft::sandbox

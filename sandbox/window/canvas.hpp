@@ -5,6 +5,7 @@
 #include <imgui.h>
 
 #include <span>
+#include <vector>
 
 namespace graft::sandbox {
 
@@ -38,15 +39,15 @@ public:
 
 private:
     /// Cut off just outside the rectangle, since a renderer's coordinates have a limit; clockwise.
-    ImVector<ImVec2>& pathOf(std::span<const Vec3> outline) const;
+    std::vector<ImVec2>& pathOf(std::span<const Vec3> outline) const;
 
     ImVec2 corner_;
     ImVec2 size_;
     ImVec2 middle_;
     Vec3 centre_;
     float magnification_ = 1;
-    mutable ImVector<ImVec2> path_;
-    mutable ImVector<ImVec2> scratch_;
+    mutable std::vector<ImVec2> path_;
+    mutable std::vector<ImVec2> scratch_;
 };
 
 inline ImU32 packed(const core::Color& colour) {

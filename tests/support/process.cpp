@@ -60,7 +60,13 @@ void Process::write(std::string_view text) const {
 
 std::string Process::ask(const std::string& line) {
     write(line + "\n");
-    if (!eventually([&] { return output().find('\n', answered_) != std::string::npos; })) {
+    const auto hasAnswered = [&] { return output().find('\n', answered_) != std::string::npos; };
+    const auto hasEnded = [&] {
+        siginfo_t end{};
+        ::waitid(P_PID, static_cast<id_t>(pid_), &end, WEXITED | WNOHANG | WNOWAIT);
+        return end.si_pid != 0;
+    };
+    if (!eventually([&] { return hasAnswered() || hasEnded(); }) || !hasAnswered()) {
         throw std::runtime_error("no answer to " + line + ":\n" + errors());
     }
     const std::string all = output();
