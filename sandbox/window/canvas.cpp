@@ -20,7 +20,7 @@ void cutOff(std::vector<ImVec2>& path, std::vector<ImVec2>& scratch, Depth depth
         }
         const float share = depth(from) / (depth(from) - depth(to));
         if (share > 0 && share < 1) {
-            scratch.push_back({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)});
+            scratch.emplace_back(std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share));
         }
     }
     path.swap(scratch);
@@ -46,8 +46,8 @@ std::vector<ImVec2>& Canvas::pathOf(std::span<const Vec3> outline) const {
     path_.clear();
     for (const Vec3 point : outline) {
         const ImVec2 place = onScreen(point);
-        path_.push_back(
-            {std::clamp(place.x, -farthest, farthest), std::clamp(place.y, -farthest, farthest)});
+        path_.emplace_back(std::clamp(place.x, -farthest, farthest),
+                           std::clamp(place.y, -farthest, farthest));
     }
     cutOff(path_, scratch_, [&](ImVec2 point) { return point.x - corner_.x + margin; });
     cutOff(path_, scratch_, [&](ImVec2 point) { return point.y - corner_.y + margin; });
