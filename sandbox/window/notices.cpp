@@ -84,8 +84,7 @@ void Notices::draw(const Desk& desk, const LogBook& book) {
     float top = ImGui::GetWindowPos().y + ImGui::GetFrameHeight() + em(0.8F);
     ImDrawList& list = *ImGui::GetWindowDrawList();
     for (const Notice& notice : shown_) {
-        const std::string text =
-            oneLine(notice.text.substr(0, longest)) + (notice.text.size() > longest ? "…" : "");
+        const std::string text = oneLine(notice.text, longest);
         const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, width);
         const float bottom = top + size.y + 2 * padding;
         list.AddRectFilled({left, top}, {left + size.x + 4 * padding, bottom},

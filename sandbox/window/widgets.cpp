@@ -15,8 +15,7 @@ bool letEscapeClose(bool isOpen) {
 
 }  // namespace
 
-std::string oneLine(std::string_view text) {
-    constexpr std::size_t longest = 4000;
+std::string oneLine(std::string_view text, std::size_t longest) {
     constexpr std::string_view digits = "0123456789abcdef";
     std::string line;
     for (const char letter : text.substr(0, longest)) {

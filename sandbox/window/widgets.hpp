@@ -14,8 +14,8 @@ inline float em(float count) {
     return static_cast<float>(static_cast<int>(count * ImGui::GetFontSize()));
 }
 
-/// With control characters spelled out, so that it is one line.
-std::string oneLine(std::string_view text);
+/// With control characters spelled out, so that it is one line; cut short after `longest` bytes.
+std::string oneLine(std::string_view text, std::size_t longest = 4000);
 std::string fixed(double number, int decimals);
 /// Such as "game.cpp:19", without the folder.
 std::string placeOf(const std::string& file, unsigned line);
