@@ -86,7 +86,7 @@ Result<Value> runCommand(Game& game, const Command& command, std::string_view pl
         return misuse(command, "there is too much: " + std::string(line));
     }
     Reply reply = command.run(game, arguments);
-    if (reply && command.note != nullptr) {
+    if (reply && command.note != nullptr && !game.isPlay()) {
         command.note(game, arguments, *reply);
     }
     return reply;

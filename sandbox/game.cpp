@@ -52,7 +52,6 @@ host::Status Game::play() {
 
 host::Status Game::stop() {
     held_ = held_ || isPlay();
-    playEdits_ = {};
     return play_ != nullptr
                ? runtime_->endWorld(*std::exchange(play_, nullptr))
                : host::Error{GRAFT_ERROR_WRONG_PHASE, "this is Edit; `play` begins Play"};

@@ -54,8 +54,8 @@ public:
     host::Status play();
     host::Status stop();
 
-    /// Those of Edit. What is noted in Play is forgotten with it.
-    Edits& edits() { return isPlay() ? playEdits_ : edits_; }
+    /// Those of Edit. Nothing is noted in Play.
+    Edits& edits() { return edits_; }
     bool hasUnsavedEdits() const { return !edits_.empty(); }
 
 private:
@@ -70,7 +70,6 @@ private:
     bool held_ = false;
     std::deque<float> frameSeconds_;
     Edits edits_;
-    Edits playEdits_;
 };
 
 }  // namespace graft::sandbox

@@ -30,6 +30,9 @@ Edits::Fields differences(const host::Value& copy, const host::Value& original) 
 }  // namespace
 
 Reply destroyAndNote(Game& game, const Arguments& arguments) {
+    if (game.isPlay()) {
+        return reply(game.world().destroy(arguments.actor));
+    }
     const auto isGone = [&](GraftActor actor) {
         return !Actor(game.world().view().context(), actor).alive();
     };
