@@ -113,13 +113,12 @@ void framesWithHistoryAgainstWithout(benchmark::State& state) {
 }
 
 BENCHMARK(checkpointAgainstMemcpy)
-    ->ArgsProduct({{10'000, 100'000, 1'000'000}, {0, 1}})
+    ->ArgsProduct({sizes(), {0, 1}})
     ->ArgNames({"actors", "churned"})
     ->Iterations(21)
     ->Unit(benchmark::kMillisecond);
 BENCHMARK(framesWithHistoryAgainstWithout)
-    ->RangeMultiplier(10)
-    ->Range(10'000, 1'000'000)
+    ->ArgsProduct({sizes()})
     ->ArgName("actors")
     ->Iterations(1)
     ->Unit(benchmark::kMillisecond);

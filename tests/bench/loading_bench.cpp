@@ -87,24 +87,24 @@ Cost measureInChild(Source source, std::size_t actors) {
 }
 
 void loadingTenTimesTheActors(benchmark::State& state) {
-    constexpr std::array<std::size_t, 3> sizes{10'000, 100'000, 1'000'000};
-    std::array<std::vector<double>, sizes.size()> times;
-    std::array<std::vector<double>, sizes.size()> peaks;
+    const std::array counts{largestSize() / 100, largestSize() / 10, largestSize()};
+    std::array<std::vector<double>, 3> times;
+    std::array<std::vector<double>, 3> peaks;
     for ([[maybe_unused]] const auto turn : state) {
-        for (std::size_t i = 0; i < sizes.size(); ++i) {
-            const Cost cost = measureInChild(static_cast<Source>(state.range(0)), sizes[i]);
+        for (std::size_t i = 0; i < counts.size(); ++i) {
+            const Cost cost = measureInChild(static_cast<Source>(state.range(0)), counts[i]);
             times[i].push_back(cost.seconds);
             peaks[i].push_back(cost.kilobytes);
         }
     }
     state.SetLabel(
         std::array{"scene", "JSON save", "snapshot"}.at(static_cast<std::size_t>(state.range(0))));
-    state.counters["million_s"] = median(times[2]);
-    state.counters["million_mb"] = median(peaks[2]) / 1024;
-    state.counters["time_100k"] = median(times[1]) / median(times[0]);
-    state.counters["time_1m"] = median(times[2]) / median(times[1]);
-    state.counters["memory_100k"] = median(peaks[1]) / median(peaks[0]);
-    state.counters["memory_1m"] = median(peaks[2]) / median(peaks[1]);
+    state.counters["largest_s"] = median(times[2]);
+    state.counters["largest_mb"] = median(peaks[2]) / 1024;
+    state.counters["time_middle"] = median(times[1]) / median(times[0]);
+    state.counters["time_largest"] = median(times[2]) / median(times[1]);
+    state.counters["memory_middle"] = median(peaks[1]) / median(peaks[0]);
+    state.counters["memory_largest"] = median(peaks[2]) / median(peaks[1]);
 }
 
 BENCHMARK(loadingTenTimesTheActors)

@@ -1,4 +1,4 @@
-// The work that both sides of the tick benchmark do.
+// The work of a tick.
 #pragma once
 
 #include <graft/graft.hpp>
@@ -19,10 +19,14 @@ struct Velocity {
     float y = 0;
     float z = 0;
 
+    void move(Position& position, float dt) const {
+        position.x += x * dt;
+        position.y += y * dt;
+        position.z += z * dt;
+    }
+
     void update(graft::Actor, const graft::Tick& tick, Position& position) const {
-        position.x += x * tick.dt;
-        position.y += y * tick.dt;
-        position.z += z * tick.dt;
+        move(position, tick.dt);
     }
 };
 GRAFT_TYPE(Velocity, "bench.Velocity", x, y, z);

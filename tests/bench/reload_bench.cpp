@@ -44,7 +44,7 @@ double pauseOf(const Report& report) {
 
 void pauseOfACodeOnlyReload(benchmark::State& state) {
     Game small(MOTION_PLUGIN, "bench.Mover", 1'000);
-    Game large(MOTION_PLUGIN, "bench.Mover", 1'000'000);
+    Game large(MOTION_PLUGIN, "bench.Mover", largestSize());
     std::vector<double> smallTimes;
     std::vector<double> largeTimes;
     for ([[maybe_unused]] const auto turn : state) {
@@ -52,7 +52,7 @@ void pauseOfACodeOnlyReload(benchmark::State& state) {
         largeTimes.push_back(pauseOf(large.reload()));
     }
     state.counters["thousand_ms"] = 1e3 * median(smallTimes);
-    state.counters["million_ms"] = 1e3 * median(largeTimes);
+    state.counters["largest_ms"] = 1e3 * median(largeTimes);
     state.counters["ratio"] = median(largeTimes) / median(smallTimes);
 }
 

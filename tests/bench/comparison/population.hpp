@@ -1,0 +1,69 @@
+#pragma once
+
+#include "../measuring.hpp"
+#include "work.hpp"
+#include "workload.hpp"
+
+#include <vector>
+
+/// A trial on actors of one shape. A Model is a contender's way of doing things:
+///
+///     spawn(shape)  destroy(actor)  isAlive(actor)  get<T>(actor)  sumOfHealth(actors)
+///     setActive<Components...>(actor, active)  isActive(actor)  add(actor, T)  remove<T>(actor)
+///     set(actor, Health)  heard()  send(actor, Hit)  deliver()  tick()  settle()
+template <class Model, class... Components>
+class Population : public Trial {
+public:
+    template <class... Arguments>
+    Population(Shape<Components...> shape, std::size_t count, Arguments&... arguments)
+        : model(arguments...), actors(count), shape_(shape), order_(shuffled(count)) {
+        mixed.reserve(count);
+    }
+
+    std::uint64_t digest() override {
+        std::uint64_t digest = tally;
+        for (const auto actor : actors) {
+            (foldPresent(digest, model.template get<Components>(actor)), ...);
+        }
+        return digest;
+    }
+
+protected:
+    auto spawn() { return model.spawn(shape_); }
+
+    void spawnAll() {
+        for (auto& actor : actors) {
+            actor = spawn();
+        }
+    }
+
+    void mix() {
+        mixed.clear();
+        for (const std::size_t index : order_) {
+            mixed.push_back(actors[index]);
+        }
+    }
+
+    /// `work` does `operations` for each actor.
+    template <class Function>
+    double nanosecondsEach(Function work, std::size_t operations = 1) const {
+        return 1e9 * secondsOf(work) / static_cast<double>(actors.size() * operations);
+    }
+
+    template <class T>
+    static void foldPresent(std::uint64_t& digest, const T* component) {
+        require(component != nullptr, "an actor lacks a component");
+        fold(digest, *component);
+    }
+
+    Model model;
+    /// In the order of their spawning, and in a random one.
+    std::vector<typename Model::Handle> actors;
+    std::vector<typename Model::Handle> mixed;
+    /// What the turns have done that the components do not show.
+    std::uint64_t tally = 0;
+
+private:
+    Shape<Components...> shape_;
+    std::vector<std::size_t> order_;
+};
