@@ -25,7 +25,7 @@ set(sdk "<graft/((abi|detail)/)?${name}\\.(h|hpp)>")
 set(offered "<graft/plugins/(${name}/)?${name}\\.hpp>")
 set(public "${standard}|${sdk}|<graft/host/${name}\\.hpp>")
 set(system "<(sys/|gnu/)?[a-z_-]+\\.h>")
-set(libraries "<(boost/container|nlohmann)/${name}\\.hpp>")
+set(libraries "<(boost/(container|smart_ptr)|nlohmann)/${name}\\.hpp>")
 
 check(sdk/include/graft/abi "<std(int|def)\\.h>|${sibling}" "the ABI needs only two C headers")
 check(sdk/include

@@ -36,26 +36,26 @@ GraftStatus Call::usableType(GraftId id, TypeIndex& type) const {
     return GRAFT_OK;
 }
 
-GraftStatus Call::usableType(GraftId id, Role role, TypeIndex& type) const {
-    const GraftStatus status = usableType(id, type);
-    if (status == GRAFT_OK && !storage().catalog().type(type).is(role)) {
-        return logMistake(errors().fail(GRAFT_ERROR_UNKNOWN_TYPE,
-                                        storage().catalog().type(type).name, " is not a ",
-                                        nameOf(role)));
+[[gnu::noinline]] Call::Checked Call::checkUsable(Call call, GraftId id, Role role) {
+    TypeIndex type = noType;
+    const GraftStatus status = call.usableType(id, type);
+    if (status == GRAFT_OK && !call.storage().catalog().type(type).is(role)) {
+        return {call.logMistake(call.errors().fail(GRAFT_ERROR_UNKNOWN_TYPE,
+                                                   call.storage().catalog().type(type).name,
+                                                   " is not a ", nameOf(role)))};
     }
-    return status;
+    return {status, type};
 }
 
-GraftStatus Call::anyType(GraftId id, Role role, TypeIndex& type) const {
-    const std::optional<TypeIndex> known = storage().catalog().findType(id);
-    if (!known || !storage().catalog().type(*known).is(role)) {
-        return errors().fail(
-            GRAFT_ERROR_UNKNOWN_TYPE,
-            known ? std::string_view(storage().catalog().type(*known).name) : "the type",
-            " is not a loaded ", nameOf(role));
+[[gnu::noinline]] Call::Checked Call::checkLoaded(Call call, GraftId id, Role role) {
+    const Catalog& catalog = call.storage().catalog();
+    const std::optional<TypeIndex> known = catalog.findType(id);
+    if (!known || !catalog.type(*known).is(role)) {
+        return {call.errors().fail(GRAFT_ERROR_UNKNOWN_TYPE,
+                                   known ? std::string_view(catalog.type(*known).name) : "the type",
+                                   " is not a loaded ", nameOf(role))};
     }
-    type = *known;
-    return GRAFT_OK;
+    return {GRAFT_OK, *known};
 }
 
 GraftStatus Call::readValues(const GraftInitialValue* values, std::uint32_t count,
@@ -70,7 +70,7 @@ GraftStatus Call::readValues(const GraftInitialValue* values, std::uint32_t coun
     return status;
 }
 
-GraftStatus Call::logMistake(GraftStatus status) const {
+[[gnu::noinline]] GraftStatus Call::logMistake(GraftStatus status) const {
     constexpr std::size_t mostRemembered = 256;
     // The engine asks for its errors, and reports them in its own way.
     if (!gate().onGameThread() || context_->build->isEngine) {

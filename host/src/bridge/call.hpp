@@ -33,10 +33,14 @@ public:
 
     /// A type whose values the plugin may touch now.
     GraftStatus usableType(GraftId id, TypeIndex& type) const;
-    GraftStatus usableType(GraftId id, Role role, TypeIndex& type) const;
+    GraftStatus usableType(GraftId id, Role role, TypeIndex& type) const {
+        return isUsable(id, role, type) ? GRAFT_OK : take(checkUsable(*this, id, role), type);
+    }
 
     /// A loaded type of any plugin, for calls that touch no value.
-    GraftStatus anyType(GraftId id, Role role, TypeIndex& type) const;
+    GraftStatus anyType(GraftId id, Role role, TypeIndex& type) const {
+        return isUsable(id, role, type) ? GRAFT_OK : take(checkLoaded(*this, id, role), type);
+    }
 
     /// One or the other, for a `value` that may be null.
     GraftStatus typeFor(const void* value, GraftId id, Role role, TypeIndex& type) const {
@@ -50,6 +54,27 @@ public:
     GraftStatus logMistake(GraftStatus status) const;
 
 private:
+    struct Checked {
+        GraftStatus status = GRAFT_OK;
+        TypeIndex type = noType;
+    };
+
+    /// The usual case. A build that is leaving may know an old catalog.
+    bool isUsable(GraftId id, Role role, TypeIndex& type) const {
+        const PluginEntry::Usable& usable = context_->entry->usable[id];
+        type = usable.index;
+        return usable.is(role) && !context_->retiring;
+    }
+
+    static GraftStatus take(Checked checked, TypeIndex& type) {
+        type = checked.type;
+        return checked.status;
+    }
+
+    // They take no address, so that their callers can keep all in registers.
+    static Checked checkUsable(Call call, GraftId id, Role role);
+    static Checked checkLoaded(Call call, GraftId id, Role role);
+
     Context* context_;
 };
 

@@ -51,7 +51,7 @@ private:
 GraftStatus refuseThread(Call call);
 
 template <auto function, Access access, class... Args>
-GraftStatus callFromElsewhere(Call call, Args... args) {
+[[gnu::noinline]] GraftStatus callFromElsewhere(Call call, Args... args) {
     [[maybe_unused]] CommandBuffer* const commands = call.commands();
     if constexpr (access == Access::command) {
         if (commands != nullptr) {
@@ -90,8 +90,8 @@ void readArgumentAhead([[maybe_unused]] Argument argument) {
 
 /// For a call from outside callbacks on a World that keeps its history.
 template <class... Args>
-GraftStatus callJournaled(GraftStatus (*function)(Call, Args...), AnyEntry entry, Call call,
-                          Args... args) {
+[[gnu::noinline]] GraftStatus callJournaled(GraftStatus (*function)(Call, Args...), AnyEntry entry,
+                                            Call call, Args... args) {
     const std::string_view name = inputNameOf(entry);
     if (name.empty()) {
         return function(call, args...);
@@ -105,21 +105,31 @@ GraftStatus callJournaled(GraftStatus (*function)(Call, Args...), AnyEntry entry
     return status;
 }
 
+template <class... Args>
+[[gnu::noinline]] GraftStatus callFromGuardedPlugin(
+    GraftWorld* world, Args... args,
+    std::type_identity_t<GraftStatus (*)(GraftWorld*, Args...)> again) noexcept {
+    readAhead(world);
+    (readArgumentAhead(args), ...);
+    const HostSide hostSide;
+    return again(world, args...);
+}
+
 /// Makes a table entry of `function(Call, args...)`. No exception leaves it.
 template <auto function, Access access = Access::nowhereElse, class... Args>
 GraftStatus entry(GraftWorld* world, Args... args) noexcept {
     if (world == nullptr) {
         return GRAFT_ERROR_INVALID_ARGUMENT;
     }
-    readAhead(world);
-    (readArgumentAhead(args), ...);
-    const HostSide hostSide;
+    if (isInGuardedPlugin()) {
+        return callFromGuardedPlugin<Args...>(world, args..., entry<function, access, Args...>);
+    }
     const Call call(*static_cast<Context*>(world));
     if (call.context().dispatcher == nullptr) {
         return GRAFT_ERROR_WRONG_PHASE;
     }
     try {
-        if (!call.gate().onGameThread()) {
+        if (!call.gate().onGameThread()) [[unlikely]] {
             return callFromElsewhere<function, access>(call, args...);
         }
         if constexpr (access == Access::nowhereElse || access == Access::command) {

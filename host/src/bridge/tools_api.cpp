@@ -95,10 +95,10 @@ GraftStatus findService(Call call, GraftId name, std::uint32_t version, std::uin
     }
     const ServiceDescription& service = *found->description;
     Context& owner = *call.world().invoker().contexts()[found->owner];
-    if (!owner.loaded || owner.build->suspended) {
+    if (!owner.loaded || owner.build->isSuspended()) {
         return call.errors().fail(
             GRAFT_ERROR_UNKNOWN_SERVICE, "the provider of ", service.name,
-            owner.build->suspended ? " is suspended" : " is arriving or leaving");
+            owner.build->isSuspended() ? " is suspended" : " is arriving or leaving");
     }
     if (service.version < version || service.table.size() < tableSize) {
         return call.logMistake(

@@ -93,7 +93,7 @@ GraftStatus checkType(Call call, GraftId id) {
     return call.usableType(id, type);
 }
 
-GraftStatus destroy(Call call, GraftActor actor) {
+[[gnu::always_inline]] inline GraftStatus destroy(Call call, GraftActor actor) {
     return call.world().teardown().destroy(actor);
 }
 
@@ -131,7 +131,8 @@ GraftStatus actorState(Call call, GraftActor actor, std::uint32_t* state) {
     return GRAFT_OK;
 }
 
-GraftStatus setActive(Call call, GraftActor actor, std::uint32_t active) {
+[[gnu::always_inline]] inline GraftStatus setActive(Call call, GraftActor actor,
+                                                    std::uint32_t active) {
     return call.world().activity().setActive(actor, active != 0);
 }
 
@@ -157,7 +158,8 @@ GraftStatus setEnabled(Call call, GraftActor actor, GraftId id, std::uint32_t en
                               : status;
 }
 
-GraftStatus get(Call call, GraftActor actor, GraftId id, void** value) {
+[[gnu::always_inline]] inline GraftStatus get(Call call, GraftActor actor, GraftId id,
+                                              void** value) {
     if (value == nullptr) {
         return call.isNull("value");
     }
@@ -177,20 +179,22 @@ GraftStatus get(Call call, GraftActor actor, GraftId id, void** value) {
     return GRAFT_OK;
 }
 
-GraftStatus set(Call call, GraftActor actor, GraftId id, const void* value) {
+[[gnu::always_inline]] inline GraftStatus set(Call call, GraftActor actor, GraftId id,
+                                              const void* value) {
     TypeIndex type = noType;
     const GraftStatus status =
         value != nullptr ? call.usableType(id, Role::component, type) : call.isNull("value");
     return status == GRAFT_OK ? call.world().edits().set(actor, type, value) : status;
 }
 
-GraftStatus add(Call call, GraftActor actor, GraftId id, const void* value) {
+[[gnu::always_inline]] inline GraftStatus add(Call call, GraftActor actor, GraftId id,
+                                              const void* value) {
     TypeIndex type = noType;
     const GraftStatus status = call.typeFor(value, id, Role::component, type);
     return status == GRAFT_OK ? call.world().edits().add(actor, type, value) : status;
 }
 
-GraftStatus removeComponent(Call call, GraftActor actor, GraftId id) {
+[[gnu::always_inline]] inline GraftStatus removeComponent(Call call, GraftActor actor, GraftId id) {
     TypeIndex type = noType;
     const GraftStatus status = call.anyType(id, Role::component, type);
     return status == GRAFT_OK ? call.world().edits().remove(actor, type) : status;
@@ -212,7 +216,8 @@ GraftStatus resource(Call call, GraftId id, void** value) {
                : call.errors().fail(GRAFT_ERROR_ABSENT, "the World has no such resource yet");
 }
 
-GraftStatus send(Call call, GraftActor target, GraftId id, const void* payload, GraftActor sender) {
+[[gnu::always_inline]] inline GraftStatus send(Call call, GraftActor target, GraftId id,
+                                               const void* payload, GraftActor sender) {
     TypeIndex type = noType;
     const GraftStatus status =
         payload != nullptr ? call.usableType(id, Role::message, type) : call.isNull("payload");

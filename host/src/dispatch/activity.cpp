@@ -4,35 +4,56 @@
 
 namespace graft::host {
 
+namespace {
+
+constexpr auto everyType = [](TypeIndex /*type*/) { return true; };
+
+}  // namespace
+
 template <class Predicate, class Step>
 void Activity::forEachStarted(std::span<const GraftActor> actors, Predicate concerns, Step step) {
     for (const GraftActor actor : actors) {
-        const auto visit = [&](TypeIndex owner, Cell cell) {
-            if (concerns(owner) && cell.state().started &&
-                storage_->actors()[actor].stage == Stage::started) {
+        if (!storage_->actors().isAlive(actor) ||
+            storage_->actors()[actor].stage != Stage::started) {
+            continue;
+        }
+        const auto visit = [=](TypeIndex owner, Cell cell) {
+            if (concerns(owner) && cell.state().started) {
                 step(actor, cell, cell.state());
             }
         };
-        invoker_->forEachRunnable(actor, [&](Cell cell) { visit(cell.type(), cell); });
+        invoker_->forEachRunnable(actor, [=](Cell cell) { visit(cell.type(), cell); });
         invoker_->forEachRunnableSlot(
             actor, storage_->slots().newest(),
-            [&](const Slots::Slot& slot, Cell cell) { visit(slot.owner, cell); });
+            [=](const Slots::Slot& slot, Cell cell) { visit(slot.owner, cell); });
     }
 }
 
 template <class Predicate>
 void Activity::disableStopped(std::span<const GraftActor> actors, Predicate concerns) {
-    forEachStarted(actors, concerns, [&](GraftActor actor, Cell cell, const ComponentState& state) {
-        if (state.switchedOff || !storage_->isLive(actor)) {
-            disable(actor, cell);
+    forEachStarted(actors, concerns,
+                   [this](GraftActor actor, Cell cell, const ComponentState& state) {
+                       if (state.switchedOff || !isSwitchedOn(actor)) {
+                           disable(actor, cell);
+                       }
+                   });
+}
+
+inline void Activity::reportLiveness(std::span<const GraftActor> actors) {
+    forEachStarted(actors, everyType, [this](GraftActor actor, Cell cell, ComponentState& state) {
+        if (!isSwitchedOn(actor)) {
+            deactivate(actor, cell);
+        } else if (!state.active) {
+            state.active = true;
+            invoker_->call(Hook::onActivate, actor, cell);
         }
     });
 }
 
 template <class Predicate>
 void Activity::enableRunning(std::span<const GraftActor> actors, Predicate concerns) {
-    forEachStarted(actors, concerns, [&](GraftActor actor, Cell cell, ComponentState& state) {
-        if (state.active && !state.enabled && !state.switchedOff && storage_->isLive(actor)) {
+    forEachStarted(actors, concerns, [this](GraftActor actor, Cell cell, ComponentState& state) {
+        if (state.active && !state.enabled && !state.switchedOff && isSwitchedOn(actor)) {
             state.enabled = true;
             cell.column().run(cell.row(), storage_->actors()[actor].levelOfDetail);
             invoker_->call(Hook::onEnable, actor, cell);
@@ -40,15 +61,76 @@ void Activity::enableRunning(std::span<const GraftActor> actors, Predicate conce
     });
 }
 
-GraftStatus Activity::setActive(GraftActor actor, bool active) {
-    if (const GraftStatus status = invoker_->checkCall(actor); status != GRAFT_OK) {
-        return status;
+template <bool live, Activity::Unheard unheard>
+void Activity::flip(GraftActor actor) {
+    const std::uint8_t level = storage_->actors()[actor].levelOfDetail;
+    storage_->forEachComponent(actor, [this, level](Cell cell) {
+        ComponentState state = cell.state();
+        if (unheard != Unheard::none && state.started) {
+            state.active = live || unheard == Unheard::both ? live : state.active;
+            state.enabled =
+                live && (state.enabled || (unheard == Unheard::both && !state.switchedOff));
+            cell.state() = state;
+        }
+        if (!live) {
+            unheard != Unheard::none ? ticker_->stop(cell) : cell.column().stop(cell.row());
+        } else if (state.enabled && !state.switchedOff) {
+            cell.column().run(cell.row(), level);
+        }
+    });
+    if constexpr (live) {
+        timers_->recheck();
+    } else {
+        queries_->recheck(actor);
+        contacts_->noteLapse(actor);
     }
-    if (const bool was = storage_->actors()[actor].active; was != active) {
-        storage_->actors()[actor].active = active;
+}
+
+// A hook that flips the switch back settles the actor before it returns. So each of these needs
+// only the steps of its own direction.
+[[gnu::flatten, gnu::noinline]] void Activity::goLive(GraftActor actor, Hooks hooks) {
+    if (hasAnyOf<Hook::onActivate>(hooks)) {
+        flip<true, Unheard::none>(actor);
+        reportLiveness({&actor, 1});
+    } else {
+        flip<true, Unheard::first>(actor);
+    }
+    enableRunning({&actor, 1}, everyType);
+}
+
+[[gnu::flatten, gnu::noinline]] void Activity::cease(GraftActor actor, Hooks hooks) {
+    if (hasAnyOf<Hook::onDisable>(hooks)) {
+        flip<false, Unheard::none>(actor);
+        disableStopped({&actor, 1}, everyType);
+    } else {
+        flip<false, Unheard::first>(actor);
+    }
+    reportLiveness({&actor, 1});
+}
+
+[[gnu::flatten, gnu::noinline]] void Activity::settle(GraftActor actor) {
+    const Hooks hooks = invoker_->hooksOf(actor);
+    if (hooks.all() || storage_->actors()[actor].stage != Stage::started) {
         settle({&actor, 1});
+    } else if (isSwitchedOn(actor)) {
+        hasAnyOf<Hook::onActivate, Hook::onEnable>(hooks) ? goLive(actor, hooks)
+                                                          : flip<true, Unheard::both>(actor);
+    } else {
+        hasAnyOf<Hook::onDisable, Hook::onDeactivate>(hooks) ? cease(actor, hooks)
+                                                             : flip<false, Unheard::both>(actor);
     }
-    return GRAFT_OK;
+}
+
+[[gnu::flatten, gnu::noinline]] void Activity::settle(std::span<const GraftActor> actors) {
+    for (const GraftActor actor : actors) {
+        if (storage_->actors().isAlive(actor)) {
+            applySwitches(actor);
+            timers_->recheck();
+        }
+    }
+    disableStopped(actors, everyType);
+    reportLiveness(actors);
+    enableRunning(actors, everyType);
 }
 
 GraftStatus Activity::setEnabled(GraftActor actor, TypeIndex type, bool enabled) {
@@ -88,13 +170,14 @@ GraftStatus Activity::setLevelOfDetail(GraftActor actor, std::uint32_t level) {
     return status;
 }
 
-void Activity::applySwitches(GraftActor actor) {
+[[gnu::flatten, gnu::noinline]] void Activity::applySwitches(GraftActor actor) {
     const bool live = storage_->isLive(actor);
+    const bool dying = storage_->actors()[actor].dying;
     const std::uint8_t level = storage_->actors()[actor].levelOfDetail;
-    const auto apply = [&](Cell cell) {
+    const auto apply = [this, live, dying, level](Cell cell) {
         if (live && cell.state().enabled && !cell.state().switchedOff) {
             cell.column().run(cell.row(), level);
-        } else if (storage_->actors()[actor].dying) {
+        } else if (dying) {
             ticker_->stop(cell);
         } else {
             // It stays in a tick that is in progress until `onDisable`, in case a hook flips back.
@@ -103,45 +186,10 @@ void Activity::applySwitches(GraftActor actor) {
     };
     storage_->forEachStored(actor, apply);
     storage_->forEachSlot(actor, storage_->slots().newest(),
-                          [&](const Slots::Slot& /*slot*/, Cell cell) { apply(cell); });
+                          [=](const Slots::Slot& /*slot*/, Cell cell) { apply(cell); });
     queries_->recheck(actor);
     if (!live) {
         contacts_->noteLapse(actor);
-    }
-}
-
-void Activity::settle(std::span<const GraftActor> actors) {
-    for (const GraftActor actor : actors) {
-        if (storage_->actors().isAlive(actor)) {
-            applySwitches(actor);
-            timers_->recheck();
-        }
-    }
-    const auto all = [](TypeIndex /*type*/) { return true; };
-    disableStopped(actors, all);
-    forEachStarted(actors, all, [&](GraftActor actor, Cell cell, ComponentState& state) {
-        if (!storage_->isLive(actor)) {
-            deactivate(actor, cell);
-        } else if (!state.active) {
-            state.active = true;
-            invoker_->call(Hook::onActivate, actor, cell);
-        }
-    });
-    enableRunning(actors, all);
-}
-
-void Activity::disable(GraftActor actor, Cell cell) {
-    if (cell.state().enabled) {
-        cell.state().enabled = false;
-        ticker_->stop(cell);
-        invoker_->call(Hook::onDisable, actor, cell);
-    }
-}
-
-void Activity::deactivate(GraftActor actor, Cell cell) {
-    if (cell.state().active) {
-        cell.state().active = false;
-        invoker_->call(Hook::onDeactivate, actor, cell);
     }
 }
 

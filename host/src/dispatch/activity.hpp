@@ -25,21 +25,59 @@ public:
           timers_(&timers),
           contacts_(&contacts) {}
 
-    GraftStatus setActive(GraftActor actor, bool active);
+    GraftStatus setActive(GraftActor actor, bool active) {
+        const GraftStatus status = invoker_->checkCall(actor);
+        if (status == GRAFT_OK && storage_->actors()[actor].active != active) {
+            storage_->actors()[actor].active = active;
+            settle(actor);
+        }
+        return status;
+    }
     GraftStatus setEnabled(GraftActor actor, TypeIndex type, bool enabled);
     GraftStatus setLevelOfDetail(GraftActor actor, std::uint32_t level);
 
     /// Tells started components what they have not heard yet, one hook at a time for all actors.
     void settle(std::span<const GraftActor> actors);
+    /// The same for one living actor that has just started, or had its own switch moved.
+    void settle(GraftActor actor);
 
     /// Brings ticks, events and queries in line with the actor's switches, and calls no hook.
     void applySwitches(GraftActor actor);
 
     /// Each runs its hook if the opposite one came last.
-    void disable(GraftActor actor, Cell cell);
-    void deactivate(GraftActor actor, Cell cell);
+    void disable(GraftActor actor, Cell cell) {
+        if (cell.state().enabled) {
+            cell.state().enabled = false;
+            ticker_->stop(cell);
+            invoker_->call(Hook::onDisable, actor, cell);
+        }
+    }
+
+    void deactivate(GraftActor actor, Cell cell) {
+        if (cell.state().active) {
+            cell.state().active = false;
+            invoker_->call(Hook::onDeactivate, actor, cell);
+        }
+    }
 
 private:
+    /// Going live is `onActivate` and then `onEnable`; ceasing is `onDisable` and then
+    /// `onDeactivate`.
+    /// These are the steps, from the first on, for which the actor has no hook.
+    enum class Unheard { none, first, both };
+
+    /// `applySwitches` for an actor with nothing parked and no scripts. It takes the unheard steps
+    /// in the same pass.
+    template <bool live, Unheard unheard>
+    void flip(GraftActor actor);
+    void goLive(GraftActor actor, Hooks hooks);
+    void cease(GraftActor actor, Hooks hooks);
+    /// Runs `onActivate` or `onDeactivate`.
+    void reportLiveness(std::span<const GraftActor> actors);
+    bool isSwitchedOn(GraftActor actor) const {
+        return storage_->isSwitchedOn(storage_->actors()[actor]);
+    }
+
     /// For those that `concerns(type)`; a script counts as its owner.
     template <class Predicate, class Step>
     void forEachStarted(std::span<const GraftActor> actors, Predicate concerns, Step step);

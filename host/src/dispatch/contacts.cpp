@@ -179,4 +179,9 @@ void Contacts::tell(const Pair& pair, std::size_t side, GraftContactPhase phase)
                           side == 0 ? contact.normal : reversed(contact.normal), contact.depth});
 }
 
+[[gnu::noinline]] void Contacts::lapse(GraftActor actor) {
+    storage_->actors()[actor].touching = false;
+    lapsed_.push_back(actor);
+}
+
 }  // namespace graft::host

@@ -59,9 +59,8 @@ public:
 
     /// The actor is not live, which ends its pairs even if it is again by the next delivery.
     void noteLapse(GraftActor actor) {
-        if (ActorRecord& record = storage_->actors()[actor]; record.touching) {
-            record.touching = false;
-            lapsed_.push_back(actor);
+        if (storage_->actors()[actor].touching) {
+            lapse(actor);
         }
     }
 
@@ -73,6 +72,8 @@ public:
     void clear();
 
 private:
+    void lapse(GraftActor actor);
+
     GraftStatus enqueue(const Report& report);
     void endLapsedPairs();
     void applyTouch(const GraftContact& contact);

@@ -40,8 +40,6 @@ struct Build : Sentry {
 
     const Description* description;
     Logger logger;
-    /// After a fault, none of its hooks, observers or callbacks run.
-    bool suspended = false;
     std::optional<Fault> fault;
     /// A reload has replaced or unloaded it.
     bool retiring = false;

@@ -3,6 +3,33 @@
 namespace graft::host {
 
 GraftStatus Creation::create(std::span<const GraftActor> actors, const Origin& origin) {
+    if (actors.size() != 1 || origin.original != 0 || !isUnheard(actors.front())) {
+        return createStepByStep(actors, origin);
+    }
+    const GraftActor actor = actors.front();
+    const bool starts = !invoker_->inCallback();
+    storage_->forEachComponent(actor, [starts](Cell cell) {
+        cell.state() = {.switchedOff = cell.state().switchedOff,
+                        .awake = true,
+                        .announced = true,
+                        .started = starts};
+    });
+    storage_->actors()[actor].stage = starts ? Stage::started : Stage::created;
+    starts ? activity_->settle(actor) : start(actors);
+    return GRAFT_OK;
+}
+
+bool Creation::isUnheard(GraftActor actor) const {
+    const ActorRecord& record = storage_->actors()[actor];
+    return !hasAnyOf<Hook::onAcquire, Hook::validate, Hook::awake, Hook::start>(
+               invoker_->hooksOf(actor)) &&
+           !observers_->anyFor(GRAFT_OBSERVE_ADDED, actor) &&
+           !observers_->anyFor(GRAFT_OBSERVE_CREATED, actor) && !record.startsNextFrame &&
+           storage_->layers()[record.layer].presented;
+}
+
+[[gnu::flatten, gnu::noinline]] GraftStatus Creation::createStepByStep(
+    std::span<const GraftActor> actors, const Origin& origin) {
     for (const GraftActor actor : actors) {
         if (storage_->actors()[actor].startsNextFrame) {
             nextFrame_.push_back(actor);
@@ -29,7 +56,7 @@ GraftStatus Creation::create(std::span<const GraftActor> actors, const Origin& o
 }
 
 void Creation::runFirstHooks(GraftActor actor, GraftActor original) {
-    storage_->forEachComponent(actor, [&](Cell cell) {
+    storage_->forEachComponent(actor, [this, actor, original](Cell cell) {
         if (storage_->actors()[actor].dying) {
             return;
         }
@@ -45,7 +72,7 @@ void Creation::runFirstHooks(GraftActor actor, GraftActor original) {
 
 template <class Predicate>
 void Creation::runStartHooks(std::span<const GraftActor> actors, Predicate isDue) {
-    const auto startOne = [&](GraftActor actor, Cell cell) {
+    const auto startOne = [this](GraftActor actor, Cell cell) {
         if (cell.state().awake && !cell.state().started) {
             invoker_->call(Hook::start, actor, cell);
             cell.state().started = true;
@@ -53,20 +80,38 @@ void Creation::runStartHooks(std::span<const GraftActor> actors, Predicate isDue
     };
     for (const GraftActor actor : actors) {
         if (isDue(actor)) {
-            invoker_->forEachRunnable(actor, [&](Cell cell) { startOne(actor, cell); });
+            invoker_->forEachRunnable(actor, [=](Cell cell) { startOne(actor, cell); });
         }
     }
     const GraftSlot newest = storage_->slots().newest();
     for (const GraftActor actor : actors) {
-        if (isDue(actor)) {
+        if (newest != 0 && isDue(actor)) {
             invoker_->forEachRunnableSlot(
                 actor, newest,
-                [&](const Slots::Slot& /*slot*/, Cell cell) { startOne(actor, cell); });
+                [=](const Slots::Slot& /*slot*/, Cell cell) { startOne(actor, cell); });
         }
     }
 }
 
-GraftStatus Creation::catchUp(std::span<const GraftActor> actors) {
+GraftStatus Creation::catchUp(GraftActor actor, Cell added) {
+    const Hooks hooks = entryOf(added.type()).behaviour->hooks;
+    if (hasAnyOf<Hook::onClone, Hook::validate, Hook::awake, Hook::start, Hook::onActivate,
+                 Hook::onEnable>(hooks) ||
+        observers_->any(GRAFT_OBSERVE_ADDED, added.type()) || !invoker_->canRun(added.type())) {
+        return catchUp({&actor, 1});
+    }
+    const ActorRecord& record = storage_->actors()[actor];
+    const bool started = record.stage == Stage::started;
+    const bool runs = started && storage_->isSwitchedOn(record);
+    added.state() = {
+        .awake = true, .announced = true, .started = started, .active = runs, .enabled = runs};
+    if (runs) {
+        added.column().run(added.row(), record.levelOfDetail);
+    }
+    return GRAFT_OK;
+}
+
+[[gnu::flatten, gnu::noinline]] GraftStatus Creation::catchUp(std::span<const GraftActor> actors) {
     Status outcome;
     for (const GraftActor actor : actors) {
         while (const Cell failed = awakenAll(actor, nullptr, outcome)) {
@@ -84,7 +129,7 @@ GraftStatus Creation::catchUp(std::span<const GraftActor> actors) {
     return errors_->check(outcome);
 }
 
-void Creation::start(std::span<const GraftActor> actors) {
+[[gnu::flatten, gnu::noinline]] void Creation::start(std::span<const GraftActor> actors) {
     if (invoker_->inCallback()) {
         waiting_.insert(waiting_.end(), actors.begin(), actors.end());
         return;
@@ -96,7 +141,8 @@ void Creation::start(std::span<const GraftActor> actors) {
             storage_->actors()[actor].stage = Stage::started;
         }
     }
-    activity_->settle(actors);
+    const bool alone = actors.size() == 1 && storage_->actors().isAlive(actors.front());
+    alone ? activity_->settle(actors.front()) : activity_->settle(actors);
 }
 
 void Creation::beginFrame() {
@@ -109,37 +155,55 @@ void Creation::beginFrame() {
     nextFrame_.clear();
 }
 
-Status Creation::awaken(GraftActor actor, Cell cell, const Value* entry) {
-    if (const Status valid =
-            cell.state().awake ? Status() : invoker_->validate(actor, cell.type(), cell.value());
-        !valid) {
-        return failure(GRAFT_ERROR_AWAKE_FAILED, "actor ", storage_->label(actor), ": ",
-                       valid.error().message);
+bool Creation::awaken(GraftActor actor, Cell cell, const Value* entry, Status& firstFailure) {
+    if (cell.state().awake) {
+        return true;
+    }
+    if (entryOf(cell.type()).behaviour->hooks[indexOf(Hook::validate)] &&
+        !validate(actor, cell, firstFailure)) {
+        return false;
     }
     const GraftAwakeEvent event{0, reinterpret_cast<const GraftSceneEntry*>(entry)};
-    if (cell.state().awake || invoker_->call(Hook::awake, actor, cell, event) >= GRAFT_OK) {
-        cell.state().awake = true;
-        return {};
+    if (invoker_->call(Hook::awake, actor, cell, event) < GRAFT_OK) {
+        noteFailedAwake(actor, cell, firstFailure);
+        return false;
     }
+    cell.state().awake = true;
+    return true;
+}
+
+[[gnu::noinline]] bool Creation::validate(GraftActor actor, Cell cell, Status& firstFailure) {
+    const Status valid = invoker_->validate(actor, cell.type(), cell.value());
+    if (!valid && firstFailure) {
+        firstFailure = failure(GRAFT_ERROR_AWAKE_FAILED, "actor ", storage_->label(actor), ": ",
+                               valid.error().message);
+    }
+    return static_cast<bool>(valid);
+}
+
+[[gnu::noinline]] void Creation::noteFailedAwake(GraftActor actor, Cell cell,
+                                                 Status& firstFailure) {
     const std::string reason = invoker_->takeReason();
-    return failure(GRAFT_ERROR_AWAKE_FAILED, "awake of ", cell.schema().name, " failed on actor ",
-                   storage_->label(actor), reason.empty() ? "" : ": ", reason);
+    if (firstFailure) {
+        firstFailure =
+            failure(GRAFT_ERROR_AWAKE_FAILED, "awake of ", cell.schema().name, " failed on actor ",
+                    storage_->label(actor), reason.empty() ? "" : ": ", reason);
+    }
 }
 
 Cell Creation::awakenAll(GraftActor actor, const Value* entry, Status& firstFailure) {
     Cell failed;
     invoker_->forEachRunnable(actor, [&](Cell cell) {
-        if (const Status status = failed ? Status() : awaken(actor, cell, entry); !status) {
+        if (!failed && !awaken(actor, cell, entry, firstFailure)) {
             failed = cell;
-            firstFailure = firstFailure ? status : firstFailure;
         }
     });
     return failed;
 }
 
-Status Creation::awakenSlot(const Slots::Slot& slot) {
-    Status status = awaken(slot.actor, storage_->stash()[slot.data], nullptr);
-    if (!status) {
+[[gnu::noinline]] Status Creation::awakenSlot(const Slots::Slot& slot) {
+    Status status;
+    if (!awaken(slot.actor, storage_->stash()[slot.data], nullptr, status)) {
         teardown_->removeSlot(slot);
     }
     return status;
@@ -147,7 +211,7 @@ Status Creation::awakenSlot(const Slots::Slot& slot) {
 
 void Creation::announce(std::span<const GraftActor> actors) {
     for (const GraftActor actor : actors) {
-        invoker_->forEachRunnable(actor, [&](Cell cell) {
+        invoker_->forEachRunnable(actor, [this, actor](Cell cell) {
             if (cell.state().awake && !cell.state().announced) {
                 cell.state().announced = true;
                 observers_->notify(GRAFT_OBSERVE_ADDED, actor, cell);

@@ -32,6 +32,8 @@ public:
     /// Takes components and scripts that are new or were away as far as their actors have come. One
     /// whose `awake` fails is removed, and that is the result.
     GraftStatus catchUp(std::span<const GraftActor> actors);
+    /// The same for a component that a living actor has just been given.
+    GraftStatus catchUp(GraftActor actor, Cell added);
 
     /// Runs `awake` of a script that has not had it. If that fails, the slot is erased.
     Status awakenSlot(const Slots::Slot& slot);
@@ -60,8 +62,15 @@ public:
     void startTaken() { start(taken_); }
 
 private:
+    /// Whether no hook or observer runs up to its `start`, and that need not wait. All those steps
+    /// are then one.
+    bool isUnheard(GraftActor actor) const;
+    GraftStatus createStepByStep(std::span<const GraftActor> actors, const Origin& origin);
     void runFirstHooks(GraftActor actor, GraftActor original);
-    Status awaken(GraftActor actor, Cell cell, const Value* entry);
+    /// These keep a failure unless `firstFailure` has one.
+    bool awaken(GraftActor actor, Cell cell, const Value* entry, Status& firstFailure);
+    bool validate(GraftActor actor, Cell cell, Status& firstFailure);
+    void noteFailedAwake(GraftActor actor, Cell cell, Status& firstFailure);
     /// Stops at the first failure, and returns that component.
     Cell awakenAll(GraftActor actor, const Value* entry, Status& firstFailure);
     void announce(std::span<const GraftActor> actors);

@@ -7,18 +7,22 @@ constexpr std::size_t maxActors = std::size_t{1} << 28U;
 
 }  // namespace
 
-GraftStatus Drafts::spawn(const Spawn& spawn, Source source, std::span<const InitialValue> values,
-                          GraftActor& actor) {
+[[gnu::flatten]] GraftStatus Drafts::spawn(const Spawn& spawn, const Source& source,
+                                           std::span<const InitialValue> values,
+                                           GraftActor& actor) {
     GraftActor draft = 0;
     GraftStatus status = begin(spawn, source, values, draft);
     status = status == GRAFT_OK ? commit({&draft, 1}, {source.original.value_or(0)}) : status;
-    discard(draft);
-    actor = status == GRAFT_OK ? draft : actor;
+    if (status == GRAFT_OK) {
+        actor = draft;
+    } else {
+        discard(draft);
+    }
     return status;
 }
 
-GraftStatus Drafts::begin(const Spawn& spawn, Source source, std::span<const InitialValue> values,
-                          GraftActor& draft) {
+GraftStatus Drafts::begin(const Spawn& spawn, const Source& source,
+                          std::span<const InitialValue> values, GraftActor& draft) {
     GraftActor made = 0;
     GraftStatus status = checkSpawn(spawn, source);
     status = status == GRAFT_OK ? makeRow(spawn.archetype, source, made) : status;
@@ -27,17 +31,23 @@ GraftStatus Drafts::begin(const Spawn& spawn, Source source, std::span<const Ini
     }
     ++open_;
     ActorRecord& record = storage_->actors()[made];
-    const bool inherits = source.original && spawn.layer.empty();
-    record.layer = inherits ? storage_->actors()[*source.original].layer
-                            : *storage_->layers().ensure(spawn.layer);
+    if (!spawn.layer.empty()) {
+        record.layer = *storage_->layers().ensure(spawn.layer);
+    } else if (source.original) {
+        record.layer = storage_->actors()[*source.original].layer;
+    }
     record.active = spawn.active;
     record.startsNextFrame =
         (spawn.start != Start::byDefault ? spawn.start : startPolicy_) == Start::nextFrame;
-    record.named = !spawn.name.empty();
-    if (record.named) {
+    if (!spawn.name.empty()) {
+        record.named = true;
         storage_->names().add(made, spawn.name);
     }
-    status = source.original ? copyComponents(*source.original, made) : applyKeptValues(made);
+    if (source.original) {
+        status = copyComponents(*source.original, made);
+    } else if (source.pool || prefabs_->of(made) != nullptr) {
+        status = applyKeptValues(made);
+    }
     for (const InitialValue& initial : values) {
         status = status == GRAFT_OK ? provide(made, initial) : status;
     }
@@ -49,7 +59,7 @@ GraftStatus Drafts::begin(const Spawn& spawn, Source source, std::span<const Ini
     return GRAFT_OK;
 }
 
-GraftStatus Drafts::checkSpawn(const Spawn& spawn, Source source) const {
+GraftStatus Drafts::checkSpawn(const Spawn& spawn, const Source& source) const {
     if (closed_) {
         return errors_->fail(GRAFT_ERROR_WRONG_PHASE,
                              "nothing can be spawned while the World ends");
@@ -79,7 +89,23 @@ GraftStatus Drafts::setStartPolicy(Start policy) {
     return status;
 }
 
-GraftStatus Drafts::makeRow(std::string_view archetype, Source source, GraftActor& draft) {
+GraftStatus Drafts::makeRow(std::string_view archetype, const Source& source, GraftActor& draft) {
+    const std::optional<ArchetypeIndex> index = storage_->catalog().findSpawnable(archetype);
+    return index ? addActor(*index, draft) : resolveAndMakeRow(archetype, source, draft);
+}
+
+GraftStatus Drafts::addActor(ArchetypeIndex archetype, GraftActor& draft) {
+    TypeIndex failed = noType;
+    const Row row = storage_->addRow(archetype, failed);
+    if (row == noRow) {
+        return valueFailed(failed);
+    }
+    draft = storage_->addActorAt(archetype, row);
+    return GRAFT_OK;
+}
+
+[[gnu::noinline]] GraftStatus Drafts::resolveAndMakeRow(std::string_view archetype,
+                                                        const Source& source, GraftActor& draft) {
     const Catalog& catalog = storage_->catalog();
     Pools::Pool* pool = nullptr;
     const Prefabs::Prefab* prefab = nullptr;
@@ -105,17 +131,20 @@ GraftStatus Drafts::makeRow(std::string_view archetype, Source source, GraftActo
     if (!kind) {
         return errors_->fail(kind.error());
     }
-    const Result<GraftActor> made =
-        pool != nullptr ? pools_->acquire(*pool) : storage_->addActor(kind->archetype);
-    if (!made) {
-        return errors_->fail(made.error());
+    if (pool != nullptr) {
+        const Result<GraftActor> made = pools_->acquire(*pool);
+        if (!made) {
+            return errors_->fail(made.error());
+        }
+        draft = *made;
+    } else if (const GraftStatus status = addActor(kind->archetype, draft); status != GRAFT_OK) {
+        return status;
     }
-    draft = *made;
     prefabs_->tag(draft, prefab != nullptr ? prefab : kind->prefab);
     return GRAFT_OK;
 }
 
-GraftStatus Drafts::copyComponents(GraftActor original, GraftActor draft) {
+[[gnu::noinline]] GraftStatus Drafts::copyComponents(GraftActor original, GraftActor draft) {
     const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
     const ActorRecord record = storage_->actors()[original];
     storage_->actors()[draft].levelOfDetail = record.levelOfDetail;
@@ -135,7 +164,7 @@ GraftStatus Drafts::copyComponents(GraftActor original, GraftActor draft) {
     return status;
 }
 
-GraftStatus Drafts::applyKeptValues(GraftActor draft) {
+[[gnu::noinline]] GraftStatus Drafts::applyKeptValues(GraftActor draft) {
     GraftStatus status = GRAFT_OK;
     const auto apply = [&](Stashed kept) {
         if (status == GRAFT_OK && entryOf(kept.type).is(Role::component)) {
@@ -162,6 +191,10 @@ GraftStatus Drafts::provide(GraftActor draft, InitialValue initial) {
             initial.value == nullptr || assignValue(cell.schema(), cell.value(), initial.value);
         return done ? GRAFT_OK : valueFailed(initial.type);
     }
+    return attach(draft, initial);
+}
+
+[[gnu::noinline]] GraftStatus Drafts::attach(GraftActor draft, InitialValue initial) {
     if (const GraftStatus status = requirements_->checkProvide(draft, initial.type);
         status != GRAFT_OK) {
         return status;
@@ -192,7 +225,7 @@ GraftStatus Drafts::commit(std::span<const GraftActor> drafts, const Origin& ori
     return creation_->create(drafts, origin);
 }
 
-void Drafts::discard(GraftActor draft, Handle handle) {
+[[gnu::noinline]] void Drafts::discard(GraftActor draft, Handle handle) {
     if (isDraft(draft)) {
         const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
         --open_;

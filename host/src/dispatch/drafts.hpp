@@ -35,11 +35,11 @@ public:
           prefabs_(&prefabs) {}
 
     /// All the steps below at once. `actor` is set only on success.
-    GraftStatus spawn(const Spawn& spawn, Source source, std::span<const InitialValue> values,
-                      GraftActor& actor);
+    GraftStatus spawn(const Spawn& spawn, const Source& source,
+                      std::span<const InitialValue> values, GraftActor& actor);
 
-    GraftStatus begin(const Spawn& spawn, Source source, std::span<const InitialValue> values,
-                      GraftActor& draft);
+    GraftStatus begin(const Spawn& spawn, const Source& source,
+                      std::span<const InitialValue> values, GraftActor& draft);
     /// Gives it the component if it lacks it, and copies in the value if there is one.
     GraftStatus provide(GraftActor draft, InitialValue initial);
     /// If they are refused before any hook, they stay drafts.
@@ -57,9 +57,14 @@ public:
     void close() { closed_ = true; }
 
 private:
-    GraftStatus checkSpawn(const Spawn& spawn, Source source) const;
+    GraftStatus checkSpawn(const Spawn& spawn, const Source& source) const;
     GraftStatus checkPolicy(Start policy) const;
-    GraftStatus makeRow(std::string_view archetype, Source source, GraftActor& draft);
+    GraftStatus makeRow(std::string_view archetype, const Source& source, GraftActor& draft);
+    /// For a pool, a clone, a prefab, or a name that is wrong.
+    GraftStatus resolveAndMakeRow(std::string_view archetype, const Source& source,
+                                  GraftActor& draft);
+    GraftStatus addActor(ArchetypeIndex archetype, GraftActor& draft);
+    GraftStatus attach(GraftActor draft, InitialValue initial);
     GraftStatus copyComponents(GraftActor original, GraftActor draft);
     GraftStatus applyKeptValues(GraftActor draft);
     bool isDraft(GraftActor actor) const;

@@ -4,30 +4,12 @@
 
 namespace graft::host {
 
-GraftStatus Edits::add(GraftActor actor, TypeIndex type, const void* value) {
-    return request({Edit::Kind::add, actor, type}, value);
-}
-
-GraftStatus Edits::remove(GraftActor actor, TypeIndex type) {
-    return request({Edit::Kind::remove, actor, type}, nullptr);
-}
-
 GraftStatus Edits::clone(GraftActor source, TypeIndex type, GraftActor target) {
     if (const GraftStatus status = checkAlive(source); status != GRAFT_OK) {
         return status;
     }
     const Cell cell = storage_->find(source, type);
     return cell ? request({Edit::Kind::clone, target, type}, cell.value()) : absent(type);
-}
-
-GraftStatus Edits::set(GraftActor actor, TypeIndex type, const void* value,
-                       std::string_view field) {
-    if (const GraftStatus status = invoker_->checkCall(actor); status != GRAFT_OK) {
-        return status;
-    }
-    const Cell cell = storage_->find(actor, type);
-    return cell ? writes_->toComponent(actor, cell, value, field)
-                : request({Edit::Kind::set, actor, type}, value);
 }
 
 GraftStatus Edits::request(Edit edit, const void* value) {
@@ -44,9 +26,11 @@ GraftStatus Edits::queue(Edit edit, const void* value) {
     }
     // Behind other edits of the same actor, only the flush can tell whether this one is right.
     if (unchecked_ == 0 && !storage_->actors()[edit.actor].hasQueuedEdits) {
-        const GraftStatus status = edit.kind == Edit::Kind::remove
-                                       ? requirements_->checkRemove(edit.actor, edit.type)
-                                       : requirements_->checkAdd(edit.actor, edit.type);
+        const GraftStatus status =
+            edit.kind == Edit::Kind::remove
+                ? requirements_->checkRemove(edit.actor, edit.type,
+                                             storage_->find(edit.actor, edit.type))
+                : requirements_->checkAdd(edit.actor, edit.type);
         if (status != GRAFT_OK) {
             return status;
         }

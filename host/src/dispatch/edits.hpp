@@ -35,12 +35,25 @@ public:
           observers_(&observers) {}
 
     /// A null `value` means the default.
-    GraftStatus add(GraftActor actor, TypeIndex type, const void* value);
-    GraftStatus remove(GraftActor actor, TypeIndex type);
+    GraftStatus add(GraftActor actor, TypeIndex type, const void* value) {
+        return isImmediate(actor, type) ? membership_->add(actor, type, value, false)
+                                        : request({Edit::Kind::add, actor, type}, value);
+    }
+    GraftStatus remove(GraftActor actor, TypeIndex type) {
+        return isImmediate(actor, type) ? membership_->remove(actor, type)
+                                        : request({Edit::Kind::remove, actor, type}, nullptr);
+    }
     GraftStatus clone(GraftActor source, TypeIndex type, GraftActor target);
     /// `field` is only what the notification says was written.
     GraftStatus set(GraftActor actor, TypeIndex type, const void* value,
-                    std::string_view field = {});
+                    std::string_view field = {}) {
+        if (const GraftStatus status = invoker_->checkCall(actor); status != GRAFT_OK) {
+            return status;
+        }
+        const Cell cell = storage_->find(actor, type);
+        return cell ? writes_->toComponent(actor, cell, value, field)
+                    : request({Edit::Kind::set, actor, type}, value);
+    }
 
     /// A flush takes the queued edits as it begins. Those that then fail are reported.
     void takeQueued();
@@ -62,6 +75,11 @@ public:
     }
 
 private:
+    /// Whether `request` would only pass it on.
+    bool isImmediate(GraftActor actor, TypeIndex type) const {
+        return !invoker_->inCallback() && storage_->actors().isAlive(actor) &&
+               entryOf(type).is(Role::component);
+    }
     GraftStatus request(Edit edit, const void* value);
     GraftStatus queue(Edit edit, const void* value);
     GraftStatus apply(const Edit& edit, const void* value);

@@ -20,7 +20,7 @@ public:
     /// Returns `code`. With no parts, the message is the code's general meaning. On another thread
     /// the words are dropped.
     template <class... Parts>
-    GraftStatus fail(GraftStatus code, const Parts&... parts) {
+    [[gnu::cold, gnu::noinline]] GraftStatus fail(GraftStatus code, const Parts&... parts) {
         if (gate_->onGameThread()) {
             code_ = code;
             message_.clear();

@@ -28,14 +28,14 @@ public:
             return;
         }
         const GraftSlot newest = storage_->slots().newest();
-        const auto tell = [&](Cell cell) {
+        const auto tell = [this, actor, hook, eventFor](Cell cell) {
             if (cell.column().page(tileOf(cell.row())).running.test(placeOf(cell.row()))) {
                 invoker_->call(hook, actor, cell, eventFor(cell));
             }
         };
         storage_->forEachWithHook(actor, hook, tell);
         invoker_->forEachRunnableSlot(actor, newest,
-                                      [&](const Slots::Slot& /*slot*/, Cell cell) { tell(cell); });
+                                      [=](const Slots::Slot& /*slot*/, Cell cell) { tell(cell); });
     }
 
     template <class Event>
@@ -58,7 +58,8 @@ public:
 
     /// `value`, if the hearer's plugin has had its layout of the type checked; or else null.
     const void* visibleTo(Cell hearer, const TypeEntry& type, const void* value) const {
-        return invoker_->ownerOf(hearer.type()).entry->declared.contains(type.id) ? value : nullptr;
+        return invoker_->ownerOf(hearer.type()).entry->usable[type.id].index != noType ? value
+                                                                                       : nullptr;
     }
 
     /// Fills `actors` with those on which something runs that has `hook`, in the order of their

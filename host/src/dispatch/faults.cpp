@@ -62,11 +62,11 @@ std::string summarise(const Fault& fault) {
 }
 
 std::optional<Error> Faults::report(Build& build, Fault fault, const Incident& incident) {
-    if (build.suspended && !build.retiring) {
+    if (build.isSuspended() && !build.retiring) {
         return std::nullopt;
     }
     const bool suspends = !build.retiring && !build.isEngine;
-    build.suspended = !build.isEngine;
+    build.setSuspended(!build.isEngine);
     fault.kind = incident.kind();
     fault.plugin = build.name();
     fault.cause = incident.isCrash() ? incident.cause() : fault.cause;

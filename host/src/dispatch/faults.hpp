@@ -32,6 +32,7 @@ public:
     explicit Faults(const FaultOptions& options) : guard_(options), policy_(options.policy) {}
 
     Guard& guard() { return guard_; }
+    const Guard& guard() const { return guard_; }
     FaultPolicy policy() const { return policy_; }
 
     /// Completes the fault from the incident, logs it, suspends the build and applies the policy.

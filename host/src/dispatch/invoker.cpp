@@ -3,13 +3,9 @@
 #include <algorithm>
 
 namespace graft::host {
-namespace {
 
-constexpr unsigned maxDepth = 32;
-
-}  // namespace
-
-Status Invoker::askToValidate(GraftActor actor, TypeIndex type, const void* value) {
+[[gnu::noinline]] Status Invoker::askToValidate(GraftActor actor, TypeIndex type,
+                                                const void* value) {
     const TypeEntry& entry = storage_->catalog().type(type);
     const GraftEvent event{sizeof(GraftEvent)};
     reason_.clear();
@@ -26,7 +22,7 @@ Status Invoker::askToValidate(GraftActor actor, TypeIndex type, const void* valu
                    reason.empty() ? "its validate hook refuses the value" : reason);
 }
 
-GraftStatus Invoker::checkDepth() {
+[[gnu::noinline]] GraftStatus Invoker::checkUnwinding() {
     unwinding_ = calls_ >= maxDepth || (unwinding_ && calls_ > 1);
     if (!unwinding_) {
         return GRAFT_OK;
@@ -39,12 +35,12 @@ GraftStatus Invoker::checkDepth() {
     return GRAFT_ERROR_TOO_DEEP;
 }
 
-GraftStatus Invoker::checkCall(GraftActor actor) {
-    return storage_->actors().isAlive(actor) ? checkDepth()
-                                             : errors_->fail(GRAFT_ERROR_STALE_HANDLE);
+[[gnu::noinline]] void Invoker::reportCrashes(GraftActor actor) {
+    keepFirst(environment_->faults.collect(actor != 0 ? storage_->label(actor) : ""));
 }
 
-void Invoker::suspend(Context& context, const Site& site, const Incident& incident) {
+[[gnu::noinline]] void Invoker::suspend(Context& context, const Site& site,
+                                        const Incident& incident) {
     auto& culprit = static_cast<Build&>(context.build->culpritOf(incident));
     reason_ = incident.isCrash() ? incident.cause() : reason_;
     Fault fault{.plugin = {},
@@ -59,9 +55,12 @@ void Invoker::suspend(Context& context, const Site& site, const Incident& incide
 }
 
 bool Invoker::holdsWorld() const {
-    return environment_->faults.policy() == FaultPolicy::pause &&
-           std::any_of(contexts_.begin(), contexts_.end(),
-                       [](const Context* context) { return context->build->suspended; });
+    return environment_->faults.policy() == FaultPolicy::pause && hasSuspended();
+}
+
+[[gnu::noinline]] bool Invoker::hasSuspended() const {
+    return std::any_of(contexts_.begin(), contexts_.end(),
+                       [](const Context* context) { return context->build->isSuspended(); });
 }
 
 void Invoker::beginZone(const Context* context, const Site& site) const {

@@ -67,10 +67,15 @@ public:
     /// The check before any call that runs hooks before it returns. Once one has hit the limit, all
     /// fail until the outermost callback is reached again: hooks that each trigger two others would
     /// otherwise go on for 2^32 calls.
-    GraftStatus checkDepth();
+    GraftStatus checkDepth() {
+        return calls_ < maxDepth && !unwinding_ ? GRAFT_OK : checkUnwinding();
+    }
 
     /// The same, and that the actor is alive.
-    GraftStatus checkCall(GraftActor actor);
+    GraftStatus checkCall(GraftActor actor) {
+        return storage_->actors().isAlive(actor) ? checkDepth()
+                                                 : errors_->fail(GRAFT_ERROR_STALE_HANDLE);
+    }
 
     /// By rank.
     const std::vector<Context*>& contexts() const { return contexts_; }
@@ -80,20 +85,37 @@ public:
     Context& ownerOf(TypeIndex type) const {
         return *contexts_[storage_->catalog().type(type).owner];
     }
-    bool canRun(TypeIndex type) const { return !ownerOf(type).build->suspended; }
+    bool canRun(TypeIndex type) const {
+        return !guard().hasSuspended() || !ownerOf(type).build->isSuspended();
+    }
+
+    /// The hooks that can concern the actor. A step of the lifecycle whose hook is not among them
+    /// runs no plugin code, so nothing can tell how it is done. Where something may have to be
+    /// passed over, this is all hooks.
+    Hooks hooksOf(GraftActor actor) const {
+        return allRun() ? storage_->hooksOf(actor) : Hooks().set();
+    }
 
     /// Runs `call(GraftWorld*)`, which enters the plugin. A suspended plugin is passed over.
     template <class Call>
     GraftStatus invoke(Context& context, const Site& site, Call call) {
-        if (context.build->suspended) {
+        return invokeLazily(
+            context, [&] { return site; }, call);
+    }
+
+    /// The same for a site that is only worked out, by `siteOf()`, if somebody wants to know.
+    template <class SiteOf, class Call>
+    GraftStatus invokeLazily(Context& context, SiteOf siteOf, Call call) {
+        if (context.build->isSuspended()) {
             return GRAFT_OK;
         }
         const Raised running(calls_);
-        const Measured measured(*this, &context, site);
-        Incident incident;
-        const GraftStatus status = context.build->run(incident, [&] { return call(&context); });
-        if (isFault(status)) {
-            suspend(context, site, incident);
+        if (environment_->profiler != nullptr || guard().isOn()) {
+            return invokeWatched(context, siteOf(), call);
+        }
+        const GraftStatus status = call(&context);
+        if (isFault(status)) [[unlikely]] {
+            suspend(context, siteOf(), Incident());
         }
         return status;
     }
@@ -102,15 +124,21 @@ public:
     template <class Event = GraftEvent>
     GraftStatus call(Hook hook, GraftActor actor, Cell cell, Event event = {}) {
         using Function = GraftStatus (*)(GraftWorld*, GraftActor, void*, const Event*);
-        const auto function =
-            storage_->catalog().type(cell.type()).behaviour->function<Function>(hook);
+        const TypeIndex type = cell.type();
+        const TypeEntry& entry = storage_->catalog().type(type);
+        const auto function = entry.behaviour->function<Function>(hook);
         if (function == nullptr) {
             return GRAFT_OK;
         }
         event.structSize = sizeof(event);
-        return invoke(
-            ownerOf(cell.type()), {hookNames[indexOf(hook)], cell.type(), actor},
-            [&](GraftWorld* world) { return function(world, actor, cell.value(), &event); });
+        return invokeLazily(
+            *contexts_[entry.owner],
+            [=] {
+                return Site{hookNames[indexOf(hook)], type, actor};
+            },
+            [function, actor, value = cell.value(), &event](GraftWorld* world) {
+                return function(world, actor, value, &event);
+            });
     }
 
     /// Asks the type's `validate` hook about a value that the actor has, or is about to have.
@@ -125,7 +153,7 @@ public:
     template <class Step>
     void forEachRunnable(GraftActor actor, Step step) const {
         if (storage_->actors().isAlive(actor)) {
-            storage_->forEachComponent(actor, [&](Cell cell) {
+            storage_->forEachComponent(actor, [this, actor, step](Cell cell) {
                 if (!storage_->actors()[actor].dying && canRun(cell.type())) {
                     step(cell);
                 }
@@ -137,11 +165,12 @@ public:
     template <class Step>
     void forEachRunnableSlot(GraftActor actor, GraftSlot newest, Step step) const {
         if (newest != 0 && storage_->actors().isAlive(actor)) {
-            storage_->forEachSlot(actor, newest, [&](const Slots::Slot& slot, Cell cell) {
-                if (!slot.removed && !storage_->actors()[actor].dying && canRun(cell.type())) {
-                    step(slot, cell);
-                }
-            });
+            storage_->forEachSlot(
+                actor, newest, [this, actor, step](const Slots::Slot& slot, Cell cell) {
+                    if (!slot.removed && !storage_->actors()[actor].dying && canRun(cell.type())) {
+                        step(slot, cell);
+                    }
+                });
         }
     }
 
@@ -151,12 +180,12 @@ public:
 
     /// Reports a fault, unless the plugin is suspended already. An exception gets the reason that
     /// was noted.
-    void suspend(Context& context, const Site& site, const Incident& incident);
+    [[gnu::cold]] void suspend(Context& context, const Site& site, const Incident& incident);
 
     /// Reports crashes in value operations since this was last called, as having concerned `actor`.
     void collectCrashes(GraftActor actor = 0) {
-        if (environment_->faults.guard().hasCrashes()) {
-            keepFirst(environment_->faults.collect(actor != 0 ? storage_->label(actor) : ""));
+        if (guard().hasCrashes()) {
+            reportCrashes(actor);
         }
     }
 
@@ -167,6 +196,25 @@ public:
     std::optional<Error> takeFault() { return std::exchange(fault_, std::nullopt); }
 
 private:
+    static constexpr unsigned maxDepth = 32;
+
+    const Guard& guard() const { return environment_->faults.guard(); }
+    bool allRun() const { return !guard().hasSuspended() || !hasSuspended(); }
+    bool hasSuspended() const;
+
+    template <class Call>
+    [[gnu::noinline]] GraftStatus invokeWatched(Context& context, const Site& site, Call call) {
+        const Measured measured(*this, &context, site);
+        Incident incident;
+        const GraftStatus status = context.build->run(incident, [&] { return call(&context); });
+        if (isFault(status)) {
+            suspend(context, site, incident);
+        }
+        return status;
+    }
+
+    GraftStatus checkUnwinding();
+    void reportCrashes(GraftActor actor);
     Status askToValidate(GraftActor actor, TypeIndex type, const void* value);
     void keepFirst(std::optional<Error> fault) { fault_ = fault_ ? fault_ : std::move(fault); }
     void beginZone(const Context* context, const Site& site) const;

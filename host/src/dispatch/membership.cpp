@@ -2,7 +2,8 @@
 
 namespace graft::host {
 
-GraftStatus Membership::add(GraftActor actor, TypeIndex type, const void* value, bool asClone) {
+[[gnu::flatten]] GraftStatus Membership::add(GraftActor actor, TypeIndex type, const void* value,
+                                             bool asClone) {
     if (const GraftStatus status = requirements_->checkAdd(actor, type); status != GRAFT_OK) {
         return status;
     }
@@ -13,25 +14,29 @@ GraftStatus Membership::add(GraftActor actor, TypeIndex type, const void* value,
     if (asClone) {
         invoker_->call(Hook::onClone, actor, cell, GraftCloneEvent{0, value});
     }
-    return creation_->catchUp({&actor, 1});
+    return creation_->catchUp(actor, cell);
 }
 
-GraftStatus Membership::remove(GraftActor actor, TypeIndex type) {
+[[gnu::flatten]] GraftStatus Membership::remove(GraftActor actor, TypeIndex type) {
     const Cell cell = storage_->find(actor, type);
-    if (const GraftStatus status = requirements_->checkRemove(actor, type);
+    if (const GraftStatus status = requirements_->checkRemove(actor, type, cell);
         status != GRAFT_OK || !cell) {
         return status;
     }
     if (cell.state().awake && invoker_->call(Hook::onRemove, actor, cell) < GRAFT_OK) {
-        const std::string reason = invoker_->takeReason();
-        return errors_->fail(GRAFT_ERROR_VETOED, cell.schema().name, " refused to be removed",
-                             reason.empty() ? "" : ": ", reason);
+        return vetoed(cell);
     }
     // If the hook destroyed the actor, the component ends with all the others.
     if (storage_->actors().isAlive(actor)) {
         teardown_->remove(actor, cell);
     }
     return GRAFT_OK;
+}
+
+[[gnu::noinline]] GraftStatus Membership::vetoed(Cell cell) {
+    const std::string reason = invoker_->takeReason();
+    return errors_->fail(GRAFT_ERROR_VETOED, cell.schema().name, " refused to be removed",
+                         reason.empty() ? "" : ": ", reason);
 }
 
 void Membership::catchUpAll() {

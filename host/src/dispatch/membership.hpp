@@ -22,6 +22,8 @@ public:
     void catchUpAll();
 
 private:
+    GraftStatus vetoed(Cell cell);
+
     const Requirements* requirements_;
     Creation* creation_;
     Teardown* teardown_;

@@ -2,7 +2,7 @@
 
 namespace graft::host {
 
-GraftStatus Messages::send(GraftActor target, const Letter& letter) {
+[[gnu::flatten]] GraftStatus Messages::send(GraftActor target, const Letter& letter) {
     const GraftStatus status = checkLive(target);
     return status == GRAFT_OK ? enqueue(target, letter) : status;
 }
@@ -46,7 +46,7 @@ bool Messages::mustWait(const Envelope& envelope) const {
     return !entryOf(envelope.payload.type).message || storage_->isStarting(envelope.target);
 }
 
-bool Messages::arePending() {
+[[gnu::noinline]] bool Messages::arePending() {
     const auto isReady = [&](const Envelope& envelope) { return !mustWait(envelope); };
     if (std::any_of(held_.begin(), held_.end(), isReady)) {
         queue_.putFirst(held_.begin(), held_.end());
@@ -55,7 +55,7 @@ bool Messages::arePending() {
     return !queued().empty();
 }
 
-GraftStatus Messages::deliverPass() {
+[[gnu::flatten]] GraftStatus Messages::deliverPass() {
     GraftStatus status = queue_.checkIdle();
     status = status == GRAFT_OK ? invoker_->checkDepth() : status;
     if (status != GRAFT_OK || !arePending()) {
@@ -77,8 +77,12 @@ void Messages::deliver(const Envelope& envelope) {
                         envelope.sender, envelope.peer};
     if (envelope.target != 0) {
         fanout_->tellMessage(envelope.target, letter);
-        return;
+    } else {
+        broadcast(letter);
     }
+}
+
+[[gnu::noinline]] void Messages::broadcast(const Letter& letter) {
     audience_->list(letter.type, hearers_);
     const std::uint64_t endings = audience_->endings();
     for (const GraftActor hearer : hearers_) {

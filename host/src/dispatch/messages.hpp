@@ -57,6 +57,7 @@ private:
     GraftStatus enqueue(GraftActor target, const Letter& letter);
     bool mustWait(const Envelope& envelope) const;
     void deliver(const Envelope& envelope);
+    void broadcast(const Letter& letter);
 
     const Fanout* fanout_;
     Audience* audience_;

@@ -11,8 +11,7 @@ constexpr std::array<std::string_view, 6> kindNames{
 
 }  // namespace
 
-bool Observers::runsBefore(const std::shared_ptr<Observer>& left,
-                           const std::shared_ptr<Observer>& right) {
+bool Observers::runsBefore(const ObserverPtr& left, const ObserverPtr& right) {
     return std::pair(left->owner->rank, left->id) < std::pair(right->owner->rank, right->id);
 }
 
@@ -24,7 +23,8 @@ GraftSubscription Observers::add(Context& owner, TypeIndex type, const GraftObse
     if (list.size() == list.capacity()) {
         list.reserve(2 * list.size() + 1);
     }
-    auto added = std::make_shared<Observer>(++lastId_, owner, observer);
+    const ObserverPtr added(new Observer(++lastId_, owner, observer));
+    kindsEver_ |= 1U << observer.kind;
     added->fromOutside = !invoker_->inCallback();
     list.insert(std::upper_bound(list.begin(), list.end(), added, runsBefore), added);
     return lastId_;
@@ -42,15 +42,15 @@ void Observers::cancelIf(Predicate matches) {
 }
 
 void Observers::cancel(GraftSubscription id) {
-    cancelIf([&](const std::shared_ptr<Observer>& observer) { return observer->id == id; });
+    cancelIf([&](const ObserverPtr& observer) { return observer->id == id; });
 }
 
 void Observers::cancelAllOf(const Context& owner) {
-    cancelIf([&](const std::shared_ptr<Observer>& observer) { return observer->owner == &owner; });
+    cancelIf([&](const ObserverPtr& observer) { return observer->owner == &owner; });
 }
 
 void Observers::cancelOwnOf(const Context& owner) {
-    cancelIf([&](const std::shared_ptr<Observer>& observer) {
+    cancelIf([&](const ObserverPtr& observer) {
         return observer->owner == &owner && !observer->fromOutside;
     });
 }
@@ -78,53 +78,65 @@ void Observers::catchUp(GraftSubscription id, TypeIndex type) {
     for (const auto& [actor, cell] : existing) {
         const auto found = std::find_if(lists_[index].begin(), lists_[index].end(),
                                         [&](const auto& each) { return each->id == id; });
-        if (const std::shared_ptr<Observer> observer =
-                found != lists_[index].end() ? *found : nullptr) {
+        if (const ObserverPtr observer = found != lists_[index].end() ? *found : nullptr) {
             tell(*observer, GRAFT_OBSERVE_ADDED, type,
-                 {0, actor, cell.value(), nullptr, 0, GRAFT_OK, {}});
+                 {sizeof(GraftObserverEvent), actor, cell.value(), nullptr, 0, GRAFT_OK, {}});
         }
     }
 }
 
-void Observers::tell(const Observer& observer, GraftObserverKind kind, TypeIndex type,
-                     GraftObserverEvent event) {
-    event.structSize = sizeof(event);
-    invoker_->invoke(*observer.owner, {kindNames[kind], type, event.actor}, [&](GraftWorld* world) {
-        return observer.notify(world, observer.userData.get(), &event);
-    });
-}
-
-void Observers::finishDeliveries(const void* value) {
-    for (Delivery* delivery = innermost_; delivery != nullptr; delivery = delivery->outer_) {
-        if (delivery->event_.value == value) {
-            delivery->finish();
-        }
+[[gnu::noinline]] bool Observers::lookFor(GraftObserverKind kind, GraftActor actor) const {
+    if (kind >= GRAFT_OBSERVE_CREATED) {
+        return any(kind, noType);
     }
+    bool found = false;
+    storage_->forEachComponent(actor, [&](Cell cell) { found = found || any(kind, cell.type()); });
+    return found;
 }
 
-Observers::Delivery::Delivery(Observers& observers, GraftObserverKind kind, TypeIndex type,
-                              const GraftObserverEvent& event)
-    : observers_(&observers),
-      outer_(std::exchange(observers.innermost_, this)),
-      kind_(kind),
-      type_(type),
-      event_(event),
-      newest_(observers.lastId_) {}
+[[gnu::noinline]] void Observers::deliver(GraftObserverKind kind, GraftActor actor, Cell cell) {
+    Delivery(*this, kind, cell ? cell.type() : noType,
+             {sizeof(GraftObserverEvent),
+              actor,
+              cell ? cell.value() : nullptr,
+              nullptr,
+              0,
+              GRAFT_OK,
+              {}})
+        .finish();
+}
+
+inline void Observers::tell(const Observer& observer, GraftObserverKind kind, TypeIndex type,
+                            const GraftObserverEvent& event) {
+    invoker_->invokeLazily(
+        *observer.owner,
+        [&] {
+            return Site{kindNames[kind], type, event.actor};
+        },
+        [&observer, &event](GraftWorld* world) {
+            return observer.notify(world, observer.userData.get(), &event);
+        });
+}
 
 void Observers::Delivery::finish() {
     const Invoker::Scope scope(*observers_->invoker_);  // Releasing an observer is plugin code too.
+    const auto hasHadItsTurn = [this](const ObserverPtr& each) {
+        return std::pair(each->owner->rank, each->id) <= std::pair(reachedRank_, reachedId_);
+    };
     // The list may change during any call, so each next observer is looked up afresh.
-    while (observers_->any(kind_, type_)) {
+    for (bool wasLast = !observers_->any(kind_, type_); !wasLast;) {
         const List& list = observers_->lists_[listOf(kind_, type_)];
-        const auto next = std::partition_point(list.begin(), list.end(), [&](const auto& each) {
-            return std::pair(each->owner->rank, each->id) <= reached_;
-        });
+        const auto next =
+            reachedId_ != 0 ? std::ranges::partition_point(list, hasHadItsTurn) : list.begin();
         if (next == list.end()) {
             return;
         }
+        // Any that comes after it from now on is too new for this event.
+        wasLast = next + 1 == list.end();
         // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may cancel itself
-        const std::shared_ptr<Observer> observer = *next;
-        reached_ = {observer->owner->rank, observer->id};
+        const ObserverPtr observer = *next;
+        reachedRank_ = observer->owner->rank;
+        reachedId_ = observer->id;
         if (observer->id <= newest_ && !observer->owner->retiring) {
             observers_->tell(*observer, kind_, type_, event_);
         }

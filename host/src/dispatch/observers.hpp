@@ -4,7 +4,9 @@
 
 #include <graft/abi/observer.h>
 
-#include <memory>
+#include <boost/smart_ptr/intrusive_ptr.hpp>
+#include <boost/smart_ptr/intrusive_ref_counter.hpp>
+
 #include <utility>
 #include <vector>
 
@@ -17,7 +19,13 @@ public:
     class Delivery {
     public:
         Delivery(Observers& observers, GraftObserverKind kind, TypeIndex type,
-                 const GraftObserverEvent& event);
+                 const GraftObserverEvent& event)
+            : observers_(&observers),
+              outer_(std::exchange(observers.innermost_, this)),
+              kind_(kind),
+              type_(type),
+              event_(event),
+              newest_(observers.lastId_) {}
         Delivery(const Delivery&) = delete;
         Delivery& operator=(const Delivery&) = delete;
         ~Delivery() { observers_->innermost_ = outer_; }
@@ -35,7 +43,8 @@ public:
         GraftObserverEvent event_;
         GraftSubscription newest_;
         /// The rank and id of the last whose turn has come.
-        std::pair<PluginRank, GraftSubscription> reached_{0, 0};
+        PluginRank reachedRank_ = 0;
+        GraftSubscription reachedId_ = 0;
     };
 
     explicit Observers(const Part& part) : Part(part) {}
@@ -52,6 +61,7 @@ public:
     void takeOver(Observers& other) noexcept {
         lists_ = std::move(other.lists_);
         lastId_ = other.lastId_;
+        kindsEver_ = other.kindsEver_;
     }
 
     /// After plugins have changed their ranks.
@@ -59,33 +69,45 @@ public:
 
     bool any(GraftObserverKind kind, TypeIndex type) const {
         const std::size_t list = listOf(kind, type);
-        return list < lists_.size() && !lists_[list].empty();
+        return (kindsEver_ >> kind & 1U) != 0 && list < lists_.size() && !lists_[list].empty();
+    }
+
+    /// Whether one of that kind might hear of the actor or of one of its components.
+    bool anyFor(GraftObserverKind kind, GraftActor actor) const {
+        return (kindsEver_ >> kind & 1U) != 0 && lookFor(kind, actor);
     }
 
     /// Every observer hears, even if an earlier one destroys the actor: an index that missed an
     /// *added* would be surprised by its *removed*.
     void notify(GraftObserverKind kind, GraftActor actor, Cell cell = {}) {
         if (any(kind, cell ? cell.type() : noType)) {
-            Delivery(*this, kind, cell ? cell.type() : noType,
-                     {0, actor, cell ? cell.value() : nullptr, nullptr, 0, GRAFT_OK, {}})
-                .finish();
+            deliver(kind, actor, cell);
         }
     }
 
     void notifyRefusal(GraftActor actor, GraftId type, GraftStatus status,
                        std::string_view message) {
-        Delivery(*this, GRAFT_OBSERVE_REFUSED, noType,
-                 {0, actor, nullptr, nullptr, type, status, abiText(message)})
+        Delivery(
+            *this, GRAFT_OBSERVE_REFUSED, noType,
+            {sizeof(GraftObserverEvent), actor, nullptr, nullptr, type, status, abiText(message)})
             .finish();
     }
+
+    bool isDelivering() const { return innermost_ != nullptr; }
 
     /// Before a component is written: tells all observers of what has happened to it so far. So
     /// each hears of its values in their order, even if a callback writes it in the middle of an
     /// event.
-    void finishDeliveries(const void* value);
+    void finishDeliveries(const void* value) {
+        for (Delivery* delivery = innermost_; delivery != nullptr; delivery = delivery->outer_) {
+            if (delivery->event_.value == value) {
+                delivery->finish();
+            }
+        }
+    }
 
 private:
-    struct Observer {
+    struct Observer : boost::intrusive_ref_counter<Observer, boost::thread_unsafe_counter> {
         Observer(GraftSubscription subscription, Context& context, const GraftObserver& desc)
             : id(subscription),
               owner(&context),
@@ -99,24 +121,28 @@ private:
         bool fromOutside = false;
     };
     /// Shared, so that one that cancels itself is released only after it has returned.
-    using List = std::vector<std::shared_ptr<Observer>>;
+    using ObserverPtr = boost::intrusive_ptr<Observer>;
+    using List = std::vector<ObserverPtr>;
 
     static std::size_t listOf(GraftObserverKind kind, TypeIndex type) {
         constexpr std::size_t kinds = GRAFT_OBSERVE_REFUSED + 1;
         return kind >= GRAFT_OBSERVE_CREATED ? kind : type * kinds + kind;
     }
 
-    static bool runsBefore(const std::shared_ptr<Observer>& left,
-                           const std::shared_ptr<Observer>& right);
+    static bool runsBefore(const ObserverPtr& left, const ObserverPtr& right);
 
     void tell(const Observer& observer, GraftObserverKind kind, TypeIndex type,
-              GraftObserverEvent event);
+              const GraftObserverEvent& event);
+    bool lookFor(GraftObserverKind kind, GraftActor actor) const;
+    void deliver(GraftObserverKind kind, GraftActor actor, Cell cell);
 
     template <class Predicate>
     void cancelIf(Predicate matches);
 
     std::vector<List> lists_;
     GraftSubscription lastId_ = 0;
+    /// A bit for each kind that has had an observer.
+    unsigned kindsEver_ = 0;
     Delivery* innermost_ = nullptr;
 };
 

@@ -17,7 +17,7 @@ protected:
     const TypeEntry& entryOf(TypeIndex type) const { return storage_->catalog().type(type); }
 
     /// The failure when a value could not be made or copied.
-    GraftStatus valueFailed(TypeIndex type) const {
+    [[gnu::cold, gnu::noinline]] GraftStatus valueFailed(TypeIndex type) const {
         return errors_->fail(valueOperationFailed(entryOf(type).prototype->type()));
     }
 

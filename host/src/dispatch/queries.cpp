@@ -145,10 +145,15 @@ GraftStatus Queries::read(Context& caller, const Request& request) const {
     });
 }
 
-void Queries::recheckRunning(GraftActor actor) {
+[[gnu::noinline]] void Queries::recheckRunning(GraftActor actor) {
     for (std::size_t level = 0; level < depth_; ++level) {
         searches_[level]->recheck(actor);
     }
+}
+
+[[gnu::noinline]] void Queries::hideFromRunning(GraftActor actor) {
+    hidden_.push_back(actor);
+    storage_->actors()[actor].hiddenFromQueries = true;
 }
 
 }  // namespace graft::host

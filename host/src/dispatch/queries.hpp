@@ -42,8 +42,7 @@ public:
     /// Keeps a new actor from the queries in progress.
     void hide(GraftActor actor) {
         if (depth_ != 0) {
-            hidden_.push_back(actor);
-            storage_->actors()[actor].hiddenFromQueries = true;
+            hideFromRunning(actor);
         }
     }
 
@@ -51,6 +50,7 @@ private:
     class Search;
 
     void recheckRunning(GraftActor actor);
+    void hideFromRunning(GraftActor actor);
 
     /// One for each level of nesting that has been reached. The first `depth_` are in progress.
     std::vector<std::unique_ptr<Search>> searches_;

@@ -14,11 +14,13 @@ GraftStatus Requirements::checkAdd(GraftActor actor, TypeIndex type) const {
     return status == GRAFT_OK ? checkRoom(actor, type) : status;
 }
 
-GraftStatus Requirements::checkRemove(GraftActor actor, TypeIndex type) const {
-    if (!storage_->find(actor, type)) {
-        return absent(type);
-    }
-    GraftStatus status = checkAttachable(type);
+GraftStatus Requirements::checkRemove(GraftActor actor, TypeIndex type, Cell cell) const {
+    const GraftStatus status = cell ? checkAttachable(type) : absent(type);
+    return status == GRAFT_OK && entryOf(type).required ? checkUnneeded(actor, type) : status;
+}
+
+[[gnu::noinline]] GraftStatus Requirements::checkUnneeded(GraftActor actor, TypeIndex type) const {
+    GraftStatus status = GRAFT_OK;
     const auto checkUser = [&](Cell cell) {
         const std::vector<TypeIndex>& needs = entryOf(cell.type()).requirements;
         if (status == GRAFT_OK && std::find(needs.begin(), needs.end(), type) != needs.end()) {
@@ -44,13 +46,15 @@ GraftStatus Requirements::checkProvide(GraftActor draft, TypeIndex type) const {
 }
 
 GraftStatus Requirements::checkComplete(GraftActor draft) const {
-    GraftStatus status = GRAFT_OK;
     // The linker has checked the declared components.
-    if (storage_->actors()[draft].firstAttached != noType) {
-        storage_->forEachComponent(draft, [&](Cell cell) {
-            status = status == GRAFT_OK ? checkNeeds(draft, cell.type()) : status;
-        });
-    }
+    return storage_->actors()[draft].firstAttached != noType ? checkAllNeeds(draft) : GRAFT_OK;
+}
+
+[[gnu::noinline]] GraftStatus Requirements::checkAllNeeds(GraftActor actor) const {
+    GraftStatus status = GRAFT_OK;
+    storage_->forEachComponent(actor, [&](Cell cell) {
+        status = status == GRAFT_OK ? checkNeeds(actor, cell.type()) : status;
+    });
     return status;
 }
 
@@ -77,7 +81,8 @@ GraftStatus Requirements::checkAttachable(TypeIndex type) const {
 GraftStatus Requirements::checkRoom(GraftActor actor, TypeIndex type) const {
     constexpr std::size_t mostAttached = 64;
     const ActorRecord& record = storage_->actors()[actor];
-    if (storage_->table(record.archetype).columns().find(type) == nullptr &&
+    if (record.firstAttached != noType &&
+        storage_->table(record.archetype).columns().find(type) == nullptr &&
         storage_->countAttached(actor) >= mostAttached) {
         return errors_->fail(GRAFT_ERROR_OVER_LIMIT, "an actor has at most ", mostAttached,
                              " components that its archetype does not declare");

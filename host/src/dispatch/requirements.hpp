@@ -11,7 +11,8 @@ public:
 
     /// For a living actor.
     GraftStatus checkAdd(GraftActor actor, TypeIndex type) const;
-    GraftStatus checkRemove(GraftActor actor, TypeIndex type) const;
+    /// `cell` is what the storage finds for them.
+    GraftStatus checkRemove(GraftActor actor, TypeIndex type, Cell cell) const;
 
     /// For a draft: before it is given a component that it lacks, and before it is committed.
     GraftStatus checkProvide(GraftActor draft, TypeIndex type) const;
@@ -23,6 +24,8 @@ public:
     GraftStatus checkAttachable(TypeIndex type) const;
 
 private:
+    GraftStatus checkUnneeded(GraftActor actor, TypeIndex type) const;
+    GraftStatus checkAllNeeds(GraftActor actor) const;
     GraftStatus checkRoom(GraftActor actor, TypeIndex type) const;
 };
 

@@ -67,7 +67,7 @@ void Residents::activate() {
     const std::vector<Survivor> reloaded = survivors();
     Contexts arrivals = invoker_->contexts();
     std::erase_if(arrivals, [&](const Context* context) {
-        return keepsOut_ || context->loaded || context->build->suspended;
+        return keepsOut_ || context->loaded || context->build->isSuspended();
     });
     for (Context* context : arrivals) {
         context->loaded = true;
@@ -79,7 +79,7 @@ void Residents::activate() {
         if (!seen_.contains(context->build->name())) {
             run(*context, GRAFT_ON_FIRST_LOAD);
         }
-        if (!context->build->suspended) {
+        if (!context->build->isSuspended()) {
             seen_.insert(context->build->name());
         }
     }
@@ -89,7 +89,7 @@ void Residents::activate() {
         }
     }
     for (Context* context : arrivals) {
-        if (context->build->suspended) {
+        if (context->build->isSuspended()) {
             observers_->cancelAllOf(*context);
             context->loaded = false;
         }

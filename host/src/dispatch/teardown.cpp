@@ -2,20 +2,20 @@
 
 namespace graft::host {
 
-GraftStatus Teardown::destroy(GraftActor actor) {
+[[gnu::flatten]] GraftStatus Teardown::destroy(GraftActor actor) {
     const GraftStatus status = checkAlive(actor);
-    if (status == GRAFT_OK) {
-        destroyLiving({&actor, 1});
+    if (status == GRAFT_OK && invoker_->inCallback()) {
+        dying_.push_back(actor);
+        kill(actor);
+    } else if (status == GRAFT_OK) {
+        kill(actor);
+        tearDown(actor);
     }
     return status;
 }
 
 void Teardown::destroyAll(std::vector<GraftActor> actors) {
     std::erase_if(actors, [&](GraftActor actor) { return !storage_->actors().isAlive(actor); });
-    destroyLiving(actors);
-}
-
-void Teardown::destroyLiving(std::span<const GraftActor> actors) {
     const bool deferred = invoker_->inCallback();
     if (deferred) {
         dying_.insert(dying_.end(), actors.begin(), actors.end());
@@ -28,7 +28,7 @@ void Teardown::destroyLiving(std::span<const GraftActor> actors) {
     }
 }
 
-void Teardown::undo(GraftActor actor) {
+[[gnu::noinline]] void Teardown::undo(GraftActor actor) {
     kill(actor);
     tearDown(actor);
 }
@@ -80,7 +80,7 @@ void Teardown::runLastHooks(GraftActor actor, ForEachCell forEachCell) {
 }
 
 template <class Predicate>
-void Teardown::endSlots(GraftActor actor, Predicate matches) {
+[[gnu::noinline]] void Teardown::endSlots(GraftActor actor, Predicate matches) {
     if (!storage_->actors()[actor].hasSlots) {
         return;
     }
@@ -105,8 +105,7 @@ void Teardown::endSlots(GraftActor actor, Predicate matches) {
     forEachMatch([&](const Slots::Slot& slot) { storage_->eraseSlot(slot); });
 }
 
-void Teardown::tearDown(GraftActor actor) {
-    const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
+[[gnu::flatten, gnu::noinline]] void Teardown::seeOff(GraftActor actor) {
     const ActorRecord record = storage_->actors()[actor];
     const auto components = [&](auto visit) { storage_->forEachComponent(actor, visit); };
     if (record.stage >= Stage::created) {
@@ -121,7 +120,17 @@ void Teardown::tearDown(GraftActor actor) {
             invoker_->call(Hook::onRelease, actor, {column, record.row});
         }
     }
-    if (record.hasTimersOrSubscriptions) {
+}
+
+void Teardown::tearDown(GraftActor actor) {
+    const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
+    if (hasAnyOf<Hook::onDisable, Hook::onDeactivate, Hook::onDestroy, Hook::onRelease>(
+            storage_->hooksOf(actor)) ||
+        observers_->anyFor(GRAFT_OBSERVE_DESTROYED, actor) ||
+        observers_->anyFor(GRAFT_OBSERVE_REMOVED, actor)) {
+        seeOff(actor);
+    }
+    if (storage_->actors()[actor].hasTimersOrSubscriptions) {
         timers_->forget(actor);
         audience_->forget(actor);
     }
@@ -130,19 +139,27 @@ void Teardown::tearDown(GraftActor actor) {
     storage_->removeActor(actor);
 }
 
-void Teardown::remove(GraftActor actor, Cell cell) {
-    const Invoker::Scope scope(*invoker_);
+[[gnu::noinline]] void Teardown::seeOff(GraftActor actor, Cell cell) {
     const auto alone = [&](auto visit) { visit(cell); };
     removing_ = {actor, cell.type()};
     announceRemoval(actor, alone);
     endSlots(actor, [&](const Slots::Slot& slot) { return slot.owner == cell.type(); });
     runLastHooks(actor, alone);
     removing_ = {0, noType};
+}
+
+void Teardown::remove(GraftActor actor, Cell cell) {
+    const Invoker::Scope scope(*invoker_);
+    if (hasAnyOf<Hook::onDisable, Hook::onDeactivate, Hook::onDestroy>(
+            entryOf(cell.type()).behaviour->hooks) ||
+        storage_->actors()[actor].hasSlots || observers_->any(GRAFT_OBSERVE_REMOVED, cell.type())) {
+        seeOff(actor, cell);
+    }
     storage_->erase(actor, cell.type());
     invoker_->collectCrashes(actor);
 }
 
-void Teardown::removeSlot(Slots::Slot slot) {
+[[gnu::noinline]] void Teardown::removeSlot(Slots::Slot slot) {
     const Invoker::Scope scope(*invoker_);
     endSlots(slot.actor, [&](const Slots::Slot& each) { return each.id == slot.id; });
 }

@@ -54,9 +54,11 @@ public:
     void removeSlot(Slots::Slot slot);
 
 private:
-    void destroyLiving(std::span<const GraftActor> actors);
     void kill(GraftActor actor);
     void tearDown(GraftActor actor);
+    /// The steps that observers, scripts and hooks hear of. They are left out where nobody listens.
+    void seeOff(GraftActor actor);
+    void seeOff(GraftActor actor, Cell cell);
 
     /// `forEachCell(visit)` supplies the components or scripts.
     template <class ForEachCell>

@@ -54,7 +54,7 @@ void Workers::runTask(Round& round, std::size_t task) noexcept {
 GraftStatus Workers::runTile(Round& round, Lane& lane, const TickJob& job, const Site& site,
                              const GraftBatch& batch) {
     Build& build = *job.owner->build;
-    if (build.suspended || round.givenUp.load(std::memory_order_relaxed)) {
+    if (build.isSuspended() || round.givenUp.load(std::memory_order_relaxed)) {
         return GRAFT_OK;
     }
     std::optional<Invoker::Measured> measured;

@@ -19,6 +19,13 @@ public:
     GraftStatus toScript(GraftActor actor, Cell cell, const void* value);
 
 private:
+    /// Validates the value, and lets observers hear of the one before it.
+    GraftStatus prepare(GraftActor actor, Cell cell, const void* value);
+    /// For a value that is large, or not mere bytes.
+    GraftStatus writeWithOwnCode(GraftActor actor, Cell cell, const void* value,
+                                 std::string_view field, bool observed);
+    /// Observers hear only if there is a `previous`.
+    void tellAll(GraftActor actor, Cell cell, const void* previous, std::string_view field);
     void tellHooks(GraftActor actor, Cell cell, std::string_view field);
     void tell(GraftActor actor, Cell hearer, TypeIndex written, std::string_view field);
 

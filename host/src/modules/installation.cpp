@@ -37,7 +37,7 @@ std::vector<PluginStatus> Installation::statuses() const {
     for (const std::unique_ptr<Module>& module : modules_) {
         statuses.push_back(history_.at(module->name()));
         statuses.back().state =
-            module->build().suspended ? PluginState::suspended : PluginState::loaded;
+            module->build().isSuspended() ? PluginState::suspended : PluginState::loaded;
         statuses.back().fault = module->build().fault;
         statuses.back().inexact = module->description().inexact;
     }
@@ -87,7 +87,7 @@ void Installation::endWorld(Dispatcher& world) {
 }
 
 void Installation::resume(Module& module) {
-    module.build().suspended = false;
+    module.build().setSuspended(false);
     module.build().fault.reset();
     for (const std::unique_ptr<Dispatcher>& world : worlds_) {
         world->scheduleCatchUp();

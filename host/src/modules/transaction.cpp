@@ -235,7 +235,7 @@ void Transaction::commit() noexcept {
         module->build().retiring = true;
     }
     const bool wakes = std::any_of(leaving_.begin(), leaving_.end(),
-                                   [](Module* module) { return module->build().suspended; });
+                                   [](Module* module) { return module->build().isSuspended(); });
     for (WorldChange& change : worlds_) {
         change.storage.commit();
         change.world->residents().commit(change.contexts);
@@ -315,7 +315,7 @@ void Transaction::activate() noexcept {
     } catch (const std::bad_alloc&) {
         for (const Report::PluginChange& change : report_.plugins) {
             if (Module* module = installation_->find(change.name)) {
-                module->build().suspended = true;
+                module->build().setSuspended(true);
                 module->build().logger.write(LogLevel::error,
                                              "memory ran out as it entered the World. It is "
                                              "suspended until its next build or resume");

@@ -109,7 +109,6 @@ void SaveReader::readArchetypes(Node archetypes) {
         const Node table = archetypes.at(archetypes.elements()[i])["table"];
         if (const auto columns = readColumns(table); table) {
             stored.table = tables_.emplace_back(&builder_.addTable(stored.index, columns));
-            tableEntries_.push_back(table.value());
         }
     }
 }
@@ -139,7 +138,6 @@ void SaveReader::readOthers(Node root) {
             table.fail(GRAFT_ERROR_BAD_VALUE, "it needs one column, which no other of these has");
         } else if (table) {
             tables_.push_back(&builder_.addSparsePool(columns[0]));
-            tableEntries_.push_back(table.value());
         }
     });
     root["swarms"].forEach([&](Node swarm) {
@@ -168,10 +166,6 @@ void SaveReader::readOthers(Node root) {
 }
 
 void SaveReader::finish(Node root) {
-    for (std::size_t i = 0; root && i < tables_.size(); ++i) {
-        const Node rows = root.at(*tableEntries_[i])["freeRows"];
-        rows.check(builder_.freeRows(*tables_[i], readRows(rows)));
-    }
     root["freeHandles"].check(builder_.freeHandles(readHandles(root["freeHandles"])));
     builder_.revealNames();
 }

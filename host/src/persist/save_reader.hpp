@@ -80,7 +80,6 @@ private:
     Manifest manifest_;
     std::vector<Table*> tables_;
     /// By table.
-    std::vector<const Value*> tableEntries_;
     std::vector<DenseRows*> swarms_;
     std::vector<std::shared_ptr<const ParkedValue::Origin>> origins_;
 };

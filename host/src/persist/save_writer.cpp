@@ -164,7 +164,7 @@ Value SaveWriter::describeTable(const Table& table) {
         }
         return described;
     });
-    return Value::Object{{"columns", std::move(columns)}, {"freeRows", numbers(table.freeRows())}};
+    return Value::Object{{"columns", std::move(columns)}};
 }
 
 Value SaveWriter::describeTypes() {

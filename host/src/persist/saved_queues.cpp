@@ -197,7 +197,7 @@ void writeDeferred(SaveWriter& writer, Value& root) {
     setIfAny(root, "dying", writer.numbers(world.teardown().dying()));
     const bool anyAsleep =
         std::ranges::any_of(world.invoker().contexts(),
-                            [](const Context* context) { return context->build->suspended; });
+                            [](const Context* context) { return context->build->isSuspended(); });
     setIfAny(root, "catchUp", world.isCatchUpDue() || anyAsleep);
 }
 

@@ -39,7 +39,7 @@ void writeTile(std::string& out, const Column& column, std::size_t tile, const R
     putCount(out, tile + 1);
     putBytes(out, present.words(), wordsOf(tile) * sizeof(std::uint64_t));
     const std::size_t states = out.size();
-    putBytes(out, page.states.data(), page.states.size());
+    putBytes(out, page.states, tileCapacity(tile));
     if (idle != nullptr) {
         idle->forEach([&](std::uint32_t place) { out[states + place] = 0; });
     }

@@ -35,6 +35,8 @@ public:
 
     bool isOn() const { return on_; }
     double watchdogLimit() const { return watchdogLimit_; }
+    /// Whether some build is suspended, if only one that has left.
+    bool hasSuspended() const { return suspended_ != 0; }
 
     /// That of the library in which the instruction lies, or null. Safe in a signal handler that
     /// has interrupted a plugin.
@@ -55,6 +57,8 @@ private:
     std::list<SignalClaim> claims_;
     /// Changed only on the game thread, between frames.
     std::vector<Sentry*> sentries_;
+    /// Changed only on the game thread.
+    std::size_t suspended_ = 0;
 
     /// Value operations also run on workers.
     mutable std::mutex mutex_;

@@ -52,6 +52,12 @@ struct GuardedThread {
 
 inline constinit thread_local GuardedThread guardedThread;
 
+/// Whether the innermost code on this thread is a plugin's, and runs under the guard.
+inline bool isInGuardedPlugin() {
+    const GuardedCall* const call = guardedThread.innermost;
+    return call != nullptr && !call->inHost.load(std::memory_order_relaxed);
+}
+
 /// For as long as one exists, a fault on this thread is the host's or the engine's, and is passed
 /// on. Each way from a plugin into the host makes one first.
 ///
@@ -59,9 +65,8 @@ inline constinit thread_local GuardedThread guardedThread;
 /// watchdog has asked for that, or if the stack would overflow in the host.
 class HostSide {
 public:
-    HostSide() : call_(guardedThread.innermost) {
-        if (call_ == nullptr || call_->inHost.load(std::memory_order_relaxed)) {
-            call_ = nullptr;
+    HostSide() : call_(isInGuardedPlugin() ? guardedThread.innermost : nullptr) {
+        if (call_ == nullptr) {
             return;
         }
         const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));

@@ -3,11 +3,18 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 namespace graft::host {
 
 Sentry::Sentry(Guard& guard, std::string name) : guard_(&guard), name_(std::move(name)) {
     guard.sentries_.push_back(this);
+}
+
+void Sentry::setSuspended(bool suspended) {
+    if (std::exchange(suspended_, suspended) != suspended) {
+        suspended ? ++guard_->suspended_ : --guard_->suspended_;
+    }
 }
 
 Incident Sentry::lastFailure() const {

@@ -35,11 +35,18 @@ public:
     Sentry(Guard& guard, std::string name);
     Sentry(const Sentry&) = delete;
     Sentry& operator=(const Sentry&) = delete;
-    ~Sentry() { guard_->forget(*this); }
+    ~Sentry() {
+        setSuspended(false);
+        guard_->forget(*this);
+    }
 
     const Guard& guard() const { return *guard_; }
     const std::string& name() const { return name_; }
     void setName(std::string name) { name_ = std::move(name); }
+
+    /// After a fault, none of its hooks, observers or callbacks run.
+    bool isSuspended() const { return suspended_; }
+    void setSuspended(bool suspended);
 
     /// A plugin that is part of the program has none.
     void setCode(CodeRange code) { code_ = code; }
@@ -89,6 +96,7 @@ private:
     Guard* guard_;
     std::string name_;
     CodeRange code_;
+    bool suspended_ = false;
     Incident lastFailure_;
 };
 

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "platform/guarded_call.hpp"
 #include "platform/raised.hpp"
 
 #include <atomic>
-#include <thread>
 
 namespace graft::host {
 
@@ -15,7 +15,7 @@ public:
     /// workers is refused what theirs are.
     class Vacancy {
     public:
-        explicit Vacancy(ThreadGate& gate) : gate_(&gate) { gate_->owner_ = std::thread::id(); }
+        explicit Vacancy(ThreadGate& gate) : gate_(&gate) { gate_->owner_ = nullptr; }
         Vacancy(const Vacancy&) = delete;
         Vacancy& operator=(const Vacancy&) = delete;
         ~Vacancy() { gate_->adopt(); }
@@ -24,9 +24,7 @@ public:
         ThreadGate* gate_;
     };
 
-    bool onGameThread() const {
-        return owner_.load(std::memory_order_relaxed) == std::this_thread::get_id();
-    }
+    bool onGameThread() const { return owner_.load(std::memory_order_relaxed) == thisThread(); }
 
     bool isBusy() const { return busy_ != 0; }
     bool mayRead() const { return onGameThread() || !isBusy(); }
@@ -35,10 +33,13 @@ public:
     Raised<std::atomic<unsigned>> occupy() { return Raised(busy_); }
 
     /// Makes the calling thread the game thread.
-    void adopt() { owner_ = std::this_thread::get_id(); }
+    void adopt() { owner_ = thisThread(); }
 
 private:
-    std::atomic<std::thread::id> owner_ = std::this_thread::get_id();
+    /// An address that each thread has for itself. Asking for its id would be a call.
+    static const void* thisThread() { return &guardedThread; }
+
+    std::atomic<const void*> owner_ = thisThread();
     std::atomic<unsigned> busy_ = 0;
 };
 

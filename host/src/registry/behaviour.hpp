@@ -7,7 +7,6 @@
 #include <graft/host/result.hpp>
 
 #include <array>
-#include <bitset>
 #include <vector>
 
 namespace graft::host {
@@ -42,7 +41,7 @@ struct Behaviour {
 
     TypePtr type;
     Role role = Role::component;
-    std::bitset<hookCount> hooks{};
+    Hooks hooks{};
     std::array<void (*)(), hookCount> functions{};
     /// By tick hook.
     std::array<std::vector<Sibling>, tickHookCount> siblings{};

@@ -6,6 +6,39 @@
 
 namespace graft::host {
 
+void Catalog::prepareShortCuts() {
+    for (PluginEntry& plugin : plugins_) {
+        std::vector<QuickIndex<PluginEntry::Usable>::Entry> usable;
+        for (const auto& [id, declared] : plugin.declared) {
+            const TypeEntry& entry = types_[declared.index];
+            unsigned roles = 0;
+            for (const Role role :
+                 {Role::component, Role::script, Role::swarm, Role::resource, Role::message}) {
+                roles |= entry.owner != noPlugin && entry.is(role)
+                             ? 1U << static_cast<unsigned>(role)
+                             : 0;
+            }
+            usable.push_back({id, {declared.index, static_cast<std::uint8_t>(roles)}});
+        }
+        plugin.usable = QuickIndex<PluginEntry::Usable>(usable);
+    }
+    std::vector<QuickIndex<Spawnable>::Entry> spawnable;
+    for (const auto& [name, index] : archetypesByName_) {
+        if (const NamePrint print(name); archetypes_[index].owner != noPlugin) {
+            spawnable.push_back({print.hash(), {print, index}});
+        }
+    }
+    spawnable_ = QuickIndex<Spawnable>(spawnable);
+    for (const TypeEntry& entry : types_) {
+        for (const TypeIndex needed : entry.requirements) {
+            types_[needed].required = true;
+        }
+    }
+    groupsVary_ = std::ranges::any_of(archetypes_, [](const ArchetypeEntry& entry) {
+        return entry.group != GRAFT_PHASE_PRE_PHYSICS;
+    });
+}
+
 bool Catalog::hasPlugin(std::string_view name) const {
     return std::any_of(plugins_.begin(), plugins_.end(),
                        [&](const PluginEntry& entry) { return entry.description->name == name; });

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "registry/description.hpp"
+#include "registry/name_print.hpp"
+#include "registry/quick_index.hpp"
 #include "schema/prototype.hpp"
 
 #include <boost/container/flat_map.hpp>
@@ -57,6 +59,8 @@ struct TypeEntry {
     /// By tick hook.
     std::array<std::vector<Term>, tickHookCount> siblings;
     std::vector<TypeIndex> requirements;
+    /// It is among the requirements of some type.
+    bool required = false;
     /// The builds that touch its values.
     std::vector<const Description*> users;
 };
@@ -101,8 +105,19 @@ struct PluginEntry {
         const Type* layout = nullptr;
     };
 
+    /// What can be done with a declared type for as long as this catalog is the current one.
+    struct Usable {
+        bool is(Role role) const { return (roles >> static_cast<unsigned>(role) & 1U) != 0; }
+
+        TypeIndex index = noType;
+        /// A bit for each Role.
+        std::uint8_t roles = 0;
+    };
+
     const Description* description = nullptr;
     boost::container::flat_map<GraftId, Declared> declared;
+    /// The same types.
+    QuickIndex<Usable> usable{};
 };
 
 /// A reload makes a new one, and swaps it in. Once it is linked, it only gains Guests.
@@ -151,10 +166,27 @@ public:
     Result<TypeIndex> usable(Role role, std::string_view name) const;
     Result<ArchetypeIndex> spawnable(std::string_view name) const;
 
+    /// A short cut for `spawnable`. It may miss one, and says nothing of why.
+    std::optional<ArchetypeIndex> findSpawnable(std::string_view name) const {
+        const NamePrint print(name);
+        const Spawnable& found = spawnable_[print.hash()];
+        const bool same =
+            found.print == print && (print.isWhole() || archetypes_[found.index].name == name);
+        return same && found.index != emptyArchetype ? std::optional(found.index) : std::nullopt;
+    }
+
 private:
     friend class Guests;
     friend class Linker;
     friend class Renames;
+
+    struct Spawnable {
+        NamePrint print;
+        ArchetypeIndex index = emptyArchetype;
+    };
+
+    /// Once all is linked: works out what only saves time.
+    void prepareShortCuts();
 
     std::vector<PluginEntry> plugins_;
     std::vector<TypeEntry> types_;
@@ -165,6 +197,7 @@ private:
     bool groupsVary_ = false;
     boost::container::flat_map<GraftId, TypeIndex> typesById_;
     boost::container::flat_map<std::string, ArchetypeIndex, std::less<>> archetypesByName_;
+    QuickIndex<Spawnable> spawnable_;
 };
 
 }  // namespace graft::host

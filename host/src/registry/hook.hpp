@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -39,6 +40,15 @@ inline constexpr std::size_t tickHookCount = 3;
 
 constexpr std::size_t indexOf(Hook hook) {
     return static_cast<std::size_t>(hook);
+}
+
+/// By `indexOf`.
+using Hooks = std::bitset<hookCount>;
+
+template <Hook... hooks>
+bool hasAnyOf(Hooks set) {
+    constexpr Hooks wanted(((1ULL << indexOf(hooks)) | ...));
+    return (set & wanted).any();
 }
 
 /// By GraftPhase.

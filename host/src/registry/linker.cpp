@@ -57,9 +57,7 @@ Objection Linker::link() {
     }
     parkTheRest();
     renames.catchUp();
-    catalog_->groupsVary_ = std::any_of(
-        catalog_->archetypes_.begin(), catalog_->archetypes_.end(),
-        [](const ArchetypeEntry& entry) { return entry.group != GRAFT_PHASE_PRE_PHYSICS; });
+    catalog_->prepareShortCuts();
     return orderSystems(plugins_, catalog_->systems_);
 }
 

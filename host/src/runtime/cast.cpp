@@ -5,7 +5,7 @@ namespace graft::host {
 Cast::Cast(const Installation& installation) : assets(installation.assets().edition()) {
     for (const std::unique_ptr<Module>& module : installation.modules()) {
         const Description& description = module->description();
-        members.push_back({description.name, module->sharedFile(), module->build().suspended});
+        members.push_back({description.name, module->sharedFile(), module->build().isSuspended()});
         isInexact = isInexact || description.inexact;
         canBeDoubled =
             canBeDoubled && !description.linked && !description.staysMapped && !description.inexact;
@@ -17,7 +17,7 @@ bool Cast::isOnStage(const Installation& installation) const {
            std::ranges::equal(members, installation.modules(),
                               [](const Member& member, const std::unique_ptr<Module>& module) {
                                   return member.file == module->sharedFile() &&
-                                         member.suspended == module->build().suspended &&
+                                         member.suspended == module->build().isSuspended() &&
                                          (member.file || member.name == module->name());
                               });
 }

@@ -87,14 +87,15 @@ void Replayer::playAsThen(World& world, const Episode& episode, std::size_t done
     std::vector<Build*> swapped;
     for (const Context* context :
          done != 0 ? dispatcher.invoker().contexts() : Residents::Contexts()) {
-        if (context->build->suspended != episode.start->cast->isSuspended(context->build->name())) {
+        if (context->build->isSuspended() !=
+            episode.start->cast->isSuspended(context->build->name())) {
             swapped.push_back(context->build);
         }
     }
     const auto swap = [&](bool suspended) {
         for (Build* build : swapped) {
             if (episode.start->cast->isSuspended(build->name()) == suspended) {
-                build->suspended = !build->suspended;
+                build->setSuspended(!build->isSuspended());
             }
         }
     };
@@ -107,8 +108,8 @@ void Replayer::playAsThen(World& world, const Episode& episode, std::size_t done
                                    : repeatInput(world, happening.input));
     }
     for (Build* build : swapped) {
-        build->suspended = !episode.start->cast->isSuspended(build->name());
-        if (!build->suspended) {
+        build->setSuspended(!episode.start->cast->isSuspended(build->name()));
+        if (!build->isSuspended()) {
             dispatcher.scheduleCatchUp();
         }
     }
@@ -221,7 +222,7 @@ void Replayer::meet(const Conditions& conditions) const {
         const auto then = conditions.plugins.find(module->name());
         if (then == conditions.plugins.end()) {
             warn("did not have the plugin ", module->name());
-        } else if (then->second && module->build().suspended) {
+        } else if (then->second && module->build().isSuspended()) {
             installation.resume(*module);
         }
     }

@@ -28,7 +28,7 @@ std::unique_ptr<Understudy> Understudy::make(const WorldHome::Host& host, const 
         return nullptr;
     }
     for (const Context* context : home.world().invoker().contexts()) {
-        context->build->suspended = cast->isSuspended(context->build->name());
+        context->build->setSuspended(cast->isSuspended(context->build->name()));
     }
     for (const Happening& happening : std::span(episode.happenings).first(done)) {
         made->play(happening);

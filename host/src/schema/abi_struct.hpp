@@ -15,7 +15,9 @@ Struct readStruct(const Struct* source) {
     if (source != nullptr) {
         std::uint32_t size = 0;
         std::memcpy(&size, source, sizeof(size));
-        std::memcpy(&copy, source, std::min<std::size_t>(size, sizeof(copy)));
+        // A constant size makes the usual copy a few moves.
+        size >= sizeof(copy) ? std::memcpy(&copy, source, sizeof(copy))
+                             : std::memcpy(&copy, source, size);
     }
     return copy;
 }

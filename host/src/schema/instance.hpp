@@ -3,6 +3,7 @@
 #pragma once
 
 #include "platform/sentry.hpp"
+#include "platform/small_copy.hpp"
 #include "schema/type.hpp"
 
 #include <graft/host/result.hpp>
@@ -15,14 +16,15 @@ namespace graft::host {
 
 /// Runs `call`, which enters the code that came with the type. False if that fails or crashes.
 template <class Call>
-bool callOwner(const Type& type, const char* operation, Call call) {
+[[gnu::noinline]] bool callOwner(const Type& type, const char* operation, Call call) {
     return type.sentry != nullptr ? type.sentry->attempt(operation, type.name, call)
                                   : statusOf(call) == GRAFT_OK;
 }
 
 [[nodiscard]] inline bool constructValue(const Type& type, void* target) {
     if (type.ops.construct != nullptr) {
-        return callOwner(type, "the constructor", [&] { return type.ops.construct(target); });
+        return callOwner(type, "the constructor",
+                         [&type, target] { return type.ops.construct(target); });
     }
     std::memset(target, 0, type.size);
     return true;
@@ -30,9 +32,10 @@ bool callOwner(const Type& type, const char* operation, Call call) {
 
 [[nodiscard]] inline bool copyValue(const Type& type, void* target, const void* source) {
     if (type.ops.copy != nullptr) {
-        return callOwner(type, "a copy", [&] { return type.ops.copy(target, source); });
+        return callOwner(type, "a copy",
+                         [&type, target, source] { return type.ops.copy(target, source); });
     }
-    std::memcpy(target, source, type.size);
+    copyBytes(target, source, type.size);
     return true;
 }
 
@@ -49,13 +52,14 @@ bool callOwner(const Type& type, const char* operation, Call call) {
         return true;
     }
     return type.ops.assign != nullptr
-               ? callOwner(type, "an assignment", [&] { return type.ops.assign(target, source); })
+               ? callOwner(type, "an assignment",
+                           [&type, target, source] { return type.ops.assign(target, source); })
                : copyValue(type, target, source);
 }
 
 inline void destroyValue(const Type& type, void* target) {
     if (type.ops.destroy != nullptr) {
-        callOwner(type, "the destructor", [&] { type.ops.destroy(target); });
+        callOwner(type, "the destructor", [&type, target] { type.ops.destroy(target); });
     }
 }
 

@@ -35,6 +35,11 @@ public:
         return copies_ ? copyValue(*type_, target, model_->data()) : constructValue(*type_, target);
     }
 
+    /// The default value if copying its bytes is all that `create` does, or else null.
+    const void* bytes() const {
+        return copies_ && type_->ops.copy == nullptr ? model_->data() : nullptr;
+    }
+
     /// Assigns the default to an existing value, which keeps its Transients and its capacity.
     [[nodiscard]] bool reset(void* target) const;
 

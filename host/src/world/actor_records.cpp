@@ -1,32 +1,14 @@
 #include "world/actor_records.hpp"
 
-#include <utility>
-
 namespace graft::host {
 
-GraftActor ActorRecords::add() {
-    std::uint32_t index = firstFree_;
-    if (index == noRow) {
-        index = static_cast<std::uint32_t>(records_.size());
-        records_.emplace_back();
+void ActorRecords::grow() {
+    // Doubling would leave up to 16 bytes an actor unused.
+    if (records_.size() == records_.capacity()) {
+        records_.reserve(records_.size() + records_.size() / 4 + 64);
     }
-    ActorRecord& record = records_[index];
-    firstFree_ = std::exchange(record.row, noRow);
-    record.stage = Stage::drafted;
-    ++size_;
-    return handleAt(index);
-}
-
-void ActorRecords::remove(GraftActor actor, Handle handle) {
-    ActorRecord& record = records_[indexOf(actor)];
-    const std::uint32_t generation = record.generation + (handle == Handle::seen ? 1 : 0);
-    record = ActorRecord();
-    record.generation = generation;
-    --size_;
-    // A record that has used up its generations is never used again.
-    if (record.generation != 0) {
-        record.row = std::exchange(firstFree_, indexOf(actor));
-    }
+    records_.emplace_back();
+    firstFree_ = static_cast<std::uint32_t>(records_.size() - 1);
 }
 
 std::vector<GraftActor> ActorRecords::freeHandles() const {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "platform/prefetch.hpp"
 #include "registry/catalog.hpp"
 #include "world/row.hpp"
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace graft::host {
@@ -70,15 +72,21 @@ public:
 
     /// The record of a drafted, living or dying actor, or null. `add` moves the records.
     const ActorRecord* find(GraftActor actor) const {
-        const std::uint32_t index = indexOf(actor);
-        const bool current = index < records_.size() && handleAt(index) == actor &&
-                             records_[index].stage != Stage::free;
-        return current ? &records_[index] : nullptr;
+        if (indexOf(actor) >= records_.size()) {
+            return nullptr;
+        }
+        const ActorRecord& record = records_[indexOf(actor)];
+        return record.generation == generationOf(actor) && record.stage != Stage::free ? &record
+                                                                                       : nullptr;
     }
 
     bool isAlive(GraftActor actor) const {
-        const ActorRecord* record = find(actor);
-        return record != nullptr && !record->dying && record->stage != Stage::drafted;
+        if (indexOf(actor) >= records_.size()) {
+            return false;
+        }
+        const ActorRecord& record = records_[indexOf(actor)];
+        return record.generation == generationOf(actor) && record.stage > Stage::drafted &&
+               !record.dying;
     }
 
     /// For an actor that `find` finds.
@@ -86,8 +94,36 @@ public:
     const ActorRecord& operator[](GraftActor actor) const { return records_[indexOf(actor)]; }
 
     /// The new record is a draft.
-    GraftActor add();
-    void remove(GraftActor actor, Handle handle);
+    GraftActor add() {
+        if (firstFree_ == noRow) {
+            grow();
+        }
+        const std::uint32_t index = firstFree_;
+        ActorRecord& record = records_[index];
+        firstFree_ = std::exchange(record.row, noRow);
+        record.stage = Stage::drafted;
+        ++size_;
+        return handleOf(index, record.generation);
+    }
+
+    void remove(GraftActor actor, Handle handle) {
+        ActorRecord& record = records_[indexOf(actor)];
+        const std::uint32_t generation = record.generation + (handle == Handle::seen ? 1 : 0);
+        record = ActorRecord();
+        record.generation = generation;
+        --size_;
+        // A record that has used up its generations is never used again.
+        if (record.generation != 0) {
+            record.row = std::exchange(firstFree_, indexOf(actor));
+        }
+    }
+
+    /// Asks the processor for the record, which is about to be read. It takes any handle.
+    void prefetch(GraftActor actor) const {
+        if (indexOf(actor) < records_.size()) {
+            prefetchLine(&records_[indexOf(actor)]);
+        }
+    }
 
     /// How many records are in use, and a number above each one's index.
     std::size_t size() const { return size_; }
@@ -111,6 +147,9 @@ public:
 
 private:
     friend class StorageBuilder;
+
+    /// Adds a free record.
+    void grow();
 
     GraftActor handleAt(std::uint32_t index) const {
         return handleOf(index, records_[index].generation);

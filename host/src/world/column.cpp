@@ -8,6 +8,7 @@ Column::Column(TypeIndex type, PrototypePtr prototype, Memory& memory)
     : type_(type),
       stride_(prototype->type().size),
       prototype_(std::move(prototype)),
+      defaultBytes_(bytesOf(*prototype_)),
       memory_(&memory) {}
 
 Column::~Column() {
@@ -32,30 +33,52 @@ void Column::growTo(std::size_t tiles) {
 }
 
 // Neighbouring pages share one allocation, so that the processor's prefetcher runs on from a tile
-// into the next. A slab grows with the column, which bounds the unused part at a fifth.
+// into the next. A slab grows with the column, which bounds the unused part at a ninth.
 void Column::addSlab() {
     constexpr std::size_t largestSlab = std::size_t{4} << 20U;
     const std::size_t capacity = tileCapacity(pages_.size());
     const std::size_t pageBytes = capacity * stride_;
     const std::size_t count =
-        std::max<std::size_t>(1, std::min(pages_.size() / 4, largestSlab / pageBytes));
+        std::max<std::size_t>(1, std::min(pages_.size() / 8, largestSlab / pageBytes));
     void* const slab = slabs_.emplace_back(prototype_->type(), count * capacity, *memory_).data();
+    ComponentState* const states = stateSlabs_.emplace_back(count * capacity, memory_).data();
     for (std::size_t i = 0; i < count; ++i) {
-        pages_.push_back({.values = offsetBy(slab, i * pageBytes),
-                          .states = std::pmr::vector<ComponentState>(capacity, memory_)});
+        pages_.push_back(
+            {.values = offsetBy(slab, i * pageBytes), .states = states + i * capacity});
     }
 }
 
-void Column::erase(Row row) {
-    state(row) = {};
-    if (!has(row)) {
-        return;
-    }
-    pages_[tileOf(row)].present.reset(placeOf(row));
-    stop(row);
-    --size_;
+bool Column::construct(Row row, const void* source) {
+    return source != nullptr ? copyValue(prototype_->type(), value(row), source)
+                             : prototype_->create(value(row));
+}
+
+void Column::release(Row row) {
     parkedFields_.erase(row);
     destroyValue(prototype_->type(), value(row));
+}
+
+void Column::setLevel(Row row, std::uint8_t level) {
+    pacing(tileOf(row)).setLevel(placeOf(row), level);
+}
+
+void Column::forgetPace(Row row) {
+    pacing(tileOf(row)).forget(placeOf(row));
+}
+
+void Column::swapRows(Row first, Row second) {
+    Page& one = pages_[tileOf(first)];
+    Page& other = pages_[tileOf(second)];
+    if (one.pacing || other.pacing) {
+        Pacing::swap(pacing(tileOf(first)), placeOf(first), pacing(tileOf(second)),
+                     placeOf(second));
+    }
+    auto* const bytes = static_cast<std::byte*>(value(first));
+    std::swap_ranges(bytes, bytes + stride_, static_cast<std::byte*>(value(second)));
+    std::swap(state(first), state(second));
+    RowMask::swap(one.present, placeOf(first), other.present, placeOf(second));
+    RowMask::swap(one.running, placeOf(first), other.running, placeOf(second));
+    parkedFields_.swap(first, second);
 }
 
 void Column::retire(Row row) {
@@ -80,7 +103,7 @@ Status Column::migrateFrom(const Column& source, Migration& migration, Row& fail
         }
     });
     for (std::size_t tile = 0; tile < source.pages_.size(); ++tile) {
-        pages_[tile].states = source.pages_[tile].states;
+        std::copy_n(source.pages_[tile].states, tileCapacity(tile), pages_[tile].states);
         pages_[tile].running = source.pages_[tile].running;
         if (source.pages_[tile].pacing) {
             pacing(tile) = *source.pages_[tile].pacing;

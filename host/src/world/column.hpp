@@ -38,12 +38,12 @@ public:
     struct Page {
         // What every tick reads comes first, and so lies in one cache line.
         void* values;
+        ComponentState* states;
         /// Null until some row is to miss an `update`.
         std::unique_ptr<Pacing> pacing{};
         /// The rows that a tick reaches. Their actors are all live.
         RowMask running{};
         RowMask present{};
-        std::pmr::vector<ComponentState> states;
     };
 
     Column(TypeIndex type, PrototypePtr prototype, Memory& memory);
@@ -67,16 +67,16 @@ public:
     void run(Row row, std::uint8_t level) {
         Page& page = pages_[tileOf(row)];
         page.running.set(placeOf(row));
-        if (level != 0 || page.pacing) {
-            pacing(tileOf(row)).setLevel(placeOf(row), level);
+        if (level != 0 || page.pacing) [[unlikely]] {
+            setLevel(row, level);
         }
     }
 
     void stop(Row row) {
         Page& page = pages_[tileOf(row)];
         page.running.reset(placeOf(row));
-        if (page.pacing) {
-            page.pacing->forget(placeOf(row));
+        if (page.pacing) [[unlikely]] {
+            forgetPace(row);
         }
     }
 
@@ -91,19 +91,38 @@ public:
 
     /// Fills an empty row with a copy of `source`, or the default if that is null.
     [[nodiscard]] bool fill(Row row, const void* source = nullptr) {
-        void* const target = value(row);
-        if (!(source != nullptr ? copyValue(prototype_->type(), target, source)
-                                : prototype_->create(target))) {
+        if (defaultBytes_ != nullptr) {
+            copyBytes(value(row), source != nullptr ? source : defaultBytes_, stride_);
+        } else if (!construct(row, source)) {
             return false;
         }
-        pages_[tileOf(row)].present.set(placeOf(row));
-        state(row) = {};
+        Page& page = pages_[tileOf(row)];
+        page.present.set(placeOf(row));
+        page.states[placeOf(row)] = {};
         ++size_;
         return true;
     }
 
     /// Destroys the row's value, if it has one, and resets its state.
-    void erase(Row row);
+    void erase(Row row) {
+        Page& page = pages_[tileOf(row)];
+        page.states[placeOf(row)] = {};
+        if (page.present.test(placeOf(row))) {
+            page.present.reset(placeOf(row));
+            --size_;
+            stop(row);
+            if (defaultBytes_ == nullptr || !parkedFields_.byRow().empty()) {
+                release(row);
+            }
+        }
+    }
+
+    /// Whether its values are mere bytes, which can be moved without their plugin's knowing.
+    bool isPlain() const { return prototype_->type().plain; }
+    /// Zero unless its values are made, copied and ended without their plugin.
+    std::size_t sizeIfBytes() const { return defaultBytes_ != nullptr ? stride_ : 0; }
+    /// For a plain column: exchanges all that two rows have, which may be nothing.
+    void swapRows(Row first, Row second);
 
     /// For a row that joins a pool: keeps its value, and forgets all else.
     void retire(Row row);
@@ -122,17 +141,31 @@ public:
     Status migrateFrom(const Column& source, Migration& migration, Row& failed);
 
     /// Swaps in a prototype of the same layout. The values stay, and are its code's from now on.
-    void rebind(PrototypePtr& prototype) noexcept { prototype_.swap(prototype); }
+    void rebind(PrototypePtr& prototype) noexcept {
+        prototype_.swap(prototype);
+        defaultBytes_ = bytesOf(*prototype_);
+    }
 
 private:
+    static const void* bytesOf(const Prototype& prototype) {
+        return prototype.type().plain ? prototype.bytes() : nullptr;
+    }
+
     void addSlab();
+    bool construct(Row row, const void* source);
+    void release(Row row);
+    void setLevel(Row row, std::uint8_t level);
+    void forgetPace(Row row);
     Status migrateRow(const Column& source, Migration& migration, Row row);
 
     TypeIndex type_;
     std::uint32_t stride_;
     PrototypePtr prototype_;
+    /// Null unless values are made by copying bytes, and need no destructor.
+    const void* defaultBytes_;
     Memory* memory_;
     std::vector<ValueMemory> slabs_;
+    std::vector<std::pmr::vector<ComponentState>> stateSlabs_;
     std::vector<Page> pages_;
     std::size_t size_ = 0;
     ParkedFields parkedFields_;

@@ -29,7 +29,7 @@ public:
     bool hasRoomFor(std::string_view name) const { return layers_.size() < limit || find(name); }
 
     /// Adds the layer if it is new. Gives nothing if there are too many.
-    std::optional<LayerIndex> ensure(std::string_view name) {
+    [[gnu::noinline]] std::optional<LayerIndex> ensure(std::string_view name) {
         std::optional<LayerIndex> index = find(name);
         if (!index && layers_.size() < limit) {
             index = static_cast<LayerIndex>(layers_.size());

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 namespace graft::host {
 
@@ -31,6 +32,13 @@ public:
     void forget(std::uint32_t place) {
         setLevel(place, 0);
         settle(place);
+    }
+
+    static void swap(Pacing& one, std::uint32_t first, Pacing& other, std::uint32_t second) {
+        RowMask::swap(one.reduced_, first, other.reduced_, second);
+        RowMask::swap(one.owing_, first, other.owing_, second);
+        std::swap(one.levels_[first], other.levels_[second]);
+        std::swap(one.owed_[first], other.owed_[second]);
     }
 
     /// Leaves in `rows` those that are due in this frame, and puts their seconds in `dts`.

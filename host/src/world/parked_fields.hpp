@@ -66,6 +66,14 @@ public:
         }
     }
 
+    void swap(Row first, Row second) {
+        if (!byRow_.empty()) {
+            move(first, noRow);
+            move(second, first);
+            move(noRow, second);
+        }
+    }
+
     /// Migrates one row's value, and keeps what that leaves parked.
     Status migrate(Migration& migration, const ParkedFields& before, Row row, const void* source,
                    void* target) {

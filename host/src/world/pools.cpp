@@ -83,12 +83,13 @@ Status Pools::addInstance(Pool& pool) {
     if (pool.idle.capacity() <= pool.size) {
         pool.idle.reserve(2 * std::size_t{pool.size} + 1);  // So that releasing never allocates.
     }
-    const Result<Row> row = storage_->addRow(pool.archetype);
-    if (!row) {
-        return row.error();
+    TypeIndex failed = noType;
+    const Row row = storage_->addRow(pool.archetype, failed);
+    if (row == noRow) {
+        return valueOperationFailed(storage_->catalog().type(failed).prototype->type());
     }
-    storage_->table(pool.archetype).retireRow(*row);
-    pool.idle.push_back(*row);
+    storage_->table(pool.archetype).retireRow(row);
+    pool.idle.push_back(row);
     ++pool.size;
     return {};
 }
@@ -112,14 +113,14 @@ Result<GraftActor> Pools::acquire(Pool& pool) {
 }
 
 void Pools::vacate(GraftActor actor) {
-    const ActorRecord record = storage_->actors()[actor];
-    Table& table = storage_->table(record.archetype);
+    const Row row = storage_->actors()[actor].row;
+    Table& table = storage_->table(storage_->actors()[actor].archetype);
     if (Pool* pool = of(actor)) {
         byActor_[indexOf(actor)] = nullptr;
-        pool->idle.push_back(record.row);
-        table.retireRow(record.row);
+        pool->idle.push_back(row);
+        table.retireRow(row);
     } else {
-        table.removeRow(record.row);
+        table.removeRow(row);
     }
     storage_->eraseAttached(actor);
 }

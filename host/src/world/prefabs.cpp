@@ -17,6 +17,9 @@ const Prefabs::Prefab* Prefabs::find(std::string_view name) const {
 
 Result<Prefabs::Resolved> Prefabs::resolve(std::string_view name) const {
     const Catalog& catalog = storage_->catalog();
+    if (const std::optional<ArchetypeIndex> index = catalog.findSpawnable(name)) {
+        return Resolved{*index, nullptr};
+    }
     const Prefab* prefab = find(name);
     const Result<ArchetypeIndex> index =
         catalog.spawnable(prefab != nullptr ? catalog.archetype(prefab->archetype).name : name);

@@ -35,16 +35,29 @@ constexpr std::uint32_t tileCapacity(std::size_t tile) {
 /// It keeps its count, so that the questions a tick asks of a full tile cost one comparison.
 class RowMask {
 public:
-    bool test(std::uint32_t place) const { return (words_[place / wordBits] & bit(place)) != 0; }
+    bool test(std::uint32_t place) const {
+        return (words_[place / wordBits] >> (place % wordBits) & 1U) != 0;
+    }
 
     void set(std::uint32_t place) {
-        count_ += test(place) ? 0U : 1U;
-        words_[place / wordBits] |= bit(place);
+        if (!test(place)) {
+            words_[place / wordBits] |= bit(place);
+            ++count_;
+        }
     }
 
     void reset(std::uint32_t place) {
-        count_ -= test(place) ? 1U : 0U;
-        words_[place / wordBits] &= ~bit(place);
+        if (test(place)) {
+            words_[place / wordBits] ^= bit(place);
+            --count_;
+        }
+    }
+
+    /// Exchanges whether two places are in their sets, which may be the same.
+    static void swap(RowMask& one, std::uint32_t first, RowMask& other, std::uint32_t second) {
+        const bool wasIn = one.test(first);
+        other.test(second) ? one.set(first) : one.reset(first);
+        wasIn ? other.set(second) : other.reset(second);
     }
 
     std::uint32_t count() const { return count_; }

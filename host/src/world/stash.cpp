@@ -12,17 +12,8 @@ void Stash::ensureTable(const Catalog& catalog, const ArchetypeEntry::Component&
     }
 }
 
-std::optional<Stashed> Stash::put(const Catalog& catalog, TypeIndex type, const void* source,
-                                  GraftActor actor) {
-    if (type >= tables_.size() || !tables_[type]) {
-        ensureTable(catalog, soleMember(catalog, type)[0]);
-    }
-    const Stashed stashed{type, tables_[type]->addRow(actor)};
-    if (!(*this)[stashed].column().fill(stashed.row, source)) {
-        drop(stashed);
-        return std::nullopt;
-    }
-    return stashed;
+void Stash::ensureTable(const Catalog& catalog, TypeIndex type) {
+    ensureTable(catalog, soleMember(catalog, type)[0]);
 }
 
 }  // namespace graft::host

@@ -22,21 +22,38 @@ public:
 
     /// Keeps a copy of `source`, or the default if that is null. Gives nothing if making it fails.
     std::optional<Stashed> put(const Catalog& catalog, TypeIndex type, const void* source,
-                               GraftActor actor = 0);
+                               GraftActor actor = 0) {
+        if (type >= tables_.size() || !tables_[type]) [[unlikely]] {
+            ensureTable(catalog, type);
+        }
+        Table& table = *tables_[type];
+        const Row row = table.addRow(actor);
+        if (!table.soleColumn().fill(row, source)) {
+            table.freeRow(row);
+            return std::nullopt;
+        }
+        return Stashed{type, row};
+    }
 
     /// Gives the type a table, if it has none.
     void ensureTable(const Catalog& catalog, const ArchetypeEntry::Component& member);
 
     Cell operator[](Stashed stashed) const {
-        return {tables_[stashed.type]->columns().all().front().get(), stashed.row};
+        return {&tables_[stashed.type]->soleColumn(), stashed.row};
     }
 
-    void drop(Stashed stashed) { tables_[stashed.type]->removeRow(stashed.row); }
+    void drop(Stashed stashed) {
+        Table& table = *tables_[stashed.type];
+        table.soleColumn().erase(stashed.row);
+        table.freeRow(stashed.row);
+    }
 
     /// By type; null where nothing was ever stashed.
     const std::vector<std::unique_ptr<Table>>& tables() const { return tables_; }
 
 private:
+    void ensureTable(const Catalog& catalog, TypeIndex type);
+
     Memory* memory_;
     std::vector<std::unique_ptr<Table>> tables_;
 };

@@ -4,45 +4,31 @@
 
 namespace graft::host {
 
-Table& Storage::ensureTable(ArchetypeIndex archetype) {
+Table& Storage::addTable(ArchetypeIndex archetype) {
     tables_.resize(std::max<std::size_t>(tables_.size(), archetype + 1U));
-    if (!tables_[archetype]) {
-        auto made = std::make_unique<Table>(*catalog_, Role::component,
-                                            catalog_->archetype(archetype).components, *memory_);
-        archetypesInUse_.push_back(archetype);
-        tables_[archetype] = std::move(made);
-    }
+    auto made = std::make_unique<Table>(*catalog_, Role::component,
+                                        catalog_->archetype(archetype).components, *memory_);
+    archetypesInUse_.push_back(archetype);
+    tables_[archetype] = std::move(made);
     return *tables_[archetype];
 }
 
-Result<Row> Storage::addRow(ArchetypeIndex archetype) {
-    Table& home = ensureTable(archetype);
-    const Row row = home.addRow(0);
-    for (Column* column : home.columns().declared()) {
-        if (!column->fill(row)) {
-            home.removeRow(row);
-            return valueOperationFailed(column->prototype().type());
-        }
+void Storage::abandonRow(Table& table, Row row) {
+    table.removeRow(row);
+}
+
+Hooks Storage::hooksBeyondTable(GraftActor actor) const {
+    Hooks hooks;
+    for (TypeIndex type = actors_[actor].firstAttached; type != noType;) {
+        const SparsePool& attached = *pools_[type];
+        hooks |= attached.table().columns().hooks();
+        type = attached.next(attached.find(actor));
     }
-    return row;
-}
-
-GraftActor Storage::addActorAt(ArchetypeIndex archetype, Row row) {
-    const GraftActor actor = actors_.add();
-    actors_[actor].archetype = archetype;
-    actors_[actor].row = row;
-    table(archetype).setActor(row, actor);
-    return actor;
-}
-
-Result<GraftActor> Storage::addActor(ArchetypeIndex archetype) {
-    const Result<Row> row = addRow(archetype);
-    return row ? Result<GraftActor>(addActorAt(archetype, *row)) : row.error();
+    return actors_[actor].hasSlots ? hooks.set() : hooks;
 }
 
 void Storage::eraseAttached(GraftActor actor) {
-    const ActorRecord record = actors_[actor];
-    while (const Slots::Slot* slot = record.hasSlots ? slots_.after(actor, 0) : nullptr) {
+    while (const Slots::Slot* slot = actors_[actor].hasSlots ? slots_.after(actor, 0) : nullptr) {
         eraseSlot(*slot);
     }
     while (actors_[actor].firstAttached != noType) {
@@ -100,18 +86,20 @@ std::size_t Storage::countAttached(GraftActor actor) const {
 }
 
 Cell Storage::insert(GraftActor actor, TypeIndex type, const void* source) {
-    const ActorRecord record = actors_[actor];
-    const Columns& columns = table(record.archetype).columns();
+    const Row home = actors_[actor].row;
+    const Columns& columns = table(actors_[actor].archetype).columns();
     Column* declared = columns.find(type);
-    const Cell cell = declared != nullptr ? Cell(declared, record.row) : attach(actor, type);
+    const Cell cell = declared != nullptr ? Cell(declared, home) : attach(actor, type);
     if (!cell.column().fill(cell.row(), source)) {
         erase(actor, type);
         return {};
     }
     // The new value supersedes one that was parked when the archetype lost the component.
-    for (const std::unique_ptr<Column>& column : columns.all()) {
-        if (declared == nullptr && column->type() == type) {
-            column->erase(record.row);
+    if (declared == nullptr && columns.hasParked()) {
+        for (const std::unique_ptr<Column>& column : columns.all()) {
+            if (column->type() == type) {
+                column->erase(home);
+            }
         }
     }
     return cell;
@@ -122,24 +110,28 @@ void Storage::erase(GraftActor actor, TypeIndex type) {
         attached != nullptr && attached->find(actor) != noRow) {
         detach(actor, type);
     }
-    const ActorRecord record = actors_[actor];
-    if (Column* column = table(record.archetype).columns().find(type)) {
-        column->erase(record.row);
-        column->state(record.row).removed = true;
+    const Row home = actors_[actor].row;
+    if (Column* column = table(actors_[actor].archetype).columns().find(type)) {
+        column->erase(home);
+        column->state(home).removed = true;
     }
 }
 
-Cell Storage::attach(GraftActor actor, TypeIndex type) {
+void Storage::addSparsePool(TypeIndex type) {
     pools_.resize(std::max<std::size_t>(pools_.size(), type + 1U));
-    if (!pools_[type]) {
-        auto made =
-            std::make_unique<SparsePool>(*catalog_, soleMember(*catalog_, type)[0], *memory_);
-        attachedTypes_.push_back(type);
-        pools_[type] = std::move(made);
+    auto made = std::make_unique<SparsePool>(*catalog_, soleMember(*catalog_, type)[0], *memory_);
+    attachedTypes_.push_back(type);
+    pools_[type] = std::move(made);
+}
+
+Cell Storage::attach(GraftActor actor, TypeIndex type) {
+    if (sparsePool(type) == nullptr) {
+        addSparsePool(type);
     }
-    const Row row = pools_[type]->add(actor);
+    SparsePool& attached = *pools_[type];
+    const Row row = attached.add(actor);
     linkTo(actor, noType) = type;
-    return {&pools_[type]->column(), row};
+    return {&attached.column(), row};
 }
 
 void Storage::detach(GraftActor actor, TypeIndex type) {

@@ -39,10 +39,14 @@ public:
     const Slots& slots() const { return slots_; }
     Memory& memory() const { return *memory_; }
 
+    /// Whether both its own switch and its layer's are on.
+    bool isSwitchedOn(const ActorRecord& record) const {
+        return record.active && layers_[record.layer].presented;
+    }
+
     /// These three take any handle.
     bool isLive(GraftActor actor) const {
-        return actors_.isAlive(actor) && actors_[actor].active &&
-               layers_[actors_[actor].layer].presented;
+        return actors_.isAlive(actor) && isSwitchedOn(actors_[actor]);
     }
     /// Whether events can reach it: it is live, and has started.
     bool isReachable(GraftActor actor) const {
@@ -77,11 +81,29 @@ public:
         }
     }
 
-    /// A row with the archetype's default values, and no actor yet.
-    Result<Row> addRow(ArchetypeIndex archetype);
+    /// A row with the archetype's default values, and no actor yet. If a value cannot be made, it
+    /// is `noRow`, and `failed` is that type.
+    Row addRow(ArchetypeIndex archetype, TypeIndex& failed) {
+        Table& home = archetype < tables_.size() && tables_[archetype] ? table(archetype)
+                                                                       : addTable(archetype);
+        const Row row = home.addRow(0);
+        for (Column* column : home.columns().declared()) {
+            if (!column->fill(row)) [[unlikely]] {
+                failed = column->type();
+                abandonRow(home, row);
+                return noRow;
+            }
+        }
+        return row;
+    }
     /// A draft that has such a row.
-    GraftActor addActorAt(ArchetypeIndex archetype, Row row);
-    Result<GraftActor> addActor(ArchetypeIndex archetype);
+    GraftActor addActorAt(ArchetypeIndex archetype, Row row) {
+        const GraftActor actor = actors_.add();
+        actors_[actor].archetype = archetype;
+        actors_[actor].row = row;
+        table(archetype).setActor(row, actor);
+        return actor;
+    }
     /// Its slots and attached components.
     void eraseAttached(GraftActor actor);
     /// Its record and its name, once Pools::vacate has left nothing else.
@@ -116,6 +138,16 @@ public:
         const Row row =
             attached != nullptr && !attached->isParked() ? attached->find(actor) : noRow;
         return row != noRow ? Cell(&attached->column(), row) : Cell();
+    }
+
+    /// No component or script of the actor has another hook. With scripts, or anything parked, this
+    /// is all hooks.
+    Hooks hooksOf(GraftActor actor) const {
+        const ActorRecord& record = actors_[actor];
+        const Hooks declared = table(record.archetype).columns().hooks();
+        return record.firstAttached == noType && !record.hasSlots
+                   ? declared
+                   : declared | hooksBeyondTable(actor);
     }
 
     std::size_t countAttached(GraftActor actor) const;
@@ -166,13 +198,8 @@ public:
     /// ones included. It may add slots, and erase any.
     template <class Visitor>
     void forEachSlot(GraftActor actor, GraftSlot newest, Visitor visit) const {
-        const Slots::Slot* next = actors_[actor].hasSlots ? slots_.after(actor, 0) : nullptr;
-        while (next != nullptr && next->id <= newest) {
-            const Slots::Slot slot = *next;
-            if (!isParked(slot)) {
-                visit(slot, stash_[slot.data]);
-            }
-            next = slots_.after(actor, slot.id);
+        if (actors_[actor].hasSlots) {
+            visitSlots(actor, newest, visit);
         }
     }
 
@@ -189,13 +216,33 @@ private:
     template <class Declared, class Visitor, class Filter>
     void visitCells(GraftActor actor, const Declared& columns, Visitor& visit,
                     Filter wanted) const {
-        const ActorRecord record = actors_[actor];
+        const Row home = actors_[actor].row;
         for (const auto& column : columns) {
-            if (column->has(record.row)) {
-                visit(Cell(&*column, record.row));
+            if (column->has(home)) {
+                visit(Cell(&*column, home));
             }
         }
-        for (TypeIndex type = record.firstAttached; type != noType;) {
+        if (actors_[actor].firstAttached != noType) {
+            visitAttached(actor, visit, wanted);
+        }
+    }
+
+    // These two are out of line, so that the usual case keeps its registers.
+    template <class Visitor>
+    [[gnu::noinline]] void visitSlots(GraftActor actor, GraftSlot newest, Visitor visit) const {
+        const Slots::Slot* next = slots_.after(actor, 0);
+        while (next != nullptr && next->id <= newest) {
+            const Slots::Slot slot = *next;
+            if (!isParked(slot)) {
+                visit(slot, stash_[slot.data]);
+            }
+            next = slots_.after(actor, slot.id);
+        }
+    }
+
+    template <class Visitor, class Filter>
+    [[gnu::noinline]] void visitAttached(GraftActor actor, Visitor visit, Filter wanted) const {
+        for (TypeIndex type = actors_[actor].firstAttached; type != noType;) {
             const SparsePool& attached = *pools_[type];
             const Row row = attached.find(actor);
             type = attached.next(row);
@@ -205,7 +252,10 @@ private:
         }
     }
 
-    Table& ensureTable(ArchetypeIndex archetype);
+    Table& addTable(ArchetypeIndex archetype);
+    static void abandonRow(Table& table, Row row);
+    void addSparsePool(TypeIndex type);
+    Hooks hooksBeyondTable(GraftActor actor) const;
     Cell attach(GraftActor actor, TypeIndex type);
     void detach(GraftActor actor, TypeIndex type);
     TypeIndex& linkTo(GraftActor actor, TypeIndex type);

@@ -13,6 +13,11 @@ Item& grownTo(std::vector<Item>& items, std::size_t index) {
     return items[index];
 }
 
+/// One more than the last row of a table with that many tiles.
+std::size_t endOf(std::size_t tiles) {
+    return tiles != 0 ? (tiles - 1) * tileRows + tileCapacity(tiles - 1) : 0;
+}
+
 }  // namespace
 
 Status StorageBuilder::afford(std::size_t rows) {
@@ -45,24 +50,17 @@ DenseRows& StorageBuilder::addSwarm(const ArchetypeEntry::Component& member) {
 }
 
 Status StorageBuilder::claim(Table& table, Row row, GraftActor actor) {
-    std::vector<bool>& claimed = claimed_[&table];
     if (placeOf(row) >= tileCapacity(tileOf(row))) {
         return failure(GRAFT_ERROR_BAD_VALUE, "no table has a row ", row);
     }
-    if (row >= claimed.size()) {
-        const std::size_t end = std::size_t{rowAt(tileOf(row), 0)} + tileCapacity(tileOf(row));
-        if (Status status = afford(end - claimed.size()); !status) {
+    if (tileOf(row) >= table.tileCount()) {
+        if (Status status = afford(endOf(tileOf(row) + 1) - endOf(table.tileCount())); !status) {
             return status;
         }
-        claimed.resize(end);
-        table.growTo(tileOf(row) + 1);
     }
-    if (claimed[row]) {
-        return failure(GRAFT_ERROR_BAD_VALUE, "the row ", row, " is taken twice");
-    }
-    claimed[row] = true;
-    table.setActor(row, actor);
-    return {};
+    return table.claimRow(row, actor)
+               ? Status()
+               : failure(GRAFT_ERROR_BAD_VALUE, "the row ", row, " is taken twice");
 }
 
 Result<ActorRecord*> StorageBuilder::claimRecord(GraftActor actor) {
@@ -176,23 +174,6 @@ Status StorageBuilder::setResource(Stashed value) {
     return std::exchange(rows[value.type], value.row) == noRow
                ? Status()
                : failure(GRAFT_ERROR_BAD_VALUE, "the resource is there twice");
-}
-
-Status StorageBuilder::freeRows(Table& table, std::span<const Row> rows) {
-    for (const Row row : rows) {
-        if (Status status = claim(table, row, 0); !status) {
-            return status;
-        }
-    }
-    std::vector<Row> order(rows.begin(), rows.end());
-    const std::vector<bool>& claimed = claimed_[&table];
-    for (Row row = 0; row < claimed.size(); ++row) {
-        if (!claimed[row] && placeOf(row) < tileCapacity(tileOf(row))) {
-            order.push_back(row);
-        }
-    }
-    table.setFreeRows(order);
-    return {};
 }
 
 Status StorageBuilder::freeHandles(std::span<const GraftActor> handles) {

@@ -2,7 +2,6 @@
 
 #include "world/storage.hpp"
 
-#include <map>
 #include <span>
 #include <vector>
 
@@ -41,9 +40,8 @@ public:
     Stashed stash(const ArchetypeEntry::Component& member, GraftActor actor);
     Status setResource(Stashed value);
 
-    /// Once all else is in: what is free, in the order of its use. A row that is not listed comes
-    /// after those that are. A record that is not listed is never used again.
-    Status freeRows(Table& table, std::span<const Row> rows);
+    /// Once all else is in: the free handles, in the order of their use. A record that is not
+    /// listed is never used again.
     Status freeHandles(std::span<const GraftActor> handles);
     void revealNames();
 
@@ -54,7 +52,6 @@ private:
 
     Storage* storage_;
     std::size_t room_;
-    std::map<const Table*, std::vector<bool>> claimed_;
     std::vector<std::pair<std::uint64_t, GraftActor>> named_;
 };
 

@@ -23,6 +23,11 @@ Columns::Columns(const Catalog& catalog, Role role, Members members,
                 withHook_[hook].push_back(*column);
             }
         }
+        hooks_ |= behaviour->hooks;
+    }
+    hasParked_ = declared_.size() != owned_.size();
+    if (hasParked_) {
+        hooks_.set();
     }
 }
 
@@ -35,7 +40,7 @@ void Columns::adopt(Columns& previous) noexcept {
 }
 
 Table::Table(const Catalog& catalog, Role role, Members members, Memory& memory)
-    : role_(role), actors_(&memory) {
+    : role_(role), actors_(&memory), free_(memory) {
     std::vector<std::unique_ptr<Column>> owned;
     std::vector<Column*> columns;
     for (const ArchetypeEntry::Component& member : members) {
@@ -47,23 +52,6 @@ Table::Table(const Catalog& catalog, Role role, Members members, Memory& memory)
     columns_ = Columns(catalog, role, members, columns, std::move(owned));
 }
 
-Row Table::addRow(GraftActor actor) {
-    if (firstFree_ == noRow) {
-        addTile();
-    }
-    const Row row = firstFree_;
-    firstFree_ = static_cast<Row>(std::exchange(actors_[tileOf(row)][placeOf(row)], actor));
-    return row;
-}
-
-void Table::removeRow(Row row) {
-    for (Column* column : columns_.declared()) {
-        column->erase(row);
-    }
-    eraseParked(row);
-    setActor(row, std::exchange(firstFree_, row));
-}
-
 void Table::retireRow(Row row) {
     for (Column* column : columns_.declared()) {
         column->retire(row);
@@ -73,42 +61,40 @@ void Table::retireRow(Row row) {
 }
 
 void Table::eraseParked(Row row) {
-    if (columns_.all().size() != columns_.declared().size()) {
-        for (const std::unique_ptr<Column>& column : columns_.all()) {
-            if (columns_.find(column->type()) == nullptr) {
-                column->erase(row);
-            }
+    for (const std::unique_ptr<Column>& column : columns_.all()) {
+        if (columns_.find(column->type()) == nullptr) {
+            column->erase(row);
         }
     }
 }
 
-std::vector<Row> Table::freeRows() const {
-    std::vector<Row> rows;
-    for (Row row = firstFree_; row != noRow; row = static_cast<Row>(actorAt(row))) {
-        rows.push_back(row);
-    }
-    for (std::size_t tile = tileCount(); tile > 0; --tile) {
-        for (std::size_t place = tileCapacity(tile - 1); place > 0; --place) {
-            if (rows.empty() || rows.back() != rowAt(tile - 1, place - 1)) {
-                return rows;
-            }
-            rows.pop_back();
-        }
-    }
-    return rows;
+bool Table::isPlain() const {
+    return std::ranges::all_of(columns_.all(), &Column::isPlain);
 }
 
-void Table::growTo(std::size_t tiles) {
-    while (tileCount() < tiles) {
+void Table::swapRows(Row used, Row other) {
+    for (const std::unique_ptr<Column>& column : columns_.all()) {
+        column->swapRows(used, other);
+    }
+    const GraftActor actor = actorAt(used);
+    setActor(used, actorAt(other));
+    setActor(other, actor);
+    if (isFree(other)) {
+        free_.take(other);
+        free_.add(used);
+    }
+}
+
+bool Table::claimRow(Row row, GraftActor actor) {
+    while (tileCount() <= tileOf(row)) {
         addTile();
     }
-}
-
-void Table::setFreeRows(std::span<const Row> rows) {
-    firstFree_ = noRow;
-    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-        setActor(*row, std::exchange(firstFree_, *row));
+    if (!isFree(row)) {
+        return false;
     }
+    free_.take(row);
+    setActor(row, actor);
+    return true;
 }
 
 void Table::exchange(Columns& columns) noexcept {
@@ -121,11 +107,8 @@ void Table::addTile() {
     for (const std::unique_ptr<Column>& column : columns_.all()) {
         column->growTo(tile + 1);
     }
-    std::pmr::vector<GraftActor>& links = actors_.emplace_back(tileCapacity(tile), noRow);
-    for (std::size_t place = 0; place + 1 < links.size(); ++place) {
-        links[place] = rowAt(tile, place + 1);
-    }
-    firstFree_ = rowAt(tile, 0);
+    actors_.emplace_back(tileCapacity(tile));
+    free_.addTile(tile);
 }
 
 }  // namespace graft::host

@@ -3,6 +3,7 @@
 #include "registry/catalog.hpp"
 #include "registry/hook.hpp"
 #include "world/column.hpp"
+#include "world/free_rows.hpp"
 #include "world/row.hpp"
 
 #include <array>
@@ -35,10 +36,16 @@ public:
     const std::vector<Column*>& withHook(Hook hook) const { return withHook_[indexOf(hook)]; }
     Column* find(TypeIndex type) const { return type < byType_.size() ? byType_[type] : nullptr; }
 
+    bool hasParked() const { return hasParked_; }
+    /// The hooks that its columns have. While one is parked, that is all of them.
+    Hooks hooks() const { return hooks_; }
+
     /// Fills each gap with the column in the same place of `previous`.
     void adopt(Columns& previous) noexcept;
 
 private:
+    Hooks hooks_;
+    bool hasParked_ = false;
     std::vector<std::unique_ptr<Column>> owned_;
     std::vector<Column*> declared_;
     std::vector<Column*> byType_;
@@ -46,7 +53,7 @@ private:
 };
 
 /// Rows in tiles, with a column for each member. A row keeps its number, and its values their
-/// addresses, until it is removed. Freed rows are used again before the table grows.
+/// addresses, until it is removed or swapped. Freed rows are used again before the table grows.
 class Table {
 public:
     /// `role` is that of the values whose hooks run: component or script.
@@ -54,28 +61,55 @@ public:
 
     Role role() const { return role_; }
     const Columns& columns() const { return columns_; }
+    /// For a table of one type, parked or not.
+    Column& soleColumn() const { return *columns_.all().front(); }
     std::size_t tileCount() const { return actors_.size(); }
     const GraftActor* actorsOf(std::size_t tile) const { return actors_[tile].data(); }
-    /// For a row that is in use. Zero if its values belong to no actor.
+    /// Zero if the row is free, or its values belong to no actor.
     GraftActor actorAt(Row row) const { return actors_[tileOf(row)][placeOf(row)]; }
 
     void setActor(Row row, GraftActor actor) { actors_[tileOf(row)][placeOf(row)] = actor; }
 
     /// The new row has no values.
-    Row addRow(GraftActor actor);
+    Row addRow(GraftActor actor) {
+        if (free_.empty()) {
+            addTile();
+        }
+        const Row row = free_.takeLowest();
+        setActor(row, actor);
+        return row;
+    }
+
     /// Destroys its values in declared order, parked ones last.
-    void removeRow(Row row);
+    void removeRow(Row row) {
+        for (Column* column : columns_.declared()) {
+            column->erase(row);
+        }
+        if (columns_.hasParked()) {
+            eraseParked(row);
+        }
+        freeRow(row);
+    }
+
+    /// For one that has no values.
+    void freeRow(Row row) {
+        setActor(row, 0);
+        free_.add(row);
+    }
+
     /// Keeps the row and its declared values for a pool, and destroys parked ones.
     void retireRow(Row row);
     void eraseParked(Row row);
 
-    /// The free rows in the order of their use, but for a last stretch that runs to the table's
-    /// end:
-    /// a table without those would give out the same.
-    std::vector<Row> freeRows() const;
-    /// For a table that is being restored. The new rows are not free until they are listed.
-    void growTo(std::size_t tiles);
-    void setFreeRows(std::span<const Row> rows);
+    /// Whether all columns are plain, so that `swapRows` can be used.
+    bool isPlain() const;
+    /// Exchanges a row that is in use with any other.
+    void swapRows(Row used, Row other);
+    bool isFree(Row row) const { return free_.has(row); }
+
+    /// For a table that is being restored: takes the row, and grows if need be. False if it is in
+    /// use.
+    bool claimRow(Row row, GraftActor actor);
 
     /// Makes `columns` the table's, and leaves the replaced ones in it.
     void exchange(Columns& columns) noexcept;
@@ -85,9 +119,8 @@ private:
 
     Role role_;
     Columns columns_;
-    /// A free row holds the number of the next free row in place of a handle.
     std::pmr::vector<std::pmr::vector<GraftActor>> actors_;
-    Row firstFree_ = noRow;
+    FreeRows free_;
 };
 
 }  // namespace graft::host
