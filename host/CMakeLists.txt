@@ -59,6 +59,7 @@ add_library(graft_host STATIC
     src/registry/system_order.cpp
     src/world/actor_records.cpp
     src/world/column.cpp
+    src/world/compaction.cpp
     src/world/dense_rows.cpp
     src/world/names.cpp
     src/world/pools.cpp

@@ -179,6 +179,21 @@ GraftStatus setEnabled(Call call, GraftActor actor, GraftId id, std::uint32_t en
     return GRAFT_OK;
 }
 
+GraftStatus getMany(Call call, const GraftActor* actors, std::size_t count, GraftId id,
+                    void** values) {
+    if (count != 0 && (actors == nullptr || values == nullptr)) {
+        return call.isNull(actors == nullptr ? "actors" : "values");
+    }
+    TypeIndex type = noType;
+    const GraftStatus status = call.usableType(id, Role::component, type);
+    if (status == GRAFT_OK) {
+        call.storage().findValues({actors, count}, type, values);
+    } else {
+        std::fill_n(values, count, nullptr);
+    }
+    return status;
+}
+
 [[gnu::always_inline]] inline GraftStatus set(Call call, GraftActor actor, GraftId id,
                                               const void* value) {
     TypeIndex type = noType;
@@ -288,7 +303,8 @@ const GraftWorldApi& worldApi() {
                                    .resource = entry<resource, Access::shared>,
                                    .send = entry<send, Access::command>,
                                    .observe = entry<observe>,
-                                   .cancel = entry<cancel>};
+                                   .cancel = entry<cancel>,
+                                   .getMany = entry<getMany, Access::read>};
     return api;
 }
 

@@ -53,25 +53,26 @@ public:
                                   : nullptr;
     }
 
-    /// A short cut for the commonest tile: all of its rows are in `full`, and have each term in a
-    /// column. Null if they do not.
-    GraftBatch* bindFull(const Table& table, std::size_t tile, const RowMask& full,
-                         std::span<const BoundTerm> terms) {
-        if (columns_.size() < terms.size()) {
+    /// A short cut for the commonest tile: `rows` are its first ones, with no gap, and have each
+    /// term in a column. Null if that is not so.
+    GraftBatch* bindDense(const Table& table, std::size_t tile, const RowMask& rows,
+                          std::span<const BoundTerm> terms) {
+        const std::uint32_t count = rows.count();
+        if (columns_.size() < terms.size() || !rows.covers(count)) {
             return nullptr;
         }
         for (std::size_t i = 0; i < terms.size(); ++i) {
             const Column* column = terms[i].column;
-            if (column == nullptr || column->page(tile).present.count() != tileRows) {
+            if (column == nullptr || !column->page(tile).present.covers(count)) {
                 return nullptr;
             }
             columns_[i] = {column->page(tile).values, nullptr};
         }
-        if (rows_.count() != tileRows) {
-            rows_ = full;
+        if (count != tileRows || rows_.count() != tileRows) {
+            rows_ = rows;
         }
         gathered_ = 0;
-        return show(table.actorsOf(tile), 0, tileRows);
+        return show(table.actorsOf(tile), 0, count);
     }
 
     /// Takes a row out, also while the plugin loops.

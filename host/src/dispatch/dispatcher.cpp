@@ -1,5 +1,7 @@
 #include "dispatch/dispatcher.hpp"
 
+#include "world/compaction.hpp"
+
 namespace graft::host {
 namespace {
 
@@ -74,6 +76,9 @@ void Dispatcher::runFrame() {
 
 void Dispatcher::beginFrame() {
     const Invoker::Measured measured(invoker_, nullptr, {"begin"});
+    if (!clock_.current().paused) {
+        compact(storage_, clock_.frame());
+    }
     creation_.beginFrame();
     levels_.beginFrame();
     broadcasts_.takeReady();

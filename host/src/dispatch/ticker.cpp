@@ -7,6 +7,9 @@
 namespace graft::host {
 
 void Ticker::sweep(const Sweep& sweep, Workers& workers) {
+    if (!storage_->catalog().mayTick(sweep.hook, sweep.group)) {
+        return;
+    }
     const Profiler* profiler = invoker_->environment().profiler;
     perActor_ = profiler != nullptr && profiler->perActor();
     // A hook may lengthen these lists, but nothing that it makes runs before the next flush.
@@ -25,7 +28,7 @@ void Ticker::sweep(const Sweep& sweep, Workers& workers) {
     column_ = nullptr;
 }
 
-void Ticker::planJobs(const Sweep& sweep, const Table& table, GraftPhase group) {
+[[gnu::noinline]] void Ticker::planJobs(const Sweep& sweep, const Table& table, GraftPhase group) {
     const std::size_t hook = indexOf(sweep.hook);
     const bool attached = group == GRAFT_PHASE_DEFAULT;
     const GraftPhase common =
@@ -72,7 +75,8 @@ inline void Ticker::tickTile(const Sweep& sweep, const TickJob& job, std::size_t
                  });
 }
 
-void Ticker::tickTable(const Sweep& sweep, const Table& table, GraftPhase group, Workers& workers) {
+[[gnu::flatten]] void Ticker::tickTable(const Sweep& sweep, const Table& table, GraftPhase group,
+                                        Workers& workers) {
     if (table.columns().withHook(sweep.hook).empty()) {
         return;
     }

@@ -39,12 +39,13 @@ public:
     template <class Enter>
     void run(const Storage& storage, const Sweep& sweep, const TickJob& job, std::size_t tile,
              const RowMask& rows, bool perActor, Enter enter) {
+        if (rows.count() == 0) {
+            return;
+        }
         const Column::Page& page = job.column->page(tile);
-        const bool plain = rows.count() == tileRows && !page.pacing && !job.groupByRow &&
-                           job.behaviour->cadence == 1;
-        GraftBatch* view = plain ? batch_.bindFull(*job.table, tile, rows, job.siblings) : nullptr;
-        view =
-            view == nullptr && rows.count() != 0 ? prepare(storage, sweep, job, tile, rows) : view;
+        const bool plain = !page.pacing && !job.groupByRow && job.behaviour->cadence == 1;
+        GraftBatch* view = plain ? batch_.bindDense(*job.table, tile, rows, job.siblings) : nullptr;
+        view = view == nullptr ? prepare(storage, sweep, job, tile, rows) : view;
         if (view == nullptr) {
             return;
         }
@@ -66,8 +67,9 @@ public:
     }
 
 private:
-    GraftBatch* prepare(const Storage& storage, const Sweep& sweep, const TickJob& job,
-                        std::size_t tile, const RowMask& rows) {
+    [[gnu::noinline]] GraftBatch* prepare(const Storage& storage, const Sweep& sweep,
+                                          const TickJob& job, std::size_t tile,
+                                          const RowMask& rows) {
         batch_.rows() = rows;
         if (job.groupByRow) {
             keepGroup(storage, job.table->actorsOf(tile), sweep.group);

@@ -10,7 +10,8 @@ constexpr std::size_t mostTasks = 64;
 
 }  // namespace
 
-void Workers::run(const Sweep& sweep, std::span<const TickJob> jobs, bool perActor) {
+[[gnu::noinline]] void Workers::run(const Sweep& sweep, std::span<const TickJob> jobs,
+                                    bool perActor) {
     const std::size_t tiles = jobs.front().table->tileCount();
     Round round{this, &sweep, jobs, tiles, std::min(tiles, mostTasks), perActor};
     while (lanes_.size() < round.tasks) {

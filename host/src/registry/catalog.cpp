@@ -33,10 +33,14 @@ void Catalog::prepareShortCuts() {
         for (const TypeIndex needed : entry.requirements) {
             types_[needed].required = true;
         }
+        if (entry.behaviour != nullptr) {
+            hooksInUse_ |= entry.behaviour->hooks;
+            groupsInUse_ |= 1U << entry.behaviour->group;
+        }
     }
-    groupsVary_ = std::ranges::any_of(archetypes_, [](const ArchetypeEntry& entry) {
-        return entry.group != GRAFT_PHASE_PRE_PHYSICS;
-    });
+    for (const ArchetypeEntry& entry : archetypes_) {
+        noteGroup(entry.group);
+    }
 }
 
 bool Catalog::hasPlugin(std::string_view name) const {

@@ -145,6 +145,11 @@ public:
     const std::vector<LateRename>& lateRenames() const { return lateRenames_; }
     /// Whether some archetype is in another group than the default.
     bool groupsVary() const { return groupsVary_; }
+    /// Whether something might have that tick hook. `group` matters for `update` alone.
+    bool mayTick(Hook hook, GraftPhase group) const {
+        return hooksInUse_[indexOf(hook)] &&
+               (hook != Hook::update || (groupsInUse_ >> group & 1U) != 0);
+    }
     /// In the order of a frame.
     const std::vector<SystemEntry>& systems() const { return systems_; }
     /// Null if there is none.
@@ -187,6 +192,10 @@ private:
 
     /// Once all is linked: works out what only saves time.
     void prepareShortCuts();
+    void noteGroup(GraftPhase ofArchetype) {
+        groupsVary_ = groupsVary_ || ofArchetype != GRAFT_PHASE_PRE_PHYSICS;
+        groupsInUse_ |= 1U << ofArchetype;
+    }
 
     std::vector<PluginEntry> plugins_;
     std::vector<TypeEntry> types_;
@@ -195,6 +204,9 @@ private:
     std::vector<LateRename> lateRenames_;
     boost::container::flat_map<GraftId, ServiceEntry> services_;
     bool groupsVary_ = false;
+    Hooks hooksInUse_;
+    /// A bit for each GraftPhase.
+    unsigned groupsInUse_ = 1U << GRAFT_PHASE_PRE_PHYSICS;
     boost::container::flat_map<GraftId, TypeIndex> typesById_;
     boost::container::flat_map<std::string, ArchetypeIndex, std::less<>> archetypesByName_;
     QuickIndex<Spawnable> spawnable_;

@@ -1,6 +1,7 @@
 // How rows are numbered, and sets of the rows of one tile.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -35,6 +36,29 @@ constexpr std::uint32_t tileCapacity(std::size_t tile) {
 /// It keeps its count, so that the questions a tick asks of a full tile cost one comparison.
 class RowMask {
 public:
+    /// The places from zero up to `end`, which is not included.
+    static RowMask below(std::uint32_t end) {
+        RowMask mask;
+        mask.count_ = end;
+        std::fill_n(mask.words_.begin(), end / wordBits, ~std::uint64_t{0});
+        if (end < tileRows) {
+            mask.words_[end / wordBits] = bit(end) - 1;
+        }
+        return mask;
+    }
+
+    /// Whether it has all places below `end`.
+    bool covers(std::uint32_t end) const {
+        if (count_ == tileRows || count_ < end) {
+            return count_ >= end;
+        }
+        std::uint64_t missing = ~words_[end / wordBits] & (bit(end) - 1);
+        for (std::uint32_t i = 0; i < end / wordBits; ++i) {
+            missing |= ~words_[i];
+        }
+        return missing == 0;
+    }
+
     bool test(std::uint32_t place) const {
         return (words_[place / wordBits] >> (place % wordBits) & 1U) != 0;
     }

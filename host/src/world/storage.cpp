@@ -27,6 +27,27 @@ Hooks Storage::hooksBeyondTable(GraftActor actor) const {
     return actors_[actor].hasSlots ? hooks.set() : hooks;
 }
 
+void Storage::findValues(std::span<const GraftActor> actors, TypeIndex type, void** values) const {
+    // No step depends on the one before, so the processor fetches for many actors at once.
+    ArchetypeIndex archetype = emptyArchetype;
+    const Column* column = nullptr;
+    for (const GraftActor actor : actors) {
+        const ActorRecord* record = actors_.find(actor);
+        if (record != nullptr && record->archetype != archetype) [[unlikely]] {
+            archetype = record->archetype;
+            column = table(archetype).columns().find(type);
+        }
+        void* value = nullptr;
+        if (record != nullptr && column != nullptr && column->has(record->row)) [[likely]] {
+            value = column->value(record->row);
+        } else if (const Cell cell = record != nullptr ? find(actor, type) : Cell()) {
+            value = cell.value();
+        }
+        prefetchLine(value);
+        *values++ = value;
+    }
+}
+
 void Storage::eraseAttached(GraftActor actor) {
     while (const Slots::Slot* slot = actors_[actor].hasSlots ? slots_.after(actor, 0) : nullptr) {
         eraseSlot(*slot);

@@ -140,6 +140,9 @@ public:
         return row != noRow ? Cell(&attached->column(), row) : Cell();
     }
 
+    /// The same for any handles. Each of `values` becomes an address, or null.
+    void findValues(std::span<const GraftActor> actors, TypeIndex type, void** values) const;
+
     /// No component or script of the actor has another hook. With scripts, or anything parked, this
     /// is all hooks.
     Hooks hooksOf(GraftActor actor) const {

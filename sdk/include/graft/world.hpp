@@ -22,6 +22,7 @@
 #include <graft/assets.hpp>
 #include <graft/fields.hpp>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace graft {
@@ -119,6 +120,21 @@ public:
     }
 
     Query<> query() const { return Query<>(context_); }
+
+    /// `get` for many actors at once. Each of `values` becomes the `T` of that actor, or null. A
+    /// few
+    /// hundred at a time is fastest: they are then in the cache when it returns.
+    template <class T>
+    Result getMany(const ActorRef* actors, std::size_t count, T** values) const {
+        static_assert(sizeof(ActorRef) == sizeof(GraftActor));
+        for (std::size_t i = 0; context_ == nullptr && i < count; ++i) {
+            values[i] = nullptr;
+        }
+        using Component = std::remove_const_t<T>;
+        return detail::call<&GraftWorldApi::getMany>(
+            context_, reinterpret_cast<const GraftActor*>(actors), count, typeId<Component>(),
+            reinterpret_cast<void**>(const_cast<Component**>(values)));
+    }
 
     /// The World's one `T`, or null. The pointer lasts until the next reload.
     template <class T>

@@ -43,9 +43,13 @@ public:
 
     std::uint64_t sumOfHealth(std::span<const Handle> actors) {
         std::uint64_t sum = 0;
-        for (const Handle actor : actors) {
-            const Health* health = get<Health>(actor);
-            sum += health != nullptr ? health->points : 0;
+        std::array<const Health*, 256> found{};
+        for (std::size_t first = 0; first < actors.size(); first += found.size()) {
+            const std::size_t count = std::min(found.size(), actors.size() - first);
+            world_.getMany(&actors[first], count, found.data());
+            for (const Health* health : std::span(found).first(count)) {
+                sum += health != nullptr ? health->points : 0;
+            }
         }
         return sum;
     }

@@ -115,6 +115,12 @@ typedef struct GraftWorldApi {
                            GraftSubscription* subscription);
     /* Ends a subscription. Cancelling it again succeeds and does nothing. */
     GraftStatus (*cancel)(GraftWorld* world, GraftSubscription subscription);
+
+    /* `get` for `count` actors in one call, which is several times as fast. Each of `values`
+     * becomes an address, or null if that handle is stale or its actor lacks the component. [read]
+     */
+    GraftStatus (*getMany)(GraftWorld* world, const GraftActor* actors, size_t count, GraftId type,
+                           void** values);
 } GraftWorldApi;
 
 /* The host makes one for each build of a plugin in each World, and so knows who is calling. It can

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <graft/abi/status.h>
+#include <graft/detail/processor.hpp>
 #include <graft/detail/tripwire.hpp>
 #include <graft/type.hpp>
 
@@ -12,7 +13,7 @@ namespace graft::detail {
 
 /// Returns what `body` does, or if it throws, what `onThrow` makes of the text.
 template <class Body, class OnThrow>
-auto catching(Body&& body, [[maybe_unused]] OnThrow onThrow) noexcept {
+GRAFT_DETAIL_INLINE auto catching(Body&& body, [[maybe_unused]] OnThrow onThrow) noexcept {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     try {
         return body();

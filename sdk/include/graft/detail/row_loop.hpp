@@ -3,6 +3,7 @@
 
 #include <graft/abi/batch.h>
 #include <graft/actor.hpp>
+#include <graft/detail/processor.hpp>
 #include <graft/tick.hpp>
 
 #include <cstddef>
@@ -25,6 +26,8 @@ public:
 
     explicit Column(const GraftColumn& column)
         : values_(static_cast<Component*>(column.values)), pointers_(column.pointers) {}
+
+    bool isArray() const { return pointers_ == nullptr; }
 
     Parameter inDenseBatch(std::size_t row) const {
         if constexpr (std::is_pointer_v<Parameter>) {
@@ -58,6 +61,7 @@ public:
 
     explicit Column(const GraftColumn& column) : value_(*static_cast<const T*>(column.values)) {}
 
+    bool isArray() const { return true; }
     Resource<T> inDenseBatch(std::size_t /*row*/) const { return value_; }
     Resource<T> inAnyBatch(std::size_t /*row*/) const { return value_; }
 
@@ -65,21 +69,21 @@ private:
     Resource<T> value_;
 };
 
-/// The shape of the dense loop matters. All that it reads is local, and the flag is also tested
+/// Runs the rows from `row` to `end`, or until an interrupt, and gives the next one.
+///
+/// The shape of this loop matters. All that it reads is local, and the flag is also tested
 /// before the loop, so that for a body that calls nothing the compiler drops the test and
 /// vectorises. Nothing is `restrict`: a body may reach other rows through the World. The body is
 /// made here, so that what it captures stays in registers.
 template <class MakeBody, class... Columns>
-void loopOverRows(GraftWorld* world, const GraftBatch& batch, const MakeBody makeBody,
-                  const Columns... columns) {
+GRAFT_DETAIL_INLINE std::size_t loopDensely(GraftWorld* world, const GraftBatch& batch,
+                                            std::size_t row, const std::size_t end,
+                                            const MakeBody makeBody, const Columns... columns) {
     const auto body = makeBody();
     const GraftActor* const actors = batch.actors;
     const GraftInterrupt* const interrupt = batch.interrupt;
-    const std::size_t count = batch.count;
-
-    std::size_t row = batch.first;
-    if (batch.dense != 0 && *interrupt == GRAFT_UNINTERRUPTED) {
-        while (row < count) {
+    if (*interrupt == GRAFT_UNINTERRUPTED) {
+        while (row < end) {
             body(row, nullptr, Actor(world, actors[row]), columns.inDenseBatch(row)...);
             ++row;
             if (*interrupt != GRAFT_UNINTERRUPTED) {
@@ -87,10 +91,66 @@ void loopOverRows(GraftWorld* world, const GraftBatch& batch, const MakeBody mak
             }
         }
     }
-    for (; row < count; ++row) {
-        if (graftRowRuns(&batch, static_cast<std::uint32_t>(row)) != 0) {
-            body(row, batch.dts, Actor(world, actors[row]), columns.inAnyBatch(row)...);
+    return row;
+}
+
+#ifdef GRAFT_DETAIL_WIDE
+template <class... Arguments>
+GRAFT_DETAIL_WIDE std::size_t loopWidely(GraftWorld* world, const GraftBatch& batch,
+                                         const Arguments... arguments) {
+    return loopDensely(world, batch, arguments...);
+}
+#endif
+
+template <class... Arguments>
+GRAFT_DETAIL_INLINE std::size_t loopAtBestWidth(GraftWorld* world, const GraftBatch& batch,
+                                                const Arguments... arguments) {
+#ifdef GRAFT_DETAIL_WIDE
+    if (hasWideVectors()) {
+        return loopWidely(world, batch, arguments...);
+    }
+#endif
+    return loopDensely(world, batch, arguments...);
+}
+
+inline constexpr std::size_t rowsPerWord = 64;
+
+/// The end of the whole words of running rows that begin at `row`.
+inline std::size_t endOfFullWords(const GraftBatch& batch, std::size_t row) {
+    while (row % rowsPerWord == 0 && row + rowsPerWord <= batch.count &&
+           ~batch.rows[row / rowsPerWord] == 0) {
+        row += rowsPerWord;
+    }
+    return row;
+}
+
+/// Stretches without a gap take the dense loop, and the rest goes from one set bit to the next.
+template <class MakeBody, class... Columns>
+void loopOverRows(GraftWorld* world, const GraftBatch& batch, const MakeBody makeBody,
+                  const Columns... columns) {
+    const std::size_t count = batch.count;
+    const bool arrays = batch.dts == nullptr && (columns.isArray() && ...);
+    for (std::size_t row = batch.first; row < count;) {
+        if (const std::size_t end = batch.dense != 0 ? count
+                                    : arrays         ? endOfFullWords(batch, row)
+                                                     : row;
+            row < end) {
+            row = loopAtBestWidth(world, batch, row, end, makeBody, columns...);
         }
+        if (row >= count) {
+            return;
+        }
+        const auto body = makeBody();
+        const std::size_t base = row - row % rowsPerWord;
+        const std::uint64_t* const word = batch.rows + row / rowsPerWord;
+        std::uint64_t left = ~std::uint64_t{0} << (row - base);
+        left &= count - base < rowsPerWord ? ~(~std::uint64_t{0} << (count - base)) : left;
+        // The word is read again for each row, since the one before may have cleared a bit.
+        for (; (left &= *word) != 0; left &= left - 1) {
+            row = base + lowestBit(left);
+            body(row, batch.dts, Actor(world, batch.actors[row]), columns.inAnyBatch(row)...);
+        }
+        row = base + rowsPerWord;
     }
 }
 

@@ -1,0 +1,107 @@
+#include "world/compaction.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+namespace {
+
+constexpr std::uint64_t framesBetweenCompactions = 8;
+/// Fewer gaps than this cost a tick too little to matter.
+constexpr std::size_t fewestMoves = 128;
+/// One turn moves at most this part of a table's actors, which takes about as long as a simple
+/// tick.
+constexpr std::size_t partMovedAtOnce = 16;
+
+/// The rows of a tile in which nothing runs.
+RowMask gapsIn(const Table& table, std::size_t tile) {
+    RowMask gaps = RowMask::below(tileCapacity(tile));
+    for (const Column* column : table.columns().declared()) {
+        const RowMask& running = column->page(tile).running;
+        if (running.count() == tileCapacity(tile)) {
+            return {};
+        }
+        gaps.keep(running, false);
+    }
+    return gaps;
+}
+
+RowMask busyIn(const Table& table, std::size_t tile) {
+    RowMask busy = RowMask::below(tileCapacity(tile));
+    busy.keep(gapsIn(table, tile), false);
+    return busy;
+}
+
+/// Calls `visit(gap, busy)` for the lowest gap and the highest busy row, and so on until they meet,
+/// at most `limit` times. Gives how often. A pool knows its idle instances by their rows, so those
+/// stay.
+template <class Visitor>
+std::size_t forEachMove(const Table& table, std::size_t limit, Visitor visit) {
+    std::size_t moves = 0;
+    std::size_t high = table.tileCount();
+    RowMask busy;
+    for (std::size_t low = 0; low < table.tileCount(); ++low) {
+        for (RowMask gaps = gapsIn(table, low); gaps.count() != 0 && moves < limit;) {
+            const Row gap = rowAt(low, gaps.first());
+            gaps.reset(placeOf(gap));
+            while (busy.count() == 0 && high > low) {
+                busy = busyIn(table, --high);
+            }
+            const Row last = busy.count() != 0 ? rowAt(high, busy.extent() - 1) : 0;
+            if (last <= gap) {
+                return moves;
+            }
+            if (table.isFree(gap) || table.actorAt(gap) != 0) {
+                busy.reset(placeOf(last));
+                visit(gap, last);
+                ++moves;
+            }
+        }
+        if (moves == limit) {
+            break;
+        }
+    }
+    return moves;
+}
+
+std::size_t countBusy(const Table& table) {
+    std::size_t count = 0;
+    for (std::size_t tile = 0; tile < table.tileCount(); ++tile) {
+        count += tileCapacity(tile) - gapsIn(table, tile).count();
+    }
+    return count;
+}
+
+void compactTable(Table& table, ActorRecords& actors) {
+    const auto countMoves = [&](std::size_t limit) {
+        return forEachMove(table, limit, [](Row /*gap*/, Row /*busy*/) {});
+    };
+    if (countMoves(fewestMoves) < fewestMoves) {
+        return;
+    }
+    // It leaves no rest that would be too small for another turn.
+    const std::size_t budget = std::max(countBusy(table) / partMovedAtOnce, std::size_t{tileRows});
+    const std::size_t wanted = countMoves(budget + fewestMoves);
+    forEachMove(table, wanted < budget + fewestMoves ? wanted : budget, [&](Row gap, Row busy) {
+        table.swapRows(busy, gap);
+        for (const Row row : {gap, busy}) {
+            if (const GraftActor actor = table.actorAt(row); actor != 0) {
+                actors[actor].row = row;
+            }
+        }
+    });
+}
+
+}  // namespace
+
+void compact(Storage& storage, std::uint64_t frame) {
+    if (frame % framesBetweenCompactions != 0) {
+        return;
+    }
+    for (const ArchetypeIndex archetype : storage.archetypesInUse()) {
+        if (Table& table = storage.table(archetype); table.isPlain()) {
+            compactTable(table, storage.actors());
+        }
+    }
+}
+
+}  // namespace graft::host
