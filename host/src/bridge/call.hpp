@@ -33,8 +33,15 @@ public:
 
     /// A type whose values the plugin may touch now.
     GraftStatus usableType(GraftId id, TypeIndex& type) const;
-    GraftStatus usableType(GraftId id, Role role, TypeIndex& type) const {
+    [[gnu::always_inline]] GraftStatus usableType(GraftId id, Role role, TypeIndex& type) const {
         return isUsable(id, role, type) ? GRAFT_OK : take(checkUsable(*this, id, role), type);
+    }
+
+    /// The usual case of that, with no error. A build that is leaving may know an old catalog.
+    bool isUsable(GraftId id, Role role, TypeIndex& type) const {
+        const PluginEntry::Usable& usable = context_->entry->usable[id];
+        type = usable.index;
+        return usable.is(role) && !context_->retiring;
     }
 
     /// A loaded type of any plugin, for calls that touch no value.
@@ -58,13 +65,6 @@ private:
         GraftStatus status = GRAFT_OK;
         TypeIndex type = noType;
     };
-
-    /// The usual case. A build that is leaving may know an old catalog.
-    bool isUsable(GraftId id, Role role, TypeIndex& type) const {
-        const PluginEntry::Usable& usable = context_->entry->usable[id];
-        type = usable.index;
-        return usable.is(role) && !context_->retiring;
-    }
 
     static GraftStatus take(Checked checked, TypeIndex& type) {
         type = checked.type;

@@ -8,13 +8,17 @@ namespace {
 
 /// Reads a request, and gives the outcome of `make(Spawn, values, actor)`.
 template <class Make>
-GraftStatus makeActor(Call call, const GraftSpawn* request, GraftActor* actor, Make make) {
-    const GraftSpawn desc = readStruct(request);
+[[gnu::always_inline]] inline GraftStatus makeActor(Call call, const GraftSpawn* request,
+                                                    GraftActor* actor, Make make) {
+    std::optional<GraftSpawn> spare;
+    const GraftSpawn& desc = viewStruct(request, spare);
     const Spawn spawn{view(desc.archetype), view(desc.name), view(desc.layer), desc.inactive == 0,
                       static_cast<Start>(desc.start)};
     InitialValues values;
     GraftActor made = 0;
-    GraftStatus status = call.readValues(desc.values, desc.valueCount, desc.valueStride, values);
+    GraftStatus status = desc.valueCount != 0 ? call.readValues(desc.values, desc.valueCount,
+                                                                desc.valueStride, values)
+                                              : GRAFT_OK;
     status =
         status == GRAFT_OK ? make(spawn, std::span(values.data(), values.size()), made) : status;
     if (actor != nullptr) {
@@ -32,8 +36,14 @@ GraftStatus spawnFrom(Call call, Source source, const GraftSpawn* request, Graft
     });
 }
 
-GraftStatus spawn(Call call, const GraftSpawn* request, GraftActor* actor) {
-    return request != nullptr ? spawnFrom(call, {}, request, actor) : call.isNull("spawn");
+[[gnu::always_inline]] inline GraftStatus spawn(Call call, const GraftSpawn* request,
+                                                GraftActor* actor) {
+    if (request == nullptr) {
+        return call.isNull("spawn");
+    }
+    return makeActor(call, request, actor, [&](const Spawn& spawn, auto values, GraftActor& made) {
+        return call.world().drafts().spawn(spawn, values, made);
+    });
 }
 
 GraftStatus draftFrom(Call call, Source source, const GraftSpawn* request, GraftActor* draft) {

@@ -179,6 +179,30 @@ GraftStatus setEnabled(Call call, GraftActor actor, GraftId id, std::uint32_t en
     return GRAFT_OK;
 }
 
+[[gnu::noinline]] GraftStatus getInFull(GraftWorld* world, GraftActor actor, GraftId id,
+                                        void** value) noexcept {
+    return entry<get, Access::read>(world, actor, id, value);
+}
+
+/// The commonest of all calls. Where it finds a declared component it calls nothing, and so has no
+/// registers to save.
+[[gnu::flatten]] GraftStatus getEntry(GraftWorld* world, GraftActor actor, GraftId id,
+                                      void** value) noexcept {
+    TypeIndex type = noType;
+    if (world != nullptr && value != nullptr && !isInGuardedPlugin()) [[likely]] {
+        const Call call(*static_cast<Context*>(world));
+        if (call.context().dispatcher != nullptr && call.gate().onGameThread() &&
+            call.isUsable(id, Role::component, type) &&
+            call.storage().actors().find(actor) != nullptr) [[likely]] {
+            if (const Cell cell = call.storage().findDeclared(actor, type)) [[likely]] {
+                *value = cell.value();
+                return GRAFT_OK;
+            }
+        }
+    }
+    return getInFull(world, actor, id, value);
+}
+
 GraftStatus getMany(Call call, const GraftActor* actors, std::size_t count, GraftId id,
                     void** values) {
     if (count != 0 && (actors == nullptr || values == nullptr)) {
@@ -296,7 +320,7 @@ const GraftWorldApi& worldApi() {
                                    .setActive = entry<setActive, Access::command>,
                                    .componentState = entry<componentState, Access::shared>,
                                    .setEnabled = entry<setEnabled, Access::command>,
-                                   .get = entry<get, Access::read>,
+                                   .get = getEntry,
                                    .set = entry<set, Access::command>,
                                    .add = entry<add, Access::command>,
                                    .remove = entry<removeComponent, Access::command>,

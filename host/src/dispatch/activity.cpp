@@ -61,63 +61,109 @@ void Activity::enableRunning(std::span<const GraftActor> actors, Predicate conce
     });
 }
 
-template <bool live, Activity::Unheard unheard>
-void Activity::flip(GraftActor actor) {
+inline bool Activity::tell(Hook hook, GraftActor actor, Cell cell, bool live) {
+    if (!cell.column().hasHook(hook)) {
+        return true;
+    }
+    invoker_->call(hook, actor, cell);
+    const ActorRecord& record = storage_->actors()[actor];
+    return !record.dying && !record.hasSlots && storage_->isSwitchedOn(record) == live &&
+           invoker_->allRun();
+}
+
+void Activity::goLiveUnheard(GraftActor actor) {
     const std::uint8_t level = storage_->actors()[actor].levelOfDetail;
-    storage_->forEachComponent(actor, [this, level](Cell cell) {
-        ComponentState state = cell.state();
-        if (unheard != Unheard::none && state.started) {
-            state.active = live || unheard == Unheard::both ? live : state.active;
-            state.enabled =
-                live && (state.enabled || (unheard == Unheard::both && !state.switchedOff));
-            cell.state() = state;
-        }
-        if (!live) {
-            unheard != Unheard::none ? ticker_->stop(cell) : cell.column().stop(cell.row());
-        } else if (state.enabled && !state.switchedOff) {
+    storage_->whileStarted(actor, [level](Cell cell, ComponentState& state) {
+        state.active = true;
+        if (!state.switchedOff) {
+            state.enabled = true;
             cell.column().run(cell.row(), level);
         }
+        return true;
     });
-    if constexpr (live) {
-        timers_->recheck();
-    } else {
-        queries_->recheck(actor);
-        contacts_->noteLapse(actor);
-    }
 }
 
-// A hook that flips the switch back settles the actor before it returns. So each of these needs
-// only the steps of its own direction.
-[[gnu::flatten, gnu::noinline]] void Activity::goLive(GraftActor actor, Hooks hooks) {
-    if (hasAnyOf<Hook::onActivate>(hooks)) {
-        flip<true, Unheard::none>(actor);
-        reportLiveness({&actor, 1});
-    } else {
-        flip<true, Unheard::first>(actor);
-    }
-    enableRunning({&actor, 1}, everyType);
+void Activity::ceaseUnheard(GraftActor actor) {
+    storage_->whileStarted(actor, [this](Cell cell, ComponentState& state) {
+        state.enabled = false;
+        state.active = false;
+        ticker_->stop(cell);
+        return true;
+    });
 }
 
-[[gnu::flatten, gnu::noinline]] void Activity::cease(GraftActor actor, Hooks hooks) {
-    if (hasAnyOf<Hook::onDisable>(hooks)) {
-        flip<false, Unheard::none>(actor);
-        disableStopped({&actor, 1}, everyType);
-    } else {
-        flip<false, Unheard::first>(actor);
+[[gnu::flatten, gnu::noinline]] bool Activity::goLive(GraftActor actor, Hooks hooks) {
+    // One that is enabled already was caught halfway by a hook that flipped the switch back.
+    const auto isDisabled = [](Cell /*cell*/, const ComponentState& state) {
+        return !state.enabled;
+    };
+    const auto activate = [this, actor](Cell cell, ComponentState& state) {
+        const bool told = state.active;
+        state.active = true;
+        return told || tell(Hook::onActivate, actor, cell, true);
+    };
+    const auto enable = [this, actor](Cell cell, ComponentState& state) {
+        if (state.enabled || state.switchedOff) {
+            return true;
+        }
+        state.enabled = true;
+        cell.column().run(cell.row(), storage_->actors()[actor].levelOfDetail);
+        return tell(Hook::onEnable, actor, cell, true);
+    };
+    if (!storage_->whileStarted(actor, isDisabled) || !storage_->whileStarted(actor, activate)) {
+        return false;
     }
-    reportLiveness({&actor, 1});
+    if (hasAnyOf<Hook::onEnable>(hooks)) {
+        return storage_->whileStarted(actor, enable);
+    }
+    goLiveUnheard(actor);
+    return true;
+}
+
+[[gnu::flatten, gnu::noinline]] bool Activity::cease(GraftActor actor, Hooks hooks) {
+    const bool heard = hasAnyOf<Hook::onDisable>(hooks);
+    const auto stop = [this, heard](Cell cell, ComponentState& state) {
+        // It stays in a tick that is in progress until `onDisable`, in case a hook flips back.
+        state.enabled = state.enabled && heard;
+        heard ? cell.column().stop(cell.row()) : ticker_->stop(cell);
+        return true;
+    };
+    const auto disable = [this, actor](Cell cell, ComponentState& state) {
+        const bool told = !state.enabled;
+        state.enabled = false;
+        ticker_->stop(cell);
+        return told || tell(Hook::onDisable, actor, cell, false);
+    };
+    const auto deactivate = [this, actor](Cell cell, ComponentState& state) {
+        const bool told = !state.active;
+        state.active = false;
+        return told || tell(Hook::onDeactivate, actor, cell, false);
+    };
+    storage_->whileStarted(actor, stop);
+    noteCeased(actor);
+    return (!heard || storage_->whileStarted(actor, disable)) &&
+           storage_->whileStarted(actor, deactivate);
 }
 
 [[gnu::flatten, gnu::noinline]] void Activity::settle(GraftActor actor) {
     const Hooks hooks = invoker_->hooksOf(actor);
-    if (hooks.all() || storage_->actors()[actor].stage != Stage::started) {
+    const ActorRecord& record = storage_->actors()[actor];
+    bool settled = !hooks.all() && record.stage == Stage::started;
+    if (settled && storage_->isSwitchedOn(record)) {
+        timers_->recheck();
+        if (hasAnyOf<Hook::onActivate, Hook::onEnable>(hooks)) {
+            settled = goLive(actor, hooks);
+        } else {
+            goLiveUnheard(actor);
+        }
+    } else if (settled && hasAnyOf<Hook::onDisable, Hook::onDeactivate>(hooks)) {
+        settled = cease(actor, hooks);
+    } else if (settled) {
+        ceaseUnheard(actor);
+        noteCeased(actor);
+    }
+    if (!settled) {
         settle({&actor, 1});
-    } else if (isSwitchedOn(actor)) {
-        hasAnyOf<Hook::onActivate, Hook::onEnable>(hooks) ? goLive(actor, hooks)
-                                                          : flip<true, Unheard::both>(actor);
-    } else {
-        hasAnyOf<Hook::onDisable, Hook::onDeactivate>(hooks) ? cease(actor, hooks)
-                                                             : flip<false, Unheard::both>(actor);
     }
 }
 

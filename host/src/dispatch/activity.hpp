@@ -41,6 +41,9 @@ public:
     /// The same for one living actor that has just started, or had its own switch moved.
     void settle(GraftActor actor);
 
+    /// In place of that, for one whose components were given their final states as it started.
+    void noteStarted() { timers_->recheck(); }
+
     /// Brings ticks, events and queries in line with the actor's switches, and calls no hook.
     void applySwitches(GraftActor actor);
 
@@ -61,17 +64,19 @@ public:
     }
 
 private:
-    /// Going live is `onActivate` and then `onEnable`; ceasing is `onDisable` and then
-    /// `onDeactivate`.
-    /// These are the steps, from the first on, for which the actor has no hook.
-    enum class Unheard { none, first, both };
+    // These are for an actor with no scripts and nothing parked or suspended. Each gives false if a
+    // hook has changed that or the switches, and leaves the rest to the general way.
+    bool goLive(GraftActor actor, Hooks hooks);
+    bool cease(GraftActor actor, Hooks hooks);
+    bool tell(Hook hook, GraftActor actor, Cell cell, bool live);
+    /// The steps that are left, if no hook hears of them.
+    void goLiveUnheard(GraftActor actor);
+    void ceaseUnheard(GraftActor actor);
+    void noteCeased(GraftActor actor) {
+        queries_->recheck(actor);
+        contacts_->noteLapse(actor);
+    }
 
-    /// `applySwitches` for an actor with nothing parked and no scripts. It takes the unheard steps
-    /// in the same pass.
-    template <bool live, Unheard unheard>
-    void flip(GraftActor actor);
-    void goLive(GraftActor actor, Hooks hooks);
-    void cease(GraftActor actor, Hooks hooks);
     /// Runs `onActivate` or `onDeactivate`.
     void reportLiveness(std::span<const GraftActor> actors);
     bool isSwitchedOn(GraftActor actor) const {

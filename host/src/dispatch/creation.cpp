@@ -2,34 +2,14 @@
 
 namespace graft::host {
 
-GraftStatus Creation::create(std::span<const GraftActor> actors, const Origin& origin) {
-    if (actors.size() != 1 || origin.original != 0 || !isUnheard(actors.front())) {
-        return createStepByStep(actors, origin);
+[[gnu::flatten, gnu::noinline]] GraftStatus Creation::create(std::span<const GraftActor> actors,
+                                                             const Origin& origin) {
+    if (actors.size() == 1 &&
+        !hasAnyOf<Hook::onAcquire, Hook::onClone, Hook::validate, Hook::awake>(
+            storage_->hooksOf(actors.front())) &&
+        finishUnobserved(actors.front())) {
+        return GRAFT_OK;
     }
-    const GraftActor actor = actors.front();
-    const bool starts = !invoker_->inCallback();
-    storage_->forEachComponent(actor, [starts](Cell cell) {
-        cell.state() = {.switchedOff = cell.state().switchedOff,
-                        .awake = true,
-                        .announced = true,
-                        .started = starts};
-    });
-    storage_->actors()[actor].stage = starts ? Stage::started : Stage::created;
-    starts ? activity_->settle(actor) : start(actors);
-    return GRAFT_OK;
-}
-
-bool Creation::isUnheard(GraftActor actor) const {
-    const ActorRecord& record = storage_->actors()[actor];
-    return !hasAnyOf<Hook::onAcquire, Hook::validate, Hook::awake, Hook::start>(
-               invoker_->hooksOf(actor)) &&
-           !observers_->anyFor(GRAFT_OBSERVE_ADDED, actor) &&
-           !observers_->anyFor(GRAFT_OBSERVE_CREATED, actor) && !record.startsNextFrame &&
-           storage_->layers()[record.layer].presented;
-}
-
-[[gnu::flatten, gnu::noinline]] GraftStatus Creation::createStepByStep(
-    std::span<const GraftActor> actors, const Origin& origin) {
     for (const GraftActor actor : actors) {
         if (storage_->actors()[actor].startsNextFrame) {
             nextFrame_.push_back(actor);
@@ -44,6 +24,59 @@ bool Creation::isUnheard(GraftActor actor) const {
             teardown_->undo(actors[i]);
         }
     }
+    if (actors.size() != 1 || !finishUnobserved(actors.front())) {
+        finish(actors);
+    }
+    return errors_->check(outcome);
+}
+
+[[gnu::flatten, gnu::noinline]] GraftStatus Creation::carryOn(GraftActor actor) {
+    if (storage_->actors()[actor].stage != Stage::building) {
+        startOrSettle(actor);
+    } else if (Status outcome; awakenAll(actor, nullptr, outcome)) {
+        teardown_->undo(actor);
+        return errors_->check(outcome);
+    } else if (!finishUnobserved(actor)) {
+        finish({&actor, 1});
+    }
+    return GRAFT_OK;
+}
+
+void Creation::startOrSettle(GraftActor actor) {
+    storage_->actors()[actor].stage == Stage::created ? start({&actor, 1})
+                                                      : activity_->settle(actor);
+}
+
+bool Creation::finishUnobserved(GraftActor actor) {
+    if (!storage_->actors().isAlive(actor)) {
+        return false;
+    }
+    ActorRecord& record = storage_->actors()[actor];
+    const Hooks hooks = invoker_->hooksOf(actor);
+    if (hooks.all() || record.stage != Stage::building || record.startsNextFrame ||
+        !storage_->layers()[record.layer].presented ||
+        observers_->anyFor(GRAFT_OBSERVE_ADDED, actor) ||
+        observers_->any(GRAFT_OBSERVE_CREATED, noType)) {
+        return false;
+    }
+    const Progress progress = unheardAfterCreated(hooks, record.active);
+    record.stage = progress.stage;
+    storage_->forEachComponent(actor,
+                               [&state = *progress.state, level = record.levelOfDetail](Cell cell) {
+                                   const bool switchedOff = cell.state().switchedOff;
+                                   cell.state() = state;
+                                   if (switchedOff) {
+                                       cell.state().switchedOff = true;
+                                       cell.state().enabled = false;
+                                   } else if (state.enabled) {
+                                       cell.column().run(cell.row(), level);
+                                   }
+                               });
+    progress.isComplete ? activity_->noteStarted() : startOrSettle(actor);
+    return true;
+}
+
+[[gnu::flatten, gnu::noinline]] void Creation::finish(std::span<const GraftActor> actors) {
     announce(actors);
     for (const GraftActor actor : actors) {
         if (storage_->actors().isAlive(actor) && !hasReached(actor, Stage::created)) {
@@ -52,7 +85,6 @@ bool Creation::isUnheard(GraftActor actor) const {
         }
     }
     start(actors);
-    return errors_->check(outcome);
 }
 
 void Creation::runFirstHooks(GraftActor actor, GraftActor original) {
@@ -91,24 +123,6 @@ void Creation::runStartHooks(std::span<const GraftActor> actors, Predicate isDue
                 [=](const Slots::Slot& /*slot*/, Cell cell) { startOne(actor, cell); });
         }
     }
-}
-
-GraftStatus Creation::catchUp(GraftActor actor, Cell added) {
-    const Hooks hooks = entryOf(added.type()).behaviour->hooks;
-    if (hasAnyOf<Hook::onClone, Hook::validate, Hook::awake, Hook::start, Hook::onActivate,
-                 Hook::onEnable>(hooks) ||
-        observers_->any(GRAFT_OBSERVE_ADDED, added.type()) || !invoker_->canRun(added.type())) {
-        return catchUp({&actor, 1});
-    }
-    const ActorRecord& record = storage_->actors()[actor];
-    const bool started = record.stage == Stage::started;
-    const bool runs = started && storage_->isSwitchedOn(record);
-    added.state() = {
-        .awake = true, .announced = true, .started = started, .active = runs, .enabled = runs};
-    if (runs) {
-        added.column().run(added.row(), record.levelOfDetail);
-    }
-    return GRAFT_OK;
 }
 
 [[gnu::flatten, gnu::noinline]] GraftStatus Creation::catchUp(std::span<const GraftActor> actors) {
@@ -159,8 +173,7 @@ bool Creation::awaken(GraftActor actor, Cell cell, const Value* entry, Status& f
     if (cell.state().awake) {
         return true;
     }
-    if (entryOf(cell.type()).behaviour->hooks[indexOf(Hook::validate)] &&
-        !validate(actor, cell, firstFailure)) {
+    if (cell.column().hasHook(Hook::validate) && !validate(actor, cell, firstFailure)) {
         return false;
     }
     const GraftAwakeEvent event{0, reinterpret_cast<const GraftSceneEntry*>(entry)};

@@ -29,11 +29,30 @@ public:
     /// is the result.
     GraftStatus create(std::span<const GraftActor> actors, const Origin& origin);
 
+    /// How far an actor and each of its components have come.
+    struct Progress {
+        Stage stage = Stage::building;
+        /// By address, since a compiler takes a copy apart bit by bit.
+        const ComponentState* state = &newState;
+        bool isComplete = false;
+    };
+
+    /// The steps that no plugin code would hear of, and that can therefore be one. It is for a new
+    /// actor that has only those columns, in a presented layer, and need not wait for a frame.
+    Progress unheardPart(const Columns& columns, bool active) const {
+        const bool heard = hasAnyOf<Hook::validate, Hook::awake>(columns.hooks()) ||
+                           !invoker_->allRun() ||
+                           observers_->anyAmong(GRAFT_OBSERVE_ADDED, columns) ||
+                           observers_->any(GRAFT_OBSERVE_CREATED, noType);
+        return heard ? Progress() : unheardAfterCreated(columns.hooks(), active);
+    }
+
+    /// Takes such an actor through the other steps, as `create` would.
+    GraftStatus carryOn(GraftActor actor);
+
     /// Takes components and scripts that are new or were away as far as their actors have come. One
     /// whose `awake` fails is removed, and that is the result.
     GraftStatus catchUp(std::span<const GraftActor> actors);
-    /// The same for a component that a living actor has just been given.
-    GraftStatus catchUp(GraftActor actor, Cell added);
 
     /// Runs `awake` of a script that has not had it. If that fails, the slot is erased.
     Status awakenSlot(const Slots::Slot& slot);
@@ -62,10 +81,20 @@ public:
     void startTaken() { start(taken_); }
 
 private:
-    /// Whether no hook or observer runs up to its `start`, and that need not wait. All those steps
-    /// are then one.
-    bool isUnheard(GraftActor actor) const;
-    GraftStatus createStepByStep(std::span<const GraftActor> actors, const Origin& origin);
+    Progress unheardAfterCreated(Hooks hooks, bool active) const {
+        if (invoker_->inCallback() || hasAnyOf<Hook::start>(hooks)) {
+            return {Stage::created, &createdState};
+        }
+        const bool runs = active && !hasAnyOf<Hook::onActivate, Hook::onEnable>(hooks);
+        return {Stage::started, runs ? &runningState : &restingState, runs || !active};
+    }
+
+    /// The steps after `awake`.
+    void finish(std::span<const GraftActor> actors);
+    /// The same for one whose arrival no observer hears of. False, with nothing done, for any
+    /// other.
+    bool finishUnobserved(GraftActor actor);
+    void startOrSettle(GraftActor actor);
     void runFirstHooks(GraftActor actor, GraftActor original);
     /// These keep a failure unless `firstFailure` has one.
     bool awaken(GraftActor actor, Cell cell, const Value* entry, Status& firstFailure);

@@ -127,7 +127,7 @@ private:
     Creation creation_{part_, observers_, activity_, teardown_};
     PoolKeeper poolKeeper_{part_, requirements_, pools_, prefabs_};
     Drafts drafts_{part_, requirements_, creation_, queries_, pools_, poolKeeper_, prefabs_};
-    Membership membership_{part_, requirements_, creation_, teardown_};
+    Membership membership_{part_, requirements_, observers_, creation_, teardown_};
     Writes writes_{part_, observers_};
     Edits edits_{part_, requirements_, membership_, writes_, observers_};
     Workers workers_{part_, edits_};

@@ -7,9 +7,52 @@ constexpr std::size_t maxActors = std::size_t{1} << 28U;
 
 }  // namespace
 
-[[gnu::flatten]] GraftStatus Drafts::spawn(const Spawn& spawn, const Source& source,
-                                           std::span<const InitialValue> values,
+[[gnu::flatten]] GraftStatus Drafts::spawn(const Spawn& spawn, std::span<const InitialValue> values,
                                            GraftActor& actor) {
+    const std::optional<ArchetypeIndex> archetype =
+        storage_->catalog().findSpawnable(spawn.archetype);
+    Table* const table = archetype ? tableForBytes(*archetype, spawn, values) : nullptr;
+    if (table == nullptr) {
+        return this->spawn(spawn, Source(), values, actor);
+    }
+    const Creation::Progress progress = creation_->unheardPart(table->columns(), spawn.active);
+    const Row row = table->addRow(0);
+    const GraftActor made = storage_->addActorAt(*archetype, row);
+    storage_->actors()[made].stage = progress.stage;
+    storage_->actors()[made].active = spawn.active;
+    for (Column* column : table->columns().declared()) {
+        column->fillBytes(row, *progress.state);
+    }
+    for (const InitialValue& initial : values) {
+        const Column& column = *table->columns().find(initial.type);
+        copyBytes(column.value(row), initial.value, column.sizeIfBytes());
+    }
+    queries_->hide(made);
+    const GraftStatus status = progress.isComplete ? GRAFT_OK : creation_->carryOn(made);
+    actor = status == GRAFT_OK ? made : actor;
+    return status;
+}
+
+Table* Drafts::tableForBytes(ArchetypeIndex archetype, const Spawn& spawn,
+                             std::span<const InitialValue> values) const {
+    Table* const table = storage_->findTable(archetype);
+    if (table == nullptr || !table->holdsOnlyBytes() || !spawn.name.empty() ||
+        !spawn.layer.empty() || spawn.start != Start::byDefault || startPolicy_ != Start::atOnce ||
+        !storage_->layers()[0].presented || closed_ || storage_->actors().size() >= maxActors ||
+        !invoker_->isShallow()) {
+        return nullptr;
+    }
+    for (const InitialValue& initial : values) {
+        if (initial.value == nullptr || table->columns().find(initial.type) == nullptr) {
+            return nullptr;
+        }
+    }
+    return table;
+}
+
+[[gnu::flatten, gnu::noinline]] GraftStatus Drafts::spawn(const Spawn& spawn, const Source& source,
+                                                          std::span<const InitialValue> values,
+                                                          GraftActor& actor) {
     GraftActor draft = 0;
     GraftStatus status = begin(spawn, source, values, draft);
     status = status == GRAFT_OK ? commit({&draft, 1}, {source.original.value_or(0)}) : status;

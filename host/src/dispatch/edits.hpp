@@ -45,8 +45,8 @@ public:
     }
     GraftStatus clone(GraftActor source, TypeIndex type, GraftActor target);
     /// `field` is only what the notification says was written.
-    GraftStatus set(GraftActor actor, TypeIndex type, const void* value,
-                    std::string_view field = {}) {
+    [[gnu::always_inline]] GraftStatus set(GraftActor actor, TypeIndex type, const void* value,
+                                           std::string_view field = {}) {
         if (const GraftStatus status = invoker_->checkCall(actor); status != GRAFT_OK) {
             return status;
         }

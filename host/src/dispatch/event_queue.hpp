@@ -57,6 +57,12 @@ public:
         return GRAFT_OK;
     }
 
+    /// During a delivery: the event that many places after the current one, or null.
+    const Event* upcoming(std::size_t distance) const {
+        return next_ + distance <= delivering_.size() ? &delivering_[next_ + distance - 1]
+                                                      : nullptr;
+    }
+
     GraftStatus checkIdle() const {
         return busy_ == 0
                    ? GRAFT_OK

@@ -56,10 +56,19 @@ public:
         });
     }
 
+    /// Asks the processor for the first value that will hear of an event. It takes any handle.
+    void prefetch(GraftActor actor, Hook hook) const {
+        if (const ActorRecord* record = storage_->actors().find(actor)) {
+            const auto& hearers = storage_->table(record->archetype).columns().withHook(hook);
+            prefetchLine(hearers.empty() ? nullptr : hearers.front()->value(record->row));
+        }
+    }
+
     /// `value`, if the hearer's plugin has had its layout of the type checked; or else null.
     const void* visibleTo(Cell hearer, const TypeEntry& type, const void* value) const {
-        return invoker_->ownerOf(hearer.type()).entry->usable[type.id].index != noType ? value
-                                                                                       : nullptr;
+        const bool declared = hearer.column().code().owner == type.owner ||
+                              invoker_->ownerOf(hearer).entry->usable[type.id].index != noType;
+        return declared ? value : nullptr;
     }
 
     /// Fills `actors` with those on which something runs that has `hook`, in the order of their

@@ -67,9 +67,9 @@ public:
     /// The check before any call that runs hooks before it returns. Once one has hit the limit, all
     /// fail until the outermost callback is reached again: hooks that each trigger two others would
     /// otherwise go on for 2^32 calls.
-    GraftStatus checkDepth() {
-        return calls_ < maxDepth && !unwinding_ ? GRAFT_OK : checkUnwinding();
-    }
+    GraftStatus checkDepth() { return isShallow() ? GRAFT_OK : checkUnwinding(); }
+    /// Whether that check is sure to pass.
+    bool isShallow() const { return calls_ < maxDepth && !unwinding_; }
 
     /// The same, and that the actor is alive.
     GraftStatus checkCall(GraftActor actor) {
@@ -85,6 +85,8 @@ public:
     Context& ownerOf(TypeIndex type) const {
         return *contexts_[storage_->catalog().type(type).owner];
     }
+    Context& ownerOf(Cell cell) const { return *contexts_[cell.column().code().owner]; }
+    bool allRun() const { return !guard().hasSuspended() || !hasSuspended(); }
     bool canRun(TypeIndex type) const {
         return !guard().hasSuspended() || !ownerOf(type).build->isSuspended();
     }
@@ -124,17 +126,16 @@ public:
     template <class Event = GraftEvent>
     GraftStatus call(Hook hook, GraftActor actor, Cell cell, Event event = {}) {
         using Function = GraftStatus (*)(GraftWorld*, GraftActor, void*, const Event*);
-        const TypeIndex type = cell.type();
-        const TypeEntry& entry = storage_->catalog().type(type);
-        const auto function = entry.behaviour->function<Function>(hook);
+        const Column::Code& code = cell.column().code();
+        const auto function = code.behaviour->function<Function>(hook);
         if (function == nullptr) {
             return GRAFT_OK;
         }
         event.structSize = sizeof(event);
         return invokeLazily(
-            *contexts_[entry.owner],
+            *contexts_[code.owner],
             [=] {
-                return Site{hookNames[indexOf(hook)], type, actor};
+                return Site{hookNames[indexOf(hook)], cell.type(), actor};
             },
             [function, actor, value = cell.value(), &event](GraftWorld* world) {
                 return function(world, actor, value, &event);
@@ -199,7 +200,6 @@ private:
     static constexpr unsigned maxDepth = 32;
 
     const Guard& guard() const { return environment_->faults.guard(); }
-    bool allRun() const { return !guard().hasSuspended() || !hasSuspended(); }
     bool hasSuspended() const;
 
     template <class Call>

@@ -4,6 +4,36 @@ namespace graft::host {
 
 [[gnu::flatten]] GraftStatus Membership::add(GraftActor actor, TypeIndex type, const void* value,
                                              bool asClone) {
+    SparsePool* const pool = storage_->solePoolFor(actor, type);
+    if (pool == nullptr || !isUnheardOnArrival(type, *pool) ||
+        !requirements_->surelyAllowsAttaching(actor, type, *pool)) {
+        return addStepByStep(actor, type, value, asClone);
+    }
+    const Cell cell = storage_->attach(actor, type, *pool);
+    const ActorRecord& record = storage_->actors()[actor];
+    const bool started = record.stage == Stage::started;
+    const bool runs = started && storage_->isSwitchedOn(record);
+    const std::uint8_t level = record.levelOfDetail;
+    cell.column().fillBytes(cell.row(),
+                            runs      ? runningState
+                            : started ? restingState
+                                      : createdState,
+                            value);
+    if (runs && level != 0) {
+        cell.column().run(cell.row(), level);
+    }
+    return GRAFT_OK;
+}
+
+bool Membership::isUnheardOnArrival(TypeIndex type, const SparsePool& pool) const {
+    return pool.table().holdsOnlyBytes() &&
+           !hasAnyOf<Hook::onClone, Hook::validate, Hook::awake, Hook::start, Hook::onActivate,
+                     Hook::onEnable>(pool.table().columns().hooks()) &&
+           !observers_->any(GRAFT_OBSERVE_ADDED, type) && invoker_->allRun();
+}
+
+[[gnu::noinline]] GraftStatus Membership::addStepByStep(GraftActor actor, TypeIndex type,
+                                                        const void* value, bool asClone) {
     if (const GraftStatus status = requirements_->checkAdd(actor, type); status != GRAFT_OK) {
         return status;
     }
@@ -14,10 +44,27 @@ namespace graft::host {
     if (asClone) {
         invoker_->call(Hook::onClone, actor, cell, GraftCloneEvent{0, value});
     }
-    return creation_->catchUp(actor, cell);
+    return creation_->catchUp({&actor, 1});
 }
 
 [[gnu::flatten]] GraftStatus Membership::remove(GraftActor actor, TypeIndex type) {
+    SparsePool* const pool = storage_->solePoolFor(actor, type);
+    if (pool == nullptr || pool->find(actor) == noRow || storage_->actors()[actor].hasSlots ||
+        !isUnheardOnLeaving(type, *pool) || !requirements_->surelyAllowsRemoving(type)) {
+        return removeStepByStep(actor, type);
+    }
+    storage_->detach(actor, type, *pool);
+    return GRAFT_OK;
+}
+
+bool Membership::isUnheardOnLeaving(TypeIndex type, const SparsePool& pool) const {
+    return pool.table().holdsOnlyBytes() &&
+           !hasAnyOf<Hook::onRemove, Hook::onDisable, Hook::onDeactivate, Hook::onDestroy>(
+               pool.table().columns().hooks()) &&
+           !observers_->any(GRAFT_OBSERVE_REMOVED, type);
+}
+
+[[gnu::noinline]] GraftStatus Membership::removeStepByStep(GraftActor actor, TypeIndex type) {
     const Cell cell = storage_->find(actor, type);
     if (const GraftStatus status = requirements_->checkRemove(actor, type, cell);
         status != GRAFT_OK || !cell) {

@@ -10,9 +10,13 @@ namespace graft::host {
 /// Adds and removes the components of living actors, at once. Never used in a callback.
 class Membership : Part {
 public:
-    Membership(const Part& part, const Requirements& requirements, Creation& creation,
-               Teardown& teardown)
-        : Part(part), requirements_(&requirements), creation_(&creation), teardown_(&teardown) {}
+    Membership(const Part& part, const Requirements& requirements, const Observers& observers,
+               Creation& creation, Teardown& teardown)
+        : Part(part),
+          requirements_(&requirements),
+          observers_(&observers),
+          creation_(&creation),
+          teardown_(&teardown) {}
 
     /// A null `value` means the default. With `asClone` it gets `onClone` first.
     GraftStatus add(GraftActor actor, TypeIndex type, const void* value, bool asClone);
@@ -22,9 +26,15 @@ public:
     void catchUpAll();
 
 private:
+    /// Whether no plugin code runs for it. All steps are then one.
+    bool isUnheardOnArrival(TypeIndex type, const SparsePool& pool) const;
+    bool isUnheardOnLeaving(TypeIndex type, const SparsePool& pool) const;
+    GraftStatus addStepByStep(GraftActor actor, TypeIndex type, const void* value, bool asClone);
+    GraftStatus removeStepByStep(GraftActor actor, TypeIndex type);
     GraftStatus vetoed(Cell cell);
 
     const Requirements* requirements_;
+    const Observers* observers_;
     Creation* creation_;
     Teardown* teardown_;
 };

@@ -1,6 +1,13 @@
 #include "dispatch/messages.hpp"
 
 namespace graft::host {
+namespace {
+
+/// Targets lie anywhere in memory. So a delivery asks for the value of the one this many places
+/// ahead, and for the record that leads to it as far ahead again.
+constexpr std::size_t prefetchDistance = 4;
+
+}  // namespace
 
 [[gnu::flatten]] GraftStatus Messages::send(GraftActor target, const Letter& letter) {
     const GraftStatus status = checkLive(target);
@@ -63,6 +70,10 @@ bool Messages::mustWait(const Envelope& envelope) const {
     }
     const Invoker::Scope scope(*invoker_);  // The payloads' destructors are plugin code too.
     return queue_.deliver([&](const Envelope& envelope) {
+        if (const Envelope* far = queue_.upcoming(2 * prefetchDistance)) {
+            storage_->actors().prefetch(far->target);
+            fanout_->prefetch(queue_.upcoming(prefetchDistance)->target, Hook::onMessage);
+        }
         if (mustWait(envelope)) {
             held_.push_back(envelope);
         } else {

@@ -7,6 +7,7 @@
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <boost/smart_ptr/intrusive_ref_counter.hpp>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -75,6 +76,12 @@ public:
     /// Whether one of that kind might hear of the actor or of one of its components.
     bool anyFor(GraftObserverKind kind, GraftActor actor) const {
         return (kindsEver_ >> kind & 1U) != 0 && lookFor(kind, actor);
+    }
+
+    bool anyAmong(GraftObserverKind kind, const Columns& columns) const {
+        return (kindsEver_ >> kind & 1U) != 0 &&
+               std::ranges::any_of(columns.declared(),
+                                   [&](const Column* column) { return any(kind, column->type()); });
     }
 
     /// Every observer hears, even if an earlier one destroys the actor: an index that missed an

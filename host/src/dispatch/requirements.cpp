@@ -79,7 +79,6 @@ GraftStatus Requirements::checkAttachable(TypeIndex type) const {
 }
 
 GraftStatus Requirements::checkRoom(GraftActor actor, TypeIndex type) const {
-    constexpr std::size_t mostAttached = 64;
     const ActorRecord& record = storage_->actors()[actor];
     if (record.firstAttached != noType &&
         storage_->table(record.archetype).columns().find(type) == nullptr &&

@@ -23,7 +23,19 @@ public:
     /// That it is not embedded.
     GraftStatus checkAttachable(TypeIndex type) const;
 
+    /// Short cuts for the usual cases. Where they give false, only the checks above can tell.
+    bool surelyAllowsAttaching(GraftActor actor, TypeIndex type, const SparsePool& pool) const {
+        return !entryOf(type).behaviour->embedded && entryOf(type).requirements.empty() &&
+               (storage_->actors()[actor].firstAttached == noType ||
+                (pool.find(actor) == noRow && storage_->countAttached(actor) < mostAttached));
+    }
+    bool surelyAllowsRemoving(TypeIndex type) const {
+        return !entryOf(type).behaviour->embedded && !entryOf(type).required;
+    }
+
 private:
+    static constexpr std::size_t mostAttached = 64;
+
     GraftStatus checkUnneeded(GraftActor actor, TypeIndex type) const;
     GraftStatus checkAllNeeds(GraftActor actor) const;
     GraftStatus checkRoom(GraftActor actor, TypeIndex type) const;

@@ -7,6 +7,9 @@ namespace graft::host {
     if (status == GRAFT_OK && invoker_->inCallback()) {
         dying_.push_back(actor);
         kill(actor);
+    } else if (status == GRAFT_OK && leavesNoTrace(actor)) {
+        pools_->vacate(actor);
+        storage_->removeActor(actor);
     } else if (status == GRAFT_OK) {
         kill(actor);
         tearDown(actor);
@@ -44,6 +47,20 @@ void Teardown::finishFrame() {
         }
     }
     dying_.erase(dying_.begin(), dying_.begin() + static_cast<std::ptrdiff_t>(next));
+}
+
+bool Teardown::isHeard(GraftActor actor) const {
+    return hasAnyOf<Hook::onDisable, Hook::onDeactivate, Hook::onDestroy, Hook::onRelease>(
+               storage_->hooksOf(actor)) ||
+           observers_->anyFor(GRAFT_OBSERVE_DESTROYED, actor) ||
+           observers_->anyFor(GRAFT_OBSERVE_REMOVED, actor);
+}
+
+bool Teardown::leavesNoTrace(GraftActor actor) const {
+    const ActorRecord& record = storage_->actors()[actor];
+    return record.firstAttached == noType && !record.named && !record.touching &&
+           !record.hasTimersOrSubscriptions && storage_->table(record.archetype).holdsOnlyBytes() &&
+           !isHeard(actor);
 }
 
 void Teardown::kill(GraftActor actor) {
@@ -122,12 +139,9 @@ template <class Predicate>
     }
 }
 
-void Teardown::tearDown(GraftActor actor) {
+[[gnu::flatten, gnu::noinline]] void Teardown::tearDown(GraftActor actor) {
     const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
-    if (hasAnyOf<Hook::onDisable, Hook::onDeactivate, Hook::onDestroy, Hook::onRelease>(
-            storage_->hooksOf(actor)) ||
-        observers_->anyFor(GRAFT_OBSERVE_DESTROYED, actor) ||
-        observers_->anyFor(GRAFT_OBSERVE_REMOVED, actor)) {
+    if (isHeard(actor)) {
         seeOff(actor);
     }
     if (storage_->actors()[actor].hasTimersOrSubscriptions) {

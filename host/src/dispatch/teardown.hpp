@@ -54,6 +54,10 @@ public:
     void removeSlot(Slots::Slot slot);
 
 private:
+    /// Whether a hook, a script or an observer hears of its end.
+    bool isHeard(GraftActor actor) const;
+    /// Whether its end runs no plugin code at all, and concerns nothing but its row.
+    bool leavesNoTrace(GraftActor actor) const;
     void kill(GraftActor actor);
     void tearDown(GraftActor actor);
     /// The steps that observers, scripts and hooks hear of. They are left out where nobody listens.

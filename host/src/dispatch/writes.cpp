@@ -13,8 +13,7 @@ constexpr std::size_t stackAlignment = 16;
 
 [[gnu::flatten]] GraftStatus Writes::toComponent(GraftActor actor, Cell cell, const void* value,
                                                  std::string_view field) {
-    if (entryOf(cell.type()).behaviour->hooks[indexOf(Hook::validate)] ||
-        observers_->isDelivering()) {
+    if (cell.column().hasHook(Hook::validate) || observers_->isDelivering()) {
         if (const GraftStatus status = prepare(actor, cell, value); status != GRAFT_OK) {
             return status;
         }

@@ -91,7 +91,7 @@ private:
                 components.set(name, writer_->valueOf(cell.schema(), cell.value()));
             }
             setIfAny(details, name,
-                     writer_->detailsOf(cell, present ? usualState : ComponentState()));
+                     writer_->detailsOf(cell, present ? runningState : ComponentState()));
         };
         // An attached component's details take the place of those of an empty cell.
         for (const auto& column : storage_->table(record.archetype).columns().all()) {
@@ -171,7 +171,7 @@ void readComponents(SaveReader& reader, GraftActor actor, Node saved) {
         const Node value = saved["components"].at(content);
         if (const Cell cell = cellOf(value, name); saved && cell.column().fill(cell.row())) {
             SaveReader::readValue(value, cell.column().prototype(), cell.value());
-            cell.state() = usualState;
+            cell.state() = runningState;
         }
     }
     for (const auto& [name, content] : saved["details"].members()) {

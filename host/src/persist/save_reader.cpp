@@ -231,7 +231,8 @@ void SaveReader::readDetails(Node details, Cell cell) const {
     if (const Node state = details["state"]) {
         unsigned bits = 0;
         state.forEach([&](Node name) { bits |= 1U << readChoice(name, stateNames); });
-        cell.state() = std::bit_cast<ComponentState>(static_cast<std::uint8_t>(bits));
+        cell.column().restoreState(cell.row(),
+                                   std::bit_cast<ComponentState>(static_cast<std::uint8_t>(bits)));
     }
     if (const double owed = details["owed"].real(); owed != 0 && cell.column().has(cell.row())) {
         cell.column().pacing(tileOf(cell.row())).owe(placeOf(cell.row()), owed);

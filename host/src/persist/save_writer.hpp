@@ -10,9 +10,6 @@ namespace graft::host {
 /// By their bits in a ComponentState.
 inline constexpr auto stateNames = std::to_array<std::string_view>(
     {"off", "awake", "announced", "started", "active", "enabled", "removed", "idle"});
-/// What JSON need not say of a component that is there.
-inline constexpr ComponentState usualState{
-    .awake = true, .announced = true, .started = true, .active = true, .enabled = true};
 
 /// What both formats of a save are written with. It notes each type and archetype that is
 /// mentioned, for the manifest. Nothing that it gives depends on the indices of a catalog.

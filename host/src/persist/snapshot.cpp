@@ -108,7 +108,7 @@ Status readTile(SaveReader& reader, ByteReader& bytes, const Table& table, Colum
         if (present && !column.fill(row, *value)) {
             return valueOperationFailed(column.prototype().type());
         }
-        column.state(row) = std::bit_cast<ComponentState>(states[place]);
+        column.restoreState(row, std::bit_cast<ComponentState>(states[place]));
     }
     return {};
 }

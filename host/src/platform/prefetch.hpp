@@ -6,6 +6,7 @@ namespace graft::host {
 inline void prefetchLine([[maybe_unused]] const void* address) {
 #ifdef __GNUC__
     __builtin_prefetch(address);
+    asm volatile("");  // Or g++ drops the call of a function that does nothing else.
 #endif
 }
 

@@ -133,7 +133,7 @@ Result<GraftActor> World::spawn(const Spawn& spawn) {
                            static_cast<GraftStartPolicy>(spawn.start)};
     };
     const Status status = editing(*home_, input, [&] {
-        return home_->world().errors().status(home_->world().drafts().spawn(spawn, {}, {}, actor));
+        return home_->world().errors().status(home_->world().drafts().spawn(spawn, {}, actor));
     });
     return status ? Result<GraftActor>(actor) : status.error();
 }

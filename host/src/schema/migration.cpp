@@ -9,6 +9,18 @@
 
 namespace graft::host {
 
+namespace {
+
+/// Copies `count` pieces of `size` bytes, which lie a stride apart.
+void copyEach(void* target, std::size_t targetStride, const void* source, std::size_t sourceStride,
+              std::size_t size, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        copyBytes(offsetBy(target, i * targetStride), offsetBy(source, i * sourceStride), size);
+    }
+}
+
+}  // namespace
+
 Migration::Migration(const Prototype& from, const Prototype& to, Loss loss, Tally& tally)
     : from_(&from), to_(&to), loss_(loss), tally_(&tally) {
     if (to.type().kind == Kind::boxed) {
@@ -48,9 +60,19 @@ void Migration::planField(const Field& field, const Guide* guide) {
     const bool retuned = guide != nullptr && (guide->oldDefault || !guide->parts.empty());
     if (isAlike && claims.empty() && !retuned && from_->type().kind != Kind::boxed &&
         field.type->plain) {
-        copies_.push_back({source->offset, field.offset, field.type->size});
+        planCopy({source->offset, field.offset, field.type->size});
     } else {
         conversions_.push_back({source, &field, guide, std::move(claims)});
+    }
+}
+
+void Migration::planCopy(Copy copy) {
+    Copy* const last = copies_.empty() ? nullptr : &copies_.back();
+    if (last != nullptr && last->from + last->size == copy.from &&
+        last->to + last->size == copy.to) {
+        last->size += copy.size;
+    } else {
+        copies_.push_back(copy);
     }
 }
 
@@ -63,6 +85,21 @@ bool Migration::claims(std::string_view name) const {
         return std::any_of(each.claims.begin(), each.claims.end(),
                            [&](const Claim& claim) { return *claim.name == name; });
     });
+}
+
+bool Migration::onlyCopies() const {
+    const auto isNew = [](const Conversion& each) { return each.from == nullptr; };
+    return to_->type().kind != Kind::boxed && guide_.storedVersion == 0 && removed_.empty() &&
+           std::ranges::all_of(conversions_, isNew);
+}
+
+void Migration::copyAll(const void* source, void* target, std::size_t count) const {
+    const std::size_t size = to_->type().size;
+    copyEach(target, size, to_->bytes(), 0, size, count);
+    for (const Copy& copy : copies_) {
+        copyEach(offsetBy(target, copy.to), size, offsetBy(source, copy.from), from_->type().size,
+                 copy.size, count);
+    }
 }
 
 Status Migration::apply(const void* source, void* target, ParkedValues& parked) {

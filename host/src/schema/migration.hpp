@@ -31,6 +31,12 @@ public:
     /// gains the fields that are gone, and loses those that return.
     Status apply(const void* source, void* target, ParkedValues& parked);
 
+    /// Whether `apply` would only copy bytes, if nothing is parked: each field is plain and keeps
+    /// its type, or is new.
+    bool onlyCopies() const;
+    /// For such a one, to a type whose default is mere bytes: makes an array from an array.
+    void copyAll(const void* source, void* target, std::size_t count) const;
+
 private:
     /// Plain fields that kept their type.
     struct Copy {
@@ -55,6 +61,7 @@ private:
     };
 
     void planField(const Field& field, const Guide* guide);
+    void planCopy(Copy copy);
     Status convert(const Conversion& conversion, const void* source, void* target,
                    ParkedValues& parked, Converter::Misfits& misfits);
     Result<bool> reclaim(const Conversion& conversion, bool holdsDefault, std::uint32_t version,

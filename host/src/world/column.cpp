@@ -54,6 +54,7 @@ bool Column::construct(Row row, const void* source) {
 }
 
 void Column::release(Row row) {
+    stop(row);
     parkedFields_.erase(row);
     destroyValue(prototype_->type(), value(row));
 }
@@ -96,12 +97,17 @@ bool Column::recycle(Row row) {
 Status Column::migrateFrom(const Column& source, Migration& migration, Row& failed) {
     growTo(source.pages_.size());
     Status status;
-    source.forEachRow([&](Row row) {
-        if (status) {
-            failed = row;
-            status = migrateRow(source, migration, row);
-        }
-    });
+    if (defaultBytes_ != nullptr && migration.onlyCopies() &&
+        source.parkedFields_.byRow().empty()) {
+        migrateBytes(source, migration);
+    } else {
+        source.forEachRow([&](Row row) {
+            if (status) {
+                failed = row;
+                status = migrateRow(source, migration, row);
+            }
+        });
+    }
     for (std::size_t tile = 0; tile < source.pages_.size(); ++tile) {
         std::copy_n(source.pages_[tile].states, tileCapacity(tile), pages_[tile].states);
         pages_[tile].running = source.pages_[tile].running;
@@ -110,6 +116,17 @@ Status Column::migrateFrom(const Column& source, Migration& migration, Row& fail
         }
     }
     return status;
+}
+
+void Column::migrateBytes(const Column& source, const Migration& migration) {
+    for (std::size_t tile = 0; tile < source.pages_.size(); ++tile) {
+        pages_[tile].present = source.pages_[tile].present;
+        pages_[tile].present.forEachRun([&](std::uint32_t place, std::uint32_t count) {
+            const Row first = rowAt(tile, place);
+            migration.copyAll(source.value(first), value(first), count);
+        });
+    }
+    size_ = source.size_;
 }
 
 Status Column::migrateRow(const Column& source, Migration& migration, Row row) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "registry/catalog.hpp"
+#include "registry/hook.hpp"
 #include "schema/instance.hpp"
 #include "schema/migration.hpp"
 #include "schema/prototype.hpp"
@@ -32,6 +33,14 @@ struct ComponentState {
     bool idle : 1 = false;
 };
 
+/// Those of a component that has had no hook, that waits for `start`, that has started on an actor
+/// that is not live, and that runs.
+inline constexpr ComponentState newState{};
+inline constexpr ComponentState createdState{.awake = true, .announced = true};
+inline constexpr ComponentState restingState{.awake = true, .announced = true, .started = true};
+inline constexpr ComponentState runningState{
+    .awake = true, .announced = true, .started = true, .active = true, .enabled = true};
+
 /// The values of one type in a table, a page for each tile. Adding a page moves no value.
 class Column {
 public:
@@ -57,11 +66,25 @@ public:
     const Page& page(std::size_t tile) const { return pages_[tile]; }
     std::size_t size() const { return size_; }
 
+    /// Whose hooks its values get. Its table keeps this in step with the catalog, so that calling a
+    /// hook takes no lookup. It means nothing while the column is parked.
+    struct Code {
+        const Behaviour* behaviour = nullptr;
+        PluginRank owner = noPlugin;
+    };
+    const Code& code() const { return code_; }
+    void setCode(Code code) noexcept { code_ = code; }
+    bool hasHook(Hook hook) const { return code_.behaviour->hooks[indexOf(hook)]; }
+
     bool has(Row row) const { return pages_[tileOf(row)].present.test(placeOf(row)); }
     void* value(Row row) const {
         return offsetBy(pages_[tileOf(row)].values, std::size_t{placeOf(row)} * stride_);
     }
     ComponentState& state(Row row) { return pages_[tileOf(row)].states[placeOf(row)]; }
+    /// For one from a file, which must not say that a value that is absent has started.
+    void restoreState(Row row, ComponentState saved) {
+        state(row) = has(row) ? saved : ComponentState{.removed = saved.removed};
+    }
 
     /// `level` is the actor's level of detail.
     void run(Row row, std::uint8_t level) {
@@ -103,15 +126,30 @@ public:
         return true;
     }
 
+    /// The same for a column of bytes, where it cannot fail. If `state` is enabled the row runs, at
+    /// the full level of detail.
+    void fillBytes(Row row, const ComponentState& state, const void* source = nullptr) {
+        Page& page = pages_[tileOf(row)];
+        page.present.add(placeOf(row));
+        if (state.enabled) {
+            page.running.add(placeOf(row));
+        }
+        page.states[placeOf(row)] = state;
+        ++size_;
+        copyBytes(offsetBy(page.values, std::size_t{placeOf(row)} * stride_),
+                  source != nullptr ? source : defaultBytes_, stride_);
+    }
+
     /// Destroys the row's value, if it has one, and resets its state.
     void erase(Row row) {
         Page& page = pages_[tileOf(row)];
         page.states[placeOf(row)] = {};
         if (page.present.test(placeOf(row))) {
             page.present.reset(placeOf(row));
+            page.running.reset(placeOf(row));
             --size_;
-            stop(row);
-            if (defaultBytes_ == nullptr || !parkedFields_.byRow().empty()) {
+            if (page.pacing || defaultBytes_ == nullptr || !parkedFields_.byRow().empty())
+                [[unlikely]] {
                 release(row);
             }
         }
@@ -137,6 +175,25 @@ public:
         }
     }
 
+    /// Gives the addresses of many values. It is good until the column changes.
+    class Reader {
+    public:
+        explicit Reader(const Column& column)
+            : pages_(column.pages_.data()), stride_(column.stride_) {}
+
+        /// Null if the row has none.
+        void* operator[](Row row) const {
+            const Page& page = pages_[tileOf(row)];
+            const bool present =
+                page.present.count() == tileRows || page.present.test(placeOf(row));
+            return present ? offsetBy(page.values, placeOf(row) * stride_) : nullptr;
+        }
+
+    private:
+        const Page* pages_;
+        std::size_t stride_;
+    };
+
     /// Fills this new column from `source`, which is not changed. On failure `failed` is the row.
     Status migrateFrom(const Column& source, Migration& migration, Row& failed);
 
@@ -156,6 +213,7 @@ private:
     void release(Row row);
     void setLevel(Row row, std::uint8_t level);
     void forgetPace(Row row);
+    void migrateBytes(const Column& source, const Migration& migration);
     Status migrateRow(const Column& source, Migration& migration, Row row);
 
     TypeIndex type_;
@@ -168,6 +226,7 @@ private:
     std::vector<std::pmr::vector<ComponentState>> stateSlabs_;
     std::vector<Page> pages_;
     std::size_t size_ = 0;
+    Code code_;
     ParkedFields parkedFields_;
 };
 

@@ -71,6 +71,19 @@ std::size_t countBusy(const Table& table) {
     return count;
 }
 
+/// A quick test for the usual table, in which some component runs on all rows up to its last.
+bool isPacked(const Table& table) {
+    return std::ranges::any_of(table.columns().declared(), [&](const Column* column) {
+        std::size_t tile = 0;
+        while (tile + 1 < table.tileCount() &&
+               column->page(tile).running.count() == tileCapacity(tile)) {
+            ++tile;
+        }
+        return tile + 1 == table.tileCount() &&
+               column->page(tile).running.covers(column->page(tile).running.count());
+    });
+}
+
 void compactTable(Table& table, ActorRecords& actors) {
     const auto countMoves = [&](std::size_t limit) {
         return forEachMove(table, limit, [](Row /*gap*/, Row /*busy*/) {});
@@ -98,7 +111,7 @@ void compact(Storage& storage, std::uint64_t frame) {
         return;
     }
     for (const ArchetypeIndex archetype : storage.archetypesInUse()) {
-        if (Table& table = storage.table(archetype); table.isPlain()) {
+        if (Table& table = storage.table(archetype); table.isPlain() && !isPacked(table)) {
             compactTable(table, storage.actors());
         }
     }

@@ -112,17 +112,9 @@ Result<GraftActor> Pools::acquire(Pool& pool) {
     return actor;
 }
 
-void Pools::vacate(GraftActor actor) {
-    const Row row = storage_->actors()[actor].row;
-    Table& table = storage_->table(storage_->actors()[actor].archetype);
-    if (Pool* pool = of(actor)) {
-        byActor_[indexOf(actor)] = nullptr;
-        pool->idle.push_back(row);
-        table.retireRow(row);
-    } else {
-        table.removeRow(row);
-    }
-    storage_->eraseAttached(actor);
+void Pools::takeBack(GraftActor actor, Table& table, Row row) {
+    std::exchange(byActor_[indexOf(actor)], nullptr)->idle.push_back(row);
+    table.retireRow(row);
 }
 
 }  // namespace graft::host

@@ -71,9 +71,17 @@ public:
 
     /// Takes all values from an actor, ahead of Storage::removeActor. If it came from a pool its
     /// row goes back, and otherwise is erased.
-    void vacate(GraftActor actor);
+    void vacate(GraftActor actor) {
+        const ActorRecord record = storage_->actors()[actor];
+        Table& table = storage_->table(record.archetype);
+        of(actor) != nullptr ? takeBack(actor, table, record.row) : table.removeRow(record.row);
+        if (record.firstAttached != noType || record.hasSlots) {
+            storage_->eraseAttached(actor);
+        }
+    }
 
 private:
+    void takeBack(GraftActor actor, Table& table, Row row);
     Status addInstance(Pool& pool);
 
     Storage* storage_;

@@ -65,9 +65,14 @@ public:
 
     void set(std::uint32_t place) {
         if (!test(place)) {
-            words_[place / wordBits] |= bit(place);
-            ++count_;
+            add(place);
         }
+    }
+
+    /// For a place that is not in it.
+    void add(std::uint32_t place) {
+        words_[place / wordBits] |= bit(place);
+        ++count_;
     }
 
     void reset(std::uint32_t place) {

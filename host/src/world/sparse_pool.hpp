@@ -1,6 +1,7 @@
 #pragma once
 
 #include "world/actor_records.hpp"
+#include "world/sparse_rows.hpp"
 #include "world/table.hpp"
 
 #include <vector>
@@ -19,46 +20,31 @@ public:
     bool isParked() const { return table_.columns().hasParked(); }
 
     /// `noRow` if the actor has none.
-    Row find(GraftActor actor) const {
-        const std::size_t page = indexOf(actor) / pageSize;
-        return page < rows_.size() && !rows_[page].empty() ? rows_[page][indexOf(actor) % pageSize]
-                                                           : noRow;
-    }
+    Row find(GraftActor actor) const { return rows_.find(indexOf(actor)); }
 
     TypeIndex& next(Row row) { return next_[row]; }
     TypeIndex next(Row row) const { return next_[row]; }
 
     /// The new row has no value, and links to nothing.
     Row add(GraftActor actor) {
-        Row& entry = entryFor(actor);
         const Row row = table_.addRow(actor);
-        unlink(row);
-        return entry = row;
+        place(actor, row);
+        return row;
     }
     /// The same for a row that the table has given to the actor already.
     void place(GraftActor actor, Row row) {
         unlink(row);
-        entryFor(actor) = row;
+        rows_.set(indexOf(actor), row);
     }
 
     void remove(GraftActor actor) {
-        const Row row =
-            std::exchange(rows_[indexOf(actor) / pageSize][indexOf(actor) % pageSize], noRow);
+        const Row row = find(actor);
+        rows_.erase(indexOf(actor));
         column().erase(row);
         table_.freeRow(row);
     }
 
 private:
-    static constexpr std::size_t pageSize = 1024;
-
-    Row& entryFor(GraftActor actor) {
-        const std::size_t page = indexOf(actor) / pageSize;
-        if (page >= rows_.size() || rows_[page].empty()) [[unlikely]] {
-            addPage(page);
-        }
-        return rows_[page][indexOf(actor) % pageSize];
-    }
-
     void unlink(Row row) {
         if (row >= next_.size()) [[unlikely]] {
             addLinks(row);
@@ -66,12 +52,10 @@ private:
         next_[row] = noType;
     }
 
-    void addPage(std::size_t page);
     void addLinks(Row row);
 
     Table table_;
-    /// By actor index, in pages that exist only where some actor has the component.
-    std::pmr::vector<std::pmr::vector<Row>> rows_;
+    SparseRows rows_;
     std::pmr::vector<TypeIndex> next_;
 };
 

@@ -28,23 +28,29 @@ Hooks Storage::hooksBeyondTable(GraftActor actor) const {
 }
 
 void Storage::findValues(std::span<const GraftActor> actors, TypeIndex type, void** values) const {
-    // No step depends on the one before, so the processor fetches for many actors at once.
-    ArchetypeIndex archetype = emptyArchetype;
-    const Column* column = nullptr;
-    for (const GraftActor actor : actors) {
-        const ActorRecord* record = actors_.find(actor);
-        if (record != nullptr && record->archetype != archetype) [[unlikely]] {
-            archetype = record->archetype;
-            column = table(archetype).columns().find(type);
+    const std::span<const ActorRecord> records = actors_.all();
+    for (std::size_t i = 0; i < actors.size();) {
+        const Cell cell = actors_.find(actors[i]) != nullptr ? find(actors[i], type) : Cell();
+        values[i++] = cell ? cell.value() : nullptr;
+        const ArchetypeIndex archetype = cell ? actors_[actors[i - 1]].archetype : emptyArchetype;
+        if (!cell || table(archetype).columns().find(type) != &cell.column()) {
+            continue;
         }
-        void* value = nullptr;
-        if (record != nullptr && column != nullptr && column->has(record->row)) [[likely]] {
-            value = column->value(record->row);
-        } else if (const Cell cell = record != nullptr ? find(actor, type) : Cell()) {
-            value = cell.value();
+        // Those that follow are likely to be in the same column. A free record has no archetype, so
+        // it ends the run. The loop is short, so that the processor fetches for many actors at
+        // once.
+        const Column::Reader column(cell.column());
+        for (; i < actors.size() && indexOf(actors[i]) < records.size(); ++i) {
+            const ActorRecord& record = records[indexOf(actors[i])];
+            const bool alike =
+                record.generation == generationOf(actors[i]) && record.archetype == archetype;
+            void* const value = alike ? column[record.row] : nullptr;
+            if (value == nullptr) {
+                break;
+            }
+            prefetchLine(value);
+            values[i] = value;
         }
-        prefetchLine(value);
-        *values++ = value;
     }
 }
 
@@ -53,15 +59,9 @@ void Storage::eraseAttached(GraftActor actor) {
         eraseSlot(*slot);
     }
     while (actors_[actor].firstAttached != noType) {
-        detach(actor, actors_[actor].firstAttached);
+        const TypeIndex type = actors_[actor].firstAttached;
+        detach(actor, type, *pools_[type]);
     }
-}
-
-void Storage::removeActor(GraftActor actor, Handle handle) {
-    if (actors_[actor].named) {
-        names_.remove(actor);
-    }
-    actors_.remove(actor, handle);
 }
 
 void Storage::rename(GraftActor actor, std::string_view name) {
@@ -110,7 +110,8 @@ Cell Storage::insert(GraftActor actor, TypeIndex type, const void* source) {
     const Row home = actors_[actor].row;
     const Columns& columns = table(actors_[actor].archetype).columns();
     Column* declared = columns.find(type);
-    const Cell cell = declared != nullptr ? Cell(declared, home) : attach(actor, type);
+    const Cell cell =
+        declared != nullptr ? Cell(declared, home) : attach(actor, type, ensureSparsePool(type));
     if (!cell.column().fill(cell.row(), source)) {
         erase(actor, type);
         return {};
@@ -127,9 +128,9 @@ Cell Storage::insert(GraftActor actor, TypeIndex type, const void* source) {
 }
 
 void Storage::erase(GraftActor actor, TypeIndex type) {
-    if (const SparsePool* attached = sparsePool(type);
+    if (SparsePool* attached = sparsePool(type);
         attached != nullptr && attached->find(actor) != noRow) {
-        detach(actor, type);
+        detach(actor, type, *attached);
     }
     const Row home = actors_[actor].row;
     if (Column* column = table(actors_[actor].archetype).columns().find(type)) {
@@ -138,37 +139,15 @@ void Storage::erase(GraftActor actor, TypeIndex type) {
     }
 }
 
-void Storage::addSparsePool(TypeIndex type) {
-    pools_.resize(std::max<std::size_t>(pools_.size(), type + 1U));
-    auto made = std::make_unique<SparsePool>(*catalog_, soleMember(*catalog_, type)[0], *memory_);
-    attachedTypes_.push_back(type);
-    pools_[type] = std::move(made);
-}
-
-Cell Storage::attach(GraftActor actor, TypeIndex type) {
+SparsePool& Storage::ensureSparsePool(TypeIndex type) {
     if (sparsePool(type) == nullptr) {
-        addSparsePool(type);
+        pools_.resize(std::max<std::size_t>(pools_.size(), type + 1U));
+        auto made =
+            std::make_unique<SparsePool>(*catalog_, soleMember(*catalog_, type)[0], *memory_);
+        attachedTypes_.push_back(type);
+        pools_[type] = std::move(made);
     }
-    SparsePool& attached = *pools_[type];
-    const Row row = attached.add(actor);
-    linkTo(actor, noType) = type;
-    return {&attached.column(), row};
-}
-
-void Storage::detach(GraftActor actor, TypeIndex type) {
-    SparsePool& attached = *pools_[type];
-    linkTo(actor, type) = attached.next(attached.find(actor));
-    attached.remove(actor);
-}
-
-/// The link that leads to `type` in the actor's chain of attached components.
-TypeIndex& Storage::linkTo(GraftActor actor, TypeIndex type) {
-    TypeIndex* link = &actors_[actor].firstAttached;
-    while (*link != type) {
-        SparsePool& attached = *pools_[*link];
-        link = &attached.next(attached.find(actor));
-    }
-    return *link;
+    return *pools_[type];
 }
 
 std::string Storage::label(GraftActor actor) const {

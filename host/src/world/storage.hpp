@@ -60,6 +60,10 @@ public:
     const std::vector<ArchetypeIndex>& archetypesInUse() const { return archetypesInUse_; }
     const std::vector<TypeIndex>& attachedTypes() const { return attachedTypes_; }
     Table& table(ArchetypeIndex archetype) const { return *tables_[archetype]; }
+    /// Null if the archetype was never used.
+    Table* findTable(ArchetypeIndex archetype) const {
+        return archetype < tables_.size() ? tables_[archetype].get() : nullptr;
+    }
     /// Null if the type was never attached.
     SparsePool* sparsePool(TypeIndex type) const {
         return type < pools_.size() ? pools_[type].get() : nullptr;
@@ -84,8 +88,7 @@ public:
     /// A row with the archetype's default values, and no actor yet. If a value cannot be made, it
     /// is `noRow`, and `failed` is that type.
     Row addRow(ArchetypeIndex archetype, TypeIndex& failed) {
-        Table& home = archetype < tables_.size() && tables_[archetype] ? table(archetype)
-                                                                       : addTable(archetype);
+        Table& home = findTable(archetype) != nullptr ? table(archetype) : addTable(archetype);
         const Row row = home.addRow(0);
         for (Column* column : home.columns().declared()) {
             if (!column->fill(row)) [[unlikely]] {
@@ -107,7 +110,12 @@ public:
     /// Its slots and attached components.
     void eraseAttached(GraftActor actor);
     /// Its record and its name, once Pools::vacate has left nothing else.
-    void removeActor(GraftActor actor, Handle handle = Handle::seen);
+    void removeActor(GraftActor actor, Handle handle = Handle::seen) {
+        if (actors_[actor].named) {
+            names_.remove(actor);
+        }
+        actors_.remove(actor, handle);
+    }
     /// For a living actor. An empty name takes its name away.
     void rename(GraftActor actor, std::string_view name);
 
@@ -128,13 +136,17 @@ public:
     Swarm& ensureSwarm(TypeIndex type);
 
     /// A parked component counts as absent.
-    Cell find(GraftActor actor, TypeIndex type) const {
+    [[gnu::always_inline]] Cell find(GraftActor actor, TypeIndex type) const {
+        const Cell cell = findDeclared(actor, type);
+        return cell || actors_[actor].firstAttached == noType ? cell : findAttached(actor, type);
+    }
+    [[gnu::always_inline]] Cell findDeclared(GraftActor actor, TypeIndex type) const {
         const ActorRecord& record = actors_[actor];
-        Column* column = table(record.archetype).columns().find(type);
-        if (column != nullptr && column->has(record.row)) {
-            return {column, record.row};
-        }
-        const SparsePool* attached = record.firstAttached != noType ? sparsePool(type) : nullptr;
+        Column* const column = table(record.archetype).columns().find(type);
+        return column != nullptr && column->has(record.row) ? Cell(column, record.row) : Cell();
+    }
+    Cell findAttached(GraftActor actor, TypeIndex type) const {
+        const SparsePool* attached = sparsePool(type);
         const Row row =
             attached != nullptr && !attached->isParked() ? attached->find(actor) : noRow;
         return row != noRow ? Cell(&attached->column(), row) : Cell();
@@ -160,12 +172,46 @@ public:
     Cell insert(GraftActor actor, TypeIndex type, const void* source);
     void erase(GraftActor actor, TypeIndex type);
 
+    /// Null unless the type has a pool that is not parked, and the actor's own table has no say in
+    /// it. Adding it is then `attach` and `Column::fill`, and erasing it is `detach`.
+    SparsePool* solePoolFor(GraftActor actor, TypeIndex type) const {
+        SparsePool* const attached = sparsePool(type);
+        const Columns& own = table(actors_[actor].archetype).columns();
+        return attached != nullptr && !attached->isParked() && !own.hasParked() &&
+                       own.find(type) == nullptr
+                   ? attached
+                   : nullptr;
+    }
+    Cell attach(GraftActor actor, TypeIndex type, SparsePool& attached) {
+        const Row row = attached.add(actor);
+        linkTo(actor, noType) = type;
+        return {&attached.column(), row};
+    }
+    void detach(GraftActor actor, TypeIndex type, SparsePool& attached) {
+        linkTo(actor, type) = attached.next(attached.find(actor));
+        attached.remove(actor);
+    }
+
     /// Calls `visit(Cell)` for declared components in their order, then attached ones in theirs.
     /// It may add actors, but must not add or erase this actor's components.
     template <class Visitor>
     void forEachComponent(GraftActor actor, Visitor visit) const {
         visitCells(actor, table(actors_[actor].archetype).columns().declared(), visit,
                    [](const SparsePool& pool) { return !pool.isParked(); });
+    }
+
+    /// The same with `visit(Cell, ComponentState&)` for those that have started, for as long as
+    /// that gives true. It is whether that was to the end.
+    template <class Visitor>
+    bool whileStarted(GraftActor actor, Visitor visit) const {
+        const Row home = actors_[actor].row;
+        for (Column* column : table(actors_[actor].archetype).columns().declared()) {
+            if (ComponentState& state = column->state(home);
+                state.started && !visit(Cell(column, home), state)) {
+                return false;
+            }
+        }
+        return actors_[actor].firstAttached == noType || whileAttachedStarted(actor, visit);
     }
 
     /// The same for those that have `hook`.
@@ -230,7 +276,17 @@ private:
         }
     }
 
-    // These two are out of line, so that the usual case keeps its registers.
+    // These are out of line, so that the usual case keeps its registers.
+    template <class Visitor>
+    [[gnu::noinline]] bool whileAttachedStarted(GraftActor actor, Visitor visit) const {
+        bool goesOn = true;
+        const auto visitStarted = [&](Cell cell) {
+            goesOn = goesOn && (!cell.state().started || visit(cell, cell.state()));
+        };
+        visitAttached(actor, visitStarted, [](const SparsePool& pool) { return !pool.isParked(); });
+        return goesOn;
+    }
+
     template <class Visitor>
     [[gnu::noinline]] void visitSlots(GraftActor actor, GraftSlot newest, Visitor visit) const {
         const Slots::Slot* next = slots_.after(actor, 0);
@@ -257,11 +313,18 @@ private:
 
     Table& addTable(ArchetypeIndex archetype);
     static void abandonRow(Table& table, Row row);
-    void addSparsePool(TypeIndex type);
+    SparsePool& ensureSparsePool(TypeIndex type);
     Hooks hooksBeyondTable(GraftActor actor) const;
-    Cell attach(GraftActor actor, TypeIndex type);
-    void detach(GraftActor actor, TypeIndex type);
-    TypeIndex& linkTo(GraftActor actor, TypeIndex type);
+
+    /// The link that leads to `type` in the actor's chain of attached components.
+    TypeIndex& linkTo(GraftActor actor, TypeIndex type) {
+        TypeIndex* link = &actors_[actor].firstAttached;
+        while (*link != type) {
+            SparsePool& attached = *pools_[*link];
+            link = &attached.next(attached.find(actor));
+        }
+        return *link;
+    }
 
     const Catalog* catalog_;
     Memory* memory_;

@@ -16,6 +16,7 @@ Columns::Columns(const Catalog& catalog, Role role, Members members,
             continue;
         }
         declared_.push_back(*column);
+        codes_.push_back({behaviour, catalog.type(member.type).owner});
         byType_.resize(std::max<std::size_t>(byType_.size(), member.type + 1U));
         byType_[member.type] = *column;
         for (std::size_t hook = 0; hook < hookCount; ++hook) {
@@ -39,6 +40,12 @@ void Columns::adopt(Columns& previous) noexcept {
     }
 }
 
+void Columns::assignCode() const noexcept {
+    for (std::size_t i = 0; i < declared_.size(); ++i) {
+        declared_[i]->setCode(codes_[i]);
+    }
+}
+
 Table::Table(const Catalog& catalog, Role role, Members members, Memory& memory)
     : role_(role), actors_(&memory), free_(memory) {
     std::vector<std::unique_ptr<Column>> owned;
@@ -50,6 +57,7 @@ Table::Table(const Catalog& catalog, Role role, Members members, Memory& memory)
         }
     }
     columns_ = Columns(catalog, role, members, columns, std::move(owned));
+    inspectColumns();
 }
 
 void Table::retireRow(Row row) {
@@ -100,6 +108,12 @@ bool Table::claimRow(Row row, GraftActor actor) {
 void Table::exchange(Columns& columns) noexcept {
     columns.adopt(columns_);
     std::swap(columns_, columns);
+    inspectColumns();
+}
+
+void Table::inspectColumns() noexcept {
+    columns_.assignCode();
+    onlyBytes_ = !columns_.hasParked() && std::ranges::all_of(columns_.all(), &Column::sizeIfBytes);
 }
 
 void Table::addTile() {

@@ -42,12 +42,15 @@ public:
 
     /// Fills each gap with the column in the same place of `previous`.
     void adopt(Columns& previous) noexcept;
+    /// Tells the columns their code, once these are the ones in use.
+    void assignCode() const noexcept;
 
 private:
     Hooks hooks_;
     bool hasParked_ = false;
     std::vector<std::unique_ptr<Column>> owned_;
     std::vector<Column*> declared_;
+    std::vector<Column::Code> codes_;
     std::vector<Column*> byType_;
     std::array<std::vector<Column*>, hookCount> withHook_;
 };
@@ -101,6 +104,8 @@ public:
     void retireRow(Row row);
     void eraseParked(Row row);
 
+    /// Whether nothing is parked, and all values are made and ended without their plugins.
+    bool holdsOnlyBytes() const { return onlyBytes_; }
     /// Whether all columns are plain, so that `swapRows` can be used.
     bool isPlain() const;
     /// Exchanges a row that is in use with any other.
@@ -116,8 +121,10 @@ public:
 
 private:
     void addTile();
+    void inspectColumns() noexcept;
 
     Role role_;
+    bool onlyBytes_ = false;
     Columns columns_;
     std::pmr::vector<std::pmr::vector<GraftActor>> actors_;
     FreeRows free_;

@@ -31,7 +31,7 @@ GRAFT_DETAIL_INLINE auto catching(Body&& body, [[maybe_unused]] OnThrow onThrow)
 
 /// For callbacks. `host` is whatever has a `fail` entry, and is told what was thrown.
 template <class Host, class Body>
-GraftStatus reportingTo(Host* host, Body&& body) noexcept {
+GRAFT_DETAIL_INLINE GraftStatus reportingTo(Host* host, Body&& body) noexcept {
     return catching(body, [host](const char* what) {
         return host->api->fail(host, GRAFT_ERROR_EXCEPTION, toText(what));
     });
@@ -39,7 +39,7 @@ GraftStatus reportingTo(Host* host, Body&& body) noexcept {
 
 /// The same for a callback that returns nothing.
 template <class Host, class Body>
-GraftStatus runIn(Host* host, Body&& body) noexcept {
+GRAFT_DETAIL_INLINE GraftStatus runIn(Host* host, Body&& body) noexcept {
     return reportingTo(host, [&]() -> GraftStatus {
         body();
         return GRAFT_OK;
