@@ -50,6 +50,7 @@ add_tests(main
     host/bridge/assets_test.cpp
     host/bridge/description_test.cpp
     host/bridge/fields_test.cpp
+    host/bridge/get_many_test.cpp
     host/bridge/services_test.cpp
     host/bridge/world_api_test.cpp
     host/dispatch/activity_test.cpp
@@ -66,6 +67,7 @@ add_tests(main
     host/dispatch/pools_test.cpp
     host/dispatch/queries_test.cpp
     host/dispatch/scripts_test.cpp
+    host/dispatch/short_cuts_test.cpp
     host/dispatch/swarms_test.cpp
     host/dispatch/teardown_test.cpp
     host/dispatch/ticker_test.cpp
@@ -94,8 +96,11 @@ add_tests(main
     host/schema/late_rename_test.cpp
     host/schema/migration_test.cpp
     host/schema/parking_test.cpp
+    host/schema/plain_migration_test.cpp
     host/schema/values_test.cpp
     host/schema/versions_test.cpp
+    host/world/compaction_test.cpp
+    host/world/rows_test.cpp
     layout/dev_test.cpp
     layout/includes_test.cpp
     lifecycle/model.cpp
@@ -114,6 +119,7 @@ add_tests(main
     sandbox/scene_saving_test.cpp
     sdk/compile_test.cpp
     sdk/package_test.cpp
+    sdk/row_loop_test.cpp
     sdk/world_test.cpp)
 target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage rapidcheck)
 add_dependencies(graft-main-tests fixtures graft-sandbox samples standard-plugins)

@@ -1,11 +1,15 @@
 // What a reload costs the game: its pause as the World grows, and its memory as reloads add up.
 #include "measuring.hpp"
+#include "support/scratch.hpp"
 
 #include <graft/host/runtime.hpp>
 
 #include <benchmark/benchmark.h>
+#include <malloc.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <fstream>
 
 namespace {
@@ -18,9 +22,14 @@ public:
     Game(const fs::path& plugin, const char* archetype, std::size_t actors) {
         require(static_cast<bool>(runtime_.load(plugin.string())), "the plugin did not load");
         for (std::size_t i = 0; i < actors; ++i) {
-            require(static_cast<bool>(world_->spawn({archetype})), "an actor did not spawn");
+            const auto actor = world_->spawn({archetype});
+            require(static_cast<bool>(actor), "an actor did not spawn");
+            newest_ = *actor;
         }
     }
+
+    GraftActor newest() const { return newest_; }
+    graft::host::World& world() const { return *world_; }
 
     Report reload() {
         Report report = runtime_.reload({runtime_.plugins().front().name});
@@ -31,6 +40,7 @@ public:
 private:
     graft::host::Runtime runtime_{{.log = [](const graft::host::LogEntry&) {}}};
     graft::host::World* world_ = &runtime_.createWorld();
+    GraftActor newest_ = 0;
 };
 
 /// The steps of the transaction, which are all that the watcher leaves to the game thread.
@@ -56,6 +66,50 @@ void pauseOfACodeOnlyReload(benchmark::State& state) {
     state.counters["ratio"] = median(largeTimes) / median(smallTimes);
 }
 
+/// Most of that time goes into the faults of the new pages.
+double secondsToCopyToFreshMemory(std::size_t bytes) {
+    const std::vector<char> source(bytes, 1);
+    void* const fresh =
+        mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    require(fresh != MAP_FAILED, "no memory could be mapped");
+    const double seconds =
+        secondsOf([&] { benchmark::DoNotOptimize(std::memcpy(fresh, source.data(), bytes)); });
+    munmap(fresh, bytes);
+    return seconds;
+}
+
+/// `size` is that of the component after the edit.
+void pauseOfAChangeOfLayout(benchmark::State& state, const std::string& edit, std::size_t size) {
+    const auto actors = static_cast<std::size_t>(state.range(0));
+    const graft::test::Scratch folder;
+    const auto build = [&](const std::string& which) {
+        fs::copy_file(LAYOUT_PLUGINS + which + ".so", folder / "layout.so",
+                      fs::copy_options::overwrite_existing);
+    };
+    std::vector<double> pauses;
+    std::vector<double> ratios;
+    for ([[maybe_unused]] const auto turn : state) {
+        build("first");
+        Game game(folder / "layout.so", "bench.Thing", actors);
+        require(static_cast<bool>(game.world().set(game.newest(), "bench.Body", "id", 7)),
+                "the field was not written");
+        build(edit);
+        malloc_trim(0);  // So that the reload gets fresh memory too.
+        const Report report = game.reload();
+        const auto id = game.world().get(game.newest(), "bench.Body", "id");
+        require(report.migratedValues == actors && id && *id == graft::host::Value(7),
+                "the values did not migrate");
+        pauses.push_back(pauseOf(report));
+        ratios.push_back(pauses.back() / secondsToCopyToFreshMemory(actors * size));
+    }
+    state.counters["pause_ms"] = 1e3 * median(pauses);
+    state.counters["ratio"] = median(ratios);
+}
+
+void atEachSize(benchmark::internal::Benchmark* each) {
+    each->ArgsProduct({sizes()})->ArgName("actors")->Iterations(7)->Unit(benchmark::kMillisecond);
+}
+
 double residentMegabytes() {
     double pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;
@@ -64,9 +118,8 @@ double residentMegabytes() {
 
 void memoryOverAThousandChangesOfLayout(benchmark::State& state) {
     constexpr std::size_t actors = 1'000;
-    std::string folder = fs::temp_directory_path() / "graft-bench-XXXXXX";
-    require(mkdtemp(folder.data()) != nullptr, "no folder could be made");
-    const fs::path plugin = fs::path(folder) / "crowd.so";
+    const graft::test::Scratch folder;
+    const fs::path plugin = folder / "crowd.so";
     const auto build = [&](int number) {
         fs::copy_file(number % 2 == 0 ? FIXTURES "/crowd_v1.so" : FIXTURES "/crowd_v2.so", plugin,
                       fs::copy_options::overwrite_existing);
@@ -84,11 +137,14 @@ void memoryOverAThousandChangesOfLayout(benchmark::State& state) {
     state.counters["early_mb"] = early;
     state.counters["late_mb"] = residentMegabytes();
     state.counters["ratio"] = residentMegabytes() / early;
-    fs::remove_all(folder);
 }
 
 // First, while the heap has no room left over in which a leak could hide.
 BENCHMARK(memoryOverAThousandChangesOfLayout)->Iterations(1)->Unit(benchmark::kMillisecond);
 BENCHMARK(pauseOfACodeOnlyReload)->Iterations(51)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(pauseOfAChangeOfLayout, added, "added", 24)->Apply(atEachSize);
+BENCHMARK_CAPTURE(pauseOfAChangeOfLayout, reordered, "reordered", 20)->Apply(atEachSize);
+BENCHMARK_CAPTURE(pauseOfAChangeOfLayout, widened, "widened", 32)->Apply(atEachSize);
+BENCHMARK_CAPTURE(pauseOfAChangeOfLayout, removed, "removed", 16)->Apply(atEachSize);
 
 }  // namespace

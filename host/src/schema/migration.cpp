@@ -3,6 +3,7 @@
 #include "platform/text.hpp"
 #include "schema/encode.hpp"
 #include "schema/lineage.hpp"
+#include "schema/numbers.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -88,9 +89,13 @@ bool Migration::claims(std::string_view name) const {
 }
 
 bool Migration::onlyCopies() const {
-    const auto isNew = [](const Conversion& each) { return each.from == nullptr; };
-    return to_->type().kind != Kind::boxed && guide_.storedVersion == 0 && removed_.empty() &&
-           std::ranges::all_of(conversions_, isNew);
+    const auto isSimple = [](const Conversion& each) {
+        return each.from == nullptr || (widens(*each.from->type, *each.to->type) &&
+                                        (each.guide == nullptr || !each.guide->oldDefault));
+    };
+    return to_->bytes() != nullptr && to_->type().plain && from_->type().kind != Kind::boxed &&
+           guide_.storedVersion == 0 && removed_.empty() &&
+           std::ranges::all_of(conversions_, isSimple);
 }
 
 void Migration::copyAll(const void* source, void* target, std::size_t count) const {
@@ -99,6 +104,12 @@ void Migration::copyAll(const void* source, void* target, std::size_t count) con
     for (const Copy& copy : copies_) {
         copyEach(offsetBy(target, copy.to), size, offsetBy(source, copy.from), from_->type().size,
                  copy.size, count);
+    }
+    for (const Conversion& each : conversions_) {
+        if (each.from != nullptr) {
+            widenEach({*each.from->type, offsetBy(source, each.from->offset), from_->type().size},
+                      {*each.to->type, offsetBy(target, each.to->offset), size}, count);
+        }
     }
 }
 

@@ -31,10 +31,10 @@ public:
     /// gains the fields that are gone, and loses those that return.
     Status apply(const void* source, void* target, ParkedValues& parked);
 
-    /// Whether `apply` would only copy bytes, if nothing is parked: each field is plain and keeps
-    /// its type, or is new.
+    /// Whether values that have nothing parked need no code of a plugin and cannot fail: all is
+    /// plain, and each field keeps its type, gets a wider number, or is new.
     bool onlyCopies() const;
-    /// For such a one, to a type whose default is mere bytes: makes an array from an array.
+    /// For such a one: makes an array of new values from an array of old ones, many times as fast.
     void copyAll(const void* source, void* target, std::size_t count) const;
 
 private:

@@ -130,4 +130,28 @@ bool storeReal(const Type& real, void* address, const Value& value, bool exact) 
                                       : storeAs<double>(address, value, exact);
 }
 
+bool widens(const Type& from, const Type& to) {
+    const bool isNumber = from.kind == Kind::real || from.kind == Kind::signedInteger ||
+                          from.kind == Kind::unsignedInteger;
+    const bool gainsSign = from.kind == Kind::unsignedInteger && to.kind == Kind::signedInteger;
+    return isNumber && from.size < to.size && (from.kind == to.kind || gainsSign);
+}
+
+void widenEach(Strided<const void*> source, Strided<void*> target, std::size_t count) {
+    const auto convert = [&]<class From, class To>(From /*zero*/, To /*zero*/) {
+        for (std::size_t i = 0; i < count; ++i) {
+            // NOLINTNEXTLINE(bugprone-signed-char-misuse): it is a number
+            store(offsetBy(target.first, i * target.stride),
+                  static_cast<To>(load<From>(offsetBy(source.first, i * source.stride))));
+        }
+    };
+    if (source.type.kind == Kind::real) {
+        convert(float{}, double{});
+    } else {
+        visitInteger(source.type, [&](auto from) {
+            visitInteger(target.type, [&](auto to) { convert(from, to); });
+        });
+    }
+}
+
 }  // namespace graft::host

@@ -39,4 +39,18 @@ std::optional<std::uint64_t> toBits(const Type& integer, const Value& value);
 /// may be rounded; a whole number only if `exact` is false.
 [[nodiscard]] bool storeReal(const Type& real, void* address, const Value& value, bool exact);
 
+/// Whether both are integers or both reals, and `to` is larger and holds every value of `from`.
+bool widens(const Type& from, const Type& to);
+
+/// Numbers that lie `stride` bytes apart.
+template <class Pointer>
+struct Strided {
+    const Type& type;
+    Pointer first;
+    std::size_t stride;
+};
+
+/// For such types: converts `count` numbers.
+void widenEach(Strided<const void*> source, Strided<void*> target, std::size_t count);
+
 }  // namespace graft::host

@@ -97,8 +97,7 @@ bool Column::recycle(Row row) {
 Status Column::migrateFrom(const Column& source, Migration& migration, Row& failed) {
     growTo(source.pages_.size());
     Status status;
-    if (defaultBytes_ != nullptr && migration.onlyCopies() &&
-        source.parkedFields_.byRow().empty()) {
+    if (migration.onlyCopies() && source.parkedFields_.byRow().empty()) {
         migrateBytes(source, migration);
     } else {
         source.forEachRow([&](Row row) {

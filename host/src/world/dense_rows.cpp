@@ -74,6 +74,15 @@ bool DenseRows::reserve(Row rows) {
 
 Status DenseRows::migrateFrom(const DenseRows& source, Migration& migration) {
     Status status = reserve(source.size_) ? Status() : valueOperationFailed(type());
+    if (status && migration.onlyCopies() && source.parked_.byRow().empty()) {
+        // In pieces that stay in the cache from one field to the next.
+        for (Row row = 0; row < source.size_; row += tileRows) {
+            migration.copyAll(source.value(row), value(row),
+                              std::min<std::size_t>(tileRows, source.size_ - row));
+        }
+        size_ = source.size_;
+        return status;
+    }
     for (Row row = 0; status && row < source.size_; ++row) {
         if (!prototype_->create(value(row))) {
             return valueOperationFailed(type());

@@ -2,14 +2,14 @@
 #include "comparison.hpp"
 
 #include "../measuring.hpp"
+#include "tables.hpp"
 #include "work.hpp"
 
 #include <benchmark/benchmark.h>
 
 #include <array>
-#include <iomanip>
-#include <map>
-#include <sstream>
+#include <functional>
+#include <iterator>
 
 namespace {
 
@@ -60,26 +60,26 @@ const std::map<std::string, MakeTrial> contenders{
     {"graft", makeGraftTrial}, {"guarded", makeGuardedTrial}, {"entt", withEntt},
     {"flecs", withFlecs},      {"plain", makePlainTrial},     {"virtual", makeVirtualTrial}};
 
-/// By contender, and under "to_peer" and "to_plain" Graft's ratios.
-using Samples = std::map<std::string, std::vector<double>>;
+std::map<const Row*, std::map<std::int64_t, Samples>> measured;
 
-/// A sample for each repetition, by row and number of actors.
-std::map<std::pair<const Row*, std::size_t>, Samples> measured;
-
+/// The better peer is the one with the lower median, so that no lucky turn decides.
 void addRatios(Samples& turns) {
-    const double graft = turns["graft"].back();
-    std::vector<double> peers;
+    std::map<std::string, std::string> yardsticks;
+    if (turns.contains("plain")) {
+        yardsticks["plain"] = "plain";
+    }
     for (const char* peer : {"entt", "flecs"}) {
-        if (turns.contains(peer)) {
-            peers.push_back(median(turns[peer]));
+        if (turns.contains(peer) && (!yardsticks.contains("peer") ||
+                                     median(turns[peer]) < median(turns[yardsticks["peer"]]))) {
+            yardsticks["peer"] = peer;
         }
     }
-    if (!peers.empty()) {
-        const bool first = turns.contains("entt") && peers.front() <= peers.back();
-        turns["to_peer"].push_back(graft / turns[first ? "entt" : "flecs"].back());
-    }
-    if (turns.contains("plain")) {
-        turns["to_plain"].push_back(graft / turns["plain"].back());
+    for (const auto& [role, name] : yardsticks) {
+        for (const std::string side : {"graft", "guarded"}) {
+            std::ranges::transform(turns[side], turns[name],
+                                   std::back_inserter(turns[ratioName(side, role)]),
+                                   std::divides());
+        }
     }
 }
 
@@ -97,25 +97,16 @@ void compare(benchmark::State& state, const Row* row) {
             trial->turn();  // It takes the caches back from the one before.
             turns[name].push_back(trial->turn());
         }
-        addRatios(turns);
     }
+    addRatios(turns);
     const std::uint64_t expected = trials["graft"]->digest();
     for (const auto& [name, trial] : trials) {
         require(trial->digest() == expected, (name + " disagrees with graft").c_str());
     }
     for (const auto& [name, values] : turns) {
         state.counters[name] = median(values);
-        measured[{row, actors}][name].push_back(median(values));
+        measured[row][state.range(0)][name].push_back(median(values));
     }
-}
-
-std::string cellOf(const Samples& samples, const std::string& name) {
-    std::ostringstream text;
-    if (const auto found = samples.find(name); found != samples.end()) {
-        const double value = median(found->second);
-        text << std::fixed << std::setprecision(value < 3 ? 2 : value < 30 ? 1 : 0) << value;
-    }
-    return text.str();
 }
 
 }  // namespace
@@ -137,19 +128,12 @@ void printComparisons(std::ostream& out) {
     if (measured.empty()) {
         return;
     }
-    out << "\n| Work | Actors | Graft | With guard | EnTT | flecs | Plain | Virtual "
-           "| To plain | To best peer | Target |\n|---|---|---|---|---|---|---|---|---|---|---|\n";
-    for (const auto& [key, samples] : measured) {
-        const auto [row, actors] = key;
-        out << "| " << row->words << " | " << actors;
-        for (const char* name :
-             {"graft", "guarded", "entt", "flecs", "plain", "virtual", "to_plain", "to_peer"}) {
-            out << " | " << cellOf(samples, name);
-        }
-        const bool missed =
-            samples.contains("to_peer") && median(samples.at("to_peer")) > row->target;
-        out << " | " << row->target << (missed ? ", missed |\n" : " |\n");
+    std::vector<Line> lines;
+    for (const auto& [row, bySize] : measured) {
+        lines.push_back(
+            {row->words, row->target, row->work < Work::tickHalfInactive ? 1.1 : 0, bySize});
     }
+    printTables(out, lines);
     for (const auto& [name, make] : {std::pair("EnTT", withEntt), {"flecs", withFlecs}}) {
         if (make == nullptr) {
             out << '\n' << name << " is absent: CMake did not find it.\n";

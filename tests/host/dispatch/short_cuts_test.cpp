@@ -1,0 +1,129 @@
+// Where no hook or observer hears of a step, the host takes it together with others. Two games get
+// the same random calls here, and one of them is kept from every such short cut.
+#include "support/stage.hpp"
+
+#include <array>
+#include <random>
+
+namespace graft::test {
+namespace {
+
+constexpr std::array motleyNames{"motley.Quiet",   "motley.Waking",   "motley.Starting",
+                                 "motley.Rousing", "motley.Enabling", "motley.Ending",
+                                 "motley.Mixed",   "motley.Hearing",  "motley.Extra"};
+
+class MotleyGame : public Stage {
+public:
+    explicit MotleyGame(unsigned seed) : random_(seed) { load({"motley", "grump"}); }
+
+    /// Observers hear of every arrival and departure, and with a plugin suspended each component
+    /// has to be asked about.
+    void forbidShortCuts() {
+        const auto ignore = [](GraftWorld*, void*, const GraftObserverEvent*) -> GraftStatus {
+            return GRAFT_OK;
+        };
+        for (const GraftObserverKind kind : {GRAFT_OBSERVE_ADDED, GRAFT_OBSERVE_REMOVED,
+                                             GRAFT_OBSERVE_CREATED, GRAFT_OBSERVE_DESTROYED}) {
+            for (const char* type : {"motley.Quiet", "motley.Extra", "motley.Hearing"}) {
+                GraftObserver observer{};
+                observer.structSize = sizeof(observer);
+                observer.kind = kind;
+                observer.type = idOf(type);
+                observer.notify = ignore;
+                must(detail::call<&GraftWorldApi::observe>(viewOf("motley").context(), &observer,
+                                                           nullptr));
+            }
+        }
+        host::World& other = runtime().createWorld();
+        must(other.spawn({"grump.Grump"}));
+        ASSERT_FALSE(other.step(1));
+        trace();
+    }
+
+    /// Makes one call, and gives its outcome and all the hooks that it ran.
+    Trace play() {
+        const std::string result = call();
+        Trace heard = trace();
+        heard.push_back(result);
+        return heard;
+    }
+
+    /// A save, but for the note that a suspended plugin will have to catch up.
+    std::string state() const {
+        std::string save = must(world().saveBytes(host::SaveFormat::json));
+        const std::string_view note = "\"catchUp\": true,\n";
+        return save.find(note) != std::string::npos ? save.erase(save.find(note), note.size())
+                                                    : save;
+    }
+
+private:
+    void TestBody() override {}
+
+    std::size_t below(std::size_t bound) { return random_() % bound; }
+
+    std::string call() {
+        const GraftActor one = actors_[below(actors_.size())];
+        const char* const name = motleyNames[below(motleyNames.size())];
+        const bool on = below(2) == 0;
+        switch (below(14)) {
+            case 0:
+            case 1:
+            case 2:
+                return spawnOne({.archetype = name, .active = below(4) != 0});
+            case 3:
+                return spawnOne({.archetype = name,
+                                 .name = on ? "named" : "",
+                                 .layer = below(2) == 0 ? "cellar" : "",
+                                 .start = static_cast<Start>(below(3))});
+            case 4:
+                return outcome(world().destroy(one));
+            case 5:
+                return outcome(world().add(one, name));
+            case 6:
+                return outcome(on ? world().add(one, "motley.Extra")
+                                  : world().remove(one, "motley.Extra"));
+            case 7:
+                return outcome(world().remove(one, name));
+            case 8:
+                return outcome(world().setEnabled(one, name, on));
+            case 9:
+                return outcome(world().send(one, "motley.Nudge"));
+            case 10:
+                return outcome(world().step(0.25));
+            case 11:
+                return outcome(world().setPresented(on ? "cellar" : "", below(4) != 0));
+            default:
+                return outcome(world().setActive(one, on));
+        }
+    }
+
+    std::string spawnOne(const Spawn& spawn) {
+        const host::Result<GraftActor> made = world().spawn(spawn);
+        actors_[below(actors_.size())] = made ? *made : 0;
+        return outcome(made);
+    }
+
+    std::mt19937 random_;
+    std::array<GraftActor, 5> actors_{};
+};
+
+TEST(ShortCuts, RunTheSameHooksAndLeaveTheSameWorldAsTheLongWay) {
+    std::size_t hooks = 0;
+    for (unsigned seed = 0; seed < 10; ++seed) {
+        MotleyGame quick(seed);
+        MotleyGame slow(seed);
+        slow.forbidShortCuts();
+        for (int call = 0; call < 1500; ++call) {
+            const Trace heard = quick.play();
+            ASSERT_EQ(heard, slow.play()) << "seed " << seed << ", call " << call;
+            hooks += heard.size() - 1;
+            if (call % 100 == 99) {
+                ASSERT_EQ(quick.state(), slow.state()) << "seed " << seed << ", call " << call;
+            }
+        }
+    }
+    EXPECT_GT(hooks, 5000U);
+}
+
+}  // namespace
+}  // namespace graft::test
