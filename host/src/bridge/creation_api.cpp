@@ -6,21 +6,7 @@
 namespace graft::host {
 namespace {
 
-/// Reads a request, and gives the outcome of `make(Spawn, values, actor)`.
-template <class Make>
-[[gnu::always_inline]] inline GraftStatus makeActor(Call call, const GraftSpawn* request,
-                                                    GraftActor* actor, Make make) {
-    std::optional<GraftSpawn> spare;
-    const GraftSpawn& desc = viewStruct(request, spare);
-    const Spawn spawn{view(desc.archetype), view(desc.name), view(desc.layer), desc.inactive == 0,
-                      static_cast<Start>(desc.start)};
-    InitialValues values;
-    GraftActor made = 0;
-    GraftStatus status = desc.valueCount != 0 ? call.readValues(desc.values, desc.valueCount,
-                                                                desc.valueStride, values)
-                                              : GRAFT_OK;
-    status =
-        status == GRAFT_OK ? make(spawn, std::span(values.data(), values.size()), made) : status;
+GraftStatus handOver(Call call, GraftStatus status, GraftActor made, GraftActor* actor) {
     if (actor != nullptr) {
         *actor = made;
     }
@@ -28,6 +14,21 @@ template <class Make>
         status == GRAFT_ERROR_UNKNOWN_ARCHETYPE || status == GRAFT_ERROR_UNKNOWN_POOL ||
         status == GRAFT_ERROR_MISSING_REQUIREMENT || status == GRAFT_ERROR_EMBEDDED;
     return mistaken ? call.logMistake(status) : status;
+}
+
+/// Reads a request, and gives the outcome of `make(Spawn, values, actor)`.
+template <class Make>
+[[gnu::noinline]] GraftStatus makeActor(Call call, const GraftSpawn* request, GraftActor* actor,
+                                        Make make) {
+    const GraftSpawn desc = readStruct(request);
+    const Spawn spawn{view(desc.archetype), view(desc.name), view(desc.layer), desc.inactive == 0,
+                      static_cast<Start>(desc.start)};
+    InitialValues values;
+    GraftActor made = 0;
+    GraftStatus status = call.readValues(desc.values, desc.valueCount, desc.valueStride, values);
+    status =
+        status == GRAFT_OK ? make(spawn, std::span(values.data(), values.size()), made) : status;
+    return handOver(call, status, made, actor);
 }
 
 GraftStatus spawnFrom(Call call, Source source, const GraftSpawn* request, GraftActor* actor) {
@@ -41,9 +42,18 @@ GraftStatus spawnFrom(Call call, Source source, const GraftSpawn* request, Graft
     if (request == nullptr) {
         return call.isNull("spawn");
     }
-    return makeActor(call, request, actor, [&](const Spawn& spawn, auto values, GraftActor& made) {
-        return call.world().drafts().spawn(spawn, values, made);
-    });
+    if (request->structSize < sizeof(GraftSpawn) || request->valueCount != 0 ||
+        request->name.size != 0 || request->layer.size != 0 ||
+        request->start != GRAFT_START_DEFAULT) {
+        return makeActor(call, request, actor,
+                         [call](const Spawn& spawn, auto values, GraftActor& made) {
+                             return call.world().drafts().spawn(spawn, values, made);
+                         });
+    }
+    GraftActor made = 0;
+    const GraftStatus status =
+        call.world().drafts().spawn(view(request->archetype), request->inactive == 0, made);
+    return handOver(call, status, made, actor);
 }
 
 GraftStatus draftFrom(Call call, Source source, const GraftSpawn* request, GraftActor* draft) {

@@ -1,5 +1,7 @@
 #include "dispatch/drafts.hpp"
 
+#include <algorithm>
+
 namespace graft::host {
 namespace {
 
@@ -7,19 +9,33 @@ constexpr std::size_t maxActors = std::size_t{1} << 28U;
 
 }  // namespace
 
+[[gnu::flatten]] GraftStatus Drafts::spawn(std::string_view archetype, bool active,
+                                           GraftActor& actor) {
+    const std::optional<GraftStatus> status = spawnAsBytes(archetype, active, {}, actor);
+    return status ? *status
+                  : spawn({.archetype = archetype, .active = active}, Source(), {}, actor);
+}
+
 [[gnu::flatten]] GraftStatus Drafts::spawn(const Spawn& spawn, std::span<const InitialValue> values,
                                            GraftActor& actor) {
-    const std::optional<ArchetypeIndex> archetype =
-        storage_->catalog().findSpawnable(spawn.archetype);
-    Table* const table = archetype ? tableForBytes(*archetype, spawn, values) : nullptr;
-    if (table == nullptr) {
-        return this->spawn(spawn, Source(), values, actor);
+    const bool usual = spawn.name.empty() && spawn.layer.empty() && spawn.start == Start::byDefault;
+    const std::optional<GraftStatus> status =
+        usual ? spawnAsBytes(spawn.archetype, spawn.active, values, actor) : std::nullopt;
+    return status ? *status : this->spawn(spawn, Source(), values, actor);
+}
+
+inline std::optional<GraftStatus> Drafts::spawnAsBytes(std::string_view archetype, bool active,
+                                                       std::span<const InitialValue> values,
+                                                       GraftActor& actor) {
+    const std::optional<ArchetypeIndex> index = storage_->catalog().findSpawnable(archetype);
+    Table* const table = index ? storage_->findTable(*index) : nullptr;
+    if (table == nullptr || !takesAsBytes(*table, values)) {
+        return std::nullopt;
     }
-    const Creation::Progress progress = creation_->unheardPart(table->columns(), spawn.active);
-    const Row row = table->addRow(0);
-    const GraftActor made = storage_->addActorAt(*archetype, row);
-    storage_->actors()[made].stage = progress.stage;
-    storage_->actors()[made].active = spawn.active;
+    const Creation::Progress progress = creation_->unheardPart(table->columns(), active);
+    const Row row = table->nextRow();
+    const GraftActor made = storage_->actors().add(*index, row, progress.stage, active);
+    table->addRow(made);
     for (Column* column : table->columns().declared()) {
         column->fillBytes(row, *progress.state);
     }
@@ -29,25 +45,19 @@ constexpr std::size_t maxActors = std::size_t{1} << 28U;
     }
     queries_->hide(made);
     const GraftStatus status = progress.isComplete ? GRAFT_OK : creation_->carryOn(made);
-    actor = status == GRAFT_OK ? made : actor;
+    if (status == GRAFT_OK) {
+        actor = made;
+    }
     return status;
 }
 
-Table* Drafts::tableForBytes(ArchetypeIndex archetype, const Spawn& spawn,
-                             std::span<const InitialValue> values) const {
-    Table* const table = storage_->findTable(archetype);
-    if (table == nullptr || !table->holdsOnlyBytes() || !spawn.name.empty() ||
-        !spawn.layer.empty() || spawn.start != Start::byDefault || startPolicy_ != Start::atOnce ||
-        !storage_->layers()[0].presented || closed_ || storage_->actors().size() >= maxActors ||
-        !invoker_->isShallow()) {
-        return nullptr;
-    }
-    for (const InitialValue& initial : values) {
-        if (initial.value == nullptr || table->columns().find(initial.type) == nullptr) {
-            return nullptr;
-        }
-    }
-    return table;
+inline bool Drafts::takesAsBytes(const Table& table, std::span<const InitialValue> values) const {
+    const auto isForAColumn = [&](const InitialValue& initial) {
+        return initial.value != nullptr && table.columns().find(initial.type) != nullptr;
+    };
+    return table.holdsOnlyBytes() && startPolicy_ == Start::atOnce &&
+           storage_->layers()[0].presented && !closed_ && storage_->actors().size() < maxActors &&
+           invoker_->isShallow() && std::ranges::all_of(values, isForAColumn);
 }
 
 [[gnu::flatten, gnu::noinline]] GraftStatus Drafts::spawn(const Spawn& spawn, const Source& source,

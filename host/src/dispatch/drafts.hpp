@@ -35,6 +35,7 @@ public:
           prefabs_(&prefabs) {}
 
     /// All the steps below at once. `actor` is set only on success.
+    GraftStatus spawn(std::string_view archetype, bool active, GraftActor& actor);
     GraftStatus spawn(const Spawn& spawn, std::span<const InitialValue> values, GraftActor& actor);
     GraftStatus spawn(const Spawn& spawn, const Source& source,
                       std::span<const InitialValue> values, GraftActor& actor);
@@ -58,10 +59,12 @@ public:
     void close() { closed_ = true; }
 
 private:
-    /// Null unless the new actor can be no more than a row of bytes in that archetype's table,
-    /// which needs no draft.
-    Table* tableForBytes(ArchetypeIndex archetype, const Spawn& spawn,
-                         std::span<const InitialValue> values) const;
+    /// An actor that is no more than a row of bytes needs no draft. This is for one with no name,
+    /// in the default layer. It gives nothing, and has done nothing, if that way is not open.
+    std::optional<GraftStatus> spawnAsBytes(std::string_view archetype, bool active,
+                                            std::span<const InitialValue> values,
+                                            GraftActor& actor);
+    bool takesAsBytes(const Table& table, std::span<const InitialValue> values) const;
     GraftStatus checkSpawn(const Spawn& spawn, const Source& source) const;
     GraftStatus checkPolicy(Start policy) const;
     GraftStatus makeRow(std::string_view archetype, const Source& source, GraftActor& draft);

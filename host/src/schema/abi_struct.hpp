@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
 
 namespace graft::host {
 
@@ -21,17 +20,6 @@ Struct readStruct(const Struct* source) {
                              : std::memcpy(&copy, source, size);
     }
     return copy;
-}
-
-/// The same without the copy, unless the struct is too short and `spare` has to hold one. Copying
-/// what the caller has only just written stalls the processor.
-template <class Struct>
-inline const Struct& viewStruct(const Struct* source, std::optional<Struct>& spare) {
-    std::uint32_t size = 0;
-    if (source != nullptr) {
-        std::memcpy(&size, source, sizeof(size));
-    }
-    return size >= sizeof(Struct) ? *source : spare.emplace(readStruct(source));
 }
 
 /// Fills as much of a plugin's struct as its `structSize` says, and leaves that member as it is.

@@ -93,15 +93,16 @@ public:
     ActorRecord& operator[](GraftActor actor) { return records_[indexOf(actor)]; }
     const ActorRecord& operator[](GraftActor actor) const { return records_[indexOf(actor)]; }
 
-    /// The new record is a draft.
-    GraftActor add() {
+    GraftActor add(ArchetypeIndex archetype, Row row, Stage stage, bool active) {
         if (firstFree_ == noRow) {
             grow();
         }
         const std::uint32_t index = firstFree_;
         ActorRecord& record = records_[index];
-        firstFree_ = std::exchange(record.row, noRow);
-        record.stage = Stage::drafted;
+        firstFree_ = std::exchange(record.row, row);
+        record.archetype = archetype;
+        record.stage = stage;
+        record.active = active;
         ++size_;
         return handleOf(index, record.generation);
     }

@@ -16,6 +16,7 @@ public:
     explicit FreeRows(Memory& memory) : words_(&memory), summary_(&memory) {}
 
     bool empty() const { return lowest_ == noRow; }
+    Row lowest() const { return lowest_; }
     bool has(Row row) const { return (words_[row / bits] & bit(row)) != 0; }
 
     /// For the table's next tile, all of whose rows are free.

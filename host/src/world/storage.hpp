@@ -101,9 +101,7 @@ public:
     }
     /// A draft that has such a row.
     GraftActor addActorAt(ArchetypeIndex archetype, Row row) {
-        const GraftActor actor = actors_.add();
-        actors_[actor].archetype = archetype;
-        actors_[actor].row = row;
+        const GraftActor actor = actors_.add(archetype, row, Stage::drafted, false);
         table(archetype).setActor(row, actor);
         return actor;
     }

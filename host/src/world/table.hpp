@@ -73,11 +73,17 @@ public:
 
     void setActor(Row row, GraftActor actor) { actors_[tileOf(row)][placeOf(row)] = actor; }
 
-    /// The new row has no values.
-    Row addRow(GraftActor actor) {
-        if (free_.empty()) {
+    /// The one that `addRow` will give. It makes room for that.
+    Row nextRow() {
+        if (free_.empty()) [[unlikely]] {
             addTile();
         }
+        return free_.lowest();
+    }
+
+    /// The new row has no values.
+    Row addRow(GraftActor actor) {
+        nextRow();
         const Row row = free_.takeLowest();
         setActor(row, actor);
         return row;
