@@ -27,7 +27,10 @@ public:
 
     GraftStatus setActive(GraftActor actor, bool active) {
         const GraftStatus status = invoker_->checkCall(actor);
-        if (status == GRAFT_OK && storage_->actors()[actor].active != active) {
+        if (status != GRAFT_OK) {
+            return status;
+        }
+        if (const bool was = storage_->actors()[actor].active; was != active) {
             storage_->actors()[actor].active = active;
             settle(actor);
         }

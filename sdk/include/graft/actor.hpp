@@ -90,7 +90,8 @@ public:
     }
 
     /// The component, or null. Writes through the pointer are silent. It lasts until the outermost
-    /// callback returns.
+    /// callback returns; outside callbacks, until the next step, reload, spawn, destroy, add or
+    /// remove.
     template <class T>
     T* get() const {
         void* value = nullptr;

@@ -111,10 +111,10 @@ void compare(benchmark::State& state, const Row* row) {
 
 }  // namespace
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
 void registerComparisons() {
     for (const Row& row : rows) {
         for (const std::int64_t actors : sizes()) {
-            // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
             benchmark::RegisterBenchmark((std::string("compare/") + row.name).c_str(), compare,
                                          &row)
                 ->Arg(actors)
@@ -123,12 +123,14 @@ void registerComparisons() {
         }
     }
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 void printComparisons(std::ostream& out) {
     if (measured.empty()) {
         return;
     }
     std::vector<Line> lines;
+    lines.reserve(measured.size());
     for (const auto& [row, bySize] : measured) {
         lines.push_back(
             {row->words, row->target, row->work < Work::tickHalfInactive ? 1.1 : 0, bySize});

@@ -109,6 +109,8 @@ public:
     }
 
     void send(Handle actor, const Hit& hit) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): in a constant of
+        // EnTT's
         letters_.enqueue(Letter{actor, hit});
     }
     void deliver() {

@@ -47,7 +47,7 @@ private:
         (std::make_integer_sequence<int, extraCount>());
         const auto actor =
             work_ == Work::tickArchetypes ? kinds[index % extraCount](this->model) : this->spawn();
-        Velocity* const velocity = this->model.template get<Velocity>(actor);
+        auto* const velocity = this->model.template get<Velocity>(actor);
         require(velocity != nullptr, "an actor did not spawn");
         *velocity = velocityOf(index);
         this->actors[index] = actor;

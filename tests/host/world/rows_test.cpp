@@ -19,9 +19,9 @@ TEST_F(Rows, AreUsedAgainFromTheLowestUpInWhateverOrderTheyWereFreed) {
 
 TEST_F(Rows, OfAnAttachedComponentAreFoundBeyondSixteenBits) {
     constexpr int count = 66'000;
-    std::vector<Actor> goats;
-    for (int id = 0; id < count; ++id) {
-        goats.push_back(typed().spawn("herd.Goat"));
+    std::vector<Actor> goats(count);
+    for (Actor& goat : goats) {
+        goat = typed().spawn("herd.Goat");
     }
     // The first actor gets the last row, so its neighbours' low rows share a page with a high one.
     for (int id = 1; id <= count; ++id) {
