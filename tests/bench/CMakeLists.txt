@@ -2,12 +2,12 @@ find_package(benchmark 1.7 REQUIRED)
 
 add_executable(graft-bench
     main.cpp
+    reload_bench.cpp # First, because it weighs the heap.
     compiling_bench.cpp
     history_bench.cpp
     loading_bench.cpp
     parallel_bench.cpp
     plain_loop.cpp
-    reload_bench.cpp
     comparison/comparison.cpp
     comparison/graft_trial.cpp
     comparison/plain_trial.cpp

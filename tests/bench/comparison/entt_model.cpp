@@ -109,9 +109,8 @@ public:
     }
 
     void send(Handle actor, const Hit& hit) {
-        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): in a constant of
-        // EnTT's
-        letters_.enqueue(Letter{actor, hit});
+        constexpr entt::id_type queue = entt::type_hash<Letter>::value();
+        letters_.enqueue_hint(queue, Letter{actor, hit});
     }
     void deliver() {
         letters_.update<Letter>();
