@@ -180,12 +180,6 @@ target_include_directories(graft_host
     PRIVATE src)
 target_include_directories(graft_host SYSTEM PRIVATE ${BACKWARD_INCLUDE_DIR})
 target_compile_definitions(graft_host PRIVATE BOOST_DLL_USE_STD_FS BACKWARD_HAS_DW=1)
-# Each call from a plugin reads a thread-local variable. This way that spills no register.
-include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag(-mtls-dialect=gnu2 GRAFT_HAS_TLS_DESCRIPTORS)
-if(GRAFT_HAS_TLS_DESCRIPTORS)
-    target_compile_options(graft_host PRIVATE -mtls-dialect=gnu2)
-endif()
 target_link_libraries(graft_host
     PUBLIC Graft::sdk
     PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>

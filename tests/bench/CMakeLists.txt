@@ -65,7 +65,7 @@ endif()
 
 if(TARGET arena)
     target_sources(graft-bench PRIVATE saving_bench.cpp)
-add_dependencies(graft-bench graft-sandbox arena enemies)
+    add_dependencies(graft-bench graft-sandbox arena enemies)
     if(GRAFT_HAS_WINDOW)
         target_sources(graft-bench PRIVATE window_bench.cpp)
         add_dependencies(graft-bench fixture_witness)

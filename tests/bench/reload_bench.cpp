@@ -2,6 +2,7 @@
 #include "measuring.hpp"
 #include "support/scratch.hpp"
 
+#include <graft/host/json.hpp>
 #include <graft/host/runtime.hpp>
 
 #include <benchmark/benchmark.h>
@@ -91,13 +92,14 @@ void pauseOfAChangeOfLayout(benchmark::State& state, const std::string& edit, st
     for ([[maybe_unused]] const auto turn : state) {
         build("first");
         Game game(folder / "layout.so", "bench.Thing", actors);
-        require(static_cast<bool>(game.world().set(game.newest(), "bench.Body", "id", 7)),
+        const char* const field = edit == "removed" ? "z" : "mass";
+        require(static_cast<bool>(game.world().set(game.newest(), "bench.Body", field, 7.5)),
                 "the field was not written");
         build(edit);
         malloc_trim(0);  // So that the reload gets fresh memory too.
         const Report report = game.reload();
-        const auto id = game.world().get(game.newest(), "bench.Body", "id");
-        require(report.migratedValues == actors && id && *id == graft::host::Value(7),
+        const auto kept = game.world().get(game.newest(), "bench.Body", field);
+        require(report.migratedValues == actors && kept && graft::host::toJson(*kept) == "7.5",
                 "the values did not migrate");
         pauses.push_back(pauseOf(report));
         ratios.push_back(pauses.back() / secondsToCopyToFreshMemory(actors * size));

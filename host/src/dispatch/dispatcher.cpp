@@ -137,7 +137,7 @@ void Dispatcher::endFrame() {
 void Dispatcher::flush() {
     invoker_.collectCrashes();
     // A frame has some twenty flushes, and most find nothing.
-    if (!catchUpDue_ && !creation_.hasWaiting() && edits_.queued().empty() &&
+    if (!isCatchUpDue() && !creation_.hasWaiting() && edits_.queued().empty() &&
         !scripts_.hasPending() && !swarms_.haveChanges()) {
         return;
     }
@@ -145,7 +145,7 @@ void Dispatcher::flush() {
     edits_.takeQueued();
     scripts_.takePending();
     swarms_.applyChanges();
-    if (std::exchange(catchUpDue_, false)) {
+    if (isCatchUpDue()) {
         membership_.catchUpAll();
     }
     edits_.applyTaken();

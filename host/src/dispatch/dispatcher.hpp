@@ -44,8 +44,8 @@ public:
     void end();
 
     /// Asks the next flush to bring up to date whatever was parked, suspended or newly declared.
-    void scheduleCatchUp() noexcept { catchUpDue_ = true; }
-    bool isCatchUpDue() const { return catchUpDue_; }
+    void scheduleCatchUp() noexcept { membership_.scheduleCatchUp(); }
+    bool isCatchUpDue() const { return membership_.isCatchUpDue(); }
 
     /// Who is to hear of a call that is made now: null in a frame or a callback.
     Journal* journal() const {
@@ -136,7 +136,6 @@ private:
     Parking parking_{part_, pools_, prefabs_, messages_, timers_, audience_};
     Residents residents_;
     Journal* journal_ = nullptr;
-    bool catchUpDue_ = false;
     unsigned inFrame_ = 0;
 };
 

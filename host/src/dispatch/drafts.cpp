@@ -283,6 +283,7 @@ GraftStatus Drafts::commit(std::span<const GraftActor> drafts, const Origin& ori
         const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
         --open_;
         pools_->vacate(draft);
+        prefabs_->tag(draft, nullptr);  // The handle may be given out again.
         storage_->removeActor(draft, handle);
     }
 }

@@ -5,7 +5,9 @@ namespace graft::host {
 [[gnu::flatten]] GraftStatus Membership::add(GraftActor actor, TypeIndex type, const void* value,
                                              bool asClone) {
     SparsePool* const pool = storage_->solePoolFor(actor, type);
-    if (pool == nullptr || !isUnheardOnArrival(type, *pool) ||
+    // An add also brings the actor's scripts and other components up to date, if they are behind.
+    const bool mayBeBehind = catchUpDue_ || storage_->actors()[actor].hasSlots;
+    if (pool == nullptr || mayBeBehind || !isUnheardOnArrival(type, *pool) ||
         !requirements_->surelyAllowsAttaching(actor, type, *pool)) {
         return addStepByStep(actor, type, value, asClone);
     }
@@ -87,6 +89,7 @@ bool Membership::isUnheardOnLeaving(TypeIndex type, const SparsePool& pool) cons
 }
 
 void Membership::catchUpAll() {
+    catchUpDue_ = false;
     const std::vector<GraftActor> actors = storage_->actors().living();
     Status outcome;
     for (const GraftActor actor : actors) {

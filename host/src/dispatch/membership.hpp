@@ -24,6 +24,9 @@ public:
 
     /// Gives all actors what their archetypes have gained, and the hooks that they have missed.
     void catchUpAll();
+    /// Whether a flush is to do that.
+    bool isCatchUpDue() const { return catchUpDue_; }
+    void scheduleCatchUp() noexcept { catchUpDue_ = true; }
 
 private:
     /// Whether no plugin code runs for it. All steps are then one.
@@ -37,6 +40,7 @@ private:
     const Observers* observers_;
     Creation* creation_;
     Teardown* teardown_;
+    bool catchUpDue_ = false;
 };
 
 }  // namespace graft::host

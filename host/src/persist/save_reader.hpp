@@ -79,7 +79,6 @@ private:
     StorageBuilder builder_;
     Manifest manifest_;
     std::vector<Table*> tables_;
-    /// By table.
     std::vector<DenseRows*> swarms_;
     std::vector<std::shared_ptr<const ParkedValue::Origin>> origins_;
 };

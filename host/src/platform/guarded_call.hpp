@@ -50,7 +50,8 @@ struct GuardedThread {
     bool watched = false;
 };
 
-inline constinit thread_local GuardedThread guardedThread;
+/// Each call from a plugin reads it, and so do signal handlers. With this model that calls nothing.
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local GuardedThread guardedThread;
 
 /// Whether the innermost code on this thread is a plugin's, and runs under the guard.
 inline bool isInGuardedPlugin() {

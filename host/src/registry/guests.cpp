@@ -112,6 +112,7 @@ Result<std::vector<ArchetypeIndex>> Guests::admit(std::span<const ArchetypeEntry
         if (index == entries.size()) {
             ArchetypeEntry added = heir ? entries[*heir] : entry;
             added.successor = heir;
+            catalog_->noteGroup(added.group);
             entries.push_back(std::move(added));
         }
         if (!heir) {

@@ -71,17 +71,23 @@ std::size_t countBusy(const Table& table) {
     return count;
 }
 
-/// A quick test for the usual table, in which some component runs on all rows up to its last.
+/// A quick way to see that the usual table has nothing to move. It may be true of no other: a
+/// restored table lacks the empty tiles at its end, and has to be compacted alike.
 bool isPacked(const Table& table) {
-    return std::ranges::any_of(table.columns().declared(), [&](const Column* column) {
-        std::size_t tile = 0;
-        while (tile + 1 < table.tileCount() &&
-               column->page(tile).running.count() == tileCapacity(tile)) {
-            ++tile;
+    const std::vector<Column*>& columns = table.columns().declared();
+    if (columns.empty() || table.tileCount() == 0) {
+        return true;
+    }
+    const std::size_t last = table.tileCount() - 1;
+    for (std::size_t tile = 0; tile < last; ++tile) {
+        if (columns.front()->page(tile).running.count() != tileCapacity(tile)) {
+            return false;
         }
-        return tile + 1 == table.tileCount() &&
-               column->page(tile).running.covers(column->page(tile).running.count());
-    });
+    }
+    const RowMask& front = columns.front()->page(last).running;
+    return front.covers(front.count()) && std::ranges::all_of(columns, [&](const Column* column) {
+               return column->page(last).running.isWithin(front);
+           });
 }
 
 void compactTable(Table& table, ActorRecords& actors) {

@@ -121,9 +121,8 @@ public:
 
     Query<> query() const { return Query<>(context_); }
 
-    /// `get` for many actors at once. Each of `values` becomes the `T` of that actor, or null. A
-    /// few
-    /// hundred at a time is fastest: they are then in the cache when it returns.
+    /// `get` for many actors at once. Each of `values` becomes the `T` of that actor, or null.
+    /// A few hundred at a time is fastest: they are then in the cache when it returns.
     template <class T>
     Result getMany(const ActorRef* actors, std::size_t count, T** values) const {
         static_assert(sizeof(ActorRef) == sizeof(GraftActor));

@@ -4,6 +4,8 @@
 
 #include <flecs.h>
 
+static_assert(FLECS_VERSION_MAJOR >= 4, "the benchmark is written for flecs 4");
+
 namespace {
 
 /// flecs has observers of its own on `flecs::Disabled`, which make that tag slower.

@@ -37,6 +37,14 @@ protected:
         }
     }
 
+    /// The first checks, which are of a turn that only warms up, look at all actors. Later ones
+    /// look at one, so as to leave the caches as the work has.
+    template <class Predicate>
+    void check(const char* problem, Predicate holds) {
+        const bool all = ++checks_ <= 2;
+        require(std::all_of(all ? mixed.begin() : mixed.end() - 1, mixed.end(), holds), problem);
+    }
+
     void mix() {
         mixed.clear();
         for (const std::size_t index : order_) {
@@ -65,5 +73,6 @@ protected:
 
 private:
     Shape<Components...> shape_;
+    unsigned checks_ = 0;
     std::vector<std::size_t> order_;
 };

@@ -83,7 +83,8 @@ public:
                 this->model.destroy(actor);
             }
         });
-        require(!this->model.isAlive(this->mixed.front()), "an actor has survived");
+        this->check("an actor has survived",
+                    [&](auto actor) { return !this->model.isAlive(actor); });
         const double spawning = this->nanosecondsEach([&] { this->spawnAll(); });
         return work_ == Work::destroy ? destroying : spawning;
     }
@@ -104,6 +105,12 @@ public:
         // Only Graft has told the components that a new actor is active.
         for (const auto actor : this->actors) {
             (reset(this->model.template get<Components>(actor)), ...);
+        }
+        // Each has a value of its own, so that a sum shows whose were read.
+        if (std::uint32_t points = 0; work == Work::get || work == Work::getBatched) {
+            for (const auto actor : this->actors) {
+                this->model.set(actor, Health{++points});
+            }
         }
     }
 
@@ -143,17 +150,22 @@ private:
     double addAndRemove() {
         Model& each = this->model;
         const double adding = forEachActor([&](auto actor) { each.add(actor, Armour{7}); });
-        this->foldPresent(this->tally, each.template get<Armour>(this->mixed.back()));
+        this->check("a component is missing", [&](auto actor) {
+            const auto* armour = each.template get<Armour>(actor);
+            return armour != nullptr && armour->points == 7;
+        });
         const double removing =
             forEachActor([&](auto actor) { each.template remove<Armour>(actor); });
-        require(each.template get<Armour>(this->mixed.back()) == nullptr, "a component has stayed");
+        this->check("a component has stayed",
+                    [&](auto actor) { return each.template get<Armour>(actor) == nullptr; });
         return adding + removing;
     }
 
     double switchAll(bool active) {
         const double each = forEachActor(
             [&](auto actor) { this->model.template setActive<Components...>(actor, active); });
-        require(this->model.isActive(this->mixed.back()) == active, "a switch has not moved");
+        this->check("a switch has not moved",
+                    [&](auto actor) { return this->model.isActive(actor) == active; });
         return each;
     }
 

@@ -1,6 +1,7 @@
 // Where no hook or observer hears of a step, the host takes it together with others. Two games get
-// the same random calls here, and one of them is kept from every such short cut.
-#include "support/stage.hpp"
+// the same random calls here, and one of them is kept from those short cuts.
+#include "fixtures/tracer.hpp"
+#include "support/herd_stage.hpp"
 
 #include <array>
 #include <random>
@@ -19,6 +20,7 @@ public:
     /// Observers hear of every arrival and departure, and with a plugin suspended each component
     /// has to be asked about.
     void forbidShortCuts() {
+        start_ = Start::atOnce;  // It is the default, but a spawn that says so begins as a draft.
         const auto ignore = [](GraftWorld*, void*, const GraftObserverEvent*) -> GraftStatus {
             return GRAFT_OK;
         };
@@ -69,7 +71,7 @@ private:
             case 0:
             case 1:
             case 2:
-                return spawnOne({.archetype = name, .active = below(4) != 0});
+                return spawnOne({.archetype = name, .active = below(4) != 0, .start = start_});
             case 3:
                 return spawnOne({.archetype = name,
                                  .name = on ? "named" : "",
@@ -104,6 +106,7 @@ private:
     }
 
     std::mt19937 random_;
+    Start start_ = Start::byDefault;
     std::array<GraftActor, 5> actors_{};
 };
 
@@ -123,6 +126,41 @@ TEST(ShortCuts, RunTheSameHooksAndLeaveTheSameWorldAsTheLongWay) {
         }
     }
     EXPECT_GT(hooks, 5000U);
+}
+
+using ShortCut = HerdStage;
+
+TEST_F(ShortCut, OfAnAddStartsAWaitingScriptAsTheLongWayDoes) {
+    load({"tracer_v1"});
+    const auto hooksOfAnAdd = [&] {
+        const GraftActor goat = spawn("herd.Goat", "x");
+        must(typed().each([&](Actor, const herd::Butting&) {
+            actor("tracer", goat).slots().add(tracer::Script{"S"});
+        }));
+        trace();
+        must(world().add(goat, "herd.Brand"));
+        Trace heard = trace();
+        must(world().destroy(goat));
+        return heard;
+    };
+    const Trace first = hooksOfAnAdd();  // The first of a type has to make its storage.
+    EXPECT_EQ(first, (Trace{"x: S.start", "x: S.onActivate", "x: S.onEnable"}));
+    EXPECT_EQ(hooksOfAnAdd(), first);
+}
+
+TEST_F(ShortCut, OverUnusedTickGroupsKnowsOfAnArchetypeThatOnlyASaveHas) {
+    const GraftActor cow = breed(1).front().handle();
+    std::string save = must(world().saveBytes(host::SaveFormat::json));
+    for (const auto& [from, to] : {std::pair<std::string, std::string>("herd.Cow", "gone.Cow"),
+                                   {"pre_physics", "post_update"}}) {
+        ASSERT_TRUE(contains(save, from));
+        for (std::size_t at = save.find(from); at != std::string::npos; at = save.find(from)) {
+            save.replace(at, from.size(), to);
+        }
+    }
+    must(world().openBytes(save, "save"));
+    step(5);
+    EXPECT_EQ(get(cow, "herd.Grazing", "ticks"), "5");
 }
 
 }  // namespace

@@ -149,5 +149,20 @@ TEST_F(Compaction, GoesOnAlikeAfterARestoreOrARewindHalfway) {
     EXPECT_EQ(idsInOrder(), settled);
 }
 
+TEST_F(Compaction, DoesNotDependOnEmptyTilesThatASaveLeavesOut) {
+    const std::vector<Actor> actors = breed(681);
+    must(actors[680].destroy());
+    for (std::size_t id = 168; id < 680; ++id) {
+        must(id < 424 ? actors[id].destroy() : actors[id].setEnabled<Brand>(false));
+    }
+    const std::string start = must(world().saveBytes(host::SaveFormat::snapshot));
+    step(20);
+    EXPECT_LT(stretches(), 10U);
+    const std::string unbroken = must(world().saveBytes(host::SaveFormat::json));
+    must(world().openBytes(start, "start"));
+    step(20);
+    EXPECT_TRUE(must(world().saveBytes(host::SaveFormat::json)) == unbroken);
+}
+
 }  // namespace
 }  // namespace graft::test

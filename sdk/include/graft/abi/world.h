@@ -116,9 +116,8 @@ typedef struct GraftWorldApi {
     /* Ends a subscription. Cancelling it again succeeds and does nothing. */
     GraftStatus (*cancel)(GraftWorld* world, GraftSubscription subscription);
 
-    /* `get` for `count` actors in one call, which is faster. Each of `values`
-     * becomes an address, or null if that handle is stale or its actor lacks the component. [read]
-     */
+    /* `get` for `count` actors in one call, which is faster. Each of `values` becomes an address,
+     * or null if that handle is stale or its actor lacks the component. [read] */
     GraftStatus (*getMany)(GraftWorld* world, const GraftActor* actors, size_t count, GraftId type,
                            void** values);
 } GraftWorldApi;

@@ -12,9 +12,11 @@
 
 // A second copy of each dense loop is compiled for AVX2, and runs where the processor has it. That
 // brings no fused multiply-add, so both copies round alike and a World has the same hash on either.
-// With -ffast-math, which lets the compiler regroup sums, they would not.
+// With -ffast-math, which lets the compiler regroup sums, they would not. On Windows, g++ does
+// not align the stack for such vectors.
 #if defined(__GNUC__) && defined(__x86_64__) && defined(__OPTIMIZE__) && !defined(__AVX2__) && \
-    !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__) && !defined(GRAFT_NARROW_LOOPS)
+    !defined(_WIN32) && !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__) &&           \
+    !defined(GRAFT_NARROW_LOOPS)
 #define GRAFT_DETAIL_WIDE [[gnu::target("avx2")]]
 #endif
 
