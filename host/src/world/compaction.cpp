@@ -8,8 +8,8 @@ namespace {
 constexpr std::uint64_t framesBetweenCompactions = 8;
 /// Fewer gaps than this cost a tick too little to matter.
 constexpr std::size_t fewestMoves = 128;
-/// One turn moves at most this part of a table's actors, which takes about as long as a simple
-/// tick.
+/// A turn moves about this part of a large table's running actors, which takes about as long as a
+/// simple tick.
 constexpr std::size_t partMovedAtOnce = 16;
 
 /// The rows of a tile in which nothing runs.
