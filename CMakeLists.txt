@@ -25,11 +25,28 @@ if(GRAFT_BUILD_HOST)
     if(GRAFT_WARNINGS_AS_ERRORS)
         set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
     endif()
-    set(GRAFT_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wundef)
-    add_compile_options(${GRAFT_WARNINGS}
-                        "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Woverloaded-virtual>")
+    if(MSVC)
+        add_compile_options(/W4 /utf-8 /bigobj)
+    else()
+        set(GRAFT_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wundef)
+        add_compile_options(${GRAFT_WARNINGS}
+                            "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Woverloaded-virtual>")
+    endif()
 
-    # graft_unite_folders(<target> [<source to compile alone>...])
+    # The name of the folders that hold the calls to the system.
+    if(WIN32)
+        set(GRAFT_SYSTEM windows)
+        add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX=1 WIN32_LEAN_AND_MEAN)
+        # Windows finds the DLLs of a program beside it.
+        set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
+    elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+        set(GRAFT_SYSTEM linux)
+    else()
+        message(FATAL_ERROR "Graft's host runs on Linux and Windows, not on ${CMAKE_SYSTEM_NAME}. "
+                            "With GRAFT_BUILD_HOST=OFF there is the SDK alone.")
+    endif()
+
+# graft_unite_folders(<target> [<source to compile alone>...])
     function(graft_unite_folders target)
         set_target_properties(${target} PROPERTIES
                               UNITY_BUILD ${GRAFT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)

@@ -2,33 +2,38 @@ find_package(Boost 1.81 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(spdlog 1.10 REQUIRED)
 find_package(Threads REQUIRED)
-find_path(BACKWARD_INCLUDE_DIR backward.hpp REQUIRED)
-find_library(DW_LIBRARY dw REQUIRED)
+
+set(system_sources child.cpp copy_place.cpp crash_handler.cpp directory_watch.cpp durable_file.cpp
+                   files.cpp guarded_call.cpp image.cpp library.cpp symbols.cpp traps.cpp
+                   watchdog.cpp)
+if(WIN32)
+    list(APPEND system_sources pe_file.cpp system.cpp)
+    # ws2_32 is for Boost.Asio, which starts it even for a thread pool.
+    set(system_libraries advapi32 dbghelp ws2_32)
+else()
+    list(APPEND system_sources paths.cpp signals.cpp stack_loan.cpp)
+    find_path(BACKWARD_INCLUDE_DIR backward.hpp REQUIRED)
+    find_library(DW_LIBRARY dw REQUIRED)
+    set(system_libraries $<BUILD_INTERFACE:${DW_LIBRARY}> $<INSTALL_INTERFACE:dw> ${CMAKE_DL_LIBS})
+endif()
+list(TRANSFORM system_sources PREPEND src/platform/${GRAFT_SYSTEM}/)
 
 # A folder includes only the folders above it here.
 add_library(graft_host STATIC
+    ${system_sources}
     src/platform/assets.cpp
     src/platform/checksum.cpp
-    src/platform/child.cpp
-    src/platform/crash_handler.cpp
-    src/platform/directory_watch.cpp
-    src/platform/durable_file.cpp
     src/platform/files.cpp
     src/platform/guard.cpp
     src/platform/guarded_call.cpp
-    src/platform/image.cpp
     src/platform/incident.cpp
     src/platform/library.cpp
     src/platform/logger.cpp
     src/platform/private_copy.cpp
     src/platform/sentry.cpp
-    src/platform/signals.cpp
-    src/platform/stack_loan.cpp
-    src/platform/symbols.cpp
     src/platform/text.cpp
     src/platform/thread_pool.cpp
     src/platform/unicode.cpp
-    src/platform/watchdog.cpp
     src/schema/accessors.cpp
     src/schema/converter.cpp
     src/schema/decoder.cpp
@@ -169,8 +174,9 @@ add_library(graft_host STATIC
     src/runtime/world_home.cpp
     src/runtime/world_inputs.cpp
     src/runtime/world_saves.cpp)
-graft_unite_folders(graft_host src/bridge/registrar_api.cpp src/persist/json.cpp
-                    src/platform/symbols.cpp src/platform/thread_pool.cpp)
+graft_unite_folders(graft_host
+    src/bridge/registrar_api.cpp src/modules/probe.cpp src/persist/json.cpp src/platform/logger.cpp
+    src/platform/${GRAFT_SYSTEM}/symbols.cpp src/platform/thread_pool.cpp)
 add_library(Graft::host ALIAS graft_host)
 set_target_properties(graft_host PROPERTIES EXPORT_NAME host POSITION_INDEPENDENT_CODE ON
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -178,13 +184,15 @@ target_include_directories(graft_host
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE src)
-target_include_directories(graft_host SYSTEM PRIVATE ${BACKWARD_INCLUDE_DIR})
-target_compile_definitions(graft_host PRIVATE BOOST_DLL_USE_STD_FS BACKWARD_HAS_DW=1)
+if(NOT WIN32)
+    target_include_directories(graft_host SYSTEM PRIVATE ${BACKWARD_INCLUDE_DIR})
+    target_compile_definitions(graft_host PRIVATE BACKWARD_HAS_DW=1)
+endif()
+target_compile_definitions(graft_host PRIVATE BOOST_DLL_USE_STD_FS)
 target_link_libraries(graft_host
     PUBLIC Graft::sdk
     PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-            $<BUILD_INTERFACE:${DW_LIBRARY}> $<INSTALL_INTERFACE:dw>
-            spdlog::spdlog Threads::Threads ${CMAKE_DL_LIBS})
+            spdlog::spdlog Threads::Threads ${system_libraries})
 
 install(TARGETS graft_host EXPORT GraftHostTargets)
 install(EXPORT GraftHostTargets NAMESPACE Graft:: DESTINATION ${GRAFT_PACKAGE_DIR})

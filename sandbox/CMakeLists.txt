@@ -41,7 +41,6 @@ endif()
 add_executable(graft-sandbox
     build/builder.cpp
     build/diagnostics.cpp
-    build/shell.cpp
     build/source_watch.cpp
     check.cpp
     chrome_trace.cpp
@@ -56,13 +55,18 @@ add_executable(graft-sandbox
     inspect.cpp
     loop.cpp
     main.cpp
+    new_project.cpp
     noting.cpp
     run.cpp
     scene/fields.cpp
     scene/layout.cpp
     scene/saving.cpp
     status_line.cpp
-    stop_signal.cpp
+    system/${GRAFT_SYSTEM}/file_times.cpp
+    system/${GRAFT_SYSTEM}/program.cpp
+    system/${GRAFT_SYSTEM}/shell.cpp
+    system/${GRAFT_SYSTEM}/stop_signal.cpp
+    system/${GRAFT_SYSTEM}/tree_watch.cpp
     time_commands.cpp
     tool_commands.cpp
     trace.cpp
@@ -74,7 +78,7 @@ target_link_libraries(graft-sandbox PRIVATE Graft::host CLI11::CLI11 ${window_li
 target_compile_definitions(graft-sandbox PRIVATE GRAFT_VERSION="${PROJECT_VERSION}")
 set_target_properties(graft-sandbox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-install(TARGETS graft-sandbox)
+install(TARGETS graft-sandbox COMPONENT runtime)
 
 # Where the window is built, the stand-in for it still gets the warnings and the linter.
 add_library(graft_no_window OBJECT no_window.cpp)

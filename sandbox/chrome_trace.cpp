@@ -1,6 +1,7 @@
 #include "chrome_trace.hpp"
 
 #include <graft/host/json.hpp>
+#include <graft/host/paths.hpp>
 
 #include <iomanip>
 
@@ -23,7 +24,7 @@ host::Status ChromeTrace::close() {
 host::Status ChromeTrace::status() {
     error_ = stream_ || error_ != 0 ? error_ : errno;
     return stream_ ? host::Status()
-                   : host::Error{GRAFT_ERROR_IO, "cannot write " + file_.string() + ": " +
+                   : host::Error{GRAFT_ERROR_IO, "cannot write " + host::utf8Of(file_) + ": " +
                                                      std::generic_category().message(error_)};
 }
 

@@ -3,14 +3,18 @@
 #include "config.hpp"
 #include "console_line.hpp"
 
+#include <graft/host/paths.hpp>
+
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <map>
 
 namespace graft::sandbox {
 namespace {
 
 constexpr const char* examples = R"(Examples:
+  graft-sandbox new mygame                              start a project
   graft-sandbox run build/plugins --scene level.json    play, and reload each new build
   graft-sandbox run build --build 'ninja -C build' --source src
                                                         also rebuild when a source is saved
@@ -36,6 +40,25 @@ std::string checkSeconds(const std::string& text) {
     constexpr double longest = 3600;
     const bool valid = seconds > 0 && seconds <= longest;
     return valid ? "" : "expected seconds above 0 and up to 3600, found " + text;
+}
+
+/// The library would take the text of a path in the system's code page.
+template <class Path>
+CLI::Option* addFile(CLI::App& app, const char* name, Path& file, const char* help) {
+    return app
+        .add_option_function<std::string>(
+            name, [&](const std::string& text) { file = host::pathFromUtf8(text); }, help)
+        ->type_name("FILE");
+}
+
+CLI::Option* addPaths(CLI::App& app, const char* name, std::vector<std::filesystem::path>& paths,
+                      const char* help) {
+    return app.add_option_function<std::vector<std::string>>(
+        name,
+        [&](const std::vector<std::string>& texts) {
+            std::ranges::transform(texts, std::back_inserter(paths), host::pathFromUtf8);
+        },
+        help);
 }
 
 void addSafety(CLI::App& run, RunOptions& options) {
@@ -71,10 +94,10 @@ void addSafety(CLI::App& run, RunOptions& options) {
 CLI::App* addCheck(CLI::App& app, CheckOptions& options) {
     CLI::App* check = app.add_subcommand(
         "check", "Show what a reload would do; fail if it would or could be refused");
-    check->add_option("OLD", options.before, "A plugin's file, a directory of plugins, or a save")
+    addFile(*check, "OLD", options.before, "A plugin's file, a directory of plugins, or a save")
         ->required()
         ->type_name("");
-    check->add_option("NEW", options.after, "What replaces it")->required()->type_name("");
+    addFile(*check, "NEW", options.after, "What replaces it")->required()->type_name("");
     check->add_flag("--json", options.json, "Print the plan as one line of JSON");
     return check;
 }
@@ -90,21 +113,13 @@ CLI::Option* addCount(CLI::App& app, const std::string& name, Store store,
         ->check(checkCount);
 }
 
-CLI::Option* addFile(CLI::App& app, const char* name, std::optional<std::filesystem::path>& file,
-                     const char* help) {
-    return app
-        .add_option_function<std::string>(
-            name, [&](const std::string& text) { file = text; }, help)
-        ->type_name("FILE");
-}
-
 void addGame(CLI::App& app, GameOptions& options) {
-    app.add_option("DIR", options.directories, "Directories of plugins")->type_name("");
-    app.add_option("--scene", options.scenes, "A scene to start with; may be given again")
+    addPaths(app, "DIR", options.directories, "Directories of plugins")->type_name("");
+    addPaths(app, "--scene", options.scenes, "A scene to start with; may be given again")
         ->type_name("FILE")
         ->allow_extra_args(false);
-    app.add_option("--assets", options.assets,
-                   "Look for scripts and clips here first; may be given again")
+    addPaths(app, "--assets", options.assets,
+             "Look for scripts and clips here first; may be given again")
         ->type_name("DIR")
         ->allow_extra_args(false);
     app.add_option("--dt", options.dt, "The length of a frame (default 1/60)")
@@ -150,15 +165,17 @@ void addTime(CLI::App& run, RunOptions& options) {
 }
 
 void addProject(CLI::App& run, RunOptions& options, std::optional<std::filesystem::path>& config) {
+    run.add_option("--prepare", options.build.preparation,
+                   "Run this shell command before the plugins are loaded")
+        ->type_name("COMMAND");
     run.add_option("--build", options.build.command,
                    "Run this shell command whenever a source file is saved")
         ->type_name("COMMAND");
-    run.add_option("--source", options.build.sources,
-                   "A folder of such sources; may be given again")
+    addPaths(run, "--source", options.build.sources, "A folder of such sources; may be given again")
         ->type_name("DIR")
         ->allow_extra_args(false);
     addFile(run, "--config", config,
-            "Take DIR, --scene, --assets, --build and --source from this JSON file");
+            "Take DIR, --scene, --assets and the three above from this JSON file");
 }
 
 /// Such as "1280x720".
@@ -263,7 +280,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options, std::optional<std::filesyst
 
 }  // namespace
 
-Request parseCommandLine(int argc, const char* const* argv) {
+Request parseCommandLine(const std::vector<std::string>& words) {
     CLI::App app("Runs Graft plugins, and reloads them without resetting the World.",
                  "graft-sandbox");
     app.set_version_flag("--version", "graft-sandbox " GRAFT_VERSION);
@@ -274,8 +291,8 @@ Request parseCommandLine(int argc, const char* const* argv) {
     std::optional<std::filesystem::path> config;
     const CLI::App* runCommand = addRun(app, run, config);
     InspectOptions inspect;
-    app.add_subcommand("inspect", "Show what a plugin registers")
-        ->add_option("PLUGIN", inspect.plugin, "The plugin's file")
+    addFile(*app.add_subcommand("inspect", "Show what a plugin registers"), "PLUGIN",
+            inspect.plugin, "The plugin's file")
         ->required()
         ->type_name("");
 
@@ -283,18 +300,29 @@ Request parseCommandLine(int argc, const char* const* argv) {
     const CLI::App* checkCommand = addCheck(app, check);
     VerifyOptions verify;
     const CLI::App* verifyCommand = addVerify(app, verify);
+    NewOptions starter{.directory = {}, .program = words.at(0)};
+    CLI::App* newCommand =
+        app.add_subcommand("new", "Write a starter project, and print the command that runs it");
+    addFile(*newCommand, "DIR", starter.directory, "A new or empty folder")
+        ->required()
+        ->type_name("")
+        ->check(
+            [](const std::string& text) { return text.empty() ? "expected a folder's name" : ""; });
 
     try {
-        app.parse(argc, argv);
+        app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
         // Checked here, so that a misspelt subcommand is named in the error above.
         if (app.get_subcommands().empty()) {
-            throw CLI::RequiredError("A subcommand, run, inspect, check or verify,");
+            throw CLI::RequiredError("A subcommand, run, inspect, check, verify or new,");
         }
         if (runCommand->parsed()) {
             completeRun(run, config);
         }
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::fine : ExitStatus::wrongCall;
+    }
+    if (newCommand->parsed()) {
+        return starter;
     }
     if (checkCommand->parsed()) {
         return check;

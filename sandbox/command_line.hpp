@@ -7,8 +7,9 @@
 namespace graft::sandbox {
 
 /// An ExitStatus means that the call is dealt with: help or an error has been printed.
-using Request = std::variant<ExitStatus, RunOptions, InspectOptions, CheckOptions, VerifyOptions>;
+using Request =
+    std::variant<ExitStatus, RunOptions, InspectOptions, CheckOptions, VerifyOptions, NewOptions>;
 
-Request parseCommandLine(int argc, const char* const* argv);
+Request parseCommandLine(const std::vector<std::string>& words);
 
 }  // namespace graft::sandbox

@@ -5,6 +5,8 @@
 #include "time_commands.hpp"
 #include "tool_commands.hpp"
 
+#include <graft/host/paths.hpp>
+
 #include <algorithm>
 #include <array>
 #include <iomanip>
@@ -175,7 +177,8 @@ Reply present(Game& game, const Arguments& arguments) {
 }
 
 Reply loadScene(Game& game, const Arguments& arguments) {
-    return reply(game.world().loadScene(arguments.words[0], {game.options().strict}));
+    return reply(
+        game.world().loadScene(host::pathFromUtf8(arguments.words[0]), {game.options().strict}));
 }
 
 Reply reloadScene(Game& game, const Arguments& arguments) {

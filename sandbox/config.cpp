@@ -1,10 +1,12 @@
 #include "config.hpp"
 
 #include <graft/host/json.hpp>
+#include <graft/host/paths.hpp>
 
 #include <fstream>
 #include <map>
 #include <sstream>
+#include <tuple>
 
 namespace graft::sandbox {
 namespace {
@@ -20,7 +22,7 @@ std::optional<Paths> pathsIn(const host::Value& value, const std::filesystem::pa
         if (text == nullptr || text->empty()) {
             return std::nullopt;
         }
-        paths.push_back((folder / *text).lexically_normal());
+        paths.push_back((folder / host::pathFromUtf8(*text)).lexically_normal());
     }
     return paths;
 }
@@ -39,13 +41,17 @@ std::string takeSetting(const host::Value::Member& setting, const std::filesyste
         }
         return paths ? "" : "expected a path, or a list of paths";
     }
-    if (setting.name != "build") {
-        return "the keys are plugins, scenes, assets, build and sources";
+    if (setting.name != "build" && setting.name != "prepare") {
+        return "the keys are plugins, scenes, assets, prepare, build and sources";
     }
+    BuildOptions& build = options.build;
+    const auto [given, place] = setting.name == "build"
+                                    ? std::tie(build.command, build.folder)
+                                    : std::tie(build.preparation, build.preparationFolder);
     const auto* command = setting.value.as<std::string>();
-    if (command != nullptr && options.build.command.empty()) {
-        options.build.command = *command;
-        options.build.folder = folder;
+    if (command != nullptr && given.empty()) {
+        given = *command;
+        place = folder;
     }
     return command != nullptr ? "" : "expected a command, as a string";
 }
@@ -54,11 +60,13 @@ std::string takeSetting(const host::Value::Member& setting, const std::filesyste
 
 host::Status readConfig(const std::filesystem::path& file, RunOptions& options) {
     const auto refusal = [&](GraftStatus code, const std::string& problem) {
-        return host::Error{code, file.string() + ": " + problem};
+        return host::Error{code, host::utf8Of(file) + ": " + problem};
     };
+    std::error_code error;
+    const bool isFolder = std::filesystem::is_directory(file, error);
     const std::ifstream stream(file, std::ios::binary);
-    if (std::error_code error; !stream || std::filesystem::is_directory(file, error)) {
-        return refusal(GRAFT_ERROR_IO, std::generic_category().message(stream ? EISDIR : errno));
+    if (isFolder || !stream) {
+        return refusal(GRAFT_ERROR_IO, std::generic_category().message(isFolder ? EISDIR : errno));
     }
     std::ostringstream text;
     text << stream.rdbuf();

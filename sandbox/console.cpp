@@ -1,14 +1,11 @@
 #include "console.hpp"
 
 #include "console_line.hpp"
-#include "stop_signal.hpp"
+#include "system/program.hpp"
+#include "system/stop_signal.hpp"
 
 #include <graft/host/json.hpp>
 
-#include <poll.h>
-#include <unistd.h>
-
-#include <array>
 #include <istream>
 #include <ostream>
 
@@ -127,21 +124,15 @@ void runConsole(Game& game, std::istream& input, std::ostream& output) {
 }
 
 bool WaitingConsole::answer(Game& game, std::ostream& output) {
-    pollfd watched{STDIN_FILENO, POLLIN, 0};
-    if (::poll(&watched, 1, 0) <= 0) {
-        return true;
-    }
-    std::array<char, 1U << 16U> buffer{};
-    const ssize_t count = ::read(STDIN_FILENO, buffer.data(), buffer.size());
-    count > 0 ? pending_.append(buffer.data(), static_cast<std::size_t>(count))
-              : pending_.append(pending_.empty() ? "" : "\n");
+    const std::optional<std::string> input = waitingInput();
+    pending_ += input.value_or(pending_.empty() ? "" : "\n");
     std::size_t start = 0;
     for (std::size_t end = 0; (end = pending_.find('\n', start)) != std::string::npos;
          start = end + 1) {
         answerLine(game, std::string_view(pending_).substr(start, end - start), output);
     }
     pending_.erase(0, start);
-    return count > 0;
+    return input.has_value();
 }
 
 }  // namespace graft::sandbox

@@ -1,6 +1,14 @@
 #include "folders.hpp"
 
+#include "system/program.hpp"
+
+#include <graft/host/paths.hpp>
+
 namespace graft::sandbox {
+
+std::filesystem::path installation() {
+    return programFile().parent_path().parent_path();
+}
 
 host::RuntimeOptions withFolders(const GameOptions& game, host::RuntimeOptions options) {
     options.assetDirectories = game.assets;
@@ -8,13 +16,14 @@ host::RuntimeOptions withFolders(const GameOptions& game, host::RuntimeOptions o
     for (const std::filesystem::path& scene : game.scenes) {
         options.assetDirectories.push_back(scene.parent_path());
     }
-    // The build tree and an installation have the same shape.
-    std::error_code error;
-    const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", error);
-    if (!error) {
-        options.standardDirectory = program.parent_path().parent_path() / "lib/graft/plugins";
+    if (const std::filesystem::path root = installation(); !root.empty()) {
+        options.standardDirectory = root / "lib" / "graft" / "plugins";
     }
     return options;
+}
+
+std::string noPluginsFound() {
+    return "there are no plugins (*" + std::string(host::pluginExtension) + ") in the directories";
 }
 
 }  // namespace graft::sandbox

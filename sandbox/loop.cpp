@@ -2,7 +2,7 @@
 
 #include "console.hpp"
 #include "display.hpp"
-#include "stop_signal.hpp"
+#include "system/stop_signal.hpp"
 
 #include <algorithm>
 #include <iostream>

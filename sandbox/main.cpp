@@ -1,7 +1,9 @@
 #include "check.hpp"
 #include "command_line.hpp"
 #include "inspect.hpp"
+#include "new_project.hpp"
 #include "run.hpp"
+#include "system/program.hpp"
 #include "verify.hpp"
 
 #include <exception>
@@ -23,6 +25,9 @@ ExitStatus carryOut(const Request& request) {
     if (const auto* options = std::get_if<VerifyOptions>(&request)) {
         return verify(*options);
     }
+    if (const auto* options = std::get_if<NewOptions>(&request)) {
+        return newProject(*options);
+    }
     return std::get<ExitStatus>(request);
 }
 
@@ -32,7 +37,7 @@ ExitStatus carryOut(const Request& request) {
 int main(int argc, char** argv) {
     using namespace graft::sandbox;
     try {
-        return static_cast<int>(carryOut(parseCommandLine(argc, argv)));
+        return static_cast<int>(carryOut(parseCommandLine(beginProgram(argc, argv))));
     } catch (const std::exception& exception) {
         std::cerr << "graft-sandbox: " << exception.what() << '\n';
         return static_cast<int>(ExitStatus::failure);

@@ -22,11 +22,14 @@ struct GameOptions {
 };
 
 struct BuildOptions {
-    /// For `sh`. Empty for none.
+    /// For the shell. Empty for none.
     std::string command;
     /// Where it runs; empty for where the sandbox does.
     std::filesystem::path folder;
     std::vector<std::filesystem::path> sources;
+    /// The same for the command that runs once, before the plugins are loaded.
+    std::string preparation;
+    std::filesystem::path preparationFolder;
 };
 
 struct WindowOptions {
@@ -83,6 +86,12 @@ struct CheckOptions {
     std::filesystem::path before;
     std::filesystem::path after;
     bool json = false;
+};
+
+struct NewOptions {
+    std::filesystem::path directory;
+    /// As it was called.
+    std::string program;
 };
 
 }  // namespace graft::sandbox

@@ -5,7 +5,8 @@
 #include "console.hpp"
 #include "folders.hpp"
 #include "loop.hpp"
-#include "stop_signal.hpp"
+#include "system/shell.hpp"
+#include "system/stop_signal.hpp"
 #include "trace.hpp"
 #include "window.hpp"
 
@@ -146,7 +147,7 @@ bool runRuntime(RunOptions& options, Tools& tools, Reporter& reporter,
         return false;
     }
     if (runtime.plugins().empty()) {
-        reporter.say(host::LogLevel::warning, "there are no plugins (*.so) in the directories");
+        reporter.say(host::LogLevel::warning, noPluginsFound());
     }
     if (options.watch) {
         runtime.watch();
@@ -162,6 +163,11 @@ ExitStatus run(RunOptions options) {
     catchStopSignals();
     Reporter reporter;
     Tools tools;
+    offerToShell("Graft_ROOT", installation());  // For find_package.
+    if (!options.build.preparation.empty() && options.watch &&
+        !prepare(options.build, reporter.sink())) {
+        return ExitStatus::failure;
+    }
     Builder builder(options.build, reporter.sink());
     if (!options.build.command.empty() && options.watch) {
         if (!reporter.succeeded(builder.start(options.directories))) {

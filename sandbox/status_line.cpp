@@ -1,7 +1,6 @@
 #include "status_line.hpp"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
+#include "system/program.hpp"
 
 #include <iomanip>
 #include <iostream>
@@ -26,9 +25,8 @@ std::string describe(const host::Runtime& runtime, const host::World& world) {
 
 /// A line that wraps cannot be redrawn.
 std::string fitted(const std::string& line) {
-    winsize size{};
-    const bool known = ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-    return known ? line.substr(0, size.ws_col - 1U) : line;
+    const unsigned columns = columnsOfTerminal().value_or(0);
+    return columns != 0 ? line.substr(0, columns - 1) : line;
 }
 
 }  // namespace
@@ -40,7 +38,7 @@ const char* nameOf(host::PluginState state) {
     return state == host::PluginState::suspended ? "suspended" : "unloaded";
 }
 
-StatusLine::StatusLine() : isTerminal_(::isatty(STDOUT_FILENO) != 0) {}
+StatusLine::StatusLine() : isTerminal_(columnsOfTerminal().has_value()) {}
 
 void StatusLine::update(const host::Runtime& runtime, const host::World& world) {
     const auto now = std::chrono::steady_clock::now();

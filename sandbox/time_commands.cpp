@@ -1,6 +1,8 @@
 #include "time_commands.hpp"
 
-#include "stop_signal.hpp"
+#include "system/stop_signal.hpp"
+
+#include <graft/host/paths.hpp>
 
 #include <algorithm>
 #include <array>
@@ -26,11 +28,11 @@ Reply step(Game& game, const Arguments& arguments) {
 }
 
 Reply save(Game& game, const Arguments& arguments) {
-    return reply(game.world().save(arguments.words[0]));
+    return reply(game.world().save(host::pathFromUtf8(arguments.words[0])));
 }
 
 Reply openSave(Game& game, const Arguments& arguments) {
-    return reply(game.world().open(arguments.words[0], forceOf(arguments, 1)));
+    return reply(game.world().open(host::pathFromUtf8(arguments.words[0]), forceOf(arguments, 1)));
 }
 
 Reply rewindWorld(Game& game, const Arguments& arguments) {

@@ -4,6 +4,7 @@
 #include "display.hpp"
 #include "scene/saving.hpp"
 
+#include <graft/host/paths.hpp>
 #include <graft/host/survey.hpp>
 
 #include <array>
@@ -114,7 +115,7 @@ Reply onDisplay(Game& game, const Arguments& arguments) {
 }
 
 Reply takeScreenshot(Display& display, const Arguments& arguments) {
-    return reply(display.screenshot(arguments.words[0]));
+    return reply(display.screenshot(host::pathFromUtf8(arguments.words[0])));
 }
 
 Reply selectActor(Display& display, const Arguments& arguments) {

@@ -2,7 +2,7 @@
 
 #include "folders.hpp"
 #include "printing.hpp"
-#include "stop_signal.hpp"
+#include "system/stop_signal.hpp"
 
 #include <graft/host/runtime.hpp>
 
@@ -34,8 +34,7 @@ public:
             status = status ? world_->loadScene(file) : status;
         }
         if (status && runtime_.plugins().empty()) {
-            return host::Error{GRAFT_ERROR_NOT_A_PLUGIN,
-                               "there are no plugins (*.so) in the directories"};
+            return host::Error{GRAFT_ERROR_NOT_A_PLUGIN, noPluginsFound()};
         }
         for (const host::PluginStatus& plugin : runtime_.plugins()) {
             if (status && plugin.fault) {

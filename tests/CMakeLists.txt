@@ -1,12 +1,16 @@
 find_package(GTest 1.12 REQUIRED)
-find_package(rapidcheck REQUIRED)
 find_package(Boost REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(fixtures)
-add_subdirectory(bench)
+if(NOT WIN32)
+    find_package(rapidcheck REQUIRED)
+    add_subdirectory(bench)
+endif()
 
 add_library(test_support STATIC
+    support/${GRAFT_SYSTEM}/process.cpp
+    support/${GRAFT_SYSTEM}/this_process.cpp
     support/backtraces.cpp
     support/checks.cpp
     support/pilot.cpp
@@ -22,6 +26,8 @@ string(REGEX MATCH "-fsanitize=thread" thread_sanitized "${CMAKE_CXX_FLAGS}")
 target_compile_definitions(test_support PUBLIC
     GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     GRAFT_BINARY_DIR="${PROJECT_BINARY_DIR}"
+    GRAFT_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
+    GRAFT_PROGRAM_SUFFIX="${CMAKE_EXECUTABLE_SUFFIX}"
     GRAFT_CMAKE="${CMAKE_COMMAND}"
     GRAFT_C_COMPILER="${CMAKE_C_COMPILER}"
     GRAFT_CXX_COMPILER="${CMAKE_CXX_COMPILER}"
@@ -45,6 +51,28 @@ function(add_tests label)
     gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                          PROPERTIES LABELS ${label})
 endfunction()
+
+if(WIN32)
+    add_subdirectory(windows)
+    set(system_tests windows/build_test.cpp windows/files_test.cpp)
+else()
+    # These run the tools of Linux, or need RapidCheck, which Debian does not have for Windows.
+    set(system_tests
+        host/modules/writers_test.cpp
+        layout/dev_test.cpp
+        layout/includes_test.cpp
+        lifecycle/model.cpp
+        lifecycle/property_test.cpp
+        migration/inventor.cpp
+        migration/model.cpp
+        migration/property_test.cpp
+        sandbox/build_test.cpp
+        sandbox/debugger_test.cpp
+        sdk/compile_test.cpp
+        sdk/package_test.cpp)
+    set(spatial_properties plugins/spatial_property_test.cpp)
+    set(properties rapidcheck)
+endif()
 
 add_tests(main
     host/bridge/assets_test.cpp
@@ -82,7 +110,6 @@ add_tests(main
     host/modules/toolchains_test.cpp
     host/modules/unload_test.cpp
     host/modules/watcher_test.cpp
-    host/modules/writers_test.cpp
     host/persist/damage_test.cpp
     host/persist/hash_test.cpp
     host/persist/prefabs_test.cpp
@@ -101,15 +128,7 @@ add_tests(main
     host/schema/versions_test.cpp
     host/world/compaction_test.cpp
     host/world/rows_test.cpp
-    layout/dev_test.cpp
-    layout/includes_test.cpp
-    lifecycle/model.cpp
-    lifecycle/property_test.cpp
-    migration/inventor.cpp
-    migration/model.cpp
-    migration/property_test.cpp
     plugins/samples_test.cpp
-    sandbox/build_test.cpp
     sandbox/check_test.cpp
     sandbox/console_test.cpp
     sandbox/faults_test.cpp
@@ -117,11 +136,10 @@ add_tests(main
     sandbox/run_test.cpp
     sandbox/saves_test.cpp
     sandbox/scene_saving_test.cpp
-    sdk/compile_test.cpp
-    sdk/package_test.cpp
     sdk/row_loop_test.cpp
-    sdk/world_test.cpp)
-target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage rapidcheck)
+    sdk/world_test.cpp
+    ${system_tests})
+target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage ${properties})
 add_dependencies(graft-main-tests fixtures graft-sandbox samples standard-plugins)
 
 if(TARGET graft_physics)
@@ -139,10 +157,10 @@ add_tests(standard
     plugins/animation_test.cpp
     plugins/core_test.cpp
     plugins/loading_test.cpp
-    plugins/spatial_property_test.cpp
     plugins/spatial_test.cpp
+    ${spatial_properties}
     ${optional_tests})
-target_link_libraries(graft-standard-tests PRIVATE rapidcheck)
+target_link_libraries(graft-standard-tests PRIVATE ${properties})
 add_dependencies(graft-standard-tests fixture_witness fixture_seekers graft-sandbox standard-plugins
                  ${demo})
 
@@ -164,10 +182,12 @@ add_tests(thread
 add_dependencies(graft-thread-tests fixture_caller fixture_faulty_v1 fixture_flock_v1
                  fixture_flock_v2 fixture_seekers fixture_witness graft_core graft_spatial)
 
-# On their own, because they replace operator new.
-add_tests(allocation
-    host/dispatch/allocation_test.cpp
-    host/modules/endurance_test.cpp
-    host/modules/out_of_memory_test.cpp
-    support/counted_heap.cpp)
-add_dependencies(graft-allocation-tests fixtures)
+# On their own, because they replace operator new, which on Windows would not reach the DLLs.
+if(NOT WIN32)
+    add_tests(allocation
+        host/dispatch/allocation_test.cpp
+        host/modules/endurance_test.cpp
+        host/modules/out_of_memory_test.cpp
+        support/counted_heap.cpp)
+    add_dependencies(graft-allocation-tests fixtures)
+endif()

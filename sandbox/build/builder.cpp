@@ -1,6 +1,10 @@
 #include "builder.hpp"
 
-#include "shell.hpp"
+#include "system/file_times.hpp"
+#include "system/shell.hpp"
+#include "system/stop_signal.hpp"
+
+#include <graft/host/paths.hpp>
 
 #include <array>
 #include <iomanip>
@@ -23,24 +27,38 @@ std::string spelledSeconds(double seconds) {
 
 /// How long ago it was written, as far as that can be the save that has just been noticed. Waiting
 /// for the build before it does not count.
-std::chrono::nanoseconds ageOf(const std::filesystem::path& file,
-                               std::filesystem::file_time_type built) {
-    std::error_code error;
-    const auto written = std::filesystem::last_write_time(file, error);
-    const auto age = error ? 0ns : std::chrono::file_clock::now() - std::max(written, built);
+std::chrono::nanoseconds ageOf(const std::filesystem::path& file, FileClock::time_point built) {
+    const std::optional<FileClock::time_point> written = timeOfWrite(file);
+    const std::chrono::nanoseconds age =
+        written ? FileClock::now() - std::max(*written, built) : 0ns;
     return age > 0s && age < 1s ? age : 0ns;
 }
 
 /// Build tools go by the times of files. To them a source that was saved while it was being
 /// compiled, or that was moved here, is older than what was made of the text before it.
-void makeNewerThan(std::filesystem::file_time_type built, const std::filesystem::path& file) {
-    std::error_code error;
-    if (std::filesystem::last_write_time(file, error) <= built && !error) {
-        std::filesystem::last_write_time(file, std::chrono::file_clock::now(), error);
+void makeNewerThan(FileClock::time_point built, const std::filesystem::path& file) {
+    if (const std::optional<FileClock::time_point> written = timeOfWrite(file);
+        written && *written <= built) {
+        touch(file);
     }
 }
 
 }  // namespace
+
+bool prepare(const BuildOptions& options, const host::LogSink& log) {
+    log({host::LogLevel::info, "build", "preparing: " + options.preparation});
+    const ShellResult result =
+        runShell(options.preparation, options.preparationFolder, stopRequested());
+    if (!result.failure.empty()) {
+        // All of it, since there is no window yet to show what a list of errors leaves out.
+        std::istringstream lines(withoutColours(result.output));
+        for (std::string line; std::getline(lines, line);) {
+            log({host::LogLevel::info, "build", line});
+        }
+        log({host::LogLevel::error, "build", "preparing failed (" + result.failure + ")"});
+    }
+    return result.failure.empty();
+}
 
 const char* nameOf(Builder::State state) {
     return std::array{"idle", "building", "succeeded", "failed"}.at(
@@ -71,15 +89,15 @@ host::Status Builder::start(const std::vector<std::filesystem::path>& outputs) {
 }
 
 void Builder::run() {
-    std::filesystem::file_time_type built = std::chrono::file_clock::now();
+    FileClock::time_point built = FileClock::now();
     while (!stopping_) {
         const std::vector<std::filesystem::path> changed = watch_.wait(50ms);
         if (!requested_.exchange(false) && changed.empty()) {
             continue;
         }
-        News news{changed.empty() ? "on request" : "for " + changed.front().filename().string(),
-                  Clock::now() - (changed.empty() ? 0ns : ageOf(changed.front(), built)),
-                  Clock::now()};
+        News news{
+            changed.empty() ? "on request" : "for " + host::utf8Of(changed.front().filename()),
+            Clock::now() - (changed.empty() ? 0ns : ageOf(changed.front(), built)), Clock::now()};
         for (const std::filesystem::path& file : changed) {
             makeNewerThan(built, file);
         }
@@ -87,7 +105,7 @@ void Builder::run() {
         const ShellResult result = runShell(options_.command, options_.folder, stopping_);
         news.ended = Clock::now();
         watch_.forgetMoves();
-        built = std::chrono::file_clock::now();
+        built = FileClock::now();
         news.failure = result.failure;
         news.output = withoutColours(result.output);
         news.errors = result.failure.empty() ? std::vector<Diagnostic>() : errorsIn(news.output);

@@ -86,4 +86,7 @@ private:
 
 const char* nameOf(Builder::State state);
 
+/// Runs the command that comes before the plugins are loaded, and logs its output if it fails.
+bool prepare(const BuildOptions& options, const host::LogSink& log);
+
 }  // namespace graft::sandbox

@@ -28,7 +28,30 @@ Diagnostic diagnosticAt(std::string_view place, std::string_view message) {
     return found;
 }
 
+/// MSVC and clang-cl write "file(line,column): error C2065: message".
+std::optional<Diagnostic> errorInMicrosoftForm(std::string_view line) {
+    for (const std::string_view mark : {"): error", "): fatal error"}) {
+        const std::size_t at = line.find(mark);
+        const std::size_t open = line.substr(0, at).rfind('(');
+        if (at == std::string_view::npos || open == std::string_view::npos) {
+            continue;
+        }
+        const std::string_view numbers = line.substr(open + 1, at - open - 1);
+        if (const auto number = parseCount(numbers.substr(0, numbers.find(',')))) {
+            const std::string_view message = line.substr(at + mark.size());
+            return Diagnostic{
+                .file = std::string(line.substr(0, open)),
+                .line = static_cast<unsigned>(*number),
+                .message = std::string(trimmed(message.substr(message.starts_with(':') ? 1 : 0)))};
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<Diagnostic> errorOn(std::string_view line, std::string_view nextLine) {
+    if (std::optional<Diagnostic> error = errorInMicrosoftForm(line)) {
+        return error;
+    }
     for (const std::string_view mark : {": error: ", ": fatal error: "}) {
         if (const std::size_t at = line.find(mark); at != std::string_view::npos) {
             return diagnosticAt(line.substr(0, at), line.substr(at + mark.size()));

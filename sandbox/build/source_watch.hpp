@@ -1,9 +1,8 @@
 #pragma once
 
-#include <graft/host/result.hpp>
+#include "system/tree_watch.hpp"
 
 #include <chrono>
-#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -18,7 +17,7 @@ public:
     SourceWatch();
     SourceWatch(const SourceWatch&) = delete;
     SourceWatch& operator=(const SourceWatch&) = delete;
-    ~SourceWatch();
+    ~SourceWatch() = default;
 
     /// Call it for the folders that a build writes to before `add`.
     void ignore(const std::filesystem::path& folder);
@@ -32,20 +31,13 @@ public:
 
 private:
     bool isPassedOver(const std::filesystem::path& folder) const;
-    host::Status addTree(const std::filesystem::path& folder);
-    void readNotices();
-    void follow(std::uint32_t what, const std::filesystem::path& path);
-    void dropTree(const std::filesystem::path& folder);
-    void findLostRoots();
+    std::set<std::filesystem::path> takeMoves();
     bool hasChanged(const std::filesystem::path& file);
 
-    int notices_;
-    std::map<int, std::filesystem::path> folders_;
+    std::unique_ptr<TreeWatch> trees_;
     std::set<std::filesystem::path> roots_;
-    /// These three are news for `wait`.
-    std::set<std::filesystem::path> touched_;
-    std::set<std::filesystem::path> movedAway_;
-    bool hasOverflowed_ = false;
+    /// For the next `wait`.
+    TreeNews news_;
     std::set<std::filesystem::path> ignored_;
     /// So that a build which writes the same header each time does not start the next.
     std::map<std::filesystem::path, std::size_t> digests_;

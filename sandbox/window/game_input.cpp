@@ -34,8 +34,7 @@ Key keyAt(SDL_Scancode place) {
                                                      {SDL_SCANCODE_RCTRL, Key::control},
                                                      {SDL_SCANCODE_LALT, Key::alt},
                                                      {SDL_SCANCODE_RALT, Key::alt}});
-    const auto* const found =
-        std::ranges::find(others, place, &std::pair<SDL_Scancode, Key>::first);
+    const auto found = std::ranges::find(others, place, &std::pair<SDL_Scancode, Key>::first);
     return found != others.end() ? found->second : Key{};
 }
 

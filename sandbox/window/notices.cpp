@@ -3,6 +3,8 @@
 #include "build/builder.hpp"
 #include "widgets.hpp"
 
+#include <graft/host/paths.hpp>
+
 #include <algorithm>
 
 namespace graft::sandbox {
@@ -49,7 +51,7 @@ void Notices::addLasting(const Desk& desk) {
             shown_.push_back({"The build has failed; the old code plays on.", ink::plain});
             for (std::size_t i = 0; i < std::min(progress.errors.size(), mostErrors); ++i) {
                 Diagnostic error = progress.errors[i];
-                error.file = std::filesystem::path(error.file).filename().string();
+                error.file = host::utf8Of(host::pathFromUtf8(error.file).filename());
                 shown_.push_back({error.text(), ink::error});
             }
         }

@@ -4,6 +4,8 @@
 
 #include "theme.hpp"
 
+#include <graft/host/paths.hpp>
+
 #include <backends/imgui_impl_sdl.h>
 #include <stb_image_write.h>
 
@@ -222,7 +224,7 @@ host::Status Screen::capture(const std::filesystem::path& file) {
     if (!stream ||
         stbi_write_png_to_func(write, &stream, all.w, all.h, channels, pixels.data(), 0) == 0 ||
         !stream) {
-        return host::Error{GRAFT_ERROR_IO, "cannot write " + file.string() + ": " +
+        return host::Error{GRAFT_ERROR_IO, "cannot write " + host::utf8Of(file) + ": " +
                                                std::generic_category().message(errno)};
     }
     return {};

@@ -74,7 +74,7 @@ public:
     void select(GraftActor actor) override { desk_.select(actor); }
 
     host::Status show(std::string_view panel) override {
-        const auto* const found = std::ranges::find_if(panelNames, [&](std::string_view name) {
+        const auto found = std::ranges::find_if(panelNames, [&](std::string_view name) {
             return std::ranges::equal(name, panel, {}, SDL_tolower, SDL_tolower);
         });
         if (found == panelNames.end()) {

@@ -12,8 +12,7 @@ protected:
 
     Arena() { fs::copy(built, folder_.path()); }
 
-    std::vector<std::string> arguments(const std::string& command,
-                                       std::vector<std::string> options) const {
+    Words arguments(const std::string& command, Words options) const {
         options = playing(options);
         options.insert(options.begin(), command);
         return options;
@@ -21,7 +20,7 @@ protected:
 
     fs::path file(const std::string& name) const { return folder_ / name; }
 
-    std::vector<std::string> playing(std::vector<std::string> options = {}) const {
+    Words playing(Words options = {}) const {
         options.insert(options.begin(), {folder_.path(), "--scene", file("scene.json")});
         return options;
     }
@@ -101,7 +100,7 @@ TEST_F(Arena, PassesVerify) {
 }
 
 TEST_F(Arena, IsTheSameGameWithAnyNumberOfWorkersAndInARecording) {
-    const auto hashWith = [&](const std::vector<std::string>& options) {
+    const auto hashWith = [&](const Words& options) {
         Pilot game(playing(options));
         game.json("step 900");
         return game.json("hash");

@@ -14,7 +14,7 @@ std::vector<std::string> sampleNames() {
     std::vector<std::string> names;
     for (const fs::directory_entry& file : fs::directory_iterator(sources)) {
         if (file.path().extension() == ".cpp") {
-            names.push_back(file.path().stem());
+            names.push_back(utf8Of(file.path().stem()));
         }
     }
     std::sort(names.begin(), names.end());

@@ -1,7 +1,6 @@
 // Building on save, with shell commands in place of a compiler.
 #include "support/pilot.hpp"
 
-#include <csignal>
 #include <optional>
 
 namespace graft::test {
@@ -20,7 +19,7 @@ protected:
         writeText(project / "build.sh", "echo run >>runs\n" + script);
         writeText(project / "graft.json",
                   R"({"plugins": "out", "sources": ["."], "build": "sh build.sh"})");
-        game.emplace(std::vector<std::string>{"--config", project / "graft.json"});
+        game.emplace(Words{"--config", project / "graft.json"});
         game->value("step");
     }
 
@@ -32,7 +31,7 @@ protected:
 
 TEST_F(BuildOnSave, ReloadsWhatItHasBuiltAndSaysHowLongEachPartTook) {
     fs::copy_file(fixture("tracer_v2"), project / "next");
-    start("cp next out/tracer.so");
+    start("cp next out/tracer" GRAFT_SUFFIX);
     game->value("spawn t.Single x");
     writeText(project / "src/deep/er/game.hpp", "new");
     EXPECT_TRUE(eventually([&] {
@@ -72,8 +71,7 @@ TEST_F(BuildOnSave, ASaveDuringItsCompilationCountsForAToolThatGoesByTimes) {
 
 TEST_F(BuildOnSave, FollowsFoldersThatAreMovedAwayOrMadeAgain) {
     writeText(project / "src/part/a.cpp", "");
-    game.emplace(
-        std::vector<std::string>{project / "out", "--source", project / "src", "--build", "true"});
+    game.emplace(Words{project / "out", "--source", project / "src", "--build", "true"});
     game->value("step");
     const auto buildsFor = [&](const std::string& name) {
         return eventually([&] {
@@ -133,7 +131,7 @@ TEST_F(BuildOnSave, EndsARunningBuildWithTheSandbox) {
     start("trap 'echo ended >>runs; exit' TERM\ntouch ready\nwhile :; do sleep 0.05; done");
     game->value("build");
     EXPECT_TRUE(eventually([&] { return fs::exists(project / "ready"); }));
-    game->process().signal(SIGINT);
+    game->process().interrupt();
     EXPECT_EQ(game->process().wait(), 0);
     EXPECT_TRUE(eventually([&] { return runs() == "run\nended\n"; }));
 }
@@ -144,7 +142,7 @@ TEST_F(BuildOnSave, AlsoWorksInRealTimeWithNoDisplayWhichItSays) {
     EXPECT_TRUE(eventually([&] { return contains(run.errors(), "running headless, since "); }));
     writeText(project / "src/game.cpp", "1");
     EXPECT_TRUE(eventually([&] { return contains(run.errors(), "[build] x.c:1: oh"); }));
-    run.signal(SIGINT);
+    run.interrupt();
     EXPECT_EQ(run.wait(), 0);
 }
 

@@ -66,8 +66,8 @@ TEST(Check, TriesAMigrationFunctionAndTrustsItWithWhatItReads) {
 
 TEST(Check, FailsForABuildThatCannotLoad) {
     EXPECT_TRUE(contains(checkedFixtures("crowd_v1", "unresolved"), "exit 1\nwould be refused: "));
-    EXPECT_TRUE(contains(checked("nowhere.so", fixture("crowd_v1")),
-                         "exit 1\nwould be refused: cannot open nowhere.so"));
+    EXPECT_TRUE(contains(checked("nowhere" GRAFT_SUFFIX, fixture("crowd_v1")),
+                         "exit 1\nwould be refused: cannot open nowhere" GRAFT_SUFFIX));
     EXPECT_TRUE(outcomeOf({"check", fixture("crowd_v1")}).starts_with("exit 2\nNEW is required"));
 }
 

@@ -3,8 +3,6 @@
 
 #include <graft/host/json.hpp>
 
-#include <csignal>
-
 namespace graft::test {
 namespace {
 
@@ -27,7 +25,7 @@ protected:
     const fs::path& directory() const { return directory_.path(); }
 
 private:
-    std::vector<std::string> command() const {
+    Words command() const {
         install("game", directory());
         install("tracer_v1", directory());
         install("tools_v1", directory());
@@ -128,20 +126,20 @@ TEST_F(Console, LoadsUnloadsAndReloads) {
     ask("load tracer");
     EXPECT_EQ(ask("get x t.A number"), "5");
     EXPECT_TRUE(
-        contains(ask("load " + host::toJson(fixture("ticks").string())), R"("name":"ticks")"));
+        contains(ask("load " + host::toJson(utf8Of(fixture("ticks")))), R"("name":"ticks")"));
 }
 
 TEST_F(Console, ABrokenBuildIsRefusedAndTheOldCodeRunsOn) {
     ask("spawn game.Hero hero");
-    writeText(directory() / "game.so", readText(fixture("game")).substr(0, 4000));
+    writeText(directory() / "game" GRAFT_SUFFIX, readText(fixture("game")).substr(0, 4000));
     EXPECT_TRUE(contains(ask("reload"), "incomplete_file"));
-    EXPECT_TRUE(contains(ask("reload game"), "game.so is truncated"));
+    EXPECT_TRUE(contains(ask("reload game"), "game" GRAFT_SUFFIX " is truncated"));
     ask("step");
     EXPECT_EQ(ask("get hero game.Health hp"), "101.0");
 }
 
 TEST_F(Console, ForcesAReloadAndListsAndPurgesWhatIsParked) {
-    ask("load " + install("kinds_v1", directory()).string());
+    ask("load " + utf8Of(install("kinds_v1", directory())));
     ask("spawn k.Thing thing");
     ask("set thing k.Everything small 300");
     install("kinds_v3", directory());
@@ -202,7 +200,7 @@ TEST_F(Console, CtrlCEndsALongStep) {
     ask("spawn t.Single x");
     game().write("step 1000000000000\n");
     ASSERT_TRUE(eventually([&] { return contains(game().errors(), "x: A.update"); }));
-    game().signal(SIGINT);
+    game().interrupt();
     EXPECT_TRUE(eventually([&] { return contains(game().errors(), "onUnload v1"); }));
 }
 

@@ -1,39 +1,24 @@
-#include "support/backtraces.hpp"
-#include "support/checks.hpp"
-#include "support/process.hpp"
+#include "support/sandbox_fault.hpp"
 
 #include <csignal>
 
 namespace graft::test {
 namespace {
 
-class SandboxFault : public testing::Test {
-protected:
-    SandboxFault() { install("faulty_v1", plugins_.path()); }
+#ifdef _WIN32
+constexpr int afterAbort = 3;
+constexpr int afterBadAccess = static_cast<int>(0xC0000005);
+#else
+constexpr int afterAbort = 128 + SIGABRT;
+constexpr int afterBadAccess = 128 + SIGSEGV;
+#endif
 
-    /// Arguments that run a scene with one actor, which fails in `update`.
-    std::vector<std::string> running(const std::string& how,
-                                     std::vector<std::string> options) const {
-        writeText(
-            plugins_ / "scene.json",
-            R"({"actors": [{"name": "bomb", "components": {"faulty.Bomb": {"fuse": {"in": "update", "how": ")" +
-                how + R"("}}}}]})");
-        options.insert(options.begin(),
-                       {"run", plugins_.path(), "--scene", plugins_ / "scene.json"});
-        return options;
-    }
-
-    /// A sanitizer turns a fatal signal into a report and an exit of its own.
-    static bool diedOf(int signal, const std::string& outcome) {
-        return outcome.starts_with("exit " + std::to_string(128 + signal)) ||
-               outcome.find("Sanitizer") != std::string::npos;
-    }
-
-    const fs::path& directory() const { return plugins_.path(); }
-
-private:
-    Scratch plugins_;
-};
+/// A sanitizer turns a fatal signal into a report and an exit of its own.
+testing::AssertionResult diedWith(int status, const std::string& outcome) {
+    return testing::AssertionResult(outcome.starts_with("exit " + std::to_string(status) + "\n") ||
+                                    outcome.find("Sanitizer") != std::string::npos)
+           << outcome;
+}
 
 TEST_F(SandboxFault, IsLoggedWithItsBacktraceAndTheRunGoesOnToFail) {
     const std::string text = outcomeOf(running("access", {"--frames", "5"}));
@@ -65,17 +50,19 @@ TEST_F(SandboxFault, CostsOneEditAtTheConsole) {
 
 TEST_F(SandboxFault, AbortsTheProcessAfterItsReportIfThatIsThePolicy) {
     const std::string text = outcomeOf(running("throw", {"--frames", "5", "--on-fault", "abort"}));
-    EXPECT_TRUE(text.starts_with("exit " + std::to_string(128 + SIGABRT)));
+    EXPECT_TRUE(text.starts_with("exit " + std::to_string(afterAbort)));
     EXPECT_TRUE(contains(text, markedPlace("strike.hpp", "throw")));
 }
 
 TEST_F(SandboxFault, EndsTheProcessWithoutTheGuard) {
-    EXPECT_TRUE(diedOf(SIGSEGV, outcomeOf(running("access", {"--frames", "5", "--no-guard"}))));
+    EXPECT_TRUE(
+        diedWith(afterBadAccess, outcomeOf(running("access", {"--frames", "5", "--no-guard"}))));
 }
 
+#ifndef _WIN32
 TEST_F(SandboxFault, EndsTheProcessAndDoesNotHangIfTheHeapIsDamaged) {
     const std::string text = outcomeOf(running("free", {"--frames", "5"}));
-    EXPECT_TRUE(diedOf(SIGABRT, text));
+    EXPECT_TRUE(diedWith(afterAbort, text));
     EXPECT_TRUE(contains(
         text, GRAFT_SANITIZED ? "double-free" : "a call into faulty found the heap damaged"));
 }
@@ -86,70 +73,11 @@ TEST_F(SandboxFault, IsNotMadeOfASignalFromOutside) {
     game.signal(SIGABRT);
     EXPECT_EQ(game.wait(), 128 + SIGABRT);
 }
+#endif
 
 TEST_F(SandboxFault, IsMadeOfAnEndlessLoopByTheWatchdog) {
     EXPECT_TRUE(contains(outcomeOf(running("loop", {"--frames", "5", "--watchdog", "0.05"})),
                          "faulty hung in update"));
-}
-
-class Debugger : public SandboxFault {
-protected:
-    static std::vector<std::string> gdb(const std::vector<std::string>& commands,
-                                        std::vector<std::string> arguments) {
-        std::vector<std::string> line{"gdb",
-                                      "-nx",
-                                      "-batch",
-                                      "-iex",
-                                      "set debuginfod enabled off",
-                                      "-ex",
-                                      "set breakpoint pending on"};
-        for (const std::string& command : commands) {
-            line.insert(line.end(), {"-ex", command});
-        }
-        line.emplace_back("--args");
-        for (const std::string& word : sandbox(std::move(arguments))) {
-            line.push_back(word);
-        }
-        return line;
-    }
-};
-
-TEST_F(Debugger, StopsAtASourceBreakpointInTheNewestCodeAfterThreeReloads) {
-    const std::string place = markedPlace("faulty.cpp", "tick");
-    Process session(
-        gdb({"break " + place, "run", "print sizeof(this->padding)", "info sharedlibrary faulty"},
-            running("", {"--console", "--no-watch"})));
-    const auto awaits = [&](const std::string& text) {
-        return eventually([&] { return contains(session.output(), text); });
-    };
-    session.write("count\n");
-    ASSERT_TRUE(awaits(R"("value":1)"));
-    int generation = 1;
-    for (const char* build : {"faulty_v2", "faulty_v1", "faulty_v2"}) {
-        install(build, directory());
-        session.write("reload\n");
-        ASSERT_TRUE(awaits(R"("generation":)" + std::to_string(++generation))) << session.errors();
-    }
-    session.write("step\n");
-    EXPECT_EQ(session.wait(), 0);
-
-    const std::string shown = session.output();
-    EXPECT_TRUE(contains(shown, "Breakpoint 1"));
-    EXPECT_TRUE(contains(shown, place + "\n"));
-    // Only the newest build has that member, and its copy is the fourth.
-    EXPECT_TRUE(contains(shown, "$1 = 8\n")) << session.errors();
-    EXPECT_TRUE(contains(shown, "/4/faulty.so\n"));
-    EXPECT_FALSE(contains(shown, "/3/faulty.so"));
-}
-
-TEST_F(Debugger, SwitchesTheWatchdogOff) {
-    const std::vector<std::string> slow = running("work", {"--frames", "1", "--watchdog", "0.05"});
-    EXPECT_TRUE(contains(outcomeOf(slow), "faulty hung"));
-
-    Process session(gdb({"run"}, slow));
-    session.finish();
-    EXPECT_TRUE(contains(session.output(), "frame 1 |"));
-    EXPECT_FALSE(contains(session.errors(), "hung"));
 }
 
 }  // namespace

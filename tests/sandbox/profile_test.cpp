@@ -22,7 +22,7 @@ TEST_F(Profile, IsAChromeTraceWhoseZonesNestInTheOrderOfTime) {
                      "--profile", folder / "p.json"}));
     const host::Value trace = must(host::parseJson(readText(folder / "p.json")));
     std::multiset<std::string> paths;
-    std::vector<std::string> open{""};
+    Words open{""};
     double time = 0;
     for (const host::Value& event : std::span(*trace.as<host::Value::List>()).subspan(1)) {
         EXPECT_GE(numberOf(partOf(event, {"ts"})), time);
@@ -41,11 +41,13 @@ TEST_F(Profile, IsAChromeTraceWhoseZonesNestInTheOrderOfTime) {
                          R"("cat":"game","args":{"frame":0,"actor":"a \"hero\""})"));
 }
 
+#ifndef _WIN32
 TEST_F(Profile, ThatCannotBeWrittenFailsTheRun) {
     EXPECT_TRUE(
         contains(outcomeOf({"run", folder.path(), "--frames", "99", "--profile", "/dev/full"}),
                  "cannot write /dev/full: No space left on device"));
 }
+#endif
 
 TEST_F(Profile, GivesCostsByPluginComponentAndPhaseAndOnRequestByActor) {
     Pilot game({folder.path(), "--scene", folder / "scene.json"});

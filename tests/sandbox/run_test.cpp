@@ -1,17 +1,15 @@
 #include "support/checks.hpp"
 #include "support/process.hpp"
 
-#include <csignal>
 #include <sstream>
 
 namespace graft::test {
 namespace {
 
-constexpr const char* aGame = GRAFT_BINARY_DIR "/samples/systems";
-constexpr const char* notAPlugin = GRAFT_SOURCE_DIR "/plugins/arena/scene.json";
+const fs::path aGame = inBuild("samples/systems");
+const fs::path notAPlugin = inSource("plugins/arena/scene.json");
 
-testing::AssertionResult ends(int status, std::string_view saying,
-                              std::vector<std::string> arguments) {
+testing::AssertionResult ends(int status, std::string_view saying, Words arguments) {
     const std::string text = outcomeOf(std::move(arguments));
     const testing::AssertionResult exited = contains(text, "exit " + std::to_string(status) + "\n");
     return exited ? contains(text, saying) : exited;
@@ -98,12 +96,12 @@ TEST(Run, ReloadsWhileItPlaysAndEndsInOrderOnCtrlC) {
               R"({"actors": [{"name": "x", "archetype": "t.Single", "active": false}]})");
     fs::create_directory(scratch / "tmp");
     Process game(sandbox({"run", scratch / "plugins", "--scene", scratch / "scene.json"}),
-                 {"TMPDIR=" + (scratch / "tmp").string()});
+                 {temporariesIn(scratch / "tmp")});
     ASSERT_TRUE(eventually([&] { return contains(game.output(), "1 actor | tracer gen 1"); }));
 
     install("tracer_v2", scratch / "plugins");
     ASSERT_TRUE(eventually([&] { return contains(game.output(), "1 actor | tracer gen 2"); }));
-    game.signal(SIGINT);
+    game.interrupt();
     EXPECT_EQ(game.wait(), 0);
     EXPECT_TRUE(contains(game.errors(), "x: A.onReloaded"));
     EXPECT_TRUE(contains(game.errors(), "x: A.onDestroy"));
@@ -112,10 +110,10 @@ TEST(Run, ReloadsWhileItPlaysAndEndsInOrderOnCtrlC) {
 
 TEST(Run, CleansUpTheCopiesThatAKilledRunLeft) {
     const Scratch temporaries;
-    const std::vector<std::string> environment{"TMPDIR=" + temporaries.path().string()};
+    const Words environment{temporariesIn(temporaries.path())};
     Process killed(sandbox({"run", aGame, "--console"}), environment);
     killed.ask("count");
-    killed.signal(SIGKILL);
+    killed.kill();
     killed.wait();
     ASSERT_FALSE(fs::is_empty(temporaries.path()));
 
@@ -152,12 +150,12 @@ TEST(Run, ExitsWithOneIfAPluginFaulted) {
 
 TEST(Run, SaysSoWhenThereIsNothingToRun) {
     const Scratch scratch;
-    writeText(scratch / "notes.so", "text");
+    writeText(scratch / "notes" GRAFT_SUFFIX, "text");
     EXPECT_TRUE(ends(0, "there are no plugins", {"run", scratch.path(), "--frames", "1"}));
 }
 
 TEST(CommandLine, ExitsWithTwoOnAWrongCall) {
-    EXPECT_TRUE(ends(2, "run, inspect, check or verify", {}));
+    EXPECT_TRUE(ends(2, "run, inspect, check, verify or new", {}));
     EXPECT_TRUE(ends(2, "fly", {"fly"}));
     EXPECT_TRUE(ends(2, "DIR is required", {"run"}));
     EXPECT_TRUE(ends(2, "--fast", {"run", aGame, "--fast"}));

@@ -2,9 +2,8 @@
 #include "support/checks.hpp"
 #include "support/process.hpp"
 
-#include <sys/stat.h>
+#include <graft/host/json.hpp>
 
-#include <csignal>
 #include <thread>
 
 namespace graft::test {
@@ -17,17 +16,19 @@ protected:
         writeText(file("scene.json"), R"({"actors": [{"name": "hero", "archetype": "g.Hero"}]})");
     }
 
-    std::string file(const std::string& name) const { return scratch_ / name; }
-    std::string plugins() const { return file("plugins"); }
+    fs::path file(const std::string& name) const { return scratch_ / name; }
+    fs::path plugins() const { return file("plugins"); }
 
-    std::vector<std::string> run(std::vector<std::string> options) const {
+    Words run(Words options) const {
         options.insert(options.begin(),
                        {"run", plugins(), "--scene", file("scene.json"), "--headless"});
         return options;
     }
 
+    static std::string quoted(const fs::path& path) { return host::toJson(utf8Of(path)); }
+
     /// The last reply to the commands.
-    static std::string lastReply(std::vector<std::string> arguments, const std::string& commands) {
+    static std::string lastReply(Words arguments, const std::string& commands) {
         arguments.emplace_back("--console");
         Process game(sandbox(std::move(arguments)));
         game.write(commands);
@@ -52,19 +53,19 @@ TEST_F(SavedRun, GoesOnInANewProcessAsIfItHadNeverStopped) {
                       "animation.Animator": {"clip": "sway.json", "repeat": "backAndForth"}}}]})");
     writeText(file("plugins/sway.json"), R"({"tracks": [
         {"component": "core.Transform", "field": "position.x", "keys": [[0, 0], [0.7, 9]]}]})");
-    const std::vector<std::string> game{"run", plugins(), "--seed", "9"};
-    const auto with = [&](std::vector<std::string> options) {
+    const Words game{"run", plugins(), "--seed", "9"};
+    const auto with = [&](Words options) {
         options.insert(options.begin(), game.begin(), game.end());
         return options;
     };
-    const std::vector<std::string> fresh = with({"--scene", file("scene.json")});
+    const Words fresh = with({"--scene", file("scene.json")});
     const std::string unbroken = lastReply(fresh, "step 1100\nhash\n");
     EXPECT_TRUE(contains(unbroken, R"({"ok":true,"value":")"));
-    for (const std::string& save : {file("игра 1.json"), file("игра 1.snap")}) {
-        lastReply(fresh, "step 100\nsave \"" + save + "\"\n");
+    for (const fs::path& save : {file("игра 1.json"), file("игра 1.snap")}) {
+        lastReply(fresh, "step 100\nsave " + quoted(save) + "\n");
         EXPECT_EQ(lastReply(with({"--open", save}), "step 1000\nhash\n"), unbroken);
 
-        const std::string again = file("again" + fs::path(save).extension().string());
+        const fs::path again = file("again" + utf8Of(save.extension()));
         lastReply(with({"--open", save, "--save", again}),
                   "reload saga steady core spatial animation\n");
         EXPECT_EQ(readText(again), readText(save));
@@ -90,19 +91,20 @@ TEST_F(SavedRun, FailsAtTheStartOrTheEndWithTheFileAndTheCause) {
         contains(outcomeOf(run({"--replay", file("scene.json")})), "it is not a recording"));
     const std::string log = outcomeOf(run({"--frames", "1", "--save", file("no/folder")}));
     EXPECT_TRUE(contains(log, "exit 1"));
-    EXPECT_TRUE(contains(log, "no/folder: No such file or directory"));
-    EXPECT_TRUE(
-        contains(lastReply(run({}), "save \"" + plugins() + "\"\n"), "it is not a regular file"));
+    EXPECT_TRUE(contains(log, utf8Of(file("no/folder")) + ": No such file or directory"));
+    EXPECT_TRUE(contains(lastReply(run({}), "save " + quoted(plugins()) + "\n"),
+                         "it is not a regular file"));
     EXPECT_TRUE(contains(outcomeOf(run({"--open", "a", "--replay", "b"})), "exit 2"));
 }
 
+#ifndef _WIN32
 TEST_F(SavedRun, AFullDiskLeavesThePreviousSaveWhole) {
     writeText(file("save.json"), "the previous one");
     const std::size_t files = countFiles();
     // The limit holds for the private copy of the plugin too, so the save has to be larger.
     const std::string entry = R"({"name": ")" + std::string(5'000'000, 'a') + R"("},)";
     writeText(file("scene.json"), R"({"actors": [)" + entry + entry + entry + entry + "]}");
-    std::vector<std::string> command = sandbox(run({"--frames", "1", "--save", file("save.json")}));
+    Words command = sandbox(run({"--frames", "1", "--save", file("save.json")}));
     command.insert(command.begin(), {"/bin/sh", "-c", "ulimit -f 18000; exec \"$@\"", "sh"});
     Process game(command);
     EXPECT_EQ(game.finish(), 1);
@@ -110,11 +112,12 @@ TEST_F(SavedRun, AFullDiskLeavesThePreviousSaveWhole) {
     EXPECT_EQ(readText(file("save.json")), "the previous one");
     EXPECT_EQ(countFiles(), files);
 }
+#endif
 
 TEST_F(SavedRun, AKillLeavesAWholeSave) {
     writeText(file("scene.json"),
               R"({"actors": [{"name": ")" + std::string(4'000'000, 'a') + R"("}]})");
-    const std::string save = "save \"" + file("save") + "\"";
+    const std::string save = "save " + quoted(file("save"));
     for (int trial = 0; trial < 8; ++trial) {
         Process game(sandbox(run({"--console"})));
         game.ask(save);
@@ -123,12 +126,13 @@ TEST_F(SavedRun, AKillLeavesAWholeSave) {
             game.write(save + "\n");
         }
         std::this_thread::sleep_for(std::chrono::milliseconds(3 + 7 * trial));
-        game.signal(SIGKILL);
-        EXPECT_EQ(game.wait(), 128 + SIGKILL);
+        game.kill();
+        EXPECT_EQ(game.wait(), Process::killed);
         EXPECT_TRUE(readText(file("save")) == whole);
     }
 }
 
+#ifndef _WIN32
 TEST_F(SavedRun, ASaveKeepsTheLinkAndThePermissionsOfItsFile) {
     writeText(file("real.json"), "old");
     fs::permissions(file("real.json"), fs::perms::owner_read | fs::perms::owner_write);
@@ -139,6 +143,7 @@ TEST_F(SavedRun, ASaveKeepsTheLinkAndThePermissionsOfItsFile) {
     EXPECT_EQ(fs::status(file("real.json")).permissions(),
               fs::perms::owner_read | fs::perms::owner_write);
 }
+#endif
 
 TEST_F(SavedRun, CheckSaysWhatOpeningItWithAnotherBuildWouldDo) {
     install("kinds_v1", plugins());
@@ -194,7 +199,7 @@ TEST_F(SavedRun, AReplayResumesWhatItsRecordingResumedAndSaysWhatItCannotRepeat)
     EXPECT_TRUE(
         contains(outcomeOf(run({"--replay", file("run")})), "the recording paused on a fault"));
 
-    fs::remove(plugins() + "/saga.so");
+    fs::remove(plugins() / "saga" GRAFT_SUFFIX);
     const std::string log = outcomeOf({"run", plugins(), "--replay", file("run")});
     EXPECT_TRUE(contains(log, "exit 1"));
     EXPECT_TRUE(contains(log, "was recorded with the plugin saga, which is not loaded"));
@@ -204,7 +209,7 @@ TEST_F(SavedRun, ARecordingOutlastsAKillButNotDamage) {
     Process game(sandbox(run({"--console", "--record", file("run")})));
     game.ask("step 25");
     const std::string hash = game.ask("hash");
-    game.signal(SIGKILL);
+    game.kill();
     game.wait();
     EXPECT_TRUE(contains(outcomeOf(run({"--replay", file("run")})),
                          "was not finished; it ends at frame 25"));

@@ -26,9 +26,7 @@ protected:
     }
 
     fs::path file() const { return folder / "scene.json"; }
-    std::vector<std::string> arguments() const {
-        return {folder.path(), "--scene", file(), "--strict"};
-    }
+    Words arguments() const { return {folder.path(), "--scene", file(), "--strict"}; }
 
     Scratch folder;
     std::optional<Pilot> game;
@@ -97,7 +95,7 @@ TEST_F(SaveScene, KeepsKeysThatWaitForABuildButNotAFormerNameOrADecodersOwnForm)
     writeText(file(),
               R"({"actors": [{"name": "a", "components": {"w.Stats": {"armour": 5, "life": 1},
         "core.Transform": {"position": {"w": 1}}, "w.Link": {"text": "short"}}}]})");
-    game.emplace(std::vector<std::string>{folder.path(), "--scene", file()});
+    game.emplace(Words{folder.path(), "--scene", file()});
     run({"set a w.Stats hp 7", "set a core.Transform position.x 2", "set a w.Link to \"a\""});
     EXPECT_EQ(
         saved(),

@@ -10,7 +10,7 @@ namespace {
 constexpr const char* includeDirectory = GRAFT_SOURCE_DIR "/sdk/include";
 
 /// The compiler's complaints about a file; nothing if it compiles without a warning.
-std::string complaints(std::vector<std::string> command, const fs::path& file) {
+std::string complaints(Words command, const fs::path& file) {
     std::istringstream warnings(GRAFT_WARNINGS);
     command.insert(command.end(), std::istream_iterator<std::string>(warnings), {});
     command.insert(command.end(), {"-Werror", "-fsyntax-only", "-I", includeDirectory, file});

@@ -27,7 +27,7 @@ protected:
         writeText(project() / "game.cpp", text.replace(text.find(from), from.size(), to));
     }
 
-    std::vector<std::string> console(const fs::path& program) const {
+    Words console(const fs::path& program) const {
         return {program,      "run",       output(), "--scene", project() / "scene.json",
                 "--headless", "--console", "--dt",   "0.5"};
     }

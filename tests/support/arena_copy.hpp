@@ -20,11 +20,11 @@ public:
             " -std=c++20 -shared -fPIC -fvisibility=hidden -Igraft/sdk/include "
             "-Igraft/plugins/include "
             "-Wl,--version-script=graft/sdk/cmake/plugin_exports.map source/enemies.cpp -o "
-            "plugins/enemies.so " +
+            "plugins/enemies" GRAFT_SUFFIX " " +
                 flags + "\"}");
     }
 
-    std::vector<std::string> arguments(std::vector<std::string> more = {}) const {
+    Words arguments(Words more = {}) const {
         more.insert(more.begin(), {"--config", folder_ / "graft.json"});
         return more;
     }

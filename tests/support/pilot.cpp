@@ -3,14 +3,14 @@
 namespace graft::test {
 namespace {
 
-std::vector<std::string> consoleCommand(std::vector<std::string> arguments) {
+Words consoleCommand(Words arguments) {
     arguments.insert(arguments.begin(), {"run", "--console"});
     return sandbox(std::move(arguments));
 }
 
 }  // namespace
 
-Pilot::Pilot(std::vector<std::string> arguments, const std::vector<std::string>& environment)
+Pilot::Pilot(Words arguments, const Words& environment)
     : process_(consoleCommand(std::move(arguments)), environment) {}
 
 host::Value Pilot::value(const std::string& command) {

@@ -10,8 +10,7 @@ namespace graft::test {
 /// The real sandbox, run with `--console`.
 class Pilot {
 public:
-    explicit Pilot(std::vector<std::string> arguments,
-                   const std::vector<std::string>& environment = {});
+    explicit Pilot(Words arguments, const Words& environment = {});
 
     /// Each gives the value of a command's reply, and throws unless that is ok.
     host::Value value(const std::string& command);

@@ -1,7 +1,7 @@
 #include "support/scratch.hpp"
 
-#include <cstdlib>
 #include <fstream>
+#include <random>
 #include <sstream>
 #include <stdexcept>
 
@@ -9,11 +9,10 @@ namespace graft::test {
 
 Scratch::Scratch() {
     // Users' paths have spaces and other scripts in them, so these do too.
-    std::string name = (fs::canonical(fs::temp_directory_path()) / "graft tëst XXXXXX").string();
-    if (::mkdtemp(name.data()) == nullptr) {
-        throw std::runtime_error("cannot make " + name);
-    }
-    path_ = name;
+    do {
+        path_ = fs::canonical(fs::temp_directory_path()) /
+                pathFromUtf8("graft tëst 勇" + std::to_string(std::random_device()()));
+    } while (!fs::create_directory(path_));
 }
 
 Scratch::~Scratch() {
@@ -21,12 +20,20 @@ Scratch::~Scratch() {
     fs::remove_all(path_, ignored);
 }
 
+fs::path inBuild(std::string_view path) {
+    return fs::absolute(pathFromUtf8(GRAFT_BINARY_DIR "/" + std::string(path))).make_preferred();
+}
+
+fs::path inSource(std::string_view path) {
+    return fs::absolute(pathFromUtf8(GRAFT_SOURCE_DIR "/" + std::string(path))).make_preferred();
+}
+
 fs::path fixture(std::string_view name) {
-    return fs::path(GRAFT_BINARY_DIR) / "tests/fixtures" / (std::string(name) + ".so");
+    return inBuild("tests/fixtures/" + std::string(name) + GRAFT_SUFFIX);
 }
 
 fs::path install(std::string_view name, const fs::path& directory) {
-    fs::path file = directory / (std::string(name.substr(0, name.rfind("_v"))) + ".so");
+    fs::path file = directory / (std::string(name.substr(0, name.rfind("_v"))) + GRAFT_SUFFIX);
     writeText(file, readText(fixture(name)));
     return file;
 }
@@ -45,7 +52,7 @@ fs::path install(std::string_view name, const fs::path& directory, std::string_v
 std::string readText(const fs::path& path) {
     const std::ifstream file(path, std::ios::binary);
     if (!file) {
-        throw std::runtime_error("cannot read " + path.string());
+        throw std::runtime_error("cannot read " + utf8Of(path));
     }
     std::ostringstream text;
     text << file.rdbuf();
@@ -55,7 +62,7 @@ std::string readText(const fs::path& path) {
 void writeText(const fs::path& path, std::string_view text) {
     fs::create_directories(path.parent_path());
     if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) {
-        throw std::runtime_error("cannot write " + path.string());
+        throw std::runtime_error("cannot write " + utf8Of(path));
     }
 }
 

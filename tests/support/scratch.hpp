@@ -1,6 +1,8 @@
 // Files for tests.
 #pragma once
 
+#include <graft/host/paths.hpp>
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -8,6 +10,8 @@
 namespace graft::test {
 
 namespace fs = std::filesystem;
+using host::pathFromUtf8;
+using host::utf8Of;
 
 /// A new, empty folder that is deleted with this object.
 class Scratch {
@@ -18,11 +22,17 @@ public:
     ~Scratch();
 
     const fs::path& path() const { return path_; }
-    fs::path operator/(const fs::path& name) const { return path_ / name; }
+    fs::path operator/(std::string_view name) const {
+        return path_ / pathFromUtf8(name).make_preferred();
+    }
 
 private:
     fs::path path_;
 };
+
+/// A file or folder of the build, such as "samples/timers", and one of the checkout.
+fs::path inBuild(std::string_view path);
+fs::path inSource(std::string_view path);
 
 /// The built library of a fixture, such as "tracer_v1".
 fs::path fixture(std::string_view name);

@@ -3,7 +3,6 @@
 #include "window/desktop.hpp"
 
 #include <cmath>
-#include <csignal>
 
 namespace graft::test {
 namespace {
@@ -17,7 +16,7 @@ protected:
     std::string selected() { return host::toJson(partOf(game().value("window"), {"selected"})); }
 
     /// With no waves, the player lives however slow the machine is.
-    void openQuiet(std::vector<std::string> options = {}) {
+    void openQuiet(Words options = {}) {
         writeText(project.source("waves.lua"), "");
         open(project.arguments(std::move(options)));
     }
@@ -195,7 +194,7 @@ TEST_F(ArenaWindow, ClosesAtOnceWhenNothingWasEdited) {
 TEST_F(ArenaWindow, EndsCleanlyOnControlC) {
     openQuiet({"--scale", "1.5"});
     EXPECT_TRUE(contains(game().json("window"), R"("width":1920,"height":1080)"));
-    game().process().signal(SIGINT);
+    game().process().interrupt();
     EXPECT_EQ(game().process().wait(), 0) << game().log();
 }
 

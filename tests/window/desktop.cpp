@@ -21,13 +21,12 @@ Desktop::~Desktop() {
     server_.wait();
 }
 
-void Desktop::open(std::vector<std::string> arguments) {
+void Desktop::open(Words arguments) {
     // No test is to depend on the machine's OpenGL, or to reach the user's input method.
     game_.emplace(std::move(arguments),
-                  std::vector<std::string>{
-                      display_, "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0",
-                      "XMODIFIERS=@im=none",
-                      "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:"});
+                  Words{display_, "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0",
+                        "XMODIFIERS=@im=none",
+                        "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:"});
     awaitDraws(3);
     window_ = std::to_string(std::stol(mustRun(
         {display_, "xdotool", "search", "--sync", "--onlyvisible", "--class", "graft-sandbox"})));
@@ -40,7 +39,7 @@ void Desktop::awaitDraws(int count) {
     ASSERT_TRUE(eventually([&] { return draws() >= enough; }));
 }
 
-void Desktop::xdotool(std::vector<std::string> words) {
+void Desktop::xdotool(Words words) {
     words.insert(words.begin(), {display_, "xdotool"});
     mustRun(std::move(words));
     awaitDraws(5);

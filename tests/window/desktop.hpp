@@ -18,11 +18,11 @@ protected:
     ~Desktop() override;
 
     /// Starts the sandbox, and waits for its window.
-    void open(std::vector<std::string> arguments);
+    void open(Words arguments);
     Pilot& game() { return *game_; }
 
     /// Each sends real events, and waits until the window has dealt with them.
-    void xdotool(std::vector<std::string> words);
+    void xdotool(Words words);
     void moveTo(Point point);
     void click(const std::string& control);
     void drag(Point from, Point to, const std::string& button = "1");

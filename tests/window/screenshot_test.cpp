@@ -34,7 +34,7 @@ protected:
     using Colour = std::array<int, 3>;
 
     /// On black, with 20 units from top to bottom.
-    void draw(const std::string& actors, const std::vector<std::string>& commands = {}) {
+    void draw(const std::string& actors, const Words& commands = {}) {
         install("witness", folder.path());
         writeText(
             folder / "scene.json",

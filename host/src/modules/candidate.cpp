@@ -5,6 +5,8 @@
 #include "platform/library.hpp"
 #include "platform/text.hpp"
 
+#include <graft/host/paths.hpp>
+
 namespace graft::host {
 
 Result<CandidatePtr> CandidateMaker::take(const std::filesystem::path& path,
@@ -16,26 +18,31 @@ Result<CandidatePtr> CandidateMaker::take(const std::filesystem::path& path,
         return file.error();
     }
     if (const Status status = checkImage(file->bytes); !status) {
-        return within(status.error(), path.string(), " ");
+        return within(status.error(), utf8Of(path), " ");
     }
-    Result<std::unique_ptr<PrivateCopy>> copy = copies_.add(path, file->bytes);
+    Result<std::unique_ptr<PrivateCopy>> copy =
+        inPlace_ ? std::unique_ptr<PrivateCopy>() : copies_.add(path, file->bytes);
     if (!copy) {
         return copy.error();
     }
-    if (!exportsPluginEntry((*copy)->path())) {
-        return failure(GRAFT_ERROR_NOT_A_PLUGIN, path.string(),
+    // In place, another Runtime may have the same library open.
+    const bool leavesMemory = !inPlace_ && !mayStayMapped(file->bytes);
+    Candidate candidate{path, file->stamp, std::hash<std::string>()(file->bytes), std::move(*copy),
+                        leavesMemory};
+    if (!exportsPluginEntry(candidate.library())) {
+        return failure(GRAFT_ERROR_NOT_A_PLUGIN, utf8Of(path),
                        " is not a plugin: it does not export " GRAFT_PLUGIN_ENTRY_NAME
                        ", which GRAFT_PLUGIN defines");
     }
-    const std::size_t digest = std::hash<std::string>()(file->bytes);
-    const Result<bool> probed = probeLimit_ > 0 && trusted != digest
-                                    ? probe((*copy)->path(), probeLimit_, cancelled)
+
+    const Result<bool> probed = probeLimit_ > 0 && trusted != candidate.digest
+                                    ? probe(candidate.library(), probeLimit_, cancelled)
                                     : true;
     if (!probed) {
-        return within(probed.error(), path.string(), " ");
+        return within(probed.error(), utf8Of(path), " ");
     }
-    return std::make_shared<const Candidate>(Candidate{path, file->stamp, digest, std::move(*copy),
-                                                       !mayStayMapped(file->bytes), !*probed});
+    candidate.missedProbe = !*probed;
+    return std::make_shared<const Candidate>(std::move(candidate));
 }
 
 }  // namespace graft::host

@@ -4,9 +4,12 @@
 #include "modules/changes.hpp"
 #include "modules/module.hpp"
 #include "persist/framing.hpp"
+#include "platform/image.hpp"
 #include "registry/linker.hpp"
 #include "schema/risks.hpp"
 #include "schema/type_diff.hpp"
+
+#include <graft/host/paths.hpp>
 
 namespace graft::host {
 namespace {
@@ -39,17 +42,17 @@ Status openSide(const fs::path& path, const Catalog& previous, CandidateMaker& m
             return module.error();
         }
         if (findPlugin(side.descriptions, (*module)->name()) != nullptr) {
-            return failure(GRAFT_ERROR_DUPLICATE, "two plugins in ", path.string(), " are named ",
+            return failure(GRAFT_ERROR_DUPLICATE, "two plugins in ", utf8Of(path), " are named ",
                            (*module)->name());
         }
         side.descriptions.push_back(&side.modules.emplace_back(std::move(*module))->description());
     }
     if (side.modules.empty()) {
-        return failure(GRAFT_ERROR_NOT_A_PLUGIN, "there are no plugins in ", path.string());
+        return failure(GRAFT_ERROR_NOT_A_PLUGIN, "there are no plugins in ", utf8Of(path));
     }
     Linker linker(previous, side.descriptions, isWhole ? Absences::refused : Absences::allowed);
     if (const Objection objection = linker.link()) {
-        return within(objection->error, path.string(), ": ");
+        return within(objection->error, utf8Of(path), ": ");
     }
     side.catalog = linker.finish();
     return {};
@@ -105,9 +108,8 @@ void findRisks(const Catalog& before, const Catalog& after, Report& report) {
 /// Anything that is not a library is taken for a save, so that its mistakes are told as such.
 std::optional<std::string> readIfSave(const fs::path& path) {
     Result<std::string> bytes =
-        stampOf(path) && path.extension() != ".so" ? readFile(path, mostBinaryBytes) : Error();
-    return bytes && !bytes->starts_with("\177ELF") ? std::optional(std::move(*bytes))
-                                                   : std::nullopt;
+        stampOf(path) && !isNamedLikeLibrary(path) ? readFile(path, mostBinaryBytes) : Error();
+    return bytes && !beginsLikeImage(*bytes) ? std::optional(std::move(*bytes)) : std::nullopt;
 }
 
 Status checkSave(const SaveData& save, Catalog& catalog, Environment& environment, Report& report) {
@@ -131,9 +133,8 @@ Report checkReload(const fs::path& before, const fs::path& after, CandidateMaker
     const Catalog none;
     status =
         status ? openSide(after, save ? none : *old.catalog, maker, environment, next) : status;
-    status = status && save
-                 ? checkSave({*save, before.string()}, *next.catalog, environment, report)
-                 : status;
+    status = status && save ? checkSave({*save, utf8Of(before)}, *next.catalog, environment, report)
+                            : status;
     if (!status) {
         report.outcome = Report::Outcome::refused;
         report.refusals.push_back({status.error()});

@@ -1,5 +1,7 @@
 #include "modules/discovery.hpp"
 
+#include <graft/host/paths.hpp>
+
 #include <algorithm>
 
 namespace graft::host {
@@ -53,6 +55,10 @@ std::vector<fs::path> Discovery::files() const {
 
 Result<CandidatePtr> Discovery::candidateFor(const fs::path& path) const {
     const Module* running = installation_->findByFile(path);
+    if (running != nullptr && maker_->isInPlace()) {
+        return failure(GRAFT_ERROR_UNSUPPORTED, running->name(),
+                       " is loaded in place, and so cannot be reloaded");
+    }
     return maker_->take(path,
                         running != nullptr ? std::optional(running->file()->digest) : std::nullopt);
 }
@@ -63,8 +69,8 @@ Intake Discovery::scan(Arrival::Stake stake) {
         const std::optional<FileStamp> stamp = stampOf(path);
         const auto known = known_.find(path);
         const bool dealtWith = known != known_.end() && known->second == stamp;
-        if (stamp && !wasUnloaded(path) &&
-            (!dealtWith || installation_->findByFile(path) != nullptr)) {
+        const bool isRunning = installation_->findByFile(path) != nullptr;
+        if (stamp && !wasUnloaded(path) && (isRunning ? !maker_->isInPlace() : !dealtWith)) {
             admit(path, {*stamp, candidateFor(path)}, stake, intake);
         }
     }
@@ -152,16 +158,17 @@ Result<fs::path> Discovery::locate(std::string_view plugin) const {
         }
         names.push_back(status.name);
     }
+    const fs::path named = pathFromUtf8(plugin);
     for (const fs::path& path : files()) {
-        if (path.stem() == plugin || path.filename() == plugin) {
+        if (path.stem() == named || path.filename() == named) {
             return path;
         }
     }
     if (const std::optional<fs::path> file = standardFile(plugin)) {
         return *file;
     }
-    if (stampOf(plugin)) {
-        return normalise(plugin);
+    if (stampOf(named)) {
+        return normalise(named);
     }
     return failure(GRAFT_ERROR_UNKNOWN_PLUGIN, "there is no plugin or file \"", plugin, "\"",
                    suggestion(plugin, names));
@@ -174,7 +181,7 @@ std::optional<fs::path> Discovery::standardFile(std::string_view plugin) const {
     }
     const Result<std::vector<fs::path>> listed = listLibraries(standard_);
     for (const fs::path& path : listed ? *listed : std::vector<fs::path>()) {
-        if (path.stem() == plugin) {
+        if (utf8Of(path.stem()) == plugin) {
             return normalise(path);
         }
     }
@@ -182,6 +189,12 @@ std::optional<fs::path> Discovery::standardFile(std::string_view plugin) const {
 }
 
 void Discovery::startWatching() {
+    if (maker_->isInPlace()) {
+        installation_->logger().write(
+            LogLevel::warning,
+            "plugins are loaded in place, so only scenes and assets are watched");
+        return;
+    }
     // A file that was being written when it was last read may be finished under the same stamp.
     std::vector<const Candidate*> settled;
     for (const std::unique_ptr<Module>& module : installation_->modules()) {

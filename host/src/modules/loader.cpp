@@ -1,5 +1,7 @@
 #include "modules/loader.hpp"
 
+#include <graft/host/paths.hpp>
+
 #include <algorithm>
 
 namespace graft::host {
@@ -15,7 +17,7 @@ std::vector<Arrival>::iterator findDispensable(std::vector<Arrival>& arrivals,
             const auto found =
                 std::find_if(arrivals.begin(), arrivals.end(), [&](const Arrival& arrival) {
                     return arrival.stake == stake &&
-                           (arrival.candidate->origin == culprit ||
+                           ((arrival.candidate && utf8Of(arrival.candidate->origin) == culprit) ||
                             (arrival.module && arrival.module->name() == culprit));
                 });
             if (found != arrivals.end()) {
@@ -102,12 +104,14 @@ Report Loader::load(std::string_view plugin, Loss loss) {
     return attempt(std::move(intake), loss);
 }
 
-Report Loader::link(Result<std::unique_ptr<Module>> module) {
-    if (!module) {
-        return refuse(module.error());
-    }
+Report Loader::link(std::vector<Result<std::unique_ptr<Module>>> modules) {
     Intake intake;
-    intake.arrivals.push_back({nullptr, Stake::required, std::move(*module)});
+    for (Result<std::unique_ptr<Module>>& module : modules) {
+        if (!module) {
+            return refuse(module.error());
+        }
+        intake.arrivals.push_back({nullptr, Stake::required, std::move(*module)});
+    }
     return attempt(std::move(intake));
 }
 

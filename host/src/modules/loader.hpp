@@ -20,7 +20,7 @@ public:
 
     Report loadDirectories(std::span<const std::filesystem::path> directories);
     Report load(std::string_view plugin, Loss loss);
-    Report link(Result<std::unique_ptr<Module>> module);
+    Report link(std::vector<Result<std::unique_ptr<Module>>> modules);
     Report reload(std::span<const std::string> plugins, Loss loss);
     Report unload(std::string_view plugin, bool cascade);
     Report resume(std::string_view plugin);

@@ -3,6 +3,8 @@
 #include "bridge/registrar_api.hpp"
 #include "platform/text.hpp"
 
+#include <graft/host/paths.hpp>
+
 #include <mutex>
 
 namespace graft::host {
@@ -43,9 +45,9 @@ Module::~Module() {
 }
 
 Result<std::unique_ptr<Module>> Module::open(CandidatePtr candidate, Environment& environment) {
-    const std::string origin = candidate->origin.string();
+    const std::string origin = utf8Of(candidate->origin);
     auto module = std::make_unique<Module>(std::move(candidate), environment);
-    Result<Library> library = Library::open(module->file()->copy->path());
+    Result<Library> library = Library::open(module->file()->library());
     if (!library) {
         return within(library.error(), origin, " cannot be loaded: ");
     }
@@ -96,7 +98,7 @@ void Module::release() noexcept {
 
 bool Module::close() noexcept {
     library_.reset();
-    return candidate_ && !isMapped(candidate_->copy->path());
+    return candidate_ && !isMapped(candidate_->library());
 }
 
 void Module::abandon() noexcept {

@@ -8,6 +8,8 @@
 #include "platform/sentry.hpp"
 #include "platform/text.hpp"
 
+#include <graft/host/paths.hpp>
+
 #include <cstdlib>
 
 namespace graft::host {
@@ -31,7 +33,7 @@ void takeStep(const Sentry& sentry, std::string_view name, Step step) {
     }
 }
 
-[[gnu::constructor(101)]] void serveAsProbe() {
+void serveAsProbe() {
     const std::optional<std::string> path = takeChildTask();
     if (!path) {
         return;
@@ -39,7 +41,7 @@ void takeStep(const Sentry& sentry, std::string_view name, Step step) {
     Guard guard({});
     Sentry sentry(guard, "the plugin");
     Result<Library> library = Error();
-    takeStep(sentry, "a static initialiser", [&] { library = Library::open(*path); });
+    takeStep(sentry, "a static initialiser", [&] { library = Library::open(pathFromUtf8(*path)); });
     if (!library) {
         endWith(passed);
     }
@@ -56,12 +58,23 @@ void takeStep(const Sentry& sentry, std::string_view name, Step step) {
     endWith(passed);
 }
 
+struct Takeover {
+    Takeover() { serveAsProbe(); }
+};
+
+// It comes before the program's own static initialisers.
+#ifdef _MSC_VER
+#pragma warning(disable : 4073)
+#pragma init_seg(lib)
+#endif
+[[gnu::init_priority(101)]] const Takeover takeover;
+
 /// Such as what `std::terminate` says of an exception.
 std::string lastWordsIn(std::string_view printed) {
     constexpr std::size_t longest = 300;
     std::string words;
     for (const char letter : printed.substr(printed.size() - std::min(printed.size(), longest))) {
-        const bool isSpace = letter == ' ' || letter == '\n';
+        const bool isSpace = letter == ' ' || letter == '\n' || letter == '\r';
         words +=
             isSpace ? (words.empty() || words.ends_with(' ') ? "" : " ") : std::string(1, letter);
     }
@@ -74,7 +87,7 @@ std::string lastWordsIn(std::string_view printed) {
 Result<bool> probe(const std::filesystem::path& library, double limit,
                    const std::atomic<bool>& cancelled) {
     const ChildResult child =
-        runChild(library.string(), std::chrono::duration<double>(limit), cancelled);
+        runChild(utf8Of(library), std::chrono::duration<double>(limit), cancelled);
     const std::string_view told = child.told;
     if ((told.empty() && !child.timedOut) || told.ends_with(passed)) {
         return !told.empty();

@@ -4,6 +4,8 @@
 #include "registry/linker.hpp"
 #include "world/reclaim.hpp"
 
+#include <graft/host/paths.hpp>
+
 #include <algorithm>
 #include <chrono>
 
@@ -15,7 +17,7 @@ using Action = Report::PluginChange::Action;
 constexpr std::size_t stepCount = 6;
 
 std::string sourceOf(const Module& module) {
-    return module.file() != nullptr ? module.file()->origin.string() : "the program";
+    return module.file() != nullptr ? utf8Of(module.file()->origin) : "the program";
 }
 
 Refusal duplicate(const Module& first, const Module& second) {
@@ -91,7 +93,7 @@ Objection Transaction::stage() {
             Result<std::unique_ptr<Module>> opened =
                 Module::open(arrival.candidate, *installation_->environment_);
             if (!opened) {
-                return Refusal{opened.error(), {arrival.candidate->origin.string()}};
+                return Refusal{opened.error(), {utf8Of(arrival.candidate->origin)}};
             }
             arrival.module = std::move(*opened);
             if (arrival.candidate->missedProbe) {

@@ -18,16 +18,28 @@ using Json = nlohmann::ordered_json;
 
 /// A whole number that is written with a point or an exponent stays exact beyond a double's 53
 /// bits.
-Value exactly(double rounded, const std::string& text) {
-    long double wide = rounded;
-    if (std::abs(rounded) >= 0x1p53 && std::abs(rounded) <= 0x1p64) {
-        std::from_chars(text.data(), text.data() + text.size(), wide);
-    }
-    if (wide == rounded || std::trunc(wide) != wide || wide < -0x1p63L || wide >= 0x1p64L) {
+Value exactly(double rounded, std::string_view text) {
+    if (std::abs(rounded) < 0x1p53 || std::abs(rounded) > 0x1p64) {
         return rounded;
     }
-    return wide < 0 ? Value(static_cast<std::int64_t>(wide))
-                    : Value(static_cast<std::uint64_t>(wide));
+    // Its size says where the point belongs among the digits, whatever the exponent.
+    std::string digits(text.substr(0, text.find_first_of("eE")));
+    std::erase_if(digits, [](char letter) { return letter == '-' || letter == '.'; });
+    digits.erase(0, digits.find_first_not_of('0'));
+    digits.erase(digits.find_last_not_of('0') + 1);
+    constexpr std::size_t mostDigits = 20;
+    for (; digits.size() <= mostDigits; digits += '0') {
+        const std::optional<std::uint64_t> whole = parseDecimal<std::uint64_t>(digits);
+        if (!whole || static_cast<double>(*whole) != std::abs(rounded)) {
+            continue;
+        }
+        const bool isExact =
+            std::abs(rounded) < 0x1p64 && static_cast<std::uint64_t>(std::abs(rounded)) == *whole;
+        if (!isExact && (rounded > 0 || *whole < std::uint64_t{1} << 63U)) {
+            return rounded > 0 ? Value(*whole) : Value(-static_cast<std::int64_t>(*whole));
+        }
+    }
+    return rounded;
 }
 
 /// Builds a Value from the parser's events. The library's own tree would drop duplicate keys.

@@ -120,7 +120,7 @@ std::shared_ptr<Type> readTypeAt(Node node, unsigned level) {
     if (!node || node.value()->as<std::string>() != nullptr) {
         return readWord(node);
     }
-    const auto* const key = std::ranges::find_if(
+    const auto key = std::ranges::find_if(
         kindKeys, [&](const auto& each) { return static_cast<bool>(node[each.first]); });
     if (key == kindKeys.end()) {
         node.expected("a type");
@@ -153,7 +153,7 @@ Value describeType(const Type& type) {
     if (type.kind == Kind::codec || type.kind == Kind::structure || type.kind == Kind::boxed) {
         return type.kind == Kind::codec ? describeType(*type.element) : describeStruct(type);
     }
-    const auto* const key =
+    const auto key =
         std::ranges::find(kindKeys, type.kind, &decltype(kindKeys)::value_type::second);
     if (key == kindKeys.end()) {
         return type.name;

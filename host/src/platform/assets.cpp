@@ -3,6 +3,8 @@
 #include "platform/text.hpp"
 #include "platform/unicode.hpp"
 
+#include <graft/host/paths.hpp>
+
 #include <algorithm>
 
 namespace graft::host {
@@ -10,11 +12,16 @@ namespace {
 
 /// Names come from scenes and saves, which must not reach the rest of the disk.
 Status checkAssetName(std::string_view name) {
-    const std::filesystem::path path(name);
+    const std::filesystem::path path = pathFromUtf8(name);
+    // Windows drops the dots and spaces at the end of a name.
+    const auto climbs = [](const std::filesystem::path& step) {
+        const std::string text = utf8Of(step);
+        return text.starts_with("..") && text.find_first_not_of(". ") == std::string::npos;
+    };
     const bool escapes =
         name.starts_with('/') ||
         name.find_first_of(std::string_view("\\:\0", 3)) != std::string_view::npos ||
-        std::find(path.begin(), path.end(), "..") != path.end();
+        std::any_of(path.begin(), path.end(), climbs);
     if (name.empty() || escapes) {
         return failure(GRAFT_ERROR_INVALID_ARGUMENT, "\"", name,
                        R"(" is no asset's name, which is a relative path with "/" and no "..")");
@@ -41,8 +48,9 @@ void Assets::addFolder(const std::filesystem::path& folder, bool ofPlugins) {
 
 Assets::Source Assets::locate(std::string_view name) const {
     for (const std::filesystem::path& folder : folders_) {
-        if (const std::optional<FileStamp> stamp = stampOf(folder / name)) {
-            return {folder / name, stamp};
+        std::filesystem::path file = folder / pathFromUtf8(name);
+        if (const std::optional<FileStamp> stamp = stampOf(file)) {
+            return {std::move(file), stamp};
         }
     }
     return {};
@@ -58,7 +66,8 @@ Result<Assets::Bytes> Assets::fetch(std::string_view name) {
     const Source& source = sources_[std::string(name)] = locate(name);
     Bytes& bytes = (*edition_)[std::string(name)];
     if (!source.stamp) {
-        std::vector<std::string> searched(folders_.begin(), folders_.end());
+        std::vector<std::string> searched(folders_.size());
+        std::ranges::transform(folders_, searched.begin(), utf8Of);
         return failure(GRAFT_ERROR_IO, "there is no asset \"", name, "\"",
                        searched.empty() ? "" : " in ", join(searched, " or "));
     }

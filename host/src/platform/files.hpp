@@ -26,6 +26,8 @@ std::optional<FileStamp> stampOf(const std::filesystem::path& path);
 /// Reads a file or a pipe to its end. A file of more than `mostBytes` is refused unread.
 Result<std::string> readFile(const std::filesystem::path& path, std::size_t mostBytes);
 
+Error tooLarge(const std::filesystem::path& path, std::size_t mostBytes);
+
 struct FinishedFile {
     std::string bytes;
     FileStamp stamp;
@@ -37,6 +39,11 @@ Result<FinishedFile> readFinishedFile(const std::filesystem::path& path, std::si
 /// All that is in a directory, sorted. The standard library's iterator would do, but it ends the
 /// process if memory runs out.
 Result<std::vector<std::filesystem::path>> listDirectory(const std::filesystem::path& directory);
+
+/// The same, and nothing if it cannot be read.
+std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& directory);
+
+bool isNamedLikeLibrary(const std::filesystem::path& path);
 
 /// The files in `directory` that are named like shared libraries, sorted. Hidden ones are left out.
 Result<std::vector<std::filesystem::path>> listLibraries(const std::filesystem::path& directory);

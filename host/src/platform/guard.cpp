@@ -1,8 +1,6 @@
 #include "platform/guard.hpp"
 
-#include "platform/crash_handler.hpp"
 #include "platform/sentry.hpp"
-#include "platform/watchdog.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -12,13 +10,7 @@ namespace graft::host {
 Guard::Guard(const FaultOptions& options)
     : on_(options.guard), watchdogLimit_(on_ && options.watchdog > 0 ? options.watchdog : 0) {
     if (on_) {
-        prepareCrashHandler();
-        for (const int signal : crashSignals) {
-            claims_.emplace_back(signal, onCrashSignal);
-        }
-    }
-    if (watchdogLimit_ > 0) {
-        claims_.emplace_back(watchdogSignal, onWatchdogSignal);
+        traps_.emplace(watchdogLimit_);
     }
 }
 

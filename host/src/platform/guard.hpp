@@ -1,22 +1,22 @@
 #pragma once
 
 #include "platform/incident.hpp"
+#include "platform/traps.hpp"
 
 #include <graft/host/fault.hpp>
 
 #include <atomic>
 #include <cstdint>
-#include <list>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace graft::host {
 
 class Sentry;
-class SignalClaim;
 
-/// A Runtime's fault guard: its settings, its signal handlers, and the builds that it guards.
+/// A Runtime's fault guard: its settings, its traps, and the builds that it guards.
 class Guard {
 public:
     /// One that happened where nobody could report it: in a value operation, or the like.
@@ -35,6 +35,8 @@ public:
 
     bool isOn() const { return on_; }
     double watchdogLimit() const { return watchdogLimit_; }
+    /// Only if it is on.
+    const Traps& traps() const { return *traps_; }
     /// Whether some build is suspended, if only one that has left.
     bool hasSuspended() const { return suspended_ != 0; }
 
@@ -54,7 +56,7 @@ private:
 
     bool on_;
     double watchdogLimit_;
-    std::list<SignalClaim> claims_;
+    std::optional<Traps> traps_;
     /// Changed only on the game thread, between frames.
     std::vector<Sentry*> sentries_;
     /// Changed only on the game thread.

@@ -1,128 +1,51 @@
 #include "platform/guarded_call.hpp"
 
 #include "platform/sentry.hpp"
-#include "platform/watchdog.hpp"
-
-#include <pthread.h>
-#include <sys/mman.h>
-#include <unwind.h>
 
 #include <algorithm>
-#include <csetjmp>
-#include <csignal>
 
 namespace graft::host {
 namespace {
 
-// ThreadSanitizer blocks all signals around a handler, whatever the handler asked for.
-#if defined(__SANITIZE_THREAD__)
-constexpr int savesSignalMask = 1;
-#elif defined(__has_feature)
-constexpr int savesSignalMask = __has_feature(thread_sanitizer);
-#else
-constexpr int savesSignalMask = 0;
-#endif
-
-/// Lets the handlers run when the thread's own stack is full. One that the thread has is kept.
-class SpareStack {
-public:
-    SpareStack() {
-        stack_t current{};
-        if (::sigaltstack(nullptr, &current) != 0 || (current.ss_flags & SS_DISABLE) == 0) {
-            return;
-        }
-        void* const memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-        if (memory != MAP_FAILED) {
-            memory_ = memory;
-            const stack_t spare{memory, 0, size};
-            ::sigaltstack(&spare, nullptr);
-        }
-    }
-    SpareStack(const SpareStack&) = delete;
-    SpareStack& operator=(const SpareStack&) = delete;
-    ~SpareStack() {
-        stack_t current{};
-        if (memory_ != nullptr && ::sigaltstack(nullptr, &current) == 0) {
-            current.ss_flags = current.ss_sp == memory_ ? SS_DISABLE : current.ss_flags;
-            ::sigaltstack(&current, nullptr);
-            ::munmap(memory_, size);
-        }
-    }
-
-private:
-    static constexpr std::size_t size = std::size_t{128} << 10U;
-
-    void* memory_ = nullptr;
-};
-
-[[gnu::cold]] void prepareThread() {
-    thread_local const SpareStack spare;
-    // Reading debug information, for a fault in a nested call, takes the most.
-    constexpr std::size_t enoughForTheHost = std::size_t{512} << 10U;
-    void* end = nullptr;
-    std::size_t size = 0;
-    pthread_attr_t attributes;
-    if (::pthread_getattr_np(::pthread_self(), &attributes) == 0) {
-        ::pthread_attr_getstack(&attributes, &end, &size);
-        ::pthread_attr_getguardsize(&attributes, &guardedThread.guardSize);
-        ::pthread_attr_destroy(&attributes);
-    }
-    guardedThread.stackEnd = reinterpret_cast<std::uintptr_t>(end);
-    guardedThread.headroom = std::clamp<std::size_t>(size / 8, 1, enoughForTheHost);
-}
-
-struct StackWalk {
-    GuardedCall* call;
-    /// The frames so far are the signal handler's.
-    bool skipping;
-};
-
-_Unwind_Reason_Code visitFrame(_Unwind_Context* frame, void* argument) {
-    auto& walk = *static_cast<StackWalk*>(argument);
-    int interrupted = 0;
-    const std::uintptr_t next = _Unwind_GetIPInfo(frame, &interrupted);
-    walk.skipping = walk.skipping && interrupted == 0;
-    if (walk.skipping) {
-        return _URC_NO_REASON;
-    }
-    const bool isRun =
-        _Unwind_GetRegionStart(frame) == reinterpret_cast<std::uintptr_t>(&GuardedCall::run);
-    // A return address may belong to the line after the call.
-    return !isRun && next != 0 && walk.call->incident->addFrame(next - (interrupted != 0 ? 0 : 1))
-               ? _URC_NO_REASON
-               : _URC_END_OF_STACK;
+void announceEnd(const GuardedCall& call, std::string_view why) {
+    writeToStandardError("graft: a call into ");
+    writeToStandardError(call.sentry->name());
+    writeToStandardError(why);
 }
 
 }  // namespace
 
-bool GuardedCall::run(const Sentry& sentry, Incident& incident, void (*function)(void*),
-                      void* argument) {
-    if (guardedThread.headroom == 0) {
-        prepareThread();
-    }
-    sigjmp_buf landing;
-    GuardedCall call{guardedThread.innermost, &sentry, &incident, &landing};
-    if (sigsetjmp(landing, savesSignalMask) != 0) {
-        guardedThread.innermost = call.outer;
-        return false;
-    }
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-    guardedThread.innermost = &call;
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-    if (sentry.guard().watchdogLimit() > 0 && !guardedThread.watched) {
-        watchThisThread(call);
-    }
-    function(argument);
-    guardedThread.innermost = call.outer;
-    return true;
+std::uintptr_t headroomOf(std::size_t stackSize) {
+    // Reading debug information, for a fault in a nested call, takes the most.
+    constexpr std::size_t enoughForTheHost = std::size_t{512} << 10U;
+    return std::clamp<std::size_t>(stackSize / 8, 1, enoughForTheHost);
 }
 
-void GuardedCall::noteStack(bool inSignalHandler) {
-    StackWalk walk{this, inSignalHandler};
-    unwinding = true;
-    _Unwind_Backtrace(visitFrame, &walk);
-    unwinding = false;
+double timeBetweenLooks(double limit) {
+    constexpr double looksPerLimit = 8;
+    constexpr double shortest = 0.001;
+    constexpr double longest = 3600;
+    return std::clamp(limit / looksPerLimit, shortest, longest);
+}
+
+double GuardedCall::charge(double seconds) {
+    double next = 0;
+    for (GuardedCall* call = this; call != nullptr; call = call->outer) {
+        const double limit = call->sentry->guard().watchdogLimit();
+        call->spent = call->spent < 0 ? 0 : call->spent + seconds;
+        if (limit > 0 && call->spent >= limit && !call->overdue) {
+            call->overdue = !isDebugged();
+            call->spent = 0;
+        }
+        // One that is overdue is looked at often, to find it in its plugin's own code.
+        next = next > 0 || limit == 0 ? next : timeBetweenLooks(call->overdue ? 0 : limit);
+    }
+    return next;
+}
+
+// Anywhere but in a plugin's own code, it may hold a lock that others need, such as the heap's.
+bool GuardedCall::isToBeStoppedAt(std::uintptr_t instruction) const {
+    return overdue && !inHost && !unwinding && sentry->guard().sentryAt(instruction) != nullptr;
 }
 
 void GuardedCall::forgive(GuardedCall* innermost) {
@@ -132,9 +55,15 @@ void GuardedCall::forgive(GuardedCall* innermost) {
     }
 }
 
-void GuardedCall::cutShort() const {
-    forgive(overdue ? outer : nullptr);
-    siglongjmp(*static_cast<sigjmp_buf*>(landing), 1);
+void GuardedCall::announceCrashInHost() const {
+    announceEnd(*this, " crashed after calling back, outside the plugin\n");
+}
+
+void GuardedCall::announceLostHeap() const {
+    announceEnd(*this,
+                incident->kind() == Fault::Kind::stackOverflow
+                    ? " overflowed its stack inside the allocator, which cannot be recovered\n"
+                    : " found the heap damaged, which cannot be recovered\n");
 }
 
 void HostSide::turnBack(GuardedCall& call) {

@@ -22,6 +22,15 @@ struct GuardedCall {
     /// Gives up the plugin's frames, and returns from `run`.
     [[noreturn]] void cutShort() const;
 
+    /// The last words of a process that a crash is about to end. Safe in a handler.
+    void announceCrashInHost() const;
+    void announceLostHeap() const;
+
+    /// For the watchdog: adds processor time to this call and those around it. It gives
+    /// the seconds after which to look again, or zero for never.
+    double charge(double seconds);
+    bool isToBeStoppedAt(std::uintptr_t instruction) const;
+
     /// Starts the watchdog's count afresh for `innermost` and the calls around it. They have only
     /// waited for something else: a call that hung, or a backtrace.
     static void forgive(GuardedCall* innermost);
@@ -45,10 +54,15 @@ struct GuardedThread {
     /// until the first call.
     std::uintptr_t stackEnd = 0;
     std::uintptr_t headroom = 0;
-    /// Of the inaccessible part below that.
+    /// Of the part below that, which a call reaches only by overflowing.
     std::size_t guardSize = 0;
     bool watched = false;
 };
+
+std::uintptr_t headroomOf(std::size_t stackSize);
+
+/// The seconds from one of the watchdog's looks at a call to the next.
+double timeBetweenLooks(double limit);
 
 /// Each call from a plugin reads it, and so do signal handlers. With this model that calls nothing.
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local GuardedThread guardedThread;
@@ -70,7 +84,11 @@ public:
         if (call_ == nullptr) {
             return;
         }
+#ifdef __GNUC__
         const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+#else
+        const auto here = reinterpret_cast<std::uintptr_t>(this);
+#endif
         if (here - guardedThread.stackEnd < guardedThread.headroom ||
             call_->overdue.load(std::memory_order_relaxed)) {
             turnBack(*call_);

@@ -3,8 +3,6 @@
 
 #include <graft/host/result.hpp>
 
-#include <cstddef>
-#include <optional>
 #include <string_view>
 
 namespace graft::host {
@@ -13,11 +11,12 @@ namespace graft::host {
 /// kill the process. The message is a predicate, to follow the file's name.
 Status checkImage(std::string_view bytes);
 
-/// For a whole library: whether it has any of the things that can keep it in memory once it is
-/// closed. They are a thread_local with a destructor, a unique symbol, and the linker's `nodelete`.
-bool mayStayMapped(std::string_view bytes);
+/// Whether they begin as a library of this system does.
+bool beginsLikeImage(std::string_view bytes);
 
-/// If the library looks for others relative to its own folder, how many folders it climbs.
-std::optional<std::size_t> originClimb(std::string_view bytes);
+/// For a whole library: whether it has any of the things that can keep it in memory once it is
+/// closed. On Linux they are a thread_local with a destructor, a unique symbol, and the linker's
+/// `nodelete`.
+bool mayStayMapped(std::string_view bytes);
 
 }  // namespace graft::host

@@ -20,16 +20,24 @@ bool isInSdk(const Fault::Frame& frame) {
            (frame.file.empty() && frame.function.starts_with("graft::"));
 }
 
+bool isSystems(const Fault::Frame& frame) {
+    const auto isIn = [&](const char* folder) {
+        return frame.file.find(folder) != std::string::npos;
+    };
+    return frame.file.starts_with("/usr/") || isIn("/include/c++/") || isIn("/VC/Tools/MSVC/") ||
+           frame.library.starts_with("libc.so") || frame.library.starts_with("libstdc++");
+}
+
 bool isUsers(const Fault::Frame& frame) {
     constexpr std::string_view thisFile = __FILE__;
-    const std::string_view hostSources = thisFile.substr(0, thisFile.rfind("platform/"));
+    const std::string_view hostSources = thisFile.substr(0, thisFile.rfind("platform"));
     const bool isHosts = !hostSources.empty() && frame.file.starts_with(hostSources);
-    return !frame.file.empty() && !isInSdk(frame) && !isHosts && !frame.file.starts_with("/usr/") &&
-           !frame.library.starts_with("libc.so") && !frame.library.starts_with("libstdc++");
+    return !frame.file.empty() && !isInSdk(frame) && !isHosts && !isSystems(frame);
 }
 
 bool raisesException(const Fault::Frame& frame) {
-    return frame.function.ends_with("_Unwind_RaiseException") ||
+    return frame.function.ends_with("RaiseException") ||
+           frame.function.ends_with("CxxThrowException") ||
            frame.function.find("__cxa_throw") != std::string::npos ||
            frame.function.find("__cxa_rethrow") != std::string::npos;
 }

@@ -29,10 +29,13 @@ public:
     void pin() noexcept;
 
     /// Runs the destructors of its statics ahead of closing it, those that have not run yet.
+    /// Windows offers no way to, and leaves them to its loader.
     void destroyStatics() const;
 
 private:
     Library(std::shared_ptr<boost::dll::shared_library> library, GraftPluginEntry function);
+
+    static Status load(boost::dll::shared_library& library, const std::filesystem::path& path);
 
     std::shared_ptr<boost::dll::shared_library> library_;
     GraftPluginEntry entry_;

@@ -13,11 +13,12 @@ namespace graft::host {
 /// library is still mapped: a debugger needs the file for as long as that lasts.
 class PrivateCopy {
 public:
-    PrivateCopy(std::filesystem::path folder, std::filesystem::path file);
+    explicit PrivateCopy(std::filesystem::path folder) : folder_(std::move(folder)) {}
     PrivateCopy(const PrivateCopy&) = delete;
     PrivateCopy& operator=(const PrivateCopy&) = delete;
     ~PrivateCopy();
 
+    Status write(const std::filesystem::path& original, std::string_view bytes);
     const std::filesystem::path& path() const { return file_; }
 
 private:
@@ -35,7 +36,7 @@ public:
     CopyFolder& operator=(const CopyFolder&) = delete;
     ~CopyFolder();
 
-    /// Writes `bytes`, read from `original`, so that $ORIGIN finds what it finds there.
+    /// Writes `bytes`, read from `original`; see `writeCopy`.
     Result<std::unique_ptr<PrivateCopy>> add(const std::filesystem::path& original,
                                              std::string_view bytes);
 

@@ -7,8 +7,8 @@ Cast::Cast(const Installation& installation) : assets(installation.assets().edit
         const Description& description = module->description();
         members.push_back({description.name, module->sharedFile(), module->build().isSuspended()});
         isInexact = isInexact || description.inexact;
-        canBeDoubled =
-            canBeDoubled && !description.linked && !description.staysMapped && !description.inexact;
+        canBeDoubled = canBeDoubled && !description.linked && module->file()->copy &&
+                       !description.staysMapped && !description.inexact;
     }
 }
 

@@ -4,6 +4,8 @@
 #include "runtime/history.hpp"
 #include "runtime/world_inputs.hpp"
 
+#include <graft/host/paths.hpp>
+
 namespace graft::host {
 
 Timeline& Replayer::timeline() const {
@@ -119,13 +121,13 @@ Report Replayer::openRecording(World& world, const std::filesystem::path& file, 
     const Result<std::string> bytes = readFile(file, mostBinaryBytes);
     Result<Recording> recording = bytes ? readRecording(*bytes) : bytes.error();
     if (!recording) {
-        return refusedFor(within(recording.error(), bytes ? concat(file.string(), ": ") : ""));
+        return refusedFor(within(recording.error(), bytes ? concat(utf8Of(file), ": ") : ""));
     }
     const Conditions conditions = recording->episodes.front().start->jump.value_or(Conditions());
     for (const auto& [name, awake] : conditions.plugins) {
         home_->host().supply({name});
         if (loss == Loss::refuse && home_->host().installation->find(name) == nullptr) {
-            return refusedFor(failure(GRAFT_ERROR_UNKNOWN_PLUGIN, file.string(),
+            return refusedFor(failure(GRAFT_ERROR_UNKNOWN_PLUGIN, utf8Of(file),
                                       " was recorded with the plugin ", name,
                                       ", which is not loaded"));
         }
@@ -133,7 +135,7 @@ Report Replayer::openRecording(World& world, const std::filesystem::path& file, 
     History& history = home_->history();
     history.detach();
     Report report =
-        home_->restore({recording->episodes.front().start->bytes, file.string(), true}, loss);
+        home_->restore({recording->episodes.front().start->bytes, utf8Of(file), true}, loss);
     if (report) {
         timeline().clear();
         timeline().setFuture(std::move(recording->episodes));
@@ -142,7 +144,7 @@ Report Replayer::openRecording(World& world, const std::filesystem::path& file, 
     }
     history.attach(static_cast<bool>(report));
     if (report && recording->cutShort) {
-        home_->log(LogLevel::warning, concat(file.string(), " was not finished; it ends at frame ",
+        home_->log(LogLevel::warning, concat(utf8Of(file), " was not finished; it ends at frame ",
                                              timeline().status(0).newest));
     }
     if (report) {

@@ -26,6 +26,13 @@ RuntimeOptions inheritedFrom(const RuntimeOptions& options) {
 
 }  // namespace
 
+RuntimeOptions forShipping(RuntimeOptions options) {
+    options.faults.guard = false;
+    options.probeLimit = 0;
+    options.inPlace = true;
+    return options;
+}
+
 class Runtime::State {
 public:
     using Request = std::function<Report(Loader&)>;
@@ -35,7 +42,7 @@ public:
                 [this](const std::set<std::string>& names) { return loader_.isLacking(names); },
                 [this](const std::set<std::string>& names) { supply(names); },
                 inheritedFrom(options)},
-          maker_(std::move(options.temporaryDirectory), options.probeLimit),
+          maker_(std::move(options.temporaryDirectory), options.probeLimit, options.inPlace),
           threadPool_(options.executor == nullptr ? makeThreadPool(options.workers) : nullptr),
           environment_{Logger(options.log ? std::move(options.log) : standardErrorSink()),
                        options.memory != nullptr ? options.memory : std::pmr::new_delete_resource(),
@@ -226,13 +233,19 @@ Report Runtime::load(std::string_view plugin, Force force) {
 }
 
 Report Runtime::link(const GraftPlugin& plugin) {
+    return link(std::span(&plugin, 1));
+}
+
+Report Runtime::link(std::span<const GraftPlugin> plugins) {
     if (!state_->onGameThread()) {
         return wrongThread();
     }
-    // It is described now, since what `plugin` refers to need not last until the end of the frame.
-    auto module = std::make_shared<Result<std::unique_ptr<Module>>>(
-        Module::link(plugin, state_->environment_));
-    return state_->submit([module](Loader& loader) { return loader.link(std::move(*module)); });
+    // They are described now, since what they refer to need not last until the end of the frame.
+    auto modules = std::make_shared<std::vector<Result<std::unique_ptr<Module>>>>();
+    for (const GraftPlugin& plugin : plugins) {
+        modules->push_back(Module::link(plugin, state_->environment_));
+    }
+    return state_->submit([modules](Loader& loader) { return loader.link(std::move(*modules)); });
 }
 
 Report Runtime::reload(const std::vector<std::string>& plugins, Force force) {

@@ -7,14 +7,16 @@
 #include "platform/durable_file.hpp"
 #include "runtime/world_home.hpp"
 
+#include <graft/host/paths.hpp>
+
 namespace graft::host {
 namespace {
 
 std::filesystem::path freeBackupName(const std::filesystem::path& file) {
-    std::string name = file.string() + ".bak";
+    std::filesystem::path name = pathFromUtf8(utf8Of(file) + ".bak");
     std::error_code error;
     for (int number = 2; std::filesystem::exists(name, error); ++number) {
-        name = concat(file.string(), ".bak", number);
+        name = pathFromUtf8(concat(utf8Of(file), ".bak", number));
     }
     return name;
 }
@@ -81,7 +83,7 @@ Status addScene(Dispatcher& world, const Levels::Scene& scene) {
     }
     const auto describe = [&] {
         return Value::List{"loadScene", scene.source, *scene.text, scene.strict,
-                           scene.file.string()};
+                           utf8Of(scene.file)};
     };
     return journaled(world.journal(), describe, [&] { return instantiateScene(world, scene); });
 }
@@ -106,7 +108,7 @@ Status loadSceneFile(const WorldHome& home, const std::filesystem::path& file,
         return text.error();
     }
     // A pipe cannot be read again.
-    return loadScene(home, {.source = file.string(),
+    return loadScene(home, {.source = utf8Of(file),
                             .text = *text,
                             .strict = options.strict,
                             .file = stamp ? std::filesystem::absolute(file) : "",

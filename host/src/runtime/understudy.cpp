@@ -2,6 +2,8 @@
 
 #include "runtime/world_inputs.hpp"
 
+#include <graft/host/paths.hpp>
+
 namespace graft::host {
 
 std::unique_ptr<Understudy> Understudy::make(const WorldHome::Host& host, const Episode& episode,
@@ -19,7 +21,7 @@ std::unique_ptr<Understudy> Understudy::make(const WorldHome::Host& host, const 
     WorldHome& home = WorldHome::of(*made->world_);
     home.world().environment().assets.imitate(host.installation->assets(), *cast->assets);
     for (const Cast::Member& member : cast->members) {
-        if (!made->runtime_.load(member.file->copy->path().string())) {
+        if (!made->runtime_.load(utf8Of(member.file->library()))) {
             return nullptr;
         }
     }

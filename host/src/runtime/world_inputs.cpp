@@ -7,6 +7,8 @@
 #include "runtime/world_home.hpp"
 #include "schema/field_path.hpp"
 
+#include <graft/host/paths.hpp>
+
 namespace graft::host {
 namespace {
 
@@ -86,7 +88,7 @@ Status loadSceneAgain(const Recorded& call) {
     return addScene(call.dispatcher(), {.source = std::string(call.text(1)),
                                         .text = call.sceneText(2),
                                         .strict = call.node(3).flag(),
-                                        .file = call.text(4)});
+                                        .file = pathFromUtf8(call.text(4))});
 }
 
 Status editSceneAgain(const Recorded& call) {

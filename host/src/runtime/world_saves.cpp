@@ -6,6 +6,8 @@
 #include "runtime/replayer.hpp"
 #include "runtime/world_calls.hpp"
 
+#include <graft/host/paths.hpp>
+
 #include <algorithm>
 #include <cctype>
 
@@ -13,7 +15,7 @@ namespace graft::host {
 namespace {
 
 SaveFormat formatFor(const std::filesystem::path& file) {
-    const std::string extension = file.extension().string();
+    const std::string extension = utf8Of(file.extension());
     const bool isJson = std::ranges::equal(
         extension, std::string_view(".json"), {},
         [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); });
@@ -45,12 +47,12 @@ Result<std::string> World::saveBytes(SaveFormat format) {
 Status World::save(const std::filesystem::path& file) {
     const Result<std::string> bytes = saveBytes(formatFor(file));
     return bytes ? writeDurably(file, *bytes)
-                 : within(bytes.error(), "cannot save ", file.string(), ": ");
+                 : within(bytes.error(), "cannot save ", utf8Of(file), ": ");
 }
 
 Report World::open(const std::filesystem::path& file, Force force) {
     const Result<std::string> bytes = readFile(file, mostBinaryBytes);
-    return bytes ? openBytes(*bytes, file.string(), force) : refusedFor(bytes.error());
+    return bytes ? openBytes(*bytes, utf8Of(file), force) : refusedFor(bytes.error());
 }
 
 Report World::openBytes(std::string_view bytes, std::string_view source, Force force) {

@@ -30,7 +30,7 @@ TEST_F(Assets, AreFoundBesideScenesBeforePlugins) {
 TEST_F(Assets, HaveNamesThatStayInTheirFolders) {
     writeText(directory() / "a.txt", "a");
     for (const std::string& name :
-         {(directory() / "a.txt").string(), std::string("../plugins/a.txt"), std::string()}) {
+         {utf8Of(directory() / "a.txt"), std::string("../plugins/a.txt"), std::string()}) {
         EXPECT_TRUE(contains(textOf(name), "is no asset's name")) << name;
     }
     EXPECT_TRUE(contains(textOf("b.txt"), "there is no asset \"b.txt\""));

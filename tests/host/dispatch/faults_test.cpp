@@ -279,7 +279,7 @@ protected:
         std::signal(SIGSEGV, [](int /*signal*/) { std::_Exit(handled); });
         options.temporaryDirectory = scratch_.path();
         host::Runtime runtime(std::move(options));
-        must(runtime.load(fixture("faulty_v1").string()));
+        must(runtime.load(utf8Of(fixture("faulty_v1"))));
         action(runtime.createWorld());
     }
 
@@ -309,6 +309,7 @@ TEST_F(EnginesHandlerDeathTest, GetsAPluginsCrashIfTheGuardIsOff) {
     EXPECT_EXIT(play({.faults = {.guard = false}}, strike), testing::ExitedWithCode(handled), "");
 }
 
+#ifndef _WIN32
 TEST(SignalHandlers, AreGivenBackWithTheLastRuntime) {
     const auto handler = [] {
         struct sigaction action {};
@@ -323,6 +324,7 @@ TEST(SignalHandlers, AreGivenBackWithTheLastRuntime) {
     }
     EXPECT_EQ(handler(), before);
 }
+#endif
 
 }  // namespace
 }  // namespace graft::test

@@ -79,15 +79,16 @@ TEST_F(Dependencies, OldCodeCanReadInOnUnloadOnlyWhatKeptItsLayout) {
 }
 
 TEST_F(Dependencies, TwoFilesWithOnePluginNameAreBothNamed) {
-    fs::copy_file(fixture("crowd_v2"), directory() / "other.so");
+    fs::copy_file(fixture("crowd_v2"), directory() / "other" GRAFT_SUFFIX);
     EXPECT_EQ(tryLoading({"crowd_v1"}), "duplicate: two plugins are named crowd: one in " +
-                                            (directory() / "crowd.so").string() + " and one in " +
-                                            (directory() / "other.so").string());
+                                            utf8Of(directory() / "crowd" GRAFT_SUFFIX) +
+                                            " and one in " +
+                                            utf8Of(directory() / "other" GRAFT_SUFFIX));
     EXPECT_EQ(plugins(), Trace{"crowd 1 loaded"});
 
-    fs::remove(directory() / "crowd.so");
+    fs::remove(directory() / "crowd" GRAFT_SUFFIX);
     must(runtime().reload());
-    EXPECT_EQ(runtime().plugins().at(0).file, directory() / "other.so");
+    EXPECT_EQ(runtime().plugins().at(0).file, directory() / "other" GRAFT_SUFFIX);
 }
 
 }  // namespace

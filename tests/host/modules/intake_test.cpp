@@ -1,5 +1,6 @@
 #include "support/stage.hpp"
 
+#include <array>
 #include <cstdlib>
 #include <fstream>
 
@@ -22,7 +23,7 @@ protected:
     std::string refusalOf(std::string_view bytes) {
         const GraftActor actor = spawn("crowd.Person");
         const std::uint64_t hash = world().hash();
-        writeText(directory() / "crowd.so", bytes);
+        writeText(directory() / "crowd" GRAFT_SUFFIX, bytes);
         const host::Report report = runtime().reload();
         EXPECT_EQ(report.outcome, host::Report::Outcome::refused);
         EXPECT_EQ(world().hash(), hash);
@@ -35,7 +36,7 @@ protected:
 TEST_F(Intake, RunsAPrivateCopySoTheOriginalCanBeDestroyed) {
     load({"crowd_v1"});
     const GraftActor actor = spawn("crowd.Person");
-    fs::resize_file(directory() / "crowd.so", 0);
+    fs::resize_file(directory() / "crowd" GRAFT_SUFFIX, 0);
     step();
     fs::remove_all(directory());
     must(runtime().reload());
@@ -45,17 +46,19 @@ TEST_F(Intake, RunsAPrivateCopySoTheOriginalCanBeDestroyed) {
 
 TEST_F(Intake, GivesEachCopyANewPathThatOnlyThisUserCanReach) {
     load({"crowd_v1"});
-    const std::vector<fs::path> first = copiesOf("crowd.so");
+    const std::vector<fs::path> first = copiesOf("crowd" GRAFT_SUFFIX);
     must(runtime().reload({"crowd"}));
-    const std::vector<fs::path> second = copiesOf("crowd.so");
+    const std::vector<fs::path> second = copiesOf("crowd" GRAFT_SUFFIX);
     ASSERT_EQ(first.size(), 1U);
     ASSERT_EQ(second.size(), 1U);
     EXPECT_NE(first, second);
+#ifndef _WIN32
     EXPECT_EQ(fs::status(fs::directory_iterator(temporaries())->path()).permissions(),
               fs::perms::owner_all);
+#endif
 
     must(runtime().unload("crowd"));
-    EXPECT_TRUE(copiesOf("crowd.so").empty());
+    EXPECT_TRUE(copiesOf("crowd" GRAFT_SUFFIX).empty());
 }
 
 TEST_F(Intake, LeavesTheCopiesOfAnotherRuntimeAloneAndCleansUpItsOwn) {
@@ -64,18 +67,23 @@ TEST_F(Intake, LeavesTheCopiesOfAnotherRuntimeAloneAndCleansUpItsOwn) {
         host::Runtime other(
             {.log = [](const host::LogEntry&) {}, .temporaryDirectory = temporaries()});
         must(other.loadDirectories({directory()}));
-        EXPECT_EQ(copiesOf("crowd.so").size(), 2U);
+        EXPECT_EQ(copiesOf("crowd" GRAFT_SUFFIX).size(), 2U);
     }
-    EXPECT_EQ(copiesOf("crowd.so").size(), 1U);
+    EXPECT_EQ(copiesOf("crowd" GRAFT_SUFFIX).size(), 1U);
     EXPECT_EQ(std::distance(fs::directory_iterator(temporaries()), {}), 1);
 }
 
 TEST_F(Intake, ResolvesLibrariesThroughOrigin) {
     install("borrower", directory());
-    EXPECT_TRUE(
-        contains(outcome(runtime().loadDirectories({directory()})), "libhelper.so: cannot open"));
+    EXPECT_TRUE(contains(outcome(runtime().loadDirectories({directory()})),
+                         "libhelper" GRAFT_SUFFIX ": cannot open"));
 
-    for (const fs::path& place : {directory(), directory() / "../lib"}) {
+#ifdef _WIN32
+    const std::array places{directory()};
+#else
+    const std::array places{directory(), directory() / "../lib"};
+#endif
+    for (const fs::path& place : places) {
         const fs::path helper = install("libhelper", place);
         must(runtime().load("borrower"));
         must(runtime().reload({"borrower"}));
@@ -88,17 +96,17 @@ TEST_F(Intake, ResolvesLibrariesThroughOrigin) {
 TEST_F(Intake, SkipsFilesThatAreNotPluginsWithoutRunningThem) {
     install("not_a_plugin", directory());
     install("crowd_v1", directory());
-    writeText(directory() / "notes.so", "plain text");
+    writeText(directory() / "notes" GRAFT_SUFFIX, "plain text");
     writeText(directory() / "readme.txt", "not even looked at");
-    fs::create_directory(directory() / "folder.so");
+    fs::create_directory(directory() / "folder" GRAFT_SUFFIX);
 
     must(runtime().loadDirectories({directory()}));
     EXPECT_EQ(std::getenv("GRAFT_FIXTURE_WAS_OPENED"), nullptr);
     EXPECT_EQ(plugins(), Trace{"crowd 1 loaded"});
     const std::string log = hostLog();
-    EXPECT_TRUE(
-        contains(log, "not_a_plugin.so is not a plugin: it does not export graftPluginEntry"));
-    EXPECT_TRUE(contains(log, "notes.so is not a shared library"));
+    EXPECT_TRUE(contains(
+        log, "not_a_plugin" GRAFT_SUFFIX " is not a plugin: it does not export graftPluginEntry"));
+    EXPECT_TRUE(contains(log, "notes" GRAFT_SUFFIX " is not a shared library"));
     EXPECT_FALSE(contains(log, "readme"));
 
     must(runtime().reload());
@@ -114,9 +122,13 @@ TEST_F(Intake, LoadsNothingIfADirectoryIsMissing) {
 
 TEST_F(Intake, TakesADirectoryOnceHoweverItIsSpelt) {
     install("crowd_v1", directory());
-    fs::create_directory_symlink(directory(), directory() / "again");
-    must(runtime().loadDirectories(
-        {directory(), directory() / "", directory() / "again", directory() / "."}));
+#ifdef _WIN32
+    const fs::path again = directory() / "../PLUGINS";
+#else
+    const fs::path again = directory() / "again";
+    fs::create_directory_symlink(directory(), again);
+#endif
+    must(runtime().loadDirectories({directory(), directory() / "", again, directory() / "."}));
     EXPECT_EQ(plugins(), Trace{"crowd 1 loaded"});
 }
 
@@ -135,22 +147,29 @@ TEST_F(Intake, RefusesEveryTruncation) {
 
 TEST_F(Intake, RefusesAFileThatIsStillOpenForWriting) {
     load({"crowd_v1"});
-    std::ofstream writer(directory() / "crowd.so", std::ios::app);
+    std::ofstream writer(directory() / "crowd" GRAFT_SUFFIX, std::ios::app);
     EXPECT_TRUE(contains(refusalOf(readText(fixture("crowd_v2"))), "is still being written"));
     writer.close();
     EXPECT_EQ(runtime().reload().outcome, host::Report::Outcome::applied);
 }
 
 TEST_F(Intake, NamesTheCauseOfABuildThatCannotRun) {
+    std::string foreign = readText(fixture("crowd_v2"));
+#ifdef _WIN32
+    foreign.at(foreign.find("PE\0\0", 0, 4) + 5) = '\xAA';  // The header's machine: ARM64.
+    std::string unresolved = readText(fixture("borrower"));
+    unresolved.replace(unresolved.find("libhelper.dll"), 13, "kernel32.dll\0", 13);
+#else
+    foreign.at(18) = 8;  // The ELF header's machine: MIPS.
+    const std::string unresolved = readText(fixture("unresolved"));
+#endif
     load({"crowd_v1"});
-    EXPECT_TRUE(contains(refusalOf(readText(fixture("unresolved"))),
-                         "crowd.so cannot be loaded: undefined symbol: helperGreeting()"));
+    EXPECT_TRUE(contains(refusalOf(unresolved),
+                         "crowd" GRAFT_SUFFIX
+                         " cannot be loaded: undefined symbol: helperGreeting()"));
     EXPECT_TRUE(contains(refusalOf(readText(fixture("future_abi"))),
                          "it needs ABI 99, but this host has ABI 1"));
     EXPECT_TRUE(contains(refusalOf(readText(fixture("not_a_plugin"))), "is not a plugin"));
-
-    std::string foreign = readText(fixture("crowd_v2"));
-    foreign.at(18) = 8;  // The ELF header's machine: MIPS.
     EXPECT_TRUE(contains(refusalOf(foreign), "was built for another architecture"));
 }
 
@@ -158,7 +177,7 @@ TEST_F(Intake, SaysWhyItCannotMakeACopy) {
     fs::remove(temporaries());
     install("crowd_v1", directory());
     EXPECT_TRUE(contains(outcome(runtime().loadDirectories({directory()})),
-                         "cannot make a folder for plugin copies in " + temporaries().string()));
+                         "cannot make a folder for plugin copies in " + utf8Of(temporaries())));
 }
 
 }  // namespace

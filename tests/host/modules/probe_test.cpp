@@ -1,7 +1,6 @@
 #include "support/backtraces.hpp"
 #include "support/sabotage_stage.hpp"
-
-#include <sys/wait.h>
+#include "support/this_process.hpp"
 
 namespace graft::test {
 namespace {
@@ -10,9 +9,9 @@ using Probe = SabotageStage;
 
 TEST_F(Probe, TurnsACrashInAStaticInitialiserIntoARefusalWithItsLine) {
     const std::string refusal = refusalOf("initialiser access 1");
-    EXPECT_TRUE(contains(refusal,
-                         "saboteur.so crashed the probe process in a static initialiser: bad "
-                         "access at address 0x10 ("));
+    EXPECT_TRUE(contains(refusal, "saboteur" GRAFT_SUFFIX
+                                  " crashed the probe process in a static initialiser: bad "
+                                  "access at address 0x10 ("));
     EXPECT_TRUE(
         contains(refusal, markedPlace("strike.hpp", "access") + "); it printed: last words"));
     EXPECT_TRUE(contains(hostLog(), "The old saboteur runs on"));
@@ -30,7 +29,7 @@ TEST_F(Probe, NamesAnExceptionAnExitAndTheStepThatWentWrong) {
     EXPECT_TRUE(contains(refusalOf("finaliser access 1"),
                          "crashed the probe process in a static destructor"));
     expectGoodBuildToLoad();
-    EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1) << "a probe was left behind";
+    EXPECT_FALSE(hasChildProcess()) << "a probe was left behind";
 }
 
 TEST_F(Probe, AlsoStandsBeforeInspectAndCheck) {
@@ -45,11 +44,11 @@ TEST(ProbeLimit, TurnsAHangIntoARefusal) {
     host::Runtime runtime({.log = [](const host::LogEntry&) {}, .probeLimit = 1});
     for (const char* script : {"initialiser sleep 1", "description loop 1"}) {
         const std::string refusal =
-            outcome(runtime.load(install("saboteur_v2", scratch.path(), script).string()));
+            outcome(runtime.load(utf8Of(install("saboteur_v2", scratch.path(), script))));
         EXPECT_TRUE(contains(refusal, "hung the probe process in "));
         EXPECT_TRUE(contains(refusal, ", for more than 1 s"));
     }
-    EXPECT_EQ(waitpid(-1, nullptr, WNOHANG), -1) << "a probe was left behind";
+    EXPECT_FALSE(hasChildProcess()) << "a probe was left behind";
 }
 
 class PatientProbe : public SabotageStage {
@@ -61,7 +60,7 @@ protected:
 TEST_F(PatientProbe, OfTheWatcherHoldsUpNeitherTheGameNorItsEnd) {
     runtime().watch();
     build("initialiser sleep 1");
-    ASSERT_TRUE(eventually([] { return waitpid(-1, nullptr, WNOHANG) == 0; }));
+    ASSERT_TRUE(eventually(hasChildProcess));
     for (int frame = 0; frame < 10; ++frame) {
         EXPECT_EQ(harmlessly([&] { return runtime().applyChanges(); }).outcome,
                   host::Report::Outcome::unchanged);

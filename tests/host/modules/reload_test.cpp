@@ -1,22 +1,10 @@
 #include "support/stage.hpp"
+#include "support/this_process.hpp"
 
 #include <set>
-#include <sstream>
 
 namespace graft::test {
 namespace {
-
-/// The files under `folder` that the kernel says are mapped into this process.
-std::set<std::string> mappedUnder(const fs::path& folder) {
-    std::set<std::string> files;
-    std::istringstream maps(readText("/proc/self/maps"));
-    for (std::string line; std::getline(maps, line);) {
-        if (const std::size_t at = line.find(folder.string()); at != std::string::npos) {
-            files.insert(line.substr(at));
-        }
-    }
-    return files;
-}
 
 using Reload = Stage;
 
@@ -184,9 +172,10 @@ TEST_F(Reload, AppliesToEveryWorldOrToNone) {
 TEST_F(Reload, OfSeveralFilesIsRefusedWholeIfOneIsBroken) {
     load({"crowd_v1", "tracer_v1"});
     const GraftActor actor = spawn("crowd.Person");
-    writeText(directory() / "tracer.so", "undefined reference to `main'");
+    writeText(directory() / "tracer" GRAFT_SUFFIX, "undefined reference to `main'");
 
-    EXPECT_TRUE(contains(outcome(rebuild({"crowd_v2"})), "tracer.so is not a shared library"));
+    EXPECT_TRUE(
+        contains(outcome(rebuild({"crowd_v2"})), "tracer" GRAFT_SUFFIX " is not a shared library"));
     step();
     EXPECT_EQ(get(actor, "crowd.Walker", "steps"), "1");
 

@@ -32,7 +32,7 @@ protected:
         return runtime().plugins().front().generation;
     }
 
-    fs::path file() const { return directory() / "crowd.so"; }
+    fs::path file() const { return directory() / "crowd" GRAFT_SUFFIX; }
 
 private:
     int markers_ = 0;
@@ -79,7 +79,7 @@ TEST_F(Watcher, WaitsForAFileThatIsWrittenInPieces) {
 
 TEST_F(Watcher, ReportsABrokenBuildOnceAndItHoldsUpNoOther) {
     writeText(file(), readText(fixture("crowd_v2")).substr(0, 5000));
-    EXPECT_TRUE(contains(outcome(nextReport()), "crowd.so is truncated"));
+    EXPECT_TRUE(contains(outcome(nextReport()), "crowd" GRAFT_SUFFIX " is truncated"));
     hostLog();
     EXPECT_EQ(generationOnceSettled(), 1U);
     EXPECT_FALSE(contains(hostLog(), "crowd"));

@@ -8,7 +8,7 @@
 namespace graft::test {
 namespace {
 
-using Command = std::vector<std::string>;
+using Command = Words;
 
 class Writers : public Stage {
 protected:
@@ -17,7 +17,7 @@ protected:
         runtime().watch();
     }
 
-    fs::path file() const { return directory() / "numbered.so"; }
+    fs::path file() const { return directory() / "numbered" GRAFT_SUFFIX; }
 
     /// An object file whose plugin logs `build` as it loads.
     std::string compiled(const std::string& build, const char* definition = "-DSOUND") const {
@@ -37,7 +37,7 @@ protected:
 
     /// A finished plugin, outside the watched directory.
     std::string built(const std::string& build) const {
-        std::string library = work_ / (build + ".so");
+        std::string library = work_ / (build + GRAFT_SUFFIX);
         mustRun(linking("bfd", compiled(build), library));
         return library;
     }

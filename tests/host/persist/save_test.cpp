@@ -169,7 +169,7 @@ TEST_P(Saves, OfAnOlderBuildFollowRenamesOfFieldsTypesAndArchetypes) {
     const std::string bytes = saved();
 
     host::Runtime later({.log = [](const host::LogEntry&) {}});
-    must(later.load(fixture("evolving_v2").string()));
+    must(later.load(utf8Of(fixture("evolving_v2"))));
     host::World& other = later.createWorld();
     const host::Report report = must(other.openBytes(bytes, "save"));
     EXPECT_EQ(describe(report),

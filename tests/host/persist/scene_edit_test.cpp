@@ -82,7 +82,7 @@ TEST_F(SceneEdits, AddAndRemoveActorsAndTellLookAlikesApart) {
     EXPECT_EQ(get(named("rock"), "l.Body"), R"({"at":{"x":2.0,"y":0.0},"hp":10,"armour":2})");
     EXPECT_EQ(get(named("cub"), "l.Chase", "target"), "\"" + host::formatHandle(wolf) + "\"");
 
-    must(world().unloadScene(file().string()));
+    must(world().unloadScene(utf8Of(file())));
     EXPECT_EQ(world().count(), 0U);
 }
 
@@ -131,7 +131,7 @@ TEST_F(SceneEdits, WithAMistakeAreRefusedOnceAndTheMendedFileAppliesWhole) {
     const std::uint64_t hash = world().hash();
     edit(R"("y": 7}}}},)", R"("y": 8}}}}, {"name": "new", "archetype": "Wolfe"},)");
     runtime().applyChanges();
-    EXPECT_EQ(hostLog(), "refused: " + file().string() +
+    EXPECT_EQ(hostLog(), "refused: " + utf8Of(file()) +
                              ":6: actors[1] (\"new\").archetype: there is no archetype \"Wolfe\" "
                              "(did you mean Wolf?)\n");
     EXPECT_EQ(world().hash(), hash);
@@ -187,9 +187,9 @@ TEST_F(SceneEdits, NeverTakeAnEntryForOneWithAnotherId) {
 
 TEST_F(SceneEdits, CanBeAskedForWithAText) {
     std::string next = text();
-    must(world().reloadSceneText(next.replace(next.find("rain"), 4, "mist"), file().string()));
+    must(world().reloadSceneText(next.replace(next.find("rain"), 4, "mist"), utf8Of(file())));
     EXPECT_EQ(host::toJson(must(world().getResource("l.Sky", "weather"))), R"("mist")");
-    must(world().reloadScene(file().string()));
+    must(world().reloadScene(utf8Of(file())));
     EXPECT_EQ(host::toJson(must(world().getResource("l.Sky", "weather"))), R"("rain")");
     EXPECT_TRUE(contains(outcome(world().reloadScene("other.json")), "unknown_scene"));
 }

@@ -14,6 +14,7 @@
 #include <filesystem>
 #include <memory>
 #include <memory_resource>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,7 +48,17 @@ struct RuntimeOptions {
     /// Where the standard plugins are, each in a file of its own name. One is loaded when a plugin
     /// depends on it, a scene names one of its types, a save has had it, or `load` asks for it.
     std::filesystem::path standardDirectory{};
+
+    /// Opens plugin files where they are, and writes no private copies. They then cannot be
+    /// reloaded, and must not change while they run. Runtimes that load one file share its statics.
+    bool inPlace = false;
 };
+
+/// The same options for a finished game: in place, with no probe and no guard.
+RuntimeOptions forShipping(RuntimeOptions options = {});
+
+/// The plugins that `graft_link_plugins` has linked into this program, which also defines this.
+std::vector<GraftPlugin> staticPlugins();
 
 struct WorldOptions {
     /// Of its random numbers.
@@ -97,6 +108,8 @@ public:
 
     /// Adds a plugin that is part of the program, such as the engine's own; see `makePlugin`.
     Report link(const GraftPlugin& plugin);
+    /// The same for several, in the order of their dependencies: all of them or none.
+    Report link(std::span<const GraftPlugin> plugins);
 
     /// Reloads the named plugins, changed or not; or with no names, takes all changed and new
     /// files, assets too. It applies to all of them or to none. It waits for their copies and

@@ -36,10 +36,18 @@ typedef const GraftPlugin* (*GraftPluginEntry)(void);
 
 #define GRAFT_PLUGIN_ENTRY_NAME "graftPluginEntry"
 
+/* Plugins that are linked into one program each need an entry point of another name. The build
+ * gives it as GRAFT_STATIC_ENTRY, and it is not exported. */
+#ifdef GRAFT_STATIC_ENTRY
+#define GRAFT_ENTRY_FUNCTION GRAFT_STATIC_ENTRY
+#define GRAFT_VISIBLE
+#else
+#define GRAFT_ENTRY_FUNCTION graftPluginEntry
 #ifdef _WIN32
 #define GRAFT_VISIBLE __declspec(dllexport)
 #else
 #define GRAFT_VISIBLE __attribute__((visibility("default")))
+#endif
 #endif
 
 #ifdef __cplusplus
@@ -49,8 +57,8 @@ typedef const GraftPlugin* (*GraftPluginEntry)(void);
 #endif
 
 /* Begins the entry point's definition: GRAFT_PLUGIN_ENTRY { return &plugin; } */
-#define GRAFT_PLUGIN_ENTRY                                  \
-    GRAFT_EXPORT const GraftPlugin* graftPluginEntry(void); \
-    GRAFT_EXPORT const GraftPlugin* graftPluginEntry(void)
+#define GRAFT_PLUGIN_ENTRY                                      \
+    GRAFT_EXPORT const GraftPlugin* GRAFT_ENTRY_FUNCTION(void); \
+    GRAFT_EXPORT const GraftPlugin* GRAFT_ENTRY_FUNCTION(void)
 
 #endif

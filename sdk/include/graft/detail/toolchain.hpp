@@ -49,7 +49,7 @@ constexpr std::uint64_t familyTag() {
     if (last == std::string_view::npos) {
         return idOf(name);
     }
-    const bool anonymous = name.front() == '(' || name.front() == '{';
+    const bool anonymous = name.front() == '(' || name.front() == '{' || name.front() == '`';
     const std::string_view outermost = anonymous ? "" : name.substr(0, name.find(':'));
     return idOf(outermost) * GRAFT_ID_PRIME + idOf(name.substr(last + 1));
 }

@@ -3,9 +3,10 @@
 // The C++ runtime looks for a handler before it unwinds anything, and asks the type_info of each
 // catch clause whether it matches. So a clause for a class whose type_info is written by hand runs
 // code while the thrower's stack still stands. Nothing is paid until something is thrown.
+// On Windows the host sees each throw by itself.
 #pragma once
 
-#include <graft/abi/registrar.h>
+#include <graft/detail/witness.hpp>
 
 #include <typeinfo>
 
@@ -14,19 +15,6 @@
 #pragma GCC visibility push(hidden)
 
 namespace graft::detail {
-
-/// The host's table, which outlasts the plugin.
-inline const GraftRegistrarApi* witness = nullptr;
-
-inline void setWitness(const GraftRegistrarApi* host) {
-    __atomic_store_n(&witness, host, __ATOMIC_RELAXED);
-}
-
-inline void tellWitness(GraftText what) {
-    if (const GraftRegistrarApi* host = __atomic_load_n(&witness, __ATOMIC_RELAXED)) {
-        host->noteException(what);
-    }
-}
 
 /// Its destructor is never defined, so the compiler leaves its type_info to us.
 struct Tripwire {
@@ -39,7 +27,7 @@ public:
 
     bool __do_catch(const type_info* /*thrown*/, void** /*object*/,
                     unsigned /*outer*/) const override {
-        if (const GraftRegistrarApi* host = __atomic_load_n(&witness, __ATOMIC_RELAXED)) {
+        if (const GraftRegistrarApi* host = witness()) {
             host->noteStack();
         }
         return false;
@@ -55,9 +43,6 @@ public:
 #else
 
 namespace graft::detail {
-
-inline void setWitness(const GraftRegistrarApi* /*host*/) {}
-inline void tellWitness(GraftText /*what*/) {}
 
 /// Here it is only a class that nobody throws.
 struct NoTripwire {};

@@ -1,0 +1,127 @@
+#include "platform/durable_file.hpp"
+
+#include "platform/windows/system.hpp"
+
+#include <random>
+#include <vector>
+
+namespace graft::host {
+namespace {
+
+/// Where the links on the way to an open file lead.
+std::filesystem::path finalPathOf(const SystemHandle& file, const std::filesystem::path& known) {
+    std::wstring name(UNICODE_STRING_MAX_CHARS, L'\0');
+    name.resize(
+        ::GetFinalPathNameByHandleW(file.get(), name.data(), static_cast<DWORD>(name.size()), 0));
+    return name.empty() ? known : std::filesystem::path(name);
+}
+
+/// Empty if there is no such file, or its file system keeps none.
+std::vector<char> permissionsOf(const std::filesystem::path& file) {
+    DWORD size = 0;
+    ::GetFileSecurityW(file.c_str(), DACL_SECURITY_INFORMATION, nullptr, 0, &size);
+    std::vector<char> descriptor(size);
+    if (::GetFileSecurityW(file.c_str(), DACL_SECURITY_INFORMATION, descriptor.data(), size,
+                           &size) == FALSE) {
+        descriptor.clear();
+    }
+    return descriptor;
+}
+
+bool writeNew(const std::filesystem::path& path, std::string_view bytes,
+              std::vector<char> permissions) {
+    SECURITY_ATTRIBUTES security{sizeof(security),
+                                 permissions.empty() ? nullptr : permissions.data(), FALSE};
+    const SystemHandle file(::CreateFileW(path.c_str(), GENERIC_WRITE, 0, &security, CREATE_NEW,
+                                          FILE_ATTRIBUTE_NORMAL, nullptr));
+    return file && writeAllOf(file, bytes) && ::FlushFileBuffers(file.get()) != FALSE;
+}
+
+/// A virus scanner or an indexer may hold either file for a moment.
+bool moveOver(const std::filesystem::path& from, const std::filesystem::path& to) {
+    constexpr DWORD longestPause = 256;
+    for (DWORD pause = 1;; pause *= 2) {
+        if (::MoveFileExW(from.c_str(), to.c_str(),
+                          MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != FALSE) {
+            return true;
+        }
+        const DWORD error = ::GetLastError();
+        if (pause > longestPause ||
+            (error != ERROR_ACCESS_DENIED && error != ERROR_SHARING_VIOLATION)) {
+            return false;
+        }
+        ::Sleep(pause);
+    }
+}
+
+/// The file that writing to `path` is to replace or make.
+Result<std::filesystem::path> targetOf(const std::filesystem::path& path) {
+    const SystemHandle old = openPath(path);
+    BY_HANDLE_FILE_INFORMATION facts{};
+    if (!old && ::GetLastError() != ERROR_FILE_NOT_FOUND) {
+        return systemFailure("write", path);
+    }
+    if (!path.has_filename() ||
+        (old && (::GetFileType(old.get()) != FILE_TYPE_DISK ||
+                 ::GetFileInformationByHandle(old.get(), &facts) == FALSE ||
+                 (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0))) {
+        return failure(GRAFT_ERROR_IO, "cannot write ", utf8Of(path), ": it is not a regular file");
+    }
+    // Renaming would get round a file's own protection.
+    if (old && !openPath(path, GENERIC_WRITE) && ::GetLastError() == ERROR_ACCESS_DENIED) {
+        return systemFailure("write", path);
+    }
+    return old ? finalPathOf(old, path) : path;
+}
+
+}  // namespace
+
+Status writeDurably(const std::filesystem::path& path, std::string_view bytes) {
+    const Result<std::filesystem::path> target = targetOf(path);
+    if (!target) {
+        return target.error();
+    }
+    std::random_device random;
+    std::wstring beside = target->native();
+    beside.erase(beside.size() - target->filename().native().size());
+    beside += pathFromUtf8(concat(".graft-", random(), "-", random())).native();
+    if (!writeNew(beside, bytes, permissionsOf(*target)) || !moveOver(beside, *target)) {
+        const Error error = systemFailure("write", path);
+        ::DeleteFileW(beside.c_str());
+        return error;
+    }
+    return {};
+}
+
+struct GrowingFile::State {
+    std::filesystem::path path;
+    SystemHandle file;
+};
+
+GrowingFile::GrowingFile(std::unique_ptr<State> state) : state_(std::move(state)) {}
+GrowingFile::GrowingFile(GrowingFile&& other) noexcept = default;
+GrowingFile& GrowingFile::operator=(GrowingFile&& other) noexcept = default;
+GrowingFile::~GrowingFile() = default;
+
+Result<GrowingFile> GrowingFile::create(const std::filesystem::path& path,
+                                        std::string_view beginning) {
+    if (const Status status = writeDurably(path, beginning); !status) {
+        return status.error();
+    }
+    SystemHandle file = openPath(path, GENERIC_WRITE);
+    if (!file || ::SetFilePointerEx(file.get(), {}, nullptr, FILE_END) == FALSE) {
+        return systemFailure("write", path);
+    }
+    return GrowingFile(std::make_unique<State>(State{path, std::move(file)}));
+}
+
+Status GrowingFile::append(std::string_view bytes) {
+    return writeAllOf(state_->file, bytes) ? Status() : systemFailure("write", state_->path);
+}
+
+Status GrowingFile::sync() {
+    return ::FlushFileBuffers(state_->file.get()) != FALSE ? Status()
+                                                           : systemFailure("write", state_->path);
+}
+
+}  // namespace graft::host

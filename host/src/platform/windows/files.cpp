@@ -1,0 +1,107 @@
+#include "platform/files.hpp"
+
+#include "platform/windows/system.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::uint64_t joined(DWORD high, DWORD low) {
+    return std::uint64_t{high} << 32U | low;
+}
+
+/// Whoever asks keeps writers out for as long as that takes, and a linker that comes just then
+/// fails. So the handle is closed at once, and the file is read through another.
+bool isOpenForWriting(const fs::path& path) {
+    return !openPath(path, GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_DELETE) &&
+           ::GetLastError() == ERROR_SHARING_VIOLATION;
+}
+
+}  // namespace
+
+std::optional<FileStamp> stampOf(const fs::path& path) {
+    const SystemHandle file = openPath(path);
+    BY_HANDLE_FILE_INFORMATION facts{};
+    FILE_BASIC_INFO times{};
+    if (!file || ::GetFileType(file.get()) != FILE_TYPE_DISK ||
+        ::GetFileInformationByHandle(file.get(), &facts) == FALSE ||
+        ::GetFileInformationByHandleEx(file.get(), FileBasicInfo, &times, sizeof(times)) == FALSE ||
+        (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0) {
+        return std::nullopt;
+    }
+    // Not every file system keeps the time of the last change.
+    return FileStamp{joined(facts.nFileIndexHigh, facts.nFileIndexLow),
+                     joined(facts.nFileSizeHigh, facts.nFileSizeLow),
+                     times.ChangeTime.QuadPart + times.LastWriteTime.QuadPart};
+}
+
+Result<std::string> readFile(const fs::path& path, std::size_t mostBytes) {
+    constexpr DWORD chunk = 1U << 20U;
+    if (std::error_code error; fs::is_directory(path, error)) {
+        return failure(GRAFT_ERROR_IO, "cannot read ", utf8Of(path), ": Is a directory");
+    }
+    const SystemHandle file = openPath(path, GENERIC_READ);
+    if (!file) {
+        return systemFailure("open", path);
+    }
+    LARGE_INTEGER size{};
+    ::GetFileSizeEx(file.get(), &size);
+    if (std::cmp_greater(size.QuadPart, mostBytes)) {
+        return tooLarge(path, mostBytes);
+    }
+    std::string bytes;
+    bytes.reserve(static_cast<std::size_t>(size.QuadPart));
+    std::vector<char> buffer(chunk);
+    for (DWORD count = 1; count != 0; bytes.append(buffer.data(), count)) {
+        if (bytes.size() > mostBytes) {
+            return tooLarge(path, mostBytes);
+        }
+        if (::ReadFile(file.get(), buffer.data(), chunk, &count, nullptr) == FALSE &&
+            ::GetLastError() != ERROR_BROKEN_PIPE) {
+            return systemFailure("read", path);
+        }
+    }
+    return bytes;
+}
+
+Result<FinishedFile> readFinishedFile(const fs::path& path, std::size_t mostBytes) {
+    const std::optional<FileStamp> stamp = stampOf(path);
+    if (!stamp) {
+        return openPath(path) ? failure(GRAFT_ERROR_IO, utf8Of(path), " is not a regular file")
+                              : systemFailure("open", path);
+    }
+    if (!isOpenForWriting(path)) {
+        Result<std::string> bytes = readFile(path, mostBytes);
+        // A write through a mapping, or one whose handle is still open, need not show in the stamp.
+        if (!isOpenForWriting(path) && stampOf(path) == stamp) {
+            return bytes ? Result<FinishedFile>({std::move(*bytes), *stamp}) : bytes.error();
+        }
+    }
+    return failure(GRAFT_ERROR_INCOMPLETE_FILE, utf8Of(path), " is still being written");
+}
+
+Result<std::vector<fs::path>> listDirectory(const fs::path& directory) {
+    WIN32_FIND_DATAW entry{};
+    HANDLE const first = ::FindFirstFileW((directory / L"*").c_str(), &entry);
+    if (first == INVALID_HANDLE_VALUE) {
+        return systemFailure("read the directory", directory);
+    }
+    const std::unique_ptr<void, decltype(&::FindClose)> search(first, ::FindClose);
+    std::vector<fs::path> entries;
+    do {
+        if (const std::wstring_view name = entry.cFileName; name != L"." && name != L"..") {
+            entries.push_back(directory / name);
+        }
+    } while (::FindNextFileW(search.get(), &entry) != FALSE);
+    std::sort(entries.begin(), entries.end());
+    return entries;
+}
+
+bool isNamedLikeLibrary(const fs::path& path) {
+    return ::_wcsicmp(path.extension().c_str(), pathFromUtf8(pluginExtension).c_str()) == 0;
+}
+
+}  // namespace graft::host

@@ -1,0 +1,99 @@
+#include "platform/windows/pe_file.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+
+template <class Record>
+Record PeFile::recordAt(std::uint64_t offset) const {
+    Record record{};
+    if (offset + sizeof(record) <= bytes_.size()) {
+        bytes_.copy(reinterpret_cast<char*>(&record), sizeof(record), offset);
+    }
+    return record;
+}
+
+PeFile::PeFile(std::string_view bytes) : bytes_(bytes) {
+    const auto start = static_cast<std::uint32_t>(recordAt<IMAGE_DOS_HEADER>(0).e_lfanew);
+    headers_ = recordAt<IMAGE_NT_HEADERS64>(start);
+    const std::uint64_t table = std::uint64_t{start} +
+                                offsetof(IMAGE_NT_HEADERS64, OptionalHeader) +
+                                headers_.FileHeader.SizeOfOptionalHeader;
+    for (std::uint64_t i = 0; i < headers_.FileHeader.NumberOfSections; ++i) {
+        sections_.push_back(
+            recordAt<IMAGE_SECTION_HEADER>(table + i * sizeof(IMAGE_SECTION_HEADER)));
+    }
+}
+
+std::string_view PeFile::textAt(std::uint64_t offset) const {
+    const std::string_view rest = bytes_.substr(std::min<std::uint64_t>(offset, bytes_.size()));
+    return rest.substr(0, rest.find('\0'));
+}
+
+std::uint64_t PeFile::offsetOf(std::uint64_t address) const {
+    for (const IMAGE_SECTION_HEADER& section : sections_) {
+        if (address - section.VirtualAddress < section.SizeOfRawData) {
+            return section.PointerToRawData + (address - section.VirtualAddress);
+        }
+    }
+    return bytes_.size();
+}
+
+bool PeFile::isWhole() const {
+    // The last part: a section, or else the names that follow the symbol table of GNU's linker.
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+    for (const IMAGE_SECTION_HEADER& section : sections_) {
+        if (section.SizeOfRawData != 0 && section.PointerToRawData >= begin) {
+            begin = section.PointerToRawData;
+            end = begin + section.SizeOfRawData;
+        }
+    }
+    if (const IMAGE_FILE_HEADER& file = headers_.FileHeader; file.PointerToSymbolTable > begin) {
+        begin =
+            file.PointerToSymbolTable + std::uint64_t{file.NumberOfSymbols} * IMAGE_SIZEOF_SYMBOL;
+        end = begin + recordAt<std::uint32_t>(begin);
+    }
+    // A file that was sized first and is filled in order has zeros there.
+    return begin != 0 && end <= bytes_.size() && bytes_.find_first_not_of('\0', begin) < end;
+}
+
+std::vector<PeFile::Import> PeFile::imports() const {
+    std::vector<Import> imports;
+    const IMAGE_DATA_DIRECTORY& table =
+        headers_.OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT];
+    for (std::uint64_t at = offsetOf(table.VirtualAddress);;
+         at += sizeof(IMAGE_IMPORT_DESCRIPTOR)) {
+        const auto library = recordAt<IMAGE_IMPORT_DESCRIPTOR>(at);
+        if (library.Name == 0) {
+            return imports;
+        }
+        Import& found =
+            imports.emplace_back(Import{std::string(textAt(offsetOf(library.Name))), {}});
+        for (std::uint64_t next = offsetOf(library.FirstThunk);
+             const auto symbol = recordAt<std::uint64_t>(next); next += sizeof(symbol)) {
+            if (!IMAGE_SNAP_BY_ORDINAL64(symbol)) {
+                found.symbols.emplace_back(
+                    textAt(offsetOf(symbol) + offsetof(IMAGE_IMPORT_BY_NAME, Name)));
+            }
+        }
+    }
+}
+
+std::string_view PeFile::pdbPath() const {
+    constexpr std::uint64_t beforePath = 24;  // "RSDS", a GUID and an age.
+    const IMAGE_DATA_DIRECTORY& table =
+        headers_.OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_DEBUG];
+    const std::uint64_t first = offsetOf(table.VirtualAddress);
+    for (std::uint64_t at = first; at < std::min<std::uint64_t>(first + table.Size, bytes_.size());
+         at += sizeof(IMAGE_DEBUG_DIRECTORY)) {
+        const auto entry = recordAt<IMAGE_DEBUG_DIRECTORY>(at);
+        if (entry.Type == IMAGE_DEBUG_TYPE_CODEVIEW &&
+            textAt(entry.PointerToRawData).starts_with("RSDS")) {
+            return textAt(entry.PointerToRawData + beforePath);
+        }
+    }
+    return {};
+}
+
+}  // namespace graft::host

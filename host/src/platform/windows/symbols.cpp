@@ -1,0 +1,115 @@
+#include "platform/symbols.hpp"
+
+#include "platform/windows/system.hpp"
+
+#include <dbghelp.h>
+
+#include <array>
+#include <set>
+
+namespace graft::host {
+namespace {
+
+using Frames = std::vector<Fault::Frame>;
+
+/// DbgHelp serves one thread at a time.
+constinit SRWLOCK debugHelpLock{};
+
+/// A session with DbgHelp. It reads only the libraries that it is asked about, and holds their
+/// files until it ends.
+class Resolver {
+public:
+    Resolver() {
+        // A handle of its own keeps it apart from a session of the engine's.
+        process_ = SystemHandle(::OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_VM_READ, FALSE,
+                                              ::GetCurrentProcessId()));
+        ::AcquireSRWLockExclusive(&debugHelpLock);
+        options_ = ::SymGetOptions();
+        ::SymSetOptions(SYMOPT_LOAD_LINES | SYMOPT_UNDNAME | SYMOPT_FAIL_CRITICAL_ERRORS);
+        ::SymInitializeW(process_.get(), L"", FALSE);
+    }
+    Resolver(const Resolver&) = delete;
+    Resolver& operator=(const Resolver&) = delete;
+    ~Resolver() {
+        ::SymCleanup(process_.get());
+        ::SymSetOptions(options_);
+        ::ReleaseSRWLockExclusive(&debugHelpLock);
+    }
+
+    Frames resolve(std::uintptr_t instruction) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives numbers
+        HMODULE const module = moduleAt(reinterpret_cast<const void*>(instruction));
+        if (module == nullptr) {
+            return {Fault::Frame()};
+        }
+        const std::filesystem::path file = fileOfModule(module);
+        if (loaded_.insert(module).second) {
+            ::SymSetSearchPathW(process_.get(), file.parent_path().c_str());
+            ::SymLoadModuleExW(process_.get(), nullptr, file.c_str(), nullptr,
+                               reinterpret_cast<DWORD64>(module), 0, nullptr, 0);
+        }
+        Frames frames;
+        DWORD context = 0;
+        DWORD first = 0;
+        DWORD inlined = countInlined_(process_.get(), instruction);
+        if (inlined != 0 && queryInlined_(process_.get(), instruction, 0, instruction, instruction,
+                                          &context, &first) == FALSE) {
+            inlined = 0;
+        }
+        for (DWORD depth = 0; depth <= inlined; ++depth) {
+            frames.push_back(frameAt(instruction, inlined != 0 ? context + depth : 0));
+            frames.back().library = utf8Of(file.filename());
+        }
+        return frames;
+    }
+
+private:
+    Fault::Frame frameAt(DWORD64 instruction, DWORD context) const {
+        Fault::Frame frame;
+        struct {
+            SYMBOL_INFOW si;
+            std::array<wchar_t, MAX_SYM_NAME + 1> restOfName;
+        } symbol{};
+        symbol.si.SizeOfStruct = sizeof(symbol.si);
+        symbol.si.MaxNameLen = MAX_SYM_NAME;
+        DWORD64 distance = 0;
+        if (symbolAt_(process_.get(), instruction, context, &distance, &symbol.si) != FALSE) {
+            frame.function = utf8Of(static_cast<const wchar_t*>(symbol.si.Name));
+        }
+        IMAGEHLP_LINEW64 line{};
+        line.SizeOfStruct = sizeof(line);
+        DWORD column = 0;
+        if (lineAt_(process_.get(), instruction, context, 0, &column, &line) != FALSE) {
+            frame.file = utf8Of(std::filesystem::path(line.FileName).generic_wstring());
+            frame.line = line.LineNumber;
+        }
+        return frame;
+    }
+
+    /// The DbgHelp of Windows 8 and later has these, but MinGW's headers do not.
+    template <class Function>
+    static Function* debugHelp(const char* name) {
+        return functionOf<Function>(L"dbghelp.dll", name);
+    }
+    DWORD(*countInlined_)
+    (HANDLE, DWORD64) = debugHelp<DWORD(HANDLE, DWORD64)>("SymAddrIncludeInlineTrace");
+    using Query = BOOL(HANDLE, DWORD64, DWORD, DWORD64, DWORD64, DWORD*, DWORD*);
+    Query* queryInlined_ = debugHelp<Query>("SymQueryInlineTrace");
+    using SymbolAt = BOOL(HANDLE, DWORD64, ULONG, DWORD64*, SYMBOL_INFOW*);
+    SymbolAt* symbolAt_ = debugHelp<SymbolAt>("SymFromInlineContextW");
+    using LineAt = BOOL(HANDLE, DWORD64, ULONG, DWORD64, DWORD*, IMAGEHLP_LINEW64*);
+    LineAt* lineAt_ = debugHelp<LineAt>("SymGetLineFromInlineContextW");
+
+    SystemHandle process_;
+    DWORD options_ = 0;
+    std::set<HMODULE> loaded_;
+};
+
+}  // namespace
+
+Frames symbolise(std::span<const std::uintptr_t> instructions) {
+    Resolver resolver;
+    return framesOfEach(instructions, [&](std::uintptr_t each) { return resolver.resolve(each); });
+}
+
+}  // namespace graft::host

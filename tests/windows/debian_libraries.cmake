@@ -1,0 +1,42 @@
+# Answers find_package in a cross build. Debian has these libraries for Linux only, but all of them
+# work as headers alone, and GoogleTest comes as source.
+
+# /usr/include itself would also bring the headers of Linux's C library.
+set(debian_headers ${CMAKE_BINARY_DIR}/debian-headers)
+file(MAKE_DIRECTORY ${debian_headers})
+foreach(folder CLI boost fmt nlohmann spdlog)
+    file(CREATE_LINK /usr/include/${folder} ${debian_headers}/${folder} SYMBOLIC)
+endforeach()
+
+function(graft_provide_headers target)
+    if(NOT TARGET ${target})
+        add_library(${target} INTERFACE IMPORTED GLOBAL)
+        target_include_directories(${target} INTERFACE ${debian_headers})
+        target_compile_definitions(${target} INTERFACE ${ARGN})
+    endif()
+endfunction()
+
+function(graft_provide_googletest)
+    set(root /usr/src/googletest/googletest)
+    add_library(debian_gtest STATIC EXCLUDE_FROM_ALL
+                ${root}/src/gtest-all.cc ${root}/src/gtest_main.cc)
+    target_include_directories(debian_gtest SYSTEM PUBLIC ${root}/include PRIVATE ${root})
+    target_compile_options(debian_gtest PRIVATE -w -O0)
+    add_library(GTest::gtest_main ALIAS debian_gtest)
+endfunction()
+
+macro(graft_provide method package)
+    set(${package}_FOUND TRUE)
+    if("${package}" STREQUAL "Boost")
+        graft_provide_headers(Boost::headers)
+    elseif("${package}" STREQUAL "spdlog")
+        graft_provide_headers(spdlog::spdlog SPDLOG_FMT_EXTERNAL FMT_HEADER_ONLY)
+    elseif("${package}" MATCHES "^(CLI11|nlohmann_json)$")
+        graft_provide_headers(${package}::${package})
+    elseif("${package}" STREQUAL "GTest")
+        graft_provide_googletest()
+    else()
+        set(${package}_FOUND FALSE)
+    endif()
+endmacro()
+cmake_language(SET_DEPENDENCY_PROVIDER graft_provide SUPPORTED_METHODS FIND_PACKAGE)
