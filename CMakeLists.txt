@@ -5,13 +5,15 @@ project(Graft VERSION 0.1.0 LANGUAGES C CXX
 # As part of another project, Graft builds nothing unless asked to: the SDK is headers alone.
 option(GRAFT_BUILD_HOST "Build the host library and the sandbox" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(GRAFT_INSTALL "Add Graft's files to the installation" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(GRAFT_UNITY_BUILD "Compile the sources of a folder together, which halves a cold build" ON)
 option(GRAFT_WITH_BOX2D "Build the physics plugin, if Box2D is there" ON)
 option(GRAFT_WITH_LUA "Build the lua plugin, if Lua is there" ON)
 option(GRAFT_WITH_WINDOW "Give the sandbox a window, if SDL2 and Dear ImGui are there" ON)
 
-include(GNUInstallDirs)
+# An installation has the same shape everywhere, since the sandbox finds its parts from where it is.
+set(GRAFT_PACKAGE_DIR lib/cmake/Graft)
 
 add_subdirectory(sdk)
 
@@ -38,7 +40,7 @@ if(GRAFT_BUILD_HOST)
         set(GRAFT_SYSTEM windows)
         add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX=1 WIN32_LEAN_AND_MEAN)
         # Windows finds the DLLs of a program beside it.
-        set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
+        set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin$<0:>)
     elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
         set(GRAFT_SYSTEM linux)
     else()
@@ -63,8 +65,21 @@ if(GRAFT_BUILD_HOST)
     add_subdirectory(host)
     add_subdirectory(sandbox)
     add_subdirectory(plugins)
+
+    set(offered graft_host graft-sandbox ${GRAFT_STATIC_PLUGINS})
+    export(TARGETS ${offered} NAMESPACE Graft:: FILE ${PROJECT_BINARY_DIR}/GraftHostTargets.cmake)
+    if(GRAFT_INSTALL)
+        install(TARGETS ${offered} EXPORT GraftHostTargets
+                RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
+        install(EXPORT GraftHostTargets NAMESPACE Graft:: DESTINATION ${GRAFT_PACKAGE_DIR})
+    endif()
+
     if(GRAFT_BUILD_TESTS)
         enable_testing()
         add_subdirectory(tests)
     endif()
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND GRAFT_INSTALL)
+    include(sdk/cmake/Packaging.cmake)
 endif()

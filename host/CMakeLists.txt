@@ -7,7 +7,7 @@ set(system_sources child.cpp copy_place.cpp crash_handler.cpp directory_watch.cp
                    files.cpp guarded_call.cpp image.cpp library.cpp symbols.cpp traps.cpp
                    watchdog.cpp)
 if(WIN32)
-    list(APPEND system_sources pe_file.cpp system.cpp)
+    list(APPEND system_sources dwarf_lines.cpp pe_file.cpp system.cpp)
     # ws2_32 is for Boost.Asio, which starts it even for a thread pool.
     set(system_libraries advapi32 dbghelp ws2_32)
 else()
@@ -169,6 +169,7 @@ add_library(graft_host STATIC
     src/runtime/runtime.cpp
     src/runtime/scene_files.cpp
     src/runtime/survey.cpp
+    src/runtime/test_world.cpp
     src/runtime/understudy.cpp
     src/runtime/world.cpp
     src/runtime/world_home.cpp
@@ -182,18 +183,23 @@ set_target_properties(graft_host PROPERTIES EXPORT_NAME host POSITION_INDEPENDEN
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(graft_host
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+           $<INSTALL_INTERFACE:include>
     PRIVATE src)
 if(NOT WIN32)
     target_include_directories(graft_host SYSTEM PRIVATE ${BACKWARD_INCLUDE_DIR})
     target_compile_definitions(graft_host PRIVATE BACKWARD_HAS_DW=1)
 endif()
 target_compile_definitions(graft_host PRIVATE BOOST_DLL_USE_STD_FS)
+# Headers alone. If they were linked, the package would make its users find them too.
+foreach(library Boost::headers nlohmann_json::nlohmann_json)
+    target_include_directories(graft_host SYSTEM PRIVATE
+                               $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
+endforeach()
 target_link_libraries(graft_host
     PUBLIC Graft::sdk
-    PRIVATE $<BUILD_INTERFACE:Boost::headers> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-            spdlog::spdlog Threads::Threads ${system_libraries})
+    PRIVATE spdlog::spdlog Threads::Threads ${system_libraries})
 
-install(TARGETS graft_host EXPORT GraftHostTargets)
-install(EXPORT GraftHostTargets NAMESPACE Graft:: DESTINATION ${GRAFT_PACKAGE_DIR})
-install(DIRECTORY include/graft TYPE INCLUDE)
+if(GRAFT_INSTALL)
+    install(DIRECTORY include/graft DESTINATION include)
+    install(DIRECTORY sample/ DESTINATION share/graft/embedding)
+endif()

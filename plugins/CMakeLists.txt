@@ -3,15 +3,27 @@
 set(standard_directory ${PROJECT_BINARY_DIR}/lib/graft/plugins)
 add_custom_target(standard-plugins)
 
-# add_standard_plugin(<name> <source in the folder of that name>...) makes graft_<name>.
+# add_standard_plugin(<name> <source in the folder of that name>...) makes the static plugin
+# graft_static_<name>, which users know as Graft::<name>, and from that the loadable graft_<name>.
 function(add_standard_plugin name)
+    set(static graft_static_${name})
     list(TRANSFORM ARGN PREPEND ${name}/ OUTPUT_VARIABLE sources)
-    graft_add_plugin(graft_${name} SOURCES ${sources} OUTPUT_DIRECTORY ${standard_directory})
-    graft_unite_folders(graft_${name})
-    target_include_directories(graft_${name} PRIVATE .)
+    graft_add_plugin(${static} STATIC SOURCES ${sources})
+    graft_unite_folders(${static})
+    target_include_directories(${static} PRIVATE .)
+    set_target_properties(${static} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME graft_${name})
+    add_library(Graft::${name} ALIAS ${static})
+    set(GRAFT_STATIC_PLUGINS ${GRAFT_STATIC_PLUGINS} ${static} PARENT_SCOPE)
+
+    graft_add_plugin(graft_${name} SOURCES common/entry.c OUTPUT_DIRECTORY ${standard_directory})
+    target_link_libraries(graft_${name} PRIVATE ${static})
+    target_compile_definitions(graft_${name} PRIVATE
+                               LINKED_ENTRY=$<TARGET_PROPERTY:${static},GRAFT_STATIC_ENTRY>)
     set_target_properties(graft_${name} PROPERTIES OUTPUT_NAME ${name})
     add_dependencies(standard-plugins graft_${name})
-    install(TARGETS graft_${name} DESTINATION lib/graft/plugins)
+    if(GRAFT_INSTALL)
+        install(TARGETS graft_${name} DESTINATION lib/graft/plugins)
+    endif()
 endfunction()
 
 add_standard_plugin(core hierarchy.cpp plugin.cpp validation.cpp)
@@ -23,7 +35,12 @@ if(GRAFT_WITH_BOX2D)
 endif()
 if(GRAFT_WITH_BOX2D AND box2d_FOUND)
     add_standard_plugin(physics limits.cpp plugin.cpp proxy.cpp simulation.cpp touches.cpp)
-    target_link_libraries(graft_physics PRIVATE box2d::box2d)
+    target_include_directories(graft_static_physics SYSTEM PRIVATE
+                               $<TARGET_PROPERTY:box2d::box2d,INTERFACE_INCLUDE_DIRECTORIES>)
+    # By its file or its name, so that the package makes nobody find Box2D who does not link this.
+    get_target_property(box2d_file box2d::box2d LOCATION)
+    target_link_libraries(graft_static_physics PRIVATE
+                          $<BUILD_INTERFACE:${box2d_file}> $<INSTALL_INTERFACE:box2d>)
 else()
     message(STATUS "Graft: without Box2D 2.4, there is no physics plugin and no arena")
 endif()
@@ -37,13 +54,17 @@ if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
     add_standard_plugin(lua
         actor_bindings.cpp data.cpp interpreter.cpp libraries.cpp ordering.cpp pattern_cost.cpp
         plugin.cpp programs.cpp runner.cpp script.cpp scripts.cpp values.cpp world_bindings.cpp)
-    target_include_directories(graft_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
-    target_link_libraries(graft_lua PRIVATE ${GRAFT_LUA_LIBRARY})
+    target_include_directories(graft_static_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
+    target_link_libraries(graft_static_lua PRIVATE ${GRAFT_LUA_LIBRARY})
 else()
     message(STATUS "Graft: without the C++ build of Lua 5.4, there is no lua plugin and no arena")
 endif()
 
-if(TARGET graft_physics AND TARGET graft_lua)
-    add_subdirectory(arena)
+set(GRAFT_STATIC_PLUGINS ${GRAFT_STATIC_PLUGINS} PARENT_SCOPE)
+
+if(PROJECT_IS_TOP_LEVEL OR GRAFT_BUILD_TESTS)
+    if(TARGET graft_physics AND TARGET graft_lua)
+        add_subdirectory(arena)
+    endif()
+    add_subdirectory(samples)
 endif()
-add_subdirectory(samples)

@@ -76,10 +76,12 @@ graft_unite_folders(graft-sandbox command_line.cpp)
 target_include_directories(graft-sandbox PRIVATE .)
 target_link_libraries(graft-sandbox PRIVATE Graft::host CLI11::CLI11 ${window_libraries})
 target_compile_definitions(graft-sandbox PRIVATE GRAFT_VERSION="${PROJECT_VERSION}")
-set_target_properties(graft-sandbox PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-
-install(TARGETS graft-sandbox COMPONENT runtime)
+set_target_properties(graft-sandbox PROPERTIES
+                      EXPORT_NAME sandbox RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin$<0:>)
+add_executable(Graft::sandbox ALIAS graft-sandbox)
 
 # Where the window is built, the stand-in for it still gets the warnings and the linter.
-add_library(graft_no_window OBJECT no_window.cpp)
-target_link_libraries(graft_no_window PRIVATE Graft::host)
+if(GRAFT_BUILD_TESTS)
+    add_library(graft_no_window OBJECT no_window.cpp)
+    target_link_libraries(graft_no_window PRIVATE Graft::host)
+endif()

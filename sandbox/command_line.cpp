@@ -285,6 +285,7 @@ Request parseCommandLine(const std::vector<std::string>& words) {
                  "graft-sandbox");
     app.set_version_flag("--version", "graft-sandbox " GRAFT_VERSION);
     app.footer(examples);
+    app.allow_windows_style_options(false);  // A path may begin with a slash.
     app.require_subcommand(0, 1);
 
     RunOptions run;

@@ -35,6 +35,7 @@ target_compile_definitions(test_support PUBLIC
     GRAFT_WARNINGS="${warnings}"
     GRAFT_HAS_OTHER_CXX=$<BOOL:${GRAFT_OTHER_CXX}>
     GRAFT_HAS_ARENA=$<TARGET_EXISTS:arena>
+    GRAFT_HAS_RUST=$<TARGET_EXISTS:battery_rs>
     GRAFT_SANITIZED=$<BOOL:${sanitized}>
     GRAFT_THREAD_SANITIZED=$<BOOL:${thread_sanitized}>
     VERSION=1) # Of the fixtures' headers.
@@ -72,6 +73,9 @@ else()
         sdk/package_test.cpp)
     set(spatial_properties plugins/spatial_property_test.cpp)
     set(properties rapidcheck)
+    if(NOT sanitized) # Such a build is not one to package.
+        list(APPEND system_tests sdk/distribution_test.cpp)
+    endif()
 endif()
 
 add_tests(main
@@ -120,6 +124,7 @@ add_tests(main
     host/runtime/embedding_test.cpp
     host/runtime/history_test.cpp
     host/runtime/survey_test.cpp
+    host/runtime/test_world_test.cpp
     host/schema/late_rename_test.cpp
     host/schema/migration_test.cpp
     host/schema/parking_test.cpp
@@ -128,15 +133,18 @@ add_tests(main
     host/schema/versions_test.cpp
     host/world/compaction_test.cpp
     host/world/rows_test.cpp
+    plugins/languages_test.cpp
     plugins/samples_test.cpp
     sandbox/check_test.cpp
     sandbox/console_test.cpp
     sandbox/faults_test.cpp
+    sandbox/new_test.cpp
     sandbox/profile_test.cpp
     sandbox/run_test.cpp
     sandbox/saves_test.cpp
     sandbox/scene_saving_test.cpp
     sdk/row_loop_test.cpp
+    sdk/shipping_test.cpp
     sdk/world_test.cpp
     ${system_tests})
 target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage ${properties})
@@ -191,3 +199,6 @@ if(NOT WIN32)
         support/counted_heap.cpp)
     add_dependencies(graft-allocation-tests fixtures)
 endif()
+
+graft_add_test(graft-template-tests SOURCES ../sdk/template/game_test.cpp PLUGINS fixture_template)
+target_compile_options(graft-template-tests PRIVATE -O0)

@@ -10,4 +10,4 @@ foreach(source IN LISTS sources)
     add_dependencies(samples sample_${name})
 endforeach()
 
-install(FILES ${sources} DESTINATION ${CMAKE_INSTALL_DATADIR}/graft/samples)
+add_subdirectory(languages)

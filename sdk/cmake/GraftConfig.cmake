@@ -1,18 +1,35 @@
 # find_package(Graft) gives Graft::sdk and graft_add_plugin(), and needs no other library.
-# An engine asks for `COMPONENTS host` to get Graft::host as well, which needs spdlog and libdw.
+#
+# The component `host` adds Graft::host, Graft::sandbox and the static standard plugins. It comes
+# with the runtime package, and needs the development files of spdlog and, on Linux, of libdw.
 
 include("${CMAKE_CURRENT_LIST_DIR}/GraftSdkTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/GraftAddPlugin.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/GraftPrograms.cmake")
 
 foreach(_graft_component IN LISTS Graft_FIND_COMPONENTS)
-    if(_graft_component STREQUAL "host"
-       AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/GraftHostTargets.cmake")
-        include(CMakeFindDependencyMacro)
-        find_dependency(spdlog)
-        find_dependency(Threads)
-        include("${CMAKE_CURRENT_LIST_DIR}/GraftHostTargets.cmake")
-    elseif(NOT _graft_component STREQUAL "sdk" AND Graft_FIND_REQUIRED_${_graft_component})
-        set(Graft_FOUND FALSE)
-        set(Graft_NOT_FOUND_MESSAGE "This Graft package has no component ${_graft_component}.")
+    set(_graft_problem "")
+    if(NOT _graft_component MATCHES "^(sdk|host)$")
+        set(_graft_problem "Graft has no component ${_graft_component}, only sdk and host.")
+    elseif(_graft_component STREQUAL "host")
+        find_package(spdlog QUIET)
+        find_package(Threads QUIET)
+        find_library(GRAFT_DW_LIBRARY dw)
+        if(NOT EXISTS "${CMAKE_CURRENT_LIST_DIR}/GraftHostTargets.cmake")
+            set(_graft_problem "This is the SDK alone. The host comes with the runtime package.")
+        elseif(NOT spdlog_FOUND OR NOT Threads_FOUND OR NOT (WIN32 OR GRAFT_DW_LIBRARY))
+            set(_graft_problem "The host needs spdlog and libdw (libspdlog-dev and libdw-dev).")
+        else()
+            include("${CMAKE_CURRENT_LIST_DIR}/GraftHostTargets.cmake")
+        endif()
+    endif()
+
+    set(Graft_${_graft_component}_FOUND TRUE)
+    if(_graft_problem)
+        set(Graft_${_graft_component}_FOUND FALSE)
+        if(Graft_FIND_REQUIRED_${_graft_component})
+            set(Graft_FOUND FALSE)
+            set(Graft_NOT_FOUND_MESSAGE "${_graft_problem}")
+        endif()
     endif()
 endforeach()

@@ -1,5 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
 project(Game LANGUAGES CXX)
 
-find_package(Graft REQUIRED)
+find_package(Graft REQUIRED OPTIONAL_COMPONENTS host)
 graft_add_plugin(game SOURCES game.cpp)
+
+# To run it: cmake --build build && ctest --test-dir build
+find_package(GTest QUIET)
+if(GTest_FOUND AND TARGET Graft::host)
+    enable_testing()
+    graft_add_test(game_test SOURCES game_test.cpp PLUGINS game)
+else()
+    message(STATUS "There is no game_test: it needs GoogleTest, spdlog, libdw and Graft's host")
+endif()

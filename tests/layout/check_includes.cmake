@@ -3,10 +3,14 @@ cmake_minimum_required(VERSION 3.25)
 
 get_filename_component(ROOT "${ROOT}" ABSOLUTE)
 
-# Reports each #include in the files under `folder` that `allowed` does not match.
+# Reports each #include in the files under `folder` that `allowed` does not match. A further
+# argument matches the files to leave out.
 function(check folder allowed rule)
     file(GLOB_RECURSE files RELATIVE "${ROOT}" "${ROOT}/${folder}/*")
     list(FILTER files INCLUDE REGEX "\\.(c|h|cpp|hpp)$")
+    if(ARGN)
+        list(FILTER files EXCLUDE REGEX "${ARGN}")
+    endif()
     foreach(file IN LISTS files)
         file(STRINGS "${ROOT}/${file}" lines REGEX "^[ \t]*#[ \t]*include")
         foreach(line IN LISTS lines)
@@ -32,15 +36,25 @@ check(sdk/include
       "<std(int|def)\\.h>|${sibling}|${sdk}|<(concepts|cstddef|cstdint|exception|new|string_view|type_traits|typeinfo|utility)>"
       "the SDK uses no host, library or container header")
 check(plugins/include "${standard}|${sdk}|${offered}" "what plugins offer shows nothing private")
-check(plugins "${standard}|${sibling}|${sdk}|${offered}|\"common/${name}\\.hpp\"|<box2d/${name}\\.h>|<lua\\.hpp>"
+check(plugins "${standard}|<std(io|lib)\\.h>|<string\\.h>|${sibling}|${sdk}|${offered}|\"common/${name}\\.hpp\"|<box2d/${name}\\.h>|<lua\\.hpp>"
       "plugins are built on the SDK alone")
 check(host/include "${public}" "public headers show nothing private")
 set(window "<(SDL|imgui|imgui_stdlib|backends/imgui_impl_sdl|stb_image_write|fontconfig/fontconfig)\\.h>")
-check(sandbox "${public}|${offered}|${sibling}|\"(build|scene)/${name}\\.hpp\"|${system}|${window}|<CLI/CLI\\.hpp>"
-      "the sandbox uses only the host's public headers")
+check(host/sample "${public}|${sibling}" "an engine has only the public headers")
+check(sandbox "${public}|${offered}|${sibling}|\"(build|scene|system)/${name}\\.hpp\"|${window}|<CLI/CLI\\.hpp>"
+      "the sandbox uses only the host's public headers, and the system only in system/"
+      "^sandbox/system/(linux|windows)/")
 
-check(host/src/platform "${public}|${system}|<(boost/(asio|core|dll|locale)|spdlog)/.*>|<(backward|boost/crc)\\.hpp>|\"platform/${name}\\.hpp\""
-      "platform is the lowest folder")
+set(lowest "${public}|<(boost/(asio|core|dll|locale)|spdlog)/.*>|<boost/crc\\.hpp>|\"platform/${name}\\.hpp\"")
+check(host/src/platform "${lowest}" "platform is the lowest folder, and this part is for all systems"
+      "^host/src/platform/(linux|windows)/")
+foreach(each linux windows)
+    check(sandbox/system/${each} "${public}|${system}|\"system/${name}\\.hpp\""
+          "it serves the rest of the sandbox")
+    check(host/src/platform/${each}
+          "${lowest}|${system}|<backward\\.hpp>|\"platform/${each}/${name}\\.hpp\""
+          "it is the lowest folder for ${each}")
+endforeach()
 set(layers platform)
 foreach(layer schema registry world dispatch persist bridge modules runtime)
     list(APPEND layers ${layer})

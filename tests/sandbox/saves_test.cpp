@@ -171,11 +171,11 @@ TEST_F(SavedRun, ARecordingReproducesItInAnotherProcess) {
 }
 
 TEST_F(SavedRun, AReplayFailsWhereTheGameDiffersFromItsRecording) {
-    mustRun(sandbox(run({"--frames", "151", "--record", file("run")})));
+    mustRun(sandbox(run({"--frames", "150", "--record", file("run")})));
     install("saga_v2", plugins());
     const std::string log = outcomeOf(run({"--replay", file("run")}));
     EXPECT_TRUE(contains(log, "exit 1"));
-    EXPECT_TRUE(contains(log, "151: actor hero, g.Walker.hurt: true, then false"));
+    EXPECT_TRUE(contains(log, "150: actor hero, g.Walker.hurt: true, then false"));
 }
 
 TEST_F(SavedRun, AReplayIsComparedBeforeItJumps) {

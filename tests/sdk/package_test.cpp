@@ -1,4 +1,5 @@
 // Builds plugins as a user does: in a folder outside the checkout, with the real tools.
+#include <algorithm>
 #include "support/checks.hpp"
 #include "support/process.hpp"
 
@@ -13,19 +14,16 @@ protected:
         return scratch_ / "prefix";
     }
 
-    void create(const fs::path& source, const std::string& whereGraftIs) const {
+    void create(const fs::path& source, const std::string& whereGraftIs,
+                const std::string& flags = "") const {
         fs::copy(source, project());
         mustRun({GRAFT_CMAKE, "-S", project(), "-B", output(), "-G", "Ninja", whereGraftIs,
+                 "-DCMAKE_CXX_FLAGS=" + flags,
                  std::string("-DCMAKE_CXX_COMPILER=") + GRAFT_CXX_COMPILER});
         build();
     }
 
     void build() const { mustRun({GRAFT_CMAKE, "--build", output()}); }
-
-    void edit(const std::string& from, const std::string& to) const {
-        std::string text = readText(project() / "game.cpp");
-        writeText(project() / "game.cpp", text.replace(text.find(from), from.size(), to));
-    }
 
     Words console(const fs::path& program) const {
         return {program,      "run",       output(), "--scene", project() / "scene.json",
@@ -61,7 +59,7 @@ private:
 
 TEST_F(Package, TheExampleRunsAgainstTheBuildTree) {
     create(example, "-DCMAKE_PREFIX_PATH=" GRAFT_BINARY_DIR);
-    playTheExample(sandbox({}).front());
+    playTheExample(sandboxFile());
 }
 
 TEST_F(Package, TheExampleRunsAgainstTheInstalledPackage) {
@@ -80,48 +78,28 @@ TEST_F(Package, TheExampleRunsAgainstTheInstalledPackage) {
 
 TEST_F(Package, TheExampleRunsWithGraftAsASubdirectory) {
     create(example, "-DGRAFT_SOURCE_DIR=" GRAFT_SOURCE_DIR);
-    playTheExample(sandbox({}).front());
+    playTheExample(sandboxFile());
 }
 
-TEST_F(Package, AnEditToTheTemplateTakesOverTheRunningGame) {
+TEST_F(Package, TheEmbeddingSamplePlaysAlikeWithItsPluginLoadedOrLinked) {
     const fs::path prefix = installed();
-    create(prefix / "share/graft/template", "-DCMAKE_PREFIX_PATH=" + prefix.string());
-    Process game(console(prefix / "bin/graft-sandbox"));
-    game.ask("active hero false");
-
-    edit("health.hp += rate", "health.hp -= misspelt");
-    EXPECT_THROW(build(), std::runtime_error);
-    edit("misspelt", "rate");
-    edit("float hp = 50;", "int level = 3;\n    double hp = 50;");
-    edit("\"game.Health\", hp", "\"game.Health\", level, hp");
-    build();
-    ASSERT_TRUE(eventually([&] {
-        game.ask("step");
-        return contains(game.ask("plugins"), "\"generation\":2");
-    }));
-
-    game.ask("active hero true");
-    game.ask("step 10");
-    EXPECT_EQ(game.ask("get hero game.Health"), R"({"ok":true,"value":{"level":3,"hp":70.0}})");
-    EXPECT_EQ(game.finish(), 0);
-    EXPECT_FALSE(contains(game.errors(), "refused"));
-    EXPECT_FALSE(contains(game.errors(), "still mapped"));
-}
-
-TEST_F(Package, AnEngineLinksTheInstalledHost) {
-    const fs::path prefix = installed();
-    mustRun({GRAFT_CMAKE, "-S", std::string(GRAFT_SOURCE_DIR) + "/tests/fixtures/engine", "-B",
-             output(), "-G", "Ninja", "-DCMAKE_PREFIX_PATH=" + prefix.string(),
-             std::string("-DCMAKE_CXX_COMPILER=") + GRAFT_CXX_COMPILER,
-             std::string("-DCMAKE_CXX_FLAGS=") + GRAFT_CXX_FLAGS});
-    build();
-    install("game", project());
-    EXPECT_EQ(mustRun({output() / "engine", project()}), "102.0\n");
+    create(prefix / "share/graft/embedding", "-DCMAKE_PREFIX_PATH=" + prefix.string(),
+           GRAFT_CXX_FLAGS);
+    for (const Words& program :
+         {Words{output() / "engine", output() / "plugins"}, Words{output() / "shipped"}}) {
+        EXPECT_TRUE(
+            contains(mustRun(program), "game says: go\nbeep at 440 Hz\nthe race took 1.25 s\n"));
+    }
+    EXPECT_LT(std::ranges::count(
+                  readText(project() / "engine.hpp") + readText(project() / "engine.cpp"), '\n'),
+              80);
 }
 
 TEST(Readme, ShowsTheTemplateAsItIs) {
     const std::string readme = readText(GRAFT_SOURCE_DIR "/README.md");
     EXPECT_TRUE(contains(readme, readText(GRAFT_SOURCE_DIR "/sdk/template/game.cpp")));
+    EXPECT_TRUE(contains(readText(inSource("docs/testing.md")),
+                         readText(inSource("sdk/template/game_test.cpp"))));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/process.hpp"
 #include "support/scratch.hpp"
 
 #include <string>

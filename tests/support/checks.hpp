@@ -14,6 +14,12 @@
 
 namespace graft::test {
 
+#ifdef _WIN32
+inline constexpr bool onWindows = true;
+#else
+inline constexpr bool onWindows = false;
+#endif
+
 /// "ok", or the error's name and message, such as "absent: hero: the actor has no t.C".
 std::string outcome(const host::Status& status);
 std::string outcome(const host::Report& report);

@@ -40,8 +40,12 @@ std::string mustRun(Words command) {
     return process.output();
 }
 
+fs::path sandboxFile() {
+    return inBuild("bin/graft-sandbox" GRAFT_PROGRAM_SUFFIX);
+}
+
 Words sandbox(Words arguments) {
-    arguments.insert(arguments.begin(), inBuild("bin/graft-sandbox" GRAFT_PROGRAM_SUFFIX));
+    arguments.insert(arguments.begin(), sandboxFile());
     return arguments;
 }
 

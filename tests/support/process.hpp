@@ -67,6 +67,8 @@ private:
 /// Runs a program to its end, and throws with all that it printed unless it succeeds.
 std::string mustRun(Words command);
 
+fs::path sandboxFile();
+
 /// The command that runs the built sandbox.
 Words sandbox(Words arguments);
 

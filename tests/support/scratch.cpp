@@ -1,4 +1,5 @@
 #include "support/scratch.hpp"
+#include "support/checks.hpp"
 
 #include <fstream>
 #include <random>
@@ -45,7 +46,7 @@ fs::path install(std::string_view name, const fs::path& directory, std::string_v
     // By way of another folder, so that a watcher never sees it without the script.
     const fs::path staged = install(name, directory / "staging");
     writeText(staged, bytes);
-    fs::rename(staged, directory / staged.filename());
+    moveOver(staged, directory / staged.filename());
     return directory / staged.filename();
 }
 
@@ -63,6 +64,14 @@ void writeText(const fs::path& path, std::string_view text) {
     fs::create_directories(path.parent_path());
     if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) {
         throw std::runtime_error("cannot write " + utf8Of(path));
+    }
+}
+
+void moveOver(const fs::path& from, const fs::path& to) {
+    std::error_code error;
+    eventually([&] { return fs::rename(from, to, error), error != std::errc::permission_denied; });
+    if (error) {
+        throw fs::filesystem_error("cannot rename", from, to, error);
     }
 }
 

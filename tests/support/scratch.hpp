@@ -46,5 +46,7 @@ fs::path install(std::string_view name, const fs::path& directory, std::string_v
 std::string readText(const fs::path& path);
 /// Makes the folders on the way, and overwrites the file in place.
 void writeText(const fs::path& path, std::string_view text);
+/// Renames a file over another. Windows refuses that for as long as a watcher reads the other.
+void moveOver(const fs::path& from, const fs::path& to);
 
 }  // namespace graft::test

@@ -26,3 +26,7 @@ foreach(version 1 2)
 endforeach()
 add_custom_target(fixture_with_pdb DEPENDS ${with_pdb})
 add_dependencies(fixtures fixture_with_pdb)
+
+add_test(NAME Saves.GoFromLinuxToWindowsAndBack
+         COMMAND ${CMAKE_COMMAND} -D LINUX=${PROJECT_SOURCE_DIR}/build/gcc
+                 -D WINDOWS=${PROJECT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/linux_saves.cmake)

@@ -71,7 +71,7 @@ TEST_F(WindowsFiles, TheWatcherLoadsABuildHoweverItIsPutThere) {
     ASSERT_TRUE(::CopyFileW(fixture("numbered").c_str(), plugin.c_str(), FALSE));
     EXPECT_EQ(loadsOfTheWatcher(), Trace{"first"});
     fs::copy_file(inBuild("tests/fixtures/with_pdb_1/numbered.dll"), next);
-    ASSERT_TRUE(::MoveFileExW(next.c_str(), plugin.c_str(), MOVEFILE_REPLACE_EXISTING));
+    moveOver(next, plugin);
     EXPECT_EQ(loadsOfTheWatcher(), Trace{"build 1"});
 }
 

@@ -13,8 +13,7 @@ namespace fs = std::filesystem;
 fs::path normalise(const fs::path& file) {
     std::error_code error;
     const fs::path absolute = fs::absolute(file, error);
-    const fs::path folder = fs::weakly_canonical(absolute.parent_path(), error);
-    return error ? absolute : folder / file.filename();
+    return realPathOf(absolute.parent_path()) / file.filename();
 }
 
 }  // namespace

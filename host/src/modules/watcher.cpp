@@ -48,6 +48,7 @@ void Watcher::run() {
             }
         } catch (const std::bad_alloc&) {
             files_.clear();  // Whatever was seen in this round is lost, so all is looked at again.
+            sighted_.clear();
             std::this_thread::sleep_for(idleInterval);
         }
     }
@@ -87,7 +88,11 @@ bool Watcher::examine(const std::filesystem::path& path, Sightings& found) {
     if (candidate) {
         trusted_[path] = (*candidate)->digest;
         file = {.stamp = (*candidate)->stamp, .done = true};
-        found.emplace(path, Sighting{file.stamp, std::move(candidate)});
+        // One write may bring several notices, and a build that is refused is to be so only once.
+        const std::pair build(file.stamp, (*candidate)->digest);
+        if (std::exchange(sighted_[path], build) != build) {
+            found.emplace(path, Sighting{file.stamp, std::move(candidate)});
+        }
         return false;
     }
     // One that reached its probe was whole.
@@ -97,6 +102,7 @@ bool Watcher::examine(const std::filesystem::path& path, Sightings& found) {
     // Closing a file leaves its stamp alone, so an incomplete one has to be tried again.
     file.done = candidate.error().code != GRAFT_ERROR_INCOMPLETE_FILE;
     if (!std::exchange(file.reported, true)) {
+        sighted_.erase(path);
         found.emplace(path, Sighting{file.stamp, std::move(candidate)});
     }
     return false;

@@ -55,6 +55,8 @@ private:
     std::map<std::filesystem::path, File> files_;
     /// The digest with which each file last passed its probe.
     std::map<std::filesystem::path, std::optional<std::size_t>> trusted_;
+    /// The stamp and the digest of the last whole build that was handed on.
+    std::map<std::filesystem::path, std::pair<FileStamp, std::size_t>> sighted_;
 
     std::mutex mutex_;
     Sightings sightings_;

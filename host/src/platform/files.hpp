@@ -23,6 +23,9 @@ struct FileStamp {
 /// Nothing if there is no regular file at `path`.
 std::optional<FileStamp> stampOf(const std::filesystem::path& path);
 
+/// The one spelling of an absolute path, whichever links and capitals lead there.
+std::filesystem::path realPathOf(const std::filesystem::path& path);
+
 /// Reads a file or a pipe to its end. A file of more than `mostBytes` is refused unread.
 Result<std::string> readFile(const std::filesystem::path& path, std::size_t mostBytes);
 

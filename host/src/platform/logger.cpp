@@ -2,6 +2,7 @@
 
 #include <spdlog/details/null_mutex.h>
 #include <spdlog/logger.h>
+#include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/base_sink.h>
 #include <spdlog/sinks/stdout_color_sinks.h>
 
@@ -60,7 +61,8 @@ std::string escapeControls(std::string_view text) {
 
 LogSink standardErrorSink() {
     auto terminal = std::make_shared<spdlog::sinks::stderr_color_sink_mt>();
-    terminal->set_pattern("%T.%e %^%-7l%$ [%n] %v");
+    terminal->set_formatter(std::make_unique<spdlog::pattern_formatter>(
+        "%T.%e %^%-7l%$ [%n] %v", spdlog::pattern_time_type::local, "\n"));
     return [terminal](const LogEntry& entry) {
         const std::string text = escapeControls(entry.text);
         terminal->log(spdlog::details::log_msg(entry.source, toSpdlog(entry.level), text));

@@ -6,10 +6,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <cstdint>
 #include <memory_resource>
 #include <mutex>
-
 #include <thread>
 
 namespace graft::host {
@@ -51,12 +51,20 @@ public:
             callHelper();
         }
         work();
-        for (std::size_t left = unfinished_; left != 0; left = unfinished_) {
-            unfinished_.wait(left);
-        }
+        awaitHelpers();
     }
 
 private:
+    /// The last tasks are often about to end. An atomic's own `wait` misses wake-ups under MinGW.
+    void awaitHelpers() {
+        constexpr int mostYields = 16;
+        for (int yields = 0; unfinished_ != 0 && yields < mostYields; ++yields) {
+            std::this_thread::yield();
+        }
+        std::unique_lock lock(mutex_);
+        finished_.wait(lock, [this] { return unfinished_ == 0; });
+    }
+
     void callHelper() {
         if (!threads_) {
             threads_ = std::make_unique<boost::asio::thread_pool>(helpers_);
@@ -75,7 +83,8 @@ private:
             if (untaken_.compare_exchange_weak(left, left - 1)) {
                 task_(context_, left - 1);
                 if (--unfinished_ == 0) {
-                    unfinished_.notify_one();
+                    const std::scoped_lock lock(mutex_);
+                    finished_.notify_one();
                 }
                 left = untaken_;
             }
@@ -89,6 +98,8 @@ private:
     std::atomic<std::size_t> unfinished_ = 0;
     /// Helpers that have been called, and have not arrived yet.
     std::atomic<std::size_t> called_ = 0;
+    std::mutex mutex_;
+    std::condition_variable finished_;
     HandlerMemory memory_;
     std::unique_ptr<boost::asio::thread_pool> threads_;
 };

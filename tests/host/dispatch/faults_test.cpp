@@ -51,7 +51,8 @@ INSTANTIATE_TEST_SUITE_P(
                     Strike{"divide", Kind::arithmetic, "division by zero", "divide"},
                     Strike{"trap", Kind::illegalInstruction, "illegal instruction", "trap"},
                     Strike{"abort", Kind::abort, "crashed in", "abort"},
-                    Strike{"assert", Kind::abort, "Assertion `zero == 1' failed", "assert"},
+                    Strike{"assert", Kind::abort,
+                           onWindows ? ": abort" : "Assertion `zero == 1' failed", "assert"},
                     Strike{"overflow", Kind::stackOverflow, "stack overflow", "recursion"},
                     Strike{"overflow_in_host", Kind::stackOverflow, "stack overflow", "recursion"},
                     Strike{"overflow_in_malloc", Kind::stackOverflow, "stack overflow", "hoard"},
@@ -189,7 +190,12 @@ TEST_F(CrashOfOldCode, InADestructorIsReportedAndTheNewCodeStays) {
 
 TEST_F(CrashOfOldCode, InAStaticDestructorIsReportedAndTheNewCodeStays) {
     plan("static", "access");
-    EXPECT_EQ(faultOfReload().callback, "a static destructor");
+    if (onWindows) {  // There the loader takes the crash, and tells nobody.
+        must(rebuild({"faulty_v2"}));
+        EXPECT_EQ(plugins(), (Trace{"caller 1 loaded", "faulty 2 loaded"}));
+    } else {
+        EXPECT_EQ(faultOfReload().callback, "a static destructor");
+    }
 }
 
 TEST_F(Crash, OfNewCodeAsItEntersSuspendsItAndResumeLetsItEnterAnew) {
@@ -271,7 +277,17 @@ class EnginesHandlerDeathTest : public testing::Test {
 protected:
     static constexpr int handled = 42;
 
-    static void crash() { std::raise(SIGSEGV); }
+#ifdef _WIN32
+    // There `raise` would only call the handler.
+    static void crash() {
+        int* volatile nowhere = nullptr;
+        *nowhere = 1;  // NOLINT(clang-analyzer-core.NullDereference): on purpose
+    }
+#else
+    static void crash() {
+        std::raise(SIGSEGV);
+    }
+#endif
 
     /// Calls `action(World&)` with `faulty` loaded.
     template <class Action>

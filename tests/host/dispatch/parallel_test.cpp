@@ -2,7 +2,6 @@
 #include "support/stage.hpp"
 
 #include <atomic>
-#include <latch>
 #include <mutex>
 #include <set>
 #include <thread>
@@ -152,7 +151,7 @@ TEST_F(Parallel, AnExceptionEndsItsTileAlsoUnderATrace) {
 
 TEST(ThreadPool, RunsEachTaskOnceOnAsManyThreadsAsItWasGiven) {
     struct Seen {
-        std::latch allArrived{3};
+        std::atomic<int> arrived = 0;
         std::mutex mutex{};
         std::set<std::thread::id> threads{};
         std::vector<int> runs = std::vector<int>(100);
@@ -160,7 +159,8 @@ TEST(ThreadPool, RunsEachTaskOnceOnAsManyThreadsAsItWasGiven) {
     const std::unique_ptr<host::Executor> pool = host::makeThreadPool(3);
     const auto meet = [](void* context, std::size_t) {
         auto& shared = *static_cast<Seen*>(context);
-        shared.allArrived.arrive_and_wait();
+        ++shared.arrived;
+        eventually([&] { return shared.arrived == 3; });
         const std::scoped_lock lock(shared.mutex);
         shared.threads.insert(std::this_thread::get_id());
     };

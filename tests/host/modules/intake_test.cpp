@@ -157,16 +157,14 @@ TEST_F(Intake, NamesTheCauseOfABuildThatCannotRun) {
     std::string foreign = readText(fixture("crowd_v2"));
 #ifdef _WIN32
     foreign.at(foreign.find("PE\0\0", 0, 4) + 5) = '\xAA';  // The header's machine: ARM64.
-    std::string unresolved = readText(fixture("borrower"));
-    unresolved.replace(unresolved.find("libhelper.dll"), 13, "kernel32.dll\0", 13);
+    load({"crowd_v1"});
 #else
     foreign.at(18) = 8;  // The ELF header's machine: MIPS.
-    const std::string unresolved = readText(fixture("unresolved"));
-#endif
     load({"crowd_v1"});
-    EXPECT_TRUE(contains(refusalOf(unresolved),
-                         "crowd" GRAFT_SUFFIX
-                         " cannot be loaded: undefined symbol: helperGreeting()"));
+    // Wine would load it, with a stub in place of the function.
+    EXPECT_TRUE(contains(refusalOf(readText(fixture("unresolved"))),
+                         "crowd.so cannot be loaded: undefined symbol: helperGreeting()"));
+#endif
     EXPECT_TRUE(contains(refusalOf(readText(fixture("future_abi"))),
                          "it needs ABI 99, but this host has ABI 1"));
     EXPECT_TRUE(contains(refusalOf(readText(fixture("not_a_plugin"))), "is not a plugin"));

@@ -19,7 +19,8 @@ TEST_F(Probe, TurnsACrashInAStaticInitialiserIntoARefusalWithItsLine) {
 }
 
 TEST_F(Probe, NamesAnExceptionAnExitAndTheStepThatWentWrong) {
-    EXPECT_TRUE(contains(refusalOf("initialiser throw 1"), "what(): boom"));
+    EXPECT_TRUE(contains(refusalOf("initialiser throw 1"),
+                         onWindows ? "a static initialiser threw an exception" : "what(): boom"));
     EXPECT_TRUE(contains(refusalOf("initialiser exit 1"),
                          "ended the probe process in a static initialiser, with exit status 3"));
     EXPECT_TRUE(

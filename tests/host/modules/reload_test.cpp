@@ -203,7 +203,7 @@ TEST_F(Reload, RunsTheNewCodeAndSaysSoWhenTheOldStaysMapped) {
     const std::set<std::string> images = mappedUnder(temporaries());
     EXPECT_EQ(images.size(), 2U);
     for (const std::string& image : images) {
-        EXPECT_TRUE(fs::exists(image)) << image;
+        EXPECT_TRUE(fs::exists(pathFromUtf8(image))) << image;
     }
 }
 

@@ -45,7 +45,7 @@ TEST_F(Watcher, ReloadsOnceForEachFinishedBuild) {
     step();
     EXPECT_EQ(get(actor, "crowd.Walker", "steps"), "200");
 
-    fs::rename(install("crowd_v3", directory() / "elsewhere"), file());
+    moveOver(install("crowd_v3", directory() / "elsewhere"), file());
     must(nextReport());
     step();
     EXPECT_EQ(get(actor, "crowd.Walker", "steps"), "500");
@@ -61,7 +61,7 @@ TEST_F(Watcher, IgnoresANewTimestampOnTheSameContent) {
 TEST_F(Watcher, SeesNewContentUnderTheOldTimestamp) {
     const fs::path next = install("crowd_v3", directory() / "elsewhere");
     fs::last_write_time(next, fs::last_write_time(file()));
-    fs::rename(next, file());
+    moveOver(next, file());
     EXPECT_EQ(must(nextReport()).plugins.at(0).generation, 2U);
 }
 

@@ -81,7 +81,7 @@ TEST_F(Writers, EachLinkerGivesOneReloadForEachBuildAndNoneForTheSameAgain) {
 
 TEST_F(Writers, EachCopyingProgramGivesOneReload) {
     for (Command command : {Command{"cp"}, {"mv"}, {"install"}, {GRAFT_CMAKE, "-E", "copy"}}) {
-        const std::string build = fs::path(command.front()).filename();
+        const std::string build = pathFromUtf8(command.front()).filename();
         command.insert(command.end(), {built(build), file()});
         EXPECT_EQ(loadsFrom(command), Trace{build});
     }

@@ -59,6 +59,12 @@ std::optional<FileStamp> stampOf(const fs::path& path) {
                      status.st_ctim.tv_sec * nanosecondsPerSecond + status.st_ctim.tv_nsec};
 }
 
+std::filesystem::path realPathOf(const std::filesystem::path& path) {
+    std::error_code error;
+    const std::filesystem::path real = std::filesystem::weakly_canonical(path, error);
+    return error ? path : real;
+}
+
 Result<std::string> readFile(const fs::path& path, std::size_t mostBytes) {
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file) {

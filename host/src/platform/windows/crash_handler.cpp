@@ -9,8 +9,6 @@
 namespace graft::host {
 namespace {
 
-constexpr DWORD gccThrow = 0x20474343;
-constexpr DWORD msvcThrow = 0xE06D7363;
 constexpr DWORD heapCorruption = 0xC0000374;
 constexpr DWORD trapFlag = 0x100;
 

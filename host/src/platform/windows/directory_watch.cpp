@@ -2,6 +2,7 @@
 
 #include "platform/windows/system.hpp"
 
+#include <algorithm>
 #include <array>
 #include <list>
 
@@ -56,12 +57,18 @@ public:
                 SystemHandle();  // An open handle would keep its name from being used again.
         }
         std::vector<std::filesystem::path> files;
-        for (std::size_t at = 0; at < size;) {
-            const auto* notice =
-                reinterpret_cast<const FILE_NOTIFY_INFORMATION*>(&buffer_[at / sizeof(DWORD)]);
-            files.push_back(path_ / std::wstring_view(notice->FileName,
-                                                      notice->FileNameLength / sizeof(wchar_t)));
-            at += notice->NextEntryOffset != 0 ? notice->NextEntryOffset : size;
+        // Wine does not align them.
+        constexpr std::size_t beforeName = offsetof(FILE_NOTIFY_INFORMATION, FileName);
+        for (std::string_view rest(buffer_.data(), size); rest.size() >= beforeName;) {
+            FILE_NOTIFY_INFORMATION notice{};
+            rest.copy(reinterpret_cast<char*>(&notice), beforeName);
+            std::wstring name(notice.FileNameLength / sizeof(wchar_t), L'\0');
+            rest.copy(reinterpret_cast<char*>(name.data()), name.size() * sizeof(wchar_t),
+                      beforeName);
+            files.push_back(path_ / name);
+            rest.remove_prefix(notice.NextEntryOffset != 0
+                                   ? std::min<std::size_t>(notice.NextEntryOffset, rest.size())
+                                   : rest.size());
         }
         return files;
     }
@@ -73,7 +80,7 @@ private:
     SystemHandle answered_{::CreateEventW(nullptr, TRUE, FALSE, nullptr)};
     OVERLAPPED request_{};
     bool isAsking_ = false;
-    std::array<DWORD, 4096> buffer_{};
+    alignas(DWORD) std::array<char, 1U << 14U> buffer_{};
 };
 
 // A completion port, because one wait can be for no more than 64 events.

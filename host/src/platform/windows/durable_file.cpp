@@ -1,5 +1,6 @@
 #include "platform/durable_file.hpp"
 
+#include "platform/files.hpp"
 #include "platform/windows/system.hpp"
 
 #include <random>
@@ -7,14 +8,6 @@
 
 namespace graft::host {
 namespace {
-
-/// Where the links on the way to an open file lead.
-std::filesystem::path finalPathOf(const SystemHandle& file, const std::filesystem::path& known) {
-    std::wstring name(UNICODE_STRING_MAX_CHARS, L'\0');
-    name.resize(
-        ::GetFinalPathNameByHandleW(file.get(), name.data(), static_cast<DWORD>(name.size()), 0));
-    return name.empty() ? known : std::filesystem::path(name);
-}
 
 /// Empty if there is no such file, or its file system keeps none.
 std::vector<char> permissionsOf(const std::filesystem::path& file) {
@@ -71,7 +64,7 @@ Result<std::filesystem::path> targetOf(const std::filesystem::path& path) {
     if (old && !openPath(path, GENERIC_WRITE) && ::GetLastError() == ERROR_ACCESS_DENIED) {
         return systemFailure("write", path);
     }
-    return old ? finalPathOf(old, path) : path;
+    return old ? realPathOf(path) : path;
 }
 
 }  // namespace

@@ -22,20 +22,36 @@ bool isOpenForWriting(const fs::path& path) {
 
 }  // namespace
 
+// It opens no handle, since nobody can rename another file over one that is open.
 std::optional<FileStamp> stampOf(const fs::path& path) {
-    const SystemHandle file = openPath(path);
-    BY_HANDLE_FILE_INFORMATION facts{};
-    FILE_BASIC_INFO times{};
-    if (!file || ::GetFileType(file.get()) != FILE_TYPE_DISK ||
-        ::GetFileInformationByHandle(file.get(), &facts) == FALSE ||
-        ::GetFileInformationByHandleEx(file.get(), FileBasicInfo, &times, sizeof(times)) == FALSE ||
-        (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0) {
+    WIN32_FILE_ATTRIBUTE_DATA facts{};
+    const auto ask = [&](const fs::path& file) {
+        return ::GetFileAttributesExW(file.c_str(), GetFileExInfoStandard, &facts) != FALSE;
+    };
+    if (!ask(path) ||
+        ((facts.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 && !ask(realPathOf(path))) ||
+        (facts.dwFileAttributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_DEVICE)) != 0) {
         return std::nullopt;
     }
-    // Not every file system keeps the time of the last change.
-    return FileStamp{joined(facts.nFileIndexHigh, facts.nFileIndexLow),
-                     joined(facts.nFileSizeHigh, facts.nFileSizeLow),
-                     times.ChangeTime.QuadPart + times.LastWriteTime.QuadPart};
+    return FileStamp{
+        joined(facts.ftCreationTime.dwHighDateTime, facts.ftCreationTime.dwLowDateTime),
+        joined(facts.nFileSizeHigh, facts.nFileSizeLow),
+        static_cast<std::int64_t>(
+            joined(facts.ftLastWriteTime.dwHighDateTime, facts.ftLastWriteTime.dwLowDateTime))};
+}
+
+fs::path realPathOf(const fs::path& path) {
+    const SystemHandle file = openPath(path);
+    std::wstring name(UNICODE_STRING_MAX_CHARS, L'\0');
+    name.resize(
+        ::GetFinalPathNameByHandleW(file.get(), name.data(), static_cast<DWORD>(name.size()), 0));
+    // Only a long path needs the prefix that it comes with.
+    constexpr std::wstring_view verbatim = LR"(\\?\)";
+    if (name.starts_with(verbatim) && name.size() < MAX_PATH / 2) {
+        name.erase(0, verbatim.size());
+        name = name.starts_with(L"UNC\\") ? L"\\" + name.substr(3) : name;
+    }
+    return name.empty() ? path.lexically_normal() : fs::path(name);
 }
 
 Result<std::string> readFile(const fs::path& path, std::size_t mostBytes) {
@@ -87,7 +103,10 @@ Result<std::vector<fs::path>> listDirectory(const fs::path& directory) {
     WIN32_FIND_DATAW entry{};
     HANDLE const first = ::FindFirstFileW((directory / L"*").c_str(), &entry);
     if (first == INVALID_HANDLE_VALUE) {
-        return systemFailure("read the directory", directory);
+        const Error error = systemFailure("read the directory", directory);
+        return stampOf(directory) ? failure(GRAFT_ERROR_IO, "cannot read the directory ",
+                                            utf8Of(directory), ": Not a directory")
+                                  : error;
     }
     const std::unique_ptr<void, decltype(&::FindClose)> search(first, ::FindClose);
     std::vector<fs::path> entries;

@@ -21,6 +21,12 @@ namespace {
     ULONG_PTR low = 0;
     ULONG_PTR high = 0;
     ::GetCurrentThreadStackLimits(&low, &high);
+    // A stack that is all committed, as under Wine, has its guard page below the reserve. For any
+    // other this fails, and Windows moves the page there in time.
+    DWORD before = 0;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the limits come as numbers
+    ::VirtualProtect(reinterpret_cast<void*>(low + reserve), 1, PAGE_READWRITE | PAGE_GUARD,
+                     &before);
     guardedThread.guardSize = reserve;
     guardedThread.stackEnd = low + guardPages + reserve;
     guardedThread.headroom = headroomOf(high - low);

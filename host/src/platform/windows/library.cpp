@@ -63,6 +63,10 @@ Status Library::load(boost::dll::shared_library& library, const std::filesystem:
         return {};
     }
     const auto code = static_cast<DWORD>(error.value());
+    // The loader catches what is thrown, and gives the code of the throw.
+    if (code == gccThrow || code == msvcThrow) {
+        return Error{GRAFT_ERROR_LOAD_FAILED, "a static initialiser threw an exception"};
+    }
     const bool lacksImport = code == ERROR_MOD_NOT_FOUND || code == ERROR_PROC_NOT_FOUND;
     const std::string missing = lacksImport ? findMissingImport(full, deepestImport) : "";
     return Error{GRAFT_ERROR_LOAD_FAILED, missing.empty() ? wordsOfError(code) : missing};

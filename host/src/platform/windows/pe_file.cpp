@@ -96,4 +96,48 @@ std::string_view PeFile::pdbPath() const {
     return {};
 }
 
+std::string_view PeFile::longName(std::uint64_t offset) const {
+    const IMAGE_FILE_HEADER& file = headers_.FileHeader;
+    return textAt(file.PointerToSymbolTable +
+                  std::uint64_t{file.NumberOfSymbols} * IMAGE_SIZEOF_SYMBOL + offset);
+}
+
+std::string_view PeFile::section(std::string_view name) const {
+    for (const IMAGE_SECTION_HEADER& each : sections_) {
+        std::string_view own(reinterpret_cast<const char*>(each.Name), sizeof(each.Name));
+        own = own.substr(0, own.find('\0'));
+        own = own.starts_with('/')
+                  ? longName(parseDecimal<std::uint32_t>(own.substr(1)).value_or(0))
+                  : own;
+        if (own == name && each.PointerToRawData <= bytes_.size()) {
+            return bytes_.substr(each.PointerToRawData,
+                                 std::min(each.Misc.VirtualSize, each.SizeOfRawData));
+        }
+    }
+    return {};
+}
+
+std::string_view PeFile::functionAt(std::uint64_t address) const {
+    const IMAGE_FILE_HEADER& file = headers_.FileHeader;
+    std::string_view name;
+    std::uint64_t nearest = 0;
+    for (std::uint64_t i = 0; i < file.NumberOfSymbols; ++i) {
+        const std::uint64_t at = file.PointerToSymbolTable + i * IMAGE_SIZEOF_SYMBOL;
+        const auto symbol = recordAt<IMAGE_SYMBOL>(at);
+        const auto section = static_cast<std::size_t>(symbol.SectionNumber - 1);
+        i += symbol.NumberOfAuxSymbols;
+        if (!ISFCN(symbol.Type) || section >= sections_.size()) {
+            continue;
+        }
+        if (const std::uint64_t start =
+                std::uint64_t{sections_[section].VirtualAddress} + symbol.Value;
+            start <= address && start > nearest) {
+            nearest = start;
+            name = symbol.N.Name.Short != 0 ? textAt(at).substr(0, sizeof(symbol.N.ShortName))
+                                            : longName(symbol.N.Name.Long);
+        }
+    }
+    return name;
+}
+
 }  // namespace graft::host

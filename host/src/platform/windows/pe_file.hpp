@@ -31,10 +31,19 @@ public:
     /// The path under which debuggers look for its PDB, as a part of the bytes. Empty for none.
     std::string_view pdbPath() const;
 
+    /// The bytes of a section, such as ".debug_line". Empty for none.
+    std::string_view section(std::string_view name) const;
+
+    /// By the symbol table that GNU's linker leaves: the mangled name of the function that holds an
+    /// address of the image. Empty without such a table.
+    std::string_view functionAt(std::uint64_t address) const;
+
 private:
     template <class Record>
     Record recordAt(std::uint64_t offset) const;
     std::string_view textAt(std::uint64_t offset) const;
+    /// A name that is too long for its record stands after the symbols.
+    std::string_view longName(std::uint64_t offset) const;
     /// Of an address in the mapped image. The end of the file if no section has it.
     std::uint64_t offsetOf(std::uint64_t address) const;
 

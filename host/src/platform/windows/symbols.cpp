@@ -1,6 +1,10 @@
 #include "platform/symbols.hpp"
 
+#include "platform/files.hpp"
+#include "platform/windows/dwarf_lines.hpp"
 #include "platform/windows/system.hpp"
+
+#include <boost/core/demangle.hpp>
 
 #include <dbghelp.h>
 
@@ -17,9 +21,9 @@ constinit SRWLOCK debugHelpLock{};
 
 /// A session with DbgHelp. It reads only the libraries that it is asked about, and holds their
 /// files until it ends.
-class Resolver {
+class PdbResolver {
 public:
-    Resolver() {
+    PdbResolver() {
         // A handle of its own keeps it apart from a session of the engine's.
         process_ = SystemHandle(::OpenProcess(PROCESS_QUERY_INFORMATION | PROCESS_VM_READ, FALSE,
                                               ::GetCurrentProcessId()));
@@ -28,21 +32,15 @@ public:
         ::SymSetOptions(SYMOPT_LOAD_LINES | SYMOPT_UNDNAME | SYMOPT_FAIL_CRITICAL_ERRORS);
         ::SymInitializeW(process_.get(), L"", FALSE);
     }
-    Resolver(const Resolver&) = delete;
-    Resolver& operator=(const Resolver&) = delete;
-    ~Resolver() {
+    PdbResolver(const PdbResolver&) = delete;
+    PdbResolver& operator=(const PdbResolver&) = delete;
+    ~PdbResolver() {
         ::SymCleanup(process_.get());
         ::SymSetOptions(options_);
         ::ReleaseSRWLockExclusive(&debugHelpLock);
     }
 
-    Frames resolve(std::uintptr_t instruction) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives numbers
-        HMODULE const module = moduleAt(reinterpret_cast<const void*>(instruction));
-        if (module == nullptr) {
-            return {Fault::Frame()};
-        }
-        const std::filesystem::path file = fileOfModule(module);
+    Frames resolve(std::uintptr_t instruction, HMODULE module, const std::filesystem::path& file) {
         if (loaded_.insert(module).second) {
             ::SymSetSearchPathW(process_.get(), file.parent_path().c_str());
             ::SymLoadModuleExW(process_.get(), nullptr, file.c_str(), nullptr,
@@ -58,7 +56,6 @@ public:
         }
         for (DWORD depth = 0; depth <= inlined; ++depth) {
             frames.push_back(frameAt(instruction, inlined != 0 ? context + depth : 0));
-            frames.back().library = utf8Of(file.filename());
         }
         return frames;
     }
@@ -105,11 +102,73 @@ private:
     std::set<HMODULE> loaded_;
 };
 
+/// Such as "update" for "void game::Regen::update<1>(graft::Actor) const [clone .cold]".
+std::string plainNameOf(std::string_view signature) {
+    std::string outer;
+    int depth = 0;
+    for (const char letter : signature.substr(0, signature.rfind(')') + 1)) {
+        depth += letter == '(' || letter == '<' ? 1 : 0;
+        outer.append(depth == 0 ? 1 : 0, letter);
+        depth -= letter == ')' || letter == '>' ? 1 : 0;
+    }
+    // The brackets of an operator would mislead it.
+    const bool isPlain = !outer.empty() && !outer.ends_with("operator") && depth == 0;
+    return isPlain ? outer.substr(outer.find_last_of(": ") + 1) : std::string(signature);
+}
+
+/// A library or program as MinGW leaves it: with a symbol table, and perhaps with DWARF.
+class GnuImage {
+public:
+    explicit GnuImage(const std::filesystem::path& file) {
+        if (Result<std::string> bytes = readFile(file, SIZE_MAX)) {
+            bytes_ = std::move(*bytes);
+        }
+    }
+
+    /// Nothing if it is of another kind.
+    std::optional<Fault::Frame> frameAt(std::uint64_t address) const {
+        const PeFile image(bytes_);
+        if (!image.pdbPath().empty() || image.headers().FileHeader.NumberOfSymbols == 0) {
+            return std::nullopt;
+        }
+        Fault::Frame frame;
+        frame.function = boost::core::demangle(std::string(image.functionAt(address)).c_str());
+        if (std::optional<SourcePlace> place = placeByDwarf(image, address)) {
+            frame.function = plainNameOf(frame.function);
+            frame.file = std::move(place->file);
+            frame.line = place->line;
+        }
+        return frame;
+    }
+
+private:
+    std::string bytes_;
+};
+
 }  // namespace
 
 Frames symbolise(std::span<const std::uintptr_t> instructions) {
-    Resolver resolver;
-    return framesOfEach(instructions, [&](std::uintptr_t each) { return resolver.resolve(each); });
+    std::map<HMODULE, GnuImage> images;
+    std::optional<PdbResolver> resolver;
+    return framesOfEach(instructions, [&](std::uintptr_t instruction) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the unwinder gives numbers
+        HMODULE module = moduleAt(reinterpret_cast<const void*>(instruction));
+        Frames frames(1);
+        if (module == nullptr) {
+            return frames;
+        }
+        const std::filesystem::path file = fileOfModule(module);
+        const GnuImage& image = images.try_emplace(module, file).first->second;
+        if (auto frame = image.frameAt(instruction - reinterpret_cast<std::uintptr_t>(module))) {
+            frames = {std::move(*frame)};
+        } else {
+            frames = (resolver ? *resolver : resolver.emplace()).resolve(instruction, module, file);
+        }
+        for (Fault::Frame& frame : frames) {
+            frame.library = utf8Of(file.filename());
+        }
+        return frames;
+    });
 }
 
 }  // namespace graft::host

@@ -36,6 +36,10 @@ private:
     std::unique_ptr<void, Closer> handle_;
 };
 
+/// The codes of the exceptions that `throw` raises.
+inline constexpr DWORD gccThrow = 0x20474343;
+inline constexpr DWORD msvcThrow = 0xE06D7363;
+
 /// So that no other program is kept from writing, renaming or deleting the file.
 inline constexpr DWORD shareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
 

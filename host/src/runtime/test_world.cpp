@@ -1,0 +1,176 @@
+#include <graft/host/json.hpp>
+#include <graft/host/paths.hpp>
+#include <graft/host/test_world.hpp>
+
+#include <set>
+#include <stdexcept>
+#include <utility>
+
+namespace graft::host {
+
+class TestWorld::Recorder final : public Profiler {
+public:
+    RuntimeOptions attachedTo(RuntimeOptions options) {
+        options.profiler = this;
+        options.log = [this, next = std::move(options.log)](const LogEntry& entry) {
+            if (entry.source != "graft") {
+                log_.emplace_back(entry.text);
+            }
+            if (next) {
+                next(entry);
+            }
+        };
+        return options;
+    }
+
+    void begin(const Zone& zone) override {
+        if (zone.actor != 0) {
+            std::string line =
+                zone.actorName.empty() ? formatHandle(zone.actor) : std::string(zone.actorName);
+            line.append(" ")
+                .append(zone.type.empty() ? zone.plugin : zone.type)
+                .append(" ")
+                .append(zone.name);
+            hooks_.push_back(std::move(line));
+        }
+    }
+    void end() override {}
+    bool perActor() const override { return true; }
+
+    Lines takeHooks() { return std::exchange(hooks_, {}); }
+    Lines takeLog() { return std::exchange(log_, {}); }
+
+    /// Throws for each fault once, so that a test can go on after one that it expects.
+    void throwForNewFault(const std::vector<PluginStatus>& plugins) {
+        std::string news;
+        for (const PluginStatus& plugin : plugins) {
+            if (!plugin.fault) {
+                suspended_.erase(plugin.name);
+            } else if (suspended_.insert(plugin.name).second) {
+                news += (news.empty() ? "" : "\n") + withBacktrace(*plugin.fault);
+            }
+        }
+        if (!news.empty()) {
+            throw std::runtime_error(news);
+        }
+    }
+
+private:
+    static std::string withBacktrace(const Fault& fault) {
+        std::string text = summarise(fault);
+        for (const Fault::Frame& frame : fault.backtrace) {
+            text += "\n  at " + frame.function;
+            text += frame.file.empty() ? ""
+                                       : " (" + frame.file + ":" + std::to_string(frame.line) + ")";
+        }
+        return text;
+    }
+
+    Lines hooks_;
+    Lines log_;
+    std::set<std::string> suspended_;
+};
+
+template <class Outcome>
+void TestWorld::require(const Outcome& outcome) const {
+    recorder_->throwForNewFault(runtime_.plugins());
+    if (outcome) {
+        return;
+    }
+    if constexpr (std::is_same_v<Outcome, Report>) {
+        throw std::runtime_error(outcome.refusals.at(0).message);
+    } else {
+        throw std::runtime_error(outcome.error().message);
+    }
+}
+
+TestWorld::TestWorld(TestOptions options)
+    : recorder_(std::make_unique<Recorder>()),
+      runtime_(recorder_->attachedTo(std::move(options.runtime))) {
+    for (const std::filesystem::path& file : options.plugins) {
+        const Report report = runtime_.load(utf8Of(std::filesystem::absolute(file)));
+        require(report);
+        // Those before it are the standard plugins that it needs.
+        if (!report.plugins.empty()) {
+            plugins_.push_back(report.plugins.back().name);
+        }
+    }
+    world_ = &runtime_.createWorld(options.world);
+    require(Status());
+}
+
+TestWorld::~TestWorld() = default;
+
+GraftActor TestWorld::find(std::string_view actor) const {
+    const Result<GraftActor> found = world_->find(actor);
+    require(found);
+    return *found;
+}
+
+Value TestWorld::parsed(std::string_view json) const {
+    const Result<Value> value = parseJson(json);
+    require(value);
+    return *value;
+}
+
+std::string TestWorld::spawn(std::string_view archetype, std::string_view name) {
+    const Result<GraftActor> actor = world_->spawn({archetype, name});
+    require(actor);
+    return formatHandle(*actor);
+}
+
+void TestWorld::loadScene(std::string_view json) {
+    require(world_->loadSceneText(json, "the scene", {.strict = true}));
+}
+
+void TestWorld::destroy(std::string_view actor) {
+    require(world_->destroy(find(actor)));
+}
+
+void TestWorld::setActive(std::string_view actor, bool active) {
+    require(world_->setActive(find(actor), active));
+}
+
+void TestWorld::send(std::string_view actor, std::string_view message, std::string_view json) {
+    require(world_->send(find(actor), message, parsed(json)));
+}
+
+void TestWorld::set(std::string_view actor, std::string_view component, std::string_view path,
+                    std::string_view json) {
+    require(world_->set(find(actor), component, path, parsed(json)));
+}
+
+std::string TestWorld::get(std::string_view actor, std::string_view component,
+                           std::string_view path) const {
+    const Result<Value> value = world_->get(find(actor), component, path);
+    require(value);
+    return toJson(*value);
+}
+
+void TestWorld::step(unsigned frames, double dt) {
+    for (unsigned frame = 0; frame < frames; ++frame) {
+        require(world_->step(dt));
+    }
+}
+
+void TestWorld::reload() {
+    require(runtime_.reload(plugins_));
+}
+
+TestWorld::Lines TestWorld::hooks() {
+    return recorder_->takeHooks();
+}
+
+TestWorld::Lines TestWorld::log() {
+    return recorder_->takeLog();
+}
+
+World& TestWorld::world() {
+    return *world_;
+}
+
+Runtime& TestWorld::runtime() {
+    return runtime_;
+}
+
+}  // namespace graft::host
