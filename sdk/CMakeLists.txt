@@ -24,7 +24,8 @@ write_basic_package_version_file(${PROJECT_BINARY_DIR}/GraftConfigVersion.cmake
 export(TARGETS graft_sdk NAMESPACE Graft:: FILE ${PROJECT_BINARY_DIR}/GraftSdkTargets.cmake)
 
 # For `graft-sandbox new`.
-file(GLOB starter_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} template/*)
+set(starter_files .gitignore CMakeLists.txt game.cpp game_test.cpp graft.json scene.json)
+list(TRANSFORM starter_files PREPEND template/)
 foreach(file IN LISTS starter_files)
     configure_file(${file} ${PROJECT_BINARY_DIR}/share/graft/${file} COPYONLY)
 endforeach()

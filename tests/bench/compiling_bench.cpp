@@ -13,18 +13,18 @@ using namespace graft::test;
 /// The flags are those of graft_add_plugin(). flecs itself is left for its host to supply.
 double secondsToBuild(const std::string& game, const char* includes, const char* level,
                       const fs::path& library) {
-    test::Words command{GRAFT_CXX_COMPILER,
-                        "-std=c++20",
-                        level,
-                        "-shared",
-                        "-fPIC",
-                        "-fvisibility=hidden",
-                        "-fvisibility-inlines-hidden",
-                        "-I",
-                        includes,
-                        GRAFT_SOURCE_DIR "/tests/bench/compiling/" + game,
-                        "-o",
-                        library};
+    Words command{GRAFT_CXX_COMPILER,
+                  "-std=c++20",
+                  level,
+                  "-shared",
+                  "-fPIC",
+                  "-fvisibility=hidden",
+                  "-fvisibility-inlines-hidden",
+                  "-I",
+                  includes,
+                  GRAFT_SOURCE_DIR "/tests/bench/compiling/" + game,
+                  "-o",
+                  library};
 #ifndef __clang__
     command.emplace_back("-fvect-cost-model=dynamic");
 #endif

@@ -21,7 +21,7 @@ void savingToItsEffect(benchmark::State& state) {
         fs::remove(project.source("../plugins/enemies.so"));
         writeText(project.source("waves.lua"), "");
     }
-    std::vector<std::string> arguments = project.arguments({"--headless"});
+    Words arguments = project.arguments({"--headless"});
     arguments.insert(arguments.begin(), "run");
     const Process game(sandbox(arguments));
     const auto await = [&](std::string_view text, std::size_t from) {

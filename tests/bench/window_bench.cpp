@@ -10,7 +10,7 @@ namespace {
 using namespace graft::test;
 
 /// Writes a scene, and gives the sandbox's arguments for it. The shapes are all in view.
-std::vector<std::string> crowdIn(const Scratch& folder, int actors, bool withShapes) {
+Words crowdIn(const Scratch& folder, int actors, bool withShapes) {
     std::string text = R"({"actors": [)";
     for (int i = 0; i < actors; ++i) {
         text += R"({"name": "a)" + std::to_string(i) +
