@@ -28,7 +28,7 @@ if(GRAFT_BUILD_HOST)
         set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
     endif()
     if(MSVC)
-        add_compile_options(/W4 /utf-8 /bigobj)
+        add_compile_options(/W4 /utf-8 /bigobj /wd5030) # The last: attributes of other compilers.
     else()
         set(GRAFT_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wundef)
         add_compile_options(${GRAFT_WARNINGS}
@@ -48,7 +48,7 @@ if(GRAFT_BUILD_HOST)
                             "With GRAFT_BUILD_HOST=OFF there is the SDK alone.")
     endif()
 
-# graft_unite_folders(<target> [<source to compile alone>...])
+    # graft_unite_folders(<target> [<source to compile alone>...])
     function(graft_unite_folders target)
         set_target_properties(${target} PROPERTIES
                               UNITY_BUILD ${GRAFT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)

@@ -41,6 +41,9 @@ target_compile_definitions(test_support PUBLIC
     VERSION=1) # Of the fixtures' headers.
 # Optimising the tests themselves would double the time of a build, and gain nothing.
 target_compile_options(test_support PUBLIC -O0)
+if(MINGW)
+    target_compile_options(test_support PUBLIC -g1) # For the lines of backtraces.
+endif()
 
 # add_tests(<label> <source>...) builds graft-<label>-tests.
 function(add_tests label)

@@ -1,16 +1,16 @@
 # Has the sandbox of each system write saves, and that of the other open them and play on.
-# It takes LINUX and WINDOWS, which are build trees.
+# It takes two build trees, LINUX_TREE and WINDOWS_TREE.
 cmake_minimum_required(VERSION 3.25)
 
-if(NOT EXISTS ${LINUX}/bin/graft-sandbox)
-    message(FATAL_ERROR "There is no Linux build in ${LINUX}; `./dev test --windows` makes one.")
+if(NOT EXISTS ${LINUX_TREE}/bin/graft-sandbox)
+    message(FATAL_ERROR "There is no Linux build in ${LINUX_TREE}; `./dev test --windows` makes one.")
 endif()
 execute_process(COMMAND mktemp -d --suffix=ë OUTPUT_VARIABLE scratch OUTPUT_STRIP_TRAILING_WHITESPACE
                 COMMAND_ERROR_IS_FATAL ANY)
-set(linux_sandbox ${LINUX}/bin/graft-sandbox)
-set(windows_sandbox ${CMAKE_CURRENT_LIST_DIR}/wine ${WINDOWS}/bin/graft-sandbox.exe)
+set(linux_sandbox ${LINUX_TREE}/bin/graft-sandbox)
+set(windows_sandbox ${CMAKE_CURRENT_LIST_DIR}/wine ${WINDOWS_TREE}/bin/graft-sandbox.exe)
 foreach(plugin kinds_v1 saga_v1)
-    file(COPY ${LINUX}/tests/fixtures/${plugin}.so ${WINDOWS}/tests/fixtures/${plugin}.dll
+    file(COPY ${LINUX_TREE}/tests/fixtures/${plugin}.so ${WINDOWS_TREE}/tests/fixtures/${plugin}.dll
          DESTINATION ${scratch}/plugins)
 endforeach()
 

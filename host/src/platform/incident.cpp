@@ -24,8 +24,11 @@ bool isSystems(const Fault::Frame& frame) {
     const auto isIn = [&](const char* folder) {
         return frame.file.find(folder) != std::string::npos;
     };
+    constexpr std::array libraries{"libc.so",      "libstdc++", "libgcc",        "msvcrt.dll",
+                                   "ucrtbase.dll", "ntdll.dll", "kernelbase.dll"};
     return frame.file.starts_with("/usr/") || isIn("/include/c++/") || isIn("/VC/Tools/MSVC/") ||
-           frame.library.starts_with("libc.so") || frame.library.starts_with("libstdc++");
+           std::ranges::any_of(libraries,
+                               [&](const char* name) { return frame.library.starts_with(name); });
 }
 
 bool isUsers(const Fault::Frame& frame) {

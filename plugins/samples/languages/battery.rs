@@ -2,7 +2,7 @@
 //!
 //!     rustc --edition 2021 --crate-type cdylib -C panic=abort battery.rs -o battery.so
 //!
-//! No panic may unwind into the host. One that aborts suspends the plugin, as any crash does.
+//! No panic may unwind into the host. On Linux its abort suspends the plugin, as any crash does.
 mod graft;
 
 use graft::{blank, id, text, Actor, Registrar, Status, TypeDesc, TypeRef, World, OK};

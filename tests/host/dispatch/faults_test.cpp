@@ -75,6 +75,15 @@ TEST_F(Crash, InATickNamesNoActorAndResumeWakesThePlugin) {
     EXPECT_FALSE(runtime().plugins().back().fault);
 }
 
+TEST_F(Crash, OfAnExceptionThatMayNotLeaveItsFunctionDoesNotHarmLaterOnes) {
+    const GraftActor bomb = arm("update", "noexcept");
+    EXPECT_TRUE(
+        contains(outcome(world().step(1)), "faulty crashed in update of faulty.Bomb: abort"));
+    setFuse(bomb, "update", "throw");
+    must(runtime().resume("faulty"));
+    EXPECT_TRUE(contains(outcome(world().step(1)), "threw in update of faulty.Bomb: boom"));
+}
+
 TEST_F(Crash, SilencesThePluginsObserversAndSystemsToo) {
     arm("update", "access");
     EXPECT_FALSE(world().step(1));

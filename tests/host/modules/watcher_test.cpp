@@ -95,7 +95,9 @@ TEST_F(Watcher, DoesNotRepeatAReloadThatWasAskedForMeanwhile) {
 }
 
 TEST_F(Watcher, SurvivesACleanBuildThatDeletesTheDirectory) {
-    fs::remove_all(directory());
+    // Windows may keep a deleted file, and so its folder, for as long as the watcher reads it.
+    std::error_code error;
+    ASSERT_TRUE(eventually([&] { return fs::remove_all(directory(), error), !error; }));
     install("crowd_v2", directory());
     EXPECT_EQ(must(nextReport()).plugins.at(0).generation, 2U);
 }

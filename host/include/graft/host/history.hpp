@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string>
 
@@ -64,7 +63,7 @@ struct Rewound {
 };
 
 struct Replayed {
-    static constexpr std::uint64_t all = std::numeric_limits<std::uint64_t>::max();
+    static constexpr std::uint64_t all = UINT64_MAX;
 
     std::uint64_t frame = 0;
     /// The first since the World went back, from the run that this one replaces.

@@ -45,8 +45,8 @@ Status takePdb(const fs::path& original, std::string& bytes, const fs::path& fol
     return writeFile(folder / whole.filename(), pdb->bytes);
 }
 
-/// With the libraries beside the original that it imports, so that those can be rebuilt too. One
-/// whose name is in memory already will be taken from there.
+/// With the libraries beside the original that it imports, so that no build finds those locked. One
+/// whose name is in memory already will be taken from there, so a reload keeps the old one.
 Status copyWithImports(const fs::path& original, std::string bytes, const fs::path& folder) {
     Status status = takePdb(original, bytes, folder);
     status = status ? writeFile(folder / original.filename(), bytes) : status;

@@ -36,6 +36,19 @@ _JUMP_BUFFER& landingOf(const GuardedCall& call) {
     return *static_cast<_JUMP_BUFFER*>(call.landing);
 }
 
+#ifdef __GNUC__  // g++ 12 takes the thread's segment for a null pointer.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#endif
+/// Wine chains frames here while it unwinds, so a jump out of `std::terminate` would leave it
+/// dangling. Windows itself does not use the chain.
+auto& handlerChain() {
+    return reinterpret_cast<NT_TIB*>(::NtCurrentTeb())->ExceptionList;
+}
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
+
 [[noreturn]] void land(const GuardedCall* call) {
     call->cutShort();
 }
@@ -67,7 +80,9 @@ bool GuardedCall::run(const Sentry& sentry, Incident& incident, void (*function)
     const Watchdog::Ward ward(sentry.guard(), thread);
     std::jmp_buf landing;
     GuardedCall call{thread.innermost, &sentry, &incident, &landing};
+    auto* const volatile handlers = handlerChain();
     if (setjmp(landing) != 0) {
+        handlerChain() = handlers;
         guardedThread.innermost = call.outer;
         if (incident.kind() == Fault::Kind::stackOverflow) {
             (void)::_resetstkoflw();  // Or the next overflow would end the process.
