@@ -55,7 +55,9 @@ if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
         actor_bindings.cpp data.cpp interpreter.cpp libraries.cpp ordering.cpp pattern_cost.cpp
         plugin.cpp programs.cpp runner.cpp script.cpp scripts.cpp values.cpp world_bindings.cpp)
     target_include_directories(graft_static_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
-    target_link_libraries(graft_static_lua PRIVATE ${GRAFT_LUA_LIBRARY})
+    cmake_path(GET GRAFT_LUA_LIBRARY FILENAME lua_file)
+    target_link_libraries(graft_static_lua PRIVATE
+                          $<BUILD_INTERFACE:${GRAFT_LUA_LIBRARY}> $<INSTALL_INTERFACE:${lua_file}>)
 else()
     message(STATUS "Graft: without the C++ build of Lua 5.4, there is no lua plugin and no arena")
 endif()

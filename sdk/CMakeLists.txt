@@ -15,7 +15,8 @@ include(cmake/GraftAddPlugin.cmake)
 include(cmake/GraftPrograms.cmake)
 
 # The build tree's root is a package too, so that a plugin can be built against it uninstalled.
-set(package_files GraftConfig.cmake GraftAddPlugin.cmake GraftPrograms.cmake plugin_exports.map)
+set(package_files GraftConfig.cmake GraftAddPlugin.cmake GraftPrograms.cmake plugin_exports.map
+                  seal.cmake)
 foreach(file IN LISTS package_files)
     configure_file(cmake/${file} ${PROJECT_BINARY_DIR}/${file} COPYONLY)
 endforeach()

@@ -17,6 +17,7 @@ function(graft_add_plugin target)
     endif()
     target_link_libraries(${target} PRIVATE Graft::sdk)
     set_target_properties(${target} PROPERTIES
+        GRAFT_PLUGIN ON
         C_VISIBILITY_PRESET hidden
         CXX_VISIBILITY_PRESET hidden
         VISIBILITY_INLINES_HIDDEN ON)
@@ -59,21 +60,72 @@ function(_graft_add_static_plugin target)
         GRAFT_STATIC_ENTRY ${entry}
         EXPORT_PROPERTIES GRAFT_STATIC_ENTRY
         POSITION_INDEPENDENT_CODE ON)
-    if(NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+        _graft_seal(${target} ${entry})
+    endif()
+endfunction()
+
+# Two plugins may each have a `struct Health`, and the linker would keep the code of only one. So a
+# plugin and its static libraries become one object that, like a shared library, shows one symbol.
+function(_graft_seal target entry)
+    target_compile_options(${target} PRIVATE -fno-lto)
+    # Its libraries are known once this folder has been read, or those of a later one at the end.
+    foreach(folder "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_SOURCE_DIR}")
+        cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${folder}]==]
+                                                 CALL _graft_find_static_libraries ${target})")
+    endforeach()
+    set(libraries "$<GENEX_EVAL:$<TARGET_PROPERTY:${target},GRAFT_STATIC_LIBRARIES>>")
+
+    # An archive is made again for a changed source, but not for a changed library.
+    set(stamp ${CMAKE_CURRENT_BINARY_DIR}/${target}_libraries$<CONFIG>.c)
+    if(CMAKE_CXX_COMPILER_LOADED)
+        string(APPEND stamp pp)
+    endif()
+    file(CONFIGURE OUTPUT ${target}_libraries.in CONTENT "struct GraftLibrariesChanged;\n")
+    add_custom_command(OUTPUT ${stamp}
+        COMMAND ${CMAKE_COMMAND} -E copy ${target}_libraries.in ${stamp}
+        DEPENDS ${libraries}
+        VERBATIM)
+    target_sources(${target} PRIVATE ${stamp})
+
+    add_custom_command(TARGET ${target} POST_BUILD
+        COMMAND ${CMAKE_COMMAND} -D ARCHIVE=$<TARGET_FILE:${target}> -D "LIBRARIES=${libraries}"
+                -D ENTRY=${entry} -D LD=${CMAKE_LINKER} -D NM=${CMAKE_NM} -D AR=${CMAKE_AR}
+                -D OBJCOPY=${CMAKE_OBJCOPY} -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/seal.cmake
+        VERBATIM)
+endfunction()
+
+function(_graft_find_static_libraries plugin)
+    set(seen ${plugin})
+    get_property(waiting TARGET ${plugin} PROPERTY LINK_LIBRARIES)
+    list(LENGTH waiting left)
+    while(left GREATER 0)
+        list(POP_FRONT waiting library)
+        string(REGEX REPLACE "^[$]<(LINK_ONLY|BUILD_INTERFACE):(.*)>$" "\\2" library "${library}")
+        if(TARGET "${library}" AND NOT library IN_LIST seen)
+            list(APPEND seen ${library})
+            get_property(further TARGET ${library} PROPERTY INTERFACE_LINK_LIBRARIES)
+            list(APPEND waiting ${further})
+            _graft_take_if_static(${plugin} ${library})
+        endif()
+        list(LENGTH waiting left)
+    endwhile()
+endfunction()
+
+function(_graft_take_if_static plugin library)
+    get_property(type TARGET ${library} PROPERTY TYPE)
+    get_property(taken TARGET ${plugin} PROPERTY GRAFT_STATIC_LIBRARIES)
+    set(file "$<TARGET_FILE:${library}>")
+    if(NOT type STREQUAL "STATIC_LIBRARY" OR file IN_LIST taken)
         return()
     endif()
-
-    # Two plugins may each have a `struct Health`, and the linker would keep the code of only one.
-    # So the objects become a single one that, like a shared library, shows only its entry point.
-    target_compile_options(${target} PRIVATE
-                           -fno-lto $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
-    set(archive $<TARGET_FILE:${target}>)
-    set(object ${archive}.o)
-    add_custom_command(TARGET ${target} POST_BUILD
-        COMMAND ${CMAKE_LINKER} -r --whole-archive ${archive} -o ${object}
-        COMMAND ${CMAKE_OBJCOPY} --remove-section=.group --keep-global-symbol=${entry} ${object}
-        COMMAND ${CMAKE_COMMAND} -E rm ${archive}
-        COMMAND ${CMAKE_AR} rcs ${archive} ${object}
-        COMMAND ${CMAKE_COMMAND} -E rm ${object}
-        VERBATIM)
+    set_property(TARGET ${plugin} APPEND PROPERTY GRAFT_STATIC_LIBRARIES ${file})
+    get_property(aliased TARGET ${library} PROPERTY ALIASED_TARGET)
+    get_property(imported TARGET ${library} PROPERTY IMPORTED)
+    if(aliased)
+        set(library ${aliased})
+    endif()
+    if(NOT imported)
+        target_compile_options(${library} PRIVATE -fno-lto)
+    endif()
 endfunction()

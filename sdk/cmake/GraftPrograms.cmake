@@ -14,6 +14,10 @@ endfunction()
 # adds to the earlier ones.
 function(graft_link_plugins program)
     _graft_require_host(graft_link_plugins)
+    get_target_property(is_plugin ${program} GRAFT_PLUGIN)
+    if(is_plugin)
+        message(FATAL_ERROR "graft_link_plugins: ${program} is a plugin. The program comes first.")
+    endif()
     foreach(plugin IN LISTS ARGN)
         set(entry "")
         if(TARGET ${plugin})
@@ -62,6 +66,14 @@ function(graft_add_test target)
 
     set(files "")
     foreach(plugin IN LISTS arg_PLUGINS)
+        set(entry "")
+        if(TARGET ${plugin})
+            get_target_property(entry ${plugin} GRAFT_STATIC_ENTRY)
+        endif()
+        if(entry)
+            message(FATAL_ERROR "graft_add_test: ${plugin} cannot be loaded. Name plugins that were "
+                                "added without STATIC; the standard ones load by themselves.")
+        endif()
         string(APPEND files "\n        u8R\"graft($<TARGET_FILE:${plugin}>)graft\",")
     endforeach()
     set(standard $<TARGET_FILE_DIR:Graft::sandbox>/../lib/graft/plugins)
@@ -69,12 +81,15 @@ function(graft_add_test target)
     file(GENERATE OUTPUT ${source} CONTENT "// Written by graft_add_test.
 #include <graft/host/test_world.hpp>
 
+#include <gtest/gtest.h>
+
 graft::host::TestOptions graft::host::optionsOfThisTest() {
     TestOptions options;
     options.plugins = {${files}
     };
     options.runtime.assetDirectories = {u8R\"graft(${CMAKE_CURRENT_SOURCE_DIR})graft\"};
     options.runtime.standardDirectory = u8R\"graft(${standard})graft\";
+    options.onLastFault = [](const std::string& fault) { ADD_FAILURE() << fault; };
     return options;
 }
 ")

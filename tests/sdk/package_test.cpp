@@ -1,7 +1,9 @@
 // Builds plugins as a user does: in a folder outside the checkout, with the real tools.
-#include <algorithm>
 #include "support/checks.hpp"
+#include "support/pilot.hpp"
 #include "support/process.hpp"
+
+#include <algorithm>
 
 namespace graft::test {
 namespace {
@@ -53,6 +55,21 @@ protected:
 
     static constexpr const char* example = GRAFT_SOURCE_DIR "/tests/fixtures/example";
 
+    /// Configures a project of one C plugin, `p`, and these lines. Gives CMake's complaint.
+    std::string configureWith(const std::string& lines, const char* generator = "Ninja") const {
+        fs::create_directory(project());
+        fs::copy(inSource("plugins/samples/languages/battery.c"), project(),
+                 fs::copy_options::skip_existing);
+        writeText(project() / "CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+            project(p C CXX)
+            find_package(Graft REQUIRED COMPONENTS host)
+            graft_add_plugin(p STATIC SOURCES battery.c)
+            )" + lines);
+        Process cmake({GRAFT_CMAKE, "-S", project(), "-B", output(), "-G", generator,
+                       std::string("-DGraft_ROOT=") + GRAFT_BINARY_DIR});
+        return cmake.finish() == 0 ? "" : cmake.errors();
+    }
+
 private:
     Scratch scratch_;
 };
@@ -93,6 +110,37 @@ TEST_F(Package, TheEmbeddingSamplePlaysAlikeWithItsPluginLoadedOrLinked) {
     EXPECT_LT(std::ranges::count(
                   readText(project() / "engine.hpp") + readText(project() / "engine.cpp"), '\n'),
               80);
+}
+
+TEST_F(Package, NamesAPluginThatIsGivenInTheWrongPlace) {
+    EXPECT_TRUE(contains(configureWith("graft_link_plugins(p Graft::core)"), "p is a plugin"));
+    EXPECT_TRUE(contains(configureWith("graft_add_test(t SOURCES battery.c PLUGINS Graft::core)"),
+                         "Graft::core cannot be loaded"));
+}
+
+TEST_F(Package, AStaticPluginIsMadeAgainWhenOneOfItsLibrariesChanges) {
+    for (const char* generator : {"Ninja", "Unix Makefiles"}) {
+        fs::remove_all(output());
+        fs::create_directory(project());
+        writeText(project() / "near.c",
+                  "const char* far(void); const char* near(void) { return far(); }");
+        writeText(project() / "far.c", R"(const char* far(void) { return "first words"; })");
+        writeText(project() / "user.c",
+                  "const char* near(void); const char* use(void) { return near(); }");
+        ASSERT_EQ(configureWith(R"(target_sources(p PRIVATE user.c)
+            target_link_libraries(p PRIVATE near)
+            set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+            add_library(near STATIC near.c)
+            add_library(far STATIC far.c)
+            target_link_libraries(near PRIVATE far))",
+                                generator),
+                  "");
+        build();
+        EXPECT_TRUE(contains(readText(output() / "libp.a"), "first words"));
+        replaceIn(project() / "far.c", "first", "second");
+        build();
+        EXPECT_TRUE(contains(readText(output() / "libp.a"), "second words"));
+    }
 }
 
 TEST(Readme, ShowsTheTemplateAsItIs) {

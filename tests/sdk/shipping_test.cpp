@@ -38,7 +38,7 @@ TEST_F(Linked, PluginsInCAndCppPlayAsTheyDoWhenLoaded) {
 }
 
 #ifndef _WIN32
-TEST_F(Linked, PluginsKeepTheirOwnTypesAndStaticsOfOneName) {
+TEST_F(Linked, PluginsKeepTheirOwnTypesStaticsAndLibrariesOfOneName) {
     install("twin1", plugins.path());
     install("twin2", plugins.path());
     const fs::path scene = plugins / "scene.json";

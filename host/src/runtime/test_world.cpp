@@ -40,8 +40,8 @@ public:
     Lines takeHooks() { return std::exchange(hooks_, {}); }
     Lines takeLog() { return std::exchange(log_, {}); }
 
-    /// Throws for each fault once, so that a test can go on after one that it expects.
-    void throwForNewFault(const std::vector<PluginStatus>& plugins) {
+    /// Gives each fault once, so that a test can go on after one that it expects.
+    std::string takeFaults(const std::vector<PluginStatus>& plugins) {
         std::string news;
         for (const PluginStatus& plugin : plugins) {
             if (!plugin.fault) {
@@ -50,9 +50,7 @@ public:
                 news += (news.empty() ? "" : "\n") + withBacktrace(*plugin.fault);
             }
         }
-        if (!news.empty()) {
-            throw std::runtime_error(news);
-        }
+        return news;
     }
 
 private:
@@ -73,7 +71,9 @@ private:
 
 template <class Outcome>
 void TestWorld::require(const Outcome& outcome) const {
-    recorder_->throwForNewFault(runtime_.plugins());
+    if (const std::string faults = recorder_->takeFaults(runtime_.plugins()); !faults.empty()) {
+        throw std::runtime_error(faults);
+    }
     if (outcome) {
         return;
     }
@@ -86,7 +86,8 @@ void TestWorld::require(const Outcome& outcome) const {
 
 TestWorld::TestWorld(TestOptions options)
     : recorder_(std::make_unique<Recorder>()),
-      runtime_(recorder_->attachedTo(std::move(options.runtime))) {
+      runtime_(recorder_->attachedTo(std::move(options.runtime))),
+      onLastFault_(std::move(options.onLastFault)) {
     for (const std::filesystem::path& file : options.plugins) {
         const Report report = runtime_.load(utf8Of(std::filesystem::absolute(file)));
         require(report);
@@ -99,7 +100,13 @@ TestWorld::TestWorld(TestOptions options)
     require(Status());
 }
 
-TestWorld::~TestWorld() = default;
+TestWorld::~TestWorld() {
+    (void)runtime_.endWorld(*world_);
+    if (const std::string faults = recorder_->takeFaults(runtime_.plugins());
+        !faults.empty() && onLastFault_) {
+        onLastFault_(faults);
+    }
+}
 
 GraftActor TestWorld::find(std::string_view actor) const {
     const Result<GraftActor> found = world_->find(actor);

@@ -1,5 +1,6 @@
 #include "support/backtraces.hpp"
 #include "support/checks.hpp"
+#include "support/process.hpp"
 #include "support/scratch.hpp"
 
 #include <graft/host/test_world.hpp>
@@ -72,6 +73,19 @@ TEST(AuthorsTest, ThrowsOnceForACrashInAnyCallWithItsLine) {
     EXPECT_TRUE(contains(thrown, "faulty crashed in onDestroyed on actor mine"));
     EXPECT_TRUE(contains(thrown, markedPlace("strike.hpp", "access")));
     EXPECT_EQ(thrownBy([&] { game.step(); }), "nothing");
+}
+
+TEST(AuthorsTest, HearsOfACrashInTheTeardownAtItsEnd) {
+    Words faults;
+    for (const char* how : {"", "access"}) {
+        TestWorld game({.plugins = {fixture("faulty_v1")},
+                        .onLastFault = [&](const std::string& fault) { faults.push_back(fault); }});
+        game.spawn("faulty.Mine", "mine");
+        must(game.world().setResource("faulty.Plan", "fuse",
+                                      host::Value::Object{{"in", "observer"}, {"how", how}}));
+    }
+    ASSERT_EQ(faults.size(), 1U);
+    EXPECT_TRUE(contains(faults[0], "faulty crashed in onDestroyed on actor mine"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <graft/host/runtime.hpp>
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -17,6 +18,9 @@ struct TestOptions {
     /// The TestWorld takes the place of `profiler`. It passes the log on to `log`, if that is set.
     RuntimeOptions runtime{};
     WorldOptions world{};
+    /// Hears of a fault that nothing can be thrown for any more, such as one in the teardown that
+    /// ends the World. `graft_add_test` has it fail the test.
+    std::function<void(const std::string& fault)> onLastFault{};
 };
 
 /// The plugins and folders that `graft_add_test` has given this program, which also defines this.
@@ -73,6 +77,7 @@ private:
     Runtime runtime_;
     std::vector<std::string> plugins_;
     World* world_ = nullptr;
+    std::function<void(const std::string&)> onLastFault_;
 };
 
 }  // namespace graft::host
