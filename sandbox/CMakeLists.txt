@@ -38,26 +38,17 @@ else()
     set(window_sources no_window.cpp)
 endif()
 
-add_executable(graft-sandbox
+# A running game and its console, which the fuzzer links too.
+add_library(graft_sandbox_game OBJECT
     build/builder.cpp
     build/diagnostics.cpp
     build/source_watch.cpp
-    check.cpp
-    chrome_trace.cpp
-    command_line.cpp
     commands.cpp
-    config.cpp
     console.cpp
     console_line.cpp
     costs.cpp
-    folders.cpp
     game.cpp
-    inspect.cpp
-    loop.cpp
-    main.cpp
-    new_project.cpp
     noting.cpp
-    run.cpp
     scene/fields.cpp
     scene/layout.cpp
     scene/saving.cpp
@@ -68,13 +59,27 @@ add_executable(graft-sandbox
     system/${GRAFT_SYSTEM}/stop_signal.cpp
     system/${GRAFT_SYSTEM}/tree_watch.cpp
     time_commands.cpp
-    tool_commands.cpp
+    tool_commands.cpp)
+graft_unite_folders(graft_sandbox_game)
+target_include_directories(graft_sandbox_game PUBLIC .)
+target_link_libraries(graft_sandbox_game PUBLIC Graft::host)
+
+add_executable(graft-sandbox
+    check.cpp
+    chrome_trace.cpp
+    command_line.cpp
+    config.cpp
+    folders.cpp
+    inspect.cpp
+    loop.cpp
+    main.cpp
+    new_project.cpp
+    run.cpp
     trace.cpp
     verify.cpp
     ${window_sources})
 graft_unite_folders(graft-sandbox command_line.cpp)
-target_include_directories(graft-sandbox PRIVATE .)
-target_link_libraries(graft-sandbox PRIVATE Graft::host CLI11::CLI11 ${window_libraries})
+target_link_libraries(graft-sandbox PRIVATE graft_sandbox_game CLI11::CLI11 ${window_libraries})
 target_compile_definitions(graft-sandbox PRIVATE GRAFT_VERSION="${PROJECT_VERSION}")
 set_target_properties(graft-sandbox PROPERTIES
                       EXPORT_NAME sandbox RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin$<0:>)

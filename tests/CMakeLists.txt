@@ -39,8 +39,10 @@ target_compile_definitions(test_support PUBLIC
     GRAFT_SANITIZED=$<BOOL:${sanitized}>
     GRAFT_THREAD_SANITIZED=$<BOOL:${thread_sanitized}>
     VERSION=1) # Of the fixtures' headers.
-# Optimising the tests themselves would double the time of a build, and gain nothing.
-target_compile_options(test_support PUBLIC -O0)
+# Optimising the tests themselves would double the time of a build. Only a fuzzer gains by it.
+if(NOT CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize=fuzzer")
+    target_compile_options(test_support PUBLIC -O0)
+endif()
 if(MINGW)
     target_compile_options(test_support PUBLIC -g1) # For the lines of backtraces.
 endif()
@@ -205,3 +207,10 @@ endif()
 
 graft_add_test(graft-template-tests SOURCES ../sdk/template/game_test.cpp PLUGINS fixture_template)
 target_compile_options(graft-template-tests PRIVATE -O0)
+
+if(NOT WIN32)
+    add_subdirectory(fuzz)
+    if(TARGET arena)
+        add_subdirectory(soak)
+    endif()
+endif()

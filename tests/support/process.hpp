@@ -39,6 +39,10 @@ public:
     void kill() const;
 #ifndef _WIN32
     void signal(int number) const;
+    /// What the system tells of it, under /proc.
+    fs::path folder() const {
+        return "/proc/" + std::to_string(child_);
+    }
 #endif
 
     /// Waits for the end. Gives the exit status, or `killed` or 128 plus another signal.

@@ -1,0 +1,14 @@
+#include "targets.hpp"
+
+#include <array>
+
+namespace graft::fuzz {
+
+std::span<const Target> targets() {
+    static const std::array all{sceneTarget(),      jsonSaveTarget(), snapshotTarget(),
+                                recordingTarget(),  clipTarget(),     consoleTarget(),
+                                descriptorTarget(), callsTarget()};
+    return all;
+}
+
+}  // namespace graft::fuzz

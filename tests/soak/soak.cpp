@@ -1,0 +1,92 @@
+// graft-soak [FRAMES [SEED]] plays the demo in the real sandbox through one mishap after another.
+// It fails if the process comes to hold more and more.
+#include "mishaps.hpp"
+
+#include <algorithm>
+#include <iomanip>
+#include <iostream>
+#include <span>
+
+namespace graft::test {
+namespace {
+
+struct Holdings {
+    /// Of anonymous memory that is resident.
+    std::ptrdiff_t kilobytes;
+    std::ptrdiff_t mappings;
+    std::ptrdiff_t descriptors;
+    std::ptrdiff_t temporaryFiles;
+};
+
+Holdings holdingsOf(const Process& process, const fs::path& temporaries) {
+    const std::string status = readText(process.folder() / "status");
+    return {std::stol(status.substr(status.find("RssAnon:") + 8)),
+            std::ranges::count(readText(process.folder() / "maps"), '\n'),
+            std::distance(fs::directory_iterator(process.folder() / "fd"), {}),
+            std::distance(fs::recursive_directory_iterator(temporaries), {})};
+}
+
+template <class... Cells>
+void printRow(const Cells&... cells) {
+    ((std::cout << std::setw(13) << cells), ...) << std::endl;
+}
+
+/// The first half may warm up. A leak shows as a last quarter that never gets down to the most of
+/// the second, with some room for what the allocator keeps.
+bool isFlat(std::span<const Holdings> samples, const char* what, std::ptrdiff_t Holdings::*amount,
+            double room) {
+    const std::size_t quarter = samples.size() / 4;
+    const std::ptrdiff_t early =
+        std::ranges::max(samples.subspan(quarter, quarter), {}, amount).*amount;
+    const std::ptrdiff_t late = std::ranges::min(samples.last(quarter), {}, amount).*amount;
+    const bool flat = static_cast<double>(late) <= static_cast<double>(early) * (1 + room);
+    std::cout << what << (flat ? ": flat, " : ": GROWING, ") << early << " and then " << late
+              << "\n";
+    return flat;
+}
+
+bool soak(std::uint64_t frames, std::uint64_t seed) {
+    constexpr std::uint64_t rounds = 20;
+    Mishaps game(seed);
+    std::vector<Holdings> samples;
+    printRow("frames", "actors", "memory KB", "mappings", "descriptors", "files");
+    for (std::uint64_t round = 1; round <= rounds; ++round) {
+        do {
+            game.playAndMeetOne();
+        } while (game.framesPlayed() < frames * round / rounds);
+        game.settle();
+        const Holdings& now =
+            samples.emplace_back(holdingsOf(game.pilot().process(), game.temporaries()));
+        printRow(game.framesPlayed(), game.pilot().json("count"), now.kilobytes, now.mappings,
+                 now.descriptors, now.temporaryFiles);
+    }
+    std::cout << game.tally() << "\n";
+    const std::array verdicts{isFlat(samples, "memory", &Holdings::kilobytes, 0.1),
+                              isFlat(samples, "mappings", &Holdings::mappings, 0.02),
+                              isFlat(samples, "descriptors", &Holdings::descriptors, 0),
+                              isFlat(samples, "temporary files", &Holdings::temporaryFiles, 0)};
+    if (game.pilot().process().finish() > 1 || !fs::is_empty(game.temporaries())) {
+        throw std::runtime_error("the sandbox did not end in good order");
+    }
+    return std::ranges::count(verdicts, false) == 0;
+}
+
+}  // namespace
+}  // namespace graft::test
+
+int main(int count, char** values) try {
+    const std::vector<std::string> words(values + 1, values + count);
+    const auto isNumber = [](const std::string& word) {
+        return !word.empty() && word.size() < 19 &&
+               word.find_first_not_of("0123456789") == std::string::npos;
+    };
+    if (words.size() > 2 || !std::ranges::all_of(words, isNumber)) {
+        std::cerr << "usage: graft-soak [FRAMES [SEED]], both whole numbers\n";
+        return 2;
+    }
+    const std::uint64_t frames = words.empty() ? 1'000'000 : std::stoull(words[0]);
+    return graft::test::soak(frames, words.size() < 2 ? 1 : std::stoull(words[1])) ? 0 : 1;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << "\n";
+    return 1;
+}
