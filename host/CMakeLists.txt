@@ -41,9 +41,11 @@ add_library(graft_host STATIC
     src/schema/field_path.cpp
     src/schema/guide.cpp
     src/schema/instance.cpp
+    src/schema/layout_difference.cpp
     src/schema/lineage.cpp
     src/schema/mention.cpp
     src/schema/migration.cpp
+    src/schema/name.cpp
     src/schema/numbers.cpp
     src/schema/prototype.cpp
     src/schema/public_schema.cpp
@@ -88,7 +90,7 @@ add_library(graft_host STATIC
     src/dispatch/edits.cpp
     src/dispatch/faults.cpp
     src/dispatch/invoker.cpp
-    src/dispatch/levels.cpp
+    src/dispatch/layer_keeper.cpp
     src/dispatch/membership.cpp
     src/dispatch/messages.cpp
     src/dispatch/observers.cpp
@@ -97,6 +99,7 @@ add_library(graft_host STATIC
     src/dispatch/queries.cpp
     src/dispatch/requirements.cpp
     src/dispatch/residents.cpp
+    src/dispatch/scenes.cpp
     src/dispatch/scripts.cpp
     src/dispatch/swarms.cpp
     src/dispatch/systems.cpp
@@ -110,6 +113,7 @@ add_library(graft_host STATIC
     src/persist/bytes.cpp
     src/persist/comparison.cpp
     src/persist/conformer.cpp
+    src/persist/contact_values.cpp
     src/persist/document.cpp
     src/persist/framing.cpp
     src/persist/json.cpp
@@ -137,19 +141,23 @@ add_library(graft_host STATIC
     src/persist/value_arrays.cpp
     src/persist/value_difference.cpp
     src/persist/world_hash.cpp
+    src/bridge/argument_keeper.cpp
     src/bridge/argument_writer.cpp
     src/bridge/assets_api.cpp
     src/bridge/call.cpp
+    src/bridge/clock_api.cpp
     src/bridge/creation_api.cpp
     src/bridge/datum.cpp
     src/bridge/entry.cpp
     src/bridge/events_api.cpp
     src/bridge/fields_api.cpp
     src/bridge/inputs.cpp
+    src/bridge/layers_api.cpp
+    src/bridge/queries_api.cpp
     src/bridge/registrar_api.cpp
-    src/bridge/settings_api.cpp
+    src/bridge/services_api.cpp
     src/bridge/slots_api.cpp
-    src/bridge/tools_api.cpp
+    src/bridge/swarms_api.cpp
     src/bridge/world_api.cpp
     src/modules/candidate.cpp
     src/modules/changes.cpp

@@ -43,12 +43,15 @@ add_library(graft_sandbox_game OBJECT
     build/builder.cpp
     build/diagnostics.cpp
     build/source_watch.cpp
-    commands.cpp
-    console.cpp
-    console_line.cpp
+    console/commands.cpp
+    console/console.cpp
+    console/console_line.cpp
+    console/noting.cpp
+    console/plugin_commands.cpp
+    console/time_commands.cpp
+    console/tool_commands.cpp
     costs.cpp
     game.cpp
-    noting.cpp
     scene/fields.cpp
     scene/layout.cpp
     scene/saving.cpp
@@ -57,9 +60,7 @@ add_library(graft_sandbox_game OBJECT
     system/${GRAFT_SYSTEM}/program.cpp
     system/${GRAFT_SYSTEM}/shell.cpp
     system/${GRAFT_SYSTEM}/stop_signal.cpp
-    system/${GRAFT_SYSTEM}/tree_watch.cpp
-    time_commands.cpp
-    tool_commands.cpp)
+    system/${GRAFT_SYSTEM}/tree_watch.cpp)
 graft_unite_folders(graft_sandbox_game)
 target_include_directories(graft_sandbox_game PUBLIC .)
 target_link_libraries(graft_sandbox_game PUBLIC Graft::host)

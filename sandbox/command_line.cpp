@@ -1,7 +1,7 @@
 #include "command_line.hpp"
 
 #include "config.hpp"
-#include "console_line.hpp"
+#include "console/console_line.hpp"
 
 #include <graft/host/paths.hpp>
 
@@ -139,29 +139,27 @@ void addTime(CLI::App& run, RunOptions& options) {
     addFile(run, "--replay", options.replay,
             "Play a recording, in place of a scene; fail if the game differs")
         ->excludes(open);
-    CLI::Option* history =
-        addCount(
-            run, "--history",
-            [&](std::uint64_t frames) {
-                options.history.frames = frames;
-                options.historyGiven = true;
-            },
-            "Keep this many frames, for `rewind` (default 1800 with a window, or else 0)")
-            ->type_name("FRAMES");
+    addCount(
+        run, "--history",
+        [&](std::uint64_t frames) {
+            options.history.frames = frames;
+            options.historyGiven = true;
+        },
+        "Keep this many frames, for `rewind` (default 1800 with a window, or else 0)")
+        ->type_name("FRAMES");
     constexpr unsigned mebibyte = 20;
+    constexpr int most = 1 << 20;
     addCount(
         run, "--history-memory",
         [&](std::uint64_t size) { options.history.memory = size << mebibyte; },
         "The most that the history may take (default 256)")
         ->type_name("MIB")
-        ->check(CLI::Range(1, 1 << mebibyte).description(""))
-        ->needs(history);
+        ->check(CLI::Range(1, most).description(""));
     addCount(
         run, "--checkpoint-every", [&](std::uint64_t frames) { options.history.interval = frames; },
         "The frames from one checkpoint to the next (default 120)")
         ->type_name("FRAMES")
-        ->check(CLI::Range(1, 1 << mebibyte).description(""))
-        ->needs(history);
+        ->check(CLI::Range(1, most).description(""));
 }
 
 void addProject(CLI::App& run, RunOptions& options, std::optional<std::filesystem::path>& config) {
@@ -260,7 +258,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options, std::optional<std::filesyst
         ->excludes(frames);
     run->add_flag_callback(
         "--no-watch", [&] { options.watch = false; },
-        "Do not build, or reload the files that change");
+        "Do not prepare, build, or reload the files that change");
     run->add_flag("--strict", options.strict, "Refuse a scene that has unknown keys");
     run->add_flag("--trace", options.trace, "Print each hook call to standard error");
     run->add_option_function<std::string>(

@@ -5,7 +5,7 @@
 
 #include <fstream>
 #include <map>
-#include <sstream>
+
 #include <tuple>
 
 namespace graft::sandbox {
@@ -41,8 +41,13 @@ std::string takeSetting(const host::Value::Member& setting, const std::filesyste
         }
         return paths ? "" : "expected a path, or a list of paths";
     }
+    if (setting.name == "version") {
+        return setting.value == 1
+                   ? ""
+                   : "this sandbox reads version 1, not " + host::toJson(setting.value);
+    }
     if (setting.name != "build" && setting.name != "prepare") {
-        return "the keys are plugins, scenes, assets, prepare, build and sources";
+        return "the keys are plugins, scenes, assets, prepare, build, sources and version";
     }
     BuildOptions& build = options.build;
     const auto [given, place] = setting.name == "build"
@@ -68,9 +73,13 @@ host::Status readConfig(const std::filesystem::path& file, RunOptions& options) 
     if (isFolder || !stream) {
         return refusal(GRAFT_ERROR_IO, std::generic_category().message(isFolder ? EISDIR : errno));
     }
-    std::ostringstream text;
-    text << stream.rdbuf();
-    const host::Result<host::Value> config = host::parseJson(text.str());
+    constexpr std::size_t mostBytes = std::size_t{1} << 20U;
+    std::string text(mostBytes + 1, '\0');
+    text.resize(static_cast<std::size_t>(stream.rdbuf()->sgetn(text.data(), std::ssize(text))));
+    if (text.size() > mostBytes) {
+        return refusal(GRAFT_ERROR_OVER_LIMIT, "it is larger than the limit of 1 MiB");
+    }
+    const host::Result<host::Value> config = host::parseJson(text);
     if (!config || config->as<host::Value::Object>() == nullptr) {
         return refusal(GRAFT_ERROR_SYNTAX, config ? "expected an object" : config.error().message);
     }

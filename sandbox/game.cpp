@@ -1,6 +1,7 @@
 #include "game.hpp"
 
 #include "build/builder.hpp"
+#include "scene/saving.hpp"
 
 namespace graft::sandbox {
 
@@ -15,6 +16,10 @@ host::Report Game::applyChanges() {
         tools_->builder->follow(report);
     }
     return report;
+}
+
+bool Game::hasUnsavedEdits() const {
+    return !edits_.empty() && !scenesWithFiles(*edit_).empty();
 }
 
 host::Status Game::advance() {

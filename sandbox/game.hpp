@@ -56,7 +56,8 @@ public:
 
     /// Those of Edit. Nothing is noted in Play.
     Edits& edits() { return edits_; }
-    bool hasUnsavedEdits() const { return !edits_.empty(); }
+    /// Only if there is a scene's file to save them in.
+    bool hasUnsavedEdits() const;
 
 private:
     host::Status runFrame();

@@ -1,6 +1,6 @@
 #include "loop.hpp"
 
-#include "console.hpp"
+#include "console/console.hpp"
 #include "display.hpp"
 #include "system/stop_signal.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "build/builder.hpp"
 #include "chrome_trace.hpp"
-#include "console.hpp"
+#include "console/console.hpp"
 #include "folders.hpp"
 #include "loop.hpp"
 #include "system/shell.hpp"

@@ -108,7 +108,7 @@ ExitStatus verify(const VerifyOptions& options) {
     } else if (const std::optional<host::Difference>& difference = *found) {
         printLine(difference->frame == 0 ? "two runs differ before any reload, in "
                                          : "reloading changes the game in ",
-                  describe(*difference));
+                  summarise(*difference));
         printLine("",
                   "The first value is that of the run without reloads. Look for state outside "
                   "the World: a static, a Transient, the clock, the order of a hash map; or an "

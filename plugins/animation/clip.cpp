@@ -49,6 +49,10 @@ std::string Clip::finish() {
     if (version != 1) {
         return "version: this plugin reads version 1, not " + std::to_string(version);
     }
+    constexpr std::size_t mostParts = 4096;
+    if (tracks.size() > mostParts || markers.size() > mostParts) {
+        return "a clip has at most 4096 tracks, and as many markers";
+    }
     double last = 0;
     for (const Track& track : tracks) {
         for (const auto& key : track.keys) {

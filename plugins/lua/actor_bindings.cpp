@@ -34,8 +34,7 @@ int actorText(lua_State* state) {
 
 int logAbout(lua_State* state) {
     luaL_tolstring(state, 2, nullptr);
-    Interpreter::of(state).charge(100);
-    actorAt(state, 1).log(textAt(state, -1).substr(0, 1U << 16U));
+    Interpreter::of(state).log(actorAt(state, 1), textAt(state, -1));
     return 0;
 }
 

@@ -81,9 +81,9 @@ public:
             if (!named && lua_isinteger(state_, -2) == 0) {
                 raise(state_, shown(path) + " has a key that is neither a string nor an integer");
             }
-            addValue(
-                named ? pathTo(path, textAt(state_, -2)) : pathTo(path, lua_tointeger(state_, -2)),
-                depth + 1);
+            addValue(named ? detail::pathTo(path, textAt(state_, -2))
+                           : detail::pathTo(path, lua_tointeger(state_, -2)),
+                     depth + 1);
             any = true;
         }
         return any;

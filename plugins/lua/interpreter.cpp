@@ -114,6 +114,13 @@ void Interpreter::charge(double instructions) {
     }
 }
 
+void Interpreter::log(ActorRef about, std::string_view text) {
+    constexpr double instructionsALine = 100;
+    text = text.substr(0, longestLine);
+    charge(instructionsALine + static_cast<double>(text.size()));
+    about.in(world_).log(text);
+}
+
 int Interpreter::enter(lua_State* state) {
     const Run& run = *of(state).run_;
     try {
@@ -169,6 +176,11 @@ std::string Interpreter::protect(const Caller& caller, const std::string& place,
     lua_pushcfunction(lua, enter);
     const int status = lua_pcall(lua, 0, 0, -2);
     run_ = outer;
+    if (outer != nullptr) {
+        // Or each hook that a hook causes would multiply what it can do.
+        outer->budget -= limits_.instructions - run.budget;
+        checkEvery(1);
+    }
     std::string error;
     if (status != LUA_OK) {
         error = (run.placed ? "" : place) +

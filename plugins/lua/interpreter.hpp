@@ -59,6 +59,10 @@ public:
     /// Counts work that was not done in Lua's own instructions, and raises an error beyond a limit.
     void charge(double instructions);
 
+    /// Logs up to `longestLine` bytes, and charges for them. `about` may be null.
+    void log(ActorRef about, std::string_view text);
+    static constexpr std::size_t longestLine = 1U << 16U;
+
     /// Frees all garbage, and gives the bytes that are left.
     std::size_t collect();
 

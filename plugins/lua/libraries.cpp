@@ -93,13 +93,14 @@ int worldRandom(lua_State* state) {
 
 int printToLog(lua_State* state) {
     std::string line;
-    for (int index = 1, count = lua_gettop(state); index <= count; ++index) {
+    for (int index = 1, count = lua_gettop(state);
+         index <= count && line.size() < Interpreter::longestLine; ++index) {
         luaL_tolstring(state, index, nullptr);
-        line.append(index > 1 ? " " : "").append(textAt(state, -1).substr(0, 1U << 16U));
+        line.append(index > 1 ? " " : "")
+            .append(textAt(state, -1).substr(0, Interpreter::longestLine));
         lua_pop(state, 1);
     }
-    Interpreter::of(state).charge(100);
-    Interpreter::of(state).world().log(line);
+    Interpreter::of(state).log({}, line);
     return 0;
 }
 

@@ -46,7 +46,7 @@ bool Script::validate(Actor self) const {
     return program.problem.empty() || self.refuse("file: " + program.problem);
 }
 
-bool Script::awake(Actor self, const SceneEntry& /*entry*/) {
+bool Script::awake(Actor self) {
     Runner& runner = Runner::of(self.world());
     runner.admit(self);
     due = {.awake = true};

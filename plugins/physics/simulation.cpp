@@ -33,10 +33,10 @@ private:
 
 /// A child that is not dynamic is a part of the moving body above it, if there is one.
 GraftActor carrierOf(Actor actor) {
-    constexpr int mostLevels = 256;
     GraftActor carrier = 0;
     const Body* body = actor.get<Body>();
-    for (int level = 0; level < mostLevels && (body == nullptr || body->motion != Motion::dynamic);
+    for (int level = 0;
+         level < core::mostAncestors && (body == nullptr || body->motion != Motion::dynamic);
          ++level) {
         const auto* parent = actor.get<core::Parent>();
         if (parent == nullptr) {

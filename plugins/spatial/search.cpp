@@ -2,6 +2,8 @@
 
 #include "tracker.hpp"
 
+#include <graft/plugins/core/transform.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -85,8 +87,7 @@ Point shifted(Vec3 centre, double by) {
 }
 
 bool isSound(Vec3 centre, float radius) {
-    return std::isfinite(centre.x) && std::isfinite(centre.y) && std::isfinite(centre.z) &&
-           radius >= 0;
+    return core::isFinite(centre) && radius >= 0;
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include "diagnostics.hpp"
 
-#include "console_line.hpp"
+#include "console/console_line.hpp"
 
 #include <algorithm>
 #include <optional>

@@ -4,7 +4,7 @@
 
 namespace graft::sandbox {
 
-/// How the last build went, and all that it printed.
+/// How the last build went, and the first MiB that it printed.
 void drawBuildPanel(Desk& desk);
 
 }  // namespace graft::sandbox

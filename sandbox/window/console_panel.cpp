@@ -1,6 +1,6 @@
 #include "console_panel.hpp"
 
-#include "console_line.hpp"
+#include "console/console_line.hpp"
 #include "widgets.hpp"
 
 #include <graft/host/json.hpp>

@@ -1,6 +1,7 @@
 #include "desk.hpp"
 
-#include "console.hpp"
+#include "console/console.hpp"
+#include "console/console_line.hpp"
 
 #include <graft/host/json.hpp>
 
@@ -10,6 +11,14 @@
 #include <cmath>
 
 namespace graft::sandbox {
+namespace {
+
+bool makesActor(std::string_view line) {
+    const host::Result<std::string> name = takeWord(line);
+    return name && (*name == "spawn" || *name == "clone" || *name == "acquire");
+}
+
+}  // namespace
 
 void Desk::ask(std::initializer_list<std::string_view> words, const host::Value* json) {
     std::string line;
@@ -28,7 +37,7 @@ void Desk::carryOut() {
     for (std::string& line : std::exchange(queued_, {})) {
         Reply reply = runLine(*game_, line);
         if (const auto* made =
-                reply && !line.starts_with("get ") ? reply->as<host::Value::Handle>() : nullptr) {
+                reply && makesActor(line) ? reply->as<host::Value::Handle>() : nullptr) {
             selected_ = made->actor;
         }
         exchanges_.push_back({std::move(line), std::move(reply)});

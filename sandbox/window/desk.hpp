@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "console/commands.hpp"
 
 #include <graft/host/survey.hpp>
 

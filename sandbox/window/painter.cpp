@@ -155,11 +155,12 @@ void Painter::paintCaptions() const {
         if (!(size >= smallest && size <= largest)) {
             continue;
         }
+        constexpr std::size_t longestCaption = 4000;
         // Glyphs are sharpest at their own size.
         const bool isSmall = size < em(1.4F);
         ImFont* font = fontOf(isSmall ? Font::text : Font::large);
         size = isSmall && size > em(0.8F) ? ImGui::GetFontSize() : size;
-        const char* const end = text.text.data() + text.text.size();
+        const char* const end = text.text.data() + std::min(text.text.size(), longestCaption);
         const ImVec2 extent = font->CalcTextSizeA(size, FLT_MAX, 0, text.text.data(), end);
         const ImVec2 anchor = canvas_->onScreen(position);
         list_->AddText(

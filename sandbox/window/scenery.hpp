@@ -66,7 +66,7 @@ public:
     /// The uppermost shape there, or else an actor close by.
     GraftActor actorAt(const Canvas& canvas, Vec3 point);
     /// As it is now. Nothing for an actor with no Transform.
-    std::optional<core::Transform> poseOf(GraftActor actor, int levels = 64) const;
+    std::optional<core::Transform> poseOf(GraftActor actor, int levels = core::mostAncestors) const;
 
 private:
     /// Calls `visit(actor, pose, numbers)` for each actor on which `type` runs. `numbers` are its

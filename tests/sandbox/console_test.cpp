@@ -113,7 +113,7 @@ TEST_F(Console, LoadsUnloadsAndReloads) {
     const std::string report = ask("reload");
     EXPECT_TRUE(contains(
         report,
-        R"({"name":"tracer","action":"reloaded","version":"1.0.0","generation":2,"unmapped":true})"));
+        R"({"name":"tracer","action":"reloaded","version":"1.0.0","generation":2,"unmapped":true,"hooks":{"t.A":["update",)"));
     EXPECT_TRUE(
         contains(report, R"({"path":"extra","fate":"added"},{"path":"number","fate":"kept"})"));
 

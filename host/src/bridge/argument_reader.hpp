@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bridge/datum.hpp"
-#include "persist/saved_state.hpp"
+#include "persist/contact_values.hpp"
 
 #include <graft/abi/plugin.h>
 

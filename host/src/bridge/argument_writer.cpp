@@ -1,7 +1,7 @@
 #include "bridge/argument_writer.hpp"
 
 #include "bridge/datum.hpp"
-#include "persist/saved_state.hpp"
+#include "persist/contact_values.hpp"
 #include "schema/abi_struct.hpp"
 #include "schema/encode.hpp"
 

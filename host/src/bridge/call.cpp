@@ -61,7 +61,11 @@ GraftStatus Call::usableType(GraftId id, TypeIndex& type) const {
 GraftStatus Call::readValues(const GraftInitialValue* values, std::uint32_t count,
                              std::uint32_t stride, InitialValues& read) const {
     const AbiArray described(values, count, stride);
-    GraftStatus status = described.valid() ? GRAFT_OK : isNull("values");
+    if (!described.valid()) {
+        const Error error = described.check("initial values", GRAFT_ERROR_INVALID_ARGUMENT).error();
+        return errors().fail(error.code, error.message);
+    }
+    GraftStatus status = GRAFT_OK;
     for (std::size_t i = 0; status == GRAFT_OK && i < described.size(); ++i) {
         const GraftInitialValue initial = described[i];
         read.push_back({noType, initial.value});

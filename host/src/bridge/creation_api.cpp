@@ -42,6 +42,8 @@ GraftStatus spawnFrom(Call call, Source source, const GraftSpawn* request, Graft
     if (request == nullptr) {
         return call.isNull("spawn");
     }
+    static_assert(sizeof(GraftSpawn) == offsetof(GraftSpawn, start) + sizeof(void*),
+                  "a new member has to be tested below, and older plugins keep the short cut");
     if (request->structSize < sizeof(GraftSpawn) || request->valueCount != 0 ||
         request->name.size != 0 || request->layer.size != 0 ||
         request->start != GRAFT_START_DEFAULT) {

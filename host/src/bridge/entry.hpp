@@ -1,9 +1,11 @@
 // What stands between a table's entry and its function: the World, the thread, and exceptions.
 #pragma once
 
+#include "bridge/argument_keeper.hpp"
 #include "bridge/argument_writer.hpp"
 #include "bridge/call.hpp"
 #include "bridge/inputs.hpp"
+#include "schema/abi_struct.hpp"
 
 #include <exception>
 #include <tuple>
@@ -18,33 +20,6 @@ enum class Access {
     shared,   ///< The same, and from parallel hooks.
     command,  ///< From parallel hooks, where it is recorded.
     anywhere  ///< The function sees to it.
-};
-
-/// Copies the arguments of a call that is recorded, in their order, so that they outlast it.
-class ArgumentKeeper {
-public:
-    ArgumentKeeper(Call call, CommandBuffer& commands) : call_(call), commands_(&commands) {}
-
-    /// Whether no copy threw.
-    bool succeeded() const { return succeeded_; }
-
-    std::uint32_t operator()(std::uint32_t number) { return number; }
-    std::uint64_t operator()(std::uint64_t number) { return previous_ = number; }
-    GraftText operator()(GraftText text) { return abiText(commands_->keep(view(text))); }
-    /// In every entry, a value comes right after the id of its type.
-    const void* operator()(const void* value) { return keep(previous_, value); }
-    const GraftSpawn* operator()(const GraftSpawn* spawn);
-    const GraftMessage* operator()(const GraftMessage* message);
-    /// There is no handle yet to give.
-    GraftActor* operator()(GraftActor* result);
-
-private:
-    const void* keep(GraftId type, const void* value);
-
-    Call call_;
-    CommandBuffer* commands_;
-    std::uint64_t previous_ = 0;
-    bool succeeded_ = true;
 };
 
 /// The failure on another thread. For a parallel hook it is logged as well, once.
@@ -129,6 +104,11 @@ GraftStatus entry(GraftWorld* world, Args... args) noexcept {
         return GRAFT_ERROR_WRONG_PHASE;
     }
     try {
+        if ((lacksSize(args) || ...)) [[unlikely]] {
+            return call.errors().fail(
+                GRAFT_ERROR_INVALID_ARGUMENT,
+                "an argument's structSize is 0; set it to the struct's sizeof");
+        }
         if (!call.gate().onGameThread()) [[unlikely]] {
             return callFromElsewhere<function, access>(call, args...);
         }

@@ -23,7 +23,11 @@ GraftStatus entry(GraftRegistrar* handle, Args... args) noexcept {
     auto& registrar = *static_cast<Registrar*>(handle);
     try {
         if (registrar.status) {
-            registrar.status = function(registrar.builder, args...);
+            registrar.status =
+                (lacksSize(args) || ...)
+                    ? failure(GRAFT_ERROR_BAD_DESCRIPTION,
+                              "a descriptor's structSize is 0; set it to the struct's sizeof")
+                    : function(registrar.builder, args...);
         }
         return registrar.status ? GRAFT_OK : registrar.status.error().code;
     } catch (const std::exception&) {  // The host's own code throws only when it cannot allocate.

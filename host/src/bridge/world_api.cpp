@@ -51,10 +51,14 @@ GraftStatus extension(Call call, GraftId name, std::uint32_t version, const void
         return call.isNull("table");
     }
     const Extension found = findExtension(name);
-    if (found.table == nullptr || version > found.version) {
+    if (found.table == nullptr) {
         return call.errors().fail(GRAFT_ERROR_UNSUPPORTED,
-                                  "this host has no extension with the id ", name, " and version ",
-                                  version);
+                                  "this host has no extension with the id ", name);
+    }
+    if (version > found.version) {
+        return call.errors().fail(GRAFT_ERROR_UNSUPPORTED, "version ", version,
+                                  " of an extension is needed, but this host has version ",
+                                  found.version);
     }
     *table = found.table;
     return GRAFT_OK;

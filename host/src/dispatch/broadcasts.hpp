@@ -35,6 +35,7 @@ public:
     GraftStatus deliverPreviews();
     void clearPreviews();
 
+    GraftStatus checkRoomForNews() const { return ready_.checkRoom(); }
     void announce(GraftReadyKind kind, std::string_view name) {
         ready_.push({kind, std::string(name)});
     }

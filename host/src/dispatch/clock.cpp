@@ -7,7 +7,7 @@ namespace graft::host {
 void Clock::advance(double dt, bool held) {
     const bool paused = paused_ || held;
     const double scaled = dt * timeScale_;
-    const Flicks passed = paused ? 0 : toFlicks(scaled);
+    const Flicks passed = paused ? 0 : std::min(toFlicks(scaled), endOfTime - now_);
     now_ += passed;
 
     Flicks steps = 0;
@@ -16,7 +16,7 @@ void Clock::advance(double dt, bool held) {
     if (fixedStep_ != 0) {
         const Flicks due = paused ? 0 : accumulated_ / fixedStep_;
         steps = std::min<Flicks>(due, maxFixedSteps_);
-        dropped_ += (due - steps) * fixedStep_;
+        dropped_ = std::min(dropped_ + (due - steps) * fixedStep_, endOfTime);
         accumulated_ -= due * fixedStep_;
         alpha = toSeconds(accumulated_) / toSeconds(fixedStep_);
     }

@@ -27,6 +27,8 @@ inline double toSeconds(Flicks flicks) {
 
 inline constexpr double longestSeconds = 1e9;
 inline constexpr double longestFrame = 3600;
+/// World time stops here, after 207 years, so that no sum of times can wrap.
+inline constexpr Flicks endOfTime = Flicks{1} << 62U;
 
 /// A World's time, and what each frame makes of it.
 class Clock {

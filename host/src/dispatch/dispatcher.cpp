@@ -80,7 +80,7 @@ void Dispatcher::beginFrame() {
         compact(storage_, clock_.frame());
     }
     creation_.beginFrame();
-    levels_.beginFrame();
+    scenes_.beginFrame();
     broadcasts_.takeReady();
     runEdge(GRAFT_PHASE_FRAME_START);
     flush();
@@ -130,7 +130,7 @@ void Dispatcher::endFrame() {
         flush();
     }
     drafts_.discardAll();
-    levels_.spawnPlayers();
+    scenes_.spawnPlayers();
     runEdge(GRAFT_PHASE_FRAME_END);
 }
 

@@ -9,13 +9,14 @@
 #include "dispatch/drafts.hpp"
 #include "dispatch/edits.hpp"
 #include "dispatch/journal.hpp"
-#include "dispatch/levels.hpp"
+#include "dispatch/layer_keeper.hpp"
 #include "dispatch/markers.hpp"
 #include "dispatch/messages.hpp"
 #include "dispatch/parking.hpp"
 #include "dispatch/pool_keeper.hpp"
 #include "dispatch/random.hpp"
 #include "dispatch/residents.hpp"
+#include "dispatch/scenes.hpp"
 #include "dispatch/scripts.hpp"
 #include "dispatch/swarms.hpp"
 #include "dispatch/systems.hpp"
@@ -81,7 +82,8 @@ public:
     Edits& edits() { return edits_; }
     Scripts& scripts() { return scripts_; }
     Swarms& swarms() { return swarms_; }
-    Levels& levels() { return levels_; }
+    LayerKeeper& layerKeeper() { return layerKeeper_; }
+    Scenes& scenes() { return scenes_; }
     Parking& parking() { return parking_; }
     Residents& residents() { return residents_; }
 
@@ -132,7 +134,8 @@ private:
     Edits edits_{part_, requirements_, membership_, writes_, observers_};
     Workers workers_{part_, edits_};
     Scripts scripts_{part_, requirements_, creation_, teardown_, ticker_, writes_};
-    Levels levels_{part_, drafts_, creation_, activity_, teardown_, broadcasts_};
+    LayerKeeper layerKeeper_{part_, creation_, activity_, teardown_, broadcasts_};
+    Scenes scenes_{part_, drafts_, teardown_, broadcasts_};
     Parking parking_{part_, pools_, prefabs_, messages_, timers_, audience_};
     Residents residents_;
     Journal* journal_ = nullptr;

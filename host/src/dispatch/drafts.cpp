@@ -121,9 +121,11 @@ GraftStatus Drafts::checkSpawn(const Spawn& spawn, const Source& source) const {
         return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT,
                              "the archetype of a clone or of a pool's instance cannot be chosen");
     }
-    if (!storage_->layers().hasRoomFor(spawn.layer) || storage_->actors().size() >= maxActors) {
-        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, "a World has at most ", maxActors,
-                             " actors and ", Layers::limit, " layers");
+    if (!storage_->layers().hasRoomFor(spawn.layer)) {
+        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, Layers::tooMany);
+    }
+    if (storage_->actors().size() >= maxActors) {
+        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, "a World has at most ", maxActors, " actors");
     }
     const GraftStatus status = checkPolicy(spawn.start);
     return status == GRAFT_OK ? invoker_->checkDepth() : status;

@@ -20,10 +20,12 @@ public:
 
     const std::vector<Event>& queued() const { return queued_; }
 
-    GraftStatus checkRoom() const {
-        return queued_.size() < mostQueued ? GRAFT_OK
-                                           : errors_->fail(GRAFT_ERROR_OVER_LIMIT, mostQueued, " ",
-                                                           what_, " are queued already");
+    /// `elsewhere` are those of its kind that wait outside it.
+    GraftStatus checkRoom(std::size_t elsewhere = 0) const {
+        return queued_.size() + elsewhere < mostQueued
+                   ? GRAFT_OK
+                   : errors_->fail(GRAFT_ERROR_OVER_LIMIT, mostQueued, " ", what_,
+                                   " are queued already");
     }
 
     void push(Event event) { queued_.push_back(std::move(event)); }

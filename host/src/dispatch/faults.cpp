@@ -7,13 +7,6 @@
 namespace graft::host {
 namespace {
 
-std::string wordsFor(const Fault::Frame& frame) {
-    const std::string place =
-        frame.file.empty() ? frame.library : concat(frame.file, ":", frame.line);
-    return concat("  at ", frame.function.empty() ? "?" : frame.function,
-                  place.empty() ? "" : concat(" (", place, ")"));
-}
-
 /// An entry for each frame, since an entry is one line. A recursion is folded.
 void logBacktrace(const Logger& logger, const std::vector<Fault::Frame>& frames) {
     constexpr std::size_t mostLines = 24;
@@ -22,9 +15,9 @@ void logBacktrace(const Logger& logger, const std::vector<Fault::Frame>& frames)
     for (; frame != frames.end() && lines < mostLines; ++lines) {
         const auto next =
             std::find_if(frame, frames.end(), [&](const auto& other) { return other != *frame; });
-        logger.write(
-            LogLevel::error,
-            concat(wordsFor(*frame), next - frame > 1 ? concat(", ", next - frame, " times") : ""));
+        logger.write(LogLevel::error,
+                     concat("  ", summarise(*frame),
+                            next - frame > 1 ? concat(", ", next - frame, " times") : ""));
         frame = next;
     }
     if (frame != frames.end()) {
@@ -101,6 +94,13 @@ std::optional<Error> Faults::collect(std::string_view actor) {
         first = first ? first : std::move(error);
     }
     return first;
+}
+
+std::string summarise(const Fault::Frame& frame) {
+    const std::string place =
+        frame.file.empty() ? frame.library : concat(frame.file, ":", frame.line);
+    return concat("at ", frame.function.empty() ? "?" : frame.function,
+                  place.empty() ? "" : concat(" (", place, ")"));
 }
 
 }  // namespace graft::host

@@ -4,7 +4,7 @@ namespace graft::host {
 
 [[gnu::flatten]] GraftStatus Membership::add(GraftActor actor, TypeIndex type, const void* value,
                                              bool asClone) {
-    SparsePool* const pool = storage_->solePoolFor(actor, type);
+    SparsePool* const pool = storage_->soleSparsePoolFor(actor, type);
     // An add also brings the actor's scripts and other components up to date, if they are behind.
     const bool mayBeBehind = catchUpDue_ || storage_->actors()[actor].hasSlots;
     if (pool == nullptr || mayBeBehind || !isUnheardOnArrival(type, *pool) ||
@@ -50,7 +50,7 @@ bool Membership::isUnheardOnArrival(TypeIndex type, const SparsePool& pool) cons
 }
 
 [[gnu::flatten]] GraftStatus Membership::remove(GraftActor actor, TypeIndex type) {
-    SparsePool* const pool = storage_->solePoolFor(actor, type);
+    SparsePool* const pool = storage_->soleSparsePoolFor(actor, type);
     if (pool == nullptr || pool->find(actor) == noRow || storage_->actors()[actor].hasSlots ||
         !isUnheardOnLeaving(type, *pool) || !requirements_->surelyAllowsRemoving(type)) {
         return removeStepByStep(actor, type);

@@ -37,7 +37,7 @@ GraftStatus Messages::setSubscribed(GraftActor actor, TypeIndex type, bool subsc
 }
 
 GraftStatus Messages::enqueue(GraftActor target, const Letter& letter) {
-    if (const GraftStatus status = queue_.checkRoom(); status != GRAFT_OK) {
+    if (const GraftStatus status = queue_.checkRoom(held_.size()); status != GRAFT_OK) {
         return status;
     }
     const std::optional<Stashed> payload =
@@ -102,6 +102,9 @@ void Messages::deliver(const Envelope& envelope) {
         }
         if (!storage_->isStarting(hearer)) {
             fanout_->tellMessage(hearer, letter);
+        } else if (queue_.checkRoom(held_.size()) != GRAFT_OK) {
+            warn(errors_->message());
+            return;
         } else if (const auto copy =
                        storage_->stash().put(storage_->catalog(), letter.type, letter.payload)) {
             held_.push_back({hearer, letter.sender, letter.peer, *copy});

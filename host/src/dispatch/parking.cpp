@@ -129,9 +129,11 @@ void Parking::purgeComponents(TypeIndex type) {
             column.forEachRow([&](Row row) { rows.push_back(row); });
         }
         for (const Row row : rows) {
-            attached != nullptr&&& table == &attached->table()
-                ? storage_->erase(table.actorAt(row), type)
-                : column.erase(row);
+            if (attached != nullptr && std::addressof(table) == &attached->table()) {
+                storage_->erase(table.actorAt(row), type);
+            } else {
+                column.erase(row);
+            }
         }
     });
 }

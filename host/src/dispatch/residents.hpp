@@ -53,8 +53,7 @@ public:
     void leave();
 
     /// Sees off all builds, as a restored World is about to take this one's place. Subscriptions
-    /// that
-    /// were made from outside callbacks stay. It gives the engine's context, and then those by
+    /// that were made from outside callbacks stay. It gives the engine's context, and then those by
     /// rank.
     Contexts moveOut();
     /// Gives this World those contexts. They have yet to be activated.

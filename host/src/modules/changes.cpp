@@ -60,8 +60,7 @@ std::vector<std::string> detailsOf(const std::string& oldName, const Type& old,
 
 std::vector<std::string> detailsOf(const TypeEntry& old, const TypeEntry& next) {
     std::vector<std::string> details = detailsOf(old.name, old.prototype->type(), next);
-    for (const Role role :
-         {Role::component, Role::script, Role::swarm, Role::resource, Role::message}) {
+    for (const Role role : allRoles) {
         if (old.is(role) && !next.is(role)) {
             details.push_back(concat("parked as a ", nameOf(role), ", which it is not any more"));
         }
@@ -98,20 +97,19 @@ std::vector<std::string> surplus(const ArchetypeEntry& one, const ArchetypeEntry
                                  const Catalog& catalog) {
     std::vector<std::string> names;
     for (const ArchetypeEntry::Component& component : one.components) {
-        if (std::none_of(other.components.begin(), other.components.end(),
-                         [&](const auto& each) { return each.type == component.type; })) {
+        if (!other.declares(component.type)) {
             names.push_back(catalog.type(component.type).name);
         }
     }
     return names;
 }
 
-void planArchetype(const ArchetypeEntry& old, const ArchetypeEntry& next, bool dropped,
+void planArchetype(const ArchetypeEntry& old, const ArchetypeEntry& next, bool removed,
                    const Catalog& after, Report& report) {
-    Report::ArchetypeChange change{next.name, old.name != next.name ? old.name : "", dropped,
+    Report::ArchetypeChange change{next.name, old.name != next.name ? old.name : "", removed,
                                    surplus(next, old, after), surplus(old, next, after)};
-    if (!old.successor && (!change.formerName.empty() || change.dropped || !change.gained.empty() ||
-                           !change.lost.empty())) {
+    if (!old.successor && (!change.formerName.empty() || change.removed || !change.gained.empty() ||
+                           !change.parked.empty())) {
         report.archetypes.push_back(std::move(change));
     }
 }
@@ -191,6 +189,14 @@ void addFindings(const Findings& findings, const Catalog& catalog, Report& repor
             }
         }
     }
+}
+
+std::map<std::string, std::vector<std::string>> hooksOf(const Description& plugin) {
+    std::map<std::string, std::vector<std::string>> byType;
+    for (const Behaviour& behaviour : plugin.behaviours) {
+        byType[behaviour.type->name] = behaviour.namesOfHooks();
+    }
+    return byType;
 }
 
 }  // namespace graft::host

@@ -18,4 +18,7 @@ void planRestore(const Restoration& restoration, Report& report);
 /// Adds what the stored values have shown.
 void addFindings(const Findings& findings, const Catalog& catalog, Report& report);
 
+/// As Report::PluginChange has them.
+std::map<std::string, std::vector<std::string>> hooksOf(const Description& plugin);
+
 }  // namespace graft::host

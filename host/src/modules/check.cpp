@@ -6,8 +6,8 @@
 #include "persist/framing.hpp"
 #include "platform/image.hpp"
 #include "registry/linker.hpp"
+#include "schema/layout_difference.hpp"
 #include "schema/risks.hpp"
-#include "schema/type_diff.hpp"
 
 #include <graft/host/paths.hpp>
 
@@ -70,6 +70,7 @@ void planPlugins(const Side& before, const Side& after, Report& report) {
         const bool wasThere = findPlugin(before.descriptions, plugin.name) != nullptr;
         report.plugins.push_back(
             {wasThere ? Action::reloaded : Action::loaded, plugin.name, plugin.version.text});
+        report.plugins.back().hooks = hooksOf(plugin);
     }
 }
 
@@ -129,8 +130,8 @@ Report checkReload(const fs::path& before, const fs::path& after, CandidateMaker
     Side old;
     Side next;
     const std::optional<std::string> save = readIfSave(before);
-    Status status = save ? Status() : openSide(before, Catalog(), maker, environment, old);
     const Catalog none;
+    Status status = save ? Status() : openSide(before, none, maker, environment, old);
     status =
         status ? openSide(after, save ? none : *old.catalog, maker, environment, next) : status;
     status = status && save ? checkSave({*save, utf8Of(before)}, *next.catalog, environment, report)

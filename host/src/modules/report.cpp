@@ -68,6 +68,13 @@ Value toValue(const Report::PluginChange& change) {
     if (change.askedToStay) {
         value.set("askedToStay", true);
     }
+    if (!change.hooks.empty()) {
+        Value::Object hooks;
+        for (const auto& [type, names] : change.hooks) {
+            hooks.push_back({type, Value::List(names.begin(), names.end())});
+        }
+        value.set("hooks", std::move(hooks));
+    }
     return value;
 }
 
@@ -75,7 +82,10 @@ Value toValue(const Report::TypeChange& change) {
     Value::List fields;
     for (const Report::FieldChange& field : change.fields) {
         fields.emplace_back(
-            Value::Object{{"path", field.path}, {"fate", nameOf(field.fate, fieldFates)}});
+            Value::Object{{"path", field.path},
+                          {"fate", field.fate == Report::FieldChange::Fate::stillParked
+                                       ? "still_parked"
+                                       : nameOf(field.fate, fieldFates)}});
         setText(fields.back(), "detail", field.detail);
         if (field.values != 0) {
             fields.back().set("values", field.values);
@@ -91,9 +101,9 @@ Value toValue(const Report::ArchetypeChange& change) {
     Value value = Value::Object{{"name", change.name}};
     setText(value, "formerName", change.formerName);
     setNames(value, "gained", change.gained);
-    setNames(value, "lost", change.lost);
-    if (change.dropped) {
-        value.set("dropped", true);
+    setNames(value, "parked", change.parked);
+    if (change.removed) {
+        value.set("removed", true);
     }
     return value;
 }
@@ -163,9 +173,9 @@ std::string wordsFor(const Report::TypeChange& change, std::size_t most) {
 std::string wordsFor(const Report::ArchetypeChange& change) {
     std::vector<std::string> parts{
         change.formerName.empty() ? "" : concat("renamed from ", change.formerName),
-        change.dropped ? "is not declared any more, but its actors live on" : "",
+        change.removed ? "is not declared any more, but its actors live on" : "",
         change.gained.empty() ? "" : concat("gains ", join(change.gained, " and ")),
-        change.lost.empty() ? "" : concat("parks ", join(change.lost, " and "))};
+        change.parked.empty() ? "" : concat("parks ", join(change.parked, " and "))};
     std::erase(parts, "");
     return concat(change.name, " ", join(parts, ", "));
 }

@@ -188,6 +188,7 @@ void Transaction::recordPlugins() {
                   .file = module->file() != nullptr ? module->file()->origin : ""};
         report_.plugins.push_back({running != nullptr ? Action::reloaded : Action::loaded,
                                    status.name, status.version, status.generation});
+        report_.plugins.back().hooks = hooksOf(module->description());
     }
 }
 
@@ -298,7 +299,7 @@ void Transaction::reclaimLateRenames() {
     for (const std::unique_ptr<Dispatcher>& world : installation_->worlds_) {
         const Invoker::Scope scope(world->invoker());  // Destructors are plugin code too.
         for (const Catalog::LateRename rename : catalog.lateRenames()) {
-            if (reclaim(world->storage(), world->pools(), rename, findings_)) {
+            if (reclaim(world->storage(), world->pools(), world->prefabs(), rename, findings_)) {
                 world->scheduleCatchUp();
             }
         }

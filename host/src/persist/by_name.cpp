@@ -73,7 +73,7 @@ Status write(Storage& storage, const Result<Cell>& cell, std::string_view path, 
     if (!cell) {
         return cell.error();
     }
-    const NumberPlace number = findNumber(cell->schema(), path);
+    const FieldPlace number = findNumber(cell->schema(), path);
     if (const std::optional<Stashed> copy =
             number.type != nullptr
                 ? storage.stash().put(storage.catalog(), cell->type(), cell->value())

@@ -1,4 +1,4 @@
-// The numbers, texts and Values of the binary formats. See docs/saves.md.
+// The numbers, texts and Values of the binary formats. See docs/save-formats.md.
 #pragma once
 
 #include <graft/host/value.hpp>

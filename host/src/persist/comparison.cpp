@@ -59,7 +59,7 @@ private:
                              {"layer", storage.layers()[record.layer].name},
                              {"active", record.active},
                              {"started", record.stage == Stage::started},
-                             {"detail", unsigned{record.levelOfDetail}}};
+                             {"levelOfDetail", unsigned{record.levelOfDetail}}};
     }
 
     bool looksAlike(GraftActor actor) const {
@@ -159,7 +159,7 @@ private:
     static Value restOf(Dispatcher& world) {
         SaveWriter writer(world, SaveWriter::Form::text);
         Value state;
-        writeGoings(writer, state);
+        writeComparable(writer, state);
         writeQueues(writer, state);
         state.erase("catchUp");
         return state;

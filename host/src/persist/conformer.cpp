@@ -8,6 +8,26 @@
 #include <cmath>
 
 namespace graft::host {
+namespace {
+
+/// A long string counts for as many values as would fill its memory.
+std::size_t countValues(const Value& value) {
+    std::size_t count = 1;
+    if (const auto* text = value.as<std::string>()) {
+        count += text->size() / sizeof(Value);
+    } else if (const auto* elements = value.as<Value::List>()) {
+        for (const Value& element : *elements) {
+            count += countValues(element);
+        }
+    } else if (const auto* members = value.as<Value::Object>()) {
+        for (const Value::Member& member : *members) {
+            count += countValues(member.value);
+        }
+    }
+    return count;
+}
+
+}  // namespace
 
 Result<Value> Conformer::conform(const Type& type, const Value& value, const Value* defaults) {
     status_ = {};
@@ -93,7 +113,7 @@ Value Conformer::structure(const Type& type, const Value& value, const Value* de
             return fail(failure(GRAFT_ERROR_BAD_VALUE, "\"", field.name, "\" is missing"));
         }
         members.push_back(
-            {field.name, own != nullptr ? any(*field.type, *own, fallback) : *fallback});
+            {field.name, own != nullptr ? any(*field.type, *own, fallback) : implied(*fallback)});
     }
     return members;
 }
@@ -155,6 +175,17 @@ Value Conformer::map(const Type& type, const Value& value) {
     return status_ ? neutralMap(type, std::move(pairs)) : Value();
 }
 
+Value Conformer::implied(const Value& fallback) {
+    const std::size_t count = status_ ? countValues(fallback) : 0;
+    if (!status_ || count > *spareValues_) {
+        return fail(failure(GRAFT_ERROR_OVER_LIMIT,
+                            "the fields that a save leaves out may stand for at most ",
+                            Reading::mostImplied, " values"));
+    }
+    *spareValues_ -= count;
+    return fallback;
+}
+
 Value Conformer::expected(std::string_view what, const Value& found) {
     return fail(failure(GRAFT_ERROR_BAD_VALUE, "expected ", what, ", found ", mention(found)));
 }
@@ -169,7 +200,7 @@ Value conform(Node node, const Type& type, const Value* defaults) {
         node.expected("a value");
         return {};
     }
-    Conformer conformer;
+    Conformer conformer(node.reading().spareValues());
     Result<Value> value = conformer.conform(type, *node.value(), defaults);
     if (!value) {
         node.reading().fail(value.error(), conformer.failedAt());

@@ -8,6 +8,9 @@ namespace graft::host {
 /// have. It is what lets a save hold values that no loaded plugin knows.
 class Conformer {
 public:
+    /// Each default that it copies is taken from `spareValues`.
+    explicit Conformer(std::size_t& spareValues) : spareValues_(&spareValues) {}
+
     /// Fields that are left out are taken from `defaults`, or else from their struct's own.
     Result<Value> conform(const Type& type, const Value& value, const Value* defaults = nullptr);
 
@@ -22,9 +25,11 @@ private:
     Value optional(const Type& type, const Value& value);
     Value variant(const Type& type, const Value& value);
     Value map(const Type& type, const Value& value);
+    Value implied(const Value& fallback);
     Value expected(std::string_view what, const Value& found);
     Value fail(const Error& error);
 
+    std::size_t* spareValues_;
     Status status_;
     std::vector<const Value*> failedAt_;
 };

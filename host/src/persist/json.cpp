@@ -199,7 +199,7 @@ struct ToJson {
 
 }  // namespace
 
-ParsedJson parseWithLines(std::string_view bytes) {
+ParsedJson parseWithLines(std::string_view bytes) try {
     if (bytes.size() > Document::mostBytes) {
         return {failure(GRAFT_ERROR_OVER_LIMIT, "it is larger than the limit of 1 GiB")};
     }
@@ -219,6 +219,8 @@ ParsedJson parseWithLines(std::string_view bytes) {
                     &builder, Json::input_format_t::json, /*strict=*/true,
                     /*ignore_comments=*/true);
     return builder.finish();
+} catch (const std::bad_alloc&) {
+    return {failure(GRAFT_ERROR_OUT_OF_MEMORY, "there is not enough memory to read it")};
 }
 
 bool hasComments(std::string_view bytes) {

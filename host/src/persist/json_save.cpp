@@ -71,7 +71,7 @@ public:
         if (record.stage != Stage::started) {
             saved.set("stage", std::string(stageNames[static_cast<std::size_t>(record.stage)]));
         }
-        setIfAny(saved, "detail", unsigned{record.levelOfDetail});
+        setIfAny(saved, "levelOfDetail", unsigned{record.levelOfDetail});
         setIfAny(saved, "startsNextFrame", record.startsNextFrame);
         setIfAny(saved, "touching", record.touching);
         addComponents(actor, saved);
@@ -138,7 +138,7 @@ std::optional<ActorRecord> readRecord(SaveReader& reader, const FirstHomes& home
                        .startsNextFrame = saved["startsNextFrame"].flag(),
                        .touching = saved["touching"].flag()};
     record.levelOfDetail =
-        saved["detail"].count(GRAFT_MAX_LEVEL_OF_DETAIL) & GRAFT_MAX_LEVEL_OF_DETAIL;
+        saved["levelOfDetail"].count(GRAFT_MAX_LEVEL_OF_DETAIL) & GRAFT_MAX_LEVEL_OF_DETAIL;
     return record;
 }
 
@@ -176,7 +176,7 @@ void readComponents(SaveReader& reader, GraftActor actor, Node saved) {
     }
     for (const auto& [name, content] : saved["details"].members()) {
         const Node details = saved["details"].at(content);
-        details.allow({"state", "owed", "parked"});
+        details.allow({"state", "owed", "parkedFields"});
         if (const Cell cell = cellOf(details, name); saved) {
             reader.readDetails(details, cell);
         }
@@ -185,7 +185,7 @@ void readComponents(SaveReader& reader, GraftActor actor, Node saved) {
 
 void readSavedActor(SaveReader& reader, const FirstHomes& homes, Node saved) {
     saved.allow({"handle", "name", "namesakes", "archetype", "home", "row", "layer", "active",
-                 "stage", "detail", "startsNextFrame", "touching", "components", "attached",
+                 "stage", "levelOfDetail", "startsNextFrame", "touching", "components", "attached",
                  "details"});
     const GraftActor actor = readHandle(saved.need("handle"));
     const std::optional<ActorRecord> record = readRecord(reader, homes, saved);

@@ -1,4 +1,4 @@
-// A save as text. See docs/saves.md.
+// A save as text. See docs/save-formats.md.
 #pragma once
 
 #include "persist/save_reader.hpp"

@@ -43,6 +43,11 @@ public:
     /// Whether to go on.
     bool meetUnknownKey(const Error& error, const Value& content);
 
+    /// How many more values the document may stand for by leaving fields out. Defaults hold
+    /// defaults, so a few lines could otherwise ask for any number.
+    std::size_t& spareValues() { return spareValues_; }
+    static constexpr std::size_t mostImplied = std::size_t{1} << 22U;
+
 private:
     friend class Node;
 
@@ -51,6 +56,7 @@ private:
     Warn warn_;
     bool forgives_ = false;
     unsigned warnings_ = 0;
+    std::size_t spareValues_ = mostImplied;
     Status status_;
 };
 

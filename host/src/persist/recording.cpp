@@ -107,7 +107,11 @@ void Recorder::append(std::string_view content) {
     if (status_) {
         std::string chunk;
         putChunk(chunk, content);
-        status_ = file_.append(chunk);
+        bytes_ += chunk.size();
+        status_ = bytes_ <= mostBinaryBytes
+                      ? file_.append(chunk)
+                      : failure(GRAFT_ERROR_OVER_LIMIT,
+                                "the recording ends here, at the 4 GiB that can be opened");
     }
 }
 

@@ -1,6 +1,7 @@
-// A run in a file. See docs/saves.md.
+// A run in a file. See docs/save-formats.md.
 #pragma once
 
+#include "persist/framing.hpp"
 #include "persist/timeline.hpp"
 #include "platform/durable_file.hpp"
 
@@ -30,6 +31,7 @@ private:
     GrowingFile file_;
     Status status_;
     std::uint64_t nextSnapshot_ = 0;
+    std::uint64_t bytes_ = headerOf(FileKind::recording).size();
 };
 
 struct Recording {

@@ -56,7 +56,7 @@ Status Restoration::migrate(Loss loss) {
     migration.commit();
     bool behind = migration.needsCatchUp() || hasReturned();
     for (const Catalog::LateRename rename : guests_.lateRenames()) {
-        behind = reclaim(storage, world_->pools(), rename, findings_) || behind;
+        behind = reclaim(storage, world_->pools(), world_->prefabs(), rename, findings_) || behind;
     }
     if (behind) {
         world_->scheduleCatchUp();

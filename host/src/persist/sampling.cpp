@@ -10,7 +10,7 @@ namespace {
 
 struct Probe {
     TypeIndex type = noType;
-    NumberPlace place;
+    FieldPlace place;
 
     float read(const void* whole) const {
         if (whole == nullptr || place.type == nullptr) {
@@ -39,11 +39,11 @@ TypeIndex sampledType(const Catalog& catalog, std::string_view name) {
 
 Probe probeFor(const Catalog& catalog, const Survey::Quantity& quantity) {
     const TypeIndex type = sampledType(catalog, quantity.type);
-    const NumberPlace place = type != noType
-                                  ? findPlace(catalog.type(type).prototype->type(), quantity.path)
-                                  : NumberPlace();
+    const FieldPlace place = type != noType
+                                 ? findPlace(catalog.type(type).prototype->type(), quantity.path)
+                                 : FieldPlace();
     const Kind kind = place.type != nullptr ? place.type->kind : Kind::transient;
-    return {type, kind <= Kind::real || kind == Kind::enumeration ? place : NumberPlace()};
+    return {type, kind <= Kind::real || kind == Kind::enumeration ? place : FieldPlace()};
 }
 
 /// `own` is the row's own type and value. The other types are looked up on the actor, if any.

@@ -4,7 +4,7 @@
 #include "persist/save_writer.hpp"
 #include "persist/spelling.hpp"
 #include "persist/stored_types.hpp"
-#include "schema/type_set.hpp"
+#include "schema/name.hpp"
 
 #include <bit>
 #include <set>
@@ -89,6 +89,7 @@ void SaveReader::readTypes(Node types) {
 void SaveReader::readArchetypes(Node archetypes) {
     std::vector<ArchetypeEntry> entries;
     archetypes.forEach([&](Node archetype) {
+        archetype.allow({"name", "formerNames", "group", "components", "table"});
         ArchetypeEntry& entry = entries.emplace_back();
         entry.name = archetype["name"].text().empty() ? "" : readName(archetype["name"]);
         entry.formerNames = readNames(archetype["formerNames"]);
@@ -116,7 +117,9 @@ void SaveReader::readArchetypes(Node archetypes) {
 std::vector<ArchetypeEntry::Component> SaveReader::readColumns(Node table) const {
     std::vector<ArchetypeEntry::Component> columns;
     std::set<TypeIndex> seen;
+    table.allow({"columns"});
     table["columns"].forEach([&](Node column) {
+        column.allow({"type", "defaults"});
         ArchetypeEntry::Component member = memberOf(column, column.need("type").text());
         if (!seen.insert(member.type).second) {
             column.fail(GRAFT_ERROR_BAD_VALUE, "the column is there twice");
@@ -132,7 +135,7 @@ std::vector<ArchetypeEntry::Component> SaveReader::readColumns(Node table) const
 
 void SaveReader::readOthers(Node root) {
     Storage& storage = world_->storage();
-    root["attached"].forEach([&](Node table) {
+    root["attachedTables"].forEach([&](Node table) {
         const auto columns = readColumns(table);
         if (columns.size() != 1 || storage.sparsePool(columns[0].type) != nullptr) {
             table.fail(GRAFT_ERROR_BAD_VALUE, "it needs one column, which no other of these has");
@@ -150,6 +153,7 @@ void SaveReader::readOthers(Node root) {
     });
     std::size_t position = 0;
     root["layers"].forEach([&](Node layer) {
+        layer.allow({"name", "presented"});
         const std::optional<LayerIndex> index = storage.layers().ensure(readText(layer["name"]));
         if (index != position++) {
             layer.fail(GRAFT_ERROR_BAD_VALUE, "the layer is there twice, or is one too many");
@@ -157,6 +161,7 @@ void SaveReader::readOthers(Node root) {
         storage.layers()[index.value_or(0)].presented = layer["presented"].flag(true);
     });
     root["origins"].forEach([&](Node origin) {
+        origin.allow({"name", "type", "default", "version"});
         if (const TypePtr type = readType(origin.need("type"))) {
             origins_.push_back(std::make_shared<const ParkedValue::Origin>(ParkedValue::Origin{
                 readName(origin.need("name")), type, conform(origin["default"], *type),
@@ -166,7 +171,7 @@ void SaveReader::readOthers(Node root) {
 }
 
 void SaveReader::finish(Node root) {
-    root["freeHandles"].check(builder_.freeHandles(readHandles(root["freeHandles"])));
+    root["freeHandles"].check(builder_.setFreeHandles(readHandles(root["freeHandles"])));
     builder_.revealNames();
 }
 
@@ -238,13 +243,14 @@ void SaveReader::readDetails(Node details, Cell cell) const {
         cell.column().pacing(tileOf(cell.row())).owe(placeOf(cell.row()), owed);
     }
     if (cell.column().has(cell.row())) {
-        cell.column().parkedFields().add(cell.row(), readParked(details["parked"]));
+        cell.column().parkedFields().add(cell.row(), readParked(details["parkedFields"]));
     }
 }
 
 ParkedValues SaveReader::readParked(Node list) const {
     ParkedValues values;
     list.forEach([&](Node parked) {
+        parked.allow({"origin", "value"});
         const std::uint64_t origin = parked.need("origin").count();
         if (origin >= origins_.size()) {
             parked["origin"].expected("a position among the save's origins");
@@ -256,6 +262,7 @@ ParkedValues SaveReader::readParked(Node list) const {
 }
 
 std::optional<Stashed> SaveReader::readEntry(Node entry, GraftActor actor) {
+    entry.allow({"type", "value", "state", "owed", "parkedFields", "given"});
     const ArchetypeEntry::Component member = memberOf(entry, entry.need("type").text());
     if (!entry) {
         return std::nullopt;

@@ -46,7 +46,7 @@ public:
 
     /// First: the types, and the empty tables, swarms and layers.
     void begin(Node root);
-    /// Last: what is free, the names, and which components run.
+    /// Last: what is free, and the names.
     void finish(Node root);
 
     /// Each gives a default after a failure. The second is for a type that is to have values.

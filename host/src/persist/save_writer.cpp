@@ -86,7 +86,7 @@ Value SaveWriter::detailsOf(Cell cell, ComponentState usual) {
         setIfAny(details, "owed", pacing->owed(placeOf(cell.row())));
     }
     if (const ParkedValues* parked = cell.column().parkedFields().of(cell.row())) {
-        setIfAny(details, "parked", parkedOf(*parked));
+        setIfAny(details, "parkedFields", parkedOf(*parked));
     }
     return details;
 }
@@ -135,7 +135,7 @@ Value::Object SaveWriter::manifest() {
                              {"version", origin->version}};
     });
     return {{"archetypes", std::move(archetypes)},
-            {"attached", std::move(attached)},
+            {"attachedTables", std::move(attached)},
             {"origins", std::move(origins)},
             {"types", describeTypes()}};
 }

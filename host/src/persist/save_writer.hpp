@@ -9,7 +9,7 @@ namespace graft::host {
 
 /// By their bits in a ComponentState.
 inline constexpr auto stateNames = std::to_array<std::string_view>(
-    {"off", "awake", "announced", "started", "active", "enabled", "removed", "idle"});
+    {"disabled", "awake", "announced", "started", "active", "enabled", "removed", "idle"});
 
 /// What both formats of a save are written with. It notes each type and archetype that is
 /// mentioned, for the manifest. Nothing that it gives depends on the indices of a catalog.

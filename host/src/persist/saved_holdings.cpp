@@ -20,9 +20,11 @@ Value writeClock(Dispatcher& world) {
 }
 
 void readClockOf(Dispatcher& world, Node node) {
+    node.allow({"frame", "now", "accumulated", "dropped", "paused", "timeScale", "fixedStep",
+                "maxFixedSteps", "startsNextFrame"});
     Clock& clock = world.clock();
-    clock.restore({node["frame"].count(), node["now"].count(), node["accumulated"].count(),
-                   node["dropped"].count()});
+    clock.restore({node["frame"].count(mostIds), node["now"].count(endOfTime),
+                   node["accumulated"].count(endOfTime), node["dropped"].count(endOfTime)});
     clock.setPaused(node["paused"].flag());
     node["timeScale"].check(world.errors().status(clock.setTimeScale(node["timeScale"].real(1))));
     node["fixedStep"].check(world.errors().status(
@@ -58,13 +60,15 @@ Value writeSwarm(SaveWriter& writer, const Swarm& swarm) {
     setIfAny(saved, "incoming", rowsOf(swarm.incoming()));
     setIfAny(saved, "doomed", writer.numbers(swarm.doomed()));
     setIfAny(
-        saved, "parked", listWith(swarm.rows().parkedFields().byRow(), [&](const auto& entry) {
+        saved, "parkedFields",
+        listWith(swarm.rows().parkedFields().byRow(), [&](const auto& entry) {
             return Value::Object{{"row", entry.first}, {"fields", writer.parkedOf(entry.second)}};
         }));
     return saved;
 }
 
 void readSwarm(SaveReader& reader, Node saved) {
+    saved.allow({"type", "rows", "incoming", "doomed", "parkedFields"});
     Swarm& swarm = *reader.world().storage().findSwarm(reader.typeOf(saved["type"]));
     DenseRows& rows = StorageBuilder::rowsOf(swarm);
     const auto exists = [&](Node place, Row row) {
@@ -80,7 +84,8 @@ void readSwarm(SaveReader& reader, Node saved) {
             swarm.removeLater(row);
         }
     }
-    saved["parked"].forEach([&](Node parked) {
+    saved["parkedFields"].forEach([&](Node parked) {
+        parked.allow({"row", "fields"});
         if (const Row row = parked["row"].count32(); exists(parked, row)) {
             rows.parkedFields().add(row, reader.readParked(parked["fields"]));
         }
@@ -100,6 +105,7 @@ Value writeSlot(SaveWriter& writer, const Slots::Slot& slot) {
 }
 
 void readSlot(SaveReader& reader, Node saved) {
+    saved.allow({"actor", "id", "script", "owner", "removed"});
     Storage& storage = reader.world().storage();
     const GraftActor actor = reader.actorOf(saved["actor"]);
     const GraftSlot id = saved.need("id").count(storage.slots().newest());
@@ -144,6 +150,7 @@ Value writePrefabs(SaveWriter& writer) {
 }
 
 void readPrefab(SaveReader& reader, Node saved) {
+    saved.allow({"name", "archetype", "components", "actors"});
     Prefabs& prefabs = reader.world().prefabs();
     Prefabs::Prefab& prefab =
         prefabs.define(readText(saved.need("name")), reader.archetypeAt(saved.need("archetype")));
@@ -197,6 +204,7 @@ Value writePools(SaveWriter& writer) {
 }
 
 void readPool(SaveReader& reader, Node saved) {
+    saved.allow({"name", "archetype", "prefab", "grows", "components", "idleRows", "actors"});
     Pools& pools = reader.world().pools();
     const std::string name = readText(saved["name"]);
     const Prefabs::Resolved kind = readKind(reader, saved);
@@ -225,41 +233,43 @@ void readPool(SaveReader& reader, Node saved) {
 }
 
 Value writeScenes(SaveWriter& writer) {
-    const Levels& levels = writer.world().levels();
-    return listWith(levels.scenes(), [&](const auto& entry) {
+    const Scenes& scenes = writer.world().scenes();
+    return listWith(scenes.all(), [&](const auto& entry) {
         const auto& [id, scene] = entry;
         Value saved = Value::Object{{"id", id},
                                     {"source", scene.source},
                                     {"strict", scene.strict},
                                     {"player", Value::Handle{scene.player}},
                                     {"actors", writer.numbers(scene.actors)}};
-        const auto owed = std::ranges::find(levels.players(), id, &Levels::Player::scene);
-        if (owed != levels.players().end()) {
+        const auto owed = std::ranges::find(scenes.players(), id, &Scenes::Player::scene);
+        if (owed != scenes.players().end()) {
             saved.set("owedPlayer", writeKind(writer, owed->kind));
         }
         return saved;
     });
 }
 
-void readScenes(SaveReader& reader, Node list, Levels::SceneId newest) {
-    std::map<Levels::SceneId, Levels::Scene> scenes;
-    std::vector<Levels::Player> players;
+void readScenes(SaveReader& reader, Node list, Scenes::SceneId newest) {
+    std::map<Scenes::SceneId, Scenes::Scene> scenes;
+    std::vector<Scenes::Player> players;
     list.forEach([&](Node saved) {
-        const Levels::SceneId id = saved.need("id").count(newest);
+        saved.allow({"id", "source", "strict", "player", "actors", "owedPlayer"});
+        const Scenes::SceneId id = saved.need("id").count(newest);
         scenes[id] = {.source = readText(saved["source"]),
                       .strict = saved["strict"].flag(),
                       .actors = SaveReader::readHandles(saved["actors"]),
                       .player = readHandle(saved["player"])};
         if (const Node owed = saved["owedPlayer"]) {
+            owed.allow({"archetype", "prefab"});
             players.push_back({id, readKind(reader, owed)});
         }
     });
-    reader.world().levels().restore(std::move(scenes), newest, std::move(players));
+    reader.world().scenes().restore(std::move(scenes), newest, std::move(players));
 }
 
 }  // namespace
 
-void writeGoings(SaveWriter& writer, Value& root) {
+void writeComparable(SaveWriter& writer, Value& root) {
     Dispatcher& world = writer.world();
     const Storage& storage = world.storage();
     root.set("clock", writeClock(world));
@@ -274,7 +284,7 @@ void writeGoings(SaveWriter& writer, Value& root) {
              }));
     setIfAny(root, "prefabs", writePrefabs(writer));
     setIfAny(root, "pools", writePools(writer));
-    setIfAny(root, "newestScene", world.levels().newest());
+    setIfAny(root, "newestScene", world.scenes().newest());
     setIfAny(root, "scenes", writeScenes(writer));
     setIfAny(root, "freeHandles", writer.numbers(storage.actors().freeHandles()));
 }
@@ -282,7 +292,7 @@ void writeGoings(SaveWriter& writer, Value& root) {
 void writeHoldings(SaveWriter& writer, Value& root) {
     Dispatcher& world = writer.world();
     const Storage& storage = world.storage();
-    writeGoings(writer, root);
+    writeComparable(writer, root);
     root.set("plugins", listWith(world.residents().seen(), std::identity()));
     setIfAny(root, "resources", writeResources(writer));
     setIfAny(root, "swarms", listWith(storage.swarms(), [&](const std::unique_ptr<Swarm>& swarm) {

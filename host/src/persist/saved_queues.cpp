@@ -1,3 +1,4 @@
+#include "persist/contact_values.hpp"
 #include "persist/saved_state.hpp"
 #include "persist/spelling.hpp"
 
@@ -5,7 +6,7 @@ namespace graft::host {
 namespace {
 
 /// Each by the value of its enum.
-constexpr auto colliderNames = std::to_array<std::string_view>({"dynamic", "static", "trigger"});
+
 constexpr auto reportNames = std::to_array<std::string_view>({"touch", "separate", "correct"});
 constexpr auto editNames = std::to_array<std::string_view>({"add", "set", "clone", "remove"});
 constexpr auto readyNames = std::to_array<std::string_view>({"scene", "layer"});
@@ -14,19 +15,6 @@ static_assert(GRAFT_READY_SCENE == 0 && GRAFT_READY_LAYER == 1);
 template <class Choice>
 Value choiceOf(std::span<const std::string_view> names, Choice choice) {
     return std::string(names[static_cast<std::size_t>(choice)]);
-}
-
-Value writeCollider(const GraftCollider& collider) {
-    return Value::Object{
-        {"actor", Value::Handle{collider.actor}},
-        {"id", collider.id},
-        {"kind", choiceOf(colliderNames,
-                          std::min<GraftColliderKind>(collider.kind, GRAFT_COLLIDER_TRIGGER))}};
-}
-
-GraftCollider readCollider(Node node) {
-    return {readHandle(node["actor"]), node["id"].count32(),
-            static_cast<GraftColliderKind>(readChoice(node["kind"], colliderNames))};
 }
 
 Value writeEnvelopes(SaveWriter& writer, const std::vector<Messages::Envelope>& envelopes) {
@@ -43,6 +31,7 @@ Value writeEnvelopes(SaveWriter& writer, const std::vector<Messages::Envelope>& 
 std::vector<Messages::Envelope> readEnvelopes(SaveReader& reader, Node list) {
     std::vector<Messages::Envelope> envelopes;
     list.forEach([&](Node saved) {
+        saved.allow({"actor", "message", "sender", "peer", "postponed"});
         if (const std::optional<Stashed> payload = reader.readEntry(saved.need("message"))) {
             envelopes.push_back({readHandle(saved["actor"]), readHandle(saved["sender"]),
                                  saved["peer"].count(), *payload, saved["postponed"].flag()});
@@ -69,6 +58,7 @@ Value writeSubscribers(SaveWriter& writer) {
 }
 
 void readSubscribers(SaveReader& reader, Node saved) {
+    saved.allow({"type", "actors"});
     const TypeIndex type = reader.typeOf(saved.need("type"));
     for (const GraftActor actor : SaveReader::readHandles(saved["actors"])) {
         if (reader.world().storage().actors().find(actor) != nullptr) {
@@ -94,13 +84,15 @@ Value writeTimers(SaveWriter& writer) {
 }
 
 void readTimer(SaveReader& reader, Node saved) {
+    saved.allow({"actor", "id", "due", "message", "interval", "sender", "peer", "waiting", "late"});
     const GraftActor actor = reader.actorOf(saved["actor"]);
     const std::optional<Stashed> payload = reader.readEntry(saved.need("message"));
-    if (payload && !reader.world().timers().restore(
-                       actor, saved["id"].count(),
-                       {saved["due"].count(), saved["interval"].count(toFlicks(longestSeconds)),
-                        readHandle(saved["sender"]), saved["peer"].count(), *payload,
-                        saved["waiting"].flag(), saved["late"].flag()})) {
+    if (payload &&
+        !reader.world().timers().restore(
+            actor, saved["id"].count(),
+            {saved["due"].count(2 * endOfTime), saved["interval"].count(toFlicks(longestSeconds)),
+             readHandle(saved["sender"]), saved["peer"].count(), *payload, saved["waiting"].flag(),
+             saved["late"].flag()})) {
         saved.fail(GRAFT_ERROR_BAD_VALUE, "the id is there twice, or is beyond newestTimer");
     }
 }
@@ -127,6 +119,8 @@ void writeContacts(SaveWriter& writer, Value& root) {
 
 void readContacts(Contacts& contacts, Node root) {
     root["contacts"].forEach([&](Node saved) {
+        saved.allow({"first", "second", "point", "normal", "depth", "staysFrom", "ended",
+                     "firstIsOwedExit", "secondIsOwedExit"});
         contacts.restore(
             Contacts::Pair{readContact(saved),
                            saved["staysFrom"].count(),
@@ -134,6 +128,7 @@ void readContacts(Contacts& contacts, Node root) {
                            {saved["firstIsOwedExit"].flag(), saved["secondIsOwedExit"].flag()}});
     });
     root["contactReports"].forEach([&](Node saved) {
+        saved.allow({"first", "second", "point", "normal", "depth", "kind"});
         contacts.restore(Contacts::Report{
             static_cast<Contacts::Report::Kind>(readChoice(saved["kind"], reportNames)),
             readContact(saved)});
@@ -143,7 +138,8 @@ void readContacts(Contacts& contacts, Node root) {
 
 void writeOtherEvents(SaveWriter& writer, Value& root) {
     Dispatcher& world = writer.world();
-    setIfAny(root, "markers", listWith(world.markers().queued(), [](const Markers::Passed& passed) {
+    setIfAny(root, "animationEvents",
+             listWith(world.markers().queued(), [](const Markers::Passed& passed) {
                  return Value::Object{{"actor", Value::Handle{passed.actor}},
                                       {"clip", std::string(passed.clip)},
                                       {"marker", std::string(passed.marker)}};
@@ -161,16 +157,19 @@ void writeOtherEvents(SaveWriter& writer, Value& root) {
 
 void readOtherEvents(SaveReader& reader, Node root) {
     Dispatcher& world = reader.world();
-    root["markers"].forEach([&](Node saved) {
+    root["animationEvents"].forEach([&](Node saved) {
+        saved.allow({"actor", "clip", "marker"});
         world.markers().enqueue(readHandle(saved["actor"]), readText(saved["clip"]),
                                 readText(saved["marker"]));
     });
     root["previews"].forEach([&](Node saved) {
+        saved.allow({"on", "settings"});
         world.broadcasts().restore({saved["on"].flag(), saved["settings"]
                                                             ? reader.readEntry(saved["settings"])
                                                             : std::nullopt});
     });
     root["ready"].forEach([&](Node saved) {
+        saved.allow({"kind", "name"});
         const auto kind = static_cast<GraftReadyKind>(readChoice(saved["kind"], readyNames));
         const std::string name = readText(saved["name"]);
         if (kind == GRAFT_READY_LAYER && !world.storage().layers().find(name)) {
@@ -202,6 +201,7 @@ void writeDeferred(SaveWriter& writer, Value& root) {
 }
 
 void readEdit(SaveReader& reader, Node saved) {
+    saved.allow({"kind", "actor", "type", "component"});
     using EditKind = Edits::Edit::Kind;
     const Edits::Edit edit{
         static_cast<EditKind>(readChoice(saved["kind"], editNames)), readHandle(saved["actor"]),
@@ -223,6 +223,7 @@ void readDeferred(SaveReader& reader, Node root) {
     }
     root["edits"].forEach([&](Node saved) { readEdit(reader, saved); });
     root["pendingSlots"].forEach([&](Node saved) {
+        saved.allow({"actor", "id"});
         world.scripts().restore({readHandle(saved["actor"]), saved["id"].count()});
     });
     world.creation().restore(SaveReader::readHandles(root["starting"]),
@@ -233,33 +234,6 @@ void readDeferred(SaveReader& reader, Node root) {
 }
 
 }  // namespace
-
-Value toValue(GraftVec3 vector) {
-    return Value::List{vector.x, vector.y, vector.z};
-}
-
-GraftVec3 readVector(Node node) {
-    const std::span<const Value> parts = node.elements();
-    if (parts.size() != 3) {
-        node.expected("three numbers");
-        return {};
-    }
-    return {readFloat(node.at(parts[0])), readFloat(node.at(parts[1])),
-            readFloat(node.at(parts[2]))};
-}
-
-Value toValue(const GraftContact& contact) {
-    return Value::Object{{"first", writeCollider(contact.first)},
-                         {"second", writeCollider(contact.second)},
-                         {"point", toValue(contact.point)},
-                         {"normal", toValue(contact.normal)},
-                         {"depth", contact.depth}};
-}
-
-GraftContact readContact(Node node) {
-    return {sizeof(GraftContact),      readCollider(node["first"]), readCollider(node["second"]),
-            readVector(node["point"]), readVector(node["normal"]),  readFloat(node["depth"])};
-}
 
 void writeQueues(SaveWriter& writer, Value& root) {
     Dispatcher& world = writer.world();

@@ -37,7 +37,7 @@ void readState(SaveReader& reader, Node root) {
                 "contacts",
                 "contactReports",
                 "lapsed",
-                "markers",
+                "animationEvents",
                 "previews",
                 "ready",
                 "edits",
@@ -47,7 +47,8 @@ void readState(SaveReader& reader, Node root) {
                 "dying",
                 "catchUp",
                 "archetypes",
-                "attached",
+                "attachedTables",
+                "cellDetails",
                 "origins",
                 "types"});
     readHoldings(reader, root);

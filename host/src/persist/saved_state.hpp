@@ -14,20 +14,14 @@ inline constexpr std::uint64_t mostIds = std::uint64_t{1} << 62U;
 Value::Object writeState(SaveWriter& writer);
 void readState(SaveReader& reader, Node root);
 
-/// The clock, layers, resources, slots, pools, prefabs and scenes.
+/// The clock, layers, plugins, resources, swarms, slots, pools, prefabs and scenes.
 void writeHoldings(SaveWriter& writer, Value& root);
 void readHoldings(SaveReader& reader, Node root);
 /// The same without the resources, the swarms and the plugins.
-void writeGoings(SaveWriter& writer, Value& root);
+void writeComparable(SaveWriter& writer, Value& root);
 
 /// All that waits: messages, timers, contacts, other events, and what callbacks have deferred.
 void writeQueues(SaveWriter& writer, Value& root);
 void readQueues(SaveReader& reader, Node root);
-
-/// These also serve for recorded calls.
-Value toValue(const GraftContact& contact);
-GraftContact readContact(Node node);
-Value toValue(GraftVec3 vector);
-GraftVec3 readVector(Node node);
 
 }  // namespace graft::host

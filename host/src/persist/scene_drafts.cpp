@@ -83,8 +83,7 @@ void SceneDrafts::checkLayers() const {
         names.insert(layer.name);
     }
     if (names.size() > Layers::limit) {
-        scene_->root().fail(GRAFT_ERROR_OVER_LIMIT, "a World has at most ", Layers::limit,
-                            " layers");
+        scene_->root().fail(GRAFT_ERROR_OVER_LIMIT, Layers::tooMany);
     }
 }
 

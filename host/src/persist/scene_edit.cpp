@@ -225,7 +225,8 @@ private:
         }
         for (const auto& [name, both] : withheld) {
             if (both.first != both.second) {
-                note(world_->errors().status(world_->levels().setPresented(name, !both.second)));
+                note(world_->errors().status(
+                    world_->layerKeeper().setPresented(name, !both.second)));
             }
         }
     }
@@ -310,7 +311,7 @@ private:
         }
         if (edited("layer")) {
             note(world_->errors().status(
-                world_->levels().moveToLayer(kept.actor, kept.entry["layer"].text())));
+                world_->layerKeeper().move(kept.actor, kept.entry["layer"].text())));
         }
         const bool active = kept.entry["active"].flag(true);
         if (world_->storage().actors().isAlive(kept.actor) &&
@@ -334,8 +335,8 @@ private:
 
 }  // namespace
 
-Status editScene(Dispatcher& world, Levels::SceneId id, std::shared_ptr<const std::string> text) {
-    Levels::Scene& loaded = *world.levels().findScene(id);
+Status editScene(Dispatcher& world, Scenes::SceneId id, std::shared_ptr<const std::string> text) {
+    Scenes::Scene& loaded = *world.scenes().findScene(id);
     const Result<Document> old = Document::parse(*loaded.text, loaded.source);
     const Result<Document> next = Document::parse(*text, loaded.source);
     if (!old || !next) {
@@ -343,6 +344,10 @@ Status editScene(Dispatcher& world, Levels::SceneId id, std::shared_ptr<const st
     }
     // The old text may name what a reload has taken away since.
     Edition before(world, Reading::forgiving(*old, loaded.unknown), loaded.actors);
+    if (before.scene.actors().size() != loaded.actors.size()) {
+        return failure(GRAFT_ERROR_DAMAGED, loaded.source,
+                       ": its text does not have an entry for each of its actors");
+    }
     Edition after(world, Reading(*next, warningsOf(world, loaded)), {});
     SceneEdit edit(world, before, after, loaded.source);
     edit.plan();
@@ -355,7 +360,7 @@ Status editScene(Dispatcher& world, Levels::SceneId id, std::shared_ptr<const st
     return after.reading.status();
 }
 
-Status checkScene(Dispatcher& world, const Levels::Scene& loaded, const std::string& text,
+Status checkScene(Dispatcher& world, const Scenes::Scene& loaded, const std::string& text,
                   const std::vector<GraftActor>& actors) {
     const Result<Document> document = Document::parse(text, loaded.source);
     if (!document) {

@@ -10,10 +10,10 @@ namespace graft::host {
 /// Applies to the World what differs between a loaded scene's text and a new one, and leaves all
 /// else as the game has made it. A mistake in the text changes nothing. What the game then refuses,
 /// such as a vetoed removal, is a warning. Outside callbacks.
-Status editScene(Dispatcher& world, Levels::SceneId id, std::shared_ptr<const std::string> text);
+Status editScene(Dispatcher& world, Scenes::SceneId id, std::shared_ptr<const std::string> text);
 
 /// Whether `text` could be loaded in place of the scene's, if `actors` were those of its entries.
-Status checkScene(Dispatcher& world, const Levels::Scene& loaded, const std::string& text,
+Status checkScene(Dispatcher& world, const Scenes::Scene& loaded, const std::string& text,
                   const std::vector<GraftActor>& actors);
 
 }  // namespace graft::host

@@ -18,22 +18,22 @@ Status setResources(Dispatcher& world, const std::vector<SceneValues::Part>& res
 Status setLayers(Dispatcher& world, const Scene& scene) {
     Status status;
     for (const auto& [name, presented] : scene.layers()) {
-        status =
-            status ? world.errors().status(world.levels().setPresented(name, presented)) : status;
+        status = status ? world.errors().status(world.layerKeeper().setPresented(name, presented))
+                        : status;
     }
     return status;
 }
 
 }  // namespace
 
-Reading::Warn warningsOf(const Dispatcher& world, const Levels::Scene& scene) {
+Reading::Warn warningsOf(const Dispatcher& world, const Scenes::Scene& scene) {
     const auto warn = [&world](std::string_view text) {
         world.environment().logger.write(LogLevel::warning, text);
     };
     return scene.strict ? Reading::Warn() : warn;
 }
 
-Status instantiateScene(Dispatcher& world, Levels::Scene loaded) {
+Status instantiateScene(Dispatcher& world, Scenes::Scene loaded) {
     const Result<Document> document = Document::parse(*loaded.text, loaded.source);
     if (!document) {
         return document.error();
@@ -56,7 +56,7 @@ Status instantiateScene(Dispatcher& world, Levels::Scene loaded) {
     if (status) {
         const Node player = scene.root()["player"];
         loaded.unknown = reading.unknown();
-        world.levels().addScene(std::move(loaded), player.text().empty()
+        world.scenes().addScene(std::move(loaded), player.text().empty()
                                                        ? std::nullopt
                                                        : std::optional(Prefabs::Resolved{
                                                              values.archetypeOf(player),

@@ -1,5 +1,6 @@
 #include "persist/scene_values.hpp"
 
+#include "platform/raised.hpp"
 #include "schema/stored_view.hpp"
 
 #include <algorithm>
@@ -92,9 +93,10 @@ const std::map<std::string_view, SceneValues::Recipe>& SceneValues::prefabs() {
 }
 
 const SceneValues::Recipe& SceneValues::prefab(std::string_view name) {
-    // It is entered first, so that even a Reading that forgives a cycle comes to an end.
+    // Even a Reading that forgives a cycle or a long chain has to come to an end.
     const auto [place, isNew] = prefabs_.try_emplace(name);
-    if (isNew) {
+    if (isNew && ancestors_ <= mostAncestors) {
+        const Raised deeper(ancestors_);
         place->second = recipe(scene_->prefabs().at(name));
     }
     return place->second;

@@ -63,6 +63,8 @@ private:
     const Scene* scene_;
     FindActor findActor_;
     std::map<std::string_view, Recipe> prefabs_;
+    /// The prefabs whose recipes are being worked out.
+    unsigned ancestors_ = 0;
 };
 
 }  // namespace graft::host

@@ -192,7 +192,7 @@ Status writeSnapshot(Dispatcher& world, Padding padding, std::string& content) {
         }
     }
     Value::Object state = writeState(writer);
-    state.push_back({"actors", std::move(details)});
+    state.push_back({"cellDetails", std::move(details)});
     content.clear();
     putValue(content, std::move(state));
     writeActors(writer, content, padding);
@@ -219,7 +219,7 @@ Status readSnapshot(SaveReader& reader, std::string_view content, std::string_vi
     const Node root = reading.root();
     reader.begin(root);
     if (root && root.check(readBulk(reader, bulk))) {
-        readCellDetails(reader, root["actors"]);
+        readCellDetails(reader, root["cellDetails"]);
         readState(reader, root);
     }
     return reading.status();

@@ -1,4 +1,4 @@
-// A save as bytes, which is also what a checkpoint is. See docs/saves.md.
+// A save as bytes, which is also what a checkpoint is. See docs/save-formats.md.
 #pragma once
 
 #include "persist/save_reader.hpp"

@@ -1,8 +1,8 @@
 #include "persist/stored_types.hpp"
 
 #include "persist/conformer.hpp"
+#include "schema/name.hpp"
 #include "schema/numbers.hpp"
-#include "schema/type_set.hpp"
 
 #include <algorithm>
 #include <set>
@@ -67,6 +67,7 @@ std::shared_ptr<Type> readWord(Node node) {
 void readStoredFields(Node list, unsigned level, Type& type) {
     std::set<std::string> names;
     list.forEach([&](Node entry) {
+        entry.allow({"name", "type", "formerNames"});
         // An alternative is named by its type, which may take more than a name's bytes.
         type.fields.push_back({std::string(entry.need("name").text()),
                                readTypeAt(entry.need("type"), level + 1), 0,
@@ -80,8 +81,7 @@ void readStoredFields(Node list, unsigned level, Type& type) {
 }
 
 void readEnum(Node node, Type& type) {
-    const Kind kind = type.element->kind;
-    if (kind != Kind::signedInteger && kind != Kind::unsignedInteger) {
+    if (!isInteger(*type.element)) {
         node.fail(GRAFT_ERROR_BAD_VALUE, "an enum needs an integer type");
     }
     type.size = type.element->size;
@@ -126,6 +126,8 @@ std::shared_ptr<Type> readTypeAt(Node node, unsigned level) {
         node.expected("a type");
         return nullptr;
     }
+    node.allow({key->first, "version", "fields", "defaults", "formerNames", "key", "length",
+                "members", "plain", "parked", "removed"});
     auto type = std::make_shared<Type>();
     type->kind = key->second;
     readStoredParts(node, node[key->first], level, *type);

@@ -1,7 +1,7 @@
 // A run as data: checkpoints, and all that came from outside between them.
 #pragma once
 
-#include "dispatch/levels.hpp"
+#include "dispatch/scenes.hpp"
 
 #include <graft/host/history.hpp>
 
@@ -26,7 +26,7 @@ struct Checkpoint {
     /// A snapshot's content.
     std::string bytes{};
     /// For what a snapshot leaves out of them: their texts and files. They have no actors here.
-    std::map<Levels::SceneId, Levels::Scene> scenes{};
+    std::map<Scenes::SceneId, Scenes::Scene> scenes{};
     /// Null in a recording.
     std::shared_ptr<const Cast> cast{};
     /// Set if the run did not come here by its frames and inputs, so that a replay has to restore

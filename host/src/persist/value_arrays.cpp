@@ -91,7 +91,7 @@ ArrayReader::ArrayReader(const Prototype& prototype) : type_(&prototype.type()) 
 
 Result<const void*> ArrayReader::read(ByteReader& bytes) {
     if (!type_->plain) {
-        Result<Value> value = conformer_.conform(*type_, bytes.value());
+        Result<Value> value = Conformer(spareValues_).conform(*type_, bytes.value());
         if (!value) {
             return within(value.error(), type_->name, ": ");
         }

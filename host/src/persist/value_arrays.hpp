@@ -43,7 +43,8 @@ public:
 private:
     const Type* type_;
     std::vector<std::uint32_t> booleans_;
-    Conformer conformer_;
+    /// A snapshot leaves no field out.
+    std::size_t spareValues_ = 0;
     Value latest_;
 };
 

@@ -137,7 +137,7 @@ std::optional<Difference> ValueComparer::entries(const Value& first, const Value
     return found;
 }
 
-std::string describe(const Difference& difference) {
+std::string summarise(const Difference& difference) {
     const auto brief = [](const Value& value) {
         constexpr std::size_t longest = 200;
         const std::string text = value.isNull() ? "nothing" : toExactJson(value);

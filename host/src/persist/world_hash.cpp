@@ -223,7 +223,7 @@ private:
             digest_.flags({preview.on});
             addStashed(preview.settings);
         });
-        addAll(world_->levels().players(), [&](const Levels::Player& player) {
+        addAll(world_->scenes().players(), [&](const Scenes::Player& player) {
             digest_.text(storage_->catalog().archetype(player.kind.archetype).name);
             addPrefabName(player.kind.prefab);
         });

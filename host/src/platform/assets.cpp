@@ -12,6 +12,10 @@ namespace {
 
 /// Names come from scenes and saves, which must not reach the rest of the disk.
 Status checkAssetName(std::string_view name) {
+    constexpr std::size_t longest = 1024;
+    if (name.size() > longest) {
+        return failure(GRAFT_ERROR_OVER_LIMIT, "an asset's name has at most ", longest, " bytes");
+    }
     const std::filesystem::path path = pathFromUtf8(name);
     // Windows drops the dots and spaces at the end of a name.
     const auto climbs = [](const std::filesystem::path& step) {
@@ -57,13 +61,20 @@ Assets::Source Assets::locate(std::string_view name) const {
 }
 
 Result<Assets::Bytes> Assets::fetch(std::string_view name) {
-    if (const auto known = edition_->find(name); known != edition_->end() && known->second) {
-        return known->second;
+    if (const auto held = edition_->find(name); held != edition_->end() && held->second) {
+        return held->second;
     }
     if (const Status status = checkAssetName(name); !status) {
         return status.error();
     }
-    const Source& source = sources_[std::string(name)] = locate(name);
+    const auto known = sources_.find(name);
+    if (known == sources_.end() && sources_.size() >= mostNames) {
+        return failure(GRAFT_ERROR_OVER_LIMIT, "at most ", mostNames, " assets can be asked for");
+    }
+    // One that an imitated run did not find stays missing.
+    const Source& source = known != sources_.end() && known->second.given
+                               ? known->second
+                               : (sources_[std::string(name)] = locate(name));
     Bytes& bytes = (*edition_)[std::string(name)];
     if (!source.stamp) {
         std::vector<std::string> searched(folders_.size());

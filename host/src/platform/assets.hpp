@@ -21,6 +21,7 @@ public:
     using Edition = std::map<std::string, Bytes, std::less<>>;
 
     static constexpr std::size_t mostBytes = std::size_t{1} << 26U;
+    static constexpr std::size_t mostNames = std::size_t{1} << 18U;
 
     /// Folders are searched in the order of adding, but those of plugins last.
     void addFolder(const std::filesystem::path& folder, bool ofPlugins = false);

@@ -71,7 +71,9 @@ CopyFolder::~CopyFolder() {
 Result<fs::path> CopyFolder::nextFolder() {
     const std::scoped_lock guard(state_->mutex);
     // Another process can take a new folder for abandoned before it is locked, hence the attempts.
-    for (int attempt = 0; attempt < 8 && !(state_->lock && fs::exists(state_->root)); ++attempt) {
+    std::error_code unreachable;
+    for (int attempt = 0; attempt < 8 && !(state_->lock && fs::exists(state_->root, unreachable));
+         ++attempt) {
         removeAbandonedFolders(state_->parent);
         Result<fs::path> root = makePrivateFolder(state_->parent, folderPrefix);
         if (!root) {

@@ -47,7 +47,7 @@ public:
         unfinished_ = count;
         untaken_ = count;
         const std::size_t wanted = std::min(helpers_, count > 0 ? count - 1 : 0);
-        while (called_ < wanted) {
+        for (std::size_t coming = called_; coming < wanted; ++coming) {
             callHelper();
         }
         work();
@@ -107,8 +107,9 @@ private:
 }  // namespace
 
 std::unique_ptr<Executor> makeThreadPool(unsigned workers) {
+    constexpr unsigned mostWorkers = 256;
     return std::make_unique<ThreadPool>(
-        workers != 0 ? workers : std::max(1U, std::thread::hardware_concurrency()));
+        std::clamp(workers != 0 ? workers : std::thread::hardware_concurrency(), 1U, mostWorkers));
 }
 
 }  // namespace graft::host

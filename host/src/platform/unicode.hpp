@@ -7,7 +7,7 @@
 
 namespace graft::host {
 
-/// The text of a JSON file as UTF-8. UTF-16 is known by its byte order mark, or else by the zero
+/// The text of a text file as UTF-8. UTF-16 is known by its byte order mark, or else by the zero
 /// byte beside its first character. Anything else is left as it is.
 Result<std::string> asUtf8(std::string_view bytes);
 

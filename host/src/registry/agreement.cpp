@@ -1,7 +1,7 @@
 #include "registry/agreement.hpp"
 
 #include "platform/text.hpp"
-#include "schema/type_diff.hpp"
+#include "schema/layout_difference.hpp"
 
 #include <map>
 

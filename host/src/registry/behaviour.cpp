@@ -18,6 +18,16 @@ Status checkParallel(const Behaviour& behaviour) {
 
 }  // namespace
 
+std::vector<std::string> Behaviour::namesOfHooks() const {
+    std::vector<std::string> names;
+    for (std::size_t hook = 0; hook < hookCount; ++hook) {
+        if (hooks[hook]) {
+            names.emplace_back(hookNames[hook]);
+        }
+    }
+    return names;
+}
+
 Status readActorHooks(const GraftComponentDesc& desc, Behaviour& behaviour) {
 #define GRAFT_READ_HOOK(name) behaviour.setHook(Hook::name, desc.name);
     GRAFT_ACTOR_HOOKS(GRAFT_READ_HOOK)

@@ -13,6 +13,8 @@ namespace graft::host {
 
 /// What a type was declared as. It can be only one of the first three.
 enum class Role : std::uint8_t { component, script, swarm, resource, message };
+inline constexpr std::array allRoles{Role::component, Role::script, Role::swarm, Role::resource,
+                                     Role::message};
 
 constexpr std::string_view nameOf(Role role) {
     constexpr std::array<std::string_view, 5> names{"component", "script", "swarm", "resource",
@@ -38,6 +40,8 @@ struct Behaviour {
         functions[indexOf(hook)] = reinterpret_cast<void (*)()>(pointer);
         hooks[indexOf(hook)] = pointer != nullptr;
     }
+
+    std::vector<std::string> namesOfHooks() const;
 
     TypePtr type;
     Role role = Role::component;

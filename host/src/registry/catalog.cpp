@@ -12,8 +12,7 @@ void Catalog::prepareShortCuts() {
         for (const auto& [id, declared] : plugin.declared) {
             const TypeEntry& entry = types_[declared.index];
             unsigned roles = 0;
-            for (const Role role :
-                 {Role::component, Role::script, Role::swarm, Role::resource, Role::message}) {
+            for (const Role role : allRoles) {
                 roles |= entry.owner != noPlugin && entry.is(role)
                              ? 1U << static_cast<unsigned>(role)
                              : 0;

@@ -3,6 +3,7 @@
 #include "platform/text.hpp"
 #include "schema/abi_struct.hpp"
 #include "schema/encode.hpp"
+#include "schema/name.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -19,7 +20,7 @@ Result<Version> parseVersion(std::string_view text) {
         if (error != std::errc()) {
             break;
         }
-        if (stop == end || *stop == '-' || *stop == '+') {
+        if ((stop == end || *stop == '-' || *stop == '+') && checkName("a version", text)) {
             return Version{std::string(text), parts[0], parts[1]};
         }
         next = *stop == '.' ? stop + 1 : end;
@@ -127,8 +128,8 @@ Status DescriptionBuilder::readTickHook(Hook hook, const GraftTickHook& desc,
                                         Behaviour& behaviour) {
     behaviour.setHook(hook, desc.run);
     const AbiArray siblings(desc.siblings, desc.siblingCount, desc.siblingStride);
-    if (!siblings.valid()) {
-        return failure(GRAFT_ERROR_BAD_DESCRIPTION, "its array of siblings is malformed");
+    if (Status status = siblings.check("siblings", GRAFT_ERROR_BAD_DESCRIPTION); !status) {
+        return status;
     }
     for (std::size_t i = 0; i < siblings.size(); ++i) {
         const Result<TypePtr> type = useType(siblings[i].type);
@@ -173,7 +174,8 @@ Status DescriptionBuilder::addRequirement(GraftTypeRef type, GraftTypeRef needed
     }
     if ((*found)->role != Role::component || (*found)->type == *other) {
         return failure(GRAFT_ERROR_BAD_DESCRIPTION, (*found)->type->name,
-                       ": only a component can need another");
+                       (*found)->type == *other ? " cannot need itself"
+                                                : ": only a component can need another");
     }
     addOnce((*found)->requirements, *other);
     return {};
@@ -200,9 +202,9 @@ Status DescriptionBuilder::addArchetype(const GraftArchetypeDesc& desc) {
     ArchetypeDescription archetype;
     archetype.name = view(desc.name);
     const AbiArray components(desc.components, desc.componentCount, desc.componentStride);
-    if (!components.valid()) {
-        return failure(GRAFT_ERROR_BAD_DESCRIPTION, archetype.name,
-                       ": its array of components is malformed");
+    if (const Status status = components.check("components", GRAFT_ERROR_BAD_DESCRIPTION);
+        !status) {
+        return within(status.error(), archetype.name, ": ");
     }
     for (std::size_t i = 0; i < components.size(); ++i) {
         const Result<TypePtr> type = useType(components[i].type);

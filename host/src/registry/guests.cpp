@@ -62,7 +62,8 @@ Guests::~Guests() {
 
 Result<std::vector<TypeIndex>> Guests::admit(std::span<const TypeEntry> stored) {
     if (catalog_->types_.size() + stored.size() >= Catalog::mostEntries) {
-        return failure(GRAFT_ERROR_OVER_LIMIT, "there are too many types");
+        return failure(GRAFT_ERROR_OVER_LIMIT, "there may be at most ", Catalog::mostEntries,
+                       " types, those of the save and the loaded ones together");
     }
     std::vector<std::optional<TypeIndex>> heirs;
     std::set<TypeIndex> taken;
@@ -96,7 +97,8 @@ Result<std::vector<TypeIndex>> Guests::admit(std::span<const TypeEntry> stored) 
 Result<std::vector<ArchetypeIndex>> Guests::admit(std::span<const ArchetypeEntry> stored) {
     std::vector<ArchetypeEntry>& entries = catalog_->archetypes_;
     if (entries.size() + stored.size() >= Catalog::mostEntries) {
-        return failure(GRAFT_ERROR_OVER_LIMIT, "there are too many archetypes");
+        return failure(GRAFT_ERROR_OVER_LIMIT, "there may be at most ", Catalog::mostEntries,
+                       " archetypes, those of the save and the loaded ones together");
     }
     std::vector<ArchetypeIndex> indices;
     std::set<std::size_t> taken;

@@ -84,7 +84,8 @@ Objection Linker::nameTypes(PluginRank rank) {
     pluginEntry.description = &plugin;
     for (const TypePtr& type : plugin.uses) {
         if (catalog_->types_.size() >= Catalog::mostEntries) {
-            return refuse(plugin, GRAFT_ERROR_OVER_LIMIT, "there are too many types");
+            return refuse(plugin, GRAFT_ERROR_OVER_LIMIT, "there may be at most ",
+                          Catalog::mostEntries, " types");
         }
         const GraftId id = graftId(abiText(type->name));
         const auto [place, isNew] =
@@ -210,6 +211,9 @@ Objection Linker::linkSiblings(PluginRank rank) {
     Objection objection;
     for (const Behaviour& behaviour : plugin.behaviours) {
         TypeEntry& entry = catalog_->types_[indexOf(*behaviour.type)];
+        if (entry.behaviour != &behaviour) {
+            continue;  // Another plugin has declared it first.
+        }
         const auto link = [&](const TypePtr& type, Role role) {
             objection = objection ? objection : checkRole(plugin, entry.name, indexOf(*type), role);
             return indexOf(*type);
@@ -232,7 +236,8 @@ Objection Linker::linkArchetypes(PluginRank rank) {
     const Description& plugin = *plugins_[rank];
     for (const ArchetypeDescription& archetype : plugin.archetypes) {
         if (catalog_->archetypes_.size() >= Catalog::mostEntries) {
-            return refuse(plugin, GRAFT_ERROR_OVER_LIMIT, "there are too many archetypes");
+            return refuse(plugin, GRAFT_ERROR_OVER_LIMIT, "there may be at most ",
+                          Catalog::mostEntries, " archetypes");
         }
         const auto [place, isNew] = catalog_->archetypesByName_.emplace(
             archetype.name, static_cast<ArchetypeIndex>(catalog_->archetypes_.size()));
@@ -300,6 +305,10 @@ Objection Linker::linkSystemsAndServices(PluginRank rank) {
     for (const ServiceDescription& service : plugin.services) {
         const auto [place, isNew] = catalog_->services_.emplace(graftId(abiText(service.name)),
                                                                 ServiceEntry{&service, rank});
+        if (!isNew && place->second.owner == rank) {
+            return refuse(plugin, GRAFT_ERROR_DUPLICATE, "the service ", service.name,
+                          " is offered twice");
+        }
         if (!isNew) {
             return refuseBoth(plugin, *plugins_[place->second.owner], GRAFT_ERROR_DUPLICATE,
                               " both offer the service ", service.name);

@@ -47,11 +47,7 @@ void addSiblings(const Behaviour& behaviour, PluginContents::Type& info) {
 }
 
 void addBehaviour(const Behaviour& behaviour, PluginContents::Type& info) {
-    for (std::size_t hook = 0; hook < hookCount; ++hook) {
-        if (behaviour.hooks[hook]) {
-            info.hooks.emplace_back(hookNames[hook]);
-        }
-    }
+    info.hooks = behaviour.namesOfHooks();
     info.traits = {behaviour.embedded ? "embedded" : "", behaviour.parallel ? "parallel" : "",
                    std::string(phaseNames[behaviour.group]),
                    behaviour.cadence > 1 ? concat("every ", behaviour.cadence, " frames") : "",

@@ -126,9 +126,9 @@ void History::catchUp(bool beforeFrame) {
     std::vector<Happening> writes;
     for (const auto& [resource, known] : lent_) {
         if (Value value = readLent(resource); value != known && !value.isNull()) {
-            writes.push_back(inputOf(
-                Value::List{"overwrite", home_->world().storage().catalog().type(resource).name,
-                            std::move(value)}));
+            writes.push_back(inputOf(Value::List{
+                "overwriteResource", home_->world().storage().catalog().type(resource).name,
+                std::move(value)}));
         }
     }
     for (Happening& write : writes) {

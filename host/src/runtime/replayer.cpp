@@ -138,6 +138,11 @@ Report Replayer::openRecording(World& world, const std::filesystem::path& file, 
         home_->restore({recording->episodes.front().start->bytes, utf8Of(file), true}, loss);
     if (report) {
         timeline().clear();
+        for (Episode& episode : recording->episodes) {
+            for (Happening& happening : episode.happenings) {
+                forgetPaths(happening.input);
+            }
+        }
         timeline().setFuture(std::move(recording->episodes));
         reset();
         loss_ = loss;
@@ -286,7 +291,7 @@ void Replayer::compare(const Checkpoint& first, const Checkpoint* basis) {
     } else if (difference_ = *found; difference_) {
         difference_->equalAt = std::min(equalAt_, difference_->equalAt);
         understudy_.reset();
-        home_->log(LogLevel::warning, concat("the replay differs in ", describe(*difference_)));
+        home_->log(LogLevel::warning, concat("the replay differs in ", summarise(*difference_)));
     } else {
         equalAt_ = home_->world().clock().frame();
     }

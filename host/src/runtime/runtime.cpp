@@ -116,14 +116,22 @@ private:
         worlds_.erase(world);
     }
 
+    /// `what` begins the message, as in "an asset can be set".
+    Status checkBetweenFrames(std::string_view what) const {
+        if (!onGameThread()) {
+            return notOnGameThread();
+        }
+        return installation_.isBusy()
+                   ? failure(GRAFT_ERROR_WRONG_PHASE, what, " only between frames")
+                   : Status();
+    }
+
     /// Gives a new World, if the report of `fill(World&)` says that it has been filled.
     template <class Fill>
     Result<World*> restoreWorld(Fill fill) {
         const HostSide hostSide;
-        if (!onGameThread() || installation_.isBusy()) {
-            return onGameThread() ? failure(GRAFT_ERROR_WRONG_PHASE,
-                                            "a World can be restored only between frames")
-                                  : notOnGameThread();
+        if (const Status status = checkBetweenFrames("a World can be restored"); !status) {
+            return status.error();
         }
         World& world = addWorld();
         WorldHome::of(world).world().residents().keepOut();
@@ -167,14 +175,11 @@ Status Runtime::adoptThread() {
 }
 
 Status Runtime::setProfiler(Profiler* profiler) {
-    if (!state_->onGameThread()) {
-        return notOnGameThread();
+    Status status = state_->checkBetweenFrames("the profiler can change");
+    if (status) {
+        state_->environment_.profiler = profiler;
     }
-    if (state_->installation_.isBusy()) {
-        return failure(GRAFT_ERROR_WRONG_PHASE, "the profiler can change only between frames");
-    }
-    state_->environment_.profiler = profiler;
-    return {};
+    return status;
 }
 
 World& Runtime::createWorld(WorldOptions options) {
@@ -267,13 +272,8 @@ Report Runtime::resume(std::string_view plugin) {
 }
 
 Status Runtime::setAsset(std::string_view name, std::string bytes) {
-    if (!state_->onGameThread()) {
-        return notOnGameThread();
-    }
-    if (state_->installation_.isBusy()) {
-        return failure(GRAFT_ERROR_WRONG_PHASE, "an asset can be set only between frames");
-    }
-    return state_->environment_.assets.set(name, std::move(bytes));
+    const Status status = state_->checkBetweenFrames("an asset can be set");
+    return status ? state_->environment_.assets.set(name, std::move(bytes)) : status;
 }
 
 void Runtime::watch() {

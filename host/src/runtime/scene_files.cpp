@@ -46,9 +46,9 @@ Status withPlugins(const WorldHome& home, std::string_view text, Apply apply) {
     return askForPlugins(home, status, text) ? apply() : status;
 }
 
-void follow(const WorldHome& home, Levels::SceneId id, bool codeChanged) {
+void follow(const WorldHome& home, Scenes::SceneId id, bool codeChanged) {
     Dispatcher& world = home.world();
-    Levels::Scene* scene = world.levels().findScene(id);
+    Scenes::Scene* scene = world.scenes().findScene(id);
     const std::optional<FileStamp> stamp =
         scene != nullptr && !scene->file.empty() ? stampOf(scene->file) : std::nullopt;
     const bool mayFitNow = stamp && codeChanged && (scene->refused || !scene->unknown.empty());
@@ -67,7 +67,7 @@ void follow(const WorldHome& home, Levels::SceneId id, bool codeChanged) {
     const SceneText text = std::make_shared<const std::string>(file ? std::move(file->bytes) : "");
     const Status status = file ? changeScene(world, id, text) : file.error();
     if (!status) {
-        scene->refused = true;  // No hook has run, so the scene is still there.
+        scene->refused = true;  // Only `validate` has run, which may not unload it.
         if (isNews && !askForPlugins(home, status, *text)) {
             world.environment().logger.write(LogLevel::error,
                                              concat("refused: ", status.error().message));
@@ -77,7 +77,7 @@ void follow(const WorldHome& home, Levels::SceneId id, bool codeChanged) {
 
 }  // namespace
 
-Status addScene(Dispatcher& world, const Levels::Scene& scene) {
+Status addScene(Dispatcher& world, const Scenes::Scene& scene) {
     if (!scene.file.empty()) {
         world.environment().assets.addFolder(scene.file.parent_path());
     }
@@ -88,15 +88,15 @@ Status addScene(Dispatcher& world, const Levels::Scene& scene) {
     return journaled(world.journal(), describe, [&] { return instantiateScene(world, scene); });
 }
 
-Status changeScene(Dispatcher& world, Levels::SceneId id, const SceneText& text) {
+Status changeScene(Dispatcher& world, Scenes::SceneId id, const SceneText& text) {
     // A recording's snapshots have no texts, so the old one goes along.
     const auto describe = [&] {
-        return Value::List{"editScene", id, *world.levels().findScene(id)->text, *text};
+        return Value::List{"reloadScene", id, *world.scenes().findScene(id)->text, *text};
     };
     return journaled(world.journal(), describe, [&] { return editScene(world, id, text); });
 }
 
-Status loadScene(const WorldHome& home, const Levels::Scene& scene) {
+Status loadScene(const WorldHome& home, const Scenes::Scene& scene) {
     return withPlugins(home, *scene.text, [&] { return addScene(home.world(), scene); });
 }
 
@@ -118,11 +118,11 @@ Status loadSceneFile(const WorldHome& home, const std::filesystem::path& file,
 Status reloadScenes(const WorldHome& home, std::string_view source,
                     std::optional<std::string_view> text) {
     Dispatcher& world = home.world();
-    const std::vector<Levels::SceneId> ids = world.levels().scenesFrom(source);
+    const std::vector<Scenes::SceneId> ids = world.scenes().scenesFrom(source);
     Status status =
-        ids.empty() ? world.errors().status(world.levels().unknownScene(source)) : Status();
+        ids.empty() ? world.errors().status(world.scenes().unknownScene(source)) : Status();
     for (auto id = ids.begin(); status && id != ids.end(); ++id) {
-        const Levels::Scene* scene = world.levels().findScene(*id);
+        const Scenes::Scene* scene = world.scenes().findScene(*id);
         if (scene == nullptr) {
             continue;
         }
@@ -139,16 +139,16 @@ Status reloadScenes(const WorldHome& home, std::string_view source,
     return status;
 }
 
-Status adoptScene(Dispatcher& world, Levels::SceneId id, const SceneText& text,
+Status adoptScene(Dispatcher& world, Scenes::SceneId id, const SceneText& text,
                   const std::vector<GraftActor>& actors) {
     const auto describe = [&] {
         Value::List handles(actors.size());
         std::ranges::transform(actors, handles.begin(),
                                [](GraftActor actor) { return Value::Handle{actor}; });
-        return Value::List{"adoptScene", id, *text, handles};
+        return Value::List{"saveScene", id, *text, handles};
     };
     return journaled(world.journal(), describe, [&]() -> Status {
-        Levels::Scene* scene = world.levels().findScene(id);
+        Scenes::Scene* scene = world.scenes().findScene(id);
         if (scene == nullptr) {
             return failure(GRAFT_ERROR_UNKNOWN_SCENE, "the scene is not loaded");
         }
@@ -160,8 +160,8 @@ Status adoptScene(Dispatcher& world, Levels::SceneId id, const SceneText& text,
 
 Status saveSceneFile(Dispatcher& world, std::string_view source, const SceneText& text,
                      const std::vector<GraftActor>& actors) {
-    const std::vector<Levels::SceneId> ids = world.levels().scenesFrom(source);
-    const Levels::Scene* scene = ids.size() == 1 ? world.levels().findScene(ids.front()) : nullptr;
+    const std::vector<Scenes::SceneId> ids = world.scenes().scenesFrom(source);
+    const Scenes::Scene* scene = ids.size() == 1 ? world.scenes().findScene(ids.front()) : nullptr;
     if (scene == nullptr || scene->file.empty() || !scene->text) {
         return failure(GRAFT_ERROR_UNKNOWN_SCENE, source,
                        " is not loaded from a file, or more than once");
@@ -181,8 +181,8 @@ Status saveSceneFile(Dispatcher& world, std::string_view source, const SceneText
 void followSceneFiles(const WorldHome& home, bool codeChanged) {
     Dispatcher& world = home.world();
     // By id, since a hook may load or unload scenes.
-    for (Levels::SceneId id = world.levels().sceneAfter(0); id != 0;
-         id = world.levels().sceneAfter(id)) {
+    for (Scenes::SceneId id = world.scenes().sceneAfter(0); id != 0;
+         id = world.scenes().sceneAfter(id)) {
         follow(home, id, codeChanged);
     }
 }

@@ -15,11 +15,11 @@ class WorldHome;
 using SceneText = std::shared_ptr<const std::string>;
 
 /// `instantiateScene` and `editScene`, of which the World's journal hears.
-Status addScene(Dispatcher& world, const Levels::Scene& scene);
-Status changeScene(Dispatcher& world, Levels::SceneId id, const SceneText& text);
+Status addScene(Dispatcher& world, const Scenes::Scene& scene);
+Status changeScene(Dispatcher& world, Scenes::SceneId id, const SceneText& text);
 
 /// These load the standard plugins that the scene needs.
-Status loadScene(const WorldHome& home, const Levels::Scene& scene);
+Status loadScene(const WorldHome& home, const Scenes::Scene& scene);
 Status loadSceneFile(const WorldHome& home, const std::filesystem::path& file,
                      SceneOptions options);
 
@@ -28,7 +28,7 @@ Status reloadScenes(const WorldHome& home, std::string_view source,
                     std::optional<std::string_view> text);
 
 /// `adoptScene` takes a text as applied, and `saveSceneFile` first checks and writes it.
-Status adoptScene(Dispatcher& world, Levels::SceneId id, const SceneText& text,
+Status adoptScene(Dispatcher& world, Scenes::SceneId id, const SceneText& text,
                   const std::vector<GraftActor>& actors);
 Status saveSceneFile(Dispatcher& world, std::string_view source, const SceneText& text,
                      const std::vector<GraftActor>& actors);

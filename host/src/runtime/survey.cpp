@@ -117,7 +117,7 @@ std::vector<Survey::LayerInfo> Survey::layers() const {
 
 std::vector<Survey::SceneInfo> Survey::scenes() const {
     std::vector<SceneInfo> found;
-    for (const auto& [id, scene] : surveyed(world_).levels().scenes()) {
+    for (const auto& [id, scene] : surveyed(world_).scenes().all()) {
         found.push_back({scene.source, scene.file, scene.text, scene.actors});
     }
     return found;

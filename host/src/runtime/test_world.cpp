@@ -57,9 +57,7 @@ private:
     static std::string withBacktrace(const Fault& fault) {
         std::string text = summarise(fault);
         for (const Fault::Frame& frame : fault.backtrace) {
-            text += "\n  at " + frame.function;
-            text += frame.file.empty() ? ""
-                                       : " (" + frame.file + ":" + std::to_string(frame.line) + ")";
+            text += "\n  " + summarise(frame);
         }
         return text;
     }

@@ -118,7 +118,7 @@ Status World::saveScene(std::string_view source, std::string_view json,
 
 Status World::unloadScene(std::string_view source) {
     return editing(*home_, inputNamed("unloadScene", source), [&] {
-        return home_->world().errors().status(home_->world().levels().unloadScene(source));
+        return home_->world().errors().status(home_->world().scenes().unloadScene(source));
     });
 }
 
@@ -189,7 +189,7 @@ Status World::setEnabled(GraftActor actor, std::string_view component, bool enab
 Status World::setPresented(std::string_view layer, bool presented) {
     return editing(*home_, inputNamed("setPresented", layer, presented), [&] {
         return home_->world().errors().status(
-            home_->world().levels().setPresented(layer, presented));
+            home_->world().layerKeeper().setPresented(layer, presented));
     });
 }
 

@@ -36,7 +36,7 @@ Result<Checkpoint> WorldHome::capture(Padding padding, std::string memory) const
     if (const Status status = writeSnapshot(*world_, padding, checkpoint.bytes); !status) {
         return status.error();
     }
-    for (const auto& [id, scene] : world_->levels().scenes()) {
+    for (const auto& [id, scene] : world_->scenes().all()) {
         checkpoint.scenes[id] = {
             .source = {}, .text = scene.text, .unknown = scene.unknown, .file = scene.file};
     }
@@ -58,7 +58,7 @@ Report WorldHome::restore(const Checkpoint& checkpoint, Loss loss) {
 }
 
 Report WorldHome::restore(const SaveData& save, Loss loss,
-                          const std::map<Levels::SceneId, Levels::Scene>& scenes,
+                          const std::map<Scenes::SceneId, Scenes::Scene>& scenes,
                           std::set<std::string>* lacking) {
     Environment& environment = world_->environment();
     const Raised busy = environment.gate.occupy();
@@ -74,7 +74,7 @@ Report WorldHome::restore(const SaveData& save, Loss loss,
     report.outcome = Report::Outcome::applied;
     planRestore(restoration, report);
     for (const auto& [id, origin] : scenes) {
-        if (Levels::Scene* scene = restoration.world().levels().findScene(id)) {
+        if (Scenes::Scene* scene = restoration.world().scenes().findScene(id)) {
             scene->text = origin.text;
             scene->unknown = origin.unknown;
             scene->file = origin.file;

@@ -57,7 +57,7 @@ public:
 private:
     /// With `lacking`, it only fills that if the save has had a standard plugin that is not loaded.
     Report restore(const SaveData& save, Loss loss,
-                   const std::map<Levels::SceneId, Levels::Scene>& scenes,
+                   const std::map<Scenes::SceneId, Scenes::Scene>& scenes,
                    std::set<std::string>* lacking);
 
     const Host* host_;

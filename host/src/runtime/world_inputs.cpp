@@ -76,7 +76,7 @@ Status overwriteResource(const Recorded& call) {
     return journaled(
         world.journal(),
         [&] {
-            return Value::List{"overwrite", cell.schema().name, call.value(2)};
+            return Value::List{"overwriteResource", cell.schema().name, call.value(2)};
         },
         [&] {
             return Decoder({.migrating = true})
@@ -92,8 +92,8 @@ Status loadSceneAgain(const Recorded& call) {
 }
 
 Status editSceneAgain(const Recorded& call) {
-    const Levels::SceneId id = call.node(1).count();
-    Levels::Scene* scene = call.dispatcher().levels().findScene(id);
+    const Scenes::SceneId id = call.node(1).count();
+    Scenes::Scene* scene = call.dispatcher().scenes().findScene(id);
     if (scene == nullptr) {
         return failure(GRAFT_ERROR_UNKNOWN_SCENE, "the scene is not loaded");
     }
@@ -131,7 +131,7 @@ constexpr auto repeaters = std::to_array<std::pair<std::string_view, Repeater>>(
      [](const Recorded& call) {
          return call.world.setResource(call.type(1), call.path(2), call.value(3));
      }},
-    {"overwrite", overwriteResource},
+    {"overwriteResource", overwriteResource},
     {"send",
      [](const Recorded& call) {
          return call.world.send(call.actor(), call.type(2), call.value(3), call.node(4).count());
@@ -144,12 +144,23 @@ constexpr auto repeaters = std::to_array<std::pair<std::string_view, Repeater>>(
     {"purge",
      [](const Recorded& call) { return outcomeOf(call.world.purge(call.text(1), call.text(2))); }},
     {"loadScene", loadSceneAgain},
-    {"editScene", editSceneAgain},
-    {"adoptScene", adoptSceneAgain},
+    {"reloadScene", editSceneAgain},
+    {"saveScene", adoptSceneAgain},
     {"unloadScene", [](const Recorded& call) { return call.world.unloadScene(call.text(1)); }},
 });
 
 }  // namespace
+
+void forgetPaths(std::string& packed) {
+    constexpr std::size_t placeOfFile = 4;
+    Value input = ByteReader(packed).value();
+    auto* const parts = input.as<Value::List>();
+    if (parts != nullptr && parts->size() > placeOfFile && parts->front() == "loadScene") {
+        parts->resize(placeOfFile);
+        packed.clear();
+        putValue(packed, input);
+    }
+}
 
 Status repeatInput(World& world, std::string_view packed) {
     const Document document(ByteReader(packed).value(), "the input");

@@ -1,6 +1,8 @@
 // Reading a plugin's structs, which may be shorter or longer than the host's own.
 #pragma once
 
+#include "platform/text.hpp"
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -20,6 +22,16 @@ Struct readStruct(const Struct* source) {
                              : std::memcpy(&copy, source, size);
     }
     return copy;
+}
+
+/// Whether it points to a growable struct whose writer forgot `structSize`. It would read as empty.
+template <class Argument>
+bool lacksSize([[maybe_unused]] Argument argument) {
+    if constexpr (requires { argument->structSize; }) {
+        return argument != nullptr && argument->structSize == 0;
+    } else {
+        return false;
+    }
 }
 
 /// Fills as much of a plugin's struct as its `structSize` says, and leaves that member as it is.
@@ -42,9 +54,18 @@ public:
     }
 
     bool valid() const {
-        constexpr std::uint32_t longest = 4096;
         return count_ == 0 ||
                (items_ != nullptr && count_ <= longest && stride_ >= sizeof(std::uint32_t));
+    }
+
+    /// The same with the reason. `malformed` is the code unless it is too long.
+    Status check(std::string_view what, GraftStatus malformed) const {
+        if (count_ > longest) {
+            return failure(GRAFT_ERROR_OVER_LIMIT, "there may be at most ", longest, " ", what,
+                           ", not ", count_);
+        }
+        return valid() ? Status()
+                       : failure(malformed, "the array of ", what, " is null, or has no stride");
     }
 
     std::uint32_t size() const { return count_; }
@@ -55,6 +76,8 @@ public:
     }
 
 private:
+    static constexpr std::uint32_t longest = 4096;
+
     const Struct* items_;
     std::uint32_t count_;
     std::uint32_t stride_;

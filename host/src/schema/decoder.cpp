@@ -21,10 +21,6 @@ Value parseInteger(std::string_view text) {
     return text.starts_with('-') ? parseAs<std::int64_t>(text) : parseAs<std::uint64_t>(text);
 }
 
-bool isInteger(const Type& type) {
-    return type.kind == Kind::signedInteger || type.kind == Kind::unsignedInteger;
-}
-
 /// The member that these bits are, or for flags the first that they include. Null if there is none.
 const EnumMember* memberWithin(const Type& type, std::uint64_t bits) {
     const auto found = std::ranges::find_if(type.members, [&](const EnumMember& member) {

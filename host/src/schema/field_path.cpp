@@ -100,8 +100,8 @@ std::string followRenames(const Type& type, std::string_view path) {
     return renamed += path;
 }
 
-NumberPlace findPlace(const Type& type, std::string_view path) {
-    NumberPlace place{&type, 0};
+FieldPlace findPlace(const Type& type, std::string_view path) {
+    FieldPlace place{&type, 0};
     while (!path.empty() && place.type->kind == Kind::structure) {
         const Field* field = findField(*place.type, takeStep(path));
         if (field == nullptr) {
@@ -109,18 +109,15 @@ NumberPlace findPlace(const Type& type, std::string_view path) {
         }
         place = {field->type.get(), place.offset + field->offset};
     }
-    return path.empty() ? place : NumberPlace();
+    return path.empty() ? place : FieldPlace();
 }
 
-NumberPlace findNumber(const Type& type, std::string_view path) {
-    const NumberPlace place = findPlace(type, path);
-    const Kind kind = place.type != nullptr ? place.type->kind : Kind::transient;
-    const bool isNumeric =
-        kind == Kind::real || kind == Kind::signedInteger || kind == Kind::unsignedInteger;
-    return isNumeric ? place : NumberPlace();
+FieldPlace findNumber(const Type& type, std::string_view path) {
+    const FieldPlace place = findPlace(type, path);
+    return place.type != nullptr && isNumber(*place.type) ? place : FieldPlace();
 }
 
-bool NumberPlace::store(void* whole, const Value& value) const {
+bool FieldPlace::store(void* whole, const Value& value) const {
     if (type->kind == Kind::real) {
         return storeReal(*type, offsetBy(whole, offset), value, false);
     }
@@ -135,7 +132,7 @@ Result<Value> readPath(const Type& type, const void* address, std::string_view p
     if (path.empty()) {
         return encode(type, address);
     }
-    if (const NumberPlace number = findNumber(type, path); number.type != nullptr) {
+    if (const FieldPlace number = findNumber(type, path); number.type != nullptr) {
         return encode(*number.type, offsetBy(address, number.offset));
     }
     Value whole;

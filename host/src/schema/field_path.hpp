@@ -19,7 +19,7 @@ std::string followRenames(const Type& type, std::string_view path);
 
 /// A number that lies in a struct itself, or in the structs in it. It is reached without
 /// allocating, as animation and scripts need it in every frame.
-struct NumberPlace {
+struct FieldPlace {
     /// Null if there is no such number.
     const Type* type = nullptr;
     std::size_t offset = 0;
@@ -27,9 +27,9 @@ struct NumberPlace {
     /// False, with nothing changed, if the value does not fit.
     bool store(void* whole, const Value& value) const;
 };
-NumberPlace findNumber(const Type& type, std::string_view path);
+FieldPlace findNumber(const Type& type, std::string_view path);
 /// The same for a field of any kind, which `store` is not for.
-NumberPlace findPlace(const Type& type, std::string_view path);
+FieldPlace findPlace(const Type& type, std::string_view path);
 
 /// An empty path gives the whole value.
 Result<Value> readPath(const Type& type, const void* address, std::string_view path);

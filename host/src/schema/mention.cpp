@@ -15,7 +15,13 @@ struct Mention {
     std::string operator()(const Value::Object& /*value*/) const { return "an object"; }
     std::string operator()(const std::string& value) const {
         constexpr std::size_t longest = 60;
-        return concat("\"", value.substr(0, longest), value.size() > longest ? "...\"" : "\"");
+        std::size_t shown = std::min(value.size(), longest);
+        // Not in the middle of a letter, which has at most four bytes.
+        while (shown < value.size() && shown + 3 > longest &&
+               (static_cast<unsigned char>(value[shown]) & 0xc0U) == 0x80) {
+            --shown;
+        }
+        return concat("\"", value.substr(0, shown), shown < value.size() ? "...\"" : "\"");
     }
     template <class Number>
     std::string operator()(Number value) const {

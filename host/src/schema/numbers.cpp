@@ -131,10 +131,8 @@ bool storeReal(const Type& real, void* address, const Value& value, bool exact) 
 }
 
 bool widens(const Type& from, const Type& to) {
-    const bool isNumber = from.kind == Kind::real || from.kind == Kind::signedInteger ||
-                          from.kind == Kind::unsignedInteger;
     const bool gainsSign = from.kind == Kind::unsignedInteger && to.kind == Kind::signedInteger;
-    return isNumber && from.size < to.size && (from.kind == to.kind || gainsSign);
+    return isNumber(from) && from.size < to.size && (from.kind == to.kind || gainsSign);
 }
 
 void widenEach(Strided<const void*> source, Strided<void*> target, std::size_t count) {

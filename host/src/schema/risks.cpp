@@ -11,9 +11,8 @@
 namespace graft::host {
 namespace {
 
-bool isNumeric(const Type& type) {
-    return type.kind == Kind::boolean || type.kind == Kind::signedInteger ||
-           type.kind == Kind::unsignedInteger || type.kind == Kind::real;
+bool isNumberOrBoolean(const Type& type) {
+    return type.kind == Kind::boolean || isNumber(type);
 }
 
 /// The bits in which it holds any whole number exactly, without the sign.
@@ -67,7 +66,7 @@ private:
 
     void scalar(const Type& from, const Type& to, const std::string& path) {
         const bool named = from.kind == Kind::enumeration || from.kind == Kind::flags;
-        if (isNumeric(from) && isNumeric(to)) {
+        if (isNumberOrBoolean(from) && isNumberOrBoolean(to)) {
             if (!holdsEvery(from, to)) {
                 add(path, "not every ", from.name, " fits in ", to.name);
             }
@@ -108,7 +107,7 @@ private:
         const std::size_t before = risks_.size();
         any(key, to.key, path);
         // Only keys that are taken apart can turn out equal.
-        const bool isWhole = isNumeric(key) || key.kind == Kind::enumeration;
+        const bool isWhole = isNumberOrBoolean(key) || key.kind == Kind::enumeration;
         if (before == risks_.size() && !isWhole && !sameLayout(key, neutralOf(*to.key)) &&
             key.kind != Kind::string) {
             add(path, "two keys may become equal");

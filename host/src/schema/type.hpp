@@ -111,6 +111,14 @@ inline const Type& neutralOf(const Type& type) {
     return type.kind == Kind::codec ? neutralOf(*type.element) : type;
 }
 
+inline bool isInteger(const Type& type) {
+    return type.kind == Kind::signedInteger || type.kind == Kind::unsignedInteger;
+}
+
+inline bool isNumber(const Type& type) {
+    return isInteger(type) || type.kind == Kind::real;
+}
+
 /// A copy that only describes, and so may outlive its plugin.
 std::shared_ptr<Type> withoutCode(const Type& type);
 

@@ -16,7 +16,4 @@ std::vector<Report::FieldChange> diffFields(const Type& from, const Type& to);
 /// The paths of the tunable fields whose defaults differ.
 std::vector<std::string> retunedFields(const Prototype& from, const Prototype& to);
 
-/// The first thing in which two layouts differ, such as "the field hp is float and int32".
-std::string firstDifference(const Type& left, const Type& right);
-
 }  // namespace graft::host

@@ -1,10 +1,11 @@
 #include "schema/type_set.hpp"
 
 #include "platform/text.hpp"
-#include "platform/unicode.hpp"
+
 #include "schema/abi_struct.hpp"
 #include "schema/encode.hpp"
 #include "schema/instance.hpp"
+#include "schema/name.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,7 +15,9 @@ namespace graft::host {
 namespace {
 
 constexpr GraftTypeRef firstDescribed = 256;
-constexpr std::uint32_t maxAlignment = 4096;
+constexpr std::uint32_t mostAlignment = 4096;
+/// Counted once for each use, as every walk over a type meets them.
+constexpr std::size_t mostParts = std::size_t{1} << 20U;
 
 /// Indexed by GraftKind.
 constexpr std::array kinds{Kind::structure, Kind::enumeration, Kind::flags,    Kind::array,
@@ -32,9 +35,11 @@ bool isOneOf(Kind kind, std::initializer_list<Kind> candidates) {
 
 Status readMembers(const GraftTypeDesc& desc, Type& type) {
     const AbiArray members(desc.members, desc.memberCount, desc.memberStride);
-    if (!members.valid() || type.element->size != type.size ||
-        !isOneOf(type.element->kind, {Kind::signedInteger, Kind::unsignedInteger})) {
-        return wrong("an enum needs an array of members, and an integer type of its own size");
+    if (Status status = members.check("members", GRAFT_ERROR_BAD_DESCRIPTION); !status) {
+        return status;
+    }
+    if (type.element->size != type.size || !isInteger(*type.element)) {
+        return wrong("an enum needs an integer type of its own size");
     }
     for (std::size_t i = 0; i < members.size(); ++i) {
         const std::string_view name = view(members[i].name);
@@ -97,10 +102,24 @@ Status settleOperations(Type& type) {
     return {};
 }
 
-bool nestsWithin(const Type& type, unsigned levels) {
-    const auto fits = [&](const TypePtr& part) { return !part || nestsWithin(*part, levels - 1); };
-    return levels > 0 && fits(type.key) && fits(type.element) &&
+/// Takes the type's parts from `parts`.
+bool fitsWithin(const Type& type, unsigned levels, std::size_t& parts) {
+    const auto fits = [&](const TypePtr& part) {
+        return !part || fitsWithin(*part, levels - 1, parts);
+    };
+    return levels > 0 && parts > 0 && --parts > 0 && fits(type.key) && fits(type.element) &&
            std::ranges::all_of(type.fields, fits, &Field::type);
+}
+
+Status checkExtent(const Type& type) {
+    std::size_t parts = mostParts + 1;
+    if (fitsWithin(type, Type::mostLevels, parts)) {
+        return {};
+    }
+    return parts == 0 ? failure(GRAFT_ERROR_OVER_LIMIT, "a type may have ", mostParts,
+                                " parts, counting those of its parts")
+                      : failure(GRAFT_ERROR_OVER_LIMIT, "a type may nest ", Type::mostLevels,
+                                " levels deep");
 }
 
 Status checkPlacement(const Type& type, const Field& field) {
@@ -129,17 +148,6 @@ Status findDefault(const std::shared_ptr<Type>& type) {
 
 }  // namespace
 
-Status checkName(std::string_view what, std::string_view name) {
-    constexpr std::size_t longest = 255;
-    const auto isSpacing = [](unsigned char byte) { return byte <= ' ' || byte == 0x7f; };
-    if (name.empty() || name.size() > longest || !isUtf8(name) ||
-        std::any_of(name.begin(), name.end(), isSpacing)) {
-        return wrong("\"", name.substr(0, longest), "\" cannot be the name of ", what,
-                     ": a name has 1 to 255 bytes of UTF-8, and no spaces or control characters");
-    }
-    return {};
-}
-
 Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
     if (desc.kind >= kinds.size()) {
         return failure(GRAFT_ERROR_UNSUPPORTED, "this host does not know the kind ", desc.kind);
@@ -157,11 +165,10 @@ Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
     type->decode = desc.decode;
     type->ops = readStruct(desc.ops);
     type->container = readStruct(desc.container);
-    Status status = readParts(desc, *type);
-    if (status && !nestsWithin(*type, Type::mostLevels)) {
-        status =
-            failure(GRAFT_ERROR_OVER_LIMIT, "a type may nest ", Type::mostLevels, " levels deep");
-    }
+    Status status = lacksSize(desc.ops) || lacksSize(desc.container)
+                        ? wrong("a table of its operations has no structSize")
+                        : readParts(desc, *type);
+    status = status ? checkExtent(*type) : status;
     status = status ? settleOperations(*type) : status;
     if (!status) {
         return within(status.error(), type->name.empty() ? "a field's type" : type->name, ": ");
@@ -192,7 +199,7 @@ std::vector<TypePtr> TypeSet::structs() const {
 }
 
 Status TypeSet::readParts(const GraftTypeDesc& desc, Type& type) const {
-    if (type.size > Type::mostBytes || type.alignment > maxAlignment) {
+    if (type.size > Type::mostBytes || type.alignment > mostAlignment) {
         return failure(GRAFT_ERROR_OVER_LIMIT, "a type may have 1 MiB, aligned to 4096 at most");
     }
     if (!std::has_single_bit(type.alignment) || type.size % type.alignment != 0) {
@@ -224,8 +231,11 @@ Status TypeSet::readFields(const GraftTypeDesc& desc, Type& type) const {
         return status;
     }
     const AbiArray fields(desc.fields, desc.fieldCount, desc.fieldStride);
-    if (!fields.valid()) {
-        return wrong("its array of fields is null, has no stride, or is too long");
+    if (Status status = fields.check("fields", GRAFT_ERROR_BAD_DESCRIPTION); !status) {
+        return status;
+    }
+    if (!isStruct && fields.size() == 0) {
+        return wrong("a variant needs an alternative");
     }
     for (std::size_t i = 0; i < fields.size(); ++i) {
         const Result<TypePtr> part = find(fields[i].type);

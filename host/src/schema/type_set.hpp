@@ -11,9 +11,6 @@
 
 namespace graft::host {
 
-/// Succeeds if `name` is one word that the console and a scene can spell. `what` is its role.
-Status checkName(std::string_view what, std::string_view name);
-
 /// The types of one plugin while it describes itself: checks each descriptor, and copies it.
 class TypeSet {
 public:
@@ -24,9 +21,7 @@ public:
     /// Each once, nested ones included.
     std::vector<TypePtr> structs() const;
 
-    Result<TypePtr> find(GraftTypeRef type) const;
-
-    /// The same for a component or a message, which must be a struct.
+    /// For a component or a message, which must be a struct.
     Result<TypePtr> findStruct(GraftTypeRef type) const;
 
     /// For the type itself if `field` is empty.
@@ -35,6 +30,7 @@ public:
     Status markTunable(GraftTypeRef type, std::string_view field);
 
 private:
+    Result<TypePtr> find(GraftTypeRef type) const;
     Status readParts(const GraftTypeDesc& desc, Type& type) const;
     Status readFields(const GraftTypeDesc& desc, Type& type) const;
     Result<Field*> fieldOf(GraftTypeRef type, std::string_view name);

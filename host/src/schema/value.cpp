@@ -1,4 +1,5 @@
 #include "platform/text.hpp"
+#include "schema/handle.hpp"
 
 #include <graft/host/value.hpp>
 
@@ -9,8 +10,6 @@
 
 namespace graft::host {
 namespace {
-
-constexpr unsigned generationShift = 32;
 
 std::weak_ordering compare(const Value& left, const Value& right);
 
@@ -98,7 +97,7 @@ bool operator==(const Value& left, const Value& right) {
 }
 
 std::string formatHandle(GraftActor actor) {
-    return concat("#", static_cast<std::uint32_t>(actor), ":", actor >> generationShift);
+    return concat("#", indexOf(actor), ":", generationOf(actor));
 }
 
 std::optional<GraftActor> parseHandle(std::string_view text) {
@@ -113,7 +112,7 @@ std::optional<GraftActor> parseHandle(std::string_view text) {
     if (!index || !generation) {
         return std::nullopt;
     }
-    return GraftActor{*generation} << generationShift | *index;
+    return handleOf(*index, *generation);
 }
 
 }  // namespace graft::host

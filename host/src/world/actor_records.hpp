@@ -2,6 +2,7 @@
 
 #include "platform/prefetch.hpp"
 #include "registry/catalog.hpp"
+#include "schema/handle.hpp"
 #include "world/row.hpp"
 
 #include <cstdint>
@@ -49,18 +50,6 @@ struct ActorRecord {
     /// It was spawned during the query that is running.
     bool hiddenFromQueries : 1 = false;
 };
-
-constexpr std::uint32_t indexOf(GraftActor actor) {
-    return static_cast<std::uint32_t>(actor);
-}
-
-constexpr std::uint32_t generationOf(GraftActor actor) {
-    return static_cast<std::uint32_t>(actor >> 32U);
-}
-
-constexpr GraftActor handleOf(std::uint32_t index, std::uint32_t generation) {
-    return GraftActor{generation} << 32U | index;
-}
 
 /// Whether anybody may have kept a handle. One that nobody has seen can be given out again.
 enum class Handle { seen, unseen };

@@ -18,6 +18,9 @@ bool DenseRows::takeAll(DenseRows& other) {
     bool moved = reserve(size_ + other.size_);
     for (Row row = 0; moved && row < other.size_; ++row) {
         moved = moveValue(type(), value(size_), other.value(row));
+        if (const ParkedValues* parked = other.parked_.of(row); moved && parked != nullptr) {
+            parked_.add(size_, *parked);
+        }
         size_ += moved ? 1 : 0;
     }
     other.clear();

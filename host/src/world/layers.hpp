@@ -43,6 +43,7 @@ public:
     const std::vector<Layer>& all() const { return layers_; }
 
     static constexpr std::size_t limit = 4096;
+    static constexpr std::string_view tooMany = "a World has at most 4096 layers";
 
 private:
     std::vector<Layer> layers_{1};

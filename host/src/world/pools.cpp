@@ -3,6 +3,18 @@
 #include <algorithm>
 
 namespace graft::host {
+namespace {
+
+Status recycleRow(const Table& table, Row row) {
+    for (Column* column : table.columns().declared()) {
+        if (!column->recycle(row)) {
+            return valueOperationFailed(column->prototype().type());
+        }
+    }
+    return {};
+}
+
+}  // namespace
 
 Pools::Pool* Pools::find(std::string_view name) {
     const auto found = pools_.find(name);
@@ -58,10 +70,8 @@ void Pools::restore(std::string_view name, Pool pool, std::span<const GraftActor
 Status Pools::warmUp() {
     for (const auto& [name, pool] : pools_) {
         for (const Row row : pool.idle) {
-            for (Column* column : storage_->table(pool.archetype).columns().declared()) {
-                if (!column->recycle(row)) {
-                    return valueOperationFailed(column->prototype().type());
-                }
+            if (Status status = recycleRow(storage_->table(pool.archetype), row); !status) {
+                return status;
             }
         }
     }
@@ -100,10 +110,8 @@ Result<GraftActor> Pools::acquire(Pool& pool) {
     }
     const Row row = pool.idle.back();
     storage_->table(pool.archetype).eraseParked(row);  // What was parked while it was idle.
-    for (Column* column : storage_->table(pool.archetype).columns().declared()) {
-        if (!column->recycle(row)) {
-            return valueOperationFailed(column->prototype().type());
-        }
+    if (const Status status = recycleRow(storage_->table(pool.archetype), row); !status) {
+        return status.error();
     }
     byActor_.resize(std::max(byActor_.size(), storage_->actors().indexLimit() + 1));
     const GraftActor actor = storage_->addActorAt(pool.archetype, row);

@@ -73,6 +73,20 @@ void Prefabs::refresh(ArchetypeIndex archetype, Part& part) {
     (void)Decoder().decode(type, storage_->stash()[part.value].value(), defaults, type.name);
 }
 
+void Prefabs::replaceValues(TypeIndex from, TypeIndex to,
+                            const std::function<Stashed(Stashed)>& convert) {
+    const auto typeOf = [](const Part& part) { return part.value.type; };
+    for (auto& [name, prefab] : prefabs_) {
+        const auto found = std::ranges::find(prefab.parts, from, typeOf);
+        if (found != prefab.parts.end() && std::ranges::count(prefab.parts, to, typeOf) == 0) {
+            found->value = convert(found->value);
+            if (found->value.type == to && !found->given.all) {
+                refresh(prefab.archetype, *found);
+            }
+        }
+    }
+}
+
 void Prefabs::forgetValuesOf(TypeIndex type) {
     for (auto& [name, prefab] : prefabs_) {
         const auto found =

@@ -3,6 +3,7 @@
 #include "world/storage.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -56,8 +57,8 @@ public:
     /// Gives it with no parts, whatever it had.
     Prefab& define(std::string_view name, ArchetypeIndex archetype);
 
-    /// The prefab that an actor was made from, or null.
     void tag(GraftActor actor, const Prefab* prefab);
+    /// The prefab that an actor was made from, or null.
     const Prefab* of(GraftActor actor) const {
         const std::uint32_t index = indexOf(actor);
         return index < tags_.size() && tags_[index].first == actor ? tags_[index].second : nullptr;
@@ -65,6 +66,11 @@ public:
 
     /// After a reload: gives the fields that no scene has set their new defaults.
     void refresh();
+
+    /// Gives each value of `from` to `convert`, which tells where it is afterwards. A prefab that
+    /// has been given a value of `to` since keeps that.
+    void replaceValues(TypeIndex from, TypeIndex to,
+                       const std::function<Stashed(Stashed)>& convert);
 
     void forgetValuesOf(TypeIndex type);
 

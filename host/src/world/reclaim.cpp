@@ -21,8 +21,14 @@ Result<Converted> convertCell(Cell from, const Prototype& to, Migration& migrati
 
 class Reclaimer {
 public:
-    Reclaimer(Storage& storage, Pools& pools, Catalog::LateRename rename, Tally& tally)
-        : storage_(&storage), pools_(&pools), from_(rename.from), to_(rename.to), tally_(&tally) {}
+    Reclaimer(Storage& storage, Pools& pools, Prefabs& prefabs, Catalog::LateRename rename,
+              Tally& tally)
+        : storage_(&storage),
+          pools_(&pools),
+          prefabs_(&prefabs),
+          from_(rename.from),
+          to_(rename.to),
+          tally_(&tally) {}
 
     std::uint64_t misfits() const { return misfits_; }
 
@@ -35,6 +41,7 @@ public:
             }
             pools_->forEachValue(
                 [&](Stashed& value) { value = value.type == from_ ? restash(value, 0) : value; });
+            prefabs_->replaceValues(from_, to_, [&](Stashed value) { return restash(value, 0); });
         }
         for (const auto& [key, slot] : storage_->slots().all()) {
             if (entry.is(Role::script) && slot.data.type == from_) {
@@ -125,6 +132,7 @@ private:
 
     Storage* storage_;
     Pools* pools_;
+    Prefabs* prefabs_;
     TypeIndex from_;
     TypeIndex to_;
     Tally* tally_;
@@ -160,8 +168,9 @@ Status rehearseReclaim(const Storage& storage, const Catalog& next, Catalog::Lat
     return status;
 }
 
-bool reclaim(Storage& storage, Pools& pools, Catalog::LateRename rename, Findings& findings) {
-    Reclaimer reclaimer(storage, pools, rename, findings.tallies[rename.to]);
+bool reclaim(Storage& storage, Pools& pools, Prefabs& prefabs, Catalog::LateRename rename,
+             Findings& findings) {
+    Reclaimer reclaimer(storage, pools, prefabs, rename, findings.tallies[rename.to]);
     const std::uint64_t moved = reclaimer.run();
     if (moved != 0 || reclaimer.misfits() != 0) {
         Findings::Reclaimed& counts = findings.reclaimed[{rename.to, rename.from}];

@@ -4,6 +4,7 @@
 
 #include "world/findings.hpp"
 #include "world/pools.hpp"
+#include "world/prefabs.hpp"
 #include "world/storage.hpp"
 
 namespace graft::host {
@@ -12,8 +13,9 @@ namespace graft::host {
 /// does. A value that does not fit is no failure.
 Status rehearseReclaim(const Storage& storage, const Catalog& next, Catalog::LateRename rename);
 
-/// After it: moves components, scripts, the resource and the values of pools, over what the type
-/// holds. What does not fit stays parked, whole. Returns whether anything moved.
-bool reclaim(Storage& storage, Pools& pools, Catalog::LateRename rename, Findings& findings);
+/// After it: moves components, scripts, the resource and the values of pools and prefabs, over what
+/// the type holds. What does not fit stays parked, whole. Returns whether anything moved.
+bool reclaim(Storage& storage, Pools& pools, Prefabs& prefabs, Catalog::LateRename rename,
+             Findings& findings);
 
 }  // namespace graft::host

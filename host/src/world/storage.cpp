@@ -20,7 +20,7 @@ void Storage::abandonRow(Table& table, Row row) {
 Hooks Storage::hooksBeyondTable(GraftActor actor) const {
     Hooks hooks;
     for (TypeIndex type = actors_[actor].firstAttached; type != noType;) {
-        const SparsePool& attached = *pools_[type];
+        const SparsePool& attached = *sparsePools_[type];
         hooks |= attached.table().columns().hooks();
         type = attached.next(attached.find(actor));
     }
@@ -60,7 +60,7 @@ void Storage::eraseAttached(GraftActor actor) {
     }
     while (actors_[actor].firstAttached != noType) {
         const TypeIndex type = actors_[actor].firstAttached;
-        detach(actor, type, *pools_[type]);
+        detach(actor, type, *sparsePools_[type]);
     }
 }
 
@@ -101,7 +101,7 @@ void Storage::eraseSlot(Slots::Slot slot) {
 std::size_t Storage::countAttached(GraftActor actor) const {
     std::size_t count = 0;
     for (TypeIndex type = actors_[actor].firstAttached; type != noType; ++count) {
-        type = pools_[type]->next(pools_[type]->find(actor));
+        type = sparsePools_[type]->next(sparsePools_[type]->find(actor));
     }
     return count;
 }
@@ -141,13 +141,13 @@ void Storage::erase(GraftActor actor, TypeIndex type) {
 
 SparsePool& Storage::ensureSparsePool(TypeIndex type) {
     if (sparsePool(type) == nullptr) {
-        pools_.resize(std::max<std::size_t>(pools_.size(), type + 1U));
+        sparsePools_.resize(std::max<std::size_t>(sparsePools_.size(), type + 1U));
         auto made =
             std::make_unique<SparsePool>(*catalog_, soleMember(*catalog_, type)[0], *memory_);
         attachedTypes_.push_back(type);
-        pools_[type] = std::move(made);
+        sparsePools_[type] = std::move(made);
     }
-    return *pools_[type];
+    return *sparsePools_[type];
 }
 
 std::string Storage::label(GraftActor actor) const {

@@ -66,7 +66,7 @@ public:
     }
     /// Null if the type was never attached.
     SparsePool* sparsePool(TypeIndex type) const {
-        return type < pools_.size() ? pools_[type].get() : nullptr;
+        return type < sparsePools_.size() ? sparsePools_[type].get() : nullptr;
     }
 
     /// Calls `visit(Table&)` for the tables whose rows can belong to actors.
@@ -76,7 +76,7 @@ public:
             visit(table(archetype));
         }
         for (const TypeIndex type : attachedTypes_) {
-            visit(pools_[type]->table());
+            visit(sparsePools_[type]->table());
         }
         for (const std::unique_ptr<Table>& stashed : stash_.tables()) {
             if (stashed) {
@@ -172,7 +172,7 @@ public:
 
     /// Null unless the type has a pool that is not parked, and the actor's own table has no say in
     /// it. Adding it is then `attach` and `Column::fill`, and erasing it is `detach`.
-    SparsePool* solePoolFor(GraftActor actor, TypeIndex type) const {
+    SparsePool* soleSparsePoolFor(GraftActor actor, TypeIndex type) const {
         SparsePool* const attached = sparsePool(type);
         const Columns& own = table(actors_[actor].archetype).columns();
         return attached != nullptr && !attached->isParked() && !own.hasParked() &&
@@ -300,7 +300,7 @@ private:
     template <class Visitor, class Filter>
     [[gnu::noinline]] void visitAttached(GraftActor actor, Visitor visit, Filter wanted) const {
         for (TypeIndex type = actors_[actor].firstAttached; type != noType;) {
-            const SparsePool& attached = *pools_[type];
+            const SparsePool& attached = *sparsePools_[type];
             const Row row = attached.find(actor);
             type = attached.next(row);
             if (wanted(attached)) {
@@ -318,7 +318,7 @@ private:
     TypeIndex& linkTo(GraftActor actor, TypeIndex type) {
         TypeIndex* link = &actors_[actor].firstAttached;
         while (*link != type) {
-            SparsePool& attached = *pools_[*link];
+            SparsePool& attached = *sparsePools_[*link];
             link = &attached.next(attached.find(actor));
         }
         return *link;
@@ -335,7 +335,7 @@ private:
     std::vector<Row> resources_;
     std::vector<std::unique_ptr<Swarm>> swarms_;
     std::vector<std::unique_ptr<Table>> tables_;
-    std::vector<std::unique_ptr<SparsePool>> pools_;
+    std::vector<std::unique_ptr<SparsePool>> sparsePools_;
     std::vector<ArchetypeIndex> archetypesInUse_;
     std::vector<TypeIndex> attachedTypes_;
 };

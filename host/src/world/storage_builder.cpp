@@ -7,6 +7,10 @@
 namespace graft::host {
 namespace {
 
+/// Far beyond what a running World allows, which does not count parked ones. It keeps the time that
+/// each takes to attach within bounds.
+constexpr std::size_t mostAttached = 1024;
+
 template <class Item>
 Item& grownTo(std::vector<Item>& items, std::size_t index) {
     items.resize(std::max(items.size(), index + 1));
@@ -37,7 +41,7 @@ Table& StorageBuilder::addTable(ArchetypeIndex archetype, Members columns) {
 }
 
 Table& StorageBuilder::addSparsePool(const ArchetypeEntry::Component& member) {
-    std::unique_ptr<SparsePool>& pool = grownTo(storage_->pools_, member.type);
+    std::unique_ptr<SparsePool>& pool = grownTo(storage_->sparsePools_, member.type);
     pool = std::make_unique<SparsePool>(storage_->catalog(), member, storage_->memory());
     storage_->attachedTypes_.push_back(member.type);
     return pool->table();
@@ -121,6 +125,12 @@ Status StorageBuilder::attach(GraftActor actor, TypeIndex type, Row row) {
         return failure(GRAFT_ERROR_BAD_VALUE, storage_->catalog().type(type).name,
                        " cannot be attached to ", formatHandle(actor));
     }
+    std::size_t attached = 0;
+    storage_->forEachAttached(actor, [&](Cell /*cell*/) { ++attached; });
+    if (attached >= mostAttached) {
+        return failure(GRAFT_ERROR_OVER_LIMIT, "a saved actor has at most ", mostAttached,
+                       " attached components, parked ones included");
+    }
     if (Status status = claim(pool->table(), row, actor); !status) {
         return status;
     }
@@ -176,7 +186,7 @@ Status StorageBuilder::setResource(Stashed value) {
                : failure(GRAFT_ERROR_BAD_VALUE, "the resource is there twice");
 }
 
-Status StorageBuilder::freeHandles(std::span<const GraftActor> handles) {
+Status StorageBuilder::setFreeHandles(std::span<const GraftActor> handles) {
     for (auto handle = handles.rbegin(); handle != handles.rend(); ++handle) {
         const Result<ActorRecord*> record = claimRecord(*handle);
         if (!record) {

@@ -42,7 +42,7 @@ public:
 
     /// Once all else is in: the free handles, in the order of their use. A record that is not
     /// listed is never used again.
-    Status freeHandles(std::span<const GraftActor> handles);
+    Status setFreeHandles(std::span<const GraftActor> handles);
     void revealNames();
 
 private:

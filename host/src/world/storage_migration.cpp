@@ -133,8 +133,10 @@ PrototypePtr StorageMigration::prototypeFor(const Column& column, Members member
 
 Refusal StorageMigration::refusal(const Error& error, TypeIndex type, GraftActor actor) const {
     const TypeEntry& entry = next_->type(type);
-    std::string where = actor != 0 ? concat("actor ", storage_->label(actor)) : "a queued value";
-    if (entry.is(Role::swarm) || entry.is(Role::resource)) {
+    std::string where = actor != 0                ? concat("actor ", storage_->label(actor))
+                        : entry.is(Role::message) ? "a queued value"
+                                                  : "a prefab, a pool or a queued add";
+    if (actor == 0 && (entry.is(Role::swarm) || entry.is(Role::resource))) {
         where = entry.is(Role::swarm) ? "the swarm" : "the resource";
     }
     Refusal refusal{within(error, where, ": "), {}};

@@ -22,7 +22,13 @@ public:
     ParkedFields& parkedFields() { return rows_.parkedFields(); }
 
     [[nodiscard]] bool addLater(const void* value) { return incoming_.append(value); }
-    void removeLater(Row row) { doomed_.push_back(row); }
+    void removeLater(Row row) {
+        // Naming rows again and again must not grow the list without end.
+        if (doomed_.size() > 2 * std::size_t{rows_.size()}) {
+            sortDoomed();
+        }
+        doomed_.push_back(row);
+    }
 
     void clearLater() {
         incoming_.clear();
@@ -42,9 +48,7 @@ public:
 
     /// Returns false if moving a value threw.
     [[nodiscard]] bool applyChanges() {
-        // From the back, so that no row that is still to be removed has moved.
-        std::sort(doomed_.begin(), doomed_.end(), std::greater<>());
-        doomed_.erase(std::unique(doomed_.begin(), doomed_.end()), doomed_.end());
+        sortDoomed();
         for (const Row row : doomed_) {
             rows_.remove(row);
         }
@@ -55,6 +59,12 @@ public:
 private:
     friend class StorageBuilder;
     friend class StorageMigration;
+
+    /// From the back, so that no row that is still to be removed has moved; and each once.
+    void sortDoomed() {
+        std::sort(doomed_.begin(), doomed_.end(), std::greater<>());
+        doomed_.erase(std::unique(doomed_.begin(), doomed_.end()), doomed_.end());
+    }
 
     TypeIndex type_;
     DenseRows rows_;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <graft/detail/call.hpp>
+#include <graft/log_level.hpp>
 #include <graft/result.hpp>
-
 #include <graft/type.hpp>
 
 #include <cstdint>
@@ -22,12 +22,6 @@ struct Timer {
 };
 GRAFT_TYPE(Timer, "graft.Timer", id);
 
-enum class LogLevel : GraftLogLevel {
-    info = GRAFT_LOG_INFO,
-    warning = GRAFT_LOG_WARNING,
-    error = GRAFT_LOG_ERROR
-};
-
 /// An actor in a World: cheap to copy, and safe to use after the actor is gone, when its calls
 /// fail. To keep one in a field, use ActorRef.
 ///
@@ -37,6 +31,7 @@ class Actor {
 public:
     /// The null actor.
     Actor() = default;
+    /// From the two halves that the C ABI has.
     Actor(GraftWorld* world, GraftActor handle) : world_(world), handle_(handle) {}
 
     /// False for the null actor, and from the moment of `destroy`.
@@ -54,7 +49,9 @@ public:
         return detail::toView(text);
     }
 
+    /// For the C ABI and the host; zero for the null actor.
     GraftActor handle() const { return handle_; }
+    /// The view that it came from.
     inline World world() const;
 
     /// Writes a line about this actor to the plugin's log.
@@ -83,6 +80,7 @@ public:
         return detail::call<&GraftClockApi::setLevelOfDetail>(world_, handle_, level);
     }
 
+    /// Zero also if it is gone.
     std::uint32_t levelOfDetail() const {
         std::uint32_t level = 0;
         detail::call<&GraftClockApi::levelOfDetail>(world_, handle_, &level);
@@ -99,6 +97,7 @@ public:
         return static_cast<T*>(value);
     }
 
+    /// Whether it has the component, switched on or not.
     template <class T>
     bool has() const {
         return hasComponentState(typeId<T>(), GRAFT_COMPONENT_PRESENT);
@@ -189,6 +188,7 @@ public:
         return detail::call<&GraftMessagesApi::setSubscribed>(world_, handle_, typeId<T>(), 1U);
     }
 
+    /// Ends that. Either is harmless if it changes nothing.
     template <class T>
     Result unsubscribe() const {
         return detail::call<&GraftMessagesApi::setSubscribed>(world_, handle_, typeId<T>(), 0U);
@@ -222,6 +222,7 @@ class ActorRef {
 public:
     /// The null reference.
     ActorRef() = default;
+    /// So that `target = actor` stores one.
     ActorRef(Actor actor) : handle_(actor.handle()) {}
 
     /// False for the null reference alone. The actor may be gone.
@@ -232,6 +233,7 @@ public:
 
     GraftActor handle() const { return handle_; }
 
+    /// By handle, so that one can be the key of a map.
     friend bool operator==(ActorRef left, ActorRef right) { return left.handle_ == right.handle_; }
     friend bool operator<(ActorRef left, ActorRef right) { return left.handle_ < right.handle_; }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <graft/actor.hpp>
+#include <graft/datum.hpp>
 #include <graft/detail/call.hpp>
 #include <graft/spawn.hpp>
 
 #include <cstddef>
-#include <graft/datum.hpp>
 #include <utility>
 
 namespace graft {
@@ -15,6 +15,7 @@ namespace graft {
 /// After a step that fails, later ones do nothing, and `commit` gives the null actor.
 class Builder {
 public:
+    /// One that makes nothing. `World::build` and `buildFrom` give the others.
     Builder() = default;
     Builder(GraftWorld* world, const Spawn& spawn) : world_(world) {
         const detail::SpawnRequest request(spawn);

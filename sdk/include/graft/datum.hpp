@@ -37,6 +37,7 @@ public:
         return {GRAFT_DATUM_OBJECT, items, count};
     }
 
+    /// A copy that has this name in an object.
     Datum named(std::string_view name) const {
         Datum item = *this;
         item.datum_.name = detail::toText(name);

@@ -5,9 +5,9 @@
 #include <graft/actor.hpp>
 #include <graft/datum.hpp>
 #include <graft/type.hpp>
+#include <graft/vec3.hpp>
 
 #include <cstdint>
-#include <graft/vec3.hpp>
 #include <string_view>
 
 namespace graft {
@@ -60,6 +60,7 @@ private:
     const GraftSceneEntry* entry_;
 };
 
+/// What `onMessage` hears.
 class Message {
 public:
     Message(GraftWorld* world, const GraftMessageEvent& event) : world_(world), event_(&event) {}
@@ -110,6 +111,7 @@ private:
     const GraftChangeEvent* event_;
 };
 
+/// A pair enters once, stays once a frame, and always exits.
 enum class ContactPhase : GraftContactPhase {
     enter = GRAFT_CONTACT_ENTER,
     stay = GRAFT_CONTACT_STAY,
@@ -134,6 +136,7 @@ struct Collision : Trigger {
     float depth = 0;
 };
 
+/// One of the actor's clips has passed a marker.
 struct AnimationEvent {
     std::string_view clip;
     std::string_view marker;

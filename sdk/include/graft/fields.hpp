@@ -25,6 +25,7 @@ public:
         return detail::toView(name);
     }
 
+    /// These three are as Actor's.
     bool has(std::string_view component) const {
         return Actor(world_, actor_).hasComponentState(idOf(component), GRAFT_COMPONENT_PRESENT);
     }
@@ -39,6 +40,7 @@ public:
                                                         enabled ? 1U : 0U);
     }
 
+    /// A component, or a part of it.
     Datum read(std::string_view component, std::string_view path) const {
         Datum datum;
         read(component, path, datum);
@@ -51,6 +53,7 @@ public:
                                                    detail::toText(path), datum.abi());
     }
 
+    /// The same as JSON. It lasts as a Datum does.
     std::string_view json(std::string_view component, std::string_view path = {}) const {
         Datum datum = Datum::json({});
         read(component, path, datum);
@@ -107,11 +110,13 @@ class WorldFields {
 public:
     explicit WorldFields(GraftWorld* world) : world_(world) {}
 
+    /// A resource, or a part of it.
     Result read(std::string_view resource, std::string_view path, Datum& datum) const {
         return detail::call<&GraftFieldsApi::readResource>(world_, detail::toText(resource),
                                                            detail::toText(path), datum.abi());
     }
 
+    /// Nothing is notified.
     Result write(std::string_view resource, std::string_view path, Datum datum) const {
         return detail::call<&GraftFieldsApi::writeResource>(world_, detail::toText(resource),
                                                             detail::toText(path), datum.abi());
@@ -124,6 +129,7 @@ public:
         return datum;
     }
 
+    /// As World's. Fields that an object leaves out have their defaults.
     Result emit(std::string_view message, Datum fields, Actor sender = {}) const {
         const GraftMessage desc = detail::describeMessage(message, fields, sender);
         return detail::call<&GraftMessagesApi::emit>(world_, &desc);

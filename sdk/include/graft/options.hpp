@@ -45,6 +45,7 @@ private:
     GraftTypeRef type_;
 };
 
+/// For a message, a resource or a nested struct.
 class TypeOptions : public BasicTypeOptions<TypeOptions> {
 public:
     using BasicTypeOptions::BasicTypeOptions;
@@ -126,11 +127,13 @@ public:
     SystemOptions(GraftRegistrar* registrar, std::string_view name)
         : registrar_(registrar), name_(detail::toText(name)) {}
 
+    /// It runs before the system of that name.
     SystemOptions before(std::string_view other) const {
         registrar_->api->orderSystems(registrar_, name_, detail::toText(other));
         return *this;
     }
 
+    /// It runs after the system of that name.
     SystemOptions after(std::string_view other) const {
         registrar_->api->orderSystems(registrar_, detail::toText(other), name_);
         return *this;

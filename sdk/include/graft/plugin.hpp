@@ -17,12 +17,14 @@
 
 namespace graft {
 
+/// Whether a plugin also loads without another.
 enum class Dependency { required, optional };
 
 /// Describes a plugin to the host, in the body of GRAFT_PLUGIN. There is no World yet. The calls
 /// may come in any order. A mistake refuses the plugin, with a message that names it.
 class Plugin {
 public:
+    /// GRAFT_PLUGIN and `makePlugin` make it.
     explicit Plugin(GraftRegistrar* registrar) : registrar_(registrar) {}
 
     /// Loads this plugin after `name`, which must have the same major version as `version` and at

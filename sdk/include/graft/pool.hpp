@@ -9,6 +9,7 @@
 
 namespace graft {
 
+/// What `Pool::create` makes.
 struct PoolOptions {
     /// Empty means the archetype that has the pool's name.
     std::string_view archetype{};

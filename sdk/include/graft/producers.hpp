@@ -9,12 +9,14 @@
 
 namespace graft {
 
+/// A pair with a trigger in it raises `onTrigger`, and any other `onCollision`.
 enum class ColliderKind : GraftColliderKind {
     dynamicBody = GRAFT_COLLIDER_DYNAMIC,
     staticBody = GRAFT_COLLIDER_STATIC,
     trigger = GRAFT_COLLIDER_TRIGGER
 };
 
+/// One side of a Contact.
 struct Collider {
     Actor actor;
     /// Tells the colliders of one actor apart.
@@ -22,6 +24,7 @@ struct Collider {
     ColliderKind kind = ColliderKind::dynamicBody;
 };
 
+/// Two colliders that touch.
 struct Contact {
     /// Of two different actors. `first` hears first.
     Collider first;
@@ -32,6 +35,7 @@ struct Contact {
     float depth = 0;
 };
 
+/// A World's queues. Corrections are in that of the contacts.
 enum class Queue : GraftQueue {
     messages = GRAFT_QUEUE_MESSAGES,
     contacts = GRAFT_QUEUE_CONTACTS,
@@ -51,6 +55,7 @@ public:
         return detail::call<&GraftProducersApi::touch>(world_, &desc);
     }
 
+    /// They touch no more. The order does not matter.
     Result separate(const Collider& first, const Collider& second) const {
         const GraftContact desc = describe(Contact{first, second});
         return detail::call<&GraftProducersApi::separate>(world_, &desc);
@@ -62,6 +67,7 @@ public:
                                                          describe(displacement));
     }
 
+    /// Raises `onAnimationEvent`.
     Result passMarker(Actor actor, std::string_view clip, std::string_view marker) const {
         return detail::call<&GraftProducersApi::passMarker>(
             world_, actor.handle(), detail::toText(clip), detail::toText(marker));
@@ -73,6 +79,7 @@ public:
         return detail::call<&GraftProducersApi::preview>(world_, 1U, typeId<T>(), &settings);
     }
 
+    /// Asks all actors to put the authored look back.
     Result endPreview() const {
         return detail::call<&GraftProducersApi::preview>(world_, 0U, GraftId{0}, nullptr);
     }

@@ -47,6 +47,7 @@ public:
         return Query<Filters..., detail::Filter<T, GRAFT_NEED_REQUIRED>>(world_, inactive_);
     }
 
+    /// Leaves out the actors that have it.
     template <class T>
     Query<Filters..., detail::Filter<T, GRAFT_NEED_ABSENT>> without() const {
         return Query<Filters..., detail::Filter<T, GRAFT_NEED_ABSENT>>(world_, inactive_);
@@ -55,6 +56,7 @@ public:
     /// Otherwise it visits only live actors whose required components are all switched on.
     Query includeInactive() const { return Query(world_, true); }
 
+    /// Runs the query.
     template <class Visitor>
     Result each(Visitor visit) const {
         return run(visit, decltype(detail::afterActor(&Visitor::operator())){});

@@ -12,10 +12,12 @@ class Random {
 public:
     explicit Random(GraftWorld* world) : world_(world) {}
 
+    /// Begins the sequence anew.
     Result seed(std::uint64_t value) const {
         return detail::call<&GraftClockApi::seed>(world_, value);
     }
 
+    /// The next 64 bits. Each of the others draws once too.
     std::uint64_t bits() const {
         std::uint64_t drawn = 0;
         detail::call<&GraftClockApi::random>(world_, &drawn);

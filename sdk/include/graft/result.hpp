@@ -9,6 +9,7 @@ namespace graft {
 /// What a call that can fail returns. It tests true unless the call failed.
 class Result {
 public:
+    /// For a status that a call through the C ABI has given.
     Result(GraftWorld* world, GraftStatus status) : world_(world), status_(status) {}
 
     explicit operator bool() const { return status_ >= GRAFT_OK; }

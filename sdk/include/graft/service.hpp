@@ -25,6 +25,7 @@ namespace graft {
 /// Where a service may be called: on the game thread alone, or also from parallel hooks.
 enum class Threads { game, any };
 
+/// A service's stable name, and the version of its table.
 struct ServiceName {
     std::string_view text;
     std::uint32_t version = 0;

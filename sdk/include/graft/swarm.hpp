@@ -33,6 +33,7 @@ class Swarm {
 public:
     explicit Swarm(GraftWorld* world) : world_(world) {}
 
+    /// Adds a row at the end.
     Result add(const T& value) const {
         return detail::call<&GraftSwarmsApi::add>(world_, typeId<T>(), &value);
     }
@@ -42,8 +43,10 @@ public:
         return detail::call<&GraftSwarmsApi::remove>(world_, typeId<T>(), row);
     }
 
+    /// Removes all rows, and those that wait to be added.
     Result clear() const { return detail::call<&GraftSwarmsApi::clear>(world_, typeId<T>()); }
 
+    /// To read and write in place.
     Rows<T> rows() const {
         void* values = nullptr;
         std::size_t count = 0;

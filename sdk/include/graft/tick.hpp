@@ -7,6 +7,7 @@
 
 namespace graft {
 
+/// The time that a tick hook or a system gets.
 struct Tick {
     /// Seconds that this tick covers, after the time scale: the frame's, one fixed step, or all
     /// that passed since the last `update` where some were left out.

@@ -4,6 +4,7 @@
 
 namespace graft {
 
+/// A point or a direction. A field can hold it.
 struct Vec3 {
     float x = 0;
     float y = 0;
@@ -20,6 +21,7 @@ struct Vec3 {
 };
 GRAFT_TYPE(Vec3, "graft.Vec3", x, y, z);
 
+/// The scalar product.
 constexpr float dot(Vec3 a, Vec3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }

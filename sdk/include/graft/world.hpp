@@ -1,11 +1,13 @@
 #pragma once
 
 #include <graft/actor.hpp>
+#include <graft/assets.hpp>
 #include <graft/builder.hpp>
 #include <graft/clock.hpp>
 #include <graft/detail/boundary.hpp>
 #include <graft/detail/call.hpp>
 #include <graft/events.hpp>
+#include <graft/fields.hpp>
 #include <graft/pool.hpp>
 #include <graft/producers.hpp>
 #include <graft/query.hpp>
@@ -19,8 +21,6 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <graft/assets.hpp>
-#include <graft/fields.hpp>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -36,7 +36,9 @@ enum class Existing { skip, include };
 /// This plugin's view of one World: cheap to copy, and good until this build of the plugin leaves.
 class World {
 public:
+    /// The null World, whose calls fail.
     World() = default;
+    /// From what the C ABI gives a callback.
     explicit World(GraftWorld* context) : context_(context) {}
 
     /// For calls through the C ABI.
@@ -81,6 +83,7 @@ public:
                                                source.handle());
     }
 
+    /// The same with no name.
     template <Listed... Components>
     Actor clone(Actor source, const Components&... values) const {
         return clone(source, Spawn{}, values...);
@@ -96,6 +99,7 @@ public:
                                                detail::toText(pool));
     }
 
+    /// The same with no name.
     template <Listed... Components>
     Actor acquire(std::string_view pool, const Components&... values) const {
         return acquire(pool, Spawn{}, values...);
@@ -119,6 +123,7 @@ public:
         return query().each(std::move(visit));
     }
 
+    /// Begins a query that takes filters.
     Query<> query() const { return Query<>(context_); }
 
     /// `get` for many actors at once. Each of `values` becomes the `T` of that actor, or null.
@@ -143,11 +148,13 @@ public:
         return static_cast<T*>(value);
     }
 
+    /// The rows of a type that `Plugin::swarm` declared.
     template <class T>
     Swarm<T> swarm() const {
         return Swarm<T>(context_);
     }
 
+    /// A handle to a service, which need not be offered yet.
     template <class Table>
     Service<Table> service() const {
         return Service<Table>(context_);
@@ -166,7 +173,9 @@ public:
         return revision;
     }
 
+    /// Its time and pace.
     Clock clock() const { return Clock(context_); }
+    /// Its random numbers.
     Random random() const { return Random(context_); }
     /// For physics, animation, editors and networking.
     Producers producers() const { return Producers(context_); }
@@ -177,6 +186,7 @@ public:
                                                            presented ? 1U : 0U);
     }
 
+    /// True also for a layer that nothing has named yet.
     bool presented(std::string_view layer) const {
         std::uint32_t answer = 0;
         detail::call<&GraftLayersApi::isPresented>(context_, detail::toText(layer), &answer);

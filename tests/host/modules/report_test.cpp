@@ -27,10 +27,11 @@ TEST_F(Reports, HaveEveryFieldEveryArchetypeAndEveryStep) {
     const host::Report report = must(rebuild({"evolving_v4"}));
     EXPECT_EQ(
         jsonOf(report),
-        R"({"outcome":"applied","plugins":[{"name":"evolving","action":"reloaded","version":"1.0.0","generation":2,"unmapped":true}],)"
+        R"({"outcome":"applied","plugins":[{"name":"evolving","action":"reloaded","version":"1.0.0","generation":2,"unmapped":true,)"
+        R"("hooks":{"e.Cape":["awake","start","onEnable"],"e.Shield":[],"e.Stats":[]}}],)"
         R"("types":[{"name":"e.Stats","fate":"migrated","fields":[{"path":"hp","fate":"added"},{"path":"speed","fate":"kept"},)"
         R"({"path":"luck","fate":"kept"},{"path":"hitPoints","fate":"parked"}]}],)"
-        R"("archetypes":[{"name":"e.Knight","gained":["e.Cape"],"lost":["e.Shield"]}],"migratedValues":1,"refusals":[],"faults":[],"risks":[]})");
+        R"("archetypes":[{"name":"e.Knight","gained":["e.Cape"],"parked":["e.Shield"]}],"migratedValues":1,"refusals":[],"faults":[],"risks":[]})");
     EXPECT_EQ(stepsOf(report), (Trace{"stage", "plan", "migrate", "commit", "retire", "activate"}));
     EXPECT_TRUE(
         hostLog().starts_with("reloaded evolving 1.0.0 (generation 2); e.Stats migrated (hp added, "

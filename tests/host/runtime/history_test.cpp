@@ -80,7 +80,7 @@ protected:
 
     std::string replayed() const {
         const host::Replayed result = must(world().replay());
-        return result.difference ? describe(*result.difference) : "the same";
+        return result.difference ? summarise(*result.difference) : "the same";
     }
 };
 

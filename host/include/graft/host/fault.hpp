@@ -26,6 +26,7 @@ struct FaultOptions {
     double watchdog = 0;
 };
 
+/// An exception, a crash or an endless loop in a plugin.
 struct Fault {
     enum class Kind : std::uint8_t {
         exception,
@@ -67,5 +68,7 @@ Value toValue(const Fault& fault);
 
 /// One line for a person, without the backtrace.
 std::string summarise(const Fault& fault);
+/// Such as "at takeHit (src/game.cpp:31)".
+std::string summarise(const Fault::Frame& frame);
 
 }  // namespace graft::host

@@ -48,10 +48,12 @@ struct Difference {
     Value second{};
 };
 
-/// Such as "frame 7: hero, game.Health.hp: 80, then 79".
-std::string describe(const Difference& difference);
+/// Such as "frame 7: actor hero, game.Health.hp: 80, then 79".
+std::string summarise(const Difference& difference);
+/// As data, as the console prints it.
 Value toValue(const Difference& difference);
 
+/// What `World::rewind` did.
 struct Rewound {
     std::uint64_t frame = 0;
     /// The frames that were played again, from the checkpoint before it.
@@ -62,6 +64,7 @@ struct Rewound {
     bool approximate = false;
 };
 
+/// What `World::replay` did.
 struct Replayed {
     static constexpr std::uint64_t all = UINT64_MAX;
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <graft/log_level.hpp>
+
 #include <functional>
 #include <string_view>
 
 namespace graft::host {
 
-enum class LogLevel { info, warning, error };
+using graft::LogLevel;
 
 struct LogEntry {
     LogLevel level = LogLevel::info;

@@ -18,6 +18,7 @@ enum class PluginState {
     suspended  ///< It faulted. Its data stays, and none of its callbacks run.
 };
 
+/// A plugin that a Runtime has or has had.
 struct PluginStatus {
     std::string name;
     std::string version;

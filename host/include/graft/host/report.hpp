@@ -5,6 +5,7 @@
 #include <graft/host/value.hpp>
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,9 @@ struct Report {
         /// it had asked to stay.
         bool unmapped = false;
         bool askedToStay = false;
+        /// For a load or reload: the hooks that were found, by component, script or swarm. A
+        /// misspelt one is missing here.
+        std::map<std::string, std::vector<std::string>> hooks{};
     };
 
     struct FieldChange {
@@ -50,7 +54,7 @@ struct Report {
             renamed,
             retuned,  ///< Where it held its old default, it took the new one.
             parked,
-            dropped,  ///< It was in a nested struct, so it could not be parked.
+            dropped,  ///< It could not be parked: it was nested, or unreadable under force.
             // These depend on the stored values, so a plan has none.
             returned,     ///< From parking.
             reclaimed,    ///< From parking under a former name, over what the field held.
@@ -63,7 +67,7 @@ struct Report {
         std::string path;
         /// A former name, or such as "float to int32".
         std::string detail{};
-        /// For the last four fates: how many values.
+        /// How many values, where the fate depends on them.
         std::uint64_t values = 0;
     };
 
@@ -82,10 +86,10 @@ struct Report {
         /// Empty unless it was renamed.
         std::string formerName{};
         /// Its plugin does not declare it any more. Its actors live on.
-        bool dropped = false;
+        bool removed = false;
         /// Components that its actors get at the first flush, and those that are parked.
         std::vector<std::string> gained{};
-        std::vector<std::string> lost{};
+        std::vector<std::string> parked{};
     };
 
     struct Step {

@@ -9,6 +9,7 @@
 
 namespace graft::host {
 
+/// Why a call failed.
 struct Error {
     /// One of the GRAFT_ERROR_ codes.
     GraftStatus code = GRAFT_ERROR_INVALID_ARGUMENT;

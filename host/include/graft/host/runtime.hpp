@@ -30,11 +30,13 @@ struct RuntimeOptions {
     std::filesystem::path temporaryDirectory{};
     /// Runs parallel components. Null means `makeThreadPool(workers)`.
     Executor* executor = nullptr;
+    /// For that default. Zero means one for each core, and more than 256 mean 256.
     unsigned workers = 0;
     /// Gives the Worlds their storage, on the game thread: actors, components, swarms, payloads,
     /// names, timers and contacts. Descriptions, queues and plugins' own containers use the global
     /// heap.
     std::pmr::memory_resource* memory = nullptr;
+    /// Null for none.
     Profiler* profiler = nullptr;
     FaultOptions faults{};
     /// Each new build is first opened in a probe process, which gets this many seconds. Zero means
@@ -73,6 +75,7 @@ struct WorldOptions {
 /// different threads.
 class Runtime {
 public:
+    /// Whether the plugins that depend on one are unloaded with it.
     enum class Cascade { no, yes };
 
     explicit Runtime(RuntimeOptions options = {});
@@ -95,6 +98,7 @@ public:
     Result<World*> openRecordedWorld(const std::filesystem::path& recording,
                                      Force force = Force::no);
     /// The same with all the state of another, as an editor needs it for Play.
+
     Result<World*> copyWorld(World& original);
     /// Tears down its actors. Refused in a callback.
     Status endWorld(World& world);

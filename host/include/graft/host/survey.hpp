@@ -76,9 +76,12 @@ public:
     /// ASCII letters, by their indices.
     std::vector<GraftActor> search(std::string_view text = {},
                                    std::optional<std::string_view> layer = {}) const;
+    /// Fails for an actor that is gone.
     Result<ActorInfo> describe(GraftActor actor) const;
+    /// What it keeps for types and fields that no loaded plugin declares.
     std::vector<ParkedData> parkedOn(GraftActor actor) const;
 
+    /// All that have been named, with how many actors each has.
     std::vector<LayerInfo> layers() const;
     /// In the order of their loading.
     std::vector<SceneInfo> scenes() const;

@@ -24,6 +24,7 @@ class WorldHome;
 /// With force, a stored value that does not fit its field is reset, and refuses nothing.
 enum class Force { no, yes };
 
+/// Text that can be read and edited, or bytes that are smaller and faster.
 enum class SaveFormat { json, snapshot };
 
 struct SceneOptions {
@@ -49,6 +50,7 @@ struct SlotInfo {
 /// that.
 class World {
 public:
+    /// Only a Runtime can supply the argument.
     explicit World(std::unique_ptr<WorldHome> home);
     World(const World&) = delete;
     World& operator=(const World&) = delete;
@@ -80,6 +82,7 @@ public:
     /// Destroys what is left of the scenes that were loaded from that file or source.
     Status unloadScene(std::string_view source);
 
+    /// These two are as gameplay's. `spawn` takes a prefab's name too.
     Result<GraftActor> spawn(const Spawn& spawn);
     Status destroy(GraftActor actor);
     /// A living actor, by its handle in the form of `formatHandle` or else by its name.
@@ -88,12 +91,14 @@ public:
     std::size_t count() const;
     Result<std::size_t> count(std::string_view archetype) const;
 
+    /// Each sets a switch, and runs the hooks before it returns.
     Status setActive(GraftActor actor, bool active);
     Status setEnabled(GraftActor actor, std::string_view component, bool enabled);
     Status setPresented(std::string_view layer, bool presented);
 
     /// Their names in the order of their hooks. The texts last until the next reload.
     Result<std::vector<std::string_view>> components(GraftActor actor) const;
+    /// In the order of their adding.
     Result<std::vector<SlotInfo>> slots(GraftActor actor) const;
     /// A component, or the part of it at a path such as "items[2].name".
     Result<Value> get(GraftActor actor, std::string_view component,
@@ -102,6 +107,7 @@ public:
     /// actor, a string is taken as `find` takes it.
     Status set(GraftActor actor, std::string_view component, std::string_view path,
                const Value& value);
+    /// With its default value.
     Status add(GraftActor actor, std::string_view component);
     Status remove(GraftActor actor, std::string_view component);
 
@@ -123,7 +129,8 @@ public:
     /// what it deleted, runs no hook, and is refused in a callback.
     Result<std::vector<Parked>> purge(std::string_view type = {}, std::string_view field = {});
 
-    /// A digest of all state. It goes by names, so a change of layout alone leaves it as it is.
+    /// A digest of actors, values, time and all that waits; not of which handles and ids come next.
+    /// It goes by names, so a change of layout alone leaves it as it is.
     std::uint64_t hash() const;
 
     // The calls from here to `openRecording` are refused in a callback. See docs/saves.md.
@@ -131,12 +138,14 @@ public:
     /// Writes all state: as JSON if the name ends in .json, and otherwise as a snapshot. If it
     /// fails, the file is as it was.
     Status save(const std::filesystem::path& file);
+    /// The same into memory.
     Result<std::string> saveBytes(SaveFormat format);
     /// Replaces all state with a save's, in either format, by the rules of a reload. If it is
     /// refused, nothing changes. Otherwise the history is forgotten, and handles and pointers from
     /// before are void. Views stay good, and so do subscriptions that were made from outside
     /// callbacks.
     Report open(const std::filesystem::path& file, Force force = Force::no);
+    /// The same from memory. `source` names it in messages.
     Report openBytes(std::string_view bytes, std::string_view source, Force force = Force::no);
 
     /// The first thing in which this World differs from another, which may be of another Runtime.
@@ -144,6 +153,7 @@ public:
 
     /// From now on, keeps checkpoints and all that comes from outside.
     Status keepHistory(const HistoryOptions& options = {});
+    /// How far it can go back and forward.
     HistoryStatus history() const;
     /// Goes back to just before the first of the last `frames` frames, as `open` would. Those can
     /// then be replayed, until the next `step`.

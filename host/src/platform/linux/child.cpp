@@ -7,6 +7,7 @@
 #include <link.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -129,6 +130,10 @@ bool hasEnded(pid_t child) {
 
 ChildResult runChild(const std::string& task, std::chrono::duration<double> limit,
                      const std::atomic<bool>& cancelled) {
+    // A program with raised privileges ignores the task, so its child would run `main`.
+    if (::getauxval(AT_SECURE) != 0) {
+        return {};
+    }
     Inlet printed;
     Inlet told;
     const pid_t child = spawnChild(task, printed.theirs(), told.theirs());

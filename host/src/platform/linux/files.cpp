@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <csignal>
 #include <memory>
+#include "platform/text.hpp"
 
 namespace graft::host {
 namespace {
@@ -65,12 +66,14 @@ std::filesystem::path realPathOf(const std::filesystem::path& path) {
     return error ? path : real;
 }
 
-Result<std::string> readFile(const fs::path& path, std::size_t mostBytes) {
+Result<std::string> readFile(const fs::path& path, std::size_t mostBytes) try {
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file) {
         return systemFailure("open", path);
     }
     return readToEnd(file, path, mostBytes);
+} catch (const std::bad_alloc&) {
+    return failure(GRAFT_ERROR_OUT_OF_MEMORY, "there is not enough memory to read ", utf8Of(path));
 }
 
 Result<FinishedFile> readFinishedFile(const fs::path& path, std::size_t mostBytes) {

@@ -3,6 +3,8 @@
 #include "platform/windows/system.hpp"
 
 #include <algorithm>
+#include <graft/host/paths.hpp>
+#include "platform/text.hpp"
 
 namespace graft::host {
 namespace {
@@ -54,7 +56,7 @@ fs::path realPathOf(const fs::path& path) {
     return name.empty() ? path.lexically_normal() : fs::path(name);
 }
 
-Result<std::string> readFile(const fs::path& path, std::size_t mostBytes) {
+Result<std::string> readFile(const fs::path& path, std::size_t mostBytes) try {
     constexpr DWORD chunk = 1U << 20U;
     if (std::error_code error; fs::is_directory(path, error)) {
         return failure(GRAFT_ERROR_IO, "cannot read ", utf8Of(path), ": Is a directory");
@@ -81,6 +83,8 @@ Result<std::string> readFile(const fs::path& path, std::size_t mostBytes) {
         }
     }
     return bytes;
+} catch (const std::bad_alloc&) {
+    return failure(GRAFT_ERROR_OUT_OF_MEMORY, "there is not enough memory to read ", utf8Of(path));
 }
 
 Result<FinishedFile> readFinishedFile(const fs::path& path, std::size_t mostBytes) {

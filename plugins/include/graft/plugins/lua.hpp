@@ -39,7 +39,7 @@ struct Script {
     std::optional<Data> given{};
 
     bool validate(Actor self) const;
-    bool awake(Actor self, const SceneEntry& entry);
+    bool awake(Actor self);
     void start(Actor self);
     void onActivate(Actor self);
     void onDeactivate(Actor self);
@@ -61,34 +61,39 @@ struct Script {
 };
 GRAFT_TYPE(Script, "lua.Script", file, data, error, failedCode, due, told, given);
 
+/// One entry of Scripts: a file, and the data that its slot starts with.
 struct Attachment {
     std::string file{};
     /// The component that the slot belongs to; empty for Scripts itself.
     std::string owner{};
     Data data{};
-
-    /// From a file's name, or from an object whose `data` is ordinary JSON.
-    static Attachment of(const Stored& entry) {
-        if (entry.isText()) {
-            return {std::string(entry.text())};
-        }
-        Attachment made{std::string(entry["file"].text())};
-        for (std::size_t i = 0; i < entry.size(); ++i) {
-            const std::string key(entry.nameAt(i));
-            if (key == "owner") {
-                made.owner = entry.at(i).text();
-            } else if (key == "data" && entry.at(i).isObject()) {
-                addTo(made.data, {}, entry.at(i));
-            } else if (key != "file") {
-                throw std::invalid_argument(
-                    "\"" + key +
-                    "\" does not fit: a script has a file, an owner, and an object as its data");
-            }
-        }
-        return made;
-    }
 };
 GRAFT_TYPE(Attachment, "lua.Attachment", file, owner, data);
+
+namespace detail {
+
+/// From a file's name, or from an object whose `data` is ordinary JSON.
+inline Attachment attachmentOf(const Stored& entry) {
+    if (entry.isText()) {
+        return {std::string(entry.text())};
+    }
+    Attachment made{std::string(entry["file"].text())};
+    for (std::size_t i = 0; i < entry.size(); ++i) {
+        const std::string key(entry.nameAt(i));
+        if (key == "owner") {
+            made.owner = entry.at(i).text();
+        } else if (key == "data" && entry.at(i).isObject()) {
+            addTo(made.data, {}, entry.at(i));
+        } else if (key != "file") {
+            throw std::invalid_argument(
+                "\"" + key +
+                "\" does not fit: a script has a file, an owner, and an object as its data");
+        }
+    }
+    return made;
+}
+
+}  // namespace detail
 
 /// A component that gives its actor a slot for each entry, and follows notified writes of them. It
 /// is how scenes, archetypes, pools and clones get scripts.
@@ -102,7 +107,7 @@ struct Scripts {
         }
         entries.clear();
         for (std::size_t i = 0; i < (entry.isList() ? entry.size() : 1); ++i) {
-            entries.push_back(Attachment::of(entry.isList() ? entry.at(i) : entry));
+            entries.push_back(detail::attachmentOf(entry.isList() ? entry.at(i) : entry));
         }
         return true;
     }
@@ -116,6 +121,7 @@ GRAFT_TYPE(Scripts, "lua.Scripts", entries);
 
 /// A message for scripts that have no type of their own to send.
 struct Signal {
+    /// What these mean is up to the scripts.
     std::string name{};
     double number = 0;
     std::string text{};

@@ -59,8 +59,10 @@ struct Body {
     /// These concern only a dynamic body.
     float mass = 1;
     float gravityScale = 1;
+    /// About the share of its velocity, and of its spin, that it loses in a second.
     float drag = 0;
     float spinDrag = 0;
+    /// Nothing turns it.
     bool keepsAngle = false;
     /// It does not pass through thin dynamic bodies either, which costs more.
     bool fast = false;
@@ -78,6 +80,7 @@ struct Settings {
 };
 GRAFT_TYPE(Settings, "physics.Settings", gravity);
 
+/// What a ray can hit.
 struct RayFilter {
     /// The groups that it can hit.
     std::uint16_t mask = 0xffff;
@@ -85,10 +88,13 @@ struct RayFilter {
     bool hitsTriggers = false;
 };
 
+/// The first thing on a ray.
 struct RayHit {
     /// Null if nothing was hit.
     ActorRef actor{};
+    /// The index in that actor's Body.
     std::uint32_t collider = 0;
+    /// In the World. The normal points out of the collider, and the distance counts from `from`.
     Vec3 point{};
     Vec3 normal{};
     float distance = 0;
@@ -101,7 +107,8 @@ struct Queries {
 GRAFT_SERVICE(Queries, "physics.Queries", 1);
 
 /// The first collider on the way, but for those that it starts in. It sees a body once that runs,
-/// and notified writes to its actor at once. It sees all else from the next fixed step on.
+/// and notified writes to its actor at once. It sees all else from the next fixed step on. Without
+/// the plugin it hits nothing.
 inline RayHit castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter = {}) {
     return world.service<Queries>().call(&Queries::castRay, from, to, filter);
 }

@@ -19,6 +19,7 @@ struct Settings {
 };
 GRAFT_TYPE(Settings, "spatial.Settings", cellSize);
 
+/// Which actors a query can find.
 struct Filter {
     /// If given, the `typeId` of a component that the actor must have. It need not be declared.
     GraftId with = 0;
@@ -27,6 +28,7 @@ struct Filter {
     bool includeInactive = false;
 };
 
+/// One result.
 struct Found {
     /// Null if nothing was found.
     ActorRef actor{};
@@ -71,7 +73,8 @@ struct Results {
     const Found* end() const { return found + size(); }
 };
 
-/// The service, with room for the results: `Index(world).inRadius<8>(position, 2)`.
+/// The service, with room for the results: `Index(world).inRadius<8>(position, 2)`. Without the
+/// plugin it finds nothing.
 class Index {
 public:
     explicit Index(World world)
@@ -92,6 +95,7 @@ public:
         return results;
     }
 
+    /// The one nearest within `reach`.
     Found nearest(Vec3 centre, const Filter& filter = {}, float reach = anyDistance) const {
         Found found;
         service_.call(&Queries::nearest, centre, reach, filter, &found, 1);

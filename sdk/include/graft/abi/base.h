@@ -1,8 +1,9 @@
 /* The vocabulary of the C ABI, and the conventions that all of its headers follow.
  *
- * Growth. A struct that can grow starts with `structSize`, which its writer sets to `sizeof`, and
- * gains members only at its end. A reader takes a member beyond `structSize` as zero. Zero always
- * means the default, so clear a struct before filling it. An array of such structs has a stride.
+ * Growth. A struct that can grow starts with `structSize`, which its writer sets to `sizeof`; zero
+ * there is refused. It gains members only beyond its former `sizeof`, so padding may hold anything.
+ * A reader takes a member beyond `structSize` as zero. Zero always means the default, so clear a
+ * struct before filling it. An array of such structs has a stride. No other struct ever changes.
  *
  * Pointers. Unless an entry says otherwise, a pointer argument is borrowed for the call alone. The
  * host copies every string and descriptor that it keeps.
@@ -20,7 +21,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The ABI that these headers describe. A host refuses a plugin that needs a newer one. */
+/* The ABI that these headers describe. It rises whenever they grow, and a host refuses a plugin
+ * that needs a newer one. So all that a plugin was compiled with is there, with no need to ask. */
 #define GRAFT_ABI_VERSION 1U
 
 /* UTF-8 bytes, with no terminator. `data` may be null when `size` is zero. */
@@ -52,6 +54,7 @@ static inline GraftId graftId(GraftText name) {
  * outlived its actor never reaches another. It stays good across reloads and may be stored. */
 typedef uint64_t GraftActor;
 
+/* A point or a direction. */
 typedef struct GraftVec3 {
     float x;
     float y;

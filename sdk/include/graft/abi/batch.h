@@ -10,6 +10,7 @@
 
 #include "base.h"
 
+/* The time that a tick hook, a swarm or a system gets. */
 typedef struct GraftTick {
     uint32_t structSize;
     /* Seconds that this tick covers, after the time scale: the frame's, or one fixed step. */
@@ -33,6 +34,7 @@ typedef uint32_t GraftInterrupt;
 enum { GRAFT_UNINTERRUPTED = 0, GRAFT_INTERRUPTED = 1 };
 #endif
 
+/* How a tick hook or a query depends on a type. */
 typedef uint32_t GraftNeed;
 
 enum {

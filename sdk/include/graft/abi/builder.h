@@ -15,6 +15,7 @@
 
 typedef struct GraftBuilderApi {
     uint32_t structSize;
+    /* Begins an actor. */
     GraftStatus (*draft)(GraftWorld* world, const GraftSpawn* spawn, GraftActor* draft);
     /* Gives the draft the component if it lacks it, and copies in `value` unless that is null. */
     GraftStatus (*provide)(GraftWorld* world, GraftActor draft, GraftId type, const void* value);

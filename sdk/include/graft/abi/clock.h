@@ -42,10 +42,11 @@ typedef struct GraftClockApi {
     GraftStatus (*setStartPolicy)(GraftWorld* world, GraftStartPolicy policy);
     /* The actor gets only every 2^level-th `update` of each component's cadence. [command] */
     GraftStatus (*setLevelOfDetail)(GraftWorld* world, GraftActor actor, uint32_t level);
-    /* [read] */
+    /* What `setLevelOfDetail` has set. [read] */
     GraftStatus (*levelOfDetail)(GraftWorld* world, GraftActor actor, uint32_t* level);
     /* The next 64 bits of the World's sequence, which is SplitMix64. */
     GraftStatus (*random)(GraftWorld* world, uint64_t* bits);
+    /* Begins that sequence anew. */
     GraftStatus (*seed)(GraftWorld* world, uint64_t seed);
 } GraftClockApi;
 

@@ -36,6 +36,7 @@ typedef struct GraftSibling {
     GraftNeed need;
 } GraftSibling;
 
+/* `run` gets many actors at a time; see batch.h. */
 typedef struct GraftTickHook {
     uint32_t structSize;
     GraftStatus (*run)(GraftWorld* world, const GraftBatch* batch);
@@ -44,6 +45,7 @@ typedef struct GraftTickHook {
     uint32_t siblingStride;
 } GraftTickHook;
 
+/* For `addComponent` and `addScript` in registrar.h. */
 typedef struct GraftComponentDesc {
     uint32_t structSize;
     /* A struct type: the component's name, size, alignment, fields and value operations. */

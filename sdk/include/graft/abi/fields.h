@@ -25,7 +25,7 @@ typedef struct GraftFieldsApi {
     /* A list of the live actors that have the component switched on. */
     GraftStatus (*holders)(GraftWorld* world, GraftText component, GraftDatum* datum);
 
-    /* [read] */
+    /* A component, or a part of it. [read] */
     GraftStatus (*read)(GraftWorld* world, GraftActor actor, GraftText component, GraftText path,
                         GraftDatum* datum);
 
@@ -41,10 +41,11 @@ typedef struct GraftFieldsApi {
     GraftStatus (*provide)(GraftWorld* world, GraftActor draft, GraftText component,
                            const GraftDatum* fields);
 
-    /* [read] */
+    /* The same for a resource. [read] */
     GraftStatus (*readResource)(GraftWorld* world, GraftText resource, GraftText path,
                                 GraftDatum* datum);
 
+    /* Nothing is notified. */
     GraftStatus (*writeResource)(GraftWorld* world, GraftText resource, GraftText path,
                                  const GraftDatum* datum);
 

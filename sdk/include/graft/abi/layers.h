@@ -14,7 +14,7 @@ typedef struct GraftLayersApi {
     /* Switches every actor of the layer, and then runs their hooks. In a callback, actors that have
      * not started yet do so at the next flush. */
     GraftStatus (*setPresented)(GraftWorld* world, GraftText layer, uint32_t presented);
-    /* [read] */
+    /* Gives 1 also for a layer that nothing has named yet. [read] */
     GraftStatus (*isPresented)(GraftWorld* world, GraftText layer, uint32_t* presented);
     /* Destroys every actor of the layer. All are dead before the first teardown begins. */
     GraftStatus (*unload)(GraftWorld* world, GraftText layer);

@@ -11,6 +11,7 @@
 #define GRAFT_MESSAGES_EXTENSION "graft.messages"
 #define GRAFT_MESSAGES_VERSION 1U
 
+/* A message on its way out. */
 typedef struct GraftMessage {
     uint32_t structSize;
     GraftId type;

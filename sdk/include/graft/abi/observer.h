@@ -30,6 +30,7 @@ typedef struct GraftObserverEvent {
     GraftText message;
 } GraftObserverEvent;
 
+/* For `observe` in world.h. */
 typedef struct GraftObserver {
     uint32_t structSize;
     GraftObserverKind kind;

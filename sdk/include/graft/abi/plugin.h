@@ -19,15 +19,18 @@
 #include "swarms.h"
 #include "world.h"
 
+/* What a plugin is, and how to ask it for the rest. */
 typedef struct GraftPlugin {
     uint32_t structSize;
     /* GRAFT_ABI_VERSION. The host checks it before it reads any further. */
     uint32_t abiVersion;
+    /* One word, by which others depend on it and its builds replace each other. */
     GraftText name;
     /* "major.minor.patch"; later parts may be left out. */
     GraftText version;
     /* Called once each time the library is opened, perhaps while an older build still runs. */
     GraftStatus (*describe)(GraftRegistrar* registrar, void* userData);
+    /* Passed to `describe`. */
     void* userData;
 } GraftPlugin;
 

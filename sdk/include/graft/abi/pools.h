@@ -29,6 +29,7 @@ typedef struct GraftPoolDesc {
 
 typedef struct GraftPoolsApi {
     uint32_t structSize;
+    /* GRAFT_ERROR_DUPLICATE if the name is taken. */
     GraftStatus (*create)(GraftWorld* world, const GraftPoolDesc* desc);
     /* Destructs the idle instances. Those in use become ordinary actors. */
     GraftStatus (*remove)(GraftWorld* world, GraftText pool);

@@ -9,10 +9,12 @@
 #define GRAFT_PRODUCERS_EXTENSION "graft.producers"
 #define GRAFT_PRODUCERS_VERSION 1U
 
+/* A pair with a trigger in it raises `onTrigger`, and any other `onCollision`. */
 typedef uint32_t GraftColliderKind;
 
 enum { GRAFT_COLLIDER_DYNAMIC = 0, GRAFT_COLLIDER_STATIC = 1, GRAFT_COLLIDER_TRIGGER = 2 };
 
+/* One side of a contact. */
 typedef struct GraftCollider {
     GraftActor actor;
     /* Tells the colliders of one actor apart. */
@@ -48,7 +50,9 @@ typedef struct GraftProducersApi {
     /* They touch no more; only the colliders' actors and ids are read, in either order, and they
      * need not be live. The host does this itself when an actor stops being live. */
     GraftStatus (*separate)(GraftWorld* world, const GraftContact* contact);
+    /* The actor's body was pushed out of another. */
     GraftStatus (*correct)(GraftWorld* world, GraftActor actor, GraftVec3 displacement);
+    /* Raises `onAnimationEvent`. */
     GraftStatus (*passMarker)(GraftWorld* world, GraftActor actor, GraftText clip,
                               GraftText marker);
     /* `settings` is a value of the message `type`, or null. Also delivered while paused. */

@@ -11,6 +11,7 @@
 
 #define GRAFT_MAX_TERMS 32U
 
+/* One condition, and one column of the batches. */
 typedef struct GraftTerm {
     uint32_t structSize;
     GraftNeed need;

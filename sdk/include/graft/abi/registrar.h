@@ -16,6 +16,7 @@
 
 typedef struct GraftRegistrar GraftRegistrar;
 
+/* Another plugin, which is loaded first. */
 typedef struct GraftDependency {
     uint32_t structSize;
     /* Nonzero: the plugin also loads without it. */
@@ -25,6 +26,7 @@ typedef struct GraftDependency {
     GraftText version;
 } GraftDependency;
 
+/* One of the components that an archetype declares. */
 typedef struct GraftArchetypeComponent {
     uint32_t structSize;
     GraftTypeRef type;
@@ -32,6 +34,7 @@ typedef struct GraftArchetypeComponent {
     const void* value;
 } GraftArchetypeComponent;
 
+/* A named list of components, from which actors are spawned. */
 typedef struct GraftArchetypeDesc {
     uint32_t structSize;
     GraftText name;
@@ -49,6 +52,7 @@ enum {
     GRAFT_ON_UNLOAD = 2      /* when the build leaves, or the World ends */
 };
 
+/* A function that runs as a build enters or leaves each World. */
 typedef struct GraftWorldCallback {
     uint32_t structSize;
     GraftWorldMoment moment;
@@ -64,6 +68,7 @@ typedef struct GraftRegistrarApi {
 
     /* Refuses the plugin with this message, and returns `status`. */
     GraftStatus (*fail)(GraftRegistrar* registrar, GraftStatus status, GraftText message);
+    /* Declares that the plugin needs another. */
     GraftStatus (*addDependency)(GraftRegistrar* registrar, const GraftDependency* dependency);
 
     /* Describes a type from parts that were added before. Describing a struct again gives the same
@@ -76,9 +81,11 @@ typedef struct GraftRegistrarApi {
     /* Where the field still holds its old default, a reload gives it the new default. */
     GraftStatus (*markTunable)(GraftRegistrar* registrar, GraftTypeRef type, GraftText field);
 
+    /* Declares a component, with its hooks. */
     GraftStatus (*addComponent)(GraftRegistrar* registrar, const GraftComponentDesc* desc);
     /* Declares a kind of script: the data of a slot, and its hooks; see slots.h. */
     GraftStatus (*addScript)(GraftRegistrar* registrar, const GraftComponentDesc* desc);
+    /* Declares a swarm; see swarms.h. */
     GraftStatus (*addSwarm)(GraftRegistrar* registrar, const GraftSwarmDesc* desc);
     /* For a component, script or swarm that was added before. Members that are zero change nothing,
      * so several calls add up. */
@@ -87,6 +94,7 @@ typedef struct GraftRegistrarApi {
     /* The component `type`, which was added before, cannot be on an actor that lacks `needed`. */
     GraftStatus (*addRequirement)(GraftRegistrar* registrar, GraftTypeRef type,
                                   GraftTypeRef needed);
+    /* Declares a struct as a message. Several plugins may declare the same one. */
     GraftStatus (*addMessage)(GraftRegistrar* registrar, GraftTypeRef type);
     /* Each World gets one value of the type, before `onLoad`. */
     GraftStatus (*addResource)(GraftRegistrar* registrar, GraftTypeRef type);
@@ -94,6 +102,7 @@ typedef struct GraftRegistrarApi {
      * and the components of archetypes are declared by being named. */
     GraftStatus (*useType)(GraftRegistrar* registrar, GraftTypeRef type);
 
+    /* Declares an archetype, which has to have all that its components require. */
     GraftStatus (*addArchetype)(GraftRegistrar* registrar, const GraftArchetypeDesc* desc);
     /* Actors of the archetype `former` belong to `archetype`, which was added before. */
     GraftStatus (*addFormerArchetypeName)(GraftRegistrar* registrar, GraftText archetype,
@@ -102,10 +111,13 @@ typedef struct GraftRegistrarApi {
     GraftStatus (*setArchetypeGroup)(GraftRegistrar* registrar, GraftText archetype,
                                      GraftPhase group);
 
+    /* Declares a system; see schedule.h. */
     GraftStatus (*addSystem)(GraftRegistrar* registrar, const GraftSystemDesc* desc);
     /* The system `earlier` runs before the system `later`, if both are loaded. */
     GraftStatus (*orderSystems)(GraftRegistrar* registrar, GraftText earlier, GraftText later);
+    /* Offers a service; see services.h. */
     GraftStatus (*addService)(GraftRegistrar* registrar, const GraftServiceDesc* desc);
+    /* Those of one moment run in the order of their adding. */
     GraftStatus (*addCallback)(GraftRegistrar* registrar, const GraftWorldCallback* callback);
 
     /* The library is never unmapped, as one whose threads may outlive it needs. */
@@ -121,6 +133,7 @@ typedef struct GraftRegistrarApi {
     void (*noteException)(GraftText what);
 } GraftRegistrarApi;
 
+/* What `describe` is given. */
 struct GraftRegistrar {
     const GraftRegistrarApi* api;
 };

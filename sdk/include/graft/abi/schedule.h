@@ -34,6 +34,7 @@ enum {
     GRAFT_TRAIT_WHILE_PAUSED = 4
 };
 
+/* For `setTraits` in registrar.h. */
 typedef struct GraftTraits {
     uint32_t structSize;
     /* GRAFT_TRAIT_ bits. */

@@ -11,6 +11,7 @@
 #define GRAFT_SERVICES_EXTENSION "graft.services"
 #define GRAFT_SERVICES_VERSION 1U
 
+/* For `addService` in registrar.h. */
 typedef struct GraftServiceDesc {
     uint32_t structSize;
     uint32_t version;

@@ -16,6 +16,7 @@
 /* Names a slot within its World. Zero is null, and no number is used twice. It may be stored. */
 typedef uint64_t GraftSlot;
 
+/* What `next` tells of a slot. */
 typedef struct GraftSlotInfo {
     uint32_t structSize;
     GraftSlot id;

@@ -35,6 +35,7 @@ typedef struct GraftStoredApi {
     uint32_t structSize;
     /* Refuses the reload with this message, and returns `status`. */
     GraftStatus (*fail)(GraftStored* stored, GraftStatus status, GraftText message);
+    /* What the part is. */
     GraftStoredKind (*kind)(GraftStored* stored, const GraftStoredPart* part);
     /* Nonzero if the part has a member of that name. */
     uint32_t (*has)(GraftStored* stored, const GraftStoredPart* part, GraftText name);
@@ -51,6 +52,7 @@ typedef struct GraftStoredApi {
     GraftStatus (*read)(GraftStored* stored, const GraftStoredPart* part, GraftDatum* datum);
 } GraftStoredApi;
 
+/* What a migration function or a decoder is given. */
 struct GraftStored {
     uint32_t structSize;
     /* Of the type that stored it. */

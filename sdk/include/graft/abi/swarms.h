@@ -12,6 +12,7 @@
 #define GRAFT_SWARMS_EXTENSION "graft.swarms"
 #define GRAFT_SWARMS_VERSION 1U
 
+/* For `addSwarm` in registrar.h. */
 typedef struct GraftSwarmDesc {
     uint32_t structSize;
     GraftTypeRef type;

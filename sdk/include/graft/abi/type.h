@@ -42,6 +42,7 @@ enum {
     GRAFT_KIND_CODEC = 10     /* container, element: opaque, and kept as a value of `element` */
 };
 
+/* A member of a struct, at `offset` bytes from its beginning. */
 typedef struct GraftField {
     uint32_t structSize;
     GraftTypeRef type;
@@ -49,6 +50,7 @@ typedef struct GraftField {
     uint32_t offset;
 } GraftField;
 
+/* Stored values follow its name. */
 typedef struct GraftEnumMember {
     uint32_t structSize;
     GraftText name;
@@ -56,6 +58,7 @@ typedef struct GraftEnumMember {
     uint64_t value;
 } GraftEnumMember;
 
+/* For `addType` in registrar.h. */
 typedef struct GraftTypeDesc {
     uint32_t structSize;
     GraftKind kind;

@@ -25,6 +25,7 @@ enum {
 /* The bits that `componentState` gives. */
 enum { GRAFT_COMPONENT_PRESENT = 1, GRAFT_COMPONENT_SWITCHED_ON = 2 };
 
+/* A component for a new actor. A null `value` means the default. */
 typedef struct GraftInitialValue {
     uint32_t structSize;
     GraftId type;
@@ -40,6 +41,7 @@ enum {
     GRAFT_START_NEXT_FRAME = 2 /* at the first flush of the next frame */
 };
 
+/* All that can be said of a new actor. */
 typedef struct GraftSpawn {
     uint32_t structSize;
     /* Nonzero: the actor's own switch starts off. */

@@ -23,6 +23,7 @@ GRAFT_TYPE(Color, "core.Color", r, g, b, a);
 enum class Form { box, ball, wedge };
 GRAFT_ENUM(Form, box, ball, wedge);
 
+/// A flat-coloured solid.
 struct Shape {
     /// Each fills a box of `size` around the actor. A wedge points along X.
     Form form = Form::box;
@@ -38,10 +39,12 @@ GRAFT_TYPE(Shape, "core.Shape", form, size, color, order);
 enum class LightKind { point, spot, sun };
 GRAFT_ENUM(LightKind, point, spot, sun);
 
+/// A source of light.
 struct Light {
     /// A spot and a sun shine along X. A sun has no range.
     LightKind kind = LightKind::point;
     Color color{};
+    /// Multiplies the colour.
     float intensity = 1;
     float range = 5;
     /// The whole width of a spot, in degrees.
@@ -63,9 +66,11 @@ struct Camera {
 };
 GRAFT_TYPE(Camera, "core.Camera", height, fieldOfView, priority);
 
+/// Which part of a Text is at its actor.
 enum class Align { left, center, right };
 GRAFT_ENUM(Align, left, center, right);
 
+/// Words that stand in the World.
 struct Text {
     std::string text{};
     /// Of a line, in the World's units.
@@ -77,7 +82,8 @@ struct Text {
 };
 GRAFT_TYPE(Text, "core.Text", text, height, color, align);
 
-/// The lighting of a whole World, and the settings that `onEnvironmentPreview` gets.
+/// The lighting of a whole World, and the settings that `onEnvironmentPreview` gets. It is a
+/// message, so `preview.as<Look>()` needs `plugin.uses<Look>()`.
 struct Look {
     Color background{0.05F, 0.05F, 0.07F};
     Color ambient{};

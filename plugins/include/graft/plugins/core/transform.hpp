@@ -6,8 +6,10 @@
 
 namespace graft::core {
 
+/// Fields hold degrees; this gives what `std::sin` takes.
 inline constexpr float radiansPerDegree = 0.017453292519943295F;
 
+/// The Euclidean length.
 inline float length(Vec3 vector) {
     return std::sqrt(dot(vector, vector));
 }
@@ -18,6 +20,7 @@ inline Vec3 direction(Vec3 vector) {
     return size > 1e-6F ? vector / size : Vec3{};
 }
 
+/// Whether no part is infinite or NaN.
 inline bool isFinite(Vec3 vector) {
     return std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z);
 }
@@ -67,6 +70,7 @@ inline Vec3 times(Vec3 a, Vec3 b) {
 
 }  // namespace detail
 
+/// `rotation` is as a Transform's.
 inline Vec3 rotated(Vec3 vector, Vec3 rotation) {
     detail::turn(vector.y, vector.z, rotation.x);
     detail::turn(vector.z, vector.x, rotation.y);
@@ -116,16 +120,26 @@ inline const Transform& worldTransform(const Transform& local, const Parent* par
     return parent != nullptr ? parent->world : local;
 }
 
-/// As it is now, through up to `levels` ancestors. It needs `plugin.uses` of both components.
-inline Transform worldTransform(Actor actor, int levels = 256) {
+/// Those further up count as core last wrote them.
+inline constexpr int mostAncestors = 256;
+
+namespace detail {
+
+inline Transform poseThrough(int levels, Actor actor) {
     const Transform* local = actor.get<Transform>();
     const Parent* parent = actor.get<Parent>();
     if (local == nullptr || parent == nullptr || !parent->actor) {
         return local != nullptr ? *local : Transform{};
     }
-    return levels > 0
-               ? combined(worldTransform(parent->actor.in(actor.world()), levels - 1), *local)
-               : parent->world;
+    return levels > 0 ? combined(poseThrough(levels - 1, parent->actor.in(actor.world())), *local)
+                      : parent->world;
+}
+
+}  // namespace detail
+
+/// As it is now. It needs `plugin.uses` of both components.
+inline Transform worldTransform(Actor actor) {
+    return detail::poseThrough(mostAncestors, actor);
 }
 
 }  // namespace graft::core

@@ -18,6 +18,8 @@ using Scalar = std::variant<std::monostate, bool, std::int64_t, double, std::str
 /// opening bracket and backslash.
 using Data = std::map<std::string, Scalar>;
 
+namespace detail {
+
 /// The path of an entry of the table at `path`.
 inline std::string pathTo(std::string path, std::string_view key) {
     path += path.empty() && !key.empty() ? "" : ".";
@@ -52,4 +54,5 @@ inline void addTo(Data& data, const std::string& path, const Stored& value) {
     }
 }
 
+}  // namespace detail
 }  // namespace graft::lua

@@ -44,7 +44,7 @@ Reply hold(Game& game, const Arguments& arguments) {
 
 host::Error noBuilder() {
     return {GRAFT_ERROR_UNSUPPORTED,
-            "there is no build command; give one with --build or --config"};
+            "there is no build command; give one with --build or --config, and without --no-watch"};
 }
 
 Reply requestBuild(Game& game, const Arguments& /*arguments*/) {

@@ -12,15 +12,17 @@ namespace {
 
 using host::Value;
 
-host::Force forceOf(const Arguments& arguments, std::size_t index) {
-    return index < arguments.words.size() ? host::Force::yes : host::Force::no;
-}
-
 Reply step(Game& game, const Arguments& arguments) {
     host::Status outcome;
     for (std::uint64_t frame = 0; frame < arguments.count.value_or(1) && !stopRequested();
          ++frame) {
-        game.applyChanges();
+        const host::Report changes = game.applyChanges();
+        if (outcome && !changes.faults.empty()) {
+            const host::Fault& fault = changes.faults.front();
+            outcome = host::Error{fault.kind == host::Fault::Kind::exception ? GRAFT_ERROR_EXCEPTION
+                                                                             : GRAFT_ERROR_FAULT,
+                                  summarise(fault)};
+        }
         const host::Status status = game.advance();
         outcome = outcome ? status : outcome;
     }
@@ -32,7 +34,12 @@ Reply save(Game& game, const Arguments& arguments) {
 }
 
 Reply openSave(Game& game, const Arguments& arguments) {
-    return reply(game.world().open(host::pathFromUtf8(arguments.words[0]), forceOf(arguments, 1)));
+    const host::Report report =
+        game.world().open(host::pathFromUtf8(arguments.words[0]), forceOf(arguments, 1));
+    if (report && !game.isPlay()) {
+        game.edits() = {};  // Their handles mean other actors now.
+    }
+    return reply(report);
 }
 
 Reply rewindWorld(Game& game, const Arguments& arguments) {

@@ -1,57 +1,8 @@
-#include "dispatch/levels.hpp"
+#include "dispatch/scenes.hpp"
 
 namespace graft::host {
 
-GraftStatus Levels::setPresented(std::string_view layer, bool presented) {
-    if (const GraftStatus status = invoker_->checkDepth(); status != GRAFT_OK) {
-        return status;
-    }
-    const std::optional<LayerIndex> index = storage_->layers().ensure(layer);
-    if (!index) {
-        return tooManyLayers();
-    }
-    if (storage_->layers()[*index].presented == presented) {
-        return GRAFT_OK;
-    }
-    const std::vector<GraftActor> actors = actorsOf(*index);
-    storage_->layers()[*index].presented = presented;
-    if (presented) {
-        broadcasts_->announce(GRAFT_READY_LAYER, layer);
-        creation_->start(actors);
-    }
-    // Outside callbacks, starting them has done this.
-    if (!presented || invoker_->inCallback()) {
-        activity_->settle(actors);
-    }
-    return GRAFT_OK;
-}
-
-GraftStatus Levels::moveToLayer(GraftActor actor, std::string_view layer) {
-    const std::optional<LayerIndex> index = storage_->layers().ensure(layer);
-    if (!index) {
-        return tooManyLayers();
-    }
-    storage_->actors()[actor].layer = *index;
-    creation_->start({&actor, 1});
-    return GRAFT_OK;
-}
-
-GraftStatus Levels::tooManyLayers() const {
-    return errors_->fail(GRAFT_ERROR_OVER_LIMIT, "a World has at most ", Layers::limit, " layers");
-}
-
-void Levels::unloadLayer(std::string_view layer) {
-    if (const std::optional<LayerIndex> index = storage_->layers().find(layer)) {
-        teardown_->destroyAll(actorsOf(*index));
-    }
-}
-
-std::vector<GraftActor> Levels::actorsOf(LayerIndex layer) const {
-    return storage_->actors().living(
-        [&](const ActorRecord& record) { return record.layer == layer; });
-}
-
-void Levels::addScene(Scene scene, std::optional<Prefabs::Resolved> player) {
+void Scenes::addScene(Scene scene, std::optional<Prefabs::Resolved> player) {
     broadcasts_->announce(GRAFT_READY_SCENE, scene.source);
     scenes_.emplace(++newest_, std::move(scene));
     if (player) {
@@ -59,7 +10,7 @@ void Levels::addScene(Scene scene, std::optional<Prefabs::Resolved> player) {
     }
 }
 
-std::vector<Levels::SceneId> Levels::scenesFrom(std::string_view source) const {
+std::vector<Scenes::SceneId> Scenes::scenesFrom(std::string_view source) const {
     std::vector<SceneId> found;
     const std::filesystem::path file =
         std::filesystem::absolute(source.empty() ? "." : source).lexically_normal();
@@ -71,17 +22,17 @@ std::vector<Levels::SceneId> Levels::scenesFrom(std::string_view source) const {
     return found;
 }
 
-Levels::Scene* Levels::findScene(SceneId id) {
+Scenes::Scene* Scenes::findScene(SceneId id) {
     const auto found = scenes_.find(id);
     return found != scenes_.end() ? &found->second : nullptr;
 }
 
-Levels::SceneId Levels::sceneAfter(SceneId id) const {
+Scenes::SceneId Scenes::sceneAfter(SceneId id) const {
     const auto found = scenes_.upper_bound(id);
     return found != scenes_.end() ? found->first : 0;
 }
 
-GraftStatus Levels::unknownScene(std::string_view source) const {
+GraftStatus Scenes::unknownScene(std::string_view source) const {
     std::vector<std::string> sources;
     for (const auto& [id, scene] : scenes_) {
         sources.push_back(scene.source);
@@ -90,7 +41,7 @@ GraftStatus Levels::unknownScene(std::string_view source) const {
                          suggestion(source, sources));
 }
 
-GraftStatus Levels::unloadScene(std::string_view source) {
+GraftStatus Scenes::unloadScene(std::string_view source) {
     const std::vector<SceneId> ids = scenesFrom(source);
     if (ids.empty()) {
         return unknownScene(source);
@@ -111,7 +62,7 @@ GraftStatus Levels::unloadScene(std::string_view source) {
     return GRAFT_OK;
 }
 
-void Levels::spawnPlayers() {
+void Scenes::spawnPlayers() {
     while (due_ > 0) {
         const auto [id, kind] = players_.front();
         players_.erase(players_.begin());

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "dispatch/activity.hpp"
 #include "dispatch/broadcasts.hpp"
-#include "dispatch/creation.hpp"
 #include "dispatch/drafts.hpp"
 #include "dispatch/part.hpp"
 #include "dispatch/teardown.hpp"
@@ -18,8 +16,8 @@
 
 namespace graft::host {
 
-/// What happens to whole layers and scenes.
-class Levels : Part {
+/// The scenes that have been loaded into a World, and their players.
+class Scenes : Part {
 public:
     /// Zero is none, and no number is used twice.
     using SceneId = std::uint64_t;
@@ -47,20 +45,8 @@ public:
         Prefabs::Resolved kind;
     };
 
-    Levels(const Part& part, Drafts& drafts, Creation& creation, Activity& activity,
-           Teardown& teardown, Broadcasts& broadcasts)
-        : Part(part),
-          drafts_(&drafts),
-          creation_(&creation),
-          activity_(&activity),
-          teardown_(&teardown),
-          broadcasts_(&broadcasts) {}
-
-    GraftStatus setPresented(std::string_view layer, bool presented);
-    void unloadLayer(std::string_view layer);
-
-    /// For a living actor, outside callbacks.
-    GraftStatus moveToLayer(GraftActor actor, std::string_view layer);
+    Scenes(const Part& part, Drafts& drafts, Teardown& teardown, Broadcasts& broadcasts)
+        : Part(part), drafts_(&drafts), teardown_(&teardown), broadcasts_(&broadcasts) {}
 
     /// Notes a scene whose actors are about to be created.
     void addScene(Scene scene, std::optional<Prefabs::Resolved> player);
@@ -69,7 +55,7 @@ public:
     GraftStatus unknownScene(std::string_view source) const;
 
     /// In the order of their loading.
-    const std::map<SceneId, Scene>& scenes() const { return scenes_; }
+    const std::map<SceneId, Scene>& all() const { return scenes_; }
     std::vector<SceneId> scenesFrom(std::string_view source) const;
     /// Null or zero if there is none.
     Scene* findScene(SceneId id);
@@ -90,12 +76,8 @@ public:
     }
 
 private:
-    GraftStatus tooManyLayers() const;
-    std::vector<GraftActor> actorsOf(LayerIndex layer) const;
-
     Drafts* drafts_;
-    Creation* creation_;
-    Activity* activity_;
+
     Teardown* teardown_;
     Broadcasts* broadcasts_;
     std::map<SceneId, Scene> scenes_;

@@ -1,7 +1,6 @@
-// What holds for a whole World or layer: the clock and layers extensions.
+// The clock extension.
 #include "bridge/entry.hpp"
 #include "bridge/world_api.hpp"
-#include "schema/abi_struct.hpp"
 
 namespace graft::host {
 namespace {
@@ -58,25 +57,6 @@ GraftStatus seed(Call call, std::uint64_t seed) {
     return GRAFT_OK;
 }
 
-GraftStatus setPresented(Call call, GraftText layer, std::uint32_t presented) {
-    return call.world().levels().setPresented(view(layer), presented != 0);
-}
-
-GraftStatus isPresented(Call call, GraftText layer, std::uint32_t* presented) {
-    if (presented == nullptr) {
-        return call.isNull("presented");
-    }
-    const Layers& layers = call.storage().layers();
-    const std::optional<LayerIndex> index = layers.find(view(layer));
-    *presented = !index || layers[*index].presented ? 1 : 0;
-    return GRAFT_OK;
-}
-
-GraftStatus unloadLayer(Call call, GraftText layer) {
-    call.world().levels().unloadLayer(view(layer));
-    return GRAFT_OK;
-}
-
 }  // namespace
 
 const GraftClockApi& clockApi() {
@@ -90,14 +70,6 @@ const GraftClockApi& clockApi() {
                                        .levelOfDetail = entry<levelOfDetail, Access::read>,
                                        .random = entry<drawRandom>,
                                        .seed = entry<seed>};
-    return api;
-}
-
-const GraftLayersApi& layersApi() {
-    static constexpr GraftLayersApi api{.structSize = sizeof(GraftLayersApi),
-                                        .setPresented = entry<setPresented>,
-                                        .isPresented = entry<isPresented, Access::read>,
-                                        .unload = entry<unloadLayer>};
     return api;
 }
 

@@ -1,7 +1,7 @@
 #include "commands.hpp"
 
 #include "noting.hpp"
-#include "status_line.hpp"
+#include "plugin_commands.hpp"
 #include "time_commands.hpp"
 #include "tool_commands.hpp"
 
@@ -16,7 +16,6 @@
 namespace graft::sandbox {
 namespace {
 
-using host::Force;
 using host::Value;
 using sandbox::reply;
 
@@ -202,52 +201,6 @@ Reply hash(Game& game, const Arguments& /*arguments*/) {
     return Value(digits.str());
 }
 
-Reply plugins(Game& game, const Arguments& /*arguments*/) {
-    Value::List list;
-    for (const host::PluginStatus& plugin : game.runtime().plugins()) {
-        list.emplace_back(Value::Object{{"name", plugin.name},
-                                        {"version", plugin.version},
-                                        {"generation", plugin.generation},
-                                        {"state", nameOf(plugin.state)}});
-    }
-    return Value(list);
-}
-
-Reply load(Game& game, const Arguments& arguments) {
-    return reply(game.runtime().load(arguments.words[0],
-                                     arguments.words.size() > 1 ? Force::yes : Force::no));
-}
-
-Reply unload(Game& game, const Arguments& arguments) {
-    using Cascade = host::Runtime::Cascade;
-    return reply(game.runtime().unload(arguments.words[0],
-                                       arguments.words.size() > 1 ? Cascade::yes : Cascade::no));
-}
-
-Reply reload(Game& game, const Arguments& arguments) {
-    std::vector<std::string> names = arguments.words;
-    const Force force = std::erase(names, "--force") > 0 ? Force::yes : Force::no;
-    return reply(game.runtime().reload(names, force));
-}
-
-Reply resume(Game& game, const Arguments& arguments) {
-    return reply(game.runtime().resume(arguments.words[0]));
-}
-
-Reply lastReport(Game& game, const Arguments& /*arguments*/) {
-    return toValue(game.runtime().lastReport());
-}
-
-Reply faults(Game& game, const Arguments& /*arguments*/) {
-    Value::List list;
-    for (const host::PluginStatus& plugin : game.runtime().plugins()) {
-        if (plugin.fault) {
-            list.push_back(toValue(*plugin.fault));
-        }
-    }
-    return Value(list);
-}
-
 Reply parked(Game& game, const Arguments& /*arguments*/) {
     return reply(game.world().parked());
 }
@@ -291,13 +244,6 @@ constexpr auto table = std::to_array<Command>({
     {"unloadscene FILE", unloadScene},
     {"count [ARCHETYPE]", count},
     {"hash", hash},
-    {"plugins", plugins},
-    {"load PLUGIN [--force]", load},
-    {"unload PLUGIN [cascade]", unload},
-    {"reload [PLUGIN...] [--force]", reload},
-    {"resume PLUGIN", resume},
-    {"report", lastReport},
-    {"faults", faults},
     {"parked", parked},
     {"purge [TYPE] [FIELD]", purge},
     {"help", help},
@@ -320,10 +266,15 @@ Reply reply(const host::Report& report) {
     return error;
 }
 
+host::Force forceOf(const Arguments& arguments, std::size_t index) {
+    return index < arguments.words.size() ? host::Force::yes : host::Force::no;
+}
+
 std::span<const Command> commands() {
     static const std::vector<Command> all = [] {
         std::vector<Command> joined(timeCommands().begin(), timeCommands().end());
         joined.insert(joined.end(), table.begin(), table.end());
+        joined.insert(joined.end(), pluginCommands().begin(), pluginCommands().end());
         joined.insert(joined.end(), toolCommands().begin(), toolCommands().end());
         return joined;
     }();

@@ -27,7 +27,7 @@ static void animate(graft::World world, const graft::Tick& /*tick*/) {
     });
 }
 
-GRAFT_PLUGIN(plugin, "animation", "1.0") {
+GRAFT_PLUGIN(plugin, "markers", "1.0") {
     plugin.component<Clip>();
     plugin.component<Footsteps>();
     plugin.system("animate", {graft::Phase::animation}, animate);

@@ -32,6 +32,9 @@ using Reply = host::Result<host::Value>;
 Reply reply(const host::Status& status);
 Reply reply(const host::Report& report);
 
+/// For a usage whose word at `index` is "[--force]".
+host::Force forceOf(const Arguments& arguments, std::size_t index);
+
 struct Command {
     /// Such as "get ACTOR COMPONENT [FIELD]". It is both the help text and the grammar.
     std::string_view usage;

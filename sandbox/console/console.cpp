@@ -17,6 +17,8 @@ using host::Result;
 using host::Status;
 using host::Value;
 
+constexpr std::size_t longestLine = std::size_t{16} << 20U;
+
 Error misuse(const Command& command, const std::string& problem) {
     return {GRAFT_ERROR_INVALID_ARGUMENT, problem + "; usage: " + std::string(command.usage)};
 }
@@ -92,12 +94,24 @@ Result<Value> runCommand(Game& game, const Command& command, std::string_view pl
 void answerLine(Game& game, std::string_view line, std::ostream& output) {
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     const Reply result =
-        runLine(game, line.substr(line.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
+        line.size() > longestLine
+            ? Error{GRAFT_ERROR_OVER_LIMIT, "a line has at most 16 MiB"}
+            : runLine(game,
+                      line.substr(line.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
     const Value reply = result ? Value::Object{{"ok", true}, {"value", *result}}
                                : Value::Object{{"ok", false},
                                                {"error", graftStatusName(result.error().code)},
                                                {"message", result.error().message}};
     output << host::toJson(reply) << std::endl;
+}
+
+/// Of a line that is too long, it keeps only enough to tell that.
+bool readLine(std::istream& input, std::string& line) {
+    line.clear();
+    for (char letter = 0; input.get(letter) && letter != '\n';) {
+        line.append(line.size() <= longestLine ? 1 : 0, letter);
+    }
+    return input || !line.empty();
 }
 
 }  // namespace
@@ -118,7 +132,7 @@ Reply runLine(Game& game, std::string_view line) {
 }
 
 void runConsole(Game& game, std::istream& input, std::ostream& output) {
-    for (std::string line; !stopRequested() && std::getline(input, line);) {
+    for (std::string line; !stopRequested() && readLine(input, line);) {
         answerLine(game, line, output);
     }
 }
@@ -132,6 +146,7 @@ bool WaitingConsole::answer(Game& game, std::ostream& output) {
         answerLine(game, std::string_view(pending_).substr(start, end - start), output);
     }
     pending_.erase(0, start);
+    pending_.resize(std::min(pending_.size(), longestLine + 1));
     return input.has_value();
 }
 

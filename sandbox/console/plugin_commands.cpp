@@ -1,0 +1,74 @@
+#include "plugin_commands.hpp"
+
+#include "status_line.hpp"
+
+#include <array>
+
+namespace graft::sandbox {
+namespace {
+
+using host::Force;
+using host::Value;
+
+Reply plugins(Game& game, const Arguments& /*arguments*/) {
+    Value::List list;
+    for (const host::PluginStatus& plugin : game.runtime().plugins()) {
+        list.emplace_back(Value::Object{{"name", plugin.name},
+                                        {"version", plugin.version},
+                                        {"generation", plugin.generation},
+                                        {"state", nameOf(plugin.state)}});
+    }
+    return Value(list);
+}
+
+Reply load(Game& game, const Arguments& arguments) {
+    return reply(game.runtime().load(arguments.words[0], forceOf(arguments, 1)));
+}
+
+Reply unload(Game& game, const Arguments& arguments) {
+    using Cascade = host::Runtime::Cascade;
+    return reply(game.runtime().unload(arguments.words[0],
+                                       arguments.words.size() > 1 ? Cascade::yes : Cascade::no));
+}
+
+Reply reload(Game& game, const Arguments& arguments) {
+    std::vector<std::string> names = arguments.words;
+    const Force force = std::erase(names, "--force") > 0 ? Force::yes : Force::no;
+    return reply(game.runtime().reload(names, force));
+}
+
+Reply resume(Game& game, const Arguments& arguments) {
+    return reply(game.runtime().resume(arguments.words[0]));
+}
+
+Reply lastReport(Game& game, const Arguments& /*arguments*/) {
+    return toValue(game.runtime().lastReport());
+}
+
+Reply faults(Game& game, const Arguments& /*arguments*/) {
+    Value::List list;
+    for (const host::PluginStatus& plugin : game.runtime().plugins()) {
+        if (plugin.fault) {
+            list.push_back(toValue(*plugin.fault));
+        }
+    }
+    return Value(list);
+}
+
+constexpr auto pluginTable = std::to_array<Command>({
+    {"plugins", plugins},
+    {"load PLUGIN [--force]", load},
+    {"unload PLUGIN [cascade]", unload},
+    {"reload [PLUGIN...] [--force]", reload},
+    {"resume PLUGIN", resume},
+    {"report", lastReport},
+    {"faults", faults},
+});
+
+}  // namespace
+
+std::span<const Command> pluginCommands() {
+    return pluginTable;
+}
+
+}  // namespace graft::sandbox
