@@ -16,8 +16,9 @@ GraftStatus Timers::start(GraftActor actor, const Letter& letter, double delay, 
                           GraftTimer& id) {
     for (const double seconds : {delay, interval}) {
         if (!(seconds >= 0 && seconds <= longestSeconds)) {
-            return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT, "a timer cannot wait ", seconds,
-                                 " seconds");
+            return errors_->fail(GRAFT_ERROR_INVALID_ARGUMENT, "a timer waits from 0 to ",
+                                 static_cast<std::uint64_t>(longestSeconds), " seconds, not ",
+                                 seconds);
         }
     }
     if (const GraftStatus status = checkAlive(actor); status != GRAFT_OK) {

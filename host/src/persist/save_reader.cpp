@@ -31,7 +31,11 @@ std::vector<Number> readNumbers(Node numbers, Read read) {
 }
 
 PrototypePtr readStoredPrototype(Node entry) {
-    const std::shared_ptr<Type> type = entry["struct"] ? readType(entry) : nullptr;
+    if (!entry["struct"]) {
+        entry.allow({"struct", "parked", "removed"});
+        return nullptr;
+    }
+    const std::shared_ptr<Type> type = readType(entry);
     if (!type) {
         return nullptr;
     }

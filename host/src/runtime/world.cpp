@@ -71,7 +71,8 @@ Status World::step(double dt) {
                            "a World cannot be stepped from its own callback");
         }
         if (!(dt >= 0 && dt <= longestFrame)) {
-            return failure(GRAFT_ERROR_INVALID_ARGUMENT, "a frame cannot last ", dt, " seconds");
+            return failure(GRAFT_ERROR_INVALID_ARGUMENT, "a frame lasts from 0 to ", longestFrame,
+                           " seconds, not ", dt);
         }
         Status status = home_->history().step(dt);
         home_->host().afterFrame();

@@ -104,7 +104,8 @@ TEST_F(Timers, SurviveAReloadAndAnUnloadWithTheirPayloads) {
 
 TEST_F(Timers, RefuseAnImpossibleTime) {
     EXPECT_FALSE(x().sendAfter(-1, Ping{}));
-    EXPECT_EQ(outcome(typed().lastFailure()), "invalid_argument: a timer cannot wait -1 seconds");
+    EXPECT_EQ(outcome(typed().lastFailure()),
+              "invalid_argument: a timer waits from 0 to 1000000000 seconds, not -1");
     EXPECT_FALSE(x().sendAfter(1, Ping{}, NAN) || x().sendAfter(INFINITY, Ping{}));
 }
 
