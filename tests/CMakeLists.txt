@@ -86,6 +86,7 @@ endif()
 add_tests(main
     host/bridge/assets_test.cpp
     host/bridge/description_test.cpp
+    host/bridge/descriptors_test.cpp
     host/bridge/fields_test.cpp
     host/bridge/get_many_test.cpp
     host/bridge/services_test.cpp
@@ -122,12 +123,14 @@ add_tests(main
     host/persist/damage_test.cpp
     host/persist/hash_test.cpp
     host/persist/prefabs_test.cpp
+    host/persist/recording_test.cpp
     host/persist/save_test.cpp
     host/persist/scene_edit_test.cpp
     host/persist/scene_test.cpp
     host/persist/scene_text_test.cpp
     host/runtime/embedding_test.cpp
     host/runtime/history_test.cpp
+    host/runtime/limits_test.cpp
     host/runtime/survey_test.cpp
     host/runtime/test_world_test.cpp
     host/schema/late_rename_test.cpp
@@ -144,6 +147,7 @@ add_tests(main
     sandbox/console_test.cpp
     sandbox/faults_test.cpp
     sandbox/new_test.cpp
+    sandbox/options_test.cpp
     sandbox/profile_test.cpp
     sandbox/run_test.cpp
     sandbox/saves_test.cpp
@@ -192,7 +196,7 @@ add_tests(thread
     host/dispatch/worker_faults_test.cpp
     host/runtime/threads_test.cpp
     plugins/spatial_threads_test.cpp)
-add_dependencies(graft-thread-tests fixture_caller fixture_faulty_v1 fixture_flock_v1
+add_dependencies(graft-thread-tests fixture_beats fixture_caller fixture_faulty_v1 fixture_flock_v1
                  fixture_flock_v2 fixture_seekers fixture_witness graft_core graft_spatial)
 
 # On their own, because they replace operator new, which on Windows would not reach the DLLs.

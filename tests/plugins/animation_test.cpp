@@ -194,5 +194,20 @@ TEST_F(Animation, ASpeedThatNoFrameCouldFollowIsCutShortAndSaid) {
               Trace{"x: animation.Animator: speed: only 4096 passes are played in a frame"});
 }
 
+TEST_F(Animation, AClipHasALimitedNumberOfMarkers) {
+    const Actor x = play({});
+    const auto tryClip = [&](const std::string& name, int count) {
+        std::string list = R"({"time": 1, "name": "m"})";
+        for (int i = 1; i < count; ++i) {
+            list += R"(, {"time": 1, "name": "m"})";
+        }
+        asset(name, R"({"markers": [)" + list + "]}");
+        return outcome(x.set(Animator{.clip = name}));
+    };
+    EXPECT_TRUE(contains(tryClip("over.json", 4097),
+                         "over.json: a clip has at most 4096 tracks, and as many markers"));
+    EXPECT_EQ(tryClip("full.json", 4096), "ok");
+}
+
 }  // namespace
 }  // namespace graft::test

@@ -60,6 +60,19 @@ TEST_F(Core, AChildMayComeBeforeItsParentInAScene) {
     EXPECT_EQ(placeOf(engine().find("hat")), (Vec3{0, 2, 0}));
 }
 
+TEST_F(Core, AChildRunsOnWhileItsParentIsInactiveOrWithheld) {
+    const Actor ship = engine().spawn({.name = "ship", .layer = "sea"}, Transform{});
+    const Actor gull = child("gull", ship);
+    must(gull.fields().add("w.Late"));
+    must(ship.setActive(false));
+    frames();
+    must(ship.setActive(true));
+    must(engine().setPresented("sea", false));
+    frames();
+    EXPECT_TRUE(gull.live());
+    EXPECT_EQ(trace(), Trace(2, "gull: lateUpdate"));
+}
+
 TEST_F(Core, RefusesACycleAndKeepsTheParent) {
     const Actor root = make("root", Transform{});
     const Actor a = child("a", root);

@@ -91,6 +91,28 @@ TEST_F(LuaLimits, DataIsLimitedToo) {
                          "data has more than 65,536 values or 4 MiB of text"));
 }
 
+TEST_F(LuaLimits, APrintedLineIsCutHoweverManyArgumentsItHas) {
+    EXPECT_EQ(logOf("local s, t = ('x'):rep(60000), {} for i = 1, 2000 do t[i] = s end "
+                    "print(table.unpack(t))")
+                  .size(),
+              65'536U);
+}
+
+TEST_F(LuaLimits, AScriptPaysForTheHooksThatItCauses) {
+    engine().resource<lua::Limits>()->instructions = 100'000;
+    run(R"(function onMessage() for _ = 1, 20000 do end end
+           function update(self, tick)
+               for _ = 1, tick.frame == 1 and 2 or 20 do self:sendNow("lua.Signal") end
+               print("done")
+           end)");
+    step();
+    EXPECT_EQ(trace(), Trace{"done"});
+    step();
+    const Trace log = trace();
+    ASSERT_EQ(log.size(), 1U);
+    EXPECT_TRUE(contains(log[0], "a.lua:3: it takes more than 100000 instructions"));
+}
+
 TEST_F(LuaLimits, RecursionEndsInAnErrorOfTheScript) {
     EXPECT_TRUE(contains(logOf("local function f() return 1 + f() end f()"), "suspended"));
     run(R"(function onMessage(self) self:sendNow("lua.Signal") end

@@ -51,6 +51,16 @@ TEST_F(Lua, HearsEventsWithTheirContent) {
                               "enter y 1 1.0 0.5", "pushed 2.0", "walk left"}));
 }
 
+TEST_F(Lua, HearsOfATriggerInEachPhase) {
+    const Actor x = run("function onTrigger(_, t) print(t.phase, t.other) end");
+    const Actor y = actor("engine", spawn("w.Dummy", "y"));
+    must(engine().producers().touch({{x}, {y, 0, ColliderKind::trigger}}));
+    step(2);
+    must(engine().producers().separate({x}, {y}));
+    step();
+    EXPECT_EQ(trace(), (Trace{"enter y", "stay y", "exit y"}));
+}
+
 TEST_F(Lua, DataOutlastsReloadsOfTheScriptAndThePluginAndIsSaved) {
     run(counter);
     step();

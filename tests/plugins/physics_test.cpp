@@ -211,6 +211,15 @@ TEST_F(Physics, LeavesOutABodyThatIsInactiveWithheldSwitchedOffOrDestroyed) {
     EXPECT_EQ(placeOf(resting), held);
 }
 
+TEST_F(Physics, ForgetsABodyThatIsRemovedFromItsActor) {
+    const Actor ground = make("floor", Transform{{0, -0.5F, 0}}, Body{.colliders = {Part{}}});
+    const Actor resting = ball({0, 0.5F, 0});
+    EXPECT_EQ(edges(120), Trace{"ball: collision enter floor down"});
+    must(ground.remove<Body>());
+    EXPECT_EQ(edges(60), Trace{"ball: collision exit floor"});
+    EXPECT_LT(placeOf(resting).y, -3);
+}
+
 TEST_F(Physics, AChildFallsInTheWorldAndAColliderFollowsItsScale) {
     make("floor", Transform{.position = {0, -2, 0}, .scale = {40, 4, 1}},
          Body{.colliders = {Part{}}});

@@ -117,7 +117,9 @@ TEST_F(Console, LoadsUnloadsAndReloads) {
     EXPECT_TRUE(
         contains(report, R"({"path":"extra","fate":"added"},{"path":"number","fate":"kept"})"));
 
-    ask("unload tracer");
+    EXPECT_TRUE(
+        contains(ask("unload tracer"),
+                 R"({"outcome":"applied","plugins":[{"name":"tracer","action":"unloaded",)"));
     ask("reload game");
     EXPECT_EQ(ask("plugins"),
               R"([{"name":"game","version":"1.0.0","generation":2,"state":"loaded"},)"
@@ -127,6 +129,26 @@ TEST_F(Console, LoadsUnloadsAndReloads) {
     EXPECT_EQ(ask("get x t.A number"), "5");
     EXPECT_TRUE(
         contains(ask("load " + host::toJson(utf8Of(fixture("ticks")))), R"("name":"ticks")"));
+}
+
+TEST_F(Console, ReloadsEachPluginThatIsNamedAndNoOther) {
+    EXPECT_TRUE(contains(ask("reload tracer game"), R"("outcome":"applied")"));
+    EXPECT_EQ(ask("plugins"),
+              R"([{"name":"game","version":"1.0.0","generation":2,"state":"loaded"},)"
+              R"({"name":"tools","version":"1.0","generation":1,"state":"loaded"},)"
+              R"({"name":"tracer","version":"1.0.0","generation":2,"state":"loaded"}])");
+}
+
+TEST_F(Console, OpensASaveInPlaceOfTheWorld) {
+    const std::string file = host::toJson(utf8Of(directory() / "save.json"));
+    ask("spawn game.Hero hero");
+    const std::string hash = ask("hash");
+    ask("save " + file);
+    ask("destroy hero");
+    ask("step");
+    EXPECT_TRUE(contains(ask("open " + file), R"("outcome":"applied")"));
+    EXPECT_EQ(ask("hash"), hash);
+    EXPECT_TRUE(contains(ask("open no-such-save"), "No such file"));
 }
 
 TEST_F(Console, ABrokenBuildIsRefusedAndTheOldCodeRunsOn) {
@@ -186,6 +208,13 @@ TEST_F(Console, NamesWhatIsWrongWithALineAndChangesNothing) {
     EXPECT_EQ(ask("destroy villain"), "unknown_actor: no actor is named \"villain\"");
     EXPECT_EQ(ask("hash"), hash);
     EXPECT_TRUE(contains(ask("help"), "\"spawn ARCHETYPE [NAME]\""));
+}
+
+TEST_F(Console, RefusesALineThatIsTooLongAndAnswersTheNext) {
+    std::string line = "count";
+    line.resize(std::size_t{16} << 20U, ' ');
+    EXPECT_EQ(ask(line + " and more"), "over_limit: a line has at most 16 MiB");
+    EXPECT_EQ(ask("count"), "0");
 }
 
 TEST_F(Console, KeepsUsersTextAsText) {

@@ -1,3 +1,4 @@
+#include "support/pilot.hpp"
 #include "support/sandbox_fault.hpp"
 
 #include <csignal>
@@ -46,6 +47,15 @@ TEST_F(SandboxFault, CostsOneEditAtTheConsole) {
     EXPECT_EQ(game.ask("get bomb faulty.Bomb ticks"), R"({"ok":true,"value":2})");
     EXPECT_EQ(game.ask("faults"), R"({"ok":true,"value":[]})");
     EXPECT_EQ(game.finish(), 0);
+}
+
+TEST_F(SandboxFault, InAReloadIsTheReplyOfTheStepThatAppliedIt) {
+    Pilot game({directory()});
+    game.value(R"(resource faulty.Plan fuse {"in": "onLoad", "how": "throw"})");
+    install("faulty_v2", directory());
+    EXPECT_TRUE(game.comesToSay(
+        "step", R"({"ok":false,"error":"exception","message":"faulty threw in onLoad)"));
+    EXPECT_TRUE(contains(game.json("plugins"), R"("generation":2,"state":"suspended")"));
 }
 
 TEST_F(SandboxFault, AbortsTheProcessAfterItsReportIfThatIsThePolicy) {

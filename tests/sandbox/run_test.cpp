@@ -26,6 +26,16 @@ TEST(Run, PlaysForSomeFramesAndEnds) {
     EXPECT_TRUE(contains(text, "[game] hero: ready"));
 }
 
+TEST(Run, CallsOnFirstLoadBeforeItLoadsTheScene) {
+    const Scratch game;
+    install("tracer_v1", game.path());
+    writeText(game / "scene.json", R"({"actors": [{"name": "x", "archetype": "t.Single"}]})");
+    const std::string text =
+        outcomeOf({"run", game.path(), "--scene", game / "scene.json", "--frames", "0"});
+    ASSERT_TRUE(contains(text, "x: A.awake"));
+    EXPECT_LT(text.find("onFirstLoad v1"), text.find("x: A.awake"));
+}
+
 TEST(Run, TracesEachHookCallWithItsFrameActorAndComponent) {
     const Scratch plugins;
     install("game", plugins.path());

@@ -66,8 +66,9 @@ TEST_F(SavedRun, GoesOnInANewProcessAsIfItHadNeverStopped) {
         EXPECT_EQ(lastReply(with({"--open", save}), "step 1000\nhash\n"), unbroken);
 
         const fs::path again = file("again" + utf8Of(save.extension()));
-        lastReply(with({"--open", save, "--save", again}),
-                  "reload saga steady core spatial animation\n");
+        EXPECT_TRUE(contains(lastReply(with({"--open", save, "--save", again}),
+                                       "reload saga steady core spatial animation\n"),
+                             R"("outcome":"applied")"));
         EXPECT_EQ(readText(again), readText(save));
     }
     EXPECT_EQ(readText(file("again.json")).front(), '{');

@@ -8,7 +8,7 @@ namespace graft::test {
 /// A stage for many actors with plain components.
 class HerdStage : public Stage {
 protected:
-    explicit HerdStage(std::string_view build = "herd_v1") { load({build}); }
+    HerdStage() { load({"herd_v1"}); }
 
     World typed() const { return viewOf("herd"); }
 

@@ -21,12 +21,18 @@ Desktop::~Desktop() {
     server_.wait();
 }
 
-void Desktop::open(Words arguments) {
+Words Desktop::environment() const {
     // No test is to depend on the machine's OpenGL, or to reach the user's input method.
-    game_.emplace(std::move(arguments),
-                  Words{display_, "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0",
-                        "XMODIFIERS=@im=none",
-                        "DBUS_SESSION_BUS_ADDRESS=disabled:", "DBUS_SYSTEM_BUS_ADDRESS=disabled:"});
+    return {display_,
+            "SDL_RENDER_DRIVER=software",
+            "SDL_FRAMEBUFFER_ACCELERATION=0",
+            "XMODIFIERS=@im=none",
+            "DBUS_SESSION_BUS_ADDRESS=disabled:",
+            "DBUS_SYSTEM_BUS_ADDRESS=disabled:"};
+}
+
+void Desktop::open(Words arguments) {
+    game_.emplace(std::move(arguments), environment());
     awaitDraws(3);
     window_ = std::to_string(std::stol(mustRun(
         {display_, "xdotool", "search", "--sync", "--onlyvisible", "--class", "graft-sandbox"})));

@@ -17,6 +17,9 @@ protected:
     Desktop();
     ~Desktop() override;
 
+    /// What a program needs to find this desktop.
+    Words environment() const;
+
     /// Starts the sandbox, and waits for its window.
     void open(Words arguments);
     Pilot& game() { return *game_; }

@@ -27,7 +27,6 @@ protected:
     }
 
     std::string listed() { return host::toJson(partOf(game().value("window"), {"listed"})); }
-    const Scratch& folder() const { return folder_; }
 
 private:
     Scratch folder_;
@@ -171,6 +170,13 @@ TEST_F(Panels, TheListOfManyActorsIsSearchedByNameArchetypeAndLayer) {
     type("search", "needl");
     click("actor Needle");
     EXPECT_TRUE(contains(game().json("window"), R"("selected":"#0:1")"));
+}
+
+TEST_F(Panels, AHeadlessRunHasNoneEvenWhereThereIsADisplay) {
+    const Scratch plugins;
+    install("witness", plugins.path());
+    Pilot headless({plugins.path(), "--headless"}, environment());
+    EXPECT_TRUE(contains(headless.process().ask("window"), "this run has no window"));
 }
 
 }  // namespace

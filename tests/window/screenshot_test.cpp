@@ -103,6 +103,36 @@ TEST_F(Screenshot, LeavesOutWhatDoesNotRunAndPlacesChildrenAlsoInEdit) {
     EXPECT_NE(colourAt(-4.2, 0.2), white);
 }
 
+constexpr const char* redLight = R"(, "core.Light": {"color": {"g": 0, "b": 0}, "range": 4})";
+
+TEST_F(Screenshot, TheSwitchOfALightAShapeOrABodyLeavesTheOthersOn) {
+    const std::string parts = redLight + std::string(R"(, "physics.Body": {})");
+    draw(shape(R"("position": {"x": -8})", "", parts) + "," + shape("", "", parts) + "," +
+             shape(R"("position": {"x": 8})", "", parts),
+         {"enable #0:1 core.Light false", "enable #1:1 core.Shape false",
+          "enable #2:1 physics.Body false"});
+    EXPECT_EQ(colourAt(-7.8, 0.2), white);
+    EXPECT_EQ(colourAt(-7.8, 1.3), black);
+    EXPECT_EQ(colourAt(0.2, 0.2)[1], 0);
+    EXPECT_GT(colourAt(0.2, 1.3)[0], 10);
+    EXPECT_EQ(colourAt(8.2, 0.2), white);
+    EXPECT_GT(colourAt(8.2, 1.3)[0], 10);
+}
+
+TEST_F(Screenshot, LeavesOutTheShapesAndLightsOfActorsThatAreNotLive) {
+    std::string withheld = shape(R"("position": {"x": 8})", "", redLight);
+    withheld.insert(1, R"("layer": "cellar", )");
+    draw(shape(R"("position": {"x": -8})", "", redLight) + "," + shape("", "", redLight) + "," +
+             withheld,
+         {"active #0:1 false", "present cellar false"});
+    EXPECT_EQ(colourAt(0.2, 0.2), white);
+    EXPECT_GT(colourAt(0.2, 1.3)[0], 10);
+    for (const double x : {-7.8, 8.2}) {
+        EXPECT_EQ(colourAt(x, 0.2), black);
+        EXPECT_EQ(colourAt(x, 1.3), black);
+    }
+}
+
 TEST_F(Screenshot, HasLightsTextAndSwarmsUnderThePreviewedLook) {
     draw(
         shape(R"("position": {"x": -8})", "", R"(, "core.Light": {"color": {"g": 0, "b": 0}})") +

@@ -36,6 +36,11 @@ TEST_F(Assets, HaveNamesThatStayInTheirFolders) {
     EXPECT_TRUE(contains(textOf("b.txt"), "there is no asset \"b.txt\""));
 }
 
+TEST_F(Assets, HaveNamesOfALimitedLength) {
+    EXPECT_TRUE(contains(textOf(std::string(1024, 'a')), "there is no asset"));
+    EXPECT_EQ(textOf(std::string(1025, 'a')), "over_limit: an asset's name has at most 1024 bytes");
+}
+
 TEST_F(Assets, ChangeOnlyBetweenFramesAndThenTheRevisionDoes) {
     writeText(directory() / "a.txt", "one");
     textOf("a.txt");

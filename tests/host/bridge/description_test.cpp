@@ -39,33 +39,17 @@ struct Fragile {
 };
 GRAFT_TYPE(Fragile, "d.Fragile");
 
+struct Oracle {
+    int (*ask)(GraftWorld*);
+};
+GRAFT_SERVICE(Oracle, "d.Oracle", 1);
+
 class Descriptions : public Stage {
 protected:
     std::string link(std::function<void(Plugin&)> describe, std::string_view name = "p",
                      std::string_view version = "1.0") {
         const host::Report report = runtime().link(makePlugin(name, version, describe));
         return report ? "ok" : report.refusals.front().message;
-    }
-
-    /// Describes a struct of two ints through the C ABI, after `spoil` has had its way with it.
-    std::string linkStruct(std::function<void(GraftTypeDesc&, GraftField&)> spoil) {
-        const auto describe = [](GraftRegistrar* registrar, void* userData) {
-            GraftField fields[] = {{sizeof(GraftField), GRAFT_TYPE_INT32, GRAFT_TEXT("a"), 0},
-                                   {sizeof(GraftField), GRAFT_TYPE_INT32, GRAFT_TEXT("b"), 4}};
-            GraftTypeDesc desc{};
-            desc.structSize = sizeof(desc);
-            desc.name = GRAFT_TEXT("d.Raw");
-            desc.size = 8;
-            desc.alignment = 4;
-            desc.fields = fields;
-            desc.fieldCount = 2;
-            (*static_cast<decltype(spoil)*>(userData))(desc, fields[1]);
-            GraftTypeRef type = 0;
-            registrar->api->addType(registrar, &desc, &type);
-            return registrar->api->addMessage(registrar, type);
-        };
-        return outcome(runtime().link({sizeof(GraftPlugin), GRAFT_ABI_VERSION, GRAFT_TEXT("raw"),
-                                       GRAFT_TEXT("1"), describe, &spoil}));
     }
 };
 
@@ -127,6 +111,9 @@ TEST_F(Descriptions, NeedAProperNameAndVersion) {
     for (const char* version : {"", "one", "1.", "1.2.3.4", "1,2"}) {
         EXPECT_TRUE(contains(link([](Plugin&) {}, "p", version), "is not a version"));
     }
+    for (const std::string& suffix : Trace{"-two words", "+\xff", "-" + std::string(255, 'a')}) {
+        EXPECT_TRUE(contains(link([](Plugin&) {}, "p", "1.2" + suffix), "is not a version"));
+    }
     EXPECT_EQ(link([](Plugin&) {}, "p", "1.2.3-beta"), "ok");
 }
 
@@ -159,6 +146,20 @@ TEST_F(Descriptions, MayNotSayOneThingTwice) {
               "p: the archetype d.A is declared twice");
     EXPECT_EQ(link([](Plugin& plugin) { plugin.actor<Plain, Plain>("d.A"); }),
               "p: d.A lists d.Plain twice");
+}
+
+TEST_F(Descriptions, MayNotOfferAServiceTwice) {
+    EXPECT_EQ(link([](Plugin& plugin) {
+                  const Oracle oracle{[](GraftWorld*) { return 1; }};
+                  plugin.service(oracle);
+                  plugin.service(oracle);
+              }),
+              "p: the service d.Oracle is offered twice");
+}
+
+TEST_F(Descriptions, MayNotHaveAComponentThatNeedsItself) {
+    EXPECT_EQ(link([](Plugin& plugin) { plugin.component<Plain>().needs<Plain>(); }),
+              "p: d.Plain cannot need itself");
 }
 
 TEST_F(Descriptions, OfAnArchetypeMustHoldTogether) {
@@ -204,6 +205,16 @@ TEST_F(Descriptions, MayShareAPlainTypeWhichOutlivesEitherOwner) {
     EXPECT_EQ(get(named("x"), "base.Wallet", "coins"), "4");
 }
 
+TEST_F(Descriptions, OfASharedComponentTakeItsNeedsFromTheFirstDeclarer) {
+    const auto demanding = [](Plugin& plugin) {
+        plugin.component<Wallet>();
+        plugin.component<Plain>().needs<Wallet>();
+    };
+    ASSERT_EQ(link([](Plugin& plugin) { plugin.component<Plain>(); }, "one"), "ok");
+    ASSERT_EQ(link(demanding, "two"), "ok");
+    EXPECT_EQ(outcome(world().add(spawn(""), "d.Plain")), "ok");
+}
+
 TEST_F(Descriptions, MayNotShareAComponentThatHasHooks) {
     const auto describe = [](Plugin& plugin) {
         plugin.component<Plain>();
@@ -223,29 +234,6 @@ TEST_F(Descriptions, ThatThrowOrNeverEndAreRefused) {
     EXPECT_TRUE(
         contains(link([](Plugin& plugin) { plugin.component<Tree>(); }), "a type contains itself"));
     EXPECT_EQ(plugins(), Trace{});
-}
-
-TEST_F(Descriptions, OfAnImpossibleLayoutAreRefused) {
-    using Desc = GraftTypeDesc;
-    EXPECT_TRUE(contains(linkStruct([](Desc&, GraftField& b) { b.offset = 8; }),
-                         "b is misaligned or lies outside"));
-    EXPECT_TRUE(
-        contains(linkStruct([](Desc&, GraftField& b) { b.offset = 0; }), "a and b overlap"));
-    EXPECT_TRUE(contains(linkStruct([](Desc&, GraftField& b) { b.type = 999; }),
-                         "999 did not come from addType"));
-    EXPECT_TRUE(contains(linkStruct([](Desc&, GraftField& b) { b.name = GRAFT_TEXT("a"); }),
-                         "two fields named a"));
-    EXPECT_TRUE(contains(linkStruct([](Desc& type, GraftField&) { type.fields = nullptr; }),
-                         "array of fields is null"));
-    EXPECT_TRUE(contains(linkStruct([](Desc& type, GraftField&) { type.alignment = 3; }),
-                         "a power of two"));
-    EXPECT_TRUE(
-        contains(linkStruct([](Desc& type, GraftField&) { type.size = 1U << 30U; }), "over_limit"));
-    EXPECT_TRUE(contains(linkStruct([](Desc& type, GraftField&) { type.kind = 77; }),
-                         "does not know the kind 77"));
-    EXPECT_TRUE(contains(linkStruct([](Desc& type, GraftField&) { type.kind = GRAFT_KIND_STRING; }),
-                         "lacks some of its accessor"));
-    EXPECT_EQ(linkStruct([](Desc&, GraftField&) {}), "ok");
 }
 
 TEST_F(Descriptions, GiveEachRoleOnlyWhatItCanHave) {

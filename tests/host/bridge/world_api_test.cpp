@@ -1,4 +1,5 @@
 // The C tables, called with what the C++ SDK would never pass.
+#include "fixtures/tracer.hpp"
 #include "support/stage.hpp"
 
 namespace graft::test {
@@ -78,6 +79,29 @@ TEST_F(WorldApi, FillsNoMoreOfAStructThanItsCallerKnows) {
     EXPECT_EQ(state.frame, 1U);
     EXPECT_EQ(state.time, 0);
     EXPECT_EQ(state.structSize, offsetof(GraftClockState, time));
+}
+
+TEST_F(WorldApi, RefusesAStructThatForgetsItsSize) {
+    const std::string refusal =
+        "invalid_argument: an argument's structSize is 0; set it to the struct's sizeof";
+    const GraftSpawn request{};
+    GraftActor made = 0;
+    EXPECT_EQ(outcome(detail::call<&GraftWorldApi::spawn>(context(), &request, &made)), refusal);
+    EXPECT_EQ(world().count(), 0U);
+    GraftClockState state{};
+    EXPECT_EQ(outcome(detail::call<&GraftClockApi::read>(context(), &state)), refusal);
+}
+
+TEST_F(WorldApi, RefusesTooManyInitialValuesAndNamesTheLimit) {
+    const tracer::A value;
+    const std::vector<GraftInitialValue> values(4097, detail::initialValue(value));
+    GraftSpawn request{};
+    request.structSize = sizeof(request);
+    request.values = values.data();
+    request.valueCount = static_cast<std::uint32_t>(values.size());
+    GraftActor made = 0;
+    EXPECT_EQ(outcome(detail::call<&GraftWorldApi::spawn>(context(), &request, &made)),
+              "over_limit: there may be at most 4096 initial values, not 4097");
 }
 
 TEST_F(WorldApi, RefusesHandlesThatItNeverGaveOut) {

@@ -122,6 +122,16 @@ TEST_F(Building, TheScenesPlayerComesAfterTheFirstFrame) {
         "t.Single?)");
 }
 
+TEST_F(Building, ARestoredGameGetsNoNewPlayer) {
+    must(world().loadSceneText(R"({"player": "t.Single"})", "level"));
+    step();
+    for (const host::SaveFormat format : {host::SaveFormat::json, host::SaveFormat::snapshot}) {
+        must(world().openBytes(must(world().saveBytes(format)), "save"));
+        step(2);
+        EXPECT_EQ(world().count(), 1U);
+    }
+}
+
 TEST_F(Cloning, CopiesEveryComponentCallsOnCloneAndThenCreates) {
     const Actor x = typed().spawn({"t.Pair", "x", "attic"}, A{.number = 1}, C{.number = 2});
     must(x.remove<B>());

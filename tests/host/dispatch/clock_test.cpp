@@ -85,6 +85,14 @@ TEST_F(Time, ACadenceLeavesOutUpdatesAndDtCoversTheGap) {
                               "x: P 6 0.25", "x: T 6 1.5"}));
 }
 
+TEST_F(Time, ACadenceConcernsUpdateAlone) {
+    load({"beats"});
+    must(clock().setFixedStep(0.125));
+    const GraftActor gong = spawn("b.Gong");
+    step(7);
+    EXPECT_EQ(get(gong, "b.Count"), R"({"updates":2,"fixed":14,"late":7})");
+}
+
 TEST_F(Time, ALevelOfDetailTakesEveryPowerOfTwoOfThoseAndOnlyForItsActor) {
     const Actor far = world().view().spawn({"f.Slow", "far"});
     spawn("f.Slow", "near");

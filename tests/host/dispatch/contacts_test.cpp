@@ -134,6 +134,16 @@ TEST_F(Contacts, RaisedDuringTheirDeliveryGoOutNextTimeAndADeliveryDoesNotNest) 
     EXPECT_EQ(events(), Trace{"a: A.onCollisionCorrection 2"});
 }
 
+TEST_F(Contacts, ATouchThatIsRaisedDuringADeliveryEntersNextTime) {
+    must(producers().touch({{a()}, {b()}}));
+    during("a: A.onCollision enter b", [&] { must(producers().touch({{a(), 1}, {b()}})); });
+    must(producers().deliver(Queue::contacts));
+    EXPECT_EQ(trace(), (Trace{"a: A.onCollision enter b", "b: A.onCollision enter a"}));
+    must(producers().deliver(Queue::contacts));
+    EXPECT_EQ(trace("enter"),
+              (Trace{"a: A.onCollision enter b 1/0", "b: A.onCollision enter a 0/1"}));
+}
+
 TEST_F(Contacts, EmptyingTheQueueStopsTheDeliveryButAPairStillExits) {
     givenTouching();
     must(producers().correct(a(), {0, 0, 1}));

@@ -57,6 +57,17 @@ TEST_F(Edits, InACallbackAreQueuedInOrderWhileReadsShowTheCommittedState) {
     EXPECT_EQ(get(x, "t.A", "number"), "0");
 }
 
+TEST_F(Edits, ARemoveSaysWhetherItWasQueued) {
+    const Actor p = typed(given("t.Pair", "p"));
+    during("p: A.update", [&] {
+        EXPECT_EQ(outcome(p.remove<tracer::B>()), "queued");
+        EXPECT_TRUE(p.has<tracer::B>());
+    });
+    step();
+    EXPECT_FALSE(p.has<tracer::B>());
+    EXPECT_EQ(outcome(p.remove<tracer::A>()), "ok");
+}
+
 TEST_F(Edits, AQueuedEditIsCheckedAgainAndItsFailureIsLogged) {
     const GraftActor x = given("t.Single", "x");
     during("x: A.update", [&] {

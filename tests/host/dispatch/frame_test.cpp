@@ -6,6 +6,9 @@
 namespace graft::test {
 namespace {
 
+struct FrameNote {};
+GRAFT_TYPE(FrameNote, "f.Note");
+
 class Frame : public Stage {
 protected:
     Frame() {
@@ -71,6 +74,46 @@ TEST_F(Frame, FlushesAfterEachStepAndEachFixedStep) {
               (Trace{"x: update", "a: start", "x: fixedUpdate", "a: fixedUpdate", "b: start",
                      "x: fixedUpdate", "a: fixedUpdate", "b: fixedUpdate", "a: update", "b: update",
                      "x: lateUpdate", "a: lateUpdate", "b: lateUpdate"}));
+}
+
+TEST_F(Frame, FlushesAfterEachKindOfEventAndBetweenPassesOfMessages) {
+    must(view().clock().setFixedStep(0));
+    const Actor early = given("f.Early", "early");
+    const Actor middle = given("f.Middle", "middle");
+    const Actor late = given("f.Late", "late");
+    const Actor wall = given("", "wall");
+    must(view().producers().touch({{early}, {wall}}));
+    step();
+    trace();
+
+    ASSERT_TRUE(actor("frame", early.handle()).sendAfter(0.125, FrameNote{}));
+    must(world().send(middle.handle(), "f.Note"));
+    must(view().producers().touch({{late}, {wall}}));
+    must(view().producers().passMarker(late, "walk", "step"));
+    const auto spawnIdle = [&](std::string_view name) {
+        view().spawn({.archetype = "f.Early", .name = name, .active = false});
+    };
+    during("early: onMessage", [&] { spawnIdle("a"); });
+    during("middle: onMessage", [&] {
+        must(world().send(late.handle(), "f.Note"));
+        spawnIdle("b");
+    });
+    during("late: enter or exit", [&] { spawnIdle("c"); });
+    during("early: stay", [&] { spawnIdle("d"); });
+    during("late: onAnimationEvent", [&] { spawnIdle("e"); });
+    step();
+    // clang-format off
+    EXPECT_EQ(trace(), (Trace{
+        "early: onMessage", "a: start",
+        "middle: onMessage", "b: start", "late: onMessage",
+        "early: update",
+        "late: enter or exit", "c: start",
+        "early: stay", "d: start",
+        "middle: update",
+        "late: onAnimationEvent", "e: start",
+        "late: update",
+        "early: lateUpdate", "middle: lateUpdate", "late: lateUpdate"}));
+    // clang-format on
 }
 
 TEST_F(Frame, WhilePausedFlushesTearsDownAndTicksOnlyWhatIsMarked) {

@@ -116,6 +116,12 @@ TEST_F(Messages, SendNowDeliversBeforeItReturnsAndAheadOfTheQueue) {
                               "p: B.onMessage 2"}));
 }
 
+TEST_F(Messages, ThatTheEmbedderSendsCarryItsPeerId) {
+    must(world().send(given("t.Single", "x"), "t.Ping", host::Value::Object{{"number", 1}}, 6));
+    step();
+    EXPECT_EQ(trace("onMessage"), Trace{"x: A.onMessage 1 from peer 6"});
+}
+
 TEST_F(Messages, SubscriptionsAndPeersSurviveAReload) {
     const Actor x = typed(given("t.Single", "x"));
     must(x.subscribe<tracer::Ping>());

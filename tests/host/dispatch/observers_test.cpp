@@ -61,5 +61,11 @@ TEST_F(Observers, AllHearOfAnAddBeforeAnyHearsOfAWriteThatTheFirstMakes) {
                               "x: changed A from 0 to 50", "x: created", "x: A.start"}));
 }
 
+TEST_F(Observers, HearOfNoWriteThatComesBeforeTheAdd) {
+    during("x: A.awake", [&] { must(typed().find("x").set(tracer::A{.number = 5})); });
+    must(typed(spawn("t.Single", "x")).set(tracer::A{.number = 6}));
+    EXPECT_EQ(trace("ed A"), (Trace{"x: added A", "x: changed A from 5 to 6"}));
+}
+
 }  // namespace
 }  // namespace graft::test

@@ -1,6 +1,7 @@
 #include "fixtures/flock.hpp"
 #include "support/stage.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <set>
@@ -14,9 +15,11 @@ using namespace flock;
 /// Runs the tasks backwards, each on a new thread.
 class Contrary final : public host::Executor {
 public:
+    std::size_t batchesRun = 0;
     std::size_t tasksRun = 0;
 
     void run(std::size_t count, Task task, void* context) override {
+        ++batchesRun;
         for (std::size_t index = count; index > 0; --index, ++tasksRun) {
             std::thread(task, context, index - 1).join();
         }
@@ -100,6 +103,22 @@ TEST_F(Parallel, AnActorsComponentsStillTickInDeclaredOrder) {
         ASSERT_EQ(bird.get<After>()->seen, 2);
     }
     EXPECT_EQ(loose.get<Wing>()->beats, 2);
+}
+
+TEST_F(Parallel, FixedUpdateAndLateUpdateRunOnTheExecutorToo) {
+    Contrary contrary;
+    host::Runtime own({.log = [](const host::LogEntry&) {}, .executor = &contrary});
+    must(own.load(utf8Of(fixture("beats"))));
+    host::World& game = own.createWorld();
+    must(game.view().clock().setFixedStep(0.125));
+    std::vector<GraftActor> rattles(1000);
+    std::ranges::generate(rattles, [&] { return must(game.spawn({"b.Rattle"})); });
+    must(game.step(0.25));
+    for (const GraftActor rattle : rattles) {
+        ASSERT_EQ(host::toJson(must(game.get(rattle, "b.Count"))),
+                  R"({"updates":1,"fixed":2,"late":1})");
+    }
+    EXPECT_EQ(contrary.batchesRun, 4U);
 }
 
 TEST_F(Parallel, OtherCallsFailOnEveryWorkerAndTheLogSaysSoOnce) {

@@ -1,6 +1,8 @@
 #include "fixtures/tools.hpp"
 #include "support/stage.hpp"
 
+#include <algorithm>
+
 namespace graft::test {
 namespace {
 
@@ -85,6 +87,17 @@ TEST_F(Swarms, SurviveAReloadAndAnUnloadWithTheRowsThatWait) {
     EXPECT_EQ(trace(),
               (Trace{"spark a label that is too long to be stored in place", "spark waiting",
                      "spark a label that is too long to be stored in place"}));
+}
+
+TEST_F(Swarms, ARowThatWaitsKeepsItsParkedFieldsWhenItJoins) {
+    spawn("x.Boat");
+    must(viewOf("tools").each([&](Actor, Sail&) { must(sparks().add({9, "waiting"})); }));
+    must(rebuild({"tools_v2"}));
+    must(rebuild({"tools_v1"}));
+    ASSERT_EQ(sparks().rows().size(), 0U);
+    step();
+    ASSERT_EQ(sparks().rows().size(), 1U);
+    EXPECT_EQ(std::ranges::count(must(world().parked()), host::Parked{"x.Spark", "extra", 1}), 1);
 }
 
 TEST_F(Swarms, RefuseAReloadThatWouldLoseAValue) {

@@ -1,4 +1,5 @@
 #include "fixtures/backstage.hpp"
+#include "fixtures/tracer.hpp"
 #include "support/stage.hpp"
 
 namespace graft::test {
@@ -43,6 +44,9 @@ TEST_F(Teardown, ADyingActorCanBeReadButNotChanged) {
     const GraftActor x = given("t.Single", "x");
     during("x: A.onDestroy", [&] {
         EXPECT_EQ(get(x, "t.A", "number"), "0");
+        EXPECT_TRUE(typed(x).has<tracer::A>());
+        EXPECT_EQ(typed(x).name(), "x");
+        EXPECT_FALSE(typed(x).alive());
         for (const host::Status& status :
              {world().set(x, "t.A", "number", 1), world().add(x, "t.C"),
               world().setActive(x, false), world().destroy(x), ping(x, 1)}) {
@@ -123,6 +127,16 @@ TEST_F(Teardown, DestructorsRunLastAndOnceForEachValue) {
     backstage::state().onCall = nullptr;
     EXPECT_EQ(seen, (Trace{"A0", "B0"}));
     EXPECT_EQ(backstage::state().destructions - before, 2);
+}
+
+TEST_F(Teardown, DestructorsRunInDeclaredOrderAndThenThoseOfAttachedComponents) {
+    load({"mortal"});
+    const GraftActor trio = spawn("m.Trio");
+    must(world().add(trio, "m.B"));
+    must(world().destroy(trio));
+    trace();
+    step();
+    EXPECT_EQ(trace(), Trace{"CADB"});
 }
 
 TEST_F(Teardown, WhatTheFlushAfterItDestroysEndsInTheSameFrameToo) {

@@ -33,7 +33,8 @@ TEST_F(Ticks, CarryTheClock) {
 }
 
 TEST_F(Ticks, RefuseAFrameOfImpossibleLength) {
-    EXPECT_EQ(outcome(world().step(-1)), "invalid_argument: a frame cannot last -1 seconds");
+    EXPECT_EQ(outcome(world().step(-1)),
+              "invalid_argument: a frame lasts from 0 to 3600 seconds, not -1");
     EXPECT_FALSE(world().step(std::numeric_limits<double>::quiet_NaN()));
     EXPECT_EQ(world().frame(), 0U);
 }
@@ -124,6 +125,17 @@ TEST_F(Ticks, GetValuesAtTheirAlignment) {
         step();
         ASSERT_EQ(get(actor, "k.Aligned", "misplaced"), "false");
     }
+}
+
+TEST_F(Ticks, GiveFixedUpdateAndLateUpdateTheirSiblingsToo) {
+    load({"beats"});
+    must(world().view().clock().setFixedStep(0.125));
+    const GraftActor plain = spawn("b.Drum");
+    const GraftActor striding = spawn("b.Drum");
+    must(world().add(striding, "b.Stride"));
+    step();
+    EXPECT_EQ(get(plain, "b.Count"), R"({"updates":1,"fixed":2,"late":1})");
+    EXPECT_EQ(get(striding, "b.Count"), R"({"updates":1,"fixed":20,"late":10})");
 }
 
 }  // namespace

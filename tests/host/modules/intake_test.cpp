@@ -1,7 +1,6 @@
 #include "support/stage.hpp"
 
 #include <array>
-#include <cstdlib>
 #include <fstream>
 
 namespace graft::test {
@@ -17,6 +16,17 @@ protected:
             }
         }
         return copies;
+    }
+
+    /// A plugin for another architecture.
+    static std::string foreignBuild() {
+        std::string bytes = readText(fixture("crowd_v2"));
+#ifdef _WIN32
+        bytes.at(bytes.find("PE\0\0", 0, 4) + 5) = '\xAA';  // The header's machine: ARM64.
+#else
+        bytes.at(18) = 8;  // The ELF header's machine: MIPS.
+#endif
+        return bytes;
     }
 
     /// Puts `bytes` in the place of a running plugin. The reload must be refused, and harm nothing.
@@ -94,14 +104,15 @@ TEST_F(Intake, ResolvesLibrariesThroughOrigin) {
 }
 
 TEST_F(Intake, SkipsFilesThatAreNotPluginsWithoutRunningThem) {
-    install("not_a_plugin", directory());
+    const fs::path giveaway = directory() / "opened";
+    install("not_a_plugin", directory(), utf8Of(giveaway));
     install("crowd_v1", directory());
     writeText(directory() / "notes" GRAFT_SUFFIX, "plain text");
     writeText(directory() / "readme.txt", "not even looked at");
     fs::create_directory(directory() / "folder" GRAFT_SUFFIX);
 
     must(runtime().loadDirectories({directory()}));
-    EXPECT_EQ(std::getenv("GRAFT_FIXTURE_WAS_OPENED"), nullptr);
+    EXPECT_FALSE(fs::exists(giveaway)) << "neither the host nor its probe may open it";
     EXPECT_EQ(plugins(), Trace{"crowd 1 loaded"});
     const std::string log = hostLog();
     EXPECT_TRUE(contains(
@@ -154,13 +165,8 @@ TEST_F(Intake, RefusesAFileThatIsStillOpenForWriting) {
 }
 
 TEST_F(Intake, NamesTheCauseOfABuildThatCannotRun) {
-    std::string foreign = readText(fixture("crowd_v2"));
-#ifdef _WIN32
-    foreign.at(foreign.find("PE\0\0", 0, 4) + 5) = '\xAA';  // The header's machine: ARM64.
     load({"crowd_v1"});
-#else
-    foreign.at(18) = 8;  // The ELF header's machine: MIPS.
-    load({"crowd_v1"});
+#ifndef _WIN32
     // Wine would load it, with a stub in place of the function.
     EXPECT_TRUE(contains(refusalOf(readText(fixture("unresolved"))),
                          "crowd.so cannot be loaded: undefined symbol: helperGreeting()"));
@@ -168,7 +174,25 @@ TEST_F(Intake, NamesTheCauseOfABuildThatCannotRun) {
     EXPECT_TRUE(contains(refusalOf(readText(fixture("future_abi"))),
                          "it needs ABI 99, but this host has ABI 1"));
     EXPECT_TRUE(contains(refusalOf(readText(fixture("not_a_plugin"))), "is not a plugin"));
-    EXPECT_TRUE(contains(refusalOf(foreign), "was built for another architecture"));
+    EXPECT_TRUE(contains(refusalOf(foreignBuild()), "was built for another architecture"));
+}
+
+TEST_F(Intake, NamesEachBuildThatCannotRunAndLoadsTheOthers) {
+    writeText(directory() / "alien" GRAFT_SUFFIX, foreignBuild());
+    install("future_abi", directory());
+    install("ticks", directory());
+    Trace expected{"alien" GRAFT_SUFFIX " was built for another architecture",
+                   "future_abi" GRAFT_SUFFIX ": it needs ABI 99"};
+    if (!onWindows) {
+        install("unresolved", directory());
+        expected.emplace_back("unresolved.so cannot be loaded: undefined symbol");
+    }
+    EXPECT_EQ(runtime().loadDirectories({directory()}).refusals.size(), expected.size());
+    EXPECT_EQ(plugins(), Trace{"ticks 1 loaded"});
+    const std::string log = hostLog();
+    for (const std::string& refusal : expected) {
+        EXPECT_TRUE(contains(log, refusal));
+    }
 }
 
 TEST_F(Intake, SaysWhyItCannotMakeACopy) {

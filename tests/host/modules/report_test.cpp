@@ -41,6 +41,18 @@ TEST_F(Reports, HaveEveryFieldEveryArchetypeAndEveryStep) {
     EXPECT_EQ(jsonOf(runtime().lastReport()), jsonOf(report));
 }
 
+TEST_F(Reports, GiveEachStepsTimeInMilliseconds) {
+    load({"evolving_v1"});
+    host::Report report = must(rebuild({"evolving_v3"}));
+    double seconds = 0;
+    for (host::Report::Step& each : report.steps) {
+        each.seconds = seconds += 0.25;
+    }
+    EXPECT_TRUE(contains(host::toJson(toValue(report)),
+                         R"("milliseconds":{"stage":250.0,"plan":500.0,"migrate":750.0,)"
+                         R"("commit":1000.0,"retire":1250.0,"activate":1500.0})"));
+}
+
 TEST_F(Reports, OfARefusalSayWhoRunsOnAndForWhomTheChangeWaits) {
     load({"addon_v1", "base_v1"});
     const host::Report report = rebuild({"base_v2"});

@@ -1,3 +1,4 @@
+#include "fixtures/shared.hpp"
 #include "support/stage.hpp"
 
 namespace graft::test {
@@ -19,6 +20,46 @@ TEST_F(Unload, ParksTheDataAndNoCodeOfThePluginRunsAfterwards) {
     EXPECT_EQ(must(world().count("t.Pair")), 1U);
     EXPECT_EQ(get(x, "t.A"), "unknown_type: t.A is parked: no loaded plugin declares it");
     EXPECT_TRUE(contains(outcome(world().spawn({"t.Pair"})), "unknown_archetype"));
+}
+
+TEST_F(Unload, AParkedComponentCountsAsAbsent) {
+    auto describe = [](Plugin& plugin) {
+        plugin.dependsOn("base", "1.0", Dependency::optional);
+        plugin.uses<Wallet>();
+    };
+    load({"base_v1"});
+    must(runtime().link(makePlugin("engine", "1.0", describe)));
+    const Actor x = viewOf("engine").spawn("t.Single", Wallet{});
+    const auto visits = [&] {
+        int count = 0;
+        viewOf("engine").each([&](Actor, Wallet&) { ++count; });
+        return count;
+    };
+    EXPECT_TRUE(x.has<Wallet>());
+    EXPECT_EQ(visits(), 1);
+
+    must(runtime().unload("base"));
+    EXPECT_FALSE(x.has<Wallet>());
+    EXPECT_EQ(x.get<Wallet>(), nullptr);
+    EXPECT_EQ(visits(), 0);
+    EXPECT_EQ(must(world().components(x.handle())), std::vector<std::string_view>{"t.A"});
+}
+
+TEST_F(Unload, TheWorldCanBeSavedMeanwhileAndTheSaveHasTheData) {
+    const GraftActor x = spawn("t.Single", "x");
+    must(world().add(x, "t.C"));
+    set(x, "t.A", "number", "3");
+    set(x, "t.C", "refuseIn", R"("a text that lives on the heap")");
+    must(runtime().unload("tracer"));
+    const Trace saves{must(world().saveBytes(host::SaveFormat::json)),
+                      must(world().saveBytes(host::SaveFormat::snapshot))};
+    must(runtime().load("tracer"));
+    for (const std::string& save : saves) {
+        must(world().destroy(x));
+        must(world().openBytes(save, "save"));
+        EXPECT_EQ(get(x, "t.A", "number"), "3");
+        EXPECT_EQ(get(x, "t.C", "refuseIn"), R"("a text that lives on the heap")");
+    }
 }
 
 TEST_F(Unload, TheDataReturnsMigratedAtTheNextLoad) {

@@ -1,10 +1,8 @@
 // Saves that are cut short, corrupt, or edited by hand.
+#include "host/persist/seal.hpp"
 #include "host/schema/every_kind.hpp"
 #include "support/stage.hpp"
 
-#include <boost/crc.hpp>
-
-#include <cstring>
 #include <random>
 
 namespace graft::test {
@@ -39,14 +37,6 @@ protected:
     std::string openEdited(std::string_view from, std::string_view to) const {
         std::string text = must(world().saveBytes(SaveFormat::json));
         return open(text.replace(text.find(from), from.size(), to));
-    }
-
-    /// Gives the bytes from `start` to `end` the checksum that follows them.
-    static void seal(std::string& bytes, std::size_t start, std::size_t end) {
-        boost::crc_32_type crc;
-        crc.process_bytes(&bytes[start], end - start);
-        const std::uint32_t sum = crc.checksum();
-        std::memcpy(&bytes[end], &sum, sizeof(sum));
     }
 
     /// What opens has to be a World that can run, and be saved and opened again.
@@ -156,6 +146,47 @@ TEST_F(Damage, AMistakeInAJsonSaveIsToldByLineAndCauseAndChangesNothing) {
     EXPECT_TRUE(contains(open(R"({"actors": []})"), "a scene is loaded and not opened"));
     EXPECT_TRUE(contains(open(std::string(200, '[')), "nests deeper than 128 levels"));
     EXPECT_EQ(snapshot(), before);
+}
+
+TEST_F(Damage, AMisspeltKeyIsAnErrorInTheClockATimerAndAPoolToo) {
+    enrich();
+    EXPECT_TRUE(
+        contains(openEdited(R"("timeScale")", R"("timescale")"), "(did you mean timeScale?)"));
+    EXPECT_TRUE(
+        contains(openEdited(R"("due":)", R"("intervall":1,"due":)"), "(did you mean interval?)"));
+    EXPECT_TRUE(contains(openEdited(R"("grows")", R"("grow")"), "(did you mean grows?)"));
+}
+
+TEST_F(Damage, AMisspeltKeyIsAnErrorInATypeThatHasNoLayout) {
+    EXPECT_TRUE(contains(openEdited(R"("types": {)", R"("types": {"z.Gone": {"parket": true},)"),
+                         "(did you mean parked?)"));
+}
+
+TEST_F(Damage, DefaultsThatMultiplyThroughNestingAreRefused) {
+    std::string type = R"("string")";
+    std::string elements = '"' + std::string(1000, 'a') + '"';
+    for (int level = 0; level < 12; ++level) {
+        type.insert(0, R"({"struct": "z.Deep", "fields": [{"name": "all", "type": {"list": )");
+        type.append(R"(}}], "defaults": {"all": [)").append(elements).append("]}}");
+        elements = "{}, {}, {}, {}, {}, {}, {}, {}, {}, {}";
+    }
+    EXPECT_TRUE(contains(openEdited(R"("types": {)", R"("types": {"z.Deep": )" + type + ","),
+                         "the fields that a save leaves out may stand for at most 4194304 values"));
+}
+
+TEST_F(Damage, AClockBeyondTheEndOfTimeIsRefused) {
+    EXPECT_TRUE(contains(openEdited(R"("now":0)", R"("now":4611686018427387905)"),
+                         "clock.now: expected a whole number from 0 to 4611686018427387904"));
+}
+
+TEST_F(Damage, TimeStopsAtItsEndAndTheWorldCanStillBeSaved) {
+    load({"steady"});
+    spawn("s.Turret");
+    ASSERT_EQ(openEdited(R"("now":0)", R"("now":4611686018427387000)"), "ok");
+    step(3);
+    const std::string text = must(world().saveBytes(SaveFormat::json));
+    EXPECT_TRUE(contains(text, R"("frame":3,"now":4611686018427387904,)"));
+    EXPECT_EQ(open(text), "ok");
 }
 
 TEST_F(Damage, ARefusedSaveLeavesNoTraceOfItsTypes) {

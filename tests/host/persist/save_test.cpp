@@ -128,7 +128,7 @@ TEST_P(Saves, AreRestoredWithNoHookButOnReloaded) {
     load({"saga_v1"});
     spawn("g.Hero", "hero");
     const std::string bytes = saved();
-    spawn("g.Hero", "latecomer");
+    const GraftActor latecomer = spawn("g.Hero", "latecomer");
     int created = 0;
     const World view = world().view();
     view.onCreated([&](Actor) { ++created; });
@@ -137,6 +137,7 @@ TEST_P(Saves, AreRestoredWithNoHookButOnReloaded) {
     must(open(bytes));
     EXPECT_EQ(trace(), Trace{"hero: onReloaded"});
     EXPECT_EQ(world().count(), 1U);
+    EXPECT_TRUE(contains(outcome(world().destroy(latecomer)), "stale_handle"));
     EXPECT_EQ(created, 0);
     view.spawn("g.Hero");
     EXPECT_EQ(created, 1) << "the engine's view and its subscription outlast a restore";

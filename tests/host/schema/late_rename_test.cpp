@@ -10,6 +10,8 @@ protected:
         set(spawn("r.Shop", "small"), "r.Store", "count", "5");
         set(spawn("r.Shop", "large"), "r.Store", "count", "500");
         must(world().setResource("r.Store", "count", 7));
+        must(world().loadSceneText(
+            R"({"prefabs": {"Kiosk": {"components": {"r.Store": {"count": 9}}}}})", "level"));
         must(build("silent"));
         step();
     }
@@ -27,10 +29,15 @@ TEST_F(LateRename, ReclaimsComponentsTheResourceAndWhatAPoolGivesItsInstances) {
     EXPECT_EQ(get(world().view().acquire("r.Shop").handle(), "r.Stock", "count"), "30");
 }
 
+TEST_F(LateRename, ReclaimsWhatAPrefabGivesItsActors) {
+    must(build("declared"));
+    EXPECT_EQ(get(spawn("Kiosk"), "r.Stock", "count"), "9");
+}
+
 TEST_F(LateRename, LeavesAValueThatDoesNotFitParkedAndTheLiveOneAlone) {
     set(named("large"), "r.Stock", "count", "42");
     EXPECT_EQ(describe(must(build("declared"))).at(1),
-              "r.Stock migrated (reclaimed from r.Store in 3 values, still parked as r.Store in 1 "
+              "r.Stock migrated (reclaimed from r.Store in 4 values, still parked as r.Store in 1 "
               "value)");
     EXPECT_EQ(get(named("large"), "r.Stock", "count"), "42");
 }

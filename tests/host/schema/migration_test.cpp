@@ -114,6 +114,29 @@ TEST_F(Evolution, OnlyTunableFieldsThatHoldTheOldDefaultTakeTheNew) {
     EXPECT_EQ(get(boss, "e.Stats", "speed"), "20");
 }
 
+/// As the first build of `evolving` has it.
+struct FirstStats {
+    int hitPoints = 10;
+    int speed = 5;
+    int luck = 1;
+};
+GRAFT_TYPE(FirstStats, "e.Stats", hitPoints, speed, luck);
+
+TEST_F(Evolution, TunableFieldsOfPoolsAndPrefabsTakeTheNewDefaultToo) {
+    const World first = viewOf("evolving");
+    must(first.pool("usual").create({"e.Knight", 1}, FirstStats{.hitPoints = 3}));
+    must(first.pool("tuned").create({"e.Knight", 1}, FirstStats{.speed = 8}));
+    must(world().loadSceneText(
+        R"({"prefabs": {"Squire": {"components": {"e.Stats": {"hitPoints": 3}}}}})", "level"));
+
+    must(rebuild({"evolving_v3"}));
+    const World view = world().view();
+    EXPECT_EQ(get(view.acquire("usual").handle(), "e.Stats"),
+              R"({"hitPoints":3,"speed":6,"luck":1})");
+    EXPECT_EQ(get(view.acquire("tuned").handle(), "e.Stats", "speed"), "8");
+    EXPECT_EQ(get(spawn("Squire"), "e.Stats", "speed"), "6");
+}
+
 TEST_F(Evolution, ARenameIsNeverGuessedButTheParkedValueReturnsWithItsField) {
     must(rebuild({"evolving_v4"}));
     EXPECT_EQ(get(knight(), "e.Stats", "hp"), "10");

@@ -52,6 +52,13 @@ TEST_F(ChangedFields, ThatCannotConvertStayParkedEvenUnderForceAndReturnWithATyp
     EXPECT_EQ(field("x"), "300");
 }
 
+TEST_F(ChangedFields, ThatStayParkedHaveAFateOfOneWordInJson) {
+    start({x("int32")}, R"({"x": 300})");
+    must(become({}));
+    EXPECT_TRUE(contains(host::toJson(toValue(must(become({x("int8")})))),
+                         R"({"path":"x","fate":"still_parked","values":1})"));
+}
+
 TEST_F(ChangedFields, ThatStayedParkedNeverReplaceAValueThatWasSetSince) {
     start({x("int32")}, R"({"x": 300})");
     must(become({}));

@@ -41,6 +41,25 @@ TEST_F(Versions, AMigrationFunctionAlsoRunsOnWhatAnUnloadParked) {
     EXPECT_EQ(get(hero, "v.Health"), healthInPoints);
 }
 
+TEST_F(Versions, AMigrationFunctionAlsoRunsOnWhatASaveHolds) {
+    const GraftActor hero = wounded();
+    const Trace saves{must(world().saveBytes(host::SaveFormat::json)),
+                      must(world().saveBytes(host::SaveFormat::snapshot))};
+    must(rebuild({"versioned_v2"}));
+    for (const std::string& save : saves) {
+        must(world().destroy(hero));
+        must(world().openBytes(save, "save"));
+        EXPECT_EQ(get(hero, "v.Health"), healthInPoints);
+    }
+}
+
+TEST_F(Versions, AHigherOneMigratesValuesEvenIfNoFieldHasChanged) {
+    load({"dial_v1"});
+    const GraftActor hero = with("dial.Dial", R"({"angle": 0.25})");
+    EXPECT_EQ(must(rebuild({"dial_v2"})).migratedValues, 1U);
+    EXPECT_EQ(get(hero, "dial.Dial", "angle"), "90.0");
+}
+
 TEST_F(Versions, AMigrationFunctionOfANestedStructRunsInEveryContainer) {
     const GraftActor hero =
         with("v.Bag", R"({"held": {"grade": "fine"}, "items": [{}, {"grade": "fine"}],
