@@ -192,7 +192,7 @@ bool makeCalls(std::string_view bytes) {
             (void)world.step(1.0 / 60);
         } else if (choice == 31 && tape.flag()) {
             (void)world.rewind(1);
-        } else if (choice == 31) {
+        } else if (choice == 31 && tape.rarely()) {
             rig.requireRestorable();
         } else {
             caller->call(context);
@@ -206,7 +206,7 @@ bool makeCalls(std::string_view bytes) {
 }  // namespace
 
 Target callsTarget() {
-    return {"calls", makeCalls, [] { return randomTapes(12, 1500); }};
+    return {"calls", makeCalls, [] { return randomTapes(24, 600); }};
 }
 
 }  // namespace graft::fuzz

@@ -1,5 +1,5 @@
-#include "console.hpp"
-#include "console_line.hpp"
+#include "console/console.hpp"
+#include "console/console_line.hpp"
 #include "rig.hpp"
 #include "support/scratch.hpp"
 #include "targets.hpp"

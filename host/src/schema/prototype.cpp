@@ -3,6 +3,7 @@
 #include "platform/text.hpp"
 #include "schema/decoder.hpp"
 #include "schema/encode.hpp"
+#include "schema/lineage.hpp"
 
 namespace graft::host {
 
@@ -48,6 +49,24 @@ Result<PrototypePtr> Prototype::make(const TypePtr& type, const Value* preset) {
 
 PrototypePtr Prototype::remembering(TypePtr type, Value defaults) {
     return std::make_shared<const Prototype>(std::move(type), std::move(defaults), std::nullopt);
+}
+
+PrototypePtr Prototype::remembering(const TypePtr& type, const Prototype& earlier) {
+    if (type->kind == Kind::boxed || sameLayout(*type, earlier.type())) {
+        return remembering(type, earlier.defaults());
+    }
+    const Result<Instance> model = Instance::make(type);
+    for (const Field& field : type->fields) {
+        const Field* source = sourceOf(field, *type, earlier.type());
+        const Value* old = source != nullptr ? earlier.defaults().find(source->name) : nullptr;
+        if (model && old != nullptr && field.type->kind != Kind::transient) {
+            // What does not fit leaves the type's own default.
+            (void)Decoder({.migrating = true})
+                .decode(*field.type, offsetBy(model->data(), field.offset), *old, field.name);
+        }
+    }
+    const Result<Value> defaults = model ? encode(*type, model->data()) : model.error();
+    return remembering(type, defaults ? *defaults : type->defaults);
 }
 
 }  // namespace graft::host

@@ -24,6 +24,9 @@ public:
     /// when the values return, but creates the type's own default.
     static PrototypePtr remembering(TypePtr type, Value defaults);
 
+    /// The same with the defaults of an earlier build, as far as they fit this type.
+    static PrototypePtr remembering(const TypePtr& type, const Prototype& earlier);
+
     Prototype(TypePtr type, Value defaults, std::optional<Instance> model);
 
     const Type& type() const { return *type_; }

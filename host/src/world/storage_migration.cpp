@@ -128,7 +128,7 @@ PrototypePtr StorageMigration::prototypeFor(const Column& column, Members member
         }
     }
     return Prototype::remembering(next_->type(column.type()).prototype->sharedType(),
-                                  column.prototype().defaults());
+                                  column.prototype());
 }
 
 Refusal StorageMigration::refusal(const Error& error, TypeIndex type, GraftActor actor) const {
