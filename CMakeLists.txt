@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Graft VERSION 0.1.0 LANGUAGES C CXX
+project(Graft VERSION 1.0.0 LANGUAGES C CXX
         DESCRIPTION "A runtime for hot-reloadable gameplay plugins")
 
 # As part of another project, Graft builds nothing unless asked to: the SDK is headers alone.

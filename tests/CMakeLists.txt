@@ -212,7 +212,10 @@ endif()
 graft_add_test(graft-template-tests SOURCES ../sdk/template/game_test.cpp PLUGINS fixture_template)
 target_compile_options(graft-template-tests PRIVATE -O0)
 
+add_subdirectory(frozen)
+
 if(NOT WIN32)
+    add_subdirectory(docs)
     add_subdirectory(fuzz)
     if(TARGET arena)
         add_subdirectory(soak)

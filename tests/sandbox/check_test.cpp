@@ -21,7 +21,9 @@ e.Stats migrated (hp added, hitPoints parked)
 e.Knight gains e.Cape, parks e.Shield
 no refusal is foreseen
 )");
-    EXPECT_FALSE(contains(checkedFixtures("tracer_v1", "tracer_v2"), "onLoad"));
+    const std::string tracers = checkedFixtures("tracer_v1", "tracer_v2");
+    EXPECT_TRUE(tracers.starts_with("exit 0\n")) << tracers;
+    EXPECT_FALSE(contains(tracers, "onLoad"));
 }
 
 TEST(Check, PlansWhatTheReloadThenReports) {

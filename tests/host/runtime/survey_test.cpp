@@ -47,12 +47,14 @@ TEST_F(Surveying, SamplesTheRunningComponentsAndTheirSiblings) {
 
 TEST_F(Surveying, GivesEachKindOfFieldADefaultThatFitsIt) {
     load({"kinds_v1"});
+    Trace checked;
     for (const std::string& type : survey().names().components) {
         const GraftActor actor = spawn("");
         const host::Schema schema = must(survey().schemaOf(type));
         if (!world().add(actor, type)) {
             continue;
         }
+        checked.push_back(type);
         for (std::size_t i = 0; i < schema.parts.size(); ++i) {
             if (schema.parts[i].kind != host::Schema::Kind::transient) {
                 EXPECT_EQ(
@@ -61,6 +63,8 @@ TEST_F(Surveying, GivesEachKindOfFieldADefaultThatFitsIt) {
             }
         }
     }
+    EXPECT_EQ(std::ranges::count(checked, "k.Everything") + std::ranges::count(checked, "w.Odd"),
+              2);
     EXPECT_EQ(must(survey().schemaOf("w.Odd")).parts.at(5).parts.at(0).name, "int32");
 }
 

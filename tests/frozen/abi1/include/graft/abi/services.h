@@ -1,0 +1,38 @@
+/* The services extension. A service is a named table of functions that one plugin offers to all.
+ *
+ * Each function takes the provider's GraftWorld first, through which it finds its state. A later
+ * version of a table only adds members at its end; any other change needs a new name. */
+#ifndef GRAFT_ABI_SERVICES_H
+#define GRAFT_ABI_SERVICES_H
+
+#include "base.h"
+#include "status.h"
+
+#define GRAFT_SERVICES_EXTENSION "graft.services"
+#define GRAFT_SERVICES_VERSION 1U
+
+/* For `addService` in registrar.h. */
+typedef struct GraftServiceDesc {
+    uint32_t structSize;
+    uint32_t version;
+    GraftText name;
+    /* Copied. */
+    const void* table;
+    uint32_t tableSize;
+    /* Nonzero: its functions may be called from several threads at once. */
+    uint32_t threadSafe;
+} GraftServiceDesc;
+
+typedef struct GraftServicesApi {
+    uint32_t structSize;
+    /* Finds a service that has at least `version` and `tableSize`. What it gives lasts until the
+     * next reload, so a consumer keeps the id, and looks again for each use. One that is marked
+     * thread-safe is also found from parallel hooks, and is [read]. */
+    GraftStatus (*find)(GraftWorld* world, GraftId name, uint32_t version, uint32_t tableSize,
+                        const void** table, GraftWorld** provider);
+    /* For a provider's function that cannot go on: suspends the provider, as an exception in a hook
+     * would. [command] */
+    GraftStatus (*fault)(GraftWorld* provider, GraftText message);
+} GraftServicesApi;
+
+#endif

@@ -1,0 +1,95 @@
+/* The schema of a value. With it the host reads, writes and migrates data by name, and keeps the
+ * data while its plugin is away. */
+#ifndef GRAFT_ABI_TYPE_H
+#define GRAFT_ABI_TYPE_H
+
+#include "base.h"
+#include "stored.h"
+#include "value_ops.h"
+
+/* One of the constants below, or what `addType` gave during the same `describe`. Zero is none. */
+typedef uint32_t GraftTypeRef;
+
+enum {
+    GRAFT_TYPE_BOOL = 1, /* one byte, 0 or 1 */
+    GRAFT_TYPE_INT8 = 2,
+    GRAFT_TYPE_INT16 = 3,
+    GRAFT_TYPE_INT32 = 4,
+    GRAFT_TYPE_INT64 = 5,
+    GRAFT_TYPE_UINT8 = 6,
+    GRAFT_TYPE_UINT16 = 7,
+    GRAFT_TYPE_UINT32 = 8,
+    GRAFT_TYPE_UINT64 = 9,
+    GRAFT_TYPE_FLOAT = 10,
+    GRAFT_TYPE_DOUBLE = 11,
+    GRAFT_TYPE_ACTOR = 12 /* a GraftActor */
+};
+
+/* What a type is made of. Each line names the members of GraftTypeDesc that the kind reads. */
+typedef uint32_t GraftKind;
+
+enum {
+    GRAFT_KIND_STRUCT = 0,    /* name, fields */
+    GRAFT_KIND_ENUM = 1,      /* element (an integer type), members */
+    GRAFT_KIND_FLAGS = 2,     /* the same, and a value is any union of members */
+    GRAFT_KIND_ARRAY = 3,     /* element, length */
+    GRAFT_KIND_STRING = 4,    /* container */
+    GRAFT_KIND_LIST = 5,      /* container, element */
+    GRAFT_KIND_OPTIONAL = 6,  /* container, element */
+    GRAFT_KIND_VARIANT = 7,   /* container, fields (the alternatives: only their types count) */
+    GRAFT_KIND_MAP = 8,       /* container, key, element */
+    GRAFT_KIND_TRANSIENT = 9, /* opaque: never read, and built afresh at each reload */
+    GRAFT_KIND_CODEC = 10     /* container, element: opaque, and kept as a value of `element` */
+};
+
+/* A member of a struct, at `offset` bytes from its beginning. */
+typedef struct GraftField {
+    uint32_t structSize;
+    GraftTypeRef type;
+    GraftText name;
+    uint32_t offset;
+} GraftField;
+
+/* Stored values follow its name. */
+typedef struct GraftEnumMember {
+    uint32_t structSize;
+    GraftText name;
+    /* The value's bits, sign-extended where the integer type is signed. */
+    uint64_t value;
+} GraftEnumMember;
+
+/* For `addType` in registrar.h. */
+typedef struct GraftTypeDesc {
+    uint32_t structSize;
+    GraftKind kind;
+    /* A struct's stable name, such as "game.Health": its identity across builds and plugins. */
+    GraftText name;
+    uint32_t size;
+    uint32_t alignment;
+    /* For containers: a number that stands for the implementation, its standard library and its
+     * heap. Two builds share or hand over a container in place only if their tags are equal. The
+     * same for a codec's layout; with zero there, each reload rebuilds its values. */
+    uint64_t toolchain;
+    const GraftValueOps* ops;
+    const GraftContainerOps* container;
+    const GraftField* fields;
+    uint32_t fieldCount;
+    uint32_t fieldStride;
+    const GraftEnumMember* members;
+    uint32_t memberCount;
+    uint32_t memberStride;
+    GraftTypeRef key;
+    GraftTypeRef element;
+    uint32_t length;
+    /* For structs. Zero means 1. Values that a higher version stored refuse the reload. */
+    uint32_t version;
+    /* Optional. Finishes a value that a lower version stored, once its fields have followed their
+     * names. It runs before the reload commits, has no World, and refuses the reload by failing. */
+    GraftStatus (*migrate)(void* value, GraftStored* stored);
+    /* Optional. Reads a scene's entry for a component or resource of this type into `value`, which
+     * holds its defaults. It may be called several times for one entry, and refuses the scene by
+     * failing. GRAFT_ERROR_UNSUPPORTED, not through `fail`, leaves the entry to the host. */
+    GraftStatus (*decode)(void* value, GraftStored* entry);
+} GraftTypeDesc;
+
+#endif

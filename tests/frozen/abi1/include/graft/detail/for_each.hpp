@@ -1,0 +1,24 @@
+// GRAFT_DETAIL_MAP(f, arg, a, b) expands to `f(arg, a), f(arg, b)`, for up to 256 items.
+#pragma once
+
+// The preprocessor does not recurse, so each step leaves the next one unexpanded, and the rescans
+// drive them.
+#define GRAFT_DETAIL_RESCAN(...) \
+    GRAFT_DETAIL_RESCAN64(       \
+        GRAFT_DETAIL_RESCAN64(GRAFT_DETAIL_RESCAN64(GRAFT_DETAIL_RESCAN64(__VA_ARGS__))))
+#define GRAFT_DETAIL_RESCAN64(...) \
+    GRAFT_DETAIL_RESCAN16(         \
+        GRAFT_DETAIL_RESCAN16(GRAFT_DETAIL_RESCAN16(GRAFT_DETAIL_RESCAN16(__VA_ARGS__))))
+#define GRAFT_DETAIL_RESCAN16(...) \
+    GRAFT_DETAIL_RESCAN4(GRAFT_DETAIL_RESCAN4(GRAFT_DETAIL_RESCAN4(__VA_ARGS__)))
+#define GRAFT_DETAIL_RESCAN4(...) \
+    GRAFT_DETAIL_RESCAN1(GRAFT_DETAIL_RESCAN1(GRAFT_DETAIL_RESCAN1(__VA_ARGS__)))
+#define GRAFT_DETAIL_RESCAN1(...) __VA_ARGS__
+
+#define GRAFT_DETAIL_CALL ()
+#define GRAFT_DETAIL_NEXT_STEP() GRAFT_DETAIL_STEP
+#define GRAFT_DETAIL_STEP(f, arg, item, ...) \
+    f(arg, item) __VA_OPT__(, GRAFT_DETAIL_NEXT_STEP GRAFT_DETAIL_CALL(f, arg, __VA_ARGS__))
+
+#define GRAFT_DETAIL_MAP(f, arg, ...) \
+    __VA_OPT__(GRAFT_DETAIL_RESCAN(GRAFT_DETAIL_STEP(f, arg, __VA_ARGS__)))

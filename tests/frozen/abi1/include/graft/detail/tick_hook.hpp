@@ -1,0 +1,77 @@
+// Reads a tick hook's siblings off its signature, and wraps it in a loop.
+#pragma once
+
+#include <graft/abi/component.h>
+#include <graft/detail/boundary.hpp>
+#include <graft/detail/row_loop.hpp>
+#include <graft/detail/type_describer.hpp>
+#include <graft/tick.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace graft::detail {
+
+template <class Parameter>
+concept Supplied = Indirect<Parameter> || Column<Parameter>::need == GRAFT_NEED_RESOURCE;
+
+template <class Parameter>
+concept SiblingParameter = Supplied<Parameter> && Listed<typename Column<Parameter>::Component>;
+
+template <class T, auto hook, class... Parameters>
+void tickRows(GraftWorld* world, const GraftBatch* batch) {
+    const auto makeBody = [batch] {
+        T* const values = static_cast<T*>(batch->values);
+        // Member by member: copying a whole Tick through memory stalls the processor at each tile.
+        const float dt = batch->tick->dt;
+        const std::uint64_t frame = batch->tick->frame;
+        const double time = batch->tick->time;
+        const float alpha = batch->tick->alpha;
+        const float unscaledDt = batch->tick->unscaledDt;
+        return [=](std::size_t row, const float* dts, Actor actor, Parameters... siblings) {
+            const Tick tick{dts != nullptr ? dts[row] : dt, frame, time, alpha, unscaledDt};
+            (values[row].*hook)(actor, tick, siblings...);
+        };
+    };
+    visitRows<Parameters...>(world, *batch, 0, makeBody);
+}
+
+template <class T, auto hook, class... Parameters>
+GraftStatus runBatch(GraftWorld* world, const GraftBatch* batch) noexcept {
+    return runIn(world, [=] { tickRows<T, hook, Parameters...>(world, batch); });
+}
+
+/// A tick hook's descriptor, with the array that it points to.
+template <class... Parameters>
+class TickHook {
+public:
+    template <class T, auto hook>
+    const GraftTickHook* describe([[maybe_unused]] TypeDescriber& types) {
+        [[maybe_unused]] GraftSibling* next = siblings_;
+        ((*next++ = {sizeof(GraftSibling), types.listed<typename Column<Parameters>::Component>(),
+                     Column<Parameters>::need}),
+         ...);
+        desc_ = {sizeof(GraftTickHook), &runBatch<T, hook, Parameters...>, siblings_,
+                 sizeof...(Parameters), sizeof(GraftSibling)};
+        return &desc_;
+    }
+
+private:
+    GraftSibling siblings_[sizeof...(Parameters) + 1] = {};
+    GraftTickHook desc_{};
+};
+
+template <class Parameter, class Argument>
+concept Accepts = std::is_convertible_v<Argument, Parameter>;
+
+// Only their result types are used. A noexcept member converts to either.
+template <class Owner, Accepts<Actor> Self, Accepts<const Tick&> When,
+          SiblingParameter... Parameters>
+TickHook<Parameters...> tickHookFor(void (Owner::*)(Self, When, Parameters...));
+
+template <class Owner, Accepts<Actor> Self, Accepts<const Tick&> When,
+          SiblingParameter... Parameters>
+TickHook<Parameters...> tickHookFor(void (Owner::*)(Self, When, Parameters...) const);
+
+}  // namespace graft::detail

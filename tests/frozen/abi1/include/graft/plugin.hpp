@@ -1,0 +1,226 @@
+#pragma once
+
+#include <graft/abi/plugin.h>
+#include <graft/detail/boundary.hpp>
+#include <graft/detail/hooks.hpp>
+#include <graft/detail/swarm_hooks.hpp>
+#include <graft/detail/system_hooks.hpp>
+#include <graft/detail/type_describer.hpp>
+#include <graft/options.hpp>
+#include <graft/service.hpp>
+#include <graft/type.hpp>
+#include <graft/world.hpp>
+
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+namespace graft {
+
+/// Whether a plugin also loads without another.
+enum class Dependency { required, optional };
+
+/// Describes a plugin to the host, in the body of GRAFT_PLUGIN. There is no World yet. The calls
+/// may come in any order. A mistake refuses the plugin, with a message that names it.
+class Plugin {
+public:
+    /// GRAFT_PLUGIN and `makePlugin` make it.
+    explicit Plugin(GraftRegistrar* registrar) : registrar_(registrar) {}
+
+    /// Loads this plugin after `name`, which must have the same major version as `version` and at
+    /// least its minor version.
+    void dependsOn(std::string_view name, std::string_view version,
+                   Dependency dependency = Dependency::required) {
+        const GraftDependency desc{sizeof(GraftDependency),
+                                   dependency == Dependency::optional ? 1U : 0U,
+                                   detail::toText(name), detail::toText(version)};
+        registrar_->api->addDependency(registrar_, &desc);
+    }
+
+    /// Declares a component, with the hooks that it has as members.
+    template <class T>
+    ComponentOptions<T> component() {
+        return {registrar_, detail::addHooks<T>(registrar_, registrar_->api->addComponent)};
+    }
+
+    /// Declares a kind of script: the data of a slot, with the hooks that it has as members.
+    template <class T>
+    ComponentOptions<T> script() {
+        return {registrar_, detail::addHooks<T>(registrar_, registrar_->api->addScript)};
+    }
+
+    /// Declares a swarm; see swarm.hpp.
+    template <class T>
+    ComponentOptions<T> swarm() {
+        return {registrar_, detail::addSwarm<T>(registrar_)};
+    }
+
+    /// Declares a resource: one value in each World, which reloads keep as they keep a component.
+    template <class T>
+    TypeOptions resource() {
+        const GraftTypeRef type = describe<T>();
+        registrar_->api->addResource(registrar_, type);
+        return {registrar_, type};
+    }
+
+    /// Declares a system, `run(World, const Tick&)`, that runs once each time its phase does.
+    template <class Function>
+    SystemOptions system(std::string_view name, const Schedule& schedule, Function run) {
+        detail::addFunctionSystem(registrar_, name, schedule, std::move(run));
+        return {registrar_, name};
+    }
+
+    /// Declares a system with state. `T` becomes a resource, and gives the system its name. It has
+    /// `update(World, const Tick&)`, and may have `setUp(World)` and `cleanUp(World)`, which run
+    /// as each build enters and leaves a World.
+    template <class T>
+    SystemOptions system(const Schedule& schedule = {}) {
+        resource<T>();
+        detail::addObjectSystem<T>(registrar_, describe<T>(), schedule);
+        return {registrar_, typeName<T>()};
+    }
+
+    /// Offers a table that GRAFT_SERVICE has named; see service.hpp.
+    template <class Table>
+    void service(const Table& table, Threads threads = Threads::game) {
+        constexpr ServiceName name = serviceName<Table>();
+        const GraftServiceDesc desc{sizeof(GraftServiceDesc),
+                                    name.version,
+                                    detail::toText(name.text),
+                                    &table,
+                                    sizeof(Table),
+                                    threads == Threads::any ? 1U : 0U};
+        registrar_->api->addService(registrar_, &desc);
+    }
+
+    /// Declares a message. Several plugins may declare the same one.
+    template <class T>
+    TypeOptions message() {
+        const GraftTypeRef type = describe<T>();
+        registrar_->api->addMessage(registrar_, type);
+        return {registrar_, type};
+    }
+
+    /// Declares that this plugin touches a type of a dependency. The host checks that
+    /// both were built with the same layout.
+    template <class T>
+    void uses() {
+        registrar_->api->useType(registrar_, describe<T>());
+    }
+
+    /// Reaches the options of a struct that is only a part of other types.
+    template <class T>
+    TypeOptions type() {
+        return {registrar_, describe<T>()};
+    }
+
+    /// Declares an archetype: its components in the order of their hooks, and for any of them a
+    /// default in place of the type's own. `actor<Health, Regen>("game.Boss", Health{.hp = 900})`
+    template <class... Components, class... Defaults>
+    ArchetypeOptions actor(std::string_view name, const Defaults&... defaults) {
+        static_assert(((countOf<Defaults, Components...> == 1) && ...),
+                      "graft: a default must be of one of the archetype's components");
+        const GraftArchetypeComponent components[] = {
+            {sizeof(GraftArchetypeComponent), describe<Components>(),
+             pick<Components>(defaults...)}...,
+            {}};
+        const GraftArchetypeDesc desc{sizeof(GraftArchetypeDesc), detail::toText(name), components,
+                                      sizeof...(Components), sizeof(GraftArchetypeComponent)};
+        registrar_->api->addArchetype(registrar_, &desc);
+        return {registrar_, name};
+    }
+
+    /// Keeps this build in memory after it is replaced or unloaded. Ask for that if it, or a
+    /// library that only it links, starts threads or registers callbacks that it cannot take back.
+    void stayMapped() { registrar_->api->stayMapped(registrar_); }
+
+    /// Says that a reload or a restore may change the course of the game, because the plugin has
+    /// state that it can rebuild only roughly, as a physics engine has. `graft-sandbox verify`
+    /// leaves it loaded.
+    void inexact() { registrar_->api->markInexact(registrar_); }
+
+    /// Calls `callback(World)` whenever this build enters a World, so again after each reload.
+    /// Subscribe here: a reload drops the old build's observers.
+    template <class Callback>
+    void onLoad(Callback callback) {
+        addCallback(GRAFT_ON_LOAD, std::move(callback));
+    }
+
+    /// Calls `callback(World)` once for each World, after `onLoad` and before the World's scene.
+    template <class Callback>
+    void onFirstLoad(Callback callback) {
+        addCallback(GRAFT_ON_FIRST_LOAD, std::move(callback));
+    }
+
+    /// Calls `callback(World)` when this build leaves a World. The data has passed to its successor
+    /// by then, so components that were parked or changed their layout are out of reach.
+    template <class Callback>
+    void onUnload(Callback callback) {
+        addCallback(GRAFT_ON_UNLOAD, std::move(callback));
+    }
+
+private:
+    template <class T, class... Candidates>
+    static constexpr int countOf = (0 + ... + (std::is_same_v<T, Candidates> ? 1 : 0));
+
+    template <class T, class... Values>
+    static const void* pick(const Values&... values) {
+        const void* picked = nullptr;
+        ((picked = std::is_same_v<T, Values> ? &values : picked), ...);
+        return picked;
+    }
+
+    template <class T>
+    GraftTypeRef describe() {
+        return detail::TypeDescriber(registrar_).listed<T>();
+    }
+
+    template <class Callback>
+    static GraftStatus runCallback(GraftWorld* world, void* userData) noexcept {
+        return detail::runIn(world, [=] { (*static_cast<Callback*>(userData))(World(world)); });
+    }
+
+    template <class Callback>
+    void addCallback(GraftWorldMoment moment, Callback callback) {
+        const GraftWorldCallback desc{sizeof(GraftWorldCallback), moment, &runCallback<Callback>,
+                                      new Callback(std::move(callback)),
+                                      &detail::releaseCallable<Callback>};
+        if (registrar_->api->addCallback(registrar_, &desc) != GRAFT_OK) {
+            desc.release(desc.userData);
+        }
+    }
+
+    GraftRegistrar* registrar_;
+};
+
+/// The C form of a plugin that `describe(Plugin&)` describes. It refers to its arguments. An engine
+/// gives one to `Runtime::link`; a library uses GRAFT_PLUGIN.
+template <class Describe>
+GraftPlugin makePlugin(std::string_view name, std::string_view version, Describe& describe) {
+    const auto run = [](GraftRegistrar* registrar, void* userData) {
+        detail::setWitness(registrar->api);
+        return detail::runIn(registrar, [=] {
+            Plugin plugin(registrar);
+            (*static_cast<Describe*>(userData))(plugin);
+        });
+    };
+    return {sizeof(GraftPlugin),
+            GRAFT_ABI_VERSION,
+            detail::toText(name),
+            detail::toText(version),
+            run,
+            &describe};
+}
+
+}  // namespace graft
+
+/// Defines the library's plugin. The block that follows describes it through `parameter`, a
+/// `graft::Plugin&`. Write it once in a library, at global scope.
+#define GRAFT_PLUGIN(parameter, name, version)                                         \
+    static void graftDescribePlugin(::graft::Plugin&);                                 \
+    GRAFT_PLUGIN_ENTRY {                                                               \
+        static auto* describe = &graftDescribePlugin;                                  \
+        static const GraftPlugin entry = ::graft::makePlugin(name, version, describe); \
+        return &entry;                                                                 \
+    }                                                                                  \
+    static void graftDescribePlugin([[maybe_unused]] ::graft::Plugin& parameter)

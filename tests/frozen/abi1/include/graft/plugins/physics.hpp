@@ -1,0 +1,116 @@
+// The "physics" plugin, version 1.0: rigid bodies on the XY plane, simulated by Box2D.
+#pragma once
+
+#include <graft/graft.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace graft::physics {
+
+enum class Form { box, circle };
+GRAFT_ENUM(Form, box, circle);
+
+/// One part of a Body. Contacts name it by its index. Lengths follow the actor's scale.
+struct Collider {
+    Form form = Form::box;
+    /// Of a box, and of a circle.
+    float width = 1;
+    float height = 1;
+    float radius = 0.5F;
+    /// Where it is on the actor, and its own turn in degrees.
+    Vec3 offset{};
+    float angle = 0;
+
+    /// It stops nothing, and raises `onTrigger` with any other collider.
+    bool trigger = false;
+    float friction = 0.3F;
+    /// From 0 for none to 1 for all of its speed.
+    float bounce = 0;
+    /// Two colliders meet only if each has one of the other's groups in its mask.
+    std::uint16_t groups = 1;
+    std::uint16_t mask = 0xffff;
+
+    bool operator==(const Collider&) const = default;
+};
+GRAFT_TYPE(Collider, "physics.Collider", form, width, height, radius, offset, angle, trigger,
+           friction, bounce, groups, mask);
+
+enum class Motion {
+    /// Static: only its Transform moves it.
+    fixed,
+    /// Its velocity moves it too, and nothing stops it.
+    kinematic,
+    /// It also falls, and is pushed.
+    dynamic
+};
+GRAFT_ENUM(Motion, fixed, kinematic, dynamic);
+
+/// It is simulated while it runs. Any field, and the Transform, may be written at any time, also
+/// through a reference.
+struct Body {
+    Motion motion = Motion::fixed;
+    std::vector<Collider> colliders{};
+
+    /// Units and degrees a second, in the World. Physics writes both in each step.
+    Vec3 velocity{};
+    float spin = 0;
+
+    /// These concern only a dynamic body.
+    float mass = 1;
+    float gravityScale = 1;
+    /// About the share of its velocity, and of its spin, that it loses in a second.
+    float drag = 0;
+    float spinDrag = 0;
+    /// Nothing turns it.
+    bool keepsAngle = false;
+    /// It does not pass through thin dynamic bodies either, which costs more.
+    bool fast = false;
+
+    bool validate(Actor self) const;
+    void onEnable(Actor self);
+    void onChanged(Actor self, const Change& change);
+};
+GRAFT_TYPE(Body, "physics.Body", motion, colliders, velocity, spin, mass, gravityScale, drag,
+           spinDrag, keepsAngle, fast);
+
+/// A resource.
+struct Settings {
+    Vec3 gravity{0, -9.81F, 0};
+};
+GRAFT_TYPE(Settings, "physics.Settings", gravity);
+
+/// What a ray can hit.
+struct RayFilter {
+    /// The groups that it can hit.
+    std::uint16_t mask = 0xffff;
+    ActorRef except{};
+    bool hitsTriggers = false;
+};
+
+/// The first thing on a ray.
+struct RayHit {
+    /// Null if nothing was hit.
+    ActorRef actor{};
+    /// The index in that actor's Body.
+    std::uint32_t collider = 0;
+    /// In the World. The normal points out of the collider, and the distance counts from `from`.
+    Vec3 point{};
+    Vec3 normal{};
+    float distance = 0;
+};
+
+/// The service, for the game thread.
+struct Queries {
+    RayHit (*castRay)(GraftWorld*, Vec3 from, Vec3 to, RayFilter filter);
+};
+GRAFT_SERVICE(Queries, "physics.Queries", 1);
+
+/// The first collider on the way, but for those that it starts in. It sees a body once that runs,
+/// and notified writes to its actor at once. It sees all else from the next fixed step on. Without
+/// the plugin it hits nothing.
+inline RayHit castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter = {}) {
+    return world.service<Queries>().call(&Queries::castRay, from, to, filter);
+}
+
+}  // namespace graft::physics

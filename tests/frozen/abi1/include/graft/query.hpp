@@ -1,0 +1,105 @@
+#pragma once
+
+#include <graft/actor.hpp>
+#include <graft/detail/boundary.hpp>
+#include <graft/detail/call.hpp>
+#include <graft/detail/row_loop.hpp>
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace graft {
+namespace detail {
+
+template <class T, GraftNeed wanted>
+struct Filter {
+    using Component = T;
+    static constexpr GraftNeed need = wanted;
+};
+
+template <class... Parameters>
+struct ParameterList {};
+
+// Only their result types are used.
+template <class Returned, class Owner, class Self, class... Parameters>
+ParameterList<Parameters...> afterActor(Returned (Owner::*)(Self, Parameters...));
+template <class Returned, class Owner, class Self, class... Parameters>
+ParameterList<Parameters...> afterActor(Returned (Owner::*)(Self, Parameters...) const);
+
+}  // namespace detail
+
+/// Visits actors by their components:
+///
+///     world.query().without<Frozen>().each([](Actor, Health& health, const Armour* armour) {…});
+///
+/// The visitor's parameters say what it needs: `T&` or `const T&` if required, `T*` if optional. It
+/// is a callback, so structural changes are deferred. The first required component drives the
+/// search, counting those of `with` first, so name the rarest first.
+template <class... Filters>
+class Query {
+public:
+    explicit Query(GraftWorld* world, bool inactive = false) : world_(world), inactive_(inactive) {}
+
+    /// Requires a component that the visitor does not take.
+    template <class T>
+    Query<Filters..., detail::Filter<T, GRAFT_NEED_REQUIRED>> with() const {
+        return Query<Filters..., detail::Filter<T, GRAFT_NEED_REQUIRED>>(world_, inactive_);
+    }
+
+    /// Leaves out the actors that have it.
+    template <class T>
+    Query<Filters..., detail::Filter<T, GRAFT_NEED_ABSENT>> without() const {
+        return Query<Filters..., detail::Filter<T, GRAFT_NEED_ABSENT>>(world_, inactive_);
+    }
+
+    /// Otherwise it visits only live actors whose required components are all switched on.
+    Query includeInactive() const { return Query(world_, true); }
+
+    /// Runs the query.
+    template <class Visitor>
+    Result each(Visitor visit) const {
+        return run(visit, decltype(detail::afterActor(&Visitor::operator())){});
+    }
+
+private:
+    template <class Term>
+    static GraftTerm describe() {
+        return {sizeof(GraftTerm), Term::need, typeId<typename Term::Component>()};
+    }
+
+    template <class Visitor, class... Parameters>
+    static GraftStatus visitBatch(GraftWorld* world, void* visitor,
+                                  const GraftBatch* batch) noexcept {
+        const auto body = [visitor](std::size_t /*row*/, const float* /*dts*/, Actor actor,
+                                    Parameters... values) {
+            (*static_cast<Visitor*>(visitor))(actor, values...);
+        };
+        return detail::runIn(world, [&] {
+            detail::visitRows<Parameters...>(world, *batch, sizeof...(Filters),
+                                             [body] { return body; });
+        });
+    }
+
+    template <class Visitor, class... Parameters>
+    Result run(Visitor& visit, detail::ParameterList<Parameters...> /*parameters*/) const {
+        static_assert((detail::Indirect<Parameters> && ...),
+                      "graft: a query's visitor takes the actor, and then each component as a T&, "
+                      "const T& or T*");
+        const GraftTerm terms[] = {
+            describe<Filters>()..., describe<detail::Column<Parameters>>()..., {}};
+        const GraftQuery query{.structSize = sizeof(GraftQuery),
+                               .includeInactive = inactive_ ? 1U : 0U,
+                               .terms = terms,
+                               .termCount = sizeof...(Filters) + sizeof...(Parameters),
+                               .termStride = sizeof(GraftTerm),
+                               .visit = &visitBatch<Visitor, Parameters...>,
+                               .userData = &visit};
+        return detail::call<&GraftQueriesApi::run>(world_, &query);
+    }
+
+    GraftWorld* world_;
+    bool inactive_;
+};
+
+}  // namespace graft

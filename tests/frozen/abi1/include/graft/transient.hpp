@@ -1,0 +1,49 @@
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+namespace graft {
+
+/// A member that the host does not keep: a cache, a pointer, a callback, a library's object.
+///
+/// It is never saved or copied: a copy of its owner gets a default `T`, and assigning to its owner
+/// leaves it alone. At each reload the old code destroys it and the new code builds a default one,
+/// which `onReloaded` can fill again.
+template <class T>
+class Transient {
+public:
+    Transient() = default;
+    Transient(const Transient& /*other*/) {}
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): it throws only if `T` does
+    Transient(Transient&& other) noexcept(std::is_nothrow_move_constructible_v<T>)
+        : value_(take(other.value_)) {}
+    ~Transient() = default;
+
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies nothing
+    Transient& operator=(const Transient& /*other*/) { return *this; }
+    Transient& operator=(Transient&& other) noexcept(std::is_nothrow_move_assignable_v<T>) {
+        if constexpr (std::is_move_assignable_v<T>) {
+            value_ = std::move(other.value_);
+        }
+        return *this;
+    }
+
+    T& operator*() { return value_; }
+    const T& operator*() const { return value_; }
+    T* operator->() { return &value_; }
+    const T* operator->() const { return &value_; }
+
+private:
+    static T take(T& source) {
+        if constexpr (std::is_move_constructible_v<T>) {
+            return std::move(source);
+        } else {
+            return T{};
+        }
+    }
+
+    T value_{};
+};
+
+}  // namespace graft

@@ -1,0 +1,128 @@
+// What release 1.0.0 built and wrote, on this host. See docs/compatibility.md.
+#include "support/pilot.hpp"
+#include "support/stage.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+namespace graft::test {
+namespace {
+
+using host::Value;
+
+fs::path released(std::string_view name) {
+    return inSource("tests/frozen/abi1") / name;
+}
+
+/// Whether `now` has all of `then`. Objects may have gained members.
+bool keeps(const Value& now, const Value& then) {
+    if (const auto* members = then.as<Value::Object>()) {
+        return now.as<Value::Object>() != nullptr &&
+               std::ranges::all_of(*members, [&](const Value::Member& member) {
+                   const Value* found = now.find(member.name);
+                   return found != nullptr && keeps(*found, member.value);
+               });
+    }
+    const auto* before = then.as<Value::List>();
+    const auto* after = now.as<Value::List>();
+    return before != nullptr && after != nullptr ? std::ranges::equal(*after, *before, keeps)
+                                                 : now == then;
+}
+
+testing::AssertionResult keepsAll(const std::string& now, const std::string& then) {
+    return testing::AssertionResult(keeps(must(host::parseJson(now)), must(host::parseJson(then))))
+           << "now: " << now << "\nthen: " << then;
+}
+
+/// The parameter is the folder of the plugins: built from that release's headers, or from today's.
+class Released : public Stage, public testing::WithParamInterface<const char*> {
+protected:
+    Released()
+        : Stage({.assetDirectories = {released("")},
+                 .standardDirectory = inBuild("lib/graft/plugins")}) {
+        must(runtime().loadDirectories({builds()}));
+    }
+
+    static fs::path builds() { return inBuild("tests/frozen") / GetParam(); }
+
+    void send(int count) {
+        must(world().send(named("clerk"), "c.Tour", Value::Object{{"count", count}}));
+    }
+};
+
+TEST_P(Released, ThePluginInCFindsEveryEntryAsItWas) {
+    must(world().loadScene(released("scene.json"), {.strict = true}));
+    send(1);
+    step(4);
+    EXPECT_EQ(trace(), (Trace{"the clerk is in", "clerk: open", "steward: at your service",
+                              "clerk: toured"}));
+    EXPECT_EQ(get(named("clerk"), "c.Desk"), R"({"count":147})");
+    EXPECT_EQ(get(named("junior"), "c.Stamp"), R"({"count":7})");
+
+    EXPECT_TRUE(contains(
+        outcome(world().loadSceneText(R"({"actors": [{"components": {"c.Desk": 3}}]})", "text")),
+        "a desk counts in dozens"));
+    send(-1);
+    EXPECT_TRUE(contains(outcome(world().step(0.1)), "closed for lunch"));
+    EXPECT_TRUE(
+        contains(outcome(runtime().inspect(inBuild("tests/frozen/resigning/clerk" GRAFT_SUFFIX))),
+                 "the clerk resigns"));
+}
+
+TEST_P(Released, BothKindsOfSaveOpenWholeAndPlayOn) {
+    for (const char* save : {"save.json", "save.snapshot"}) {
+        SCOPED_TRACE(save);
+        must(world().open(released(save)));
+        EXPECT_TRUE(keepsAll(must(world().saveBytes(host::SaveFormat::json)),
+                             readText(released("save.json"))));
+        must(runtime().reload({"clerk", "steward"}));
+        for (int frame = 0; frame < 60; ++frame) {
+            must(world().step(1.0 / 60));
+        }
+        EXPECT_EQ(get(named("steward"), "s.Steward"),
+                  R"({"weight":200,"carts":5,"nearest":"#11:1"})");
+        EXPECT_EQ(
+            get(named("steward"), "s.Stores"),
+            R"({"open":true,"debt":-5000000000,"rate":"NaN","season":"autumn","keys":["cellar","gate"],)"
+            R"("guard":"#1:1","bins":[1,45],"motto":"spär nichts",)"
+            R"("orders":[{"sacks":2},{"sacks":2},{"sacks":2},{"sacks":2}],"discount":0.25,)"
+            R"("mark":{"string":"X"},"heard":{"bins[1]":4,"down":4,"rate":1,"trigger":83}})");
+    }
+}
+
+TEST_P(Released, TheRecordingReplaysWithNoDifference) {
+    must(world().openRecording(released("run.recording")));
+    const host::Replayed replayed = must(world().replay());
+    EXPECT_EQ(replayed.frame, 90U);
+    EXPECT_EQ(replayed.difference ? summarise(*replayed.difference) : "", "");
+    EXPECT_EQ(trace("toured"), Trace{"clerk: toured"});
+    EXPECT_EQ(hostLog().find("refused"), std::string::npos);
+}
+
+TEST_P(Released, TheStandardPluginsStillHaveTheirTypes) {
+    for (const std::string name : {"animation", "physics", "lua"}) {
+        if (fs::exists(inBuild("lib/graft/plugins/" + name + GRAFT_SUFFIX))) {
+            must(runtime().load(name));
+        }
+    }
+    EXPECT_EQ(outcome(runtime().loadDirectories({inBuild("tests/frozen/standard")})), "ok");
+    EXPECT_EQ(std::ranges::count(plugins(), "patron 1 loaded"), 1);
+}
+
+TEST_P(Released, TheConsoleGivesTheSameReplies) {
+    Pilot sandbox({builds(), "--scene", released("scene.json"), "--headless", "--strict", "--dt",
+                   "0.0625", "--seed", "7", "--workers", "2", "--history", "100", "--no-watch"});
+    std::istringstream lines(readText(released("console.txt")));
+    int commands = 0;
+    for (std::string command, reply; std::getline(lines, command) && std::getline(lines, reply);
+         ++commands) {
+        ASSERT_TRUE(keepsAll(sandbox.process().ask(command), reply)) << command;
+    }
+    EXPECT_GT(commands, 40);
+}
+
+INSTANTIATE_TEST_SUITE_P(Headers, Released, testing::Values("released", "today"),
+                         [](const auto& each) { return each.param; });
+
+}  // namespace
+}  // namespace graft::test
