@@ -111,6 +111,7 @@ add_tests(main
     host/dispatch/ticker_test.cpp
     host/dispatch/timers_test.cpp
     host/dispatch/validation_test.cpp
+    host/modules/check_folders_test.cpp
     host/modules/dependencies_test.cpp
     host/modules/intake_test.cpp
     host/modules/probe_test.cpp
@@ -121,22 +122,29 @@ add_tests(main
     host/modules/unload_test.cpp
     host/modules/watcher_test.cpp
     host/persist/damage_test.cpp
+    host/persist/difference_test.cpp
+    host/persist/edited_save_test.cpp
     host/persist/hash_test.cpp
     host/persist/prefabs_test.cpp
     host/persist/recording_test.cpp
     host/persist/save_test.cpp
     host/persist/scene_edit_test.cpp
+    host/persist/scene_refusals_test.cpp
     host/persist/scene_test.cpp
     host/persist/scene_text_test.cpp
     host/runtime/embedding_test.cpp
     host/runtime/history_test.cpp
     host/runtime/limits_test.cpp
+    host/runtime/misuse_test.cpp
+    host/runtime/replay_test.cpp
     host/runtime/survey_test.cpp
     host/runtime/test_world_test.cpp
+    host/schema/entries_test.cpp
     host/schema/late_rename_test.cpp
     host/schema/migration_test.cpp
     host/schema/parking_test.cpp
     host/schema/plain_migration_test.cpp
+    host/schema/shedding_test.cpp
     host/schema/values_test.cpp
     host/schema/versions_test.cpp
     host/world/compaction_test.cpp
