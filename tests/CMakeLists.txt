@@ -85,13 +85,16 @@ endif()
 
 add_tests(main
     host/bridge/assets_test.cpp
+    host/bridge/bad_arguments_test.cpp
     host/bridge/description_test.cpp
     host/bridge/descriptors_test.cpp
     host/bridge/fields_test.cpp
     host/bridge/get_many_test.cpp
+    host/bridge/registrar_test.cpp
     host/bridge/services_test.cpp
     host/bridge/world_api_test.cpp
     host/dispatch/activity_test.cpp
+    host/dispatch/attached_test.cpp
     host/dispatch/builder_test.cpp
     host/dispatch/clock_test.cpp
     host/dispatch/contacts_test.cpp
@@ -99,6 +102,7 @@ add_tests(main
     host/dispatch/edits_test.cpp
     host/dispatch/exceptions_test.cpp
     host/dispatch/faults_test.cpp
+    host/dispatch/fragile_values_test.cpp
     host/dispatch/frame_test.cpp
     host/dispatch/messages_test.cpp
     host/dispatch/observers_test.cpp
@@ -148,6 +152,7 @@ add_tests(main
     host/schema/values_test.cpp
     host/schema/versions_test.cpp
     host/world/compaction_test.cpp
+    host/world/leftovers_test.cpp
     host/world/rows_test.cpp
     plugins/languages_test.cpp
     plugins/samples_test.cpp
@@ -160,6 +165,7 @@ add_tests(main
     sandbox/run_test.cpp
     sandbox/saves_test.cpp
     sandbox/scene_saving_test.cpp
+    sdk/ownership_test.cpp
     sdk/row_loop_test.cpp
     sdk/shipping_test.cpp
     sdk/world_test.cpp
