@@ -42,9 +42,7 @@ std::string takeSetting(const host::Value::Member& setting, const std::filesyste
         return paths ? "" : "expected a path, or a list of paths";
     }
     if (setting.name == "version") {
-        return setting.value == 1
-                   ? ""
-                   : "this sandbox reads version 1, not " + host::toJson(setting.value);
+        return "";
     }
     if (setting.name != "build" && setting.name != "prepare") {
         return "the keys are plugins, scenes, assets, prepare, build, sources and version";
@@ -82,6 +80,11 @@ host::Status readConfig(const std::filesystem::path& file, RunOptions& options) 
     const host::Result<host::Value> config = host::parseJson(text);
     if (!config || config->as<host::Value::Object>() == nullptr) {
         return refusal(GRAFT_ERROR_SYNTAX, config ? "expected an object" : config.error().message);
+    }
+    // First, since another version may have other keys.
+    if (const host::Value* version = config->find("version"); version != nullptr && *version != 1) {
+        return refusal(GRAFT_ERROR_UNSUPPORTED,
+                       "version: this sandbox reads version 1, not " + host::toJson(*version));
     }
     for (const host::Value::Member& setting : *config->as<host::Value::Object>()) {
         if (const std::string problem = takeSetting(setting, file.parent_path(), options);

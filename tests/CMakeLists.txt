@@ -90,6 +90,7 @@ add_tests(main
     host/bridge/descriptors_test.cpp
     host/bridge/fields_test.cpp
     host/bridge/get_many_test.cpp
+    host/bridge/names_test.cpp
     host/bridge/registrar_test.cpp
     host/bridge/services_test.cpp
     host/bridge/world_api_test.cpp

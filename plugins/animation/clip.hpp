@@ -3,6 +3,7 @@
 
 #include <graft/graft.hpp>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
@@ -37,6 +38,14 @@ struct Clip {
     std::optional<double> duration;
     std::vector<Track> tracks;
     std::vector<Marker> markers;
+
+    /// Of another version it reads only the number, since the rest may have keys that are unknown.
+    bool decode(const Stored& file) {
+        if (file.isObject() && file.has("version") && file["version"].isNumber()) {
+            version = static_cast<int>(std::clamp(file["version"].number(), 0.0, 1e9));
+        }
+        return version != 1;
+    }
 
     /// Gives it a duration, and sorts its markers. Says what is wrong with it, if anything.
     std::string finish();

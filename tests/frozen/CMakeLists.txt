@@ -1,5 +1,5 @@
-# add_frozen(<folder> <name> <sources> [<definition>...]) builds a plugin of release 1.0.0. In the
-# folder `today` it gets this tree's headers, and in any other those of that release.
+# add_frozen(<folder> <name> <sources> [<definition>...]) builds a plugin of release 1.0.0. In a
+# folder `today…` it gets this tree's headers, and in any other those of that release.
 function(add_frozen folder name sources)
     set(target frozen_${folder}_${name})
     list(TRANSFORM sources PREPEND abi1/)
@@ -7,7 +7,7 @@ function(add_frozen folder name sources)
                      OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${folder})
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} C_STANDARD 11 C_EXTENSIONS OFF)
     target_compile_definitions(${target} PRIVATE ${ARGN})
-    if(NOT folder STREQUAL "today")
+    if(NOT folder MATCHES "^today")
         set_target_properties(${target} PROPERTIES LINK_LIBRARIES "")
         target_include_directories(${target} PRIVATE abi1/include)
     endif()
@@ -29,3 +29,7 @@ foreach(folder released today)
 endforeach()
 add_frozen(resigning clerk "clerk.c;tour.c" CLERK_RESIGNS)
 add_frozen(standard patron patron.cpp)
+add_frozen(today_standard patron patron.cpp)
+
+add_library(frozen_engine OBJECT abi1/engine/engine.cpp abi1/engine/game_test.cpp)
+target_link_libraries(frozen_engine PRIVATE test_support)

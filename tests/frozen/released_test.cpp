@@ -90,6 +90,18 @@ TEST_P(Released, BothKindsOfSaveOpenWholeAndPlayOn) {
     }
 }
 
+TEST_P(Released, SavesInWhichMuchWaitsOpenWholeAndPlayOn) {
+    for (const char* save : {"busy.json", "busy.snapshot"}) {
+        SCOPED_TRACE(save);
+        must(world().open(released(save)));
+        EXPECT_TRUE(keepsAll(must(world().saveBytes(host::SaveFormat::json)),
+                             readText(released("busy.json"))));
+        must(world().step(0.0625));
+        EXPECT_EQ(get(named("steward"), "s.Stores", "heard.late"), "1");
+        EXPECT_EQ(get(named("clerk"), "s.Cart"), R"({"speed":1.0})");
+    }
+}
+
 TEST_P(Released, TheRecordingReplaysWithNoDifference) {
     must(world().openRecording(released("run.recording")));
     const host::Replayed replayed = must(world().replay());
@@ -119,6 +131,32 @@ TEST_P(Released, TheConsoleGivesTheSameReplies) {
         ASSERT_TRUE(keepsAll(sandbox.process().ask(command), reply)) << command;
     }
     EXPECT_GT(commands, 40);
+}
+
+TEST(ReleasedFiles, TheConfigTheClipAndTheScriptPlayAsTheyDid) {
+    if (!GRAFT_HAS_ARENA) {
+        GTEST_SKIP() << "it needs physics and lua";
+    }
+    const Scratch copy;
+    fs::copy(released("yard"), copy.path(), fs::copy_options::recursive);
+    fs::create_directory(copy / "plugins");
+    const Words run{"run", "--config", copy / "graft.json", "--frames", "40", "--strict"};
+    EXPECT_TRUE(contains(outcomeOf(run), "gate: open at 2, 333 taken, guest at -1"));
+
+    // A later one is told by its version, whatever else is new in it.
+    writeText(copy / "assets/swing.json", R"({"novel": 1, "version": 2})");
+    EXPECT_TRUE(contains(outcomeOf(run), "this plugin reads version 1, not 2"));
+}
+
+TEST(ReleasedFiles, TheHostStillKnowsEveryInputOfARecording) {
+    const std::string tables = readText(inSource("host/src/bridge/inputs.cpp")) +
+                               readText(inSource("host/src/runtime/world_inputs.cpp"));
+    std::istringstream names(readText(released("inputs.txt")));
+    int count = 0;
+    for (std::string name; names >> name; ++count) {
+        EXPECT_NE(tables.find("{\"" + name + "\","), std::string::npos) << name;
+    }
+    EXPECT_EQ(count, 68);
 }
 
 INSTANTIATE_TEST_SUITE_P(Headers, Released, testing::Values("released", "today"),

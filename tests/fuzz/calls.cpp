@@ -183,7 +183,9 @@ bool makeCalls(std::string_view bytes) {
         caller->learn(actor);
     }
     Tape& tape = caller->tape();
-    if (tape.flag()) {
+    // Saving and opening take longer than all the calls, so most inputs go without.
+    const bool saves = tape.below(8) == 0;
+    if (tape.below(4) == 0) {
         must(world.keepHistory({.frames = 4, .interval = 2}));
     }
     while (!tape.isOver()) {
@@ -192,14 +194,14 @@ bool makeCalls(std::string_view bytes) {
             (void)world.step(1.0 / 60);
         } else if (choice == 31 && tape.flag()) {
             (void)world.rewind(1);
-        } else if (choice == 31 && tape.rarely()) {
+        } else if (choice == 31 && saves) {
             rig.requireRestorable();
         } else {
             caller->call(context);
         }
     }
     require(caller->brokenPromise().empty(), caller->brokenPromise());
-    rig.requireSound();
+    saves ? rig.requireSound() : (void)world.step(1.0 / 60);
     return true;
 }
 

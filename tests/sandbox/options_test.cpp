@@ -63,7 +63,7 @@ TEST_F(RunOptions, ThoseThatTuneTheHistoryNeedNotComeWithHistory) {
 
 TEST_F(RunOptions, AConfigMayStateItsVersion) {
     EXPECT_TRUE(contains(outcomeWith(R"({"version": 1, "plugins": "plugins"})"), "exit 0\n"));
-    EXPECT_TRUE(contains(outcomeWith(R"({"version": 2, "plugins": "plugins"})"),
+    EXPECT_TRUE(contains(outcomeWith(R"({"novel": 1, "version": 2, "plugins": "plugins"})"),
                          "graft.json: version: this sandbox reads version 1, not 2"));
 }
 

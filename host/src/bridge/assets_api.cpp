@@ -2,6 +2,7 @@
 #include "bridge/entry.hpp"
 #include "bridge/world_api.hpp"
 #include "persist/node.hpp"
+#include "schema/stored_view.hpp"
 
 namespace graft::host {
 namespace {
@@ -40,7 +41,14 @@ GraftStatus decodeAsset(Call call, GraftText name, GraftId id, void* value) {
         return call.errors().fail(document.error());
     }
     Reading reading(*document);
-    reading.root().decode(**type, value, {});
+    const Node root = reading.root();
+    const FindActor nobody = [](std::string_view /*name*/) -> Result<GraftActor> {
+        return failure(GRAFT_ERROR_BAD_VALUE, "an asset cannot refer to an actor");
+    };
+    if (const Result<bool> decoded = runDecoder(**type, value, *root.value(), nobody);
+        root.check(decoded) && !*decoded) {
+        root.decode(**type, value, {});
+    }
     return call.errors().check(reading.status());
 }
 

@@ -67,6 +67,9 @@ Result<Chunks> readChunks(std::string_view bytes, FileKind kind) {
     }
     Chunks chunks{{}, !reader};
     const auto version = reader ? ByteReader(taken.substr(magic.size())).take<std::uint32_t>() : 0;
+    if (reader && version == 0) {
+        return damaged;
+    }
     if (version > binaryVersion) {
         return failure(GRAFT_ERROR_UNSUPPORTED, "it is version ", version,
                        ", but this host reads up to version ", binaryVersion,

@@ -56,6 +56,9 @@ Status DescriptionBuilder::setIdentity(std::string_view name, std::string_view v
     if (!parsed) {
         return parsed.error();
     }
+    if (name == "graft") {
+        return failure(GRAFT_ERROR_BAD_DESCRIPTION, "the name graft is the host's own");
+    }
     description_.name = name;
     description_.version = *parsed;
     return checkName("a plugin", name);

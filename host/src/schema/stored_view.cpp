@@ -245,6 +245,11 @@ Result<bool> runDecoder(const Type& type, void* target, const Value& entry,
     StoredView view(entry, type.version, storedApi, &findActor);
     const Result<GraftStatus> status =
         callWithView(type, "decode", type.decode, target, view, GRAFT_ERROR_UNSUPPORTED);
+    if (!status && !view.status() && status.error().code != GRAFT_ERROR_FAULT) {
+        return Error{view.status().error().code == GRAFT_ERROR_EXCEPTION ? GRAFT_ERROR_EXCEPTION
+                                                                         : GRAFT_ERROR_BAD_VALUE,
+                     status.error().message};
+    }
     return status ? Result<bool>(*status == GRAFT_OK) : status.error();
 }
 

@@ -133,6 +133,10 @@ Status checkPlacement(const Type& type, const Field& field) {
             return wrong("the fields ", other.name, " and ", field.name, " overlap");
         }
     }
+    if (field.name.find_first_of(".[]") != std::string::npos) {
+        return wrong("the name of the field ", field.name,
+                     " has a dot or a bracket, which no path can spell");
+    }
     return checkName("a field", field.name);
 }
 
@@ -229,6 +233,9 @@ Status TypeSet::readFields(const GraftTypeDesc& desc, Type& type) const {
     const bool isStruct = type.kind == Kind::structure;
     if (Status status = isStruct ? checkName("a type", type.name) : Status(); !status) {
         return status;
+    }
+    if (isStruct && type.name.starts_with('@')) {
+        return wrong("a name that begins with @ is that of a script slot");
     }
     const AbiArray fields(desc.fields, desc.fieldCount, desc.fieldStride);
     if (Status status = fields.check("fields", GRAFT_ERROR_BAD_DESCRIPTION); !status) {

@@ -101,7 +101,7 @@ TEST_F(AdditiveScenes, MayUseTheFormerNamesOfTypesAndArchetypes) {
 
 TEST_F(AdditiveScenes, AreRefusedIfAComponentsOwnDecoderFails) {
     EXPECT_EQ(outcome(add("{\"actors\": [{\"components\": {\n\"l.Chase\": 7}}]}")),
-              "exception: den.json:2: actors[0].components.l.Chase: decode of l.Chase failed: it "
+              "bad_value: den.json:2: actors[0].components.l.Chase: decode of l.Chase failed: it "
               "read 7 as an actor");
     EXPECT_TRUE(contains(outcome(add(R"({"actors": [{"components": {"l.Chase": "who"}}]})")),
                          "no actor of the scene has the id or name \"who\""));

@@ -16,9 +16,9 @@ protected:
 TEST_F(Entries, ThatDoNotFitAreRefusedWithTheirCause) {
     const std::uint64_t hash = world().hash();
     for (const auto& [entry, status, cause] : std::initializer_list<std::array<const char*, 3>>{
-             {"5", "exception", "it read 5 as a list or an object"},
-             {"[true]", "exception", "it asked for index 1 of 1"},
-             {"[0, 1]", "exception", "it read 1 as true or false"},
+             {"5", "bad_value", "it read 5 as a list or an object"},
+             {"[true]", "bad_value", "it asked for index 1 of 1"},
+             {"[0, 1]", "bad_value", "it read 1 as true or false"},
              {R"({"pins": [1, 2, 3]})", "bad_value", "found a list of 3"},
              {R"({"scratch": 1})", "unknown_field", "is transient, and cannot be written"},
              {R"({"on": true, "lit": true})", "unknown_field",

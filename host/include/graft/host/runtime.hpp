@@ -98,7 +98,6 @@ public:
     Result<World*> openRecordedWorld(const std::filesystem::path& recording,
                                      Force force = Force::no);
     /// The same with all the state of another, as an editor needs it for Play.
-
     Result<World*> copyWorld(World& original);
     /// Tears down its actors. Refused in a callback.
     Status endWorld(World& world);

@@ -10,7 +10,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-
 #include <memory>
 #include <optional>
 #include <string>

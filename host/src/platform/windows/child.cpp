@@ -152,8 +152,8 @@ std::optional<std::string> takeChildTask() {
     if (space == std::string::npos) {
         return std::nullopt;
     }
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a handle is a number
     parentChannel =
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): a handle is a number
         reinterpret_cast<HANDLE>(parseDecimal<std::uintptr_t>(text.substr(0, space)).value_or(0));
     ::SetEnvironmentVariableW(taskVariable, nullptr);
     ::SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);

@@ -55,10 +55,28 @@ struct NamedFile {
     std::uint64_t folder = 0;
 };
 
+/// A text or a number, whichever `form` stands for.
+std::pair<std::string_view, std::uint64_t> readForm(DwarfReader& header, std::uint64_t form,
+                                                    std::string_view strings) {
+    enum Form : std::uint64_t { data2 = 5, string = 8, data1 = 11, data16 = 30, lineString = 31 };
+    std::string_view text;
+    std::uint64_t number = 0;
+    if (form == string) {
+        text = header.text();
+    } else if (form == lineString) {
+        text = DwarfReader(strings.substr(std::min<std::uint64_t>(header.fixed(4), strings.size())))
+                   .text();
+    } else if (form == data1 || form == data2) {
+        number = header.fixed(form == data1 ? 1 : 2);
+    } else {
+        number = form == data16 ? header.fixed(16) : header.variable();
+    }
+    return {text, number};
+}
+
 /// A list of folders or of files, as version 5 has it.
 std::vector<NamedFile> readDescribedList(DwarfReader& header, std::string_view strings) {
     enum Content : std::uint64_t { path = 1, folderIndex = 2 };
-    enum Form : std::uint64_t { data2 = 5, string = 8, data1 = 11, data16 = 30, lineString = 31 };
     std::vector<std::pair<std::uint64_t, std::uint64_t>> format(header.fixed(1));
     for (auto& [content, form] : format) {
         content = header.variable();
@@ -69,19 +87,7 @@ std::vector<NamedFile> readDescribedList(DwarfReader& header, std::string_view s
          --left) {
         NamedFile& entry = list.emplace_back();
         for (const auto& [content, form] : format) {
-            std::string_view text;
-            std::uint64_t number = 0;
-            if (form == string) {
-                text = header.text();
-            } else if (form == lineString) {
-                text = DwarfReader(
-                           strings.substr(std::min<std::uint64_t>(header.fixed(4), strings.size())))
-                           .text();
-            } else if (form == data1 || form == data2) {
-                number = header.fixed(form == data1 ? 1 : 2);
-            } else {
-                number = form == data16 ? header.fixed(16) : header.variable();
-            }
+            const auto [text, number] = readForm(header, form, strings);
             entry.name = content == path ? text : entry.name;
             entry.folder = content == folderIndex ? number : entry.folder;
         }
@@ -107,8 +113,8 @@ public:
     explicit LineTable(std::string_view bytes) : program_(bytes), version_(program_.fixed(2)) {
         program_.bytes(version_ >= 5 ? 2 : 0);
         names_ = DwarfReader(program_.bytes(program_.fixed(4)));
-        names_.bytes(version_ >= 4 ? 3 : 2);  // They do not matter on x86-64.
-        lineBase_ = static_cast<std::uint64_t>(static_cast<std::int8_t>(names_.fixed(1)));
+        names_.bytes(version_ >= 4 ? 3 : 2);            // They do not matter on x86-64.
+        lineBase_ = (names_.fixed(1) ^ 0x80U) - 0x80U;  // It is signed.
         lineRange_ = std::max<std::uint64_t>(names_.fixed(1), 1);
         argumentCounts_ = names_.bytes(names_.fixed(1) - 1);
     }

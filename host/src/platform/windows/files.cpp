@@ -105,7 +105,7 @@ Result<FinishedFile> readFinishedFile(const fs::path& path, std::size_t mostByte
 
 Result<std::vector<fs::path>> listDirectory(const fs::path& directory) {
     WIN32_FIND_DATAW entry{};
-    HANDLE const first = ::FindFirstFileW((directory / L"*").c_str(), &entry);
+    HANDLE first = ::FindFirstFileW((directory / L"*").c_str(), &entry);
     if (first == INVALID_HANDLE_VALUE) {
         const Error error = systemFailure("read the directory", directory);
         return stampOf(directory) ? failure(GRAFT_ERROR_IO, "cannot read the directory ",

@@ -70,8 +70,9 @@ std::vector<PeFile::Import> PeFile::imports() const {
         }
         Import& found =
             imports.emplace_back(Import{std::string(textAt(offsetOf(library.Name))), {}});
-        for (std::uint64_t next = offsetOf(library.FirstThunk);
-             const auto symbol = recordAt<std::uint64_t>(next); next += sizeof(symbol)) {
+        for (std::uint64_t next = offsetOf(library.FirstThunk); recordAt<std::uint64_t>(next) != 0;
+             next += sizeof(std::uint64_t)) {
+            const auto symbol = recordAt<std::uint64_t>(next);
             if (!IMAGE_SNAP_BY_ORDINAL64(symbol)) {
                 found.symbols.emplace_back(
                     textAt(offsetOf(symbol) + offsetof(IMAGE_IMPORT_BY_NAME, Name)));

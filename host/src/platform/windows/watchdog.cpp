@@ -53,6 +53,7 @@ double Watchdog::Ward::look() {
         return 0;
     }
     CONTEXT registers{};
+    // NOLINTNEXTLINE(misc-redundant-expression): both have the bit of the architecture
     registers.ContextFlags = CONTEXT_CONTROL | CONTEXT_INTEGER;
     // Only once this has returned has the thread really stopped.
     GuardedCall* const call =

@@ -36,7 +36,8 @@ typedef struct GraftClockApi {
     GraftStatus (*setPaused)(GraftWorld* world, uint32_t paused);
     /* From 0 to 1000. */
     GraftStatus (*setTimeScale)(GraftWorld* world, double scale);
-    /* A step of zero means no fixed steps. The defaults are 1/60 s, and 8 steps a frame. */
+    /* A step of zero means no fixed steps. `maxSteps` is from 1 to 10,000. A new World has 1/60 s,
+     * and 8 steps a frame. */
     GraftStatus (*setFixedStep)(GraftWorld* world, double seconds, uint32_t maxSteps);
     /* For the spawns that name none. */
     GraftStatus (*setStartPolicy)(GraftWorld* world, GraftStartPolicy policy);

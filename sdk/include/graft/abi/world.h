@@ -69,7 +69,7 @@ typedef struct GraftWorldApi {
     /* Says why the running callback fails, and returns `status` for the callback to return. Also
      * for parallel hooks. */
     GraftStatus (*fail)(GraftWorld* world, GraftStatus status, GraftText message);
-    /* Writes to the plugin's log. `about` may be zero. [command] */
+    /* Writes to the plugin's log. `about` may be zero. An unknown level is an error's. [command] */
     GraftStatus (*log)(GraftWorld* world, GraftLogLevel level, GraftActor about, GraftText text);
     /* Succeeds if the type is loaded and the calling plugin declared it. [read] */
     GraftStatus (*checkType)(GraftWorld* world, GraftId type);

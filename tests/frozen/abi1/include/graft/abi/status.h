@@ -4,7 +4,8 @@
 
 #include <stdint.h>
 
-/* Zero and above is success. A call that returns less has changed nothing. */
+/* Zero and above is success. A call that returns less has changed nothing, unless its entry says
+ * otherwise. */
 typedef int32_t GraftStatus;
 
 /* ROW(constant, value, the name in reports and the console, meaning) */
