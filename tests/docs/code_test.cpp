@@ -118,7 +118,7 @@ TEST_F(DocsCode, EveryBlockOfJsonAndLuaIsAccepted) {
                     block.code + "}}";
         }
         if (scene.starts_with(R"({"name")")) {
-            scene = R"({"actors": [{"name": "player"}, )" + scene + "]}";
+            scene.insert(0, R"({"actors": [{"name": "player"}, )").append("]}");
         }
         // The clip is played by one of the scenes, and the config has no mistake that the sandbox
         // finds.

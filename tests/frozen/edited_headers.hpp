@@ -6,6 +6,13 @@
 
 namespace graft::test {
 
+template <class... Parts>
+std::string joined(const Parts&... parts) {
+    std::string text;
+    (text.append(parts), ...);
+    return text;
+}
+
 /// A copy of ABI 1's headers, to change as a later or an earlier release might have.
 class EditedHeaders {
 public:

@@ -36,7 +36,7 @@ TEST_F(Growth, APluginWithShorterStructsRunsOnThisHost) {
              {"clock.h", "GraftClockState", "double time;"},
              {"batch.h", "GraftTick", "uint64_t frame;"},
              {"batch.h", "GraftBatch", R"(const GraftInterrupt\* interrupt;)"}}) {
-        older.edit(header, firstCut + R"([^}]*(\} )" + name + ";)", "$1");
+        older.edit(header, joined(firstCut, R"([^}]*(\} )", name, ";)"), "$1");
     }
     ASSERT_EQ(outcome(buildFrom(older)), "ok");
     EXPECT_EQ(wayAfterTwoFrames(), "1.5");

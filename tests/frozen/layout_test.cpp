@@ -20,7 +20,7 @@ public:
             code_ << repeated << "\n";
         }
         for (const auto& [name, value] : frozen_.enumerators) {
-            require(name + " == " + value, name + " has another value");
+            require(joined(name, " == ", value), name + " has another value");
         }
         for (const auto& [name, value] : frozen_.macros) {
             compareMacro(name, value);
@@ -85,10 +85,10 @@ private:
         code_ << "};\n";
         for (const auto& [member, text] : members) {
             require(offset(name, member) + " == " + offset(old, member),
-                    name + "." + member + " has moved");
+                    joined(name, ".", member, " has moved"));
             require("__builtin_types_compatible_p(" + typeOf(name, member) + ", " +
                         typeOf(old, member) + ")",
-                    name + "." + member + " has another type");
+                    joined(name, ".", member, " has another type"));
         }
         const bool canGrow = members.front().name == "structSize";
         require("sizeof(" + name + (canGrow ? ") >= sizeof(" : ") == sizeof(") + old + ")",
@@ -96,7 +96,7 @@ private:
         for (const auto& [member, text] : now_.structs[name]) {
             if (std::ranges::count(members, member, &Declarations::Member::name) == 0) {
                 require(offset(name, member) + " >= sizeof(" + old + ")",
-                        name + "." + member + " lies where older plugins have padding");
+                        joined(name, ".", member, " lies where older plugins have padding"));
             }
         }
     }

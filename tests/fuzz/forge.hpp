@@ -47,7 +47,7 @@ private:
     std::uint32_t sizeFor() {
         constexpr std::uint32_t word = alignof(Struct);
         return tape_->rarely() ? word * (1 + tape_->below(sizeof(Struct) / word + 2))
-                               : sizeof(Struct);
+                               : std::uint32_t{sizeof(Struct)};
     }
 
     template <class Struct>

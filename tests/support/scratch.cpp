@@ -69,7 +69,11 @@ void writeText(const fs::path& path, std::string_view text) {
 
 void moveOver(const fs::path& from, const fs::path& to) {
     std::error_code error;
-    eventually([&] { return fs::rename(from, to, error), error != std::errc::permission_denied; });
+    eventually([&] {
+        fs::rename(from, to, error);
+        // MinGW gives the second for a folder that is being listed.
+        return error != std::errc::permission_denied && error != std::errc::io_error;
+    });
     if (error) {
         throw fs::filesystem_error("cannot rename", from, to, error);
     }

@@ -41,7 +41,7 @@ TEST_F(BuildWithCmd, FollowsAFolderThatIsMovedAwayAndPassesOverOtherFiles) {
     Pilot game = start("echo");
     game.value("step");
     writeText(project / "src/a.lua", "1");
-    fs::rename(project / "src/part", project / "part");
+    moveOver(project / "src/part", project / "part");
     EXPECT_TRUE(comesToLog(game, "building for part"));
     EXPECT_TRUE(game.comesToSay("builds", R"("state":"succeeded","builds":1)"));
 }

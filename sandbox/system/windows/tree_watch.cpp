@@ -18,12 +18,14 @@ namespace fs = std::filesystem;
 /// For each file, its size and when it was written.
 using Listing = std::map<fs::path, std::array<DWORD, 3>>;
 
-void listTree(const fs::path& folder, const TreeWatch::Filter& isPassedOver, Listing& listing) {
+/// False if a folder was busy, as one is while it is renamed. Its files are then missing.
+bool listTree(const fs::path& folder, const TreeWatch::Filter& isPassedOver, Listing& listing) {
     WIN32_FIND_DATAW entry{};
     HANDLE first = ::FindFirstFileW((folder / L"*").c_str(), &entry);
     if (first == INVALID_HANDLE_VALUE) {
-        return;
+        return ::GetLastError() != ERROR_SHARING_VIOLATION;
     }
+    bool isWhole = true;
     const std::unique_ptr<void, decltype(&::FindClose)> search(first, ::FindClose);
     do {
         const std::wstring_view name = entry.cFileName;
@@ -34,9 +36,10 @@ void listTree(const fs::path& folder, const TreeWatch::Filter& isPassedOver, Lis
         } else if (name != L"." && name != L".." &&
                    (entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) == 0 &&
                    !isPassedOver(path)) {
-            listTree(path, isPassedOver, listing);
+            isWhole = listTree(path, isPassedOver, listing) && isWhole;
         }
     } while (::FindNextFileW(search.get(), &entry) != FALSE);
+    return isWhole;
 }
 
 class ListingWatch final : public TreeWatch {
@@ -66,19 +69,29 @@ public:
             // Armed before the look, so that nothing falls between the two.
             if (isDue && (arm(root) || !wasLost)) {
                 look(root, news);
+                root.latestNotice = Clock::now();
                 hasNotices = true;
+            } else if (root.notice && Clock::now() - root.latestNotice < afterglow) {
+                hasNotices = look(root, news) || hasNotices;
             }
         }
         return hasNotices;
     }
 
 private:
+    using Clock = std::chrono::steady_clock;
+
+    /// It goes on looking for so long after a notice. Under Wine, what is written into a folder
+    /// that has only just been made gives none.
+    static constexpr std::chrono::seconds afterglow{3};
+
     struct Root {
         fs::path path;
         /// Null while the folder is not there.
         std::unique_ptr<void, decltype(&::FindCloseChangeNotification)> notice{
             nullptr, ::FindCloseChangeNotification};
         Listing listing{};
+        Clock::time_point latestNotice{};
     };
 
     static host::Error refusal(const fs::path& root, const char* cause) {
@@ -111,9 +124,15 @@ private:
         }
     }
 
-    void look(Root& root, TreeNews& news) const {
+    /// Whether anything has changed.
+    bool look(Root& root, TreeNews& news) const {
         Listing now;
-        listTree(root.path, isPassedOver_, now);
+        constexpr int mostAttempts = 20;
+        for (int attempt = 1; !listTree(root.path, isPassedOver_, now) && attempt < mostAttempts;
+             ++attempt) {
+            now.clear();
+            ::Sleep(10);
+        }
         Listing different;
         std::ranges::set_symmetric_difference(root.listing, now,
                                               std::inserter(different, different.end()));
@@ -126,6 +145,7 @@ private:
             }
         }
         root.listing = std::move(now);
+        return !different.empty();
     }
 
     Filter isPassedOver_;

@@ -30,9 +30,9 @@ static_assert(offsetof(Places, inRadius) == 0 && offsetof(Places, inBox) == 8 &&
 
 template <class Extent>
 using Search = std::size_t (*)(GraftWorld*, Vec3, Extent, Filter, Found*, std::size_t);
-static_assert(std::is_same_v<decltype(Places::inRadius), Search<float>> &&
-              std::is_same_v<decltype(Places::inBox), Search<Vec3>> &&
-              std::is_same_v<decltype(Places::nearest), Search<float>>);
+static_assert(std::is_same_v<decltype(Places::inRadius), Search<float>>);
+static_assert(std::is_same_v<decltype(Places::inBox), Search<Vec3>>);
+static_assert(std::is_same_v<decltype(Places::nearest), Search<float>>);
 static_assert(
     std::is_same_v<decltype(Rays::castRay), RayHit (*)(GraftWorld*, Vec3, Vec3, RayFilter)>);
 

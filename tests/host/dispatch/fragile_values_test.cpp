@@ -27,7 +27,7 @@ struct Glass {
 };
 
 template <int role>
-struct Ware : Glass {
+struct Ware : Glass {  // NOLINT(bugprone-exception-escape): its move is meant to throw
     int number = 0;
 };
 
