@@ -37,8 +37,11 @@ add_library(graft_host STATIC
     src/schema/accessors.cpp
     src/schema/converter.cpp
     src/schema/decoder.cpp
+    src/schema/element_matching.cpp
     src/schema/encode.cpp
+    src/schema/extraction.cpp
     src/schema/field_path.cpp
+    src/schema/field_returns.cpp
     src/schema/guide.cpp
     src/schema/instance.cpp
     src/schema/layout_difference.cpp
@@ -49,10 +52,12 @@ add_library(graft_host STATIC
     src/schema/numbers.cpp
     src/schema/prototype.cpp
     src/schema/public_schema.cpp
+    src/schema/relocation.cpp
     src/schema/risks.cpp
     src/schema/stored_view.cpp
     src/schema/type.cpp
     src/schema/type_diff.cpp
+    src/schema/type_options.cpp
     src/schema/type_set.cpp
     src/schema/value.cpp
     src/registry/agreement.cpp
@@ -62,11 +67,15 @@ add_library(graft_host STATIC
     src/registry/guests.cpp
     src/registry/linker.cpp
     src/registry/load_order.cpp
+    src/registry/rebuilding.cpp
     src/registry/renames.cpp
+    src/registry/shared_options.cpp
+    src/registry/signatures.cpp
     src/registry/system_order.cpp
     src/world/actor_records.cpp
     src/world/column.cpp
     src/world/compaction.cpp
+    src/world/component_moves.cpp
     src/world/dense_rows.cpp
     src/world/names.cpp
     src/world/pools.cpp

@@ -3,6 +3,7 @@
 #include "platform/text.hpp"
 #include "registry/description_builder.hpp"
 #include "schema/abi_struct.hpp"
+#include "schema/type_options.hpp"
 
 namespace graft::host {
 namespace {
@@ -58,11 +59,18 @@ Status addType(DescriptionBuilder& builder, const GraftTypeDesc* desc, GraftType
 
 Status addFormerName(DescriptionBuilder& builder, GraftTypeRef type, GraftText field,
                      GraftText former) {
-    return builder.types().addFormerName(type, view(field), view(former));
+    const Result<Type*> found = builder.types().findForOptions(type);
+    return found ? host::addFormerName(**found, view(field), view(former)) : found.error();
+}
+
+Status addFormerPlace(DescriptionBuilder& builder, GraftTypeRef type, GraftText field,
+                      GraftText component, GraftText former) {
+    return builder.addFormerPlace(type, view(field), view(component), view(former));
 }
 
 Status markTunable(DescriptionBuilder& builder, GraftTypeRef type, GraftText field) {
-    return builder.types().markTunable(type, view(field));
+    const Result<Type*> found = builder.types().findForOptions(type);
+    return found ? host::markTunable(**found, view(field)) : found.error();
 }
 
 Status addComponent(DescriptionBuilder& builder, const GraftComponentDesc* desc) {
@@ -122,6 +130,10 @@ Status addService(DescriptionBuilder& builder, const GraftServiceDesc* desc) {
     return builder.addService(readStruct(desc));
 }
 
+Status useService(DescriptionBuilder& builder, const GraftServiceUse* use) {
+    return builder.useService(readStruct(use));
+}
+
 Status addCallback(DescriptionBuilder& builder, const GraftWorldCallback* callback) {
     return builder.addCallback(readStruct(callback));
 }
@@ -157,7 +169,6 @@ constexpr GraftRegistrarApi registrarApi{.structSize = sizeof(GraftRegistrarApi)
                                          .addRequirement = entry<addRequirement>,
                                          .addMessage = entry<addMessage>,
                                          .addResource = entry<addResource>,
-
                                          .useType = entry<useType>,
                                          .addArchetype = entry<addArchetype>,
                                          .addFormerArchetypeName = entry<addFormerArchetypeName>,
@@ -169,7 +180,9 @@ constexpr GraftRegistrarApi registrarApi{.structSize = sizeof(GraftRegistrarApi)
                                          .stayMapped = entry<stayMapped>,
                                          .markInexact = entry<markInexact>,
                                          .noteStack = noteStackOfException,
-                                         .noteException = noteException};
+                                         .noteException = noteException,
+                                         .addFormerPlace = entry<addFormerPlace>,
+                                         .useService = entry<useService>};
 
 }  // namespace
 

@@ -186,13 +186,16 @@ GraftStatus Drafts::addActor(ArchetypeIndex archetype, GraftActor& draft) {
     if (!kind) {
         return errors_->fail(kind.error());
     }
+    // After a late rename an archetype has two tables, and a clone joins its original.
+    const ArchetypeIndex home =
+        source.original ? storage_->actors()[*source.original].archetype : kind->archetype;
     if (pool != nullptr) {
         const Result<GraftActor> made = pools_->acquire(*pool);
         if (!made) {
             return errors_->fail(made.error());
         }
         draft = *made;
-    } else if (const GraftStatus status = addActor(kind->archetype, draft); status != GRAFT_OK) {
+    } else if (const GraftStatus status = addActor(home, draft); status != GRAFT_OK) {
         return status;
     }
     prefabs_->tag(draft, prefab != nullptr ? prefab : kind->prefab);
@@ -204,26 +207,24 @@ GraftStatus Drafts::addActor(ArchetypeIndex archetype, GraftActor& draft) {
     const ActorRecord record = storage_->actors()[original];
     storage_->actors()[draft].levelOfDetail = record.levelOfDetail;
     const Row row = storage_->actors()[draft].row;
-    for (Column* column : storage_->table(record.archetype).columns().declared()) {
+    for (const std::unique_ptr<Column>& column :
+         storage_->table(record.archetype).columns().all()) {
         column->erase(row);
         column->state(row).removed = column->state(record.row).removed;
     }
-    GraftStatus status = GRAFT_OK;
-    storage_->forEachComponent(original, [&](Cell source) {
-        if (const Cell copy = storage_->insert(draft, source.type(), source.value())) {
-            copy.state().switchedOff = source.state().switchedOff;
-        } else {
-            status = valueFailed(source.type());
-        }
-    });
-    return status;
+    const TypeIndex failed = storage_->copyComponents(original, draft);
+    return failed == noType ? GRAFT_OK : valueFailed(failed);
 }
 
 [[gnu::noinline]] GraftStatus Drafts::applyKeptValues(GraftActor draft) {
     GraftStatus status = GRAFT_OK;
     const auto apply = [&](Stashed kept) {
         if (status == GRAFT_OK && entryOf(kept.type).is(Role::component)) {
-            status = provide(draft, {kept.type, storage_->stash()[kept].value()});
+            const Cell source = storage_->stash()[kept];
+            status = provide(draft, {kept.type, source.value()});
+            if (status == GRAFT_OK && !source.column().parkedFields().byRow().empty()) {
+                storage_->find(draft, kept.type).copyParkedFields(source);
+            }
         }
     };
     if (const Prefabs::Prefab* prefab = prefabs_->of(draft)) {

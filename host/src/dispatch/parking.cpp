@@ -1,5 +1,7 @@
 #include "dispatch/parking.hpp"
 
+#include "world/reclaim.hpp"
+
 namespace graft::host {
 namespace {
 
@@ -84,10 +86,31 @@ void Parking::countFields(Counts& counts) const {
     forEachHolder([&](TypeIndex type, const ParkedFields& fields) {
         for (const auto& [row, values] : fields.byRow()) {
             for (const ParkedValue& value : values) {
-                ++counts[{entryOf(type).name, value.origin->name}];
+                counts[{entryOf(type).name, value.origin->name}] += valuesIn(value).size();
             }
         }
     });
+}
+
+bool Parking::reclaim(std::span<const Catalog::LateRename> renames, const EarlierTypes& earlier,
+                      Findings& findings) {
+    const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
+    bool gained = false;
+    for (const Catalog::LateRename rename : renames) {
+        Reclaimer reclaimer(*storage_, rename, findings);
+        reclaimer.reclaimStored(*pools_, *prefabs_);
+        if (entryOf(rename.to).message) {
+            // PAYLOADS
+            std::vector<GraftActor> subscribers;
+            audience_->list(rename.from, subscribers);
+            for (const GraftActor actor : subscribers) {
+                audience_->remove(actor, rename.from);
+                audience_->add(actor, rename.to);
+            }
+        }
+        gained = reclaimer.finish() || gained;
+    }
+    return moveBetweenComponents(*storage_, *pools_, *prefabs_, earlier, findings) || gained;
 }
 
 std::vector<Parked> Parking::purge(std::string_view type, std::string_view field) {

@@ -4,7 +4,7 @@
 #include "dispatch/messages.hpp"
 #include "dispatch/part.hpp"
 #include "dispatch/timers.hpp"
-#include "world/pools.hpp"
+#include "world/component_moves.hpp"
 
 #include <graft/host/parked.hpp>
 
@@ -15,7 +15,7 @@
 
 namespace graft::host {
 
-/// Finds all that a World keeps for types and fields that are gone, and purges it.
+/// Finds all that a World keeps for types and fields that are gone, and reclaims or purges it.
 class Parking : Part {
 public:
     Parking(const Part& part, Pools& pools, Prefabs& prefabs, Messages& messages, Timers& timers,
@@ -32,6 +32,11 @@ public:
 
     /// Outside callbacks. An empty `type` means all, and an empty `field` all of that type.
     std::vector<Parked> purge(std::string_view type, std::string_view field);
+
+    /// Once the storage has a new catalog: brings back what late renames and moves between
+    /// components name. It says whether actors may have gained components.
+    bool reclaim(std::span<const Catalog::LateRename> renames, const EarlierTypes& earlier,
+                 Findings& findings);
 
 private:
     using Counts = std::map<std::pair<std::string_view, std::string_view>, std::uint64_t>;

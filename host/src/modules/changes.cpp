@@ -1,6 +1,7 @@
 #include "modules/changes.hpp"
 
 #include "platform/text.hpp"
+#include "registry/rebuilding.hpp"
 #include "schema/type_diff.hpp"
 
 #include <algorithm>
@@ -86,7 +87,7 @@ void planType(const Catalog& before, const Catalog& after, TypeIndex type, Repor
         amend(change, {FieldFate::retuned, path});
     }
     if (old.owner == noPlugin || !retuned.empty() || !change.details.empty() ||
-        next.prototype->type().boundToBuild ||
+        mayPointIntoLeavingBuild(before, after, type) ||
         !sameLayout(old.prototype->type(), next.prototype->type())) {
         report.types.push_back(std::move(change));
     }

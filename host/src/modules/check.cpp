@@ -6,6 +6,7 @@
 #include "persist/framing.hpp"
 #include "platform/image.hpp"
 #include "registry/linker.hpp"
+#include "registry/signatures.hpp"
 #include "schema/layout_difference.hpp"
 #include "schema/risks.hpp"
 
@@ -21,6 +22,7 @@ struct Side {
     std::vector<std::unique_ptr<Module>> modules;
     Descriptions descriptions;
     std::unique_ptr<Catalog> catalog;
+    bool isWhole = false;
 };
 
 Status openSide(const fs::path& path, const Catalog& previous, CandidateMaker& maker,
@@ -55,6 +57,7 @@ Status openSide(const fs::path& path, const Catalog& previous, CandidateMaker& m
         return within(objection->error, utf8Of(path), ": ");
     }
     side.catalog = linker.finish();
+    side.isWhole = isWhole;
     return {};
 }
 
@@ -106,6 +109,22 @@ void findRisks(const Catalog& before, const Catalog& after, Report& report) {
     }
 }
 
+/// For a plugin that is judged alone. In a directory, linking has compared it with all others.
+void findServiceRisks(const Description& before, const Description& after, Report& report) {
+    for (const ServiceSignature& now : after.signatures) {
+        const ServiceSignature* old = findSignature(before, now.name);
+        const std::string difference = old != nullptr && &now == findSignature(after, now.name)
+                                           ? signatureDifference(*old, now)
+                                           : "";
+        if (!difference.empty()) {
+            report.risks.push_back(failure(GRAFT_ERROR_LAYOUT_CONFLICT, "the service ", now.name,
+                                           " has changed (", difference,
+                                           "), so the reload waits for the plugins that ",
+                                           now.isOffered ? "call" : "offer", " it"));
+        }
+    }
+}
+
 /// Anything that is not a library is taken for a save, so that its mistakes are told as such.
 std::optional<std::string> readIfSave(const fs::path& path) {
     Result<std::string> bytes =
@@ -146,6 +165,9 @@ Report checkReload(const fs::path& before, const fs::path& after, CandidateMaker
         planPlugins(old, next, report);
         planChanges(*old.catalog, *next.catalog, report);
         findRisks(*old.catalog, *next.catalog, report);
+        if (!next.isWhole) {
+            findServiceRisks(*old.descriptions.front(), *next.descriptions.front(), report);
+        }
     }
     return report;
 }

@@ -135,6 +135,7 @@ Objection Transaction::plan() {
     modules_.resize(next_.size());
     recordPlugins();
     planChanges(*installation_->catalog_, *catalog_, report_);
+    earlier_ = earlierTypes(*installation_->catalog_, *catalog_);
     installation_->pinned_.reserve(installation_->pinned_.size() + leaving_.size());
     return {};
 }
@@ -294,14 +295,11 @@ void Transaction::retire() noexcept {
     }
 }
 
-void Transaction::reclaimLateRenames() {
+void Transaction::reclaim() {
     const Catalog& catalog = *installation_->catalog_;
     for (const std::unique_ptr<Dispatcher>& world : installation_->worlds_) {
-        const Invoker::Scope scope(world->invoker());  // Destructors are plugin code too.
-        for (const Catalog::LateRename rename : catalog.lateRenames()) {
-            if (reclaim(world->storage(), world->pools(), world->prefabs(), rename, findings_)) {
-                world->scheduleCatchUp();
-            }
+        if (world->parking().reclaim(catalog.lateRenames(), earlier_, findings_)) {
+            world->scheduleCatchUp();
         }
     }
     addFindings(findings_, catalog, report_);
@@ -309,7 +307,7 @@ void Transaction::reclaimLateRenames() {
 
 void Transaction::activate() noexcept {
     try {
-        reclaimLateRenames();
+        reclaim();
         // By index, since an engine's callback may add a World.
         const std::size_t count = installation_->worlds_.size();
         for (std::size_t i = 0; i < count; ++i) {

@@ -65,7 +65,7 @@ private:
     void recordPlugins();
     Objection blameCrashes(Objection objection);
     bool seeOffOldBuilds() noexcept;
-    void reclaimLateRenames();
+    void reclaim();
 
     /// Runs a step, and notes its time in the report.
     template <class Step>
@@ -78,6 +78,7 @@ private:
     Loss loss_;
     Report report_;
     Findings findings_;
+    EarlierTypes earlier_;
 
     /// The plugins as they will be, in load order.
     std::vector<Module*> next_;

@@ -8,7 +8,7 @@ namespace graft::host {
 namespace {
 
 constexpr std::string_view saveFormat = "graft.save";
-constexpr std::uint32_t saveVersion = 1;
+constexpr std::uint32_t saveVersion = 2;
 /// By Stage.
 constexpr auto stageNames =
     std::to_array<std::string_view>({"", "drafted", "building", "created", "started"});

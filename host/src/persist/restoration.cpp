@@ -3,10 +3,28 @@
 #include "persist/framing.hpp"
 #include "persist/json_save.hpp"
 #include "persist/snapshot.hpp"
-#include "world/reclaim.hpp"
 #include "world/storage_migration.hpp"
 
 namespace graft::host {
+namespace {
+
+EarlierTypes typesOf(const Manifest& manifest) {
+    EarlierTypes earlier;
+    for (const auto& [name, stored] : manifest.types) {
+        earlier.types.resize(std::max<std::size_t>(earlier.types.size(), stored.index + 1U));
+        earlier.types[stored.index] = {stored.prototype ? stored.prototype->sharedType() : nullptr,
+                                       stored.parked, stored.removed};
+    }
+    for (const Manifest::StoredArchetype& stored : manifest.archetypes) {
+        std::vector<std::vector<TypeIndex>>& all = earlier.archetypes;
+        all.resize(std::max<std::size_t>(all.size(), stored.index + 1U));
+        std::ranges::transform(stored.entry.components, std::back_inserter(all[stored.index]),
+                               &ArchetypeEntry::Component::type);
+    }
+    return earlier;
+}
+
+}  // namespace
 
 Status Restoration::run(const SaveData& save, Loss loss) {
     try {
@@ -54,11 +72,9 @@ Status Restoration::migrate(Loss loss) {
         return objection->error;
     }
     migration.commit();
-    bool behind = migration.needsCatchUp() || hasReturned();
-    for (const Catalog::LateRename rename : guests_.lateRenames()) {
-        behind = reclaim(storage, world_->pools(), world_->prefabs(), rename, findings_) || behind;
-    }
-    if (behind) {
+    const bool gained =
+        world_->parking().reclaim(guests_.lateRenames(), typesOf(manifest_), findings_);
+    if (gained || migration.needsCatchUp() || hasReturned()) {
         world_->scheduleCatchUp();
     }
     return world_->pools().warmUp();

@@ -4,6 +4,7 @@
 #include "persist/save_writer.hpp"
 #include "persist/spelling.hpp"
 #include "persist/stored_types.hpp"
+#include "schema/extraction.hpp"
 #include "schema/name.hpp"
 
 #include <bit>
@@ -44,6 +45,26 @@ PrototypePtr readStoredPrototype(Node entry) {
     }
     type->plain = type->plain && entry["plain"].flag();
     return Prototype::remembering(parkedForm(*type), type->defaults);
+}
+
+/// Null after a failure.
+ParkedValue::OriginPtr readOrigin(Node node) {
+    node.allow({"name", "type", "default", "version", "path"});
+    // That of a nested field has an extra optional for each time that it was split.
+    const TypePtr type = readType(node.need("type"), (node["path"] ? 2 : 1) * Type::mostLevels);
+    if (!type) {
+        return nullptr;
+    }
+    ParkedValue::Origin origin{
+        {}, type, conform(node["default"], *type), node["version"].count32()};
+    node["path"].forEach([&](Node name) { origin.path.emplace_back(name.text()); });
+    if (origin.isNested() && !isWellFormed(origin)) {
+        node["path"].fail(GRAFT_ERROR_BAD_VALUE,
+                          "it does not lead to an optional field of the type");
+        return nullptr;
+    }
+    origin.name = origin.isNested() ? dottedPath(*type, origin.path) : readName(node.need("name"));
+    return std::make_shared<const ParkedValue::Origin>(std::move(origin));
 }
 
 }  // namespace
@@ -164,14 +185,7 @@ void SaveReader::readOthers(Node root) {
         }
         storage.layers()[index.value_or(0)].presented = layer["presented"].flag(true);
     });
-    root["origins"].forEach([&](Node origin) {
-        origin.allow({"name", "type", "default", "version"});
-        if (const TypePtr type = readType(origin.need("type"))) {
-            origins_.push_back(std::make_shared<const ParkedValue::Origin>(ParkedValue::Origin{
-                readName(origin.need("name")), type, conform(origin["default"], *type),
-                origin["version"].count32()}));
-        }
-    });
+    root["origins"].forEach([&](Node origin) { origins_.push_back(readOrigin(origin)); });
 }
 
 void SaveReader::finish(Node root) {
@@ -256,7 +270,7 @@ ParkedValues SaveReader::readParked(Node list) const {
     list.forEach([&](Node parked) {
         parked.allow({"origin", "value"});
         const std::uint64_t origin = parked.need("origin").count();
-        if (origin >= origins_.size()) {
+        if (origin >= origins_.size() || !origins_[origin]) {
             parked["origin"].expected("a position among the save's origins");
         } else {
             values.push_back({origins_[origin], conform(parked["value"], *origins_[origin]->type)});

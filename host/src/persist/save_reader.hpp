@@ -80,7 +80,7 @@ private:
     Manifest manifest_;
     std::vector<Table*> tables_;
     std::vector<DenseRows*> swarms_;
-    std::vector<std::shared_ptr<const ParkedValue::Origin>> origins_;
+    std::vector<ParkedValue::OriginPtr> origins_;
 };
 
 /// The position of the node's text among `names`.

@@ -129,10 +129,12 @@ Value::Object SaveWriter::manifest() {
     Value attached = listWith(std::span(tables_).subspan(inUse),
                               [&](const Table* table) { return describeTable(*table); });
     Value origins = listWith(origins_, [](const ParkedValue::Origin* origin) {
-        return Value::Object{{"name", origin->name},
-                             {"type", describeType(*origin->type)},
-                             {"default", origin->defaults},
-                             {"version", origin->version}};
+        Value described = Value::Object{{"name", origin->name},
+                                        {"type", describeType(*origin->type)},
+                                        {"default", origin->defaults},
+                                        {"version", origin->version}};
+        setIfAny(described, "path", listOf(origin->path));
+        return described;
     });
     return {{"archetypes", std::move(archetypes)},
             {"attachedTables", std::move(attached)},

@@ -42,10 +42,19 @@ Value describeStruct(const Type& type) {
     if (!type.formerNames.empty()) {
         described.set("formerNames", listOf(type.formerNames));
     }
+    Value::List moves;
+    for (const FieldMove& move : type.moves) {
+        moves.emplace_back(Value::Object{{"field", listOf(move.field)},
+                                         {"component", move.component},
+                                         {"former", listOf(move.former)}});
+    }
+    if (!moves.empty()) {
+        described.set("moves", std::move(moves));
+    }
     return described;
 }
 
-std::shared_ptr<Type> readTypeAt(Node node, unsigned level);
+std::shared_ptr<Type> readTypeAt(Node node, unsigned levels);
 
 std::shared_ptr<Type> readWord(Node node) {
     for (GraftTypeRef each = 1; each <= GRAFT_TYPE_ACTOR; ++each) {
@@ -64,13 +73,13 @@ std::shared_ptr<Type> readWord(Node node) {
     return type;
 }
 
-void readStoredFields(Node list, unsigned level, Type& type) {
+void readStoredFields(Node list, unsigned levels, Type& type) {
     std::set<std::string> names;
     list.forEach([&](Node entry) {
         entry.allow({"name", "type", "formerNames"});
         // An alternative is named by its type, which may take more than a name's bytes.
         type.fields.push_back({std::string(entry.need("name").text()),
-                               readTypeAt(entry.need("type"), level + 1), 0,
+                               readTypeAt(entry.need("type"), levels - 1), 0,
                                readNames(entry["formerNames"])});
         const Field& field = type.fields.back();
         if (type.kind == Kind::structure && entry &&
@@ -90,31 +99,38 @@ void readEnum(Node node, Type& type) {
         std::uint64_t bits = 0;
         if (const Node value = member.need("value");
             value && value.decode(*type.element, &bits, {})) {
-            type.members.push_back({readName(member.need("name")), loadBits(*type.element, &bits)});
+            type.members.push_back({readName(member.need("name")), loadBits(*type.element, &bits),
+                                    readNames(member["formerNames"])});
         }
     });
 }
 
-void readStoredParts(Node node, Node content, unsigned level, Type& type) {
+void readStoredParts(Node node, Node content, unsigned levels, Type& type) {
     if (type.kind == Kind::structure) {
         type.name = readName(content);
         type.formerNames = readNames(node["formerNames"]);
         type.version = std::max(node["version"].count32(), 1U);
+        node["moves"].forEach([&](Node move) {
+            move.allow({"field", "component", "former"});
+            type.moves.push_back({readNames(move.need("field")),
+                                  std::string(move["component"].text()),
+                                  readNames(move.need("former"))});
+        });
     }
     if (type.kind == Kind::structure || type.kind == Kind::variant) {
-        readStoredFields(type.kind == Kind::variant ? content : node["fields"], level, type);
+        readStoredFields(type.kind == Kind::variant ? content : node["fields"], levels, type);
         return;
     }
-    type.element = readTypeAt(content, level + 1);
-    type.key = type.kind == Kind::map ? readTypeAt(node.need("key"), level + 1) : nullptr;
+    type.element = readTypeAt(content, levels - 1);
+    type.key = type.kind == Kind::map ? readTypeAt(node.need("key"), levels - 1) : nullptr;
     type.length = type.kind == Kind::array ? node.need("length").count32() : 0;
     if (node && (type.kind == Kind::enumeration || type.kind == Kind::flags)) {
         readEnum(node, type);
     }
 }
 
-std::shared_ptr<Type> readTypeAt(Node node, unsigned level) {
-    if (level > Type::mostLevels) {
+std::shared_ptr<Type> readTypeAt(Node node, unsigned levels) {
+    if (levels == 0) {
         node.fail(GRAFT_ERROR_OVER_LIMIT, "a type may nest ", Type::mostLevels, " levels deep");
     }
     if (!node || node.value()->as<std::string>() != nullptr) {
@@ -127,10 +143,10 @@ std::shared_ptr<Type> readTypeAt(Node node, unsigned level) {
         return nullptr;
     }
     node.allow({key->first, "version", "fields", "defaults", "formerNames", "key", "length",
-                "members", "plain", "parked", "removed"});
+                "members", "moves", "plain", "parked", "removed"});
     auto type = std::make_shared<Type>();
     type->kind = key->second;
-    readStoredParts(node, node[key->first], level, *type);
+    readStoredParts(node, node[key->first], levels, *type);
     if (!node) {
         return nullptr;
     }
@@ -172,14 +188,17 @@ Value describeType(const Type& type) {
         for (const EnumMember& member : type.members) {
             members.emplace_back(Value::Object{
                 {"name", member.name}, {"value", integerValue(*type.element, member.value)}});
+            if (!member.formerNames.empty()) {
+                members.back().set("formerNames", listOf(member.formerNames));
+            }
         }
         described.set("members", members);
     }
     return described;
 }
 
-std::shared_ptr<Type> readType(Node node) {
-    return readTypeAt(node, 1);
+std::shared_ptr<Type> readType(Node node, unsigned levels) {
+    return readTypeAt(node, levels);
 }
 
 bool layOut(Type& type) {

@@ -9,7 +9,7 @@ namespace graft::host {
 Value describeType(const Type& type);
 
 /// The reverse. Plain parts are laid out as a C compiler would. Null if it fails the Reading.
-std::shared_ptr<Type> readType(Node node);
+std::shared_ptr<Type> readType(Node node, unsigned levels = Type::mostLevels);
 
 /// Gives a plain struct or array, whose parts have theirs, that layout. Returns false if it is too
 /// large.

@@ -1,8 +1,10 @@
 #include "registry/agreement.hpp"
 
 #include "platform/text.hpp"
+#include "registry/signatures.hpp"
 #include "schema/layout_difference.hpp"
 
+#include <functional>
 #include <map>
 
 namespace graft::host {
@@ -22,55 +24,134 @@ const Type* layoutIn(const Description& plugin, std::string_view name) {
     return nullptr;
 }
 
-Refusal disagreement(Holder first, Holder second, const Descriptions& plugins,
-                     const Catalog& running) {
-    const std::string& name = first.layout->name;
-    const Type* current = nullptr;
-    for (const PluginEntry& entry : running.plugins()) {
-        current = current != nullptr ? current : layoutIn(*entry.description, name);
-    }
-    Refusal refusal{failure(GRAFT_ERROR_LAYOUT_CONFLICT, first.plugin->name, " and ",
-                            second.plugin->name, " were built with different layouts of ", name,
-                            ": ", firstDifference(*first.layout, *second.layout), ". "),
+/// Whether a plugin has the definition that runs now. It is nothing if the plugin has none.
+using IsBehind = std::function<std::optional<bool>(const Description&)>;
+
+/// For two plugins whose definitions of something differ, as `problem` says. `subject` is "type" or
+/// "service".
+Refusal disagreement(const Description& first, const Description& second, std::string_view problem,
+                     std::string_view subject, const Descriptions& plugins,
+                     const IsBehind& isBehind) {
+    Refusal refusal{failure(GRAFT_ERROR_LAYOUT_CONFLICT, first.name, " and ", second.name,
+                            " were built with different ", problem, ". "),
                     {}};
     const Description* engine = nullptr;
-    for (auto each = plugins.rbegin(); current != nullptr && each != plugins.rend(); ++each) {
-        if (const Type* layout = layoutIn(**each, name)) {
-            const bool isBehind = sameLayout(*layout, *current);
-            std::vector<std::string>& list = isBehind ? refusal.waitingFor : refusal.plugins;
-            list.insert(isBehind ? list.begin() : list.end(), (*each)->name);
-            engine = isBehind && (*each)->linked ? *each : engine;
+    for (auto each = plugins.rbegin(); each != plugins.rend(); ++each) {
+        if (const std::optional<bool> behind = isBehind(**each)) {
+            std::vector<std::string>& list = *behind ? refusal.waitingFor : refusal.plugins;
+            list.insert(*behind ? list.begin() : list.end(), (*each)->name);
+            engine = *behind && (*each)->linked ? *each : engine;
         }
     }
     std::string& message = refusal.error.message;
-    if (engine != nullptr) {
+    if (engine != nullptr && !refusal.plugins.empty()) {
         refusal.waitingFor.clear();
-        message += concat(engine->name,
-                          " is part of the program, so the type cannot change while that runs");
-    } else if (!refusal.waitingFor.empty()) {
+        message += concat(engine->name, " is part of the program, so the ", subject,
+                          " cannot change while that runs");
+    } else if (!refusal.waitingFor.empty() && !refusal.plugins.empty()) {
         message += concat("The change waits for ", join(refusal.waitingFor, " and "),
                           " to be rebuilt too");
     } else {
-        refusal.plugins = {second.plugin->name, first.plugin->name};
+        refusal.waitingFor.clear();
+        refusal.plugins = {second.name, first.name};
         message += "Rebuild both from the same definition and standard library";
     }
     return refusal;
 }
 
-}  // namespace
+Refusal layoutConflict(Holder first, Holder second, const Descriptions& plugins,
+                       const Catalog& running) {
+    const std::string& name = first.layout->name;
+    const Type* current = nullptr;
+    for (const PluginEntry& entry : running.plugins()) {
+        current = current != nullptr ? current : layoutIn(*entry.description, name);
+    }
+    return disagreement(
+        *first.plugin, *second.plugin,
+        concat("layouts of ", name, ": ", firstDifference(*first.layout, *second.layout)), "type",
+        plugins, [&](const Description& plugin) {
+            const Type* layout = current != nullptr ? layoutIn(plugin, name) : nullptr;
+            return layout != nullptr ? std::optional(sameLayout(*layout, *current)) : std::nullopt;
+        });
+}
 
-Objection checkAgreement(const Descriptions& plugins, const Catalog& running) {
+Objection checkLayouts(const Descriptions& plugins, const Catalog& running) {
     std::map<std::string_view, Holder> first;
     for (const Description* plugin : plugins) {
         for (const TypePtr& type : plugin->structs) {
             const Holder holder{plugin, type.get()};
             const Holder earlier = first.emplace(type->name, holder).first->second;
             if (earlier.plugin != plugin && !sameLayout(*earlier.layout, *type)) {
-                return disagreement(earlier, holder, plugins, running);
+                return layoutConflict(earlier, holder, plugins, running);
             }
         }
     }
     return {};
+}
+
+bool isRunning(const Description& plugin, const Catalog& running) {
+    return std::ranges::count(running.plugins(), &plugin, &PluginEntry::description) > 0;
+}
+
+/// A consumer may be ahead of its provider, and is told so at each call. But a table must not
+/// shrink under one that is using it.
+std::string serviceDifference(const ServiceSignature& offered, const ServiceSignature& used,
+                              const Description& consumer, const Catalog& running) {
+    const ServiceEntry* entry = running.findService(graftId(abiText(used.name)));
+    const ServiceSignature* before =
+        entry != nullptr && isRunning(consumer, running)
+            ? findSignature(*running.plugins()[entry->owner].description, used.name)
+            : nullptr;
+    const std::size_t needed = used.members.size();
+    if (before != nullptr && before->members.size() >= needed && offered.members.size() < needed) {
+        return concat("only one has the member ", used.members.back());
+    }
+    return signatureDifference(offered, used);
+}
+
+Objection checkService(const Description& provider, const ServiceSignature& offered,
+                       const Descriptions& plugins, const Catalog& running) {
+    const auto differenceOf = [&](const Description& consumer) {
+        std::string difference;
+        for (const ServiceSignature& used : consumer.signatures) {
+            if (difference.empty() && used.name == offered.name && !used.isOffered) {
+                difference = serviceDifference(offered, used, consumer, running);
+            }
+        }
+        return difference;
+    };
+    // Those that disagree with a new provider are behind, and otherwise those that agree.
+    const auto isBehind = [&](const Description& plugin) -> std::optional<bool> {
+        if (findSignature(plugin, offered.name) == nullptr) {
+            return std::nullopt;
+        }
+        const bool agrees = &plugin == &provider || differenceOf(plugin).empty();
+        return isRunning(provider, running) ? agrees || isRunning(plugin, running)
+                                            : !agrees && running.hasPlugin(plugin.name);
+    };
+    for (const Description* consumer : plugins) {
+        const std::string difference = consumer != &provider ? differenceOf(*consumer) : "";
+        if (!difference.empty()) {
+            return disagreement(provider, *consumer,
+                                concat("tables of the service ", offered.name, ": ", difference),
+                                "service", plugins, isBehind);
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+Objection checkAgreement(const Descriptions& plugins, const Catalog& running) {
+    Objection objection = checkLayouts(plugins, running);
+    for (const Description* plugin : plugins) {
+        for (const ServiceSignature& signature : plugin->signatures) {
+            if (!objection && signature.isOffered) {
+                objection = checkService(*plugin, signature, plugins, running);
+            }
+        }
+    }
+    return objection;
 }
 
 }  // namespace graft::host

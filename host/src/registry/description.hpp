@@ -96,6 +96,14 @@ struct ServiceDescription {
     std::vector<std::byte> table;
 };
 
+/// A service's table as a plugin that offers or calls it was compiled with it.
+struct ServiceSignature {
+    std::string name;
+    /// For each member; see abi/services.h.
+    std::vector<std::string> members;
+    bool isOffered = false;
+};
+
 struct Description {
     std::string name;
     Version version{};
@@ -114,6 +122,7 @@ struct Description {
     /// The names of an earlier and a later system.
     std::vector<std::pair<std::string, std::string>> systemOrder{};
     std::vector<ServiceDescription> services{};
+    std::vector<ServiceSignature> signatures{};
     bool staysMapped = false;
     bool inexact = false;
     /// It is part of the program.

@@ -4,6 +4,7 @@
 #include "schema/abi_struct.hpp"
 #include "schema/encode.hpp"
 #include "schema/name.hpp"
+#include "schema/type_options.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -184,6 +185,19 @@ Status DescriptionBuilder::addRequirement(GraftTypeRef type, GraftTypeRef needed
     return {};
 }
 
+Status DescriptionBuilder::addFormerPlace(GraftTypeRef type, std::string_view field,
+                                          std::string_view component, std::string_view former) {
+    const Result<Behaviour*> found = findBehaviour(type);
+    if (!found) {
+        return found.error();
+    }
+    if ((*found)->role != Role::component) {
+        return failure(GRAFT_ERROR_BAD_DESCRIPTION, (*found)->type->name,
+                       ": only a component can take a field from another");
+    }
+    return host::addFormerPlace(**types_.findForOptions(type), field, component, former);
+}
+
 Status DescriptionBuilder::addPlain(Role role, GraftTypeRef type, std::vector<TypePtr>& types) {
     const Result<TypePtr> found = useType(type);
     if (!found) {
@@ -299,7 +313,25 @@ Status DescriptionBuilder::addService(const GraftServiceDesc& desc) {
                                      desc.version,
                                      desc.threadSafe != 0,
                                      {table, table + desc.tableSize}});
+    addSignature(desc.name, desc.signature, true);
     return checkName("a service", view(desc.name));
+}
+
+Status DescriptionBuilder::useService(const GraftServiceUse& use) {
+    addSignature(use.name, use.signature, false);
+    return checkName("a service", view(use.name));
+}
+
+void DescriptionBuilder::addSignature(GraftText service, GraftText signature, bool isOffered) {
+    ServiceSignature added{std::string(view(service)), {}, isOffered};
+    std::string_view rest = view(signature);
+    for (std::size_t end = rest.find(';'); end != std::string_view::npos; end = rest.find(';')) {
+        added.members.emplace_back(rest.substr(0, end));
+        rest.remove_prefix(end + 1);
+    }
+    if (!added.members.empty()) {
+        description_.signatures.push_back(std::move(added));
+    }
 }
 
 Status DescriptionBuilder::addCallback(const GraftWorldCallback& callback) {

@@ -22,6 +22,8 @@ public:
     Status addSwarm(const GraftSwarmDesc& desc);
     Status setTraits(GraftTypeRef type, const GraftTraits& traits);
     Status addRequirement(GraftTypeRef type, GraftTypeRef needed);
+    Status addFormerPlace(GraftTypeRef type, std::string_view field, std::string_view component,
+                          std::string_view former);
     Status addResource(GraftTypeRef type);
     Status addMessage(GraftTypeRef type);
     Result<TypePtr> useType(GraftTypeRef type);
@@ -31,6 +33,7 @@ public:
     Status addSystem(const GraftSystemDesc& desc);
     Status orderSystems(std::string_view earlier, std::string_view later);
     Status addService(const GraftServiceDesc& desc);
+    Status useService(const GraftServiceUse& use);
     Status addCallback(const GraftWorldCallback& callback);
     void stayMapped() { description_.staysMapped = true; }
     void markInexact() { description_.inexact = true; }
@@ -44,6 +47,7 @@ private:
     Result<Behaviour*> findBehaviour(GraftTypeRef type);
     Result<ArchetypeDescription*> findArchetype(std::string_view name);
     Status readTickHook(Hook hook, const GraftTickHook& desc, Behaviour& behaviour);
+    void addSignature(GraftText service, GraftText signature, bool isOffered);
     Status addPlain(Role role, GraftTypeRef type, std::vector<TypePtr>& types);
 
     Sentry* sentry_;

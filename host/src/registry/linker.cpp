@@ -43,9 +43,12 @@ Objection Linker::link() {
     if (Objection objection = checkAgreement(plugins_, *previous_)) {
         return objection;
     }
+    if (Objection objection = options_.collect(plugins_)) {
+        return objection;
+    }
     carryOver();
     Renames renames(*catalog_, *previous_, plugins_);
-    renames.follow();
+    renames.follow(options_);
     for (const Pass pass :
          {&Linker::nameTypes, &Linker::declareTypes, &Linker::checkUses, &Linker::linkSiblings,
           &Linker::linkArchetypes, &Linker::linkSystemsAndServices}) {
@@ -129,7 +132,7 @@ Objection Linker::declareTypes(PluginRank rank) {
 Objection Linker::own(PluginRank rank, const TypePtr& type) {
     TypeEntry& entry = catalog_->types_[indexOf(*type)];
     if (entry.owner == noPlugin) {
-        const Result<PrototypePtr> prototype = Prototype::make(type);
+        const Result<PrototypePtr> prototype = Prototype::make(options_.appliedTo(type));
         if (!prototype) {
             return refuse(*plugins_[rank], prototype.error().code, prototype.error().message);
         }
@@ -150,7 +153,8 @@ Objection Linker::declare(PluginRank rank, const Behaviour& behaviour) {
             behaviour.role != first.role ? ", as different things" : ", which has hooks",
             "; one should depend on the other and use it");
     }
-    entry.behaviour = &first;
+    // Of the traits, only this one means something for a component that has no hooks.
+    entry.behaviour = behaviour.embedded && !first.embedded ? &behaviour : &first;
     return {};
 }
 
@@ -211,15 +215,14 @@ Objection Linker::linkSiblings(PluginRank rank) {
     Objection objection;
     for (const Behaviour& behaviour : plugin.behaviours) {
         TypeEntry& entry = catalog_->types_[indexOf(*behaviour.type)];
-        if (entry.behaviour != &behaviour) {
-            continue;  // Another plugin has declared it first.
-        }
         const auto link = [&](const TypePtr& type, Role role) {
             objection = objection ? objection : checkRole(plugin, entry.name, indexOf(*type), role);
             return indexOf(*type);
         };
         for (const TypePtr& needed : behaviour.requirements) {
-            entry.requirements.push_back(link(needed, Role::component));
+            if (std::ranges::count(entry.requirements, indexOf(*needed)) == 0) {
+                entry.requirements.push_back(link(needed, Role::component));
+            }
         }
         for (std::size_t hook = 0; hook < tickHookCount; ++hook) {
             for (const auto& [type, need] : behaviour.siblings[hook]) {

@@ -3,6 +3,7 @@
 #include "registry/catalog.hpp"
 #include "registry/load_order.hpp"
 #include "registry/refusal.hpp"
+#include "registry/shared_options.hpp"
 
 #include <memory>
 
@@ -44,6 +45,7 @@ private:
     const Catalog* previous_;
     Descriptions plugins_;
     Absences absences_;
+    SharedOptions options_;
     std::unique_ptr<Catalog> catalog_;
 };
 

@@ -35,7 +35,7 @@ std::optional<std::uint16_t> formerEntry(const Named& named, const std::set<std:
 
 }  // namespace
 
-void Renames::follow() {
+void Renames::follow(const SharedOptions& options) {
     std::set<std::string> types;
     std::set<std::string> archetypes;
     for (const Description* plugin : *plugins_) {
@@ -51,7 +51,7 @@ void Renames::follow() {
     for (const Description* plugin : *plugins_) {
         for (const TypePtr& type : declaredTypes(*plugin)) {
             if (const std::optional<TypeIndex> index =
-                    formerEntry(*type, types, previous_->types(), findType)) {
+                    formerEntry(*options.appliedTo(type), types, previous_->types(), findType)) {
                 renameType(*index, type->name);
             }
         }

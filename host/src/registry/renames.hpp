@@ -1,7 +1,7 @@
 #pragma once
 
 #include "registry/catalog.hpp"
-#include "registry/load_order.hpp"
+#include "registry/shared_options.hpp"
 
 namespace graft::host {
 
@@ -13,7 +13,7 @@ public:
 
     /// Before the plugins are linked: gives a name that no entry has to the entry with one of its
     /// former names, or that has it as a former name, unless that entry is still in use.
-    void follow();
+    void follow(const SharedOptions& options);
 
     /// Afterwards: joins what was left behind under a former name to the entry that has been in use
     /// beside it, because the rename was declared late.

@@ -2,6 +2,7 @@
 
 #include "platform/text.hpp"
 #include "schema/encode.hpp"
+#include "schema/neutral_parts.hpp"
 #include "schema/stored_view.hpp"
 
 #include <algorithm>
@@ -15,7 +16,9 @@ const Value::Member* storedFor(const Field& field, const Guide* guide,
     const std::string& name =
         guide != nullptr && !guide->storedName.empty() ? guide->storedName : field.name;
     const auto found = std::ranges::find(members, name, &Value::Member::name);
-    return found != members.end() && field.type->kind != Kind::transient ? &*found : nullptr;
+    const bool isStored =
+        field.type->kind != Kind::transient && (guide == nullptr || !guide->isNew);
+    return found != members.end() && isStored ? &*found : nullptr;
 }
 
 }  // namespace
@@ -83,7 +86,9 @@ Status Converter::upgrade(const Type& type, void* target, const Value& stored,
     }
     std::erase_if(misfits, [&](const Misfit& misfit) {
         const Result<Value> now =
-            encode(*misfit.field->type, offsetBy(target, misfit.field->offset));
+            misfit.field != nullptr
+                ? encode(*misfit.field->type, offsetBy(target, misfit.field->offset))
+                : misfit.fallback;
         return std::count(asked->begin(), asked->end(), misfit.storedName) > 0 ||
                (now && *now != misfit.fallback);
     });
@@ -103,32 +108,66 @@ Status Converter::upgradeHere(const Type& type, void* target, const Value& store
 
 Status Converter::structure(const Type& type, void* target, const Value& value) {
     const Guide* const guide = guideHere();
-    const auto* members = value.as<Value::Object>();
-    if (members == nullptr || (guide != nullptr && guide->wasNoStruct)) {
+    if (value.as<Value::Object>() == nullptr || (guide != nullptr && guide->wasNoStruct)) {
         return expected(type.name, value);
     }
-    const std::uint32_t version = guide != nullptr ? guide->storedVersion : 0;
-    const bool goesOn = version != 0 || loss_ == Loss::reset;
     Misfits misfits;
-    Status status;
-    for (std::size_t slot = 0; status && slot < type.fields.size(); ++slot) {
-        const Field& field = type.fields[slot];
-        const Guide* const own = guide != nullptr ? guide->part(slot) : nullptr;
-        if (const Value::Member* stored = storedFor(field, own, *members)) {
-            status = fill(slot, field, target, stored->value, own, goesOn);
-            status = goesOn ? keepMisfit(status, field, target, stored->name, misfits) : status;
-        }
-    }
-    if (status && version != 0) {
-        status = upgradeHere(type, target, value, version, misfits);
+    Status status = fillFields(type, target, value, guide, misfits);
+    if (status && guide != nullptr && guide->storedVersion != 0) {
+        status = upgradeHere(type, target, value, guide->storedVersion, misfits);
     }
     if (!status || (!misfits.empty() && loss_ != Loss::reset)) {
         return status ? misfits.front().error : status;
     }
     for (const Misfit& misfit : misfits) {
-        tally_->add(Tally::Fate::reset, concat(fieldPathHere(), ".", misfit.field->name));
+        const bool isGone = misfit.field == nullptr;
+        tally_->add(isGone ? Tally::Fate::dropped : Tally::Fate::reset,
+                    concat(fieldPathHere(), ".", isGone ? misfit.storedName : misfit.field->name));
     }
     return {};
+}
+
+Status Converter::fillFields(const Type& type, void* target, const Value& stored,
+                             const Guide* guide, Misfits& misfits) {
+    const bool goesOn = (guide != nullptr && guide->storedVersion != 0) || loss_ == Loss::reset;
+    const auto partAt = [&](std::size_t slot) {
+        return guide != nullptr ? guide->part(slot) : nullptr;
+    };
+    Status status;
+    const auto take = [&](std::size_t slot, const Field& field, std::string_view storedName,
+                          const Value& value) {
+        status = fill(slot, field, target, value, partAt(slot), goesOn);
+        status = goesOn ? keepMisfit(status, field, target, storedName, misfits) : status;
+    };
+    for (std::size_t slot = 0; status && slot < type.fields.size(); ++slot) {
+        const Field& field = type.fields[slot];
+        if (const auto* member = storedFor(field, partAt(slot), *stored.as<Value::Object>())) {
+            take(slot, field, member->name, member->value);
+        }
+    }
+    if (guide == nullptr) {
+        return status;
+    }
+    for (const Guide::Move& move : guide->moves) {
+        if (const Value* value = status ? valueAt(move.from, &stored) : nullptr) {
+            take(move.slot, move.to, move.from.front()->name, *value);
+        }
+    }
+    for (const std::string& name : guide->lostFromKey) {
+        misfits.push_back({nullptr, name,
+                           here(failure(GRAFT_ERROR_BAD_VALUE, "the field ", name, " of ",
+                                        type.name, " is gone, and a map's key cannot park it")),
+                           Value()});
+    }
+    return status;
+}
+
+Status Converter::enumeration(const Type& type, void* target, const Value& value) const {
+    const Guide* const guide = guideHere();
+    return Decoder::enumeration(type, target,
+                                guide != nullptr && guide->storedEnum != nullptr
+                                    ? withMembersRenamed(*guide->storedEnum, type, value)
+                                    : value);
 }
 
 bool Converter::mayDropSurplus(const Value::List& elements, std::size_t kept) const {

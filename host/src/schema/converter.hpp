@@ -23,8 +23,11 @@ class Tally {
 public:
     using Fate = Report::FieldChange::Fate;
 
-    void add(Fate fate, const std::string& path, const std::string& detail = {}) {
-        ++counts_[{path, fate, detail}];
+    void add(Fate fate, const std::string& path, const std::string& detail = {},
+             std::uint64_t values = 1) {
+        if (values != 0) {
+            counts_[{path, fate, detail}] += values;
+        }
     }
 
     std::vector<Report::FieldChange> changes() const;
@@ -38,6 +41,7 @@ class Converter final : public Decoder {
 public:
     /// A field whose stored value did not fit. It holds its default.
     struct Misfit {
+        /// Null for one that the key of a map has lost.
         const Field* field;
         std::string_view storedName;
         Error error;
@@ -66,7 +70,10 @@ private:
     Status structure(const Type& type, void* target, const Value& value) override;
     bool mayDropSurplus(const Value::List& elements, std::size_t kept) const override;
     const Field* alternativeOf(const Type& variant, std::string_view name) const override;
+    Status enumeration(const Type& type, void* target, const Value& value) const override;
 
+    Status fillFields(const Type& type, void* target, const Value& stored, const Guide* guide,
+                      Misfits& misfits);
     Status fill(std::size_t slot, const Field& field, void* owner, const Value& value,
                 const Guide* guide, bool undo);
     /// `upgrade` for a nested struct.

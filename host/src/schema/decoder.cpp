@@ -2,6 +2,7 @@
 
 #include "platform/text.hpp"
 #include "schema/accessors.hpp"
+#include "schema/lineage.hpp"
 #include "schema/mention.hpp"
 #include "schema/numbers.hpp"
 
@@ -47,6 +48,7 @@ Result<void*> select(const Type& type, void* container, std::size_t count) {
 Status Decoder::decode(const Type& type, void* target, const Value& value, std::string_view name) {
     path_.clear();
     failedAt_.clear();
+    moved_.clear();
     return part({name}, type, target, value);
 }
 
@@ -151,10 +153,8 @@ Status Decoder::actor(void* target, const Value& value) const {
 
 Result<std::uint64_t> Decoder::member(const Type& type, const Value& value) const {
     if (const auto* name = value.as<std::string>()) {
-        for (const EnumMember& known : type.members) {
-            if (known.name == *name) {
-                return known.value;
-            }
+        if (const EnumMember* known = findMemberOrFormer(type, *name)) {
+            return known->value;
         }
         if (const std::optional<std::uint64_t> bits = toBits(*type.element, parseInteger(*name))) {
             const EnumMember* usurper = rules_.migrating ? memberWithin(type, *bits) : nullptr;
@@ -191,8 +191,11 @@ Status Decoder::structure(const Type& type, void* target, const Value& value) {
     if (members == nullptr) {
         return expected("an object", value);
     }
+    if (Status status = type.moves.empty() ? Status() : movedFields(type, target, value); !status) {
+        return status;
+    }
     for (const auto& [key, content] : *members) {
-        if (rules_.ignores && rules_.ignores(type, key)) {
+        if ((rules_.ignores && rules_.ignores(type, key)) || wasMoved(content)) {
             continue;
         }
         const Field* field = findFieldOrFormer(type, key);
@@ -206,6 +209,29 @@ Status Decoder::structure(const Type& type, void* target, const Value& value) {
         }
     }
     return {};
+}
+
+Status Decoder::movedFields(const Type& type, void* target, const Value& value) {
+    Status status;
+    for (const FieldMove& move : type.moves) {
+        const Value* given =
+            move.component.empty() ? givenAtFormerPlace(type, move, value) : nullptr;
+        if (status && given != nullptr) {
+            const Field field = flattened(chainOf(type, move.field));
+            const std::string name = join(move.former, ".");
+            status = part({name}, *field.type, offsetBy(target, field.offset), *given);
+            moved_.push_back(given);
+        }
+    }
+    return status;
+}
+
+// So is a struct of which only such parts were given.
+bool Decoder::wasMoved(const Value& value) const {
+    const auto* members = moved_.empty() ? nullptr : value.as<Value::Object>();
+    return std::ranges::count(moved_, &value) > 0 ||
+           (members != nullptr && !members->empty() &&
+            std::ranges::all_of(*members, [&](const auto& each) { return wasMoved(each.value); }));
 }
 
 Status Decoder::unknownKey(const Type& type, std::string_view key, const Value& content) const {

@@ -67,6 +67,7 @@ protected:
     virtual bool mayDropSurplus(const Value::List& elements, std::size_t kept) const;
     /// Null if the variant has none that goes by that name.
     virtual const Field* alternativeOf(const Type& variant, std::string_view name) const;
+    virtual Status enumeration(const Type& type, void* target, const Value& value) const;
 
     Status part(PathStep step, const Type& type, void* target, const Value& value);
     std::span<const PathStep> path() const { return path_; }
@@ -79,7 +80,8 @@ private:
     Status number(const Type& type, void* target, const Value& value) const;
     Status actor(void* target, const Value& value) const;
     Result<std::uint64_t> member(const Type& type, const Value& value) const;
-    Status enumeration(const Type& type, void* target, const Value& value) const;
+    Status movedFields(const Type& type, void* target, const Value& value);
+    bool wasMoved(const Value& value) const;
     Status unknownKey(const Type& type, std::string_view key, const Value& content) const;
     Status array(const Type& type, void* target, const Value& value);
     Status string(const Type& type, void* target, const Value& value) const;
@@ -94,6 +96,8 @@ private:
     DecodeRules rules_;
     std::vector<PathStep> path_;
     std::vector<const Value*> failedAt_;
+    /// The parts of the value that were given at a former place, and have been written.
+    std::vector<const Value*> moved_;
 };
 
 }  // namespace graft::host

@@ -1,5 +1,7 @@
 #include "schema/lineage.hpp"
 
+#include "platform/text.hpp"
+
 #include <algorithm>
 
 namespace graft::host {
@@ -39,10 +41,98 @@ const Field* namesake(const Field& field, const Type& to, const Type& from) {
     return nullptr;
 }
 
+/// Both chains are empty unless data goes from `former` to `field` between these builds.
+Descent descentOf(const Type& from, const FieldPath& former, const Type& to,
+                  const FieldPath& field) {
+    Descent descent{chainOf(from, former), chainOf(to, field)};
+    const bool isDone =
+        startsWith(field, former) ? !chainOf(from, field).empty() : !chainOf(to, former).empty();
+    return !descent.from.empty() && isDirect(descent.to) && !isDone ? descent : Descent();
+}
+
+/// Whether the field has become a struct around its old value, or the reverse.
+bool isWrapped(const Field& source, const Field& field, const Type& to, const Type& from) {
+    return std::ranges::any_of(movesBetween(from, to), [&](const Descent& move) {
+        return move.from.front() == &source && move.to.front() == &field &&
+               (move.from.size() == 1 || move.to.size() == 1);
+    });
+}
+
+FieldPath joined(FieldPath path, const FieldPath& more) {
+    path.insert(path.end(), more.begin(), more.end());
+    return path;
+}
+
+class DepartureFinder {
+public:
+    Departures take() { return std::move(found_); }
+
+    void walk(const Type& wrappedFrom, const Type& wrappedTo, const FieldPath& before,
+              const FieldPath& after) {
+        const auto [from, to] = recordsWithin(wrappedFrom, wrappedTo);
+        if (from == nullptr) {
+            return;
+        }
+        const std::vector<Descent> moves = movesBetween(*from, *to);
+        const std::size_t first = found_.moved.size();
+        for (const Descent& move : moves) {
+            found_.moved.push_back({joined(before, namesOf(move.from)),
+                                    joined(after, namesOf(move.to)), before.size()});
+        }
+        for (std::size_t i = 0; i < moves.size(); ++i) {
+            const Departures::Move move = found_.moved[first + i];
+            walk(*moves[i].from.back()->type, *moves[i].to.back()->type, move.from, move.to);
+        }
+        for (const Field& field : from->fields) {
+            const FieldPath path = joined(before, {field.name});
+            if (const Field* heir = hasMoved(path) ? nullptr : heirOf(field, *from, *to)) {
+                walk(*field.type, *heir->type, path, joined(after, {heir->name}));
+            } else if (isStruct(*from) && leavesData(field, path)) {
+                found_.lost.push_back(path);
+            }
+        }
+    }
+
+private:
+    bool hasMoved(const FieldPath& path) const {
+        return std::ranges::count(found_.moved, path, &Departures::Move::from) > 0;
+    }
+
+    /// Whether some of what it holds has not moved.
+    bool leavesData(const Field& field, const FieldPath& path) const {
+        if (field.type->kind == Kind::transient || hasMoved(path)) {
+            return false;
+        }
+        const Type& type = neutralOf(*field.type);
+        return !isStruct(type) || type.fields.empty() ||
+               std::ranges::any_of(type.fields, [&](const Field& part) {
+                   return leavesData(part, joined(path, {part.name}));
+               });
+    }
+
+    Departures found_;
+};
+
+/// The first hop of a route; its chains are empty if there is none. A longer move goes first.
+Descent firstHop(const Type& from, std::span<const std::string> path, const Type& to) {
+    Descent best;
+    for (Descent& move : movesBetween(from, to)) {
+        if (move.from.size() > best.from.size() && startsWith(path, namesOf(move.from))) {
+            best = std::move(move);
+        }
+    }
+    const Field* field = findField(from, path.front());
+    const Field* heir = best.from.empty() && field != nullptr ? heirOf(*field, from, to) : nullptr;
+    return heir != nullptr ? Descent{{field}, {heir}} : best;
+}
+
 }  // namespace
 
 const Field* sourceOf(const Field& field, const Type& to, const Type& from) {
     const Field* source = namesake(field, to, from);
+    if (source != nullptr && isWrapped(*source, field, to, from)) {
+        return nullptr;
+    }
     const auto place = static_cast<std::size_t>(&field - to.fields.data());
     if (source == nullptr && to.kind == Kind::variant && place < from.fields.size()) {
         const Field& before = from.fields[place];
@@ -52,6 +142,173 @@ const Field* sourceOf(const Field& field, const Type& to, const Type& from) {
     const bool stored = source != nullptr && source->type->kind != Kind::transient &&
                         field.type->kind != Kind::transient;
     return stored || to.kind == Kind::variant ? source : nullptr;
+}
+
+const Field* heirOf(const Field& field, const Type& from, const Type& to) {
+    const auto takesIt = [&](const Field& each) { return sourceOf(each, to, from) == &field; };
+    if (const Field* usual = findField(to, field.name); usual != nullptr && takesIt(*usual)) {
+        return usual;
+    }
+    const auto found = std::ranges::find_if(to.fields, takesIt);
+    return found != to.fields.end() ? &*found : nullptr;
+}
+
+const EnumMember* heirOf(const EnumMember& member, const Type& to) {
+    const EnumMember* heir = findMemberOrFormer(to, member.name);
+    for (const std::string& former : member.formerNames) {
+        const auto found = std::ranges::find(to.members, former, &EnumMember::name);
+        heir = heir == nullptr && found != to.members.end() ? &*found : heir;
+    }
+    return heir;
+}
+
+Value withMembersRenamed(const Type& from, const Type& to, const Value& value) {
+    if (const auto* several = value.as<Value::List>()) {
+        Value::List names;
+        for (const Value& name : *several) {
+            names.push_back(withMembersRenamed(from, to, name));
+        }
+        std::sort(names.begin(), names.end());
+        return names;
+    }
+    const auto* name = value.as<std::string>();
+    const EnumMember* member = name != nullptr ? findMemberOrFormer(from, *name) : nullptr;
+    const EnumMember* heir = member != nullptr ? heirOf(*member, to) : nullptr;
+    return heir != nullptr ? heir->name : value;
+}
+
+FieldChain chainOf(const Type& type, std::span<const std::string> path) {
+    FieldChain chain;
+    for (const std::string& name : path) {
+        const Type& owner = chain.empty() ? type : coreOf(*chain.back()->type);
+        const Field* field = isStruct(owner) ? findField(owner, name) : nullptr;
+        if (field == nullptr || field->type->kind == Kind::transient) {
+            return {};
+        }
+        chain.push_back(field);
+    }
+    return chain;
+}
+
+FieldPath namesOf(const FieldChain& chain) {
+    FieldPath names;
+    for (const Field* field : chain) {
+        names.push_back(field->name);
+    }
+    return names;
+}
+
+bool isDirect(const FieldChain& chain) {
+    return !chain.empty() && std::all_of(chain.begin(), chain.end() - 1,
+                                         [](const Field* each) { return isStruct(*each->type); });
+}
+
+Field flattened(const FieldChain& chain) {
+    Field field{join(namesOf(chain), "."), chain.back()->type, 0, {}, chain.back()->tunable};
+    for (const Field* each : chain) {
+        field.offset += each->offset;
+    }
+    return field;
+}
+
+std::vector<Descent> movesBetween(const Type& from, const Type& to) {
+    std::vector<Descent> moves;
+    const auto add = [&](const FieldMove& move, const FieldPath& former, const FieldPath& field) {
+        Descent descent = move.component.empty() ? descentOf(from, former, to, field) : Descent();
+        // Of two that go to one field, the first counts.
+        if (!descent.to.empty() && std::ranges::count(moves, descent.to, &Descent::to) == 0) {
+            moves.push_back(std::move(descent));
+        }
+    };
+    for (const FieldMove& move : to.moves) {
+        if (std::ranges::count(from.moves, move) == 0) {
+            add(move, move.former, move.field);
+        }
+    }
+    for (const FieldMove& move : from.moves) {
+        if (std::ranges::count(to.moves, move) == 0) {
+            add(move, move.field, move.former);
+        }
+    }
+    return moves;
+}
+
+const Value* givenAt(const Value& written, std::span<const std::string> path) {
+    const Value* part = path.empty() ? &written : written.find(path.front());
+    return part != nullptr && path.size() > 1 ? givenAt(*part, path.subspan(1)) : part;
+}
+
+const Value* givenAtFormerPlace(const Type& type, const FieldMove& move, const Value& written) {
+    const Value* given = givenAt(written, move.former);
+    if (given == nullptr || startsWith(move.former, move.field)) {
+        return given;
+    }
+    if (!startsWith(move.field, move.former)) {
+        return givenAt(written, move.field) == nullptr ? given : nullptr;
+    }
+    // The field has become a struct of the same name.
+    const Type& wrapper = *findField(type, move.former.front())->type;
+    const auto* members = given->as<Value::Object>();
+    const auto isOfWrapper = [&](const Value::Member& member) {
+        return findFieldOrFormer(wrapper, member.name) != nullptr;
+    };
+    return members != nullptr && std::ranges::all_of(*members, isOfWrapper) ? nullptr : given;
+}
+
+std::pair<const Type*, const Type*> recordsWithin(const Type& from, const Type& to) {
+    const Type& one = coreOf(from);
+    const Type& other = coreOf(to);
+    const auto areBoth = [&](Kind kind) { return one.kind == kind && other.kind == kind; };
+    if ((isSequence(one) && isSequence(other)) || areBoth(Kind::map)) {
+        return recordsWithin(*one.element, *other.element);
+    }
+    if ((isStruct(one) && isStruct(other)) || areBoth(Kind::variant)) {
+        return {&one, &other};
+    }
+    return {};
+}
+
+Route routeOf(const Type& from, std::span<const std::string> path, const Type& to) {
+    Route route;
+    while (!path.empty()) {
+        const auto [one, other] = route.empty() ? recordsWithin(from, to)
+                                                : recordsWithin(*route.back().from.back()->type,
+                                                                *route.back().to.back()->type);
+        const Descent descent = one != nullptr ? firstHop(*one, path, *other) : Descent();
+        if (descent.from.empty()) {
+            return {};
+        }
+        route.push_back({descent, one, other});
+        path = path.subspan(descent.from.size());
+    }
+    return route;
+}
+
+std::vector<FieldPath> Departures::all() const {
+    std::vector<FieldPath> paths = lost;
+    for (const Move& move : moved) {
+        paths.push_back(move.from);
+    }
+    return paths;
+}
+
+Departures departuresOf(const Type& from, const Type& to) {
+    DepartureFinder finder;
+    finder.walk(from, to, {}, {});
+    return finder.take();
+}
+
+std::string dottedPath(const Type& type, std::span<const std::string> path) {
+    FieldPath names;
+    const Type* owner = &type;
+    for (const std::string& name : path) {
+        owner = recordsWithin(*owner, *owner).first;
+        if (isStruct(*owner)) {
+            names.push_back(name);
+        }
+        owner = findField(*owner, name)->type.get();
+    }
+    return join(names, ".");
 }
 
 const Type& coreOf(const Type& type) {

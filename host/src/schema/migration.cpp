@@ -2,7 +2,7 @@
 
 #include "platform/text.hpp"
 #include "schema/encode.hpp"
-#include "schema/lineage.hpp"
+#include "schema/neutral_parts.hpp"
 #include "schema/numbers.hpp"
 
 #include <algorithm>
@@ -28,10 +28,8 @@ Migration::Migration(const Prototype& from, const Prototype& to, Loss loss, Tall
         return;
     }
     guide_ = makeGuide({from.type(), &from.defaults()}, {to.type(), &to.defaults()}, retuned_);
-    for (const Field& field : from.type().fields) {
-        if (field.type->kind != Kind::transient) {
-            removed_.push_back(&field);
-        }
+    if (!sameLayout(from.type(), to.type())) {
+        planParking();
     }
     for (std::size_t slot = 0; slot < to.type().fields.size(); ++slot) {
         if (to.type().fields[slot].type->kind != Kind::transient) {
@@ -40,9 +38,21 @@ Migration::Migration(const Prototype& from, const Prototype& to, Loss loss, Tall
     }
 }
 
+void Migration::planParking() {
+    const Departures departures = departuresOf(from_->type(), to_->type());
+    const std::vector<FieldPath> gone = departures.all();
+    for (const FieldPath& path : departures.lost) {
+        const auto isWithin = [&](const FieldPath& other) { return startsWith(other, path); };
+        if (path.size() == 1 && std::ranges::count_if(gone, isWithin) == 1) {
+            removed_.push_back(findField(from_->type(), path.front()));
+        } else {
+            extractions_.emplace_back(from_->sharedType(), from_->defaults(), path, gone);
+        }
+    }
+}
+
 void Migration::planField(const Field& field, const Guide* guide) {
     const Field* source = sourceOf(field, to_->type(), from_->type());
-    std::erase(removed_, source);
     const bool isAlike = source != nullptr && sameLayout(*source->type, *field.type);
     // A value that stayed parked because it did not fit is tried again when the type changes.
     std::vector<Claim> claims;
@@ -81,11 +91,14 @@ bool Migration::leavesValuesAlone() const {
     return sameLayout(from_->type(), to_->type()) && retuned_.empty();
 }
 
-bool Migration::claims(std::string_view name) const {
-    return std::any_of(conversions_.begin(), conversions_.end(), [&](const Conversion& each) {
-        return std::any_of(each.claims.begin(), each.claims.end(),
-                           [&](const Claim& claim) { return *claim.name == name; });
-    });
+bool Migration::claims(const ParkedValue::OriginPtr& origin) const {
+    const auto isMeant = [&](const Claim& claim) { return *claim.name == origin->name; };
+    const auto claimsIt = [&](const Conversion& each) {
+        return std::ranges::any_of(each.claims, isMeant);
+    };
+    return to_->type().kind != Kind::boxed &&
+           ((!origin->isNested() && std::ranges::any_of(conversions_, claimsIt)) ||
+            nestedReturns_.claims(origin));
 }
 
 bool Migration::onlyCopies() const {
@@ -94,8 +107,8 @@ bool Migration::onlyCopies() const {
                                         (each.guide == nullptr || !each.guide->oldDefault));
     };
     return to_->bytes() != nullptr && to_->type().plain && from_->type().kind != Kind::boxed &&
-           guide_.storedVersion == 0 && removed_.empty() &&
-           std::ranges::all_of(conversions_, isSimple);
+           guide_.storedVersion == 0 && removed_.empty() && extractions_.empty() &&
+           guide_.moves.empty() && std::ranges::all_of(conversions_, isSimple);
 }
 
 void Migration::copyAll(const void* source, void* target, std::size_t count) const {
@@ -120,19 +133,31 @@ Status Migration::apply(const void* source, void* target, ParkedValues& parked) 
     for (const Copy& copy : copies_) {
         std::memcpy(offsetBy(target, copy.to), offsetBy(source, copy.from), copy.size);
     }
+    leftOut_.clear();
     Converter::Misfits misfits;
     for (const Conversion& conversion : conversions_) {
         if (const Status status = convert(conversion, source, target, parked, misfits); !status) {
             return within(status.error(), to_->type().name, ".");
         }
     }
+    for (const Guide::Move& each : guide_.moves) {
+        if (const Status status = move(each, source, target, misfits); !status) {
+            return within(status.error(), to_->type().name, ".");
+        }
+    }
     Status status = guide_.storedVersion != 0 ? upgrade(source, target, parked, misfits) : Status();
+    status = status && !parked.empty() ? nestedReturns_.apply(target, parked, leftOut_) : status;
     for (auto misfit = misfits.begin(); status && misfit != misfits.end(); ++misfit) {
         status = settle(*misfit, source, parked);
     }
     for (auto field = removed_.begin(); status && field != removed_.end(); ++field) {
         status = park(**field, source, parked);
     }
+    for (auto each = extractions_.begin(); status && each != extractions_.end(); ++each) {
+        status = parkWithin(*each, source, misfits, parked);
+    }
+    // These count as the newest: a value that was reclaimed outranks the one that stood in for it.
+    std::ranges::move(leftOut_, std::back_inserter(parked));
     return status;
 }
 
@@ -152,25 +177,43 @@ Status Migration::convert(const Conversion& conversion, const void* source, void
             return returned ? Status() : returned.error();
         }
     }
+    return fill(*from, value, *conversion.to, conversion.guide, target, misfits);
+}
+
+Status Migration::move(const Guide::Move& move, const void* source, void* target,
+                       Converter::Misfits& misfits) {
+    const Field& from = *move.from.front();
+    const Result<Value> content = read(source, from);
+    if (!content) {
+        return fill(from, content, move.to, nullptr, target, misfits);
+    }
+    const Value whole = Value::Object{{from.name, *content}};
+    const Value* value = valueAt(move.from, &whole);
+    return value != nullptr ? fill(from, *value, move.to, guide_.part(move.slot), target, misfits)
+                            : Status();
+}
+
+Status Migration::fill(const Field& from, const Result<Value>& value, const Field& to,
+                       const Guide* guide, void* target, Converter::Misfits& misfits) {
     const bool goesOn = guide_.storedVersion != 0 || loss_ != Loss::refuse;
     const Status status =
-        value ? converter_.convert(*conversion.to, target, *value, conversion.guide, goesOn)
-              : value.error();
-    return goesOn && !status
-               ? Converter::keepMisfit(status, *conversion.to, target, from->name, misfits)
-               : status;
+        value ? converter_.convert(to, target, *value, guide, goesOn) : value.error();
+    return goesOn && !status ? Converter::keepMisfit(status, to, target, from.name, misfits)
+                             : status;
 }
 
 Result<bool> Migration::reclaim(const Conversion& conversion, bool holdsDefault,
                                 std::uint32_t version, void* target, ParkedValues& parked) {
     for (const Claim& claim : conversion.claims) {
         for (auto each = parked.rbegin(); each != parked.rend(); ++each) {
-            const bool isMeant =
-                each->origin->name == *claim.name && (claim.overwrites || holdsDefault);
+            const bool isMeant = !each->origin->isNested() && each->origin->name == *claim.name &&
+                                 (claim.overwrites || holdsDefault);
             Result<bool> returned =
                 isMeant ? bringBack(*each, *conversion.to, version, target) : false;
             if (returned && *returned) {
-                parked.erase(std::next(each).base());
+                ParkedValues moved;
+                nestedReturns_.splitOff(*each, moved, leftOut_);
+                parked.insert(parked.erase(std::next(each).base()), moved.begin(), moved.end());
             }
             if (!returned || *returned) {
                 return returned;
@@ -222,7 +265,7 @@ Status Migration::upgrade(const void* source, void* target, ParkedValues& parked
         return status;
     }
     for (auto each = parked.rbegin(); each != parked.rend(); ++each) {
-        if (each->origin->version == from_->type().version &&
+        if (!each->origin->isNested() && each->origin->version == from_->type().version &&
             stored.find(each->origin->name) == nullptr) {
             stored.set(each->origin->name, each->value);
         }
@@ -261,7 +304,7 @@ Status Migration::park(const Field& field, const void* source, ParkedValues& par
     if (!value) {
         return within(value.error(), from_->type().name, ".");
     }
-    std::shared_ptr<const ParkedValue::Origin>& origin = origins_[&field];
+    ParkedValue::OriginPtr& origin = origins_[&field];
     if (!origin) {
         const Value* defaults = from_->defaults().find(field.name);
         origin = std::make_shared<const ParkedValue::Origin>(
@@ -269,6 +312,24 @@ Status Migration::park(const Field& field, const void* source, ParkedValues& par
                                 defaults != nullptr ? *defaults : Value(), from_->type().version});
     }
     parked.push_back({origin, std::move(*value)});
+    return {};
+}
+
+Status Migration::parkWithin(const Extraction& extraction, const void* source,
+                             const Converter::Misfits& misfits, ParkedValues& parked) {
+    const Field& field = *findField(from_->type(), extraction.origin()->path.front());
+    if (loss_ == Loss::park &&
+        std::ranges::count(misfits, field.name, &Converter::Misfit::storedName) > 0) {
+        return {};  // The field around it has been parked whole.
+    }
+    Result<Value> value = read(source, field);
+    if (value) {
+        extraction.park(Value::Object{{field.name, std::move(*value)}}, parked);
+    } else if (loss_ == Loss::reset) {
+        tally_->add(Tally::Fate::dropped, extraction.origin()->name);
+    } else {
+        return within(value.error(), from_->type().name, ".");
+    }
     return {};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "schema/converter.hpp"
-#include "schema/parked_value.hpp"
+#include "schema/field_returns.hpp"
 #include "schema/prototype.hpp"
 
 #include <graft/host/result.hpp>
@@ -24,8 +24,8 @@ public:
 
     /// Whether the stored values are right as they are, unless they are to get a parked one.
     bool leavesValuesAlone() const;
-    /// Whether a value that was parked under this name may return now.
-    bool claims(std::string_view name) const;
+    /// Whether a value that was parked from there may return now.
+    bool claims(const ParkedValue::OriginPtr& origin) const;
 
     /// Fills `target`, which holds the new default, from `source`, which is not changed. `parked`
     /// gains the fields that are gone, and loses those that return.
@@ -62,6 +62,13 @@ private:
 
     void planField(const Field& field, const Guide* guide);
     void planCopy(Copy copy);
+    void planParking();
+    Status move(const Guide::Move& move, const void* source, void* target,
+                Converter::Misfits& misfits);
+    Status fill(const Field& from, const Result<Value>& value, const Field& to, const Guide* guide,
+                void* target, Converter::Misfits& misfits);
+    Status parkWithin(const Extraction& extraction, const void* source,
+                      const Converter::Misfits& misfits, ParkedValues& parked);
     Status convert(const Conversion& conversion, const void* source, void* target,
                    ParkedValues& parked, Converter::Misfits& misfits);
     Result<bool> reclaim(const Conversion& conversion, bool holdsDefault, std::uint32_t version,
@@ -84,10 +91,15 @@ private:
     Guide guide_;
     std::vector<Copy> copies_;
     std::vector<Conversion> conversions_;
+    /// The top-level fields that are parked whole, and all others that are parked.
     std::vector<const Field*> removed_;
-    std::map<const Field*, std::shared_ptr<const ParkedValue::Origin>> origins_;
+    std::vector<Extraction> extractions_;
+    std::map<const Field*, ParkedValue::OriginPtr> origins_;
+    FieldReturns nestedReturns_{&from_->type(), *to_, *tally_};
+    /// During `apply`: the nested fields that values have lost as they returned.
+    ParkedValues leftOut_;
     /// For values that return, by where they come from and where they go.
-    std::map<std::pair<std::shared_ptr<const ParkedValue::Origin>, const Field*>, Guide> returns_;
+    std::map<std::pair<ParkedValue::OriginPtr, const Field*>, Guide> returns_;
 };
 
 }  // namespace graft::host

@@ -65,16 +65,13 @@ private:
     }
 
     void scalar(const Type& from, const Type& to, const std::string& path) {
-        const bool named = from.kind == Kind::enumeration || from.kind == Kind::flags;
         if (isNumberOrBoolean(from) && isNumberOrBoolean(to)) {
             if (!holdsEvery(from, to)) {
                 add(path, "not every ", from.name, " fits in ", to.name);
             }
-        } else if (named && (to.kind == from.kind || to.kind == Kind::flags)) {
+        } else if (isEnum(from) && (to.kind == from.kind || to.kind == Kind::flags)) {
             for (const EnumMember& member : from.members) {
-                if (std::none_of(
-                        to.members.begin(), to.members.end(),
-                        [&](const EnumMember& other) { return other.name == member.name; })) {
+                if (heirOf(member, to) == nullptr) {
                     add(path, "the member ", member.name, " is gone");
                 }
             }
@@ -106,6 +103,10 @@ private:
         const Type& key = neutralOf(*from.key);
         const std::size_t before = risks_.size();
         any(key, to.key, path);
+        for (const FieldPath& lost : departuresOf(key, *to.key).lost) {
+            add(path, "its key loses the field ", dottedPath(key, lost),
+                ", which cannot be parked");
+        }
         // Only keys that are taken apart can turn out equal.
         const bool isWhole = isNumberOrBoolean(key) || key.kind == Kind::enumeration;
         if (before == risks_.size() && !isWhole && !sameLayout(key, neutralOf(*to.key)) &&
@@ -117,11 +118,9 @@ private:
 
     void variant(const Type& from, const Type& to, const std::string& path) {
         for (const Field& before : from.fields) {
-            const auto heir = std::find_if(
-                to.fields.begin(), to.fields.end(),
-                [&](const Field& each) { return sourceOf(each, to, from) == &before; });
-            heir != to.fields.end() ? any(*before.type, heir->type, path)
-                                    : add(path, "the alternative ", before.name, " is gone");
+            const Field* heir = heirOf(before, from, to);
+            heir != nullptr ? any(*before.type, heir->type, path)
+                            : add(path, "the alternative ", before.name, " is gone");
         }
     }
 
@@ -141,6 +140,12 @@ private:
             const Field* source = sourceOf(field, *to, from);
             if (source != nullptr && std::count(seenTo.begin(), seenTo.end(), source->name) == 0) {
                 any(*source->type, field.type, concat(path, ".", field.name));
+            }
+        }
+        for (const Descent& move : movesBetween(from, *to)) {
+            if (std::ranges::count(seenTo, move.from.front()->name) == 0) {
+                const Field field = flattened(move.to);
+                any(*move.from.back()->type, field.type, concat(path, ".", field.name));
             }
         }
     }

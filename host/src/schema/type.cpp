@@ -104,6 +104,13 @@ const Field* findFieldOrFormer(const Type& type, std::string_view name) {
     return nullptr;
 }
 
+const EnumMember* findMemberOrFormer(const Type& type, std::string_view name) {
+    const auto found = std::ranges::find_if(type.members, [&](const EnumMember& member) {
+        return member.name == name || std::ranges::count(member.formerNames, name) > 0;
+    });
+    return found != type.members.end() ? &*found : nullptr;
+}
+
 std::string suggestField(const Type& type, std::string_view name) {
     std::vector<std::string> names;
     for (const Field& field : type.fields) {
@@ -122,11 +129,34 @@ bool sameLayout(const Type& left, const Type& right) {
                       right.fields.end(), sameField);
 }
 
+bool sameShape(const Type& left, const Type& right) {
+    const Type& one = neutralOf(left);
+    const Type& other = neutralOf(right);
+    const auto kindOf = [](const Type& type) {
+        return type.kind == Kind::boxed ? Kind::structure : type.kind;
+    };
+    const auto isAlike = [](const TypePtr& first, const TypePtr& second) {
+        return first && second ? sameShape(*first, *second) : first == second;
+    };
+    const auto isStored = [](const Field& field) { return field.type->kind != Kind::transient; };
+    const auto isInOther = [&](const Field& field) {
+        const Field* match = findField(other, field.name);
+        return !isStored(field) || (match != nullptr && isAlike(field.type, match->type));
+    };
+    return kindOf(one) == kindOf(other) && (!isNumber(one) || one.size == other.size) &&
+           one.version == other.version && one.length == other.length &&
+           one.members == other.members && isAlike(one.key, other.key) &&
+           isAlike(one.element, other.element) && std::ranges::all_of(one.fields, isInOther) &&
+           std::ranges::count_if(one.fields, isStored) ==
+               std::ranges::count_if(other.fields, isStored);
+}
+
 std::shared_ptr<Type> withoutCode(const Type& type) {
     auto copy = std::make_shared<Type>(type);
     copy->sentry = nullptr;
     copy->migrate = nullptr;
     copy->decode = nullptr;
+    copy->wasReached = nullptr;
     copy->ops = {};
     copy->container = {};
     for (Field& field : copy->fields) {

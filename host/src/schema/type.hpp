@@ -48,8 +48,24 @@ struct Field {
 struct EnumMember {
     std::string name;
     std::uint64_t value = 0;
+    std::vector<std::string> formerNames{};
 
-    bool operator==(const EnumMember&) const = default;
+    bool operator==(const EnumMember& other) const {
+        return name == other.name && value == other.value;
+    }
+};
+
+/// The names of the fields and alternatives that lead into a struct. A container adds none.
+using FieldPath = std::vector<std::string>;
+
+/// Says that the values of a field were once stored somewhere else.
+struct FieldMove {
+    FieldPath field;
+    /// Another component of the actor. It is empty if `former` is in the same struct.
+    std::string component;
+    FieldPath former;
+
+    bool operator==(const FieldMove&) const = default;
 };
 
 /// The host's checked copy of a GraftTypeDesc. Its functions point into the plugin that described
@@ -67,6 +83,7 @@ struct Type {
     std::uint64_t toolchain = 0;
     /// A struct's fields, or a variant's alternatives.
     std::vector<Field> fields;
+    std::vector<FieldMove> moves;
     std::vector<EnumMember> members;
     TypePtr key;
     TypePtr element;
@@ -78,6 +95,9 @@ struct Type {
     Sentry* sentry = nullptr;
     decltype(GraftTypeDesc::migrate) migrate = nullptr;
     decltype(GraftTypeDesc::decode) decode = nullptr;
+    /// For a Transient; see GraftTypeDesc.
+    decltype(GraftTypeDesc::wasReached) wasReached = nullptr;
+    bool onlyData = false;
     GraftValueOps ops{};
     GraftContainerOps container{};
     /// Its bytes are the whole value: no code is needed to read, copy or destroy it.
@@ -100,11 +120,17 @@ const Field* findField(const Type& type, std::string_view name);
 /// The same, or else the field that once had that name.
 const Field* findFieldOrFormer(const Type& type, std::string_view name);
 
+/// The member of an enum that has or once had that name, or null.
+const EnumMember* findMemberOrFormer(const Type& type, std::string_view name);
+
 /// For a message about `name`, which the type has no field for.
 std::string suggestField(const Type& type, std::string_view name);
 
 /// Whether a value of one type is, as it lies in memory, the same value of the other.
 bool sameLayout(const Type& left, const Type& right);
+
+/// Whether they have the same neutral values, however those lie in memory or in a save.
+bool sameShape(const Type& left, const Type& right);
 
 /// The type whose neutral values this one has: itself, unless it is a codec.
 inline const Type& neutralOf(const Type& type) {
@@ -113,6 +139,10 @@ inline const Type& neutralOf(const Type& type) {
 
 inline bool isInteger(const Type& type) {
     return type.kind == Kind::signedInteger || type.kind == Kind::unsignedInteger;
+}
+
+inline bool isEnum(const Type& type) {
+    return type.kind == Kind::enumeration || type.kind == Kind::flags;
 }
 
 inline bool isNumber(const Type& type) {

@@ -31,8 +31,19 @@ private:
     bool rounds_ = false;
 };
 
+/// Whether the two are alike, but for the structs in them.
+bool diffContent(const Field& from, const Field& to, const std::string& path, Changes& changes) {
+    FieldDiff inside(path, changes);
+    inside.compare(*from.type, *to.type);
+    const std::string& before = from.type->name;
+    if (!inside.isAlike()) {
+        changes.push_back({inside.rounds() ? Fate::rounded : Fate::converted, path,
+                           before != to.type->name ? concat(before, " to ", to.type->name) : ""});
+    }
+    return inside.isAlike();
+}
+
 void diffStruct(const Type& from, const Type& to, const std::string& prefix, Changes& changes) {
-    std::vector<const Field*> used;
     for (const Field& field : to.fields) {
         const Field* source = sourceOf(field, to, from);
         const std::string path = prefix + field.name;
@@ -42,26 +53,22 @@ void diffStruct(const Type& from, const Type& to, const std::string& prefix, Cha
             }
             continue;
         }
-        used.push_back(source);
         if (source->name != field.name) {
             changes.push_back({Fate::renamed, path, source->name});
         }
-        FieldDiff inside(path, changes);
-        inside.compare(*source->type, *field.type);
-        const std::string& before = source->type->name;
-        if (!inside.isAlike()) {
-            changes.push_back(
-                {inside.rounds() ? Fate::rounded : Fate::converted, path,
-                 before != field.type->name ? concat(before, " to ", field.type->name) : ""});
-        } else if (source->name == field.name && prefix.empty()) {
+        if (diffContent(*source, field, path, changes) && source->name == field.name &&
+            prefix.empty()) {
             changes.push_back({Fate::kept, path});
         }
     }
-    for (const Field& field : from.fields) {
-        if (field.type->kind != Kind::transient &&
-            std::count(used.begin(), used.end(), &field) == 0) {
-            changes.push_back({prefix.empty() ? Fate::parked : Fate::dropped, prefix + field.name});
-        }
+    for (const Descent& move : movesBetween(from, to)) {
+        const Field moved = flattened(move.to);
+        const std::string path = prefix + moved.name;
+        std::erase_if(changes, [&](const Report::FieldChange& change) {
+            return change.fate == Fate::added && change.path == path;
+        });
+        changes.push_back({Fate::renamed, path, prefix + join(namesOf(move.from), ".")});
+        diffContent(*move.from.back(), moved, path, changes);
     }
 }
 
@@ -81,7 +88,7 @@ void FieldDiff::compare(const Type& wrappedFrom, const Type& wrappedTo) {
     if (from.kind != to.kind && !(isSequence(from) && isSequence(to))) {
         return;
     }
-    if (to.kind == Kind::structure) {
+    if (isStruct(to)) {
         compareStructs(from, to);
     } else if (to.kind == Kind::variant) {
         alike_ = alike_ && from.fields.size() == to.fields.size();
@@ -108,6 +115,9 @@ void FieldDiff::compare(const Type& wrappedFrom, const Type& wrappedTo) {
 Changes diffFields(const Type& from, const Type& to) {
     Changes changes;
     diffStruct(from, to, "", changes);
+    for (const FieldPath& path : departuresOf(from, to).lost) {
+        changes.push_back({Fate::parked, dottedPath(from, path)});
+    }
     return changes;
 }
 

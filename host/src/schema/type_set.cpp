@@ -167,6 +167,8 @@ Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
     type->sentry = sentry_;
     type->migrate = desc.migrate;
     type->decode = desc.decode;
+    type->wasReached = desc.wasReached;
+    type->onlyData = desc.onlyData != 0;
     type->ops = readStruct(desc.ops);
     type->container = readStruct(desc.container);
     Status status = lacksSize(desc.ops) || lacksSize(desc.container)
@@ -179,15 +181,18 @@ Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
     }
     type->name = describedName(*type);
 
+    const std::string_view name = view(desc.name);
     const auto earlier = std::find_if(types_.begin(), types_.end(), [&](const auto& other) {
-        return type->kind == Kind::structure && other->kind == Kind::structure &&
-               other->name == type->name;
+        const auto position = static_cast<std::size_t>(&other - types_.data());
+        return other->kind == type->kind && !name.empty() && givenNames_[position] == name &&
+               (type->kind == Kind::structure || (isEnum(*type) && sameLayout(*other, *type)));
     });
     const auto ref = static_cast<GraftTypeRef>(firstDescribed + (earlier - types_.begin()));
     if (earlier == types_.end()) {
         if (status = type->kind == Kind::structure ? findDefault(type) : Status(); !status) {
             return status.error();
         }
+        givenNames_.emplace_back(name);
         types_.push_back(std::move(type));
     } else if (!sameLayout(**earlier, *type)) {
         return failure(GRAFT_ERROR_DUPLICATE, "two different types are named ", type->name);
@@ -281,48 +286,12 @@ Result<TypePtr> TypeSet::findStruct(GraftTypeRef type) const {
     return found;
 }
 
-Result<Field*> TypeSet::fieldOf(GraftTypeRef type, std::string_view name) {
-    if (const Result<TypePtr> found = findStruct(type); !found) {
-        return found.error();
+Result<Type*> TypeSet::findForOptions(GraftTypeRef type) {
+    const Result<TypePtr> found = find(type);
+    if (found && (*found)->kind != Kind::structure && !isEnum(**found)) {
+        return wrong("a struct is needed, not ", (*found)->name);
     }
-    Type& owner = *types_[type - firstDescribed];
-    for (Field& field : owner.fields) {
-        if (field.name == name) {
-            return &field;
-        }
-    }
-    return wrong(owner.name, " has no field \"", name, "\"", suggestField(owner, name));
-}
-
-Status TypeSet::addFormerName(GraftTypeRef type, std::string_view field, std::string_view former) {
-    if (const Result<TypePtr> found = findStruct(type); !found) {
-        return found.error();
-    }
-    Type& owner = *types_[type - firstDescribed];
-    if (field.empty()) {
-        owner.formerNames.emplace_back(former);
-        return checkName("a type", former);
-    }
-    const Result<Field*> renamed = fieldOf(type, field);
-    if (!renamed) {
-        return failure(renamed.error().code, renamed.error().message,
-                       "; renamedFrom takes the present name first");
-    }
-    if (const Field* other = findFieldOrFormer(owner, former)) {
-        return wrong(owner.name, ": \"", former, "\" cannot be a former name of ", field,
-                     ", since it names the field ", other->name, " already");
-    }
-    (*renamed)->formerNames.emplace_back(former);
-    return checkName("a field", former);
-}
-
-Status TypeSet::markTunable(GraftTypeRef type, std::string_view field) {
-    const Result<Field*> tuned = fieldOf(type, field);
-    if (!tuned) {
-        return tuned.error();
-    }
-    (*tuned)->tunable = true;
-    return {};
+    return found ? Result<Type*>(types_[type - firstDescribed].get()) : found.error();
 }
 
 }  // namespace graft::host

@@ -24,19 +24,18 @@ public:
     /// For a component or a message, which must be a struct.
     Result<TypePtr> findStruct(GraftTypeRef type) const;
 
-    /// For the type itself if `field` is empty.
-    Status addFormerName(GraftTypeRef type, std::string_view field, std::string_view former);
-
-    Status markTunable(GraftTypeRef type, std::string_view field);
+    /// For giving it options: a struct or an enum.
+    Result<Type*> findForOptions(GraftTypeRef type);
 
 private:
     Result<TypePtr> find(GraftTypeRef type) const;
     Status readParts(const GraftTypeDesc& desc, Type& type) const;
     Status readFields(const GraftTypeDesc& desc, Type& type) const;
-    Result<Field*> fieldOf(GraftTypeRef type, std::string_view name);
 
     Sentry* sentry_;
     std::vector<std::shared_ptr<Type>> types_;
+    /// For each of those, what it was called in its descriptor.
+    std::vector<std::string> givenNames_;
 };
 
 }  // namespace graft::host

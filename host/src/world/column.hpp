@@ -245,6 +245,11 @@ public:
     void* value() const { return column_->value(row_); }
     ComponentState& state() const { return column_->state(row_); }
 
+    /// For a value that was made as a copy of that of `source`.
+    void copyParkedFields(Cell source) const {
+        column_->parkedFields().copy(row_, source.column_->parkedFields(), source.row_);
+    }
+
 private:
     Column* column_ = nullptr;
     Row row_ = noRow;

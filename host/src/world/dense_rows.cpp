@@ -18,10 +18,9 @@ bool DenseRows::takeAll(DenseRows& other) {
     bool moved = reserve(size_ + other.size_);
     for (Row row = 0; moved && row < other.size_; ++row) {
         moved = moveValue(type(), value(size_), other.value(row));
-        if (const ParkedValues* parked = other.parked_.of(row); moved && parked != nullptr) {
-            parked_.add(size_, *parked);
+        if (moved) {
+            parked_.copy(size_++, other.parked_, row);
         }
-        size_ += moved ? 1 : 0;
     }
     other.clear();
     return moved;

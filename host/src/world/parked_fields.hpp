@@ -25,7 +25,7 @@ public:
     bool areClaimedBy(const Migration& migration) const {
         return std::any_of(origins_.begin(), origins_.end(), [&](const auto& weak) {
             const auto origin = weak.lock();
-            return origin && migration.claims(origin->name);
+            return origin && migration.claims(origin);
         });
     }
 
@@ -39,6 +39,13 @@ public:
                 origins_.emplace_back(value.origin);
             }
             byRow_.try_emplace(byRow_.end(), row)->second.push_back(std::move(value));
+        }
+    }
+
+    /// Gives the row what `source` has for one of its own, as a copy of that value needs.
+    void copy(Row row, const ParkedFields& source, Row sourceRow) {
+        if (const ParkedValues* values = source.of(sourceRow)) {
+            add(row, *values);
         }
     }
 

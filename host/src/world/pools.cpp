@@ -78,6 +78,25 @@ Status Pools::warmUp() {
     return {};
 }
 
+Cell Pools::ensureValue(Pool& pool, TypeIndex type) {
+    Stash& stash = storage_->stash();
+    if (const auto found = std::ranges::find(pool.values, type, &Stashed::type);
+        found != pool.values.end()) {
+        return stash[*found];
+    }
+    const Catalog& catalog = storage_->catalog();
+    const Result<Instance> fallback = catalog.prototypeIn(pool.archetype, type).instance();
+    const void* model = fallback ? fallback->data() : nullptr;
+    for (const Prefabs::Part& part : pool.prefab != nullptr ? std::span(pool.prefab->parts)
+                                                            : std::span<const Prefabs::Part>()) {
+        model = part.value.type == type ? stash[part.value].value() : model;
+    }
+    const std::optional<Stashed> made = catalog.archetype(pool.archetype).declares(type)
+                                            ? stash.put(catalog, type, model)
+                                            : std::nullopt;
+    return made ? stash[pool.values.emplace_back(*made)] : Cell();
+}
+
 void Pools::forgetValuesOf(TypeIndex type) {
     for (auto& [name, pool] : pools_) {
         std::erase_if(pool.values, [&](Stashed value) {

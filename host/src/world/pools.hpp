@@ -66,6 +66,21 @@ public:
         }
     }
 
+    /// Calls `visit(Pool&, Stashed)` for each pool that gives its instances a value of the type.
+    template <class Visitor>
+    void forEachValueOf(TypeIndex type, Visitor visit) {
+        for (auto& [name, pool] : pools_) {
+            if (const auto found = std::ranges::find(pool.values, type, &Stashed::type);
+                found != pool.values.end()) {
+                visit(pool, *found);
+            }
+        }
+    }
+
+    /// The pool's value of a component. If it has none but its archetype has the component, it gets
+    /// what its instances have had so far. Otherwise the result tests false.
+    Cell ensureValue(Pool& pool, TypeIndex type);
+
     /// Makes an actor of an idle instance, or of a new one, with its archetype's default values.
     Result<GraftActor> acquire(Pool& pool);
 

@@ -1,21 +1,52 @@
-// For a type whose former name was declared late: moving what is parked under that name to the
-// type.
+// A rename that is declared one build late: the type has been in use beside its parked former self.
 #pragma once
 
 #include "world/findings.hpp"
 #include "world/pools.hpp"
-#include "world/prefabs.hpp"
-#include "world/storage.hpp"
+
+#include <map>
 
 namespace graft::host {
 
-/// Before the commit: converts each value and throws the result away. It fails if the new code
-/// does. A value that does not fit is no failure.
+/// Before a reload commits: fails if plugin code does on a value that is to be reclaimed.
 Status rehearseReclaim(const Storage& storage, const Catalog& next, Catalog::LateRename rename);
 
-/// After it: moves components, scripts, the resource and the values of pools and prefabs, over what
-/// the type holds. What does not fit stays parked, whole. Returns whether anything moved.
-bool reclaim(Storage& storage, Pools& pools, Prefabs& prefabs, Catalog::LateRename rename,
-             Findings& findings);
+/// A value in its new type, with the fields that stay parked.
+struct Converted {
+    Instance value;
+    ParkedValues parked;
+};
+
+/// Moves parked values to the renamed type, over what it holds. One that does not fit stays parked.
+class Reclaimer {
+public:
+    Reclaimer(Storage& storage, Catalog::LateRename rename, Findings& findings)
+        : storage_(&storage), from_(rename.from), to_(rename.to), findings_(&findings) {}
+
+    /// Components, scripts, the resource, swarm rows, and what pools and prefabs give.
+    void reclaimStored(Pools& pools, Prefabs& prefabs);
+
+    /// Gives where a value of the stash is afterwards. One of another type stays where it is.
+    Stashed restash(Stashed old, GraftActor actor = 0);
+
+    /// Adds to the findings, and says whether anything has moved.
+    bool finish();
+
+private:
+    std::optional<Converted> convert(const Prototype& from, const void* value,
+                                     const ParkedValues* parked, const Prototype& to);
+    std::optional<Converted> convert(Cell from, const Prototype& to);
+    void moveComponent(GraftActor actor);
+    void moveRows(Swarm& swarm);
+    bool store(Converted& converted, Cell to);
+    bool overwrite(Cell from, Cell to);
+
+    Storage* storage_;
+    TypeIndex from_;
+    TypeIndex to_;
+    Findings* findings_;
+    std::map<std::pair<const Prototype*, const Prototype*>, Migration> migrations_;
+    Findings::Reclaimed counts_;
+};
 
 }  // namespace graft::host

@@ -139,6 +139,29 @@ void Storage::erase(GraftActor actor, TypeIndex type) {
     }
 }
 
+TypeIndex Storage::copyComponents(GraftActor original, GraftActor actor) {
+    TypeIndex failed = noType;
+    forEachStored(original, [&](Cell source) {
+        SparsePool* const attached = sparsePool(source.type());
+        const bool isAttached = attached != nullptr && &attached->column() == &source.column();
+        const Cell copy = isAttached ? attach(actor, source.type(), *attached)
+                                     : Cell(&source.column(), actors_[actor].row);
+        if (copy.column().fill(copy.row(), source.value())) {
+            copy.state().switchedOff = source.state().switchedOff;
+            copy.copyParkedFields(source);
+        } else {
+            failed = source.type();
+        }
+    });
+    return failed;
+}
+
+Cell Storage::findStored(GraftActor actor, TypeIndex type) const {
+    Cell found;
+    forEachStored(actor, [&](Cell cell) { found = cell.type() == type ? cell : found; });
+    return found;
+}
+
 SparsePool& Storage::ensureSparsePool(TypeIndex type) {
     if (sparsePool(type) == nullptr) {
         sparsePools_.resize(std::max<std::size_t>(sparsePools_.size(), type + 1U));

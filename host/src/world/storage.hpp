@@ -170,6 +170,13 @@ public:
     Cell insert(GraftActor actor, TypeIndex type, const void* source);
     void erase(GraftActor actor, TypeIndex type);
 
+    /// Gives an actor of the same table, which has no components, a copy of each of `original`'s,
+    /// with all that is parked. It gives the type whose copy failed, or `noType`.
+    TypeIndex copyComponents(GraftActor original, GraftActor actor);
+
+    /// The actor's value of the type, parked or not. It tests false if there is none.
+    Cell findStored(GraftActor actor, TypeIndex type) const;
+
     /// Null unless the type has a pool that is not parked, and the actor's own table has no say in
     /// it. Adding it is then `attach` and `Column::fill`, and erasing it is `detach`.
     SparsePool* soleSparsePoolFor(GraftActor actor, TypeIndex type) const {

@@ -1,6 +1,7 @@
 #include "world/storage_migration.hpp"
 
 #include "platform/text.hpp"
+#include "registry/rebuilding.hpp"
 
 #include <algorithm>
 
@@ -9,11 +10,8 @@ namespace graft::host {
 template <class Values>
 bool StorageMigration::staysInPlace(TypeIndex type, const Values& values,
                                     const Migration& migration) const {
-    // A transient member may point into any build that could reach it.
-    const bool stale = values.prototype().type().boundToBuild &&
-                       storage_->catalog().type(type).users != next_->type(type).users;
-    return !stale && migration.leavesValuesAlone() &&
-           !values.parkedFields().areClaimedBy(migration);
+    return !mayPointIntoLeavingBuild(storage_->catalog(), *next_, type) &&
+           migration.leavesValuesAlone() && !values.parkedFields().areClaimedBy(migration);
 }
 
 Migration StorageMigration::plan(TypeIndex type, const Prototype& from, const Prototype& to,
@@ -69,6 +67,9 @@ Objection StorageMigration::prepareSwarm(TypeIndex type, DenseRows& rows) {
     }
     swarms_.push_back({&rows, std::make_unique<DenseRows>(prototype, storage_->memory()), nullptr});
     findings_->migratedValues += rows.size();
+    if (prototype->type().holdsTransient && rows.size() != 0) {
+        emptied_.swarms.push_back(type);
+    }
     const Status status = swarms_.back().made->migrateFrom(rows, migration);
     return status ? Objection() : refusal(status.error(), type, 0);
 }
@@ -96,6 +97,9 @@ Objection StorageMigration::prepareTable(Table& table, Members before, Members m
             return refusal(status.error(), column->type(), table.actorAt(failed));
         }
         findings_->migratedValues += column->size();
+        if (made.back()->prototype().type().holdsTransient && column->size() != 0) {
+            emptied_.columns.push_back(made.back().get());
+        }
     }
     for (const ArchetypeEntry::Component& member : members) {
         const auto isIt = [&](const Column* column) { return column->type() == member.type; };

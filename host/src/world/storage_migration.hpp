@@ -8,6 +8,12 @@
 
 namespace graft::host {
 
+/// The values whose Transients a migration has built afresh.
+struct EmptiedTransients {
+    std::vector<const Column*> columns;
+    std::vector<TypeIndex> swarms;
+};
+
 /// Takes one World's storage to a new catalog, in two halves so that a reload can be all or
 /// nothing. After `commit` this object holds the replaced values, and destroying it runs the old
 /// code.
@@ -28,6 +34,8 @@ public:
 
     /// Whether actors may now have components that are owed to them, or have missed hooks.
     bool needsCatchUp() const { return needsCatchUp_; }
+
+    EmptiedTransients takeEmptied() noexcept { return std::move(emptied_); }
 
 private:
     struct TableChange {
@@ -64,6 +72,7 @@ private:
     std::vector<TableChange> tables_;
     std::vector<Rebinding> rebindings_;
     std::vector<SwarmChange> swarms_;
+    EmptiedTransients emptied_;
     bool needsCatchUp_ = false;
 };
 

@@ -44,6 +44,16 @@ public:
         rows_.clear();
     }
 
+    /// These two are for outside callbacks, where nobody is looking at the rows.
+    [[nodiscard]] bool addNow(const void* value, ParkedValues parked) {
+        const bool added = rows_.append(value);
+        if (added) {
+            parkedFields().add(rows_.size() - 1, std::move(parked));
+        }
+        return added;
+    }
+    void removeNow(Row row) { rows_.remove(row); }
+
     bool hasChanges() const { return !doomed_.empty() || incoming_.size() != 0; }
 
     /// Returns false if moving a value threw.

@@ -21,6 +21,8 @@ public:
         : registrar_(registrar), type_(type) {}
 
     /// Values stored under the field name `before` belong to `field`. A rename is never guessed.
+    /// Either may be a path through nested structs, such as "stats.speed". For an enum, both are
+    /// names of members.
     Self renamedFrom(std::string_view field, std::string_view before) const {
         registrar_->api->addFormerName(registrar_, type_, detail::toText(field),
                                        detail::toText(before));
@@ -45,7 +47,7 @@ private:
     GraftTypeRef type_;
 };
 
-/// For a message, a resource or a nested struct.
+/// For a message, a resource, a nested struct or an enum.
 class TypeOptions : public BasicTypeOptions<TypeOptions> {
 public:
     using BasicTypeOptions::BasicTypeOptions;
@@ -57,6 +59,16 @@ template <class T>
 class ComponentOptions : public BasicTypeOptions<ComponentOptions<T>> {
 public:
     using BasicTypeOptions<ComponentOptions>::BasicTypeOptions;
+
+    /// What an actor has stored in the field `before` of its `component` belongs to `field`. The
+    /// value moves once that component has lost the field, or the actor has lost the component.
+    ComponentOptions movedFrom(std::string_view field, std::string_view component,
+                               std::string_view before) const {
+        GraftRegistrar* const host = this->registrar();
+        host->api->addFormerPlace(host, this->type(), detail::toText(field),
+                                  detail::toText(component), detail::toText(before));
+        return *this;
+    }
 
     /// It gets `update` in this group, whatever its actor's archetype says.
     ComponentOptions group(Group group) const {

@@ -84,12 +84,15 @@ public:
     template <class Table>
     void service(const Table& table, Threads threads = Threads::game) {
         constexpr ServiceName name = serviceName<Table>();
+        detail::Signature signature;
+        signature.addTable<Table>();
         const GraftServiceDesc desc{sizeof(GraftServiceDesc),
                                     name.version,
                                     detail::toText(name.text),
                                     &table,
                                     sizeof(Table),
-                                    threads == Threads::any ? 1U : 0U};
+                                    threads == Threads::any ? 1U : 0U,
+                                    signature.text()};
         registrar_->api->addService(registrar_, &desc);
     }
 
@@ -108,10 +111,14 @@ public:
         registrar_->api->useType(registrar_, describe<T>());
     }
 
-    /// Reaches the options of a struct that is only a part of other types.
+    /// Reaches the options of an enum, or of a struct that is only a part of other types.
     template <class T>
     TypeOptions type() {
-        return {registrar_, describe<T>()};
+        if constexpr (std::is_enum_v<T>) {
+            return {registrar_, detail::TypeDescriber(registrar_).enumeration<T>()};
+        } else {
+            return {registrar_, describe<T>()};
+        }
     }
 
     /// Declares an archetype: its components in the order of their hooks, and for any of them a
@@ -202,6 +209,7 @@ GraftPlugin makePlugin(std::string_view name, std::string_view version, Describe
         return detail::runIn(registrar, [=] {
             Plugin plugin(registrar);
             (*static_cast<Describe*>(userData))(plugin);
+            detail::ServiceUse::declareAll(registrar);
         });
     };
     return {sizeof(GraftPlugin),

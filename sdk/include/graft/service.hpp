@@ -9,16 +9,18 @@
 //     world.service<Dice>().call(&Dice::roll, 6);             // in a consumer
 //
 // The World that a function gets is the provider's view. A later version of a table only adds
-// members at its end. The host cannot check what the functions take, so keep to C types.
+// members at its end. Any other change waits until the provider and all consumers have it.
 #pragma once
 
 #include <graft/detail/boundary.hpp>
 #include <graft/detail/call.hpp>
+#include <graft/detail/signature.hpp>
 #include <graft/world.hpp>
 
 #include <cstdint>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 namespace graft {
 
@@ -36,6 +38,50 @@ template <class Table>
 constexpr ServiceName serviceName() {
     return graftServiceName(GraftListing<Table>{});
 }
+
+// Each build needs a list of its own.
+#ifdef __ELF__
+#pragma GCC visibility push(hidden)
+#endif
+
+namespace detail {
+
+/// One for each service that the library's code can call. They list themselves as it is loaded.
+class ServiceUse {
+public:
+    explicit ServiceUse(void (*declare)(GraftRegistrar*)) noexcept
+        : declare_(declare), next_(std::exchange(first, this)) {}
+
+    static void declareAll(GraftRegistrar* registrar) {
+        for (const ServiceUse* use = first; use != nullptr; use = use->next_) {
+            use->declare_(registrar);
+        }
+    }
+
+private:
+    static inline const ServiceUse* first = nullptr;
+
+    void (*declare_)(GraftRegistrar*);
+    const ServiceUse* next_;
+};
+
+template <class Table>
+void declareServiceUse(GraftRegistrar* registrar) {
+    Signature signature;
+    signature.addTable<Table>();
+    const GraftServiceUse use{sizeof(GraftServiceUse), toText(serviceName<Table>().text),
+                              signature.text()};
+    registrar->api->useService(registrar, &use);
+}
+
+template <class Table>
+inline const ServiceUse serviceUse{&declareServiceUse<Table>};
+
+}  // namespace detail
+
+#ifdef __ELF__
+#pragma GCC visibility pop
+#endif
 
 /// A consumer's handle. It stays good while its provider is reloaded, away or not yet loaded.
 template <class Table>
@@ -67,6 +113,7 @@ private:
     Found find() const {
         constexpr ServiceName name = serviceName<Table>();
         constexpr GraftId id = idOf(name.text);
+        [[maybe_unused]] const void* const listed = &detail::serviceUse<Table>;
         Found found;
         detail::call<&GraftServicesApi::find>(
             world_, id, name.version, std::uint32_t{sizeof(Table)}, &found.table, &found.provider);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <graft/detail/transient_access.hpp>
+
 #include <type_traits>
 #include <utility>
 
@@ -8,8 +10,9 @@ namespace graft {
 /// A member that the host does not keep: a cache, a pointer, a callback, a library's object.
 ///
 /// It is never saved or copied: a copy of its owner gets a default `T`, and assigning to its owner
-/// leaves it alone. At each reload the old code destroys it and the new code builds a default one,
-/// which `onReloaded` can fill again.
+/// leaves it alone. When the plugin that declares the owner reloads, the old code destroys it and
+/// the new code builds a default one, which `onReloaded` can fill again. The reload of another
+/// plugin does that only if that plugin may have put its own code into it.
 template <class T>
 class Transient {
 public:
@@ -24,15 +27,21 @@ public:
     Transient& operator=(const Transient& /*other*/) { return *this; }
     Transient& operator=(Transient&& other) noexcept(std::is_nothrow_move_assignable_v<T>) {
         if constexpr (std::is_move_assignable_v<T>) {
-            value_ = std::move(other.value_);
+            **this = std::move(other.value_);
         }
         return *this;
     }
 
-    T& operator*() { return value_; }
-    const T& operator*() const { return value_; }
-    T* operator->() { return &value_; }
-    const T* operator->() const { return &value_; }
+    T& operator*() {
+        detail::noteReached<T>();
+        return value_;
+    }
+    const T& operator*() const {
+        detail::noteReached<T>();
+        return value_;
+    }
+    T* operator->() { return &**this; }
+    const T* operator->() const { return &**this; }
 
 private:
     static T take(T& source) {

@@ -54,7 +54,7 @@ struct Report {
             renamed,
             retuned,  ///< Where it held its old default, it took the new one.
             parked,
-            dropped,  ///< It could not be parked: it was nested, or unreadable under force.
+            dropped,  ///< Under force: it was unreadable, or part of a map's key.
             // These depend on the stored values, so a plan has none.
             returned,     ///< From parking.
             reclaimed,    ///< From parking under a former name, over what the field held.

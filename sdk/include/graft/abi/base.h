@@ -23,7 +23,7 @@
 
 /* The ABI that these headers describe. It rises whenever they grow, and a host refuses a plugin
  * that needs a newer one. So all that a plugin was compiled with is there, with no need to ask. */
-#define GRAFT_ABI_VERSION 1U
+#define GRAFT_ABI_VERSION 2U
 
 /* UTF-8 bytes, with no terminator. `data` may be null when `size` is zero. */
 typedef struct GraftText {

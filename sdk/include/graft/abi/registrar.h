@@ -75,7 +75,9 @@ typedef struct GraftRegistrarApi {
      * reference, if the two descriptions agree. */
     GraftStatus (*addType)(GraftRegistrar* registrar, const GraftTypeDesc* desc,
                            GraftTypeRef* type);
-    /* Data stored under `former` belongs to this struct, or to `field` of it if that is given. */
+    /* Data stored under `former` belongs to this struct, or to `field` of it if that is given.
+     * Either may then be a path through nested structs, such as "stats.speed". For an enum, `field`
+     * is a member. This and the next count for the type in all plugins, whichever says so. */
     GraftStatus (*addFormerName)(GraftRegistrar* registrar, GraftTypeRef type, GraftText field,
                                  GraftText former);
     /* Where the field still holds its old default, a reload gives it the new default. */
@@ -131,6 +133,13 @@ typedef struct GraftRegistrarApi {
      * and after that, for a value operation, which has no `fail`, what was thrown. */
     void (*noteStack)(void);
     void (*noteException)(GraftText what);
+
+    /* What an actor has stored at the path `former` of its `component` belongs at the path `field`
+     * of its component `type`. */
+    GraftStatus (*addFormerPlace)(GraftRegistrar* registrar, GraftTypeRef type, GraftText field,
+                                  GraftText component, GraftText former);
+    /* Declares that the plugin may call a service, which need not be offered; see services.h. */
+    GraftStatus (*useService)(GraftRegistrar* registrar, const GraftServiceUse* use);
 } GraftRegistrarApi;
 
 /* What `describe` is given. */

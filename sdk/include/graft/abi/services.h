@@ -1,7 +1,12 @@
 /* The services extension. A service is a named table of functions that one plugin offers to all.
  *
  * Each function takes the provider's GraftWorld first, through which it finds its state. A later
- * version of a table only adds members at its end; any other change needs a new name. */
+ * version of a table only adds members at its end. Any other change needs the provider and all
+ * consumers rebuilt, and the host holds it back until those that gave a signature agree.
+ *
+ * A signature is a text with a part for each member of the table, and ';' after each part. Two
+ * agree if the parts that both have are equal. What stands in braces counts only where both have
+ * braces. An empty signature is not checked. */
 #ifndef GRAFT_ABI_SERVICES_H
 #define GRAFT_ABI_SERVICES_H
 
@@ -21,7 +26,15 @@ typedef struct GraftServiceDesc {
     uint32_t tableSize;
     /* Nonzero: its functions may be called from several threads at once. */
     uint32_t threadSafe;
+    GraftText signature;
 } GraftServiceDesc;
+
+/* For `useService` in registrar.h: the table as a consumer was compiled with it. */
+typedef struct GraftServiceUse {
+    uint32_t structSize;
+    GraftText name;
+    GraftText signature;
+} GraftServiceUse;
 
 typedef struct GraftServicesApi {
     uint32_t structSize;

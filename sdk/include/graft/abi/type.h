@@ -62,7 +62,8 @@ typedef struct GraftEnumMember {
 typedef struct GraftTypeDesc {
     uint32_t structSize;
     GraftKind kind;
-    /* A struct's stable name, such as "game.Health": its identity across builds and plugins. */
+    /* A struct's stable name, such as "game.Health": its identity across builds and plugins. An
+     * enum may have a name too. Describing it again then gives the same reference. */
     GraftText name;
     uint32_t size;
     uint32_t alignment;
@@ -90,6 +91,12 @@ typedef struct GraftTypeDesc {
      * holds its defaults. It may be called several times for one entry, and refuses the scene by
      * failing. GRAFT_ERROR_UNSUPPORTED, not through `fail`, leaves the entry to the host. */
     GraftStatus (*decode)(void* value, GraftStored* entry);
+    /* For transients. When a plugin that only uses a type leaves, the values are rebuilt if their
+     * transients may point into that plugin. `wasReached` says whether this build's code has had
+     * access to the inside of any value of this transient; null means that it has. `onlyData` is
+     * nonzero if no value can point to code or to static data, whoever wrote it. */
+    uint32_t (*wasReached)(void);
+    uint32_t onlyData;
 } GraftTypeDesc;
 
 #endif

@@ -37,6 +37,25 @@ public:
         }
     }
 
+    template <class T>
+    GraftTypeRef enumeration() {
+        static_assert(ListedEnum<T>, "graft: list this enum with GRAFT_ENUM or GRAFT_FLAGS");
+        if constexpr (ListedEnum<T>) {
+            return graftEnumMembers(GraftListing<T>{}, [this](GraftKind kind, auto... member) {
+                const GraftEnumMember members[] = {{sizeof(GraftEnumMember), toText(member.name),
+                                                    static_cast<std::uint64_t>(member.value)}...};
+                GraftTypeDesc desc = holding<T, std::underlying_type_t<T>>(kind);
+                desc.name = toText(spelling<T>());
+                desc.members = members;
+                desc.memberCount = sizeof...(member);
+                desc.memberStride = sizeof(GraftEnumMember);
+                return add(desc);
+            });
+        } else {
+            return 0;
+        }
+    }
+
 private:
     static constexpr int maxNesting = 16;
 
@@ -58,7 +77,7 @@ private:
         } else if constexpr (std::is_bounded_array_v<T>) {
             return array<T, std::remove_extent_t<T>>();
         } else if constexpr (IsTransient<T>::value) {
-            return add(sized<T>(GRAFT_KIND_TRANSIENT));
+            return transient(static_cast<T*>(nullptr));
         } else {
             return byShape<T>();
         }
@@ -109,24 +128,6 @@ private:
                 ++type;
             }
             return type;
-        }
-    }
-
-    template <class T>
-    GraftTypeRef enumeration() {
-        static_assert(ListedEnum<T>, "graft: list this enum with GRAFT_ENUM or GRAFT_FLAGS");
-        if constexpr (ListedEnum<T>) {
-            return graftEnumMembers(GraftListing<T>{}, [this](GraftKind kind, auto... member) {
-                const GraftEnumMember members[] = {{sizeof(GraftEnumMember), toText(member.name),
-                                                    static_cast<std::uint64_t>(member.value)}...};
-                GraftTypeDesc desc = holding<T, std::underlying_type_t<T>>(kind);
-                desc.members = members;
-                desc.memberCount = sizeof...(member);
-                desc.memberStride = sizeof(GraftEnumMember);
-                return add(desc);
-            });
-        } else {
-            return 0;
         }
     }
 
@@ -192,6 +193,14 @@ private:
                 });
             };
         }
+    }
+
+    template <class T>
+    GraftTypeRef transient(Transient<T>* /*tag*/) {
+        GraftTypeDesc desc = sized<Transient<T>>(GRAFT_KIND_TRANSIENT);
+        desc.wasReached = [] { return wasReached<T>() ? 1U : 0U; };
+        desc.onlyData = holdsOnlyData<T>() ? 1U : 0U;
+        return add(desc);
     }
 
     template <class T>

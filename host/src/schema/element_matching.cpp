@@ -1,0 +1,296 @@
+#include "schema/element_matching.hpp"
+
+#include "schema/neutral_parts.hpp"
+
+#include <cfloat>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <set>
+
+namespace graft::host {
+namespace {
+
+using Matches = std::vector<std::optional<std::size_t>>;
+
+enum class Side { before, now };
+
+/// Gives a value of either type a form in which it can be compared with one of the other. That has
+/// only what both types have.
+class Comparable {
+public:
+    Comparable(const Field& parked, Side side, bool withReals)
+        : parked_(&parked), side_(side), withReals_(withReals) {}
+
+    Value of(const Type& wrappedBefore, const Type& wrappedNow, const Value& wrapped) const {
+        const Type& before = coreOf(wrappedBefore);
+        const Type& now = coreOf(wrappedNow);
+        const Value* value = coreValue(isBefore() ? wrappedBefore : wrappedNow, &wrapped);
+        if (value == nullptr) {
+            return {};
+        }
+        if (isSequence(before) && isSequence(now)) {
+            Value::List elements;
+            for (const Value& element : *value->as<Value::List>()) {
+                elements.push_back(of(*before.element, *now.element, element));
+            }
+            return elements;
+        }
+        if (before.kind == Kind::map && now.kind == Kind::map) {
+            return ofMap(before, now, *value);
+        }
+        return recordsWithin(before, now).first != nullptr ? ofRecord(before, now, *value)
+                                                           : ofScalar(before, now, *value);
+    }
+
+private:
+    bool isBefore() const { return side_ == Side::before; }
+
+    Value ofMap(const Type& before, const Type& now, const Value& value) const {
+        Value::List entries;
+        for (const auto& [key, content] : entriesIn(value)) {
+            entries.emplace_back(Value::List{of(*before.key, *now.key, key),
+                                             of(*before.element, *now.element, *content)});
+        }
+        std::sort(entries.begin(), entries.end());
+        return entries;
+    }
+
+    Value ofRecord(const Type& before, const Type& now, const Value& value) const {
+        Value::Object members;
+        for (const Field& field : now.fields) {
+            const Field* source = sourceOf(field, now, before);
+            const Value* part = source != nullptr && source != parked_
+                                    ? value.find(isBefore() ? source->name : field.name)
+                                    : nullptr;
+            if (part != nullptr) {
+                members.push_back({field.name, of(*source->type, *field.type, *part)});
+            }
+        }
+        return members;
+    }
+
+    Value ofScalar(const Type& before, const Type& now, const Value& value) const {
+        if (isEnum(before) && isEnum(now) && isBefore()) {
+            return withMembersRenamed(before, now, value);
+        }
+        const bool isReal = before.kind == Kind::real || now.kind == Kind::real;
+        if (isReal && !withReals_) {
+            return {};
+        }
+        const auto isFloat = [](const Type& type) {
+            return type.kind == Kind::real && type.size == sizeof(float);
+        };
+        return std::visit(
+            [&]<class T>(const T& content) -> Value {
+                if constexpr (std::is_arithmetic_v<T>) {
+                    if (isReal) {
+                        const auto wide = static_cast<double>(content);
+                        const bool rounds = isFloat(now) && std::abs(wide) <= FLT_MAX;
+                        return rounds ? double{static_cast<float>(wide)} : wide;
+                    }
+                    return +content;  // A bool counts as an integer.
+                }
+                return value;
+            },
+            value.data());
+    }
+
+    const Field* parked_;
+    Side side_;
+    bool withReals_;
+};
+
+/// What each element of both sides has in some respect.
+struct Prints {
+    std::vector<Value> before;
+    std::vector<Value> now;
+};
+
+/// The elements that are alike in that respect, by their positions.
+struct Group {
+    std::vector<std::size_t> before;
+    std::vector<std::size_t> now;
+};
+
+/// Only fields of these kinds can be what an element is known by.
+bool canIdentify(const Type& type) {
+    return isInteger(type) || type.kind == Kind::string || type.kind == Kind::actor ||
+           type.kind == Kind::enumeration;
+}
+
+/// Matches the elements of a list or an array, from the surest sign to the least. A value that goes
+/// to the wrong element is worse than one that stays parked, so whatever is in doubt gets no match.
+class SequenceMatcher {
+public:
+    SequenceMatcher(TypedValue before, TypedValue now, const Field& parked)
+        : before_(before.value.as<Value::List>()),
+          now_(now.value.as<Value::List>()),
+          beforeType_(before.type.element.get()),
+          nowType_(now.type.element.get()),
+          isArray_(now.type.kind == Kind::array),
+          parked_(&parked),
+          matches_(before_->size()),
+          taken_(now_->size()) {}
+
+    Matches run() {
+        const Prints whole = printsOf(nullptr, true);
+        if (whole.before.size() <= whole.now.size() &&
+            std::equal(whole.before.begin(), whole.before.end(), whole.now.begin())) {
+            std::iota(matches_.begin(), matches_.end(), std::size_t{0});
+            return matches_;
+        }
+        pairAlike(whole);
+        const std::vector<const Field*> fields = identifyingFields();
+        const auto key = std::ranges::find_if(fields, [](const Field* field) {
+            return field->name == "id" || field->name == "key" || field->name == "name";
+        });
+        key != fields.end() ? pairAlike(printsOf(*key, true)) : pairByDistinctFields(fields);
+        pairByPlace(isArray_ && key == fields.end());
+        return matches_;
+    }
+
+private:
+    /// Of the whole elements, or of one field of the present type.
+    Prints printsOf(const Field* field, bool withReals) const {
+        Prints prints;
+        for (const Side side : {Side::before, Side::now}) {
+            const Comparable comparable(*parked_, side, withReals);
+            for (const Value& element : side == Side::before ? *before_ : *now_) {
+                Value print = comparable.of(*beforeType_, *nowType_, element);
+                const Value* part = field != nullptr ? print.find(field->name) : &print;
+                (side == Side::before ? prints.before : prints.now)
+                    .push_back(part != nullptr ? *part : Value());
+            }
+        }
+        return prints;
+    }
+
+    std::vector<const Field*> identifyingFields() const {
+        const Type& before = coreOf(*beforeType_);
+        const Type& now = coreOf(*nowType_);
+        std::vector<const Field*> fields;
+        for (const Field& field : now.fields) {
+            const Field* source = isStruct(now) ? sourceOf(field, now, before) : nullptr;
+            if (source != nullptr && source != parked_ && canIdentify(coreOf(*field.type))) {
+                fields.push_back(&field);
+            }
+        }
+        return fields;
+    }
+
+    /// Of those that have no match yet.
+    std::map<Value, Group> groupsBy(const Prints& prints) const {
+        std::map<Value, Group> groups;
+        for (std::size_t i = 0; i < prints.before.size(); ++i) {
+            if (!matches_[i]) {
+                groups[prints.before[i]].before.push_back(i);
+            }
+        }
+        for (std::size_t i = 0; i < prints.now.size(); ++i) {
+            if (!taken_[i]) {
+                groups[prints.now[i]].now.push_back(i);
+            }
+        }
+        return groups;
+    }
+
+    void pair(std::size_t before, std::size_t now) {
+        matches_[before] = now;
+        taken_[now] = true;
+    }
+
+    /// Where some of a group are gone, it cannot be told which. That matters unless they were equal
+    /// in what is parked too.
+    void pairAlike(const Prints& prints) {
+        for (const auto& [print, group] : groupsBy(prints)) {
+            const std::vector<std::size_t>& earlier = group.before;
+            const bool areEqual = std::ranges::all_of(
+                earlier, [&](std::size_t i) { return (*before_)[i] == (*before_)[earlier[0]]; });
+            const std::size_t count = std::min(earlier.size(), group.now.size());
+            for (std::size_t i = 0; i < count && (areEqual || count == earlier.size()); ++i) {
+                pair(earlier[i], group.now[i]);
+            }
+        }
+    }
+
+    /// By the first field that told all elements apart, unless a later such field says otherwise.
+    void pairByDistinctFields(const std::vector<const Field*>& fields) {
+        std::vector<std::pair<std::size_t, std::size_t>> proposed;
+        std::vector<std::set<std::size_t>> partnersOfBefore(before_->size());
+        std::vector<std::set<std::size_t>> partnersOfNow(now_->size());
+        bool isFirst = true;
+        for (const Field* field : fields) {
+            const Prints prints = printsOf(field, true);
+            if (std::set(prints.before.begin(), prints.before.end()).size() < before_->size()) {
+                continue;
+            }
+            for (const auto& [print, group] : groupsBy(prints)) {
+                if (group.before.size() != 1 || group.now.size() != 1) {
+                    continue;
+                }
+                partnersOfBefore[group.before[0]].insert(group.now[0]);
+                partnersOfNow[group.now[0]].insert(group.before[0]);
+                if (isFirst) {
+                    proposed.emplace_back(group.before[0], group.now[0]);
+                }
+            }
+            isFirst = false;
+        }
+        for (const auto& [before, now] : proposed) {
+            if (partnersOfBefore[before].size() == 1 && partnersOfNow[now].size() == 1) {
+                pair(before, now);
+            }
+        }
+    }
+
+    /// If none has moved, come or gone: those that differ only in real numbers, or else any.
+    void pairByPlace(bool takesAny) {
+        bool isStill = isArray_ || before_->size() == now_->size();
+        for (std::size_t i = 0; i < matches_.size(); ++i) {
+            isStill = isStill && matches_[i].value_or(i) == i;
+        }
+        const Prints prints = isStill ? printsOf(nullptr, false) : Prints();
+        for (std::size_t i = 0; i < std::min(prints.before.size(), prints.now.size()); ++i) {
+            if (takesAny || prints.before[i] == prints.now[i]) {
+                pair(i, i);
+            }
+        }
+    }
+
+    const Value::List* before_;
+    const Value::List* now_;
+    const Type* beforeType_;
+    const Type* nowType_;
+    bool isArray_;
+    const Field* parked_;
+    Matches matches_;
+    std::vector<bool> taken_;
+};
+
+Matches matchKeys(TypedValue before, TypedValue now, const Field& parked) {
+    const auto printOf = [&](Side side, const Value& key) {
+        return Comparable(parked, side, true).of(*before.type.key, *now.type.key, key);
+    };
+    std::map<Value, std::optional<std::size_t>> positions;
+    std::size_t position = 0;
+    for (const auto& entry : entriesIn(now.value)) {
+        // Keys that differ only in a field that is new cannot be told apart.
+        const auto [place, isNew] = positions.emplace(printOf(Side::now, entry.first), position++);
+        place->second = isNew ? place->second : std::nullopt;
+    }
+    Matches matches;
+    for (const auto& entry : entriesIn(before.value)) {
+        matches.push_back(positions[printOf(Side::before, entry.first)]);
+    }
+    return matches;
+}
+
+}  // namespace
+
+Matches matchElements(TypedValue before, TypedValue now, const Field& parked) {
+    return now.type.kind == Kind::map ? matchKeys(before, now, parked)
+                                      : SequenceMatcher(before, now, parked).run();
+}
+
+}  // namespace graft::host

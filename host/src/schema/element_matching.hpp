@@ -1,0 +1,22 @@
+// Which element of a container is which, after a game has gone on with it while a field was parked.
+#pragma once
+
+#include "schema/type.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace graft::host {
+
+struct TypedValue {
+    const Type& type;
+    const Value& value;
+};
+
+/// For each element or entry of `before`, the position of the same one in `now`, where that can be
+/// told. Both are lists or arrays, or both are maps. `parked` is the field in the type of `before`
+/// that is to return, and which therefore tells nothing.
+std::vector<std::optional<std::size_t>> matchElements(TypedValue before, TypedValue now,
+                                                      const Field& parked);
+
+}  // namespace graft::host

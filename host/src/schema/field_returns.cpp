@@ -1,0 +1,263 @@
+#include "schema/field_returns.hpp"
+
+#include "schema/element_matching.hpp"
+#include "schema/encode.hpp"
+#include "schema/neutral_parts.hpp"
+
+#include <set>
+
+namespace graft::host {
+namespace {
+
+FieldPath destinationOf(const Route& route) {
+    FieldPath path;
+    for (const Hop& hop : route) {
+        std::ranges::copy(namesOf(hop.to), std::back_inserter(path));
+    }
+    return path;
+}
+
+bool crossesMigration(const Route& route) {
+    return std::ranges::any_of(route, [](const Hop& hop) {
+        return hop.toOwner->migrate != nullptr && hop.fromOwner->version != hop.toOwner->version;
+    });
+}
+
+/// Whether `live` holds its default wherever a value of the type `parked` would write. A struct may
+/// have fields that came from elsewhere.
+bool holdsDefault(const Type& parked, const Type& type, const Value& live, const Value& fallback) {
+    if (!isStruct(parked) || !isStruct(type)) {
+        return live == fallback;
+    }
+    return std::ranges::all_of(parked.fields, [&](const Field& field) {
+        const Field* heir = heirOf(field, parked, type);
+        return heir == nullptr || holdsDefault(*field.type, *heir->type, *live.find(heir->name),
+                                               *fallback.find(heir->name));
+    });
+}
+
+/// A part of a value, with its type and its default.
+struct Spot {
+    Placed placed;
+    Value* value;
+};
+
+/// Follows a route through a parked value and the live one, and moves the parked field across.
+class Transfer {
+public:
+    Transfer(const Route& route, bool overwrites, Tally& tally)
+        : route_(&route), overwrites_(overwrites), tally_(&tally) {}
+
+    const Status& status() const { return status_; }
+    std::uint64_t returned() const { return returned_; }
+
+    void walk(Spot wrappedParked, Spot wrappedLive, std::size_t step) {
+        const Spot parked{unwrap(wrappedParked.placed),
+                          coreValue(wrappedParked.placed.type, wrappedParked.value)};
+        const Spot live{unwrap(wrappedLive.placed),
+                        coreValue(wrappedLive.placed.type, wrappedLive.value)};
+        if (parked.value == nullptr || live.value == nullptr || !status_) {
+            return;
+        }
+        if (live.placed.type.element) {
+            walkElements(parked, live, step);
+            return;
+        }
+        const Hop& hop = (*route_)[step];
+        const Spot from{placeOf(hop.from, parked.placed), valueAt(hop.from, parked.value)};
+        const Spot to{placeOf(hop.to, live.placed), valueAt(hop.to, live.value)};
+        if (step + 1 < route_->size()) {
+            walk(from, to, step + 1);
+        } else if (from.value != nullptr && to.value != nullptr) {
+            status_ = put(from, to);
+        }
+    }
+
+private:
+    void walkElements(Spot parked, Spot live, std::size_t step) {
+        const std::vector<std::optional<std::size_t>> matches =
+            matchElements({parked.placed.type, *parked.value}, {live.placed.type, *live.value},
+                          *route_->back().from.back());
+        const std::vector<Value*> before = elementsIn(parked.placed.type, *parked.value);
+        const std::vector<Value*> now = elementsIn(live.placed.type, *live.value);
+        for (std::size_t i = 0; i < matches.size(); ++i) {
+            if (const std::optional<std::size_t> match = matches[i]) {
+                walk({elementAt(parked.placed, i), before[i]},
+                     {elementAt(live.placed, *match), now[*match]}, step);
+            }
+        }
+    }
+
+    Status put(Spot from, Spot to) {
+        const Hop& hop = route_->back();
+        const Value* held = heldBy(from.placed.type, *from.value);
+        const auto isDefault = [&](const Value* fallback) {
+            return fallback != nullptr &&
+                   holdsDefault(*from.placed.type.element, to.placed.type, *to.value, *fallback);
+        };
+        if (held == nullptr || !(overwrites_ || isDefault(to.placed.defaults) ||
+                                 isDefault(valueAt(hop.to, &hop.toOwner->defaults)))) {
+            return {};
+        }
+        const Value* oldDefault = from.placed.defaults != nullptr
+                                      ? heldBy(from.placed.type, *from.placed.defaults)
+                                      : nullptr;
+        const Field field = flattened(hop.to);
+        Result<Value> converted = convert(
+            field, makeGuide({*from.placed.type.element, oldDefault}, field, to.placed.defaults),
+            *held, *to.value);
+        if (!converted) {
+            const GraftStatus code = converted.error().code;
+            return code == GRAFT_ERROR_BAD_VALUE || code == GRAFT_ERROR_DATA_LOSS
+                       ? Status()
+                       : converted.error();
+        }
+        *to.value = std::move(*converted);
+        *from.value = {};
+        ++returned_;
+        return {};
+    }
+
+    /// In a struct of its own, since a field such as a C array cannot be made alone.
+    Result<Value> convert(const Field& field, const Guide& guide, const Value& parked,
+                          const Value& live) const {
+        const Result<Instance> owner = Instance::make(TypePtr(TypePtr(), route_->back().toOwner));
+        if (!owner) {
+            return owner.error();
+        }
+        void* const target = offsetBy(owner->data(), field.offset);
+        Status status = Decoder().decode(*field.type, target, live, field.name);
+        status = status ? Converter(Loss::refuse, *tally_)
+                              .convert(field, owner->data(), parked, &guide, false)
+                        : status;
+        return status ? encode(*field.type, target) : status.error();
+    }
+
+    const Route* route_;
+    bool overwrites_;
+    Tally* tally_;
+    Status status_;
+    std::uint64_t returned_ = 0;
+};
+
+}  // namespace
+
+const FieldReturns::Plan& FieldReturns::planFor(const ParkedValue::OriginPtr& origin) const {
+    auto found = plans_.find(origin);
+    if (found == plans_.end()) {
+        Plan plan{AsStruct(*origin)};
+        planRoute(plan);
+        planSplit(plan);
+        found = plans_.emplace(origin, std::move(plan)).first;
+    }
+    return found->second;
+}
+
+void FieldReturns::planRoute(Plan& plan) const {
+    const Type& type = *plan.whole.type;
+    plan.route = routeOf(type, plan.whole.path, to_->type());
+    // A top-level value that returns by its name is the Migration's own business.
+    if (plan.route.empty() ||
+        (!plan.whole.isNested && from_ != nullptr && plan.route.front().to.size() == 1)) {
+        return;
+    }
+    plan.isOutdated = crossesMigration(plan.route);
+    if (from_ == nullptr) {
+        plan.isDue = plan.overwrites = true;
+        return;
+    }
+    // What stayed parked is tried again when the field's type changes.
+    const Route earlier = routeOf(type, plan.whole.path, *from_);
+    plan.isDue = earlier.empty() || crossesMigration(earlier) != plan.isOutdated ||
+                 !sameShape(*earlier.back().to.back()->type, *plan.route.back().to.back()->type);
+    // The field was there, and only now says where it came from.
+    plan.overwrites =
+        earlier.empty() && !routeOf(to_->type(), destinationOf(plan.route), *from_).empty();
+}
+
+void FieldReturns::planSplit(Plan& plan) const {
+    const FieldPath& path = plan.whole.path;
+    const auto isWithin = [&](const FieldPath& other) {
+        return other.size() > path.size() && startsWith(other, path);
+    };
+    const Departures departures = departuresOf(*plan.whole.type, to_->type());
+    std::vector<FieldPath> cuts;
+    std::ranges::copy_if(departures.lost, std::back_inserter(cuts), isWithin);
+    bool splits = plan.isDue && (!cuts.empty() || !plan.whole.isNested);
+    for (const Departures::Move& move : departures.moved) {
+        if (isWithin(move.from) && move.depth < path.size()) {
+            cuts.push_back(move.from);
+            splits = splits || plan.isDue || from_ == nullptr ||
+                     routeOf(*plan.whole.type, move.from, *from_).empty();
+        }
+    }
+    for (const FieldPath& cut : cuts) {
+        plan.parts.push_back(plan.whole.extraction(cut, cuts));
+    }
+    if (splits) {
+        plan.rest = plan.whole.extraction(path, cuts);
+    }
+}
+
+bool FieldReturns::claims(const ParkedValue::OriginPtr& origin) const {
+    const Plan& plan = planFor(origin);
+    return plan.isDue || plan.rest;
+}
+
+Status FieldReturns::apply(void* target, ParkedValues& parked, ParkedValues& leftOut) const {
+    std::set<FieldPath> filled;
+    // The newest first, since what it brings back may tell the elements of an older one apart.
+    for (std::size_t next = parked.size(); next > 0;) {
+        const auto each = parked.begin() + static_cast<std::ptrdiff_t>(--next);
+        const Plan& plan = planFor(each->origin);
+        if (plan.rest) {
+            ParkedValues pieces;
+            splitOff(*each, pieces, leftOut);
+            plan.rest->park(plan.whole.valueOf(each->value), pieces);
+            next += pieces.size();
+            parked.insert(parked.erase(each), pieces.begin(), pieces.end());
+        } else if (plan.isDue && filled.insert(destinationOf(plan.route)).second) {
+            if (Status status = bringBack(plan, *each, target); !status) {
+                return status;
+            }
+            if (valuesIn(*each).empty()) {
+                parked.erase(each);
+            }
+        }
+    }
+    return {};
+}
+
+void FieldReturns::splitOff(const ParkedValue& returned, ParkedValues& moved,
+                            ParkedValues& leftOut) const {
+    const Plan& plan = planFor(returned.origin);
+    for (const Extraction& part : plan.parts) {
+        part.park(plan.whole.valueOf(returned.value), claims(part.origin()) ? moved : leftOut);
+    }
+}
+
+Status FieldReturns::bringBack(const Plan& plan, ParkedValue& parked, void* target) const {
+    const ParkedValue::Origin& origin = *parked.origin;
+    const Field& field = *plan.route.front().to.front();
+    void* const address = offsetBy(target, field.offset);
+    Result<Value> content = encode(*field.type, address);
+    if (!content) {
+        return content.error();
+    }
+    Value live = Value::Object{{field.name, std::move(*content)}};
+    Transfer transfer(plan.route, plan.overwrites, *tally_);
+    if (!plan.isOutdated) {
+        transfer.walk({{*origin.type, &origin.defaults}, &parked.value},
+                      {{to_->type(), &to_->defaults()}, &live}, 0);
+    }
+    const std::string path = dottedPath(to_->type(), destinationOf(plan.route));
+    const bool isSame = path == origin.name;
+    tally_->add(isSame ? Tally::Fate::returned : Tally::Fate::reclaimed, path,
+                isSame ? "" : origin.name, transfer.returned());
+    tally_->add(Tally::Fate::stillParked, origin.name, {}, valuesIn(parked).size());
+    return transfer.status() && transfer.returned() != 0
+               ? Decoder().decode(*field.type, address, *live.find(field.name), field.name)
+               : transfer.status();
+}
+
+}  // namespace graft::host
