@@ -26,9 +26,7 @@ int actorName(lua_State* state) {
 int actorText(lua_State* state) {
     const GraftActor handle = handleAt(state, 1);
     const std::string_view name = Actor(Interpreter::of(state).world().context(), handle).name();
-    pushText(state, !name.empty() ? std::string(name)
-                                  : "#" + std::to_string(static_cast<std::uint32_t>(handle)) + ":" +
-                                        std::to_string(handle >> 32U));
+    pushText(state, !name.empty() ? std::string(name) : textOfHandle(handle));
     return 1;
 }
 
@@ -113,7 +111,7 @@ int addScript(lua_State* state) {
     const Actor actor = actorAt(state, 1);
     luaL_argexpected(state, lua_isnoneornil(state, 3) || lua_istable(state, 3), 3, "table");
     const Script script{std::string(textAt(state, 2)),
-                        lua_istable(state, 3) ? dataAt(state, 3) : Data()};
+                        lua_istable(state, 3) ? plainDataAt(state, 3) : Data()};
     const std::string_view owner = optionalTextAt(state, 4);
     const Slot slot =
         owner.empty() ? actor.slots().add(script) : actor.slots().addTo(owner, script);

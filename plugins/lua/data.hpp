@@ -1,11 +1,17 @@
-// Between a script's `data` table and the flat form in which the World keeps it.
+// Between a script's `data` table and the flat form in which the World keeps it. Each index into
+// the stack is absolute, and `names` is that of the table from `pushFileNames`.
 #pragma once
 
 #include "interpreter.hpp"
 
 namespace graft::lua {
 
-void pushData(lua_State* state, const Data& data);
-Data dataAt(lua_State* state, int index);
+/// Replaces all that the table at `table` has.
+void restoreData(lua_State* state, const Data& data, int table, int names);
+
+Data dataAt(lua_State* state, int table, int names);
+
+/// For the script of another file, where this one's functions and metatables mean nothing.
+Data plainDataAt(lua_State* state, int table);
 
 }  // namespace graft::lua

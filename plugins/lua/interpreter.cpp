@@ -1,5 +1,7 @@
 #include "interpreter.hpp"
 
+#include "key_index.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 #include <stdexcept>
@@ -45,8 +47,9 @@ void* Interpreter::allocate(void* self, void* block, std::size_t before, std::si
     const std::size_t had = block != nullptr ? before : 0;
     const std::size_t total = interpreter.bytes_ - had + after;
     const std::size_t most = interpreter.mostBytes();
+    BlockHeader* const header = block != nullptr ? static_cast<BlockHeader*>(block) - 1 : nullptr;
     if (after == 0) {
-        std::free(block);
+        std::free(header);
         interpreter.bytes_ = total;
         return nullptr;
     }
@@ -55,11 +58,18 @@ void* Interpreter::allocate(void* self, void* block, std::size_t before, std::si
             return nullptr;
         }
         interpreter.run_->budget -= static_cast<double>(after) / bytesAnInstruction;
-        interpreter.checkEvery(1);
+        if (total > most || interpreter.run_->budget < 0) {
+            interpreter.checkEvery(1);
+        }
     }
-    void* const grown = std::realloc(block, after);
-    interpreter.bytes_ = grown != nullptr ? total : interpreter.bytes_;
-    return grown;
+    auto* const grown =
+        static_cast<BlockHeader*>(std::realloc(header, sizeof(BlockHeader) + after));
+    if (grown == nullptr) {
+        return nullptr;
+    }
+    interpreter.bytes_ = total;
+    grown->number = ++interpreter.blocks_;  // No object is ever resized.
+    return grown + 1;
 }
 
 std::size_t Interpreter::mostBytes() const {
@@ -114,6 +124,11 @@ void Interpreter::charge(double instructions) {
     }
 }
 
+void Interpreter::raiseAt(const std::string& file, int line, const std::string& message) {
+    run_->placed = true;
+    raise(state(), file + ":" + std::to_string(line) + ": " + message);
+}
+
 void Interpreter::log(ActorRef about, std::string_view text) {
     constexpr double instructionsALine = 100;
     text = text.substr(0, longestLine);
@@ -154,7 +169,7 @@ int Interpreter::placeError(lua_State* state) {
             place = file + std::to_string(frame.currentline) + ": ";
         }
     }
-    of(state).run_->placed = !place.empty();
+    of(state).run_->placed = of(state).run_->placed || !place.empty();
     pushText(state, isNamed ? message : place + message);
     return 1;
 }
@@ -167,7 +182,7 @@ std::string Interpreter::protect(const Caller& caller, const std::string& place,
         limits_.mebibytes = std::max(limits_.mebibytes, 1U);
         checkEvery(stride);
     }
-    if (lua_checkstack(lua, 2) == 0) {
+    if (lua_checkstack(lua, 8) == 0) {
         return place + "Lua's stack is full";
     }
     Run run{caller, function, body, static_cast<double>(limits_.instructions)};
@@ -178,8 +193,13 @@ std::string Interpreter::protect(const Caller& caller, const std::string& place,
     run_ = outer;
     if (outer != nullptr) {
         // Or each hook that a hook causes would multiply what it can do.
-        outer->budget -= limits_.instructions - run.budget;
-        checkEvery(1);
+        constexpr double costOfRun = 50;
+        outer->budget -= costOfRun + limits_.instructions - run.budget;
+        if (outer->budget < 0) {
+            checkEvery(1);
+        }
+    } else {
+        KeyIndex::forgetAll(lua);
     }
     std::string error;
     if (status != LUA_OK) {

@@ -4,6 +4,7 @@
 
 #include <lua.hpp>
 
+#include <cstddef>
 #include <ctime>
 #include <memory>
 #include <string>
@@ -59,9 +60,18 @@ public:
     /// Counts work that was not done in Lua's own instructions, and raises an error beyond a limit.
     void charge(double instructions);
 
+    /// Raises an error about a line that is no longer running. No script may be there to catch it.
+    [[noreturn]] void raiseAt(const std::string& file, int line, const std::string& message);
+
     /// Logs up to `longestLine` bytes, and charges for them. `about` may be null.
     void log(ActorRef about, std::string_view text);
     static constexpr std::size_t longestLine = 1U << 16U;
+
+    /// Objects are numbered in the order of their making, which no address changes. It is for a
+    /// table or a closure, by its `lua_topointer`.
+    static lua_Integer numberOf(const void* object) {
+        return (static_cast<const BlockHeader*>(object) - 1)->number;
+    }
 
     /// Frees all garbage, and gives the bytes that are left.
     std::size_t collect();
@@ -71,6 +81,11 @@ public:
 
 private:
     using Function = void (*)(lua_State*, void*);
+
+    /// Lies before each block that Lua gets.
+    struct alignas(std::max_align_t) BlockHeader {
+        lua_Integer number;
+    };
 
     struct Run {
         Caller caller;
@@ -95,6 +110,7 @@ private:
     World world_;
     Limits limits_;
     std::size_t bytes_ = 0;
+    lua_Integer blocks_ = 0;
     /// A call has met the limit. What others hold may be the cause, so it gets a quarter more.
     bool overfull_ = false;
     Run* run_ = nullptr;

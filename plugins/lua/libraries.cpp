@@ -1,7 +1,8 @@
 #include "libraries.hpp"
 
+#include "key_index.hpp"
 #include "ordering.hpp"
-#include "pattern_cost.hpp"
+#include "searching.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,24 +14,15 @@ double numberAt(lua_State* state, int index, lua_Integer otherwise) {
     return static_cast<double>(luaL_optinteger(state, index, otherwise));
 }
 
-double sizeAt(lua_State* state, int index) {
-    return static_cast<double>(textAt(state, index).size());
-}
-
 // What the functions that loop in C are charged, in instructions.
 
-double costOfList(lua_State* state) {
-    return static_cast<double>(plainLength(state, 1)) / 8;
-}
-
-double costOfInsert(lua_State* state) {
-    const double all = costOfList(state);
-    return lua_gettop(state) > 2 ? all : 0;
-}
-
-double costOfRemove(lua_State* state) {
-    const double all = costOfList(state);
-    return lua_gettop(state) > 1 ? all : 0;
+/// `table.insert` and `table.remove` shift the elements from their position on. They take one if
+/// they have so many arguments, and refuse one that lies outside the list.
+template <int arguments>
+double costOfShift(lua_State* state) {
+    const auto length = static_cast<double>(plainLength(state, 1));
+    const double position = lua_gettop(state) >= arguments ? numberAt(state, 2, 0) : 0;
+    return position >= 1 ? (length - position) / 8 : 0;
 }
 
 template <int first>
@@ -42,36 +34,44 @@ double costOfRep(lua_State* state) {
     return numberAt(state, 2, 0) / 16;
 }
 
-/// Real texts come nowhere near the worst case, so that is charged at a discount.
-double costOfPattern(lua_State* state) {
-    constexpr double discount = 200;
-    const std::string_view pattern = textAt(state, 2);
-    Interpreter::of(state).charge(static_cast<double>(pattern.size()));
-    return worstStepsOf(pattern, textAt(state, 1).size()) / discount;
-}
-
-double costOfFind(lua_State* state) {
-    return lua_toboolean(state, 4) != 0 ? sizeAt(state, 1) * (sizeAt(state, 2) + 16) / 1024
-                                        : costOfPattern(state);
-}
-
-/// Its upvalue is the library's own function.
-template <double (*cost)(lua_State*)>
-int charged(lua_State* state) {
-    Interpreter::of(state).charge(std::max(0.0, cost(state)));
+/// For a stand-in whose upvalue is the library's own function.
+int callOriginal(lua_State* state) {
     return lua_tocfunction(state, lua_upvalueindex(1))(state);
 }
 
-/// A finaliser would run outside the limits, and a weak table shows when the collector has run.
-double checkMetatable(lua_State* state) {
-    for (const char* key : {"__gc", "__mode"}) {
-        lua_pushstring(state, key);
-        if (lua_istable(state, 2) && lua_rawget(state, 2) != LUA_TNIL) {
-            raise(state, std::string("a script's metatable cannot have ") + key);
-        }
-        lua_pop(state, 1);
+template <double (*cost)(lua_State*)>
+int charged(lua_State* state) {
+    Interpreter::of(state).charge(std::max(0.0, cost(state)));
+    return callOriginal(state);
+}
+
+int getMetatable(lua_State* state) {
+    if (lua_istable(state, 1) && !KeyIndex::pushMetatable(state, 1)) {
+        lua_pushnil(state);
+        return 1;
     }
-    return 0;
+    return callOriginal(state);
+}
+
+int setMetatable(lua_State* state) {
+    if (lua_istable(state, 2)) {
+        checkMetatable(state, 2);
+    }
+    luaL_checktype(state, 1, LUA_TTABLE);
+    KeyIndex::forget(state, 1);
+    return callOriginal(state);
+}
+
+int setRaw(lua_State* state) {
+    luaL_checktype(state, 1, LUA_TTABLE);
+    luaL_checkany(state, 3);
+    lua_settop(state, 3);
+    lua_pushvalue(state, 2);
+    lua_insert(state, 3);
+    lua_rawset(state, 1);
+    KeyIndex::noteKey(state, 1, 2);
+    lua_settop(state, 1);
+    return 1;
 }
 
 int worldRandom(lua_State* state) {
@@ -124,14 +124,27 @@ void open(lua_State* state, const char* name, lua_CFunction library) {
 
 }  // namespace
 
+// A finaliser would run outside the limits, and a weak table shows when the collector has run.
+void checkMetatable(lua_State* state, int metatable) {
+    for (const char* key : {"__gc", "__mode"}) {
+        lua_pushstring(state, key);
+        if (lua_rawget(state, metatable) != LUA_TNIL) {
+            raise(state, std::string("a script's metatable cannot have ") + key);
+        }
+        lua_pop(state, 1);
+    }
+}
+
 void pushLibraries(lua_State* state) {
     open(state, LUA_GNAME, luaopen_base);
     // The handler of an xpcall would run outside the limits.
     erase(state, {"_G", "collectgarbage", "dofile", "load", "loadfile", "warn", "xpcall"});
+    wrap(state, "getmetatable", getMetatable);
     wrap(state, "next", orderedNext);
     wrap(state, "pairs", orderedPairs);
     wrap(state, "print", printToLog);
-    wrap(state, "setmetatable", charged<checkMetatable>);
+    wrap(state, "rawset", setRaw);
+    wrap(state, "setmetatable", setMetatable);
 
     open(state, LUA_MATHLIBNAME, luaopen_math);
     erase(state, {"randomseed"});
@@ -139,19 +152,19 @@ void pushLibraries(lua_State* state) {
 
     open(state, LUA_TABLIBNAME, luaopen_table);
     wrap(state, "concat", charged<costOfRange<3>>);
-    wrap(state, "insert", charged<costOfInsert>);
+    wrap(state, "insert", charged<costOfShift<3>>);
     wrap(state, "move", charged<costOfRange<2>>);
-    wrap(state, "remove", charged<costOfRemove>);
+    wrap(state, "remove", charged<costOfShift<2>>);
     wrap(state, "sort", stableSort);
     wrap(state, "unpack", charged<costOfRange<2>>);
 
     open(state, LUA_STRLIBNAME, luaopen_string);
     erase(state, {"dump"});
-    wrap(state, "find", charged<costOfFind>);
+    wrap(state, "find", stringFind);
+    wrap(state, "gmatch", stringGmatch);
+    wrap(state, "gsub", stringGsub);
+    wrap(state, "match", stringMatch);
     wrap(state, "rep", charged<costOfRep>);
-    for (const char* name : {"gmatch", "gsub", "match"}) {
-        wrap(state, name, charged<costOfPattern>);
-    }
     // All scripts share the metatable of strings, so it is hidden.
     lua_pushliteral(state, "");
     lua_getmetatable(state, -1);

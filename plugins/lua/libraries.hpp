@@ -9,4 +9,7 @@ namespace graft::lua {
 /// addresses that `tostring` shows.
 void pushLibraries(lua_State* state);
 
+/// Raises an error unless a script may use the table at that absolute index as a metatable.
+void checkMetatable(lua_State* state, int metatable);
+
 }  // namespace graft::lua

@@ -1,31 +1,24 @@
 #include "ordering.hpp"
 
+#include "key_index.hpp"
+
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 #include <vector>
 
 namespace graft::lua {
 namespace {
 
-/// A string in it lasts as long as the key does.
-using Rank = std::tuple<int, double, lua_Integer, std::string_view, std::uintptr_t>;
-
-Rank rankOf(lua_State* state, int index) {
-    switch (lua_type(state, index)) {
-        case LUA_TNUMBER:
-            return {0, lua_tonumber(state, index), lua_tointeger(state, index), {}, 0};
-        case LUA_TSTRING:
-            return {1, 0, 0, textAt(state, index), 0};
-        case LUA_TBOOLEAN:
-            return {2, 0, lua_toboolean(state, index), {}, 0};
-        default:
-            return {lua_islightuserdata(state, index) ? 3 : 4,
-                    0,
-                    0,
-                    {},
-                    reinterpret_cast<std::uintptr_t>(lua_topointer(state, index))};
+/// Its upvalues are the table, its index, the last key that it gave, and the number of the latest
+/// key that the table had at the start.
+int nextOfIndex(lua_State* state) {
+    auto* const index = static_cast<KeyIndex*>(lua_touserdata(state, lua_upvalueindex(2)));
+    index->pushNext(state, lua_upvalueindex(2), lua_upvalueindex(1), lua_upvalueindex(3),
+                    lua_tointeger(state, lua_upvalueindex(4)));
+    if (!lua_isnil(state, -2)) {
+        lua_copy(state, -2, lua_upvalueindex(3));
     }
+    return 2;
 }
 
 /// Its upvalues are the table, its keys in order, and how many of those it has given.
@@ -67,6 +60,18 @@ lua_Integer plainLength(lua_State* state, int index) {
 int orderedPairs(lua_State* state) {
     luaL_checktype(state, 1, LUA_TTABLE);
     lua_settop(state, 1);
+    if (luaL_getmetafield(state, 1, "__pairs") != LUA_TNIL) {
+        lua_insert(state, 1);
+        lua_call(state, 1, 3);
+        return 3;
+    }
+    if (const KeyIndex* index = KeyIndex::push(state, 1, true)) {
+        lua_pushnil(state);
+        lua_pushinteger(state, index->added());
+        lua_pushcclosure(state, nextOfIndex, 4);
+        return 1;
+    }
+    lua_settop(state, 1);
     lua_newtable(state);
     std::vector<std::pair<Rank, int>> keys;
     for (lua_pushnil(state); lua_next(state, 1) != 0; lua_pop(state, 1)) {
@@ -75,6 +80,7 @@ int orderedPairs(lua_State* state) {
         lua_rawseti(state, 2, keys.back().second);
     }
     Interpreter::of(state).charge(static_cast<double>(keys.size()));
+    KeyIndex::noteScan(state, 1, keys.size());
     std::sort(keys.begin(), keys.end());
     std::vector<int> order(keys.size());
     std::transform(keys.begin(), keys.end(), order.begin(),
@@ -88,8 +94,12 @@ int orderedPairs(lua_State* state) {
 int orderedNext(lua_State* state) {
     luaL_checktype(state, 1, LUA_TTABLE);
     lua_settop(state, 2);
-    lua_pushnil(state);  // The best key so far.
-    double keys = 0;
+    if (KeyIndex* index = KeyIndex::push(state, 1, lua_isnil(state, 2))) {
+        index->pushNext(state, 3, 1, 2, index->added());
+        return 2;
+    }
+    // In the index's place is the best key so far.
+    std::size_t keys = 0;
     for (lua_pushnil(state); lua_next(state, 1) != 0; lua_pop(state, 1), ++keys) {
         const Rank rank = rankOf(state, -2);
         if ((lua_isnil(state, 2) || rankOf(state, 2) < rank) &&
@@ -97,7 +107,8 @@ int orderedNext(lua_State* state) {
             lua_copy(state, -2, 3);
         }
     }
-    Interpreter::of(state).charge(keys);
+    Interpreter::of(state).charge(static_cast<double>(keys) / 2);
+    KeyIndex::noteScan(state, 1, keys);
     lua_pushvalue(state, 3);
     lua_rawget(state, 1);
     return 2;

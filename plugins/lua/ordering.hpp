@@ -5,7 +5,8 @@
 
 namespace graft::lua {
 
-/// Numbers come first, then strings, booleans and actors, each kind in rising order.
+/// Numbers come first, then strings, booleans and actors, each kind in rising order. Tables and
+/// functions follow in the order of their making.
 int orderedPairs(lua_State* state);
 int orderedNext(lua_State* state);
 

@@ -2,6 +2,7 @@
 
 #include "bindings.hpp"
 #include "data.hpp"
+#include "file_names.hpp"
 #include "libraries.hpp"
 
 namespace graft::lua {
@@ -156,8 +157,10 @@ Program Programs::compile(const std::string& file, std::string_view source) {
         lua_setfield(state, guard, "__newindex");
 
         listFunctions(state, globals, program);
+        nameFileValues(state, globals);
+        pushFileNames(state, globals);
         if (const int type = lua_getfield(state, globals, "data"); type == LUA_TTABLE) {
-            program.defaults = dataAt(state, -1);
+            program.defaults = Defaults(dataAt(state, lua_gettop(state), lua_gettop(state) - 1));
         } else if (type != LUA_TNIL) {
             raise(state, "data must be a table");
         }

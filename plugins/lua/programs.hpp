@@ -1,5 +1,6 @@
 #pragma once
 
+#include "defaults.hpp"
 #include "interpreter.hpp"
 
 #include <map>
@@ -20,8 +21,7 @@ struct Program {
     int globals = LUA_NOREF;
     /// The line of each function among those.
     std::map<std::string, int, std::less<>> functions;
-    /// What its `data` declares.
-    Data defaults;
+    Defaults defaults;
 };
 
 /// The programs that have been asked for, as their files now have them.

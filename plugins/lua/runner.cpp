@@ -1,42 +1,13 @@
 #include "runner.hpp"
 
 #include "data.hpp"
+#include "file_names.hpp"
 #include "values.hpp"
 
 #include <algorithm>
 
 namespace graft::lua {
 namespace {
-
-/// Gives the table at `target` the entries of the one at the top that it lacks, and pops that. It
-/// goes into the tables that both have, but fills no list there up again.
-void takeMissing(lua_State* state, int target, bool nested = false) {
-    luaL_checkstack(state, 5, nullptr);
-    for (lua_pushnil(state); lua_next(state, -2) != 0;) {
-        const int key = lua_gettop(state) - 1;
-        lua_pushvalue(state, key);
-        const int had = lua_rawget(state, target);
-        if (had == LUA_TTABLE && lua_istable(state, key + 1)) {
-            lua_pushvalue(state, key + 1);
-            takeMissing(state, key + 2, true);
-        } else if (had == LUA_TNIL && (!nested || lua_type(state, key) == LUA_TSTRING)) {
-            lua_pushvalue(state, key);
-            lua_pushvalue(state, key + 1);
-            lua_rawset(state, target);
-        }
-        lua_settop(state, key);
-    }
-    lua_pop(state, 1);
-}
-
-void empty(lua_State* state, int table) {
-    for (lua_pushnil(state); lua_next(state, table) != 0;) {
-        lua_pop(state, 1);
-        lua_pushvalue(state, -1);
-        lua_pushnil(state);
-        lua_rawset(state, table);
-    }
-}
 
 /// While it lasts, the table at `table` is the global `data`. Neither step can raise an error.
 class DataScope {
@@ -118,7 +89,8 @@ const Program* Runner::programOf(Actor self, Script& script) {
 Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
                                const Argument& argument) {
     constexpr int globals = 1;
-    constexpr int table = 2;
+    constexpr int names = 2;
+    constexpr int table = 3;
     const Program* const program = programOf(self, script);
     if (program == nullptr || !program->functions.contains(hook)) {
         return Outcome::done;
@@ -138,7 +110,8 @@ Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
     std::string error;
     const std::string outside = interpreter_.run({self, &script}, place, [&](lua_State* state) {
         lua_rawgeti(state, LUA_REGISTRYINDEX, program->globals);
-        pushTable(state, open, *program);
+        pushFileNames(state, globals);
+        pushTable(state, open, *program, names);
         const DataScope scope(state, globals, table);
         error = interpreter_.run({self, &script}, place, [&](lua_State* inner) {
             lua_rawgeti(inner, LUA_REGISTRYINDEX, program->globals);
@@ -150,7 +123,9 @@ Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
         });
         scope.end();
         if (error.empty() && script.error.empty() && !open_[open].stale) {
-            script.data = dataAt(state, table);
+            Data data = dataAt(state, table, names);
+            program->defaults.markRemovals(data, script.data);
+            script.data = std::move(data);
         }
     });
     if (isOutermost) {
@@ -182,19 +157,16 @@ void Runner::relieveMemory() {
     });
 }
 
-void Runner::pushTable(lua_State* state, std::size_t open, const Program& program) {
+void Runner::pushTable(lua_State* state, std::size_t open, const Program& program, int names) {
     if (open_[open].table == LUA_NOREF) {
         lua_newtable(state);
         open_[open].table = luaL_ref(state, LUA_REGISTRYINDEX);
     }
     lua_rawgeti(state, LUA_REGISTRYINDEX, open_[open].table);
     if (std::exchange(open_[open].stale, false)) {
-        const int table = lua_gettop(state);
-        empty(state, table);
-        for (const Data* data : {&open_[open].script->data, &program.defaults}) {
-            pushData(state, *data);
-            takeMissing(state, table);
-        }
+        const Data& data = open_[open].script->data;
+        const std::optional<Data> whole = program.defaults.complete(data);
+        restoreData(state, whole ? *whole : data, lua_gettop(state), names);
     }
 }
 

@@ -50,7 +50,7 @@ private:
     /// Null while the slot is suspended.
     const Program* programOf(Actor self, Script& script);
     Outcome invoke(Actor self, Script& script, const char* hook, const Argument& argument);
-    void pushTable(lua_State* state, std::size_t open, const Program& program);
+    void pushTable(lua_State* state, std::size_t open, const Program& program, int names);
     /// Between calls, suspends the script that holds on to too much.
     void relieveMemory();
     void forEachScript(const std::function<void(Actor, Script&)>& visit);

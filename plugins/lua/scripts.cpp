@@ -1,4 +1,5 @@
 // The component that attaches scripts.
+#include "data_paths.hpp"
 #include "runner.hpp"
 
 #include <algorithm>
@@ -29,16 +30,7 @@ void applyEdits(Actor actor, Slot slot, const Data& given) {
     if (before == given) {
         return;
     }
-    for (const auto& [path, value] : before) {
-        if (!given.contains(path)) {
-            next.data.erase(path);
-        }
-    }
-    for (const auto& [path, value] : given) {
-        if (const auto old = before.find(path); old == before.end() || old->second != value) {
-            next.data[path] = value;
-        }
-    }
+    applyChanges(next.data, before, given);
     next.given = given;
     actor.slots().set(slot, next);
 }

@@ -18,6 +18,11 @@ Actor actorAt(lua_State* state, int index) {
     return {Interpreter::of(state).caller().self.world().context(), handleAt(state, index)};
 }
 
+std::string textOfHandle(GraftActor actor) {
+    return "#" + std::to_string(static_cast<std::uint32_t>(actor)) + ":" +
+           std::to_string(actor >> 32U);
+}
+
 void pushDatum(lua_State* state, const Datum& datum) {
     luaL_checkstack(state, 3, nullptr);
     switch (datum.kind()) {
@@ -72,7 +77,7 @@ void Allowance::take(lua_State* state, std::string_view what, std::size_t bytes,
     constexpr std::size_t mostValues = 1U << 16U;
     constexpr std::size_t mostBytes = 1U << 22U;
     if (depth > mostLevels) {
-        raise(state, std::string(what) + " contains itself, or nests more than 16 tables");
+        raise(state, std::string(what) + " nests more than 16 tables");
     }
     if (++values_ > mostValues || (bytes_ += bytes) > mostBytes) {
         raise(state, std::string(what) + " has more than 65,536 values or 4 MiB of text");

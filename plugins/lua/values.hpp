@@ -13,6 +13,8 @@ namespace graft::lua {
 void pushActor(lua_State* state, GraftActor actor);
 GraftActor handleAt(lua_State* state, int index);
 Actor actorAt(lua_State* state, int index);
+/// Such as "#3:1".
+std::string textOfHandle(GraftActor actor);
 
 void pushDatum(lua_State* state, const Datum& datum);
 void pushVector(lua_State* state, Vec3 vector);

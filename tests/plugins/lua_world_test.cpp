@@ -28,8 +28,9 @@ TEST_F(LuaWorld, AMistakeIsAnErrorAtItsLine) {
     EXPECT_TRUE(contains(logOf("world.spawn('w.Dumy')"), "w.Dumy"));
     EXPECT_TRUE(contains(logOf("self.destroy()"), "actor expected"));
     EXPECT_TRUE(contains(logOf("score = 1"), "cannot assign to the global score"));
-    EXPECT_TRUE(contains(logOf("data.f = print"), ".lua:1: data.f is a function"));
-    EXPECT_TRUE(contains(logOf("data.me = data"), "data contains itself"));
+    EXPECT_TRUE(contains(logOf("data.f = function() end"), ".lua:1: data.f is a function"));
+    EXPECT_TRUE(contains(logOf("local t = {} t.me = t self:set('w.Stats', t)"),
+                         "the value nests more than 16 tables"));
     EXPECT_TRUE(contains(logOf("error({})"), ".lua:1: an error that is a table"));
     EXPECT_TRUE(contains(logOf("world.near({}, 1)"), "needs the plugin spatial"));
 }

@@ -15,10 +15,14 @@ namespace graft::lua {
 using Scalar = std::variant<std::monostate, bool, std::int64_t, double, std::string, ActorRef>;
 
 /// By paths such as "wave" and "enemies[2].hp". In a key, a backslash stands before each dot,
-/// opening bracket and backslash.
+/// opening bracket and backslash. Other words in brackets stand for what is no plain value, such as
+/// a table that is held twice; see docs/standard/lua.md.
 using Data = std::map<std::string, Scalar>;
 
 namespace detail {
+
+/// After a path: the value there is nil, whatever default it has.
+inline constexpr std::string_view nilMark = "[nil]";
 
 /// The path of an entry of the table at `path`.
 inline std::string pathTo(std::string path, std::string_view key) {
@@ -33,7 +37,8 @@ inline std::string pathTo(const std::string& path, std::int64_t index) {
     return path + "[" + std::to_string(index) + "]";
 }
 
-/// Puts a value of a scene there. A whole number becomes an integer, and a list counts from 1.
+/// Puts a value of a scene there. A whole number becomes an integer, null is nil, and a list
+/// counts from 1.
 inline void addTo(Data& data, const std::string& path, const Stored& value) {
     if (value.isList() || value.isObject()) {
         for (std::size_t i = 0; i < value.size(); ++i) {
@@ -49,7 +54,9 @@ inline void addTo(Data& data, const std::string& path, const Stored& value) {
         const double number = value.number();
         const bool isWhole = std::trunc(number) == number && std::abs(number) < 0x1p63;
         data[path] = isWhole ? Scalar(value.integer()) : Scalar(number);
-    } else if (!value.isNull()) {
+    } else if (value.isNull()) {
+        data[path + std::string(nilMark)] = true;
+    } else {
         data[path] = value.isText() ? Scalar(std::string(value.text())) : Scalar(value.boolean());
     }
 }

@@ -1,0 +1,186 @@
+#include "data_paths.hpp"
+
+#include <algorithm>
+
+namespace graft::lua {
+namespace {
+
+bool isWithin(std::string_view path, std::string_view root) {
+    return path.starts_with(root) && (path.size() == root.size() || root.empty() ||
+                                      path[root.size()] == '.' || path[root.size()] == '[');
+}
+
+/// For a path within `from`.
+std::string movedPath(std::string_view path, std::string_view from, std::string to) {
+    for (path.remove_prefix(from.size()); !path.empty();) {
+        to = withStep(std::move(to), takeStep(path));
+    }
+    return to;
+}
+
+/// Null unless the entry has `sameMark`.
+template <class Entry>
+auto* targetOf(Entry& entry) {
+    std::string_view path = entry.first;
+    return takeMark(path) == sameMark ? std::get_if<std::string>(&entry.second) : nullptr;
+}
+
+/// A table that is also held elsewhere moves there.
+void eraseAt(Data& data, const std::string& root) {
+    const auto leadsInside = [&](const Data::value_type& entry) {
+        const std::string* target = targetOf(entry);
+        return target != nullptr && isWithin(*target, root) && !isWithin(entry.first, root);
+    };
+    for (auto other = std::ranges::find_if(data, leadsInside); other != data.end();
+         other = std::ranges::find_if(data, leadsInside)) {
+        const std::string from = *targetOf(*other);
+        const std::string to = other->first.substr(0, other->first.size() - sameMark.size());
+        data.erase(other);
+        Data moved = entriesMoved(data, from, to);
+        std::erase_if(data, [&](const auto& entry) { return isWithin(entry.first, from); });
+        data.merge(moved);
+        for (auto& entry : data) {
+            if (std::string* target = targetOf(entry);
+                target != nullptr && isWithin(*target, from)) {
+                *target = movedPath(*target, from, to);
+            }
+        }
+        // A table that moves later may hold this one.
+        data[from + std::string(sameMark)] = to;
+    }
+    std::erase_if(data, [&](const auto& entry) { return isWithin(entry.first, root); });
+}
+
+/// Follows `sameMark` in all steps but the last. `visit` sees each path on the way there.
+template <class Visit>
+std::string placeOf(const Data& data, std::string_view path, Visit visit) {
+    std::string place;
+    while (!path.empty()) {
+        place = withStep(std::move(place), takeStep(path));
+        if (!path.empty()) {
+            visit(place);
+            place = homeOf(data, place);
+        }
+    }
+    return place;
+}
+
+void assign(Data& data, std::string_view path, const Scalar& value) {
+    const std::string_view mark = takeMark(path);
+    const std::string place = placeOf(data, path, [&](const std::string& parent) {
+        if (const Holding held = holdingAt(data, parent);
+            held == Holding::nil || held == Holding::value) {
+            eraseAt(data, parent);
+        }
+    });
+    if (!std::holds_alternative<std::monostate>(value) ||
+        holdingAt(data, place) != Holding::table) {
+        eraseAt(data, place);
+        data[place + std::string(mark)] = value;
+    }
+}
+
+}  // namespace
+
+std::string shownPath(std::string_view path) {
+    return std::string(path.empty() || path.starts_with('[') ? "data" : "data.").append(path);
+}
+
+std::string_view takeStep(std::string_view& path) {
+    const bool isBracketed = path.starts_with('[');
+    std::size_t end = isBracketed || path.starts_with('.') ? 1 : 0;
+    while (end < path.size() &&
+           (isBracketed ? path[end] != ']' : path[end] != '.' && path[end] != '[')) {
+        end += path[end] == '\\' ? 2U : 1U;
+    }
+    const std::string_view step = path.substr(0, end + (isBracketed ? 1 : 0));
+    path.remove_prefix(step.size());
+    return step;
+}
+
+std::string withStep(std::string path, std::string_view step) {
+    if (!step.starts_with('[')) {
+        step.remove_prefix(step.starts_with('.') ? 1 : 0);
+        path += path.empty() && !step.empty() ? "" : ".";
+    }
+    path += step;
+    return path;
+}
+
+std::string_view takeMark(std::string_view& path) {
+    if (!path.ends_with(']')) {
+        return {};
+    }
+    for (const std::string_view mark : {nilMark, sameMark, namedMark}) {
+        if (!path.ends_with(mark)) {
+            continue;
+        }
+        const std::string_view front = path.substr(0, path.size() - mark.size());
+        const std::size_t backslashes = front.size() - (front.find_last_not_of('\\') + 1);
+        if (backslashes % 2 == 0) {
+            path = front;
+            return mark;
+        }
+    }
+    return {};
+}
+
+Holding holdingAt(const Data& data, const std::string& path) {
+    if (path.empty()) {
+        return Holding::table;
+    }
+    Holding held = Holding::nothing;
+    for (auto entry = data.lower_bound(path); entry != data.end() && entry->first.starts_with(path);
+         ++entry) {
+        const std::string_view rest = std::string_view(entry->first).substr(path.size());
+        if (rest == nilMark) {
+            held = Holding::nil;
+        } else if (isWithin(entry->first, path)) {
+            const bool isValue =
+                rest == namedMark ||
+                (rest.empty() && !std::holds_alternative<std::monostate>(entry->second));
+            return isValue ? Holding::value : Holding::table;
+        }
+    }
+    return held;
+}
+
+std::string homeOf(const Data& data, std::string_view path) {
+    std::string home;
+    while (!path.empty()) {
+        home = withStep(std::move(home), takeStep(path));
+        const auto same = data.find(home + std::string(sameMark));
+        if (const std::string* target = same != data.end() ? targetOf(*same) : nullptr) {
+            home = *target;
+        }
+    }
+    return home;
+}
+
+Data entriesMoved(const Data& data, const std::string& from, const std::string& to) {
+    Data moved;
+    for (auto entry = data.lower_bound(from); entry != data.end() && entry->first.starts_with(from);
+         ++entry) {
+        if (isWithin(entry->first, from)) {
+            moved[movedPath(entry->first, from, to)] = entry->second;
+        }
+    }
+    return moved;
+}
+
+void applyChanges(Data& data, const Data& before, const Data& after) {
+    for (const auto& [path, value] : before) {
+        if (!after.contains(path)) {
+            std::string_view plain = path;
+            const std::string_view mark = takeMark(plain);
+            data.erase(placeOf(data, plain, [](const std::string& /*parent*/) {}).append(mark));
+        }
+    }
+    for (const auto& [path, value] : after) {
+        if (const auto old = before.find(path); old == before.end() || old->second != value) {
+            assign(data, path, value);
+        }
+    }
+}
+
+}  // namespace graft::lua

@@ -1,0 +1,207 @@
+#include "data.hpp"
+#include "data_paths.hpp"
+#include "key_index.hpp"
+#include "libraries.hpp"
+#include "values.hpp"
+
+#include <charconv>
+
+namespace graft::lua {
+namespace {
+
+std::string unescaped(std::string_view text) {
+    std::string plain;
+    for (; !text.empty(); text.remove_prefix(1)) {
+        text.remove_prefix(text.front() == '\\' && text.size() > 1 ? 1 : 0);
+        plain += text.front();
+    }
+    return plain;
+}
+
+/// Whether all of the text spells such a number.
+template <class Number>
+bool readNumber(std::string_view text, Number& number) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size();
+}
+
+struct ScalarPusher {
+    lua_State* state;
+    void operator()(std::monostate /*table*/) const { lua_newtable(state); }
+    void operator()(bool truth) const { lua_pushboolean(state, truth ? 1 : 0); }
+    void operator()(std::int64_t number) const { lua_pushinteger(state, number); }
+    void operator()(double number) const { lua_pushnumber(state, number); }
+    void operator()(const std::string& text) const { pushText(state, text); }
+    void operator()(ActorRef actor) const { pushActor(state, actor.handle()); }
+};
+
+class Restorer {
+public:
+    Restorer(lua_State* state, int root, int names)
+        : state_(state),
+          root_(root),
+          names_(names),
+          keys_(lua_gettop(state) + 1),
+          metatables_(keys_ + 1) {
+        lua_newtable(state);
+        lua_newtable(state);
+    }
+
+    void restore(const Data& data) {
+        // Shared tables come first, so that an entry that leads through one reaches it.
+        for (const bool isFirstPass : {true, false}) {
+            for (const auto& [path, value] : data) {
+                entry_ = path;
+                if (const std::string_view mark = takeMark(entry_);
+                    (mark == sameMark) == isFirstPass) {
+                    restoreEntry(mark, value);
+                    lua_settop(state_, metatables_);
+                }
+            }
+        }
+        for (lua_pushnil(state_); lua_next(state_, metatables_) != 0;) {
+            if (!lua_istable(state_, -1)) {
+                raise(state_, "a metatable in the data is no table");
+            }
+            checkMetatable(state_, lua_gettop(state_));
+            lua_setmetatable(state_, -2);
+        }
+        lua_pop(state_, 2);
+    }
+
+private:
+    void restoreEntry(std::string_view mark, const Scalar& value) {
+        pushPlace(entry_);
+        if (mark == nilMark) {
+            return;
+        }
+        if (std::holds_alternative<std::monostate>(value)) {
+            return enter();
+        }
+        const auto* text = std::get_if<std::string>(&value);
+        if (mark.empty()) {
+            std::visit(ScalarPusher{state_}, value);
+        } else if (text == nullptr) {
+            fail();
+        } else {
+            mark == sameMark ? pushTable(*text) : pushNamed(*text);
+        }
+        lua_rawset(state_, -3);
+    }
+
+    [[noreturn]] void fail() const {
+        raise(state_, shownPath(entry_) + " is no path that the data can have");
+    }
+
+    void pushNamed(const std::string& name) {
+        pushText(state_, name);
+        if (lua_rawget(state_, names_) == LUA_TNIL) {
+            raise(state_, shownPath(entry_) + " refers to " + name +
+                              ", which the file no longer has; a global of that name will do");
+        }
+    }
+
+    void pushTable(std::string_view path) {
+        if (path.empty()) {
+            return lua_pushvalue(state_, root_);
+        }
+        pushPlace(path);
+        enter();
+    }
+
+    /// Pushes the table and the key of the path's last step, and makes the tables on its way.
+    void pushPlace(std::string_view path) {
+        luaL_checkstack(state_, 8, nullptr);
+        lua_pushvalue(state_, root_);
+        for (pushKey(takeStep(path)); !path.empty(); pushKey(takeStep(path))) {
+            enter();
+        }
+    }
+
+    /// Replaces a table and a key with the table that is there.
+    void enter() {
+        lua_pushvalue(state_, -1);
+        if (const int type = lua_rawget(state_, -3); type == LUA_TNIL) {
+            lua_pop(state_, 1);
+            lua_newtable(state_);
+            lua_pushvalue(state_, -2);
+            lua_pushvalue(state_, -2);
+            lua_rawset(state_, -5);
+        } else if (type != LUA_TTABLE) {
+            fail();
+        }
+        lua_replace(state_, -3);
+        lua_pop(state_, 1);
+    }
+
+    void pushKey(std::string_view step) {
+        if (!step.starts_with('[')) {
+            step.remove_prefix(step.starts_with('.') ? 1 : 0);
+            step.find('\\') == std::string_view::npos ? pushText(state_, step)
+                                                      : pushText(state_, unescaped(step));
+        } else if (step == metatableStep) {
+            lua_pushvalue(state_, metatables_);
+            lua_insert(state_, -2);
+        } else if (step.starts_with(keyStep)) {
+            lua_copy(state_, keys_, -1);
+            pushText(state_, step);
+        } else if (!step.ends_with(']') || !pushBracketed(step.substr(1, step.size() - 2))) {
+            fail();
+        }
+    }
+
+    bool pushBracketed(std::string_view key) {
+        if (lua_Integer index = 0; readNumber(key, index)) {
+            lua_pushinteger(state_, index);
+        } else if (double number = 0; readNumber(key, number) && !std::isnan(number)) {
+            lua_pushnumber(state_, number);
+        } else if (key == "true" || key == "false") {
+            lua_pushboolean(state_, key == "true" ? 1 : 0);
+        } else if (key.starts_with("same ")) {
+            pushTable(unescaped(key.substr(key.find(' ') + 1)));
+        } else if (key.starts_with("named ")) {
+            pushNamed(unescaped(key.substr(key.find(' ') + 1)));
+        } else {
+            return pushHandle(key);
+        }
+        return true;
+    }
+
+    bool pushHandle(std::string_view key) {
+        const std::size_t colon = key.find(':');
+        std::uint32_t index = 0;
+        std::uint32_t generation = 0;
+        const bool isHandle = key.starts_with('#') && colon != std::string_view::npos &&
+                              readNumber(key.substr(1, colon - 1), index) &&
+                              readNumber(key.substr(colon + 1), generation) && generation != 0;
+        pushActor(state_, GraftActor{generation} << 32U | index);
+        return isHandle;
+    }
+
+    lua_State* state_;
+    int root_;
+    int names_;
+    /// The tables that are held only as keys, by their paths.
+    int keys_;
+    /// By their tables. They are set last, when they are whole and can be checked.
+    int metatables_;
+    std::string_view entry_;
+};
+
+}  // namespace
+
+void restoreData(lua_State* state, const Data& data, int table, int names) {
+    luaL_checkstack(state, 8, nullptr);
+    KeyIndex::forget(state, table);
+    lua_pushnil(state);
+    lua_setmetatable(state, table);
+    for (lua_pushnil(state); lua_next(state, table) != 0;) {
+        lua_pop(state, 1);
+        lua_pushvalue(state, -1);
+        lua_pushnil(state);
+        lua_rawset(state, table);
+    }
+    Restorer(state, table, names).restore(data);
+}
+
+}  // namespace graft::lua

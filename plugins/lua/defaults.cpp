@@ -1,0 +1,127 @@
+#include "defaults.hpp"
+
+#include "data_paths.hpp"
+
+#include <set>
+
+namespace graft::lua {
+namespace {
+
+bool isIndex(std::string_view step) {
+    return step.starts_with('[') && step.find_first_not_of("[-0123456789]") == std::string::npos;
+}
+
+}  // namespace
+
+Defaults::Defaults(Data declared) : declared_(std::move(declared)) {
+    std::set<std::string> seen;
+    for (const auto& entry : declared_) {
+        std::string_view rest = entry.first;
+        takeMark(rest);
+        for (std::string table; !rest.empty();) {
+            const std::string_view step = takeStep(rest);
+            std::string path = withStep(table, step);
+            if (seen.insert(path).second) {
+                const bool isTable = holdingAt(declared_, path) == Holding::table;
+                const bool isGiven = table.empty() || !isIndex(step);
+                if (isTable || isGiven) {
+                    members_[table].push_back(
+                        {std::string(step), isGiven,
+                         isTable ? std::optional(homeOf(declared_, path)) : std::nullopt});
+                }
+            }
+            table = std::move(path);
+        }
+    }
+}
+
+std::vector<std::pair<std::string, std::string>> Defaults::missingFrom(const Data& data) const {
+    using Paths = std::pair<std::string, std::string>;
+    if (members_.empty()) {
+        return {};
+    }
+    std::vector<Paths> missing;
+    std::vector<Paths> tables{{}};
+    std::set<Paths> shared;
+    while (!tables.empty()) {
+        const auto [own, declared] = std::move(tables.back());
+        tables.pop_back();
+        const auto members = members_.find(declared);
+        if (members == members_.end()) {
+            continue;
+        }
+        for (const Member& member : members->second) {
+            std::string path = withStep(own, member.step);
+            const Holding held = holdingAt(data, path);
+            if (held == Holding::nothing && member.isGiven) {
+                missing.emplace_back(std::move(path), withStep(declared, member.step));
+            } else if (held == Holding::table && member.table) {
+                // Only a shared table can lead back to one that has been seen.
+                if (!data.contains(path + std::string(sameMark))) {
+                    tables.emplace_back(std::move(path), *member.table);
+                } else if (shared.emplace(homeOf(data, path), *member.table).second) {
+                    tables.emplace_back(homeOf(data, path), *member.table);
+                }
+            }
+        }
+    }
+    return missing;
+}
+
+std::optional<Data> Defaults::complete(const Data& data) const {
+    const auto missing = missingFrom(data);
+    if (missing.empty()) {
+        return std::nullopt;
+    }
+    Data whole = data;
+    // Each is a path, and the declared table that it is to share.
+    std::vector<std::pair<std::string, std::string>> shares;
+    const auto copy = [&](const std::string& from, const std::string& to) {
+        for (auto& [path, value] : entriesMoved(declared_, from, to)) {
+            if (std::string_view place = path; takeMark(place) == sameMark) {
+                shares.emplace_back(place, std::get<std::string>(value));
+            } else {
+                whole[path] = std::move(value);
+            }
+        }
+    };
+    for (const auto& [path, declared] : missing) {
+        copy(declared, path);
+    }
+    // Where the slot has something else in a shared table's first place, it gets a new one.
+    std::map<std::string, std::string> newPlaces;
+    while (!shares.empty()) {
+        const auto [path, table] = std::move(shares.back());
+        shares.pop_back();
+        if (std::string home = homeOf(whole, table); holdingAt(whole, home) == Holding::table) {
+            whole[path + std::string(sameMark)] = std::move(home);
+        } else if (const auto [place, isNew] = newPlaces.try_emplace(table, path); isNew) {
+            copy(table, path);
+        } else {
+            whole[path + std::string(sameMark)] = place->second;
+        }
+    }
+    return whole;
+}
+
+void Defaults::markRemovals(Data& data, const Data& before) const {
+    // A default may be left out of the file for a while.
+    for (const auto& entry : before) {
+        std::string_view rest = entry.first;
+        if (takeMark(rest) != nilMark || holdingAt(data, std::string(rest)) != Holding::nothing) {
+            continue;
+        }
+        std::string table;
+        for (std::string_view step = takeStep(rest); !rest.empty(); step = takeStep(rest)) {
+            table = withStep(std::move(table), step);
+        }
+        if (holdingAt(data, table) == Holding::table && homeOf(data, table) == table) {
+            data.insert(entry);
+        }
+    }
+    for (const auto& [path, declared] : missingFrom(data)) {
+        data[path + std::string(nilMark)] = true;
+    }
+}
+
+}  // namespace graft::lua

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <graft/plugins/lua/data.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace graft::lua {
+
+/// What a file's own `data` declares. A slot gets each name that it has never had, in nested tables
+/// too, but no list there is filled up again.
+class Defaults {
+public:
+    Defaults() = default;
+    explicit Defaults(Data declared);
+
+    /// The slot's data with the defaults that it lacks. Nothing if it lacks none.
+    std::optional<Data> complete(const Data& data) const;
+
+    /// For data that was complete before a hook: marks what that hook has removed, and keeps the
+    /// marks of `before` that still hold.
+    void markRemovals(Data& data, const Data& before) const;
+
+private:
+    struct Member {
+        std::string step;
+        /// False for an element of a nested list.
+        bool isGiven;
+        /// Where its entries lie, if it is a table.
+        std::optional<std::string> table;
+    };
+
+    /// Each is a path in the slot's data, and that of its default.
+    std::vector<std::pair<std::string, std::string>> missingFrom(const Data& data) const;
+
+    Data declared_;
+    /// By the path of their table.
+    std::map<std::string, std::vector<Member>> members_;
+};
+
+}  // namespace graft::lua
