@@ -5,18 +5,8 @@
 #include <algorithm>
 
 namespace graft::host {
-namespace {
 
 namespace fs = std::filesystem;
-
-/// One spelling for a file, whichever links lead to its folder. A link to the file itself is kept.
-fs::path normalise(const fs::path& file) {
-    std::error_code error;
-    const fs::path absolute = fs::absolute(file, error);
-    return realPathOf(absolute.parent_path()) / file.filename();
-}
-
-}  // namespace
 
 Status Discovery::addDirectories(std::span<const fs::path> directories) {
     for (const fs::path& directory : directories) {
@@ -25,7 +15,7 @@ Status Discovery::addDirectories(std::span<const fs::path> directories) {
         }
     }
     for (const fs::path& directory : directories) {
-        const fs::path folder = normalise(directory / "file").parent_path();
+        const fs::path folder = spellingOf(directory);
         if (std::find(directories_.begin(), directories_.end(), folder) == directories_.end()) {
             directories_.push_back(folder);
         }
@@ -34,6 +24,19 @@ Status Discovery::addDirectories(std::span<const fs::path> directories) {
         startWatching();
     }
     return {};
+}
+
+fs::path Discovery::spellingOf(const fs::path& folder) const {
+    std::vector<fs::path> known = directories_;
+    for (const PluginStatus& status : installation_->statuses()) {
+        if (!status.file.empty()) {
+            known.push_back(status.file.parent_path());
+        }
+    }
+    const fs::path absolute = absolutePathOf(folder);
+    auto same = std::ranges::find(known, absolute);
+    same = same != known.end() ? same : std::ranges::find(known, realPathOf(absolute), realPathOf);
+    return same != known.end() ? *same : absolute;
 }
 
 std::vector<fs::path> Discovery::files() const {
@@ -71,6 +74,7 @@ Intake Discovery::scan(Arrival::Stake stake) {
         const bool isRunning = installation_->findByFile(path) != nullptr;
         if (stamp && !wasUnloaded(path) && (isRunning ? !maker_->isInPlace() : !dealtWith)) {
             admit(path, {*stamp, candidateFor(path)}, stake, intake);
+            tellWatcher(path, stamp);
         }
     }
     addWaiting(intake);
@@ -87,7 +91,9 @@ Intake Discovery::watched() {
         const auto known = known_.find(path);
         const bool told =
             !sighting.candidate && known != known_.end() && known->second == sighting.stamp;
-        if (stampOf(path) == sighting.stamp && !told) {
+        if (const std::optional<FileStamp> stamp = stampOf(path); stamp != sighting.stamp) {
+            tellWatcher(path, stamp);
+        } else if (!told) {
             admit(path, sighting, Arrival::Stake::wanted, intake);
         }
     }
@@ -120,6 +126,12 @@ void Discovery::admit(const fs::path& path, const Sighting& sighting, Arrival::S
     }
 }
 
+void Discovery::tellWatcher(const fs::path& path, const std::optional<FileStamp>& stamp) {
+    if (watcher_) {
+        watcher_->noteSeen(path, stamp);
+    }
+}
+
 void Discovery::addWaiting(Intake& intake) {
     for (const auto& [path, candidate] : std::exchange(waiting_, {})) {
         if (stampOf(path) == candidate->stamp && !wasUnloaded(path)) {
@@ -142,6 +154,7 @@ Result<Arrival> Discovery::take(const fs::path& path) {
     }
     waiting_.erase(path);
     known_[path] = (*candidate)->stamp;
+    tellWatcher(path, (*candidate)->stamp);
     return Arrival{std::move(*candidate)};
 }
 
@@ -167,7 +180,7 @@ Result<fs::path> Discovery::locate(std::string_view plugin) const {
         return *file;
     }
     if (stampOf(named)) {
-        return normalise(named);
+        return spellingOf(named.parent_path()) / named.filename();
     }
     return failure(GRAFT_ERROR_UNKNOWN_PLUGIN, "there is no plugin or file \"", plugin, "\"",
                    suggestion(plugin, names));
@@ -181,7 +194,7 @@ std::optional<fs::path> Discovery::standardFile(std::string_view plugin) const {
     const Result<std::vector<fs::path>> listed = listLibraries(standard_);
     for (const fs::path& path : listed ? *listed : std::vector<fs::path>()) {
         if (utf8Of(path.stem()) == plugin) {
-            return normalise(path);
+            return spellingOf(standard_) / path.filename();
         }
     }
     return std::nullopt;

@@ -53,11 +53,15 @@ public:
     void keepWaiting(const CandidatePtr& candidate) { waiting_[candidate->origin] = candidate; }
 
 private:
+    /// A folder is known by the path that first led to it, with its links, so that a link which is
+    /// pointed at another build brings that build.
+    std::filesystem::path spellingOf(const std::filesystem::path& folder) const;
     std::vector<std::filesystem::path> files() const;
     Result<CandidatePtr> candidateFor(const std::filesystem::path& path) const;
     bool wasUnloaded(const std::filesystem::path& path) const;
     void admit(const std::filesystem::path& path, const Sighting& sighting, Arrival::Stake stake,
                Intake& intake);
+    void tellWatcher(const std::filesystem::path& path, const std::optional<FileStamp>& stamp);
     void addWaiting(Intake& intake);
 
     const Installation* installation_;

@@ -37,9 +37,26 @@ Watcher::Sightings Watcher::take() {
     return std::exchange(sightings_, {});
 }
 
+void Watcher::noteSeen(const std::filesystem::path& path, const std::optional<FileStamp>& stamp) {
+    const std::scoped_lock guard(mutex_);
+    seenByOthers_.emplace_back(path, stamp);
+}
+
+void Watcher::forgetOutdated() {
+    const std::scoped_lock guard(mutex_);
+    for (const auto& [path, stamp] : std::exchange(seenByOthers_, {})) {
+        if (const auto file = files_.find(path);
+            file != files_.end() && file->second.stamp != stamp) {
+            files_.erase(file);
+            sighted_.erase(path);
+        }
+    }
+}
+
 void Watcher::run() {
     while (!stopping_) {
         try {
+            forgetOutdated();
             const bool busy = scan();
             // A notice outranks the stamp, which misses two writes within one tick of the clock.
             for (const std::filesystem::path& written :

@@ -34,6 +34,10 @@ public:
     /// What was seen since the last call. When that is nothing, it costs one atomic load.
     Sightings take();
 
+    /// Somebody else has found the file in this state. A link can lead there and back between two
+    /// looks, and the watcher would then take the file for unchanged.
+    void noteSeen(const std::filesystem::path& path, const std::optional<FileStamp>& stamp);
+
 private:
     using Clock = std::chrono::steady_clock;
 
@@ -45,6 +49,7 @@ private:
     };
 
     void run();
+    void forgetOutdated();
     /// Each returns whether some file is likely to be finished in a moment.
     bool scan();
     bool examine(const std::filesystem::path& path, Sightings& found);
@@ -60,6 +65,7 @@ private:
 
     std::mutex mutex_;
     Sightings sightings_;
+    std::vector<std::pair<std::filesystem::path, std::optional<FileStamp>>> seenByOthers_;
     std::atomic<bool> hasSightings_ = false;
     std::atomic<bool> stopping_ = false;
     std::thread thread_;

@@ -40,9 +40,7 @@ bool sameBytes(const Assets::Bytes& one, const Assets::Bytes& other) {
 }  // namespace
 
 void Assets::addFolder(const std::filesystem::path& folder, bool ofPlugins) {
-    std::error_code error;
-    const std::filesystem::path normal =
-        std::filesystem::absolute(folder / ".", error).lexically_normal();
+    const std::filesystem::path normal = absolutePathOf(folder) / "";
     if (std::ranges::find(folders_, normal) == folders_.end()) {
         folders_.insert(
             folders_.end() - static_cast<std::ptrdiff_t>(ofPlugins ? 0 : pluginFolders_), normal);
@@ -169,6 +167,14 @@ void Assets::follow(const std::string& name, Source& source) {
     if (file) {
         replace(name, std::move(file->bytes));
     }
+}
+
+std::string_view Assets::nameOf(const std::filesystem::path& file) const {
+    const auto found =
+        !stampOf(file) ? sources_.end() : std::ranges::find_if(sources_, [&](const auto& entry) {
+            return isSameFile(entry.second.file, file);
+        });
+    return found != sources_.end() ? found->first : std::string_view();
 }
 
 void Assets::imitate(const Assets& other, const Edition& edition) {

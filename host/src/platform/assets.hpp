@@ -36,6 +36,9 @@ public:
     /// was.
     void refresh(std::size_t count = SIZE_MAX);
 
+    /// The name of the asset that has been read from this file. Empty if there is none.
+    std::string_view nameOf(const std::filesystem::path& file) const;
+
     std::uint64_t revision() const { return revision_; }
     std::shared_ptr<const Edition> edition() const { return edition_; }
 

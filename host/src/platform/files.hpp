@@ -26,6 +26,19 @@ std::optional<FileStamp> stampOf(const std::filesystem::path& path);
 /// The one spelling of an absolute path, whichever links and capitals lead there.
 std::filesystem::path realPathOf(const std::filesystem::path& path);
 
+/// An absolute path with no "." and few "..". Its links stay in it, so it follows them when they
+/// are pointed elsewhere.
+std::filesystem::path absolutePathOf(const std::filesystem::path& path);
+
+/// Also to a file that does not exist yet.
+std::filesystem::path followLinks(std::filesystem::path path);
+
+/// Whether both lead to one regular file, or would once it is made. An empty path leads to none.
+bool isSameFile(const std::filesystem::path& one, const std::filesystem::path& other);
+
+/// The first bytes of a regular file, as far as they can be read.
+std::string beginningOf(const std::filesystem::path& path, std::size_t mostBytes);
+
 /// Reads a file or a pipe to its end. A file of more than `mostBytes` is refused unread.
 Result<std::string> readFile(const std::filesystem::path& path, std::size_t mostBytes);
 

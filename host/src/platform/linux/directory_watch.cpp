@@ -28,14 +28,21 @@ DirectoryWatch::DirectoryWatch(std::vector<std::filesystem::path> directories)
 
 DirectoryWatch::~DirectoryWatch() = default;
 
-// Repeated before each wait, because a clean build deletes a directory and makes it again.
+// Repeated before each wait, because a clean build deletes a directory and makes it again, and a
+// link may lead to another by now.
 void DirectoryWatch::subscribe() {
-    state_->watched.clear();
+    std::map<int, std::filesystem::path> watched;
     for (const std::filesystem::path& directory : state_->directories) {
         const int id = ::inotify_add_watch(state_->notices.number(), directory.c_str(),
                                            IN_CLOSE_WRITE | IN_MOVED_TO);
-        state_->watched.emplace(id, directory);
+        watched.emplace(id, directory);
     }
+    for (const auto& [id, directory] : state_->watched) {
+        if (!watched.contains(id)) {
+            ::inotify_rm_watch(state_->notices.number(), id);
+        }
+    }
+    state_->watched = std::move(watched);
 }
 
 std::vector<std::filesystem::path> DirectoryWatch::wait(std::chrono::milliseconds timeout) {

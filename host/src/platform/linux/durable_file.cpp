@@ -1,5 +1,6 @@
 #include "platform/durable_file.hpp"
 
+#include "platform/files.hpp"
 #include "platform/linux/descriptor.hpp"
 
 #include <fcntl.h>
@@ -21,16 +22,6 @@ bool writeAllOf(const Descriptor& file, std::string_view bytes) {
         bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
     }
     return true;
-}
-
-/// Also to a file that does not exist yet.
-std::filesystem::path followLinks(std::filesystem::path path) {
-    constexpr int mostLinks = 40;
-    std::error_code failed;
-    for (int links = 0; links < mostLinks && std::filesystem::is_symlink(path, failed); ++links) {
-        path = path.parent_path() / std::filesystem::read_symlink(path, failed);
-    }
-    return path;
 }
 
 bool fillAndSync(const Descriptor& file, std::string_view bytes, const struct stat* old) {
