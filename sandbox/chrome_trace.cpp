@@ -7,17 +7,26 @@
 
 namespace graft::sandbox {
 
-host::Status ChromeTrace::open(const std::filesystem::path& file) {
-    file_ = file;
-    stream_.open(file, std::ios::binary);
+ChromeTrace::ChromeTrace() {
     stream_ << std::fixed << std::setprecision(3)
             << R"([{"ph":"M","pid":1,"tid":1,"name":"thread_name","args":{"name":"game"}})";
+}
+
+host::Status ChromeTrace::open(const std::filesystem::path& file) {
+    file_ = file;
+    stream_.rdbuf(written_.open(file, std::ios::out | std::ios::binary));
+    stream_ << std::move(waiting_).str();
     return status();
 }
 
 host::Status ChromeTrace::close() {
+    if (!written_.is_open()) {
+        return {};
+    }
     stream_ << "]\n";
-    stream_.close();
+    if (written_.close() == nullptr) {
+        stream_.setstate(std::ios::failbit);
+    }
     return status();
 }
 

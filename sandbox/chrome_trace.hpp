@@ -6,6 +6,7 @@
 #include <chrono>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
 namespace graft::sandbox {
 
@@ -13,8 +14,11 @@ namespace graft::sandbox {
 /// its end, which the format allows.
 class ChromeTrace final : public host::Profiler {
 public:
+    ChromeTrace();
+
+    /// Zones that came earlier have waited in memory, and are written now.
     host::Status open(const std::filesystem::path& file);
-    /// Gives the first failure to write.
+    /// Gives the first failure to write. It does nothing unless the file is open.
     host::Status close();
 
     void begin(const host::Zone& zone) override;
@@ -25,7 +29,9 @@ private:
     host::Status status();
 
     std::filesystem::path file_;
-    std::ofstream stream_;
+    std::stringbuf waiting_;
+    std::filebuf written_;
+    std::ostream stream_{&waiting_};
     int error_ = 0;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

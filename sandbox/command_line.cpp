@@ -162,7 +162,7 @@ void addTime(CLI::App& run, RunOptions& options) {
         ->check(CLI::Range(1, most).description(""));
 }
 
-void addProject(CLI::App& run, RunOptions& options, std::optional<std::filesystem::path>& config) {
+void addProject(CLI::App& run, RunOptions& options) {
     run.add_option("--prepare", options.build.preparation,
                    "Run this shell command before the plugins are loaded")
         ->type_name("COMMAND");
@@ -172,7 +172,7 @@ void addProject(CLI::App& run, RunOptions& options, std::optional<std::filesyste
     addPaths(run, "--source", options.build.sources, "A folder of such sources; may be given again")
         ->type_name("DIR")
         ->allow_extra_args(false);
-    addFile(run, "--config", config,
+    addFile(run, "--config", options.config,
             "Take DIR, --scene, --assets and the three above from this JSON file");
 }
 
@@ -215,8 +215,10 @@ void addWindow(CLI::App& run, RunOptions& options) {
 }
 
 /// What can be checked only once the config file has been read.
-void completeRun(RunOptions& options, const std::optional<std::filesystem::path>& config) {
-    if (const host::Status read = config ? readConfig(*config, options) : host::Status(); !read) {
+void completeRun(RunOptions& options) {
+    if (const host::Status read =
+            options.config ? readConfig(*options.config, options) : host::Status();
+        !read) {
         throw CLI::ValidationError("--config", read.error().message);
     }
     if (options.directories.empty()) {
@@ -236,7 +238,7 @@ void completeRun(RunOptions& options, const std::optional<std::filesystem::path>
 
 CLI::App* addVerify(CLI::App& app, VerifyOptions& options) {
     CLI::App* verify = app.add_subcommand(
-        "verify", "Run a game twice, once with a reload before every frame; fail if they differ");
+        "verify", "Run a game with and without a reload before every frame; fail if they differ");
     addGame(*verify, options);
     verify->get_option("DIR")->required();
     addCount(
@@ -247,7 +249,7 @@ CLI::App* addVerify(CLI::App& app, VerifyOptions& options) {
     return verify;
 }
 
-CLI::App* addRun(CLI::App& app, RunOptions& options, std::optional<std::filesystem::path>& config) {
+CLI::App* addRun(CLI::App& app, RunOptions& options) {
     CLI::App* run = app.add_subcommand("run", "Run the plugins in some directories");
     addGame(*run, options);
     CLI::Option* frames = addCount(
@@ -269,7 +271,7 @@ CLI::App* addRun(CLI::App& app, RunOptions& options, std::optional<std::filesyst
            "Threads for parallel components, this one included (default: one for each core)")
         ->type_name("N")
         ->check(checkWorkers);
-    addProject(*run, options, config);
+    addProject(*run, options);
     addWindow(*run, options);
     addTime(*run, options);
     addSafety(*run, options);
@@ -287,8 +289,7 @@ Request parseCommandLine(const std::vector<std::string>& words) {
     app.require_subcommand(0, 1);
 
     RunOptions run;
-    std::optional<std::filesystem::path> config;
-    const CLI::App* runCommand = addRun(app, run, config);
+    const CLI::App* runCommand = addRun(app, run);
     InspectOptions inspect;
     addFile(*app.add_subcommand("inspect", "Show what a plugin registers"), "PLUGIN",
             inspect.plugin, "The plugin's file")
@@ -315,7 +316,7 @@ Request parseCommandLine(const std::vector<std::string>& words) {
             throw CLI::RequiredError("A subcommand, run, inspect, check, verify or new,");
         }
         if (runCommand->parsed()) {
-            completeRun(run, config);
+            completeRun(run);
         }
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::fine : ExitStatus::wrongCall;

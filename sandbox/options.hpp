@@ -53,6 +53,7 @@ struct RunOptions : GameOptions {
 
     /// With a number of frames, time is simulated and not waited for.
     std::optional<std::uint64_t> frames;
+    std::optional<std::filesystem::path> config;
     std::optional<std::filesystem::path> open;
     std::optional<std::filesystem::path> save;
     std::optional<std::filesystem::path> record;

@@ -5,6 +5,7 @@
 #include "console/console.hpp"
 #include "folders.hpp"
 #include "loop.hpp"
+#include "reserved_files.hpp"
 #include "system/shell.hpp"
 #include "system/stop_signal.hpp"
 #include "trace.hpp"
@@ -130,7 +131,7 @@ bool runGame(Game& game, RunOptions& options, Reporter& reporter) {
 }
 
 bool runRuntime(RunOptions& options, Tools& tools, Reporter& reporter,
-                const std::vector<host::Profiler*>& profilers) {
+                const std::vector<host::Profiler*>& profilers, ChromeTrace& profile) {
     host::Runtime runtime(withFolders(options, {.log = reporter.sink(),
                                                 .workers = options.workers,
                                                 .faults = options.faults,
@@ -143,7 +144,8 @@ bool runRuntime(RunOptions& options, Tools& tools, Reporter& reporter,
         return false;
     }
     const host::Result<host::World*> world = makeWorld(runtime, options, reporter);
-    if (!reporter.succeeded(world)) {
+    if (!reporter.succeeded(world) || !reporter.succeeded(reserveFiles(**world, options)) ||
+        (options.profile && !reporter.succeeded(profile.open(*options.profile)))) {
         return false;
     }
     if (runtime.plugins().empty()) {
@@ -183,15 +185,11 @@ ExitStatus run(RunOptions options) {
         profilers.push_back(&trace);
     }
     if (options.profile) {
-        if (!reporter.succeeded(profile.open(*options.profile))) {
-            return ExitStatus::failure;
-        }
         profilers.push_back(&profile);
     }
 
-    bool fine = runRuntime(options, tools, reporter, profilers);
-    fine = (!options.profile || reporter.succeeded(profile.close())) && fine;
-    return fine ? ExitStatus::fine : ExitStatus::failure;
+    const bool fine = runRuntime(options, tools, reporter, profilers, profile);
+    return reporter.succeeded(profile.close()) && fine ? ExitStatus::fine : ExitStatus::failure;
 }
 
 }  // namespace graft::sandbox

@@ -33,6 +33,15 @@ bool isFramed(std::string_view bytes) {
     return bytes.starts_with(family[0]);
 }
 
+std::optional<FileKind> kindOf(std::string_view bytes) {
+    for (const FileKind kind : {FileKind::snapshot, FileKind::recording}) {
+        if (bytes.starts_with(magicOf(kind))) {
+            return kind;
+        }
+    }
+    return std::nullopt;
+}
+
 std::string headerOf(FileKind kind) {
     std::string plain = magicOf(kind);
     put(plain, binaryVersion);
@@ -52,7 +61,7 @@ Result<Chunks> readChunks(std::string_view bytes, FileKind kind) {
     const bool isSnapshot = kind == FileKind::snapshot;
     const Error damaged{GRAFT_ERROR_DAMAGED, "it is damaged: a checksum does not match"};
     const std::string magic = magicOf(kind);
-    if (bytes.starts_with(magicOf(isSnapshot ? FileKind::recording : FileKind::snapshot))) {
+    if (kindOf(bytes).value_or(kind) != kind) {
         return failure(GRAFT_ERROR_BAD_VALUE,
                        isSnapshot ? "it is a recording, which is replayed and not opened"
                                   : "it is a save, which is opened and not replayed");

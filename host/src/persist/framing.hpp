@@ -4,6 +4,7 @@
 #include <graft/host/result.hpp>
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,9 @@ inline constexpr std::size_t mostBinaryBytes = std::size_t{4} << 30U;
 
 /// Whether the bytes begin as a snapshot or a recording does.
 bool isFramed(std::string_view bytes);
+
+/// Which of the two they begin as.
+std::optional<FileKind> kindOf(std::string_view bytes);
 
 std::string headerOf(FileKind kind);
 void putChunk(std::string& out, std::string_view content);

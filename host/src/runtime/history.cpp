@@ -1,6 +1,7 @@
 #include "runtime/history.hpp"
 
 #include "persist/bytes.hpp"
+#include "runtime/outputs.hpp"
 #include "runtime/replayer.hpp"
 #include "runtime/world_home.hpp"
 #include "schema/encode.hpp"
@@ -35,6 +36,9 @@ Status History::record(const std::filesystem::path& file) {
     if (recorder_) {
         return failure(GRAFT_ERROR_WRONG_PHASE, "the World is being recorded already");
     }
+    if (Status status = home_->host().outputs->check(file, FileUse::recording); !status) {
+        return status;
+    }
     catchUp(false);
     const Result<Checkpoint> first = snapshot(true);
     Result<Recorder> recorder = first ? Recorder::create(file, *first) : first.error();
@@ -42,6 +46,7 @@ Status History::record(const std::filesystem::path& file) {
         return recorder.error();
     }
     recorder_.emplace(std::move(*recorder));
+    recordedFile_ = absolutePathOf(file);
     jumped_ = false;
     warnedOfRecorder_ = false;
     attach(false);
@@ -56,6 +61,7 @@ Status History::stopRecording() {
     addSnapshot(false);
     Status status = recorder_->finish();
     recorder_.reset();
+    recordedFile_.clear();
     attach(false);
     return status;
 }

@@ -22,6 +22,17 @@ public:
     Status record(const std::filesystem::path& file);
     Status stopRecording();
 
+    /// The file that is being written, and the recording that the World was opened from. Each is
+    /// empty if there is none.
+    const std::filesystem::path& recordedFile() const { return recordedFile_; }
+    const std::filesystem::path& replayedFile() const { return replayedFile_; }
+    void setReplayedFile(std::filesystem::path file) { replayedFile_ = std::move(file); }
+
+    /// How many of the Runtime's faults came before the sound save that the World was opened from.
+    /// Without such a save every fault counts, since a copy of a World has all of its damage.
+    std::uint64_t faultsLeftBehind() const { return faultsLeftBehind_; }
+    void setFaultsLeftBehind(std::uint64_t count) { faultsLeftBehind_ = count; }
+
     Timeline& timeline() { return timeline_; }
     Replayer& replayer() const { return *replayer_; }
 
@@ -59,6 +70,9 @@ private:
     Timeline timeline_;
     std::unique_ptr<Replayer> replayer_;
     std::optional<Recorder> recorder_;
+    std::filesystem::path recordedFile_;
+    std::filesystem::path replayedFile_;
+    std::uint64_t faultsLeftBehind_ = 0;
     std::shared_ptr<const Cast> cast_;
     /// As they last were.
     std::map<TypeIndex, Value> lent_;

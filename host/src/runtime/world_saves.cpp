@@ -3,6 +3,7 @@
 #include "persist/json_save.hpp"
 #include "persist/snapshot.hpp"
 #include "runtime/history.hpp"
+#include "runtime/outputs.hpp"
 #include "runtime/replayer.hpp"
 #include "runtime/world_calls.hpp"
 
@@ -35,19 +36,54 @@ Result<std::string> writeSnapshotFile(Dispatcher& world) {
     return file;
 }
 
+/// A fault may have left a value half written, so the save that is replaced is kept.
+Status writeAfterFault(const WorldHome& home, const std::filesystem::path& file,
+                       std::string_view bytes) {
+    const Result<std::filesystem::path> backup = home.host().outputs->writeFaulted(file, bytes);
+    if (!backup) {
+        return backup.error();
+    }
+    home.log(
+        LogLevel::warning,
+        concat("a plugin has faulted, so ", utf8Of(file), " may hold values that are half written",
+               backup->empty() ? "" : "; the earlier save is kept as ", utf8Of(*backup)));
+    return {};
+}
+
 }  // namespace
 
+Status World::checkOutput(const std::filesystem::path& file, FileUse use) {
+    return changing(*home_, [&] { return home_->host().outputs->check(file, use); });
+}
+
+Status World::reserveFile(const std::filesystem::path& file, FileUse use) {
+    return changing(*home_, [&] { return home_->host().outputs->reserve(file, use); });
+}
+
+bool World::hasFaulted() const {
+    return home_->world().environment().faults.count() != home_->history().faultsLeftBehind();
+}
+
 Result<std::string> World::saveBytes(SaveFormat format) {
-    return betweenFrames(*home_, "a World can be saved", [&] {
+    Result<std::string> bytes = betweenFrames(*home_, "a World can be saved", [&] {
         return format == SaveFormat::json ? writeJsonSave(home_->world())
                                           : writeSnapshotFile(home_->world());
     });
+    if (bytes && hasFaulted()) {
+        home_->host().outputs->noteFaulted(*bytes);
+    }
+    return bytes;
 }
 
 Status World::save(const std::filesystem::path& file) {
     const Result<std::string> bytes = saveBytes(formatFor(file));
-    return bytes ? writeDurably(file, *bytes)
-                 : within(bytes.error(), "cannot save ", utf8Of(file), ": ");
+    if (!bytes) {
+        return within(bytes.error(), "cannot save ", utf8Of(file), ": ");
+    }
+    if (Status status = checkOutput(file, FileUse::save); !status) {
+        return status;
+    }
+    return hasFaulted() ? writeAfterFault(*home_, file, *bytes) : writeDurably(file, *bytes);
 }
 
 Report World::open(const std::filesystem::path& file, Force force) {
@@ -59,8 +95,11 @@ Report World::openBytes(std::string_view bytes, std::string_view source, Force f
     return betweenFrames(*home_, "a save can be opened", [&] {
         History& history = home_->history();
         history.detach();
+        const std::uint64_t faults = home_->world().environment().faults.count();
         Report report = home_->restore({bytes, source}, lossUnder(force));
         if (report) {
+            history.setFaultsLeftBehind(home_->host().outputs->isFaulted(bytes) ? 0 : faults);
+            history.setReplayedFile({});
             history.timeline().clear();
             history.replayer().reset();
             const std::string changes = summarise(report);
@@ -114,7 +153,13 @@ Status World::stopRecording() {
 
 Report World::openRecording(const std::filesystem::path& file, Force force) {
     return betweenFrames(*home_, "a recording can be opened", [&] {
-        return home_->history().replayer().openRecording(*this, file, lossUnder(force));
+        History& history = home_->history();
+        Report report = history.replayer().openRecording(*this, file, lossUnder(force));
+        if (report) {
+            history.setFaultsLeftBehind(0);
+            history.setReplayedFile(absolutePathOf(file));
+        }
+        return report;
     });
 }
 
