@@ -66,58 +66,135 @@ private:
     host::World* world_ = nullptr;
 };
 
-using Finding = host::Result<std::optional<host::Difference>>;
+/// What the second run goes through before every frame.
+struct Disturbance {
+    std::vector<std::string> reloads{};
+    bool restore = false;
+};
 
-Finding runBoth(Run& steady, Run& reloaded, const std::vector<std::string>& plugins,
-                const VerifyOptions& options) {
-    Finding found = reloaded.world().differenceFrom(steady.world());
-    while (found && !*found && steady.world().frame() < options.frames) {
-        host::Status status = stopRequested()
-                                  ? host::Error{GRAFT_ERROR_WRONG_PHASE, "it was interrupted"}
-                                  : steady.world().step(options.dt);
-        status = status ? reloaded.reload(plugins) : status;
-        status = status && options.restore ? reloaded.restore() : status;
-        status = status ? reloaded.world().step(options.dt) : status;
-        found = status ? reloaded.world().differenceFrom(steady.world()) : status.error();
+/// Compares pairs of runs, each from the start, and prints what it finds.
+class Verifier {
+public:
+    explicit Verifier(const VerifyOptions& options) : options_(&options) {}
+
+    bool verify() {
+        if (!runPlainly()) {
+            return false;
+        }
+        // Both are needed: a reload of all plugins hides it if two of them fall out of step, and
+        // some state is lost only when all who hold it go.
+        bool same = true;
+        for (const std::string& plugin : exact_) {
+            same = check({{plugin}}, "reloading " + plugin + " alone") && same;
+        }
+        if (same && (exact_.size() != 1 || options_->restore)) {
+            same = checkTogether();
+        }
+        if (same) {
+            printLine("reloading changes nothing in ", extent_);
+        } else if (hasDiffered_) {
+            printLine("",
+                      "The first value is that of the run without reloads. Look for state outside "
+                      "the World: a static, a Transient, the clock, the order of a hash map; or an "
+                      "onLoad that changes it.");
+        }
+        return same;
     }
-    return found;
-}
+
+private:
+    using Finding = host::Result<std::optional<host::Difference>>;
+
+    /// This run alone probes the builds and prints warnings, which the others would repeat.
+    bool runPlainly() {
+        Run first(*options_, host::LogLevel::warning, host::RuntimeOptions().probeLimit);
+        if (const host::Status status = first.begin(); !status) {
+            printLine("cannot verify: ", status.error().message);
+            return false;
+        }
+        while (!stopRequested() && first.world().frame() < options_->frames) {
+            if (const host::Status status = first.world().step(options_->dt); !status) {
+                printLine("cannot verify frame " + std::to_string(first.world().frame()) + ": ",
+                          status.error().message);
+                return false;
+            }
+        }
+        for (const host::PluginStatus& plugin : first.runtime().plugins()) {
+            plugin.inexact ? printLine("left loaded, because it is inexact: ", plugin.name)
+                           : exact_.push_back(plugin.name);
+        }
+        return true;
+    }
+
+    Finding compare(const Disturbance& disturbance) {
+        Run steady(*options_, host::LogLevel::error, 0);
+        Run reloaded(*options_, host::LogLevel::error, 0);
+        host::Status status = steady.begin();
+        status = status ? reloaded.begin() : status;
+        Finding found = status ? reloaded.world().differenceFrom(steady.world()) : status.error();
+        while (found && !*found && steady.world().frame() < options_->frames) {
+            status = stopRequested() ? host::Error{GRAFT_ERROR_WRONG_PHASE, "it was interrupted"}
+                                     : steady.world().step(options_->dt);
+            status = status ? reloaded.reload(disturbance.reloads) : status;
+            status = status && disturbance.restore ? reloaded.restore() : status;
+            status = status ? reloaded.world().step(options_->dt) : status;
+            found = status ? reloaded.world().differenceFrom(steady.world()) : status.error();
+        }
+        frame_ = std::to_string(steady.world().frame());
+        extent_ = frame_ + " frames of " + std::to_string(steady.world().count()) + " actors";
+        return found;
+    }
+
+    bool checkTogether() {
+        const std::string together = "reloading all plugins together";
+        const Finding found = compare({exact_, options_->restore});
+        if (found && *found && options_->restore && exact_.size() > 1 &&
+            !check({exact_}, together)) {
+            return false;
+        }
+        return judge(found, options_->restore ? "saving and opening the World" : together);
+    }
+
+    bool check(const Disturbance& disturbance, const std::string& cause) {
+        return !isOver_ && judge(compare(disturbance), cause);
+    }
+
+    bool judge(const Finding& found, const std::string& cause) {
+        if (!found) {
+            printLine("cannot verify frame " + frame_ + ", while " + cause + ": ",
+                      found.error().message);
+            isOver_ = true;
+        } else if (*found && (std::exchange(hasDiffered_, true) || isRepeatable())) {
+            printLine("reloading changes the game in ", summarise(**found));
+            printLine("  the cause: ", cause);
+        }
+        return found && !*found;
+    }
+
+    /// A game that differs from itself would have every plugin blamed.
+    bool isRepeatable() {
+        const Finding found = compare({});
+        isOver_ = found && *found;
+        if (isOver_) {
+            printLine("two runs differ before any reload, in ", summarise(**found));
+        }
+        return !isOver_;
+    }
+
+    const VerifyOptions* options_;
+    std::vector<std::string> exact_;
+    /// How far the latest pair of runs has come.
+    std::string frame_;
+    std::string extent_;
+    bool hasDiffered_ = false;
+    /// No further run could tell anything.
+    bool isOver_ = false;
+};
 
 }  // namespace
 
 ExitStatus verify(const VerifyOptions& options) {
     catchStopSignals();
-    // The first run has probed the builds, and has said what there is to say of them.
-    Run steady(options, host::LogLevel::warning, host::RuntimeOptions().probeLimit);
-    Run reloaded(options, host::LogLevel::error, 0);
-    host::Status status = steady.begin();
-    status = status ? reloaded.begin() : status;
-    if (!status) {
-        printLine("cannot verify: ", status.error().message);
-        return ExitStatus::failure;
-    }
-    std::vector<std::string> exact;
-    for (const host::PluginStatus& plugin : reloaded.runtime().plugins()) {
-        plugin.inexact ? printLine("left loaded, because it is inexact: ", plugin.name)
-                       : exact.push_back(plugin.name);
-    }
-    const Finding found = runBoth(steady, reloaded, exact, options);
-    const std::string frames = std::to_string(steady.world().frame());
-    if (!found) {
-        printLine("cannot verify frame " + frames + ": ", found.error().message);
-    } else if (const std::optional<host::Difference>& difference = *found) {
-        printLine(difference->frame == 0 ? "two runs differ before any reload, in "
-                                         : "reloading changes the game in ",
-                  summarise(*difference));
-        printLine("",
-                  "The first value is that of the run without reloads. Look for state outside "
-                  "the World: a static, a Transient, the clock, the order of a hash map; or an "
-                  "onLoad that changes it.");
-    } else {
-        printLine("reloading changes nothing in ",
-                  frames + " frames of " + std::to_string(steady.world().count()) + " actors");
-    }
-    return found && !*found ? ExitStatus::fine : ExitStatus::failure;
+    return Verifier(options).verify() ? ExitStatus::fine : ExitStatus::failure;
 }
 
 }  // namespace graft::sandbox
