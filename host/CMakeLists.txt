@@ -22,6 +22,7 @@ list(TRANSFORM system_sources PREPEND src/platform/${GRAFT_SYSTEM}/)
 add_library(graft_host STATIC
     ${system_sources}
     src/platform/assets.cpp
+    src/platform/backup.cpp
     src/platform/checksum.cpp
     src/platform/files.cpp
     src/platform/guard.cpp
@@ -124,6 +125,7 @@ add_library(graft_host STATIC
     src/persist/conformer.cpp
     src/persist/contact_values.cpp
     src/persist/document.cpp
+    src/persist/file_content.cpp
     src/persist/framing.cpp
     src/persist/json.cpp
     src/persist/json_save.cpp
@@ -182,6 +184,7 @@ add_library(graft_host STATIC
     src/runtime/cast.cpp
     src/runtime/contents.cpp
     src/runtime/history.cpp
+    src/runtime/outputs.cpp
     src/runtime/replayer.cpp
     src/runtime/runtime.cpp
     src/runtime/scene_files.cpp

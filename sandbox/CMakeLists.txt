@@ -75,6 +75,7 @@ add_executable(graft-sandbox
     loop.cpp
     main.cpp
     new_project.cpp
+    reserved_files.cpp
     run.cpp
     trace.cpp
     verify.cpp

@@ -64,6 +64,7 @@ if(WIN32)
 else()
     # These run the tools of Linux, or need RapidCheck, which Debian does not have for Windows.
     set(system_tests
+        host/modules/links_test.cpp
         host/modules/writers_test.cpp
         layout/dev_test.cpp
         layout/includes_test.cpp
@@ -141,6 +142,7 @@ add_tests(main
     host/runtime/history_test.cpp
     host/runtime/limits_test.cpp
     host/runtime/misuse_test.cpp
+    host/runtime/outputs_test.cpp
     host/runtime/replay_test.cpp
     host/runtime/survey_test.cpp
     host/runtime/test_world_test.cpp
@@ -162,10 +164,12 @@ add_tests(main
     sandbox/faults_test.cpp
     sandbox/new_test.cpp
     sandbox/options_test.cpp
+    sandbox/outputs_test.cpp
     sandbox/profile_test.cpp
     sandbox/run_test.cpp
     sandbox/saves_test.cpp
     sandbox/scene_saving_test.cpp
+    sandbox/verify_test.cpp
     sdk/ownership_test.cpp
     sdk/row_loop_test.cpp
     sdk/shipping_test.cpp
@@ -179,7 +183,8 @@ if(TARGET graft_physics)
 endif()
 if(TARGET graft_lua)
     list(APPEND optional_tests
-         plugins/lua_limits_test.cpp plugins/lua_test.cpp plugins/lua_world_test.cpp)
+         plugins/lua_data_test.cpp plugins/lua_library_test.cpp plugins/lua_limits_test.cpp
+         plugins/lua_test.cpp plugins/lua_world_test.cpp)
 endif()
 if(TARGET arena)
     list(APPEND optional_tests plugins/arena_test.cpp)
@@ -193,6 +198,10 @@ add_tests(standard
     ${spatial_properties}
     ${optional_tests})
 target_link_libraries(graft-standard-tests PRIVATE ${properties})
+if(TARGET graft_lua) # To compare with Lua's own library.
+    target_include_directories(graft-standard-tests SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
+    target_link_libraries(graft-standard-tests PRIVATE ${GRAFT_LUA_LIBRARY})
+endif()
 add_dependencies(graft-standard-tests fixture_witness fixture_seekers graft-sandbox standard-plugins
                  ${demo})
 

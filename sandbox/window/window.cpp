@@ -68,7 +68,8 @@ public:
 
     host::Status screenshot(const std::filesystem::path& file) override {
         settle();
-        return screen_.capture(file);
+        const host::Status status = game_->world().checkOutput(file, host::FileUse::screenshot);
+        return status ? screen_.capture(file) : status;
     }
 
     void select(GraftActor actor) override { desk_.select(actor); }

@@ -161,6 +161,14 @@ TEST_F(Screenshot, SurvivesShapesOfAnySize) {
     EXPECT_EQ(colourAt(5, 5), red);
 }
 
+TEST_F(Screenshot, DoesNotReplaceTheScene) {
+    writeText(folder / "level", "{}");
+    Pilot game({folder.path(), "--scene", folder / "level", "--screenshot", folder / "a.png"});
+    EXPECT_TRUE(contains(game.process().ask("screenshot " + host::toJson(utf8Of(folder / "level"))),
+                         "it is a scene that is loaded"));
+    EXPECT_EQ(readText(folder / "level"), "{}");
+}
+
 TEST_F(Screenshot, HasTheSizeAndScaleThatAreAskedForOrSaysWhyItIsNotWritten) {
     install("witness", folder.path());
     mustRun(sandbox({"run", folder.path(), "--frames", "1", "--size", "1000x600", "--scale", "2",

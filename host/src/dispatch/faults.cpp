@@ -55,6 +55,7 @@ std::string summarise(const Fault& fault) {
 }
 
 std::optional<Error> Faults::report(Build& build, Fault fault, const Incident& incident) {
+    ++count_;
     if (build.isSuspended() && !build.retiring) {
         return std::nullopt;
     }

@@ -34,6 +34,8 @@ public:
     Guard& guard() { return guard_; }
     const Guard& guard() const { return guard_; }
     FaultPolicy policy() const { return policy_; }
+    /// Of all that have been reported.
+    std::uint64_t count() const { return count_; }
 
     /// Completes the fault from the incident, logs it, suspends the build and applies the policy.
     /// Gives nothing for a build that is suspended already.
@@ -45,6 +47,7 @@ public:
 private:
     Guard guard_;
     FaultPolicy policy_;
+    std::uint64_t count_ = 0;
     std::vector<Fault>* recording_ = nullptr;
 };
 

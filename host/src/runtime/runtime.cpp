@@ -2,6 +2,7 @@
 #include "modules/loader.hpp"
 #include "runtime/contents.hpp"
 #include "runtime/history.hpp"
+#include "runtime/outputs.hpp"
 #include "runtime/scene_files.hpp"
 #include "runtime/threads.hpp"
 #include "runtime/world_calls.hpp"
@@ -38,7 +39,9 @@ public:
     using Request = std::function<Report(Loader&)>;
 
     explicit State(RuntimeOptions options)
-        : host_{&installation_, [this] { runDeferred(); },
+        : host_{&installation_,
+                &outputs_,
+                [this] { runDeferred(); },
                 [this](const std::set<std::string>& names) { return loader_.isLacking(names); },
                 [this](const std::set<std::string>& names) { supply(names); },
                 inheritedFrom(options)},
@@ -151,6 +154,7 @@ private:
     Loader loader_;
     std::vector<Request> deferred_;
     std::list<World> worlds_;
+    Outputs outputs_{installation_, worlds_};
     bool watching_ = false;
     /// `countChanges` when the scene files were last looked at.
     std::uint64_t builds_ = 0;

@@ -4,6 +4,7 @@
 #include "persist/scene_edit.hpp"
 #include "persist/scene_loader.hpp"
 #include "persist/scene_needs.hpp"
+#include "platform/backup.hpp"
 #include "platform/durable_file.hpp"
 #include "runtime/world_home.hpp"
 
@@ -11,15 +12,6 @@
 
 namespace graft::host {
 namespace {
-
-std::filesystem::path freeBackupName(const std::filesystem::path& file) {
-    std::filesystem::path name = pathFromUtf8(utf8Of(file) + ".bak");
-    std::error_code error;
-    for (int number = 2; std::filesystem::exists(name, error); ++number) {
-        name = pathFromUtf8(concat(utf8Of(file), ".bak", number));
-    }
-    return name;
-}
 
 Result<SceneText> textOf(const std::filesystem::path& file) {
     Result<std::string> bytes = readFile(file, Document::mostBytes);
@@ -172,7 +164,8 @@ Status saveSceneFile(Dispatcher& world, std::string_view source, const SceneText
     }
     Status status = checkScene(world, *scene, *text, actors);
     if (status && hasComments(*scene->text)) {
-        status = writeDurably(freeBackupName(scene->file), *scene->text);
+        const Result<std::filesystem::path> backup = writeBackup(scene->file, *scene->text);
+        status = backup ? Status() : backup.error();
     }
     status = status ? writeDurably(scene->file, *text) : status;
     return status ? adoptScene(world, ids.front(), text, actors) : status;

@@ -10,6 +10,7 @@
 namespace graft::host {
 
 class History;
+class Outputs;
 
 /// What stands behind a public World: the Dispatcher that it now is, which a restore replaces, and
 /// its history. All but `world` and `step` are for between frames.
@@ -18,6 +19,7 @@ public:
     /// What it needs of its Runtime.
     struct Host {
         Installation* installation;
+        Outputs* outputs;
         std::function<void()> afterFrame;
         /// Whether any of these names is that of a standard plugin that is yet to be loaded; and
         /// the request to load those, now or after the frame.

@@ -26,6 +26,9 @@ enum class Force { no, yes };
 /// Text that can be read and edited, or bytes that are smaller and faster.
 enum class SaveFormat { json, snapshot };
 
+/// What a run has a file for.
+enum class FileUse { input, save, recording, profile, screenshot };
+
 struct SceneOptions {
     /// Whether a key that nobody knows is an error, or only a warning.
     bool strict = false;
@@ -132,10 +135,20 @@ public:
     /// It goes by names, so a change of layout alone leaves it as it is.
     std::uint64_t hash() const;
 
+    /// Fails if writing the file would replace an input of the Runtime, a file that is reserved for
+    /// another use, or a Graft file of another kind. `save` and `record` ask this themselves.
+    Status checkOutput(const std::filesystem::path& file, FileUse use);
+    /// The same, and then keeps the file for that use, for as long as the Runtime lasts.
+    Status reserveFile(const std::filesystem::path& file, FileUse use);
+
+    /// Whether a value may be half written: a plugin of the Runtime has faulted, and the World has
+    /// not opened a save from before that since.
+    bool hasFaulted() const;
+
     // The calls from here to `openRecording` are refused in a callback. See docs/saves.md.
 
     /// Writes all state: as JSON if the name ends in .json, and otherwise as a snapshot. If it
-    /// fails, the file is as it was.
+    /// fails, the file is as it was. With `hasFaulted`, the earlier save is kept as FILE.bak.
     Status save(const std::filesystem::path& file);
     /// The same into memory.
     Result<std::string> saveBytes(SaveFormat format);
