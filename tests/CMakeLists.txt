@@ -70,6 +70,8 @@ else()
         layout/includes_test.cpp
         lifecycle/model.cpp
         lifecycle/property_test.cpp
+        migration/edit_history.cpp
+        migration/history_property_test.cpp
         migration/inventor.cpp
         migration/model.cpp
         migration/property_test.cpp
@@ -124,6 +126,8 @@ add_tests(main
     host/modules/reload_test.cpp
     host/modules/report_test.cpp
     host/modules/sabotage_test.cpp
+    host/modules/service_changes_test.cpp
+    host/modules/shared_types_test.cpp
     host/modules/toolchains_test.cpp
     host/modules/unload_test.cpp
     host/modules/watcher_test.cpp
@@ -149,9 +153,12 @@ add_tests(main
     host/schema/entries_test.cpp
     host/schema/late_rename_test.cpp
     host/schema/migration_test.cpp
+    host/schema/moves_test.cpp
+    host/schema/nested_parking_test.cpp
     host/schema/parking_test.cpp
     host/schema/plain_migration_test.cpp
     host/schema/shedding_test.cpp
+    host/schema/tidying_test.cpp
     host/schema/values_test.cpp
     host/schema/versions_test.cpp
     host/world/compaction_test.cpp

@@ -50,6 +50,12 @@ Shape Inventor::component() {
     return shape;
 }
 
+Shape Inventor::nestedComponent() {
+    favoursStructs_ = true;
+    budget_ = 16;
+    return component();
+}
+
 Shape Inventor::number() {
     const std::string kind =
         pickFrom(std::array{"int32", "int8", "int16", "int64", "uint8", "uint16", "uint32",
@@ -88,7 +94,9 @@ Shape Inventor::any(int depth) {
     if (kind == "variant") {
         return {.kind = kind, .parts = {number(), structure(depth - 1), {"string"}}};
     }
-    Shape shape{.kind = kind, .number = 2, .parts = {any(depth - 1)}};
+    const bool holdsStruct = favoursStructs_ && !oneIn(4);
+    Shape shape{
+        .kind = kind, .number = 2, .parts = {holdsStruct ? structure(depth - 1) : any(depth - 1)}};
     if (kind == "map") {
         shape.parts.insert(shape.parts.begin(), pickFrom(std::array{Shape{"string"}, Shape{"int32"},
                                                                     enumeration("enum")}));

@@ -12,6 +12,8 @@ namespace graft::test {
 class Inventor {
 public:
     Shape component();
+    /// One in which most fields hold structs, in all kinds of containers.
+    Shape nestedComponent();
     /// What a programmer might make of it in one build.
     Shape edited(Shape shape);
     host::Value valueOf(const Shape& shape);
@@ -36,6 +38,7 @@ private:
     std::string fresh(const std::string& stem) { return stem + std::to_string(++names_); }
 
     int names_ = 0;
+    bool favoursStructs_ = false;
     /// The plugin has room for only so many types.
     int budget_ = 40;
 };

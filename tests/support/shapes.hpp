@@ -10,9 +10,17 @@ namespace graft::test {
 
 using shapes::Shape;
 
-/// Builds the plugin in `directory`, with `shape` as its component.
+/// Builds the plugin in `directory`, with these components.
+inline fs::path installShapes(const std::vector<Shape>& components, const fs::path& directory) {
+    std::ostringstream script;
+    for (const Shape& component : components) {
+        script << component << '\n';
+    }
+    return install("shapeshifter", directory, script.str());
+}
+
 inline fs::path installShape(const Shape& shape, const fs::path& directory) {
-    return install("shapeshifter", directory, (std::ostringstream() << shape).str());
+    return installShapes({shape}, directory);
 }
 
 /// The component "s.Data" with these fields.

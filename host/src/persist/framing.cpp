@@ -7,7 +7,7 @@
 namespace graft::host {
 namespace {
 
-constexpr std::uint32_t binaryVersion = 1;
+constexpr std::uint32_t binaryVersion = 2;
 /// The first byte is in no text.
 constexpr std::string_view family = "\x89GRAFT";
 

@@ -172,7 +172,7 @@ TEST_F(Intake, NamesTheCauseOfABuildThatCannotRun) {
                          "crowd.so cannot be loaded: undefined symbol: helperGreeting()"));
 #endif
     EXPECT_TRUE(contains(refusalOf(readText(fixture("future_abi"))),
-                         "it needs ABI 99, but this host has ABI 1"));
+                         "it needs ABI 99, but this host has ABI 2"));
     EXPECT_TRUE(contains(refusalOf(readText(fixture("not_a_plugin"))), "is not a plugin"));
     EXPECT_TRUE(contains(refusalOf(foreignBuild()), "was built for another architecture"));
 }

@@ -122,12 +122,12 @@ TEST_F(Damage, AJsonSaveWithAWrongDigitIsRefusedOrSound) {
 
 TEST_F(Damage, ANewerVersionIsRefusedByName) {
     std::string bytes = snapshot();
-    bytes[8] = 2;
+    bytes[8] = 3;
     seal(bytes, 0, 12);
     const std::string newer =
-        "it is version 2, but this host reads up to version 1; use a newer Graft";
+        "it is version 3, but this host reads up to version 2; use a newer Graft";
     EXPECT_EQ(open(bytes), "unsupported: save: " + newer);
-    EXPECT_EQ(openEdited(R"("version": 1)", R"("version": 2)"),
+    EXPECT_EQ(openEdited(R"("version": 2)", R"("version": 3)"),
               "unsupported: save:3: version: " + newer);
 }
 
