@@ -5,8 +5,13 @@ namespace graft::host {
 void Scenes::addScene(Scene scene, std::optional<Prefabs::Resolved> player) {
     broadcasts_->announce(GRAFT_READY_SCENE, scene.source);
     scenes_.emplace(++newest_, std::move(scene));
+    owePlayer(newest_, player);
+}
+
+void Scenes::owePlayer(SceneId id, std::optional<Prefabs::Resolved> player) {
+    std::erase_if(players_, [&](const Player& each) { return each.scene == id; });
     if (player) {
-        players_.push_back({newest_, *player});
+        players_.push_back({id, *player});
     }
 }
 
@@ -67,6 +72,10 @@ void Scenes::spawnPlayers() {
         const auto [id, kind] = players_.front();
         players_.erase(players_.begin());
         --due_;
+        if (isParked(storage_->catalog(), kind.archetype)) {
+            players_.push_back({id, kind});
+            continue;
+        }
         const std::string source = scenes_.at(id).source;
         const std::string_view name = kind.prefab != nullptr
                                           ? kind.prefab->name

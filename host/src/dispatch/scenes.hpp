@@ -61,7 +61,11 @@ public:
     Scene* findScene(SceneId id);
     SceneId sceneAfter(SceneId id) const;
 
-    /// A frame takes the players that are owed as it begins, and spawns them when it is over.
+    /// Between frames: says which player a scene is yet to spawn, if any.
+    void owePlayer(SceneId id, std::optional<Prefabs::Resolved> player);
+
+    /// A frame takes the players that are owed as it begins, and spawns them when it is over. One
+    /// whose archetype is parked waits for that.
     void beginFrame() { due_ = players_.size(); }
     void spawnPlayers();
 

@@ -1,5 +1,8 @@
 #include "persist/scene_drafts.hpp"
 
+#include <graft/host/json.hpp>
+
+#include <algorithm>
 #include <set>
 
 namespace graft::host {
@@ -8,6 +11,9 @@ SceneDrafts::~SceneDrafts() {
     // From the last, which leaves the free lists as they were.
     for (auto draft = drafts_.rbegin(); draft != drafts_.rend(); ++draft) {
         world_->drafts().discard(*draft, Handle::unseen);
+        if (world_->storage().actors().find(*draft) == nullptr) {
+            world_->prefabs().parkedEntries().forget(*draft);
+        }
     }
 }
 
@@ -17,9 +23,10 @@ GraftActor SceneDrafts::begin(Node entry) {
     const Spawn spawn{.archetype = world_->storage().catalog().archetype(archetype).name,
                       .name = entry["name"].text(),
                       .active = entry["active"].flag(true)};
+    const Source source{.isParked = isParked(world_->storage().catalog(), archetype)};
     GraftActor draft = 0;
     if (entry &&
-        entry.check(world_->errors().status(world_->drafts().begin(spawn, {}, {}, draft)))) {
+        entry.check(world_->errors().status(world_->drafts().begin(spawn, source, {}, draft)))) {
         drafts_.push_back(draft);
         entries_.push_back(entry.value());
     }
@@ -36,6 +43,11 @@ void SceneDrafts::fill() {
         for (const SceneValues::Part& part : recipe.parts) {
             entry.check(world_->errors().status(
                 world_->drafts().provide(drafts_[i], {part.type, part.value.data()})));
+        }
+        if (const bool lacksArchetype = isParked(world_->storage().catalog(), recipe.archetype);
+            lacksArchetype || !recipe.parked.empty()) {
+            world_->prefabs().parkedEntries().ensure(drafts_[i]) = {
+                recipe.parked, toJson(*entries_[i]), lacksArchetype};
         }
         leaveOut(entry["without"], drafts_[i], recipe.without);
         for (const TypeIndex type : recipe.disabled) {
@@ -70,6 +82,14 @@ void SceneDrafts::validate() const {
     }
 }
 
+Status SceneDrafts::checkComplete() const {
+    GraftStatus status = GRAFT_OK;
+    for (const GraftActor draft : drafts_) {
+        status = status == GRAFT_OK ? world_->requirements().checkComplete(draft) : status;
+    }
+    return world_->errors().status(status);
+}
+
 void SceneDrafts::checkLayers() const {
     const Layers& layers = world_->storage().layers();
     std::set<std::string_view> names;
@@ -87,21 +107,24 @@ void SceneDrafts::checkLayers() const {
     }
 }
 
-Status SceneDrafts::definePrefabs() {
+Status SceneDrafts::definePrefabs(std::span<const Scene* const> later) {
     const Invoker::Scope scope(world_->invoker());  // Destructors are plugin code too.
+    Status status;
     for (const auto& [name, recipe] : values_->prefabs()) {
+        if (std::ranges::any_of(later, [key = name](const Scene* scene) {
+                return scene->prefabs().contains(key);
+            })) {
+            continue;
+        }
         Prefabs::Prefab& prefab = world_->prefabs().define(name, recipe.archetype);
+        prefab.parked = recipe.parked;
         for (const SceneValues::Part& part : recipe.parts) {
-            const std::optional<Stashed> kept = world_->storage().stash().put(
-                world_->storage().catalog(), part.type, part.value.data());
-            if (!kept) {
-                return valueOperationFailed(
-                    world_->storage().catalog().type(part.type).prototype->type());
-            }
-            prefab.parts.push_back({*kept, part.given});
+            status = status
+                         ? world_->prefabs().give(prefab, part.type, part.value.data(), part.given)
+                         : status;
         }
     }
-    return {};
+    return status;
 }
 
 Status SceneDrafts::commit() {

@@ -26,8 +26,11 @@ public:
     /// Asks the `validate` hooks now, which `commit` would do one actor at a time.
     void validate() const;
 
-    /// Adds the scene's prefabs to the World.
-    Status definePrefabs();
+    /// Whether each has all that its components require, whatever the Reading has forgiven.
+    Status checkComplete() const;
+
+    /// Adds the scene's prefabs to the World, but for those that later scenes have defined again.
+    Status definePrefabs(std::span<const Scene* const> later = {});
 
     /// A failed `awake` costs only its actor, and is the result.
     Status commit();

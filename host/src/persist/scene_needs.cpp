@@ -1,13 +1,15 @@
 #include "persist/scene_needs.hpp"
 
+#include "persist/absent_names.hpp"
+
 #include <graft/host/json.hpp>
 
 namespace graft::host {
 namespace {
 
 void addPrefix(std::string_view name, std::set<std::string>& prefixes) {
-    if (const std::size_t dot = name.find('.'); dot != std::string_view::npos) {
-        prefixes.emplace(name.substr(0, dot));
+    if (!prefixOf(name).empty()) {
+        prefixes.emplace(prefixOf(name));
     }
 }
 

@@ -1,7 +1,11 @@
 #include "persist/scene_values.hpp"
 
+#include "dispatch/unparking.hpp"
 #include "platform/raised.hpp"
+#include "schema/encode.hpp"
 #include "schema/stored_view.hpp"
+
+#include <graft/host/json.hpp>
 
 #include <algorithm>
 
@@ -9,6 +13,36 @@ namespace graft::host {
 namespace {
 
 constexpr std::size_t mostAncestors = 64;
+
+/// Calls `visit(const Value&)` for all that is no list or object.
+template <class Visitor>
+void forEachLeaf(const Value& value, const Visitor& visit) {
+    if (const auto* elements = value.as<Value::List>()) {
+        std::ranges::for_each(*elements, [&](const Value& each) { forEachLeaf(each, visit); });
+    } else if (const auto* members = value.as<Value::Object>()) {
+        for (const Value::Member& member : *members) {
+            forEachLeaf(member.value, visit);
+        }
+    } else {
+        visit(value);
+    }
+}
+
+/// The fields of a stored value that its scene gave.
+Excerpt givenPartOf(Value value, const Prefabs::Given& given) {
+    if (auto* members = given.all ? nullptr : value.as<Value::Object>()) {
+        std::erase_if(*members, [&](const Value::Member& member) {
+            return std::ranges::count(given.fields, member.name) == 0;
+        });
+    }
+    Excerpt excerpt{toJson(value)};
+    forEachLeaf(value, [&](const Value& leaf) {
+        if (const auto* handle = leaf.as<Value::Handle>()) {
+            excerpt.references[formatHandle(handle->actor)] = handle->actor;
+        }
+    });
+    return excerpt;
+}
 
 }  // namespace
 
@@ -18,10 +52,13 @@ const SceneValues::Part* SceneValues::Recipe::find(TypeIndex type) const {
 }
 
 SceneValues::SceneValues(Dispatcher& world, const Scene& scene,
-                         const std::vector<GraftActor>& actors)
+                         const std::vector<GraftActor>& actors, AbsentNames& absent,
+                         AbsentNames::Accept accept)
     : world_(&world),
       catalog_(&world.storage().catalog()),
       scene_(&scene),
+      absent_(&absent),
+      accept_(accept),
       findActor_([&scene, &actors](std::string_view reference) -> Result<GraftActor> {
           const Result<std::size_t> entry = scene.find(reference);
           return entry ? Result<GraftActor>(actors[*entry]) : entry.error();
@@ -33,17 +70,44 @@ SceneValues::SceneValues(Dispatcher& world, const Scene& scene,
     }
 }
 
-ArchetypeIndex SceneValues::archetypeOf(Node name) const {
+SceneValues* SceneValues::ownerOf(std::string_view prefab) {
+    const auto defines = [&](const SceneValues* each) {
+        return each->scene_->prefabs().contains(prefab);
+    };
+    if (defines(this)) {
+        return this;
+    }
+    const auto found = std::ranges::find_if(others_, defines);
+    return found != others_.end() && !catalog_->findRenamedArchetype(prefab) ? *found : nullptr;
+}
+
+std::optional<ArchetypeIndex> SceneValues::findParkedArchetype(std::string_view name) const {
+    if (const Prefabs::Prefab* prefab = world_->prefabs().find(name)) {
+        return prefab->archetype;
+    }
+    const auto isNear = [&](const auto& prefab) { return isSlipOf(name, prefab.first); };
+    const bool meansPrefab = accept_ != AbsentNames::Accept::all &&
+                             (std::ranges::any_of(scene_->prefabs(), isNear) ||
+                              std::ranges::any_of(world_->prefabs().all(), isNear));
+    return absent_->findArchetype(name, meansPrefab ? AbsentNames::Accept::known : accept_);
+}
+
+ArchetypeIndex SceneValues::archetypeOf(Node name) {
     const Node first = name;
+    SceneValues* reader = this;
     for (std::size_t steps = 0; steps <= mostAncestors; ++steps) {
-        const auto found = scene_->prefabs().find(name.text());
-        if (found != scene_->prefabs().end()) {
-            name = found->second["archetype"];
+        if (SceneValues* owner = reader->ownerOf(name.text())) {
+            name = owner->scene_->prefabs().at(name.text())["archetype"];
+            reader = owner;
             continue;
         }
         const std::optional<ArchetypeIndex> renamed = catalog_->findRenamedArchetype(name.text());
         const Result<Prefabs::Resolved> known =
             renamed ? Prefabs::Resolved{*renamed} : world_->prefabs().resolve(name.text());
+        if (const std::optional<ArchetypeIndex> parked =
+                known ? std::nullopt : reader->findParkedArchetype(name.text())) {
+            return *parked;
+        }
         if (!known) {
             std::vector<std::string> names;
             for (const auto& [prefab, entry] : scene_->prefabs()) {
@@ -63,15 +127,90 @@ ArchetypeIndex SceneValues::archetypeOf(Node name) const {
 SceneValues::Recipe SceneValues::actor(Node entry) {
     Recipe made = recipe(entry);
     checkRules(entry, made);
-    made.disabled = componentsNamed(entry["disabled"], made);
-    made.without = componentsNamed(entry["without"], made);
+    made.disabled = componentsNamed(entry["disabled"], made, &Authored::disabled);
+    made.without = componentsNamed(entry["without"], made, &Authored::without);
+    if (isParked(*catalog_, made.archetype)) {
+        addEarlyParts(entry, made);
+    }
     return made;
 }
 
-std::vector<TypeIndex> SceneValues::componentsNamed(Node names, const Recipe& recipe) const {
+Result<Instance> SceneValues::valueOf(Node entry, TypeIndex type) {
+    const TypeEntry& known = catalog_->type(type);
+    const Recipe made = actor(entry);
+    if (const Part* part = made.find(type)) {
+        return Instance::make(known.prototype->sharedType(), part->value.data());
+    }
+    Result<Instance> value = catalog_->prototypeIn(made.archetype, type).instance();
+    if (const Node content = entry["components"][known.name]; value && content) {
+        content.decode(known.prototype->type(), value->data(), findActor_);
+    }
+    return value;
+}
+
+/// Those components that can do without the archetype.
+void SceneValues::addEarlyParts(Node entry, Recipe& recipe) const {
+    std::vector<std::pair<TypeIndex, ParkedPart*>> early;
+    for (ParkedPart& part : recipe.parked) {
+        const Result<TypeIndex> type = typeNamed(Role::component, part.type);
+        if (type && part.isOnlyCopy() && !part.wanted.without &&
+            !catalog_->type(*type).behaviour->embedded) {
+            early.emplace_back(*type, &part);
+        }
+    }
+    const auto isMissing = [&](TypeIndex needed) {
+        return catalog_->type(needed).is(Role::component) &&
+               std::ranges::none_of(early, [&](const auto& each) { return each.first == needed; });
+    };
+    const auto lacksSomething = [&](const auto& each) {
+        return std::ranges::any_of(catalog_->type(each.first).requirements, isMissing);
+    };
+    for (auto each = early.begin();
+         (each = std::ranges::find_if(early, lacksSomething)) != early.end();) {
+        early.erase(each);
+    }
+    for (const auto& [type, part] : early) {
+        const Prototype& prototype = *catalog_->type(type).prototype;
+        const Node place =
+            entry["components"][part->type] ? entry["components"][part->type] : entry;
+        const auto meet = [&](const Error& error) {
+            return place.reading().meetUnknownKey(error, *place.value()) ? Status() : error;
+        };
+        Result<Instance> value = prototype.instance();
+        if (place.check(value) &&
+            place.check(decodeExcerpts(prototype.type(), value->data(), part->wanted, meet))) {
+            recipe.parts.push_back({type, std::move(*value)});
+            recipe.disabled.insert(recipe.disabled.end(), part->wanted.disabled ? 1 : 0, type);
+            part->applied = part->wanted;
+        }
+    }
+}
+
+bool SceneValues::staysParked(const Recipe& recipe, const Result<TypeIndex>& type,
+                              std::string_view name) const {
+    return type ? isParked(*catalog_, recipe.archetype) : absent_->hasType(name, accept_);
+}
+
+Excerpt SceneValues::excerptOf(Node content) const {
+    Excerpt excerpt{toJson(*content.value())};
+    forEachLeaf(*content.value(), [&](const Value& leaf) {
+        const auto* text = leaf.as<std::string>();
+        if (text != nullptr && (scene_->withId(*text) || scene_->withName(*text))) {
+            excerpt.references[*text] = *findActor_(*text);
+        }
+    });
+    return excerpt;
+}
+
+std::vector<TypeIndex> SceneValues::componentsNamed(Node names, Recipe& recipe,
+                                                    bool Authored::*flag) const {
     std::vector<TypeIndex> types;
     names.forEach([&](Node name) {
         const Result<TypeIndex> type = typeNamed(Role::component, name.text());
+        if (staysParked(recipe, type, name.text())) {
+            ensurePart(recipe.parked, name.text()).wanted.*flag = true;
+            return;
+        }
         if (!name.check(type)) {
             return;
         }
@@ -113,22 +252,33 @@ SceneValues::Recipe SceneValues::recipe(Node entry) {
 }
 
 void SceneValues::inherit(Node name, Recipe& recipe) {
-    const auto add = [&](TypeIndex type, const void* value, const Prefabs::Given& given) {
-        Result<Instance> copy = Instance::make(catalog_->type(type).prototype->sharedType(), value);
-        if (name.check(copy)) {
-            recipe.parts.push_back({type, std::move(*copy), given});
-        }
-    };
-    if (scene_->prefabs().contains(name.text())) {
-        for (const Part& part : prefab(name.text()).parts) {
-            add(part.type, part.value.data(), part.given);
+    if (SceneValues* owner = ownerOf(name.text())) {
+        const Recipe& parent = owner->prefab(name.text());
+        recipe.parked = parent.parked;
+        for (const Part& part : parent.parts) {
+            inheritValue(name, part.type, part.value.data(), part.given, recipe);
         }
     } else if (const Prefabs::Prefab* known = world_->prefabs().find(name.text())) {
+        recipe.parked = known->parked;
         for (const Prefabs::Part& part : known->parts) {
-            if (catalog_->type(part.value.type).is(Role::component)) {
-                add(part.value.type, world_->storage().stash()[part.value].value(), part.given);
+            const TypeEntry& type = catalog_->type(part.value.type);
+            const Cell cell = world_->storage().stash()[part.value];
+            if (type.is(Role::component) && !isParked(*catalog_, recipe.archetype)) {
+                inheritValue(name, part.value.type, cell.value(), part.given, recipe);
+            } else if (const Result<Value> value = encode(cell.schema(), cell.value());
+                       name.check(value)) {
+                ensurePart(recipe.parked, type.name).wanted.excerpts = {
+                    givenPartOf(*value, part.given)};
             }
         }
+    }
+}
+
+void SceneValues::inheritValue(Node name, TypeIndex type, const void* value,
+                               const Prefabs::Given& given, Recipe& recipe) const {
+    Result<Instance> copy = Instance::make(catalog_->type(type).prototype->sharedType(), value);
+    if (name.check(copy)) {
+        recipe.parts.push_back({type, std::move(*copy), given});
     }
 }
 
@@ -140,6 +290,10 @@ Result<TypeIndex> SceneValues::typeNamed(Role role, std::string_view name) const
 
 void SceneValues::addComponent(Node content, std::string_view name, Recipe& recipe) {
     const Result<TypeIndex> type = typeNamed(Role::component, name);
+    if (staysParked(recipe, type, name)) {
+        ensurePart(recipe.parked, name).wanted.excerpts.push_back(excerptOf(content));
+        return;
+    }
     if (!content.check(type)) {
         return;
     }
@@ -161,11 +315,7 @@ void SceneValues::decode(Node content, Part& part) const {
     if (!content.check(decoded) || *decoded) {
         part.given.all = true;
     } else if (content.decode(type, part.value.data(), findActor_)) {
-        for (const auto& [key, value] : content.members()) {
-            if (const Field* field = findFieldOrFormer(type, key)) {
-                part.given.add(field->name);
-            }
-        }
+        part.given.addKeys(type, *content.value());
     }
 }
 
@@ -190,11 +340,15 @@ void SceneValues::checkRules(Node entry, const Recipe& recipe) const {
     }
 }
 
-std::vector<SceneValues::Part> SceneValues::resources(Base base) {
-    std::vector<Part> parts;
+SceneValues::Recipe SceneValues::resources(Base base) {
+    Recipe made;
     for (const auto& [name, value] : scene_->root()["resources"].members()) {
         const Node content = scene_->root().at(value);
         const Result<TypeIndex> type = typeNamed(Role::resource, name);
+        if (staysParked(made, type, name)) {
+            made.parked.push_back({name, {{excerptOf(content)}}});
+            continue;
+        }
         if (!content.check(type)) {
             continue;
         }
@@ -202,11 +356,11 @@ std::vector<SceneValues::Part> SceneValues::resources(Base base) {
         Result<Instance> copy = Instance::make(catalog_->type(*type).prototype->sharedType(),
                                                current ? current.value() : nullptr);
         if (content.check(copy)) {
-            parts.push_back({*type, std::move(*copy)});
-            decode(content, parts.back());
+            made.parts.push_back({*type, std::move(*copy)});
+            decode(content, made.parts.back());
         }
     }
-    return parts;
+    return made;
 }
 
 }  // namespace graft::host

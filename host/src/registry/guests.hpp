@@ -6,8 +6,9 @@
 
 namespace graft::host {
 
-/// Finds a catalog's entries for the types and archetypes of a save, through renames. Those that it
-/// lacks are added as parked ones, and leave again with this object unless they are kept.
+/// Finds a catalog's entries for the types and archetypes of a save or a scene, through renames.
+/// Those that it lacks are added as parked ones, and leave again with this object unless they are
+/// kept.
 class Guests {
 public:
     explicit Guests(Catalog& catalog)

@@ -19,16 +19,33 @@ Result<SceneText> textOf(const std::filesystem::path& file) {
                  : bytes.error();
 }
 
-/// Asks for the standard plugins that the text names, if it was refused for lack of something.
+/// The standard plugins that are yet to be loaded.
+std::set<std::string> lackingPlugins(const WorldHome::Host& host) {
+    const Result<std::vector<std::filesystem::path>> files = listLibraries(host.standardDirectory);
+    std::set<std::string> names;
+    for (std::size_t i = 0; files && i < files->size(); ++i) {
+        if (const std::string name = utf8Of((*files)[i].stem()); host.isLacking({name})) {
+            names.insert(name);
+        }
+    }
+    return names;
+}
+
+/// Asks for the standard plugins that the text names or nearly names, if it was refused for lack of
+/// something.
 bool askForPlugins(const WorldHome& home, const Status& status, std::string_view text) {
     if (status || (status.error().code != GRAFT_ERROR_UNKNOWN_TYPE &&
                    status.error().code != GRAFT_ERROR_UNKNOWN_ARCHETYPE)) {
         return false;
     }
-    const std::set<std::string> names = prefixesIn(text);
-    const bool lacking = home.host().isLacking(names);
+    const std::set<std::string> prefixes = prefixesIn(text);
+    std::set<std::string> names = lackingPlugins(home.host());
+    std::erase_if(names, [&](const std::string& name) {
+        return std::ranges::none_of(
+            prefixes, [&](const std::string& prefix) { return isSlipOf(prefix, name); });
+    });
     home.host().supply(names);
-    return lacking;
+    return !names.empty();
 }
 
 /// Gives the outcome of `apply()`, which gets a second try if plugins have been loaded for it.
@@ -57,7 +74,7 @@ void follow(const WorldHome& home, Scenes::SceneId id, bool codeChanged) {
         return;
     }
     const SceneText text = std::make_shared<const std::string>(file ? std::move(file->bytes) : "");
-    const Status status = file ? changeScene(world, id, text) : file.error();
+    const Status status = file ? changeScene(home, id, text) : file.error();
     if (!status) {
         scene->refused = true;  // Only `validate` has run, which may not unload it.
         if (isNews && !askForPlugins(home, status, *text)) {
@@ -69,7 +86,14 @@ void follow(const WorldHome& home, Scenes::SceneId id, bool codeChanged) {
 
 }  // namespace
 
-Status addScene(Dispatcher& world, const Scenes::Scene& scene) {
+AbsentNames absentNamesOf(const WorldHome& home) {
+    // A running frame or callback may hold on to the catalog's entries.
+    return {home.host().installation->catalog(), [&home] { return lackingPlugins(home.host()); },
+            !home.world().inFrame() && !home.world().invoker().inCallback()};
+}
+
+Status addScene(const WorldHome& home, const Scenes::Scene& scene) {
+    Dispatcher& world = home.world();
     if (!scene.file.empty()) {
         world.environment().assets.addFolder(scene.file.parent_path());
     }
@@ -77,19 +101,29 @@ Status addScene(Dispatcher& world, const Scenes::Scene& scene) {
         return Value::List{"loadScene", scene.source, *scene.text, scene.strict,
                            utf8Of(scene.file)};
     };
-    return journaled(world.journal(), describe, [&] { return instantiateScene(world, scene); });
+    return journaled(world.journal(), describe,
+                     [&] { return instantiateScene(world, scene, absentNamesOf(home)); });
 }
 
-Status changeScene(Dispatcher& world, Scenes::SceneId id, const SceneText& text) {
-    // A recording's snapshots have no texts, so the old one goes along.
+Status changeScene(const WorldHome& home, Scenes::SceneId id, const SceneText& text) {
+    Dispatcher& world = home.world();
+    // A recording's snapshots have no texts, so the old one goes along, and those of the scenes
+    // that may use its prefabs.
     const auto describe = [&] {
-        return Value::List{"reloadScene", id, *world.scenes().findScene(id)->text, *text};
+        Value::List others;
+        for (const auto& [other, scene] : world.scenes().all()) {
+            if (other != id && scene.text) {
+                others.emplace_back(Value::Object{{"id", other}, {"text", *scene.text}});
+            }
+        }
+        return Value::List{"reloadScene", id, *world.scenes().findScene(id)->text, *text, others};
     };
-    return journaled(world.journal(), describe, [&] { return editScene(world, id, text); });
+    return journaled(world.journal(), describe,
+                     [&] { return editScene(world, id, text, absentNamesOf(home)); });
 }
 
 Status loadScene(const WorldHome& home, const Scenes::Scene& scene) {
-    return withPlugins(home, *scene.text, [&] { return addScene(home.world(), scene); });
+    return withPlugins(home, *scene.text, [&] { return addScene(home, scene); });
 }
 
 Status loadSceneFile(const WorldHome& home, const std::filesystem::path& file,
@@ -125,7 +159,7 @@ Status reloadScenes(const WorldHome& home, std::string_view source,
         }
         const Result<SceneText> next =
             text ? std::make_shared<const std::string>(*text) : textOf(scene->file);
-        status = next ? withPlugins(home, **next, [&] { return changeScene(world, *id, *next); })
+        status = next ? withPlugins(home, **next, [&] { return changeScene(home, *id, *next); })
                       : next.error();
     }
     return status;
@@ -150,8 +184,9 @@ Status adoptScene(Dispatcher& world, Scenes::SceneId id, const SceneText& text,
     });
 }
 
-Status saveSceneFile(Dispatcher& world, std::string_view source, const SceneText& text,
+Status saveSceneFile(const WorldHome& home, std::string_view source, const SceneText& text,
                      const std::vector<GraftActor>& actors) {
+    Dispatcher& world = home.world();
     const std::vector<Scenes::SceneId> ids = world.scenes().scenesFrom(source);
     const Scenes::Scene* scene = ids.size() == 1 ? world.scenes().findScene(ids.front()) : nullptr;
     if (scene == nullptr || scene->file.empty() || !scene->text) {
@@ -162,7 +197,7 @@ Status saveSceneFile(Dispatcher& world, std::string_view source, const SceneText
         return failure(GRAFT_ERROR_WRONG_PHASE, source,
                        " has edits that have not been applied, and would lose them");
     }
-    Status status = checkScene(world, *scene, *text, actors);
+    Status status = checkScene(world, *scene, *text, actors, absentNamesOf(home));
     if (status && hasComments(*scene->text)) {
         const Result<std::filesystem::path> backup = writeBackup(scene->file, *scene->text);
         status = backup ? Status() : backup.error();

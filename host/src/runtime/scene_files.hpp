@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dispatch/dispatcher.hpp"
+#include "persist/absent_names.hpp"
 
 #include <graft/host/world.hpp>
 
@@ -14,9 +15,11 @@ class WorldHome;
 
 using SceneText = std::shared_ptr<const std::string>;
 
+AbsentNames absentNamesOf(const WorldHome& home);
+
 /// `instantiateScene` and `editScene`, of which the World's journal hears.
-Status addScene(Dispatcher& world, const Scenes::Scene& scene);
-Status changeScene(Dispatcher& world, Scenes::SceneId id, const SceneText& text);
+Status addScene(const WorldHome& home, const Scenes::Scene& scene);
+Status changeScene(const WorldHome& home, Scenes::SceneId id, const SceneText& text);
 
 /// These load the standard plugins that the scene needs.
 Status loadScene(const WorldHome& home, const Scenes::Scene& scene);
@@ -30,7 +33,7 @@ Status reloadScenes(const WorldHome& home, std::string_view source,
 /// `adoptScene` takes a text as applied, and `saveSceneFile` first checks and writes it.
 Status adoptScene(Dispatcher& world, Scenes::SceneId id, const SceneText& text,
                   const std::vector<GraftActor>& actors);
-Status saveSceneFile(Dispatcher& world, std::string_view source, const SceneText& text,
+Status saveSceneFile(const WorldHome& home, std::string_view source, const SceneText& text,
                      const std::vector<GraftActor>& actors);
 
 /// Applies the files that have changed, and logs each mistake once. After `codeChanged`, those that

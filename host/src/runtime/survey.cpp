@@ -3,6 +3,7 @@
 #include "schema/encode.hpp"
 #include "schema/public_schema.hpp"
 
+#include <graft/host/json.hpp>
 #include <graft/host/survey.hpp>
 
 #include <algorithm>
@@ -100,6 +101,15 @@ std::vector<Survey::ParkedData> Survey::parkedOn(GraftActor actor) const {
          slot = storage.slots().after(actor, slot->id)) {
         addParked(storage.catalog(), storage.stash()[slot->data], storage.isParked(*slot), found);
     }
+    const ParkedEntries::Entry* entry = surveyed(world_).prefabs().parkedEntries().of(actor);
+    for (std::size_t i = 0; entry != nullptr && i < entry->parts.size(); ++i) {
+        const ParkedPart& part = entry->parts[i];
+        for (std::size_t each = 0; part.isOnlyCopy() && each < part.wanted.excerpts.size();
+             ++each) {
+            const Result<Value> value = parseJson(part.wanted.excerpts[each].json);
+            found.push_back({part.type, {}, value ? *value : Value()});
+        }
+    }
     return found;
 }
 
@@ -121,6 +131,20 @@ std::vector<Survey::SceneInfo> Survey::scenes() const {
         found.push_back({scene.source, scene.file, scene.text, scene.actors});
     }
     return found;
+}
+
+std::vector<std::shared_ptr<const std::string>> Survey::sceneTexts() const {
+    std::vector<std::shared_ptr<const std::string>> texts;
+    for (const auto& [id, scene] : surveyed(world_).scenes().all()) {
+        texts.push_back(scene.text);
+    }
+    return texts;
+}
+
+std::string_view Survey::presentName(std::string_view type) const {
+    const Catalog& catalog = surveyed(world_).storage().catalog();
+    const std::optional<TypeIndex> index = catalog.findRenamedType(type);
+    return index ? catalog.type(*index).name : type;
 }
 
 Survey::Names Survey::names() const {
@@ -151,7 +175,9 @@ Survey::Names Survey::names() const {
 
 std::vector<std::string> Survey::componentsOf(std::string_view archetype) const {
     const Catalog& catalog = surveyed(world_).storage().catalog();
-    const Result<Prefabs::Resolved> kind = surveyed(world_).prefabs().resolve(archetype);
+    const std::optional<ArchetypeIndex> renamed = catalog.findRenamedArchetype(archetype);
+    const Result<Prefabs::Resolved> kind =
+        renamed ? Prefabs::Resolved{*renamed} : surveyed(world_).prefabs().resolve(archetype);
     std::vector<std::string> names;
     if (!kind) {
         return names;

@@ -112,8 +112,7 @@ Status World::reloadSceneText(std::string_view json, std::string_view source) {
 Status World::saveScene(std::string_view source, std::string_view json,
                         const std::vector<GraftActor>& actors) {
     return betweenFrames(*home_, "a scene can be saved", [&] {
-        return saveSceneFile(home_->world(), source, std::make_shared<const std::string>(json),
-                             actors);
+        return saveSceneFile(*home_, source, std::make_shared<const std::string>(json), actors);
     });
 }
 

@@ -27,6 +27,7 @@ public:
         std::function<void(const std::set<std::string>&)> supply;
         /// For a second Runtime, in which earlier builds run.
         RuntimeOptions options;
+        std::filesystem::path standardDirectory;
     };
 
     /// No plugin has entered `world` yet, unless its caller has seen to that.

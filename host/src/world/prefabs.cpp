@@ -3,7 +3,19 @@
 #include "platform/text.hpp"
 #include "schema/decoder.hpp"
 
+#include <algorithm>
+
 namespace graft::host {
+
+void Prefabs::Given::addKeys(const Type& type, const Value& content) {
+    const auto* members = content.as<Value::Object>();
+    for (std::size_t i = 0; members != nullptr && i < members->size(); ++i) {
+        const Field* field = findFieldOrFormer(type, (*members)[i].name);
+        if (field != nullptr && std::ranges::count(fields, field->name) == 0) {
+            fields.push_back(field->name);
+        }
+    }
+}
 
 const Prefabs::Prefab* Prefabs::find(std::string_view name) const {
     const auto found = prefabs_.find(name);
@@ -41,6 +53,15 @@ Prefabs::Prefab& Prefabs::define(std::string_view name, ArchetypeIndex archetype
         storage_->stash().drop(part.value);
     }
     return prefab;
+}
+
+Status Prefabs::give(Prefab& prefab, TypeIndex type, const void* value, const Given& given) {
+    const std::optional<Stashed> kept = storage_->stash().put(storage_->catalog(), type, value);
+    if (!kept) {
+        return valueOperationFailed(storage_->catalog().type(type).prototype->type());
+    }
+    prefab.parts.push_back({*kept, given});
+    return {};
 }
 
 void Prefabs::tag(GraftActor actor, const Prefab* prefab) {
@@ -96,6 +117,45 @@ void Prefabs::forgetValuesOf(TypeIndex type) {
             prefab.parts.erase(found);
         }
     }
+}
+
+std::vector<std::string_view> Prefabs::listParked() const {
+    std::vector<std::string_view> names;
+    const auto add = [&](const ParkedParts& parts) {
+        for (const ParkedPart& part : parts) {
+            if (part.isOnlyCopy()) {
+                names.push_back(part.type);
+            }
+        }
+    };
+    for (const GraftActor actor : parkedEntries_.actors()) {
+        add(parkedEntries_.of(actor)->parts);
+        if (parkedEntries_.of(actor)->lacksArchetype) {
+            names.push_back(
+                storage_->catalog().archetype(storage_->actors()[actor].archetype).name);
+        }
+    }
+    for (const auto& [name, prefab] : prefabs_) {
+        add(prefab.parked);
+    }
+    add(parkedEntries_.resources());
+    return names;
+}
+
+void Prefabs::purgeParked(std::string_view name) {
+    const auto isMeant = [&](const ParkedPart& part) { return part.type == name; };
+    for (const GraftActor actor : parkedEntries_.actors()) {
+        ParkedEntries::Entry& entry = parkedEntries_.ensure(actor);
+        std::erase_if(entry.parts, isMeant);
+        if (storage_->catalog().archetype(storage_->actors()[actor].archetype).name == name) {
+            entry.lacksArchetype = false;
+        }
+        if (entry.parts.empty() && !entry.lacksArchetype) {
+            parkedEntries_.forget(actor);
+        }
+    }
+    forEach([&](Prefab& prefab) { std::erase_if(prefab.parked, isMeant); });
+    std::erase_if(parkedEntries_.resources(), isMeant);
 }
 
 }  // namespace graft::host

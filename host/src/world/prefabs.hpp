@@ -1,8 +1,8 @@
 #pragma once
 
+#include "world/parked_entries.hpp"
 #include "world/storage.hpp"
 
-#include <algorithm>
 #include <functional>
 #include <map>
 #include <string>
@@ -11,17 +11,19 @@
 
 namespace graft::host {
 
+/// Whether no loaded plugin declares the archetype.
+inline bool isParked(const Catalog& catalog, ArchetypeIndex archetype) {
+    return archetype != emptyArchetype && catalog.archetype(archetype).owner == noPlugin;
+}
+
 /// A World's prefabs: archetypes with values, under names of their own. One lasts as long as the
 /// World, and stays at its address when it is defined again.
 class Prefabs {
 public:
     /// The top-level fields that a scene has given. The others follow the code's defaults.
     struct Given {
-        void add(const std::string& field) {
-            if (std::ranges::find(fields, field) == fields.end()) {
-                fields.push_back(field);
-            }
-        }
+        /// Adds the fields that an object of a scene spells out.
+        void addKeys(const Type& type, const Value& content);
 
         bool all = false;
         std::vector<std::string> fields{};
@@ -36,6 +38,8 @@ public:
         std::string_view name;
         ArchetypeIndex archetype = emptyArchetype;
         std::vector<Part> parts{};
+        /// Those of absent types; or all, if the archetype was absent when it was defined.
+        ParkedParts parked{};
     };
 
     /// What a name stands for where an archetype is expected.
@@ -44,7 +48,7 @@ public:
         const Prefab* prefab = nullptr;
     };
 
-    explicit Prefabs(Storage& storage) : storage_(&storage) {}
+    explicit Prefabs(Storage& storage) : storage_(&storage), parkedEntries_(storage.actors()) {}
 
     const std::map<std::string, Prefab, std::less<>>& all() const { return prefabs_; }
 
@@ -56,6 +60,16 @@ public:
 
     /// Gives it with no parts, whatever it had.
     Prefab& define(std::string_view name, ArchetypeIndex archetype);
+
+    /// Adds a copy of the value to its parts.
+    Status give(Prefab& prefab, TypeIndex type, const void* value, const Given& given);
+
+    template <class Visitor>
+    void forEach(Visitor visit) {
+        for (auto& [name, prefab] : prefabs_) {
+            visit(prefab);
+        }
+    }
 
     void tag(GraftActor actor, const Prefab* prefab);
     /// The prefab that an actor was made from, or null.
@@ -74,10 +88,24 @@ public:
 
     void forgetValuesOf(TypeIndex type);
 
+    /// What scenes and prefabs have given to actors and resources for absent plugins.
+    ParkedEntries& parkedEntries() { return parkedEntries_; }
+    const ParkedEntries& parkedEntries() const { return parkedEntries_; }
+    /// Gives a new instance the parked parts of its prefab.
+    void handOnParked(const Prefab& prefab, GraftActor instance) {
+        if (!prefab.parked.empty()) {
+            parkedEntries_.ensure(instance).parts = prefab.parked;
+        }
+    }
+    /// The name of the type of each parked part, and of the archetype of each actor that lacks it.
+    std::vector<std::string_view> listParked() const;
+    void purgeParked(std::string_view name);
+
 private:
     void refresh(ArchetypeIndex archetype, Part& part);
 
     Storage* storage_;
+    ParkedEntries parkedEntries_;
     std::map<std::string, Prefab, std::less<>> prefabs_;
     std::vector<std::pair<GraftActor, const Prefab*>> tags_;
 };

@@ -85,10 +85,23 @@ public:
     std::vector<LayerInfo> layers() const;
     /// In the order of their loading.
     std::vector<SceneInfo> scenes() const;
+    /// Their texts alone, which is cheap. An edit of a scene gives it another pointer.
+    std::vector<std::shared_ptr<const std::string>> sceneTexts() const;
+
+    /// The value that an actor would begin with, before any hook, if `scene` had that `entry`; or
+    /// for a resource, that of an entry with it as a component. `change` is written at `path`.
+    Result<Value> authoredValue(const SceneInfo& scene, const Value& entry, std::string_view type,
+                                std::string_view path, const Value& change) const;
+    /// The "components" of an entry for an actor that has none. They have the fields that differ
+    /// from its archetype's or prefab's, but none of a component whose `awake` or `start` may have
+    /// derived them.
+    Value componentsFor(GraftActor actor) const;
 
     Names names() const;
     /// Those that an archetype or a prefab gives its actors.
     std::vector<std::string> componentsOf(std::string_view archetype) const;
+    /// The name that a type has now, for one that may be a former name.
+    std::string_view presentName(std::string_view type) const;
     /// That of a component, script, swarm, resource or message.
     Result<Schema> schemaOf(std::string_view type) const;
 

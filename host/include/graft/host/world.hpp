@@ -30,7 +30,7 @@ enum class SaveFormat { json, snapshot };
 enum class FileUse { input, save, recording, profile, screenshot };
 
 struct SceneOptions {
-    /// Whether a key that nobody knows is an error, or only a warning.
+    /// Whether a key, a type or an archetype that nobody knows is an error, or only a warning.
     bool strict = false;
 };
 
@@ -65,8 +65,9 @@ public:
     std::uint64_t frame() const;
     double time() const;
 
-    /// Adds a scene to what is there. If the scene has a mistake, nothing changes. While the
-    /// Runtime watches, `applyChanges` applies the edits of the file.
+    /// Adds a scene to what is there. If the scene has a mistake, nothing changes. What it says of
+    /// an absent plugin's types is parked. While the Runtime watches, `applyChanges` applies the
+    /// edits of the file.
     Status loadScene(const std::filesystem::path& file, SceneOptions options = {});
     /// The same from memory. `source` names it in messages.
     Status loadSceneText(std::string_view json, std::string_view source, SceneOptions options = {});

@@ -1,0 +1,86 @@
+// What an editor asks in order to write a scene without what hooks have derived.
+#include "persist/scene_values.hpp"
+#include "runtime/scene_files.hpp"
+#include "runtime/world_calls.hpp"
+#include "schema/encode.hpp"
+#include "schema/field_path.hpp"
+
+#include <graft/host/survey.hpp>
+
+namespace graft::host {
+namespace {
+
+/// What a new actor of the same archetype or prefab would have. Null if it would not have the type.
+Value initialValueFor(Dispatcher& world, GraftActor actor, TypeIndex type) {
+    const Storage& storage = world.storage();
+    const Prefabs::Prefab* prefab = world.prefabs().of(actor);
+    for (std::size_t i = 0; prefab != nullptr && i < prefab->parts.size(); ++i) {
+        if (prefab->parts[i].value.type == type) {
+            const Cell cell = storage.stash()[prefab->parts[i].value];
+            const Result<Value> value = encode(cell.schema(), cell.value());
+            return value ? *value : Value();
+        }
+    }
+    const ArchetypeIndex archetype = storage.actors()[actor].archetype;
+    return storage.catalog().archetype(archetype).declares(type)
+               ? storage.catalog().prototypeIn(archetype, type).defaults()
+               : Value();
+}
+
+}  // namespace
+
+Result<Value> Survey::authoredValue(const SceneInfo& scene, const Value& entry,
+                                    std::string_view type, std::string_view path,
+                                    const Value& change) const {
+    const HostSide hostSide;
+    const WorldHome& home = WorldHome::of(*world_);
+    const Catalog& catalog = home.world().storage().catalog();
+    const std::optional<TypeIndex> index = catalog.findRenamedType(type);
+    const Result<Document> document =
+        Document::parse(scene.text ? *scene.text : "{}", scene.source);
+    if (!index || !document) {
+        return index ? document.error() : schemaOf(type).error();
+    }
+    Reading reading = Reading::forgiving(*document, {});
+    const Scene format(reading);
+    if (format.actors().size() != scene.actors.size()) {
+        return failure(GRAFT_ERROR_INVALID_ARGUMENT, "each entry of the scene needs an actor");
+    }
+    AbsentNames absent = absentNamesOf(home);
+    SceneValues values(home.world(), format, scene.actors, absent, AbsentNames::Accept::all);
+    const Result<Instance> value = values.valueOf(format.root().at(entry), *index);
+    const Type& layout = catalog.type(*index).prototype->type();
+    Decoder decoder({.emptyIsEither = true});
+    const Status status =
+        value ? writePath(layout, value->data(), followRenames(layout, path), change, decoder)
+              : value.error();
+    return status ? encode(layout, value->data()) : status.error();
+}
+
+Value Survey::componentsFor(GraftActor actor) const {
+    const HostSide hostSide;
+    Dispatcher& world = WorldHome::of(*world_).world();
+    Value components = Value::Object{};
+    if (!world.storage().actors().isAlive(actor)) {
+        return components;
+    }
+    world.storage().forEachComponent(actor, [&](Cell cell) {
+        const TypeEntry& type = world.storage().catalog().type(cell.type());
+        const Value initial = initialValueFor(world, actor, cell.type());
+        const Value& base = initial.isNull() ? type.prototype->defaults() : initial;
+        const bool derives =
+            cell.column().hasHook(Hook::awake) || cell.column().hasHook(Hook::start);
+        const Result<Value> live = derives ? Value() : encode(cell.schema(), cell.value());
+        const auto* members = live ? live->as<Value::Object>() : nullptr;
+        Value::Object fields = members != nullptr ? *members : Value::Object{};
+        std::erase_if(fields, [&](const Value::Member& field) {
+            return base.find(field.name) != nullptr && *base.find(field.name) == field.value;
+        });
+        if (!fields.empty() || initial.isNull()) {
+            components.set(type.name, fields);
+        }
+    });
+    return components;
+}
+
+}  // namespace graft::host
