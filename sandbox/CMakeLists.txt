@@ -48,12 +48,17 @@ add_library(graft_sandbox_game OBJECT
     console/console_line.cpp
     console/noting.cpp
     console/plugin_commands.cpp
+    console/references.cpp
     console/time_commands.cpp
     console/tool_commands.cpp
     costs.cpp
     game.cpp
+    play/handles.cpp
+    play/restart.cpp
+    scene/edits.cpp
     scene/fields.cpp
     scene/layout.cpp
+    scene/patch.cpp
     scene/saving.cpp
     status_line.cpp
     system/${GRAFT_SYSTEM}/file_times.cpp

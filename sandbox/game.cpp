@@ -1,9 +1,33 @@
 #include "game.hpp"
 
 #include "build/builder.hpp"
+#include "display.hpp"
 #include "scene/saving.hpp"
 
+#include <graft/host/paths.hpp>
+
 namespace graft::sandbox {
+
+Game::Game(host::Runtime& runtime, host::World& world, const RunOptions& options, Tools& tools)
+    : runtime_(&runtime),
+      options_(&options),
+      tools_(&tools),
+      edit_(&world),
+      playsCopy_(options.replay.has_value()) {
+    if (options.open && (options.console || !(options.headless || options.frames))) {
+        keepOpenedSave();
+    }
+}
+
+void Game::keepOpenedSave() {
+    opened_ = edit_->saveBytes(host::SaveFormat::snapshot);
+}
+
+void Game::warnUnless(const host::Status& status) const {
+    if (!status) {
+        world().view().log(status.error().message, LogLevel::warning);
+    }
+}
 
 bool Game::isReplaying() const {
     const host::HistoryStatus history = world().history();
@@ -15,11 +39,17 @@ host::Report Game::applyChanges() {
     if (tools_->builder != nullptr) {
         tools_->builder->follow(report);
     }
+    warnUnless(followScenes());
     return report;
 }
 
+host::Status Game::followScenes() {
+    edits_.followScenes(*edit_);
+    return restart_ ? restart_->followScenes(edits_) : host::Status();
+}
+
 bool Game::hasUnsavedEdits() const {
-    return !edits_.empty() && !scenesWithFiles(*edit_).empty();
+    return edits_.anyUnsaved(edit_->frame()) && !scenesWithFiles(*edit_).empty();
 }
 
 host::Status Game::advance() {
@@ -36,11 +66,28 @@ host::Status Game::advance() {
 
 host::Status Game::runFrame() {
     if (!isReplaying()) {
-        return world().step(options_->dt);
+        if (!isPlay()) {
+            edits_.beginFrame(*edit_);
+        }
+        host::Status status = world().step(options_->dt);
+        warnUnless(restart_ ? restart_->catchUp(*this) : host::Status());
+        return status;
     }
     const host::Result<host::Replayed> replayed = world().replay(1);
     diverged_ = diverged_ || (replayed && replayed->difference);
     return replayed ? host::Status() : replayed.error();
+}
+
+host::Result<host::World*> Game::makePlayWorld() {
+    if (playsCopy_) {
+        return runtime_->copyWorld(*edit_);
+    }
+    if (!opened_) {
+        return &runtime_->createWorld({options_->seed});
+    }
+    // Edit has been through the same reloads, so a loss is one that the user has forced.
+    return *opened_ ? runtime_->openWorld(**opened_, "Edit's save", host::Force::yes)
+                    : opened_->error();
 }
 
 host::Status Game::play() {
@@ -49,17 +96,84 @@ host::Status Game::play() {
                            play_ != nullptr ? "this is Play already; `stop` ends it"
                                             : "a recording cannot follow the game into Play"};
     }
-    const host::Result<host::World*> copy = runtime_->copyWorld(*edit_);
-    play_ = copy ? *copy : nullptr;
-    held_ = held_ && !copy;
-    return copy ? play_->keepHistory(options_->history) : copy.error();
+    applyChanges();
+    const host::Result<host::World*> made = makePlayWorld();
+    if (!made) {
+        return made.error();
+    }
+    play_ = *made;
+    handles_.beginPlay();
+    if (playsCopy_ || opened_) {
+        for (const GraftActor actor : host::Survey(*play_).search()) {
+            handles_.pair(actor, actor);
+        }
+    }
+    host::Status status;
+    if (!playsCopy_) {
+        status = restart_.emplace(*edit_, *play_, handles_, options_->strict).loadScenes(edits_);
+    }
+    if (!status) {
+        const bool held = held_;
+        warnUnless(stop());
+        held_ = held;
+        return host::Error{status.error().code, "Play cannot begin: " + status.error().message};
+    }
+    held_ = false;
+    status = restart_ ? restart_->catchUp(*this) : host::Status();
+    warnUnless(status);
+    const host::Status history = play_->keepHistory(options_->history);
+    return history ? status : history;
 }
 
 host::Status Game::stop() {
-    held_ = held_ || isPlay();
-    return play_ != nullptr
-               ? runtime_->endWorld(*std::exchange(play_, nullptr))
-               : host::Error{GRAFT_ERROR_WRONG_PHASE, "this is Edit; `play` begins Play"};
+    if (play_ == nullptr) {
+        return host::Error{GRAFT_ERROR_WRONG_PHASE, "this is Edit; `play` begins Play"};
+    }
+    held_ = true;
+    restart_.reset();
+    handles_.endPlay();
+    return runtime_->endWorld(*std::exchange(play_, nullptr));
+}
+
+host::Report Game::open(const std::filesystem::path& file, host::Force force) {
+    host::Report report = world().open(file, force);
+    if (!report) {
+        return report;
+    }
+    // All handles mean other actors now.
+    if (isPlay()) {
+        restart_.reset();
+        handles_.beginPlay();
+    } else {
+        edits_ = {};
+        playsCopy_ = false;
+        keepOpenedSave();
+    }
+    if (tools_->display != nullptr) {
+        tools_->display->select(0);
+    }
+    return report;
+}
+
+host::Status Game::reloadScene(const std::string& source) {
+    host::Status status = isPlay() ? edit_->reloadScene(source) : host::Status();
+    if (!restart_ || (!status && status.error().code == GRAFT_ERROR_UNKNOWN_SCENE)) {
+        status = world().reloadScene(source);
+    }
+    return status ? followScenes() : status;
+}
+
+host::Status Game::unloadScene(const std::string& source) {
+    std::string name = source;
+    for (const host::Survey::SceneInfo& scene : host::Survey(*edit_).scenes()) {
+        std::error_code error;
+        if (restart_ &&
+            std::filesystem::equivalent(scene.file, host::pathFromUtf8(source), error)) {
+            name = scene.source;
+        }
+    }
+    const host::Status status = world().unloadScene(name);
+    return status ? followScenes() : status;
 }
 
 }  // namespace graft::sandbox

@@ -2,6 +2,7 @@
 
 #include "costs.hpp"
 #include "options.hpp"
+#include "play/restart.hpp"
 #include "profilers.hpp"
 #include "scene/edits.hpp"
 
@@ -23,11 +24,10 @@ struct Tools {
     Display* display = nullptr;
 };
 
-/// What a run acts on: its World, and in Play a copy of that.
+/// What a run acts on: its World, which is Edit, and in Play another that begins as that one did.
 class Game {
 public:
-    Game(host::Runtime& runtime, host::World& world, const RunOptions& options, Tools& tools)
-        : runtime_(&runtime), options_(&options), tools_(&tools), edit_(&world) {}
+    Game(host::Runtime& runtime, host::World& world, const RunOptions& options, Tools& tools);
 
     host::Runtime& runtime() const { return *runtime_; }
     const RunOptions& options() const { return *options_; }
@@ -51,8 +51,15 @@ public:
     void hold(bool held) { held_ = held; }
 
     bool isPlay() const { return play_ != nullptr; }
+    /// It also fails, though Play has begun, if an edit is left out.
     host::Status play();
     host::Status stop();
+    const Handles& handles() const { return handles_; }
+
+    /// As those of `world()`. The scenes that Play has from Edit go by Edit's files.
+    host::Report open(const std::filesystem::path& file, host::Force force);
+    host::Status reloadScene(const std::string& source);
+    host::Status unloadScene(const std::string& source);
 
     /// Those of Edit. Nothing is noted in Play.
     Edits& edits() { return edits_; }
@@ -61,6 +68,10 @@ public:
 
 private:
     host::Status runFrame();
+    void keepOpenedSave();
+    host::Result<host::World*> makePlayWorld();
+    host::Status followScenes();
+    void warnUnless(const host::Status& status) const;
 
     host::Runtime* runtime_;
     const RunOptions* options_;
@@ -71,6 +82,13 @@ private:
     bool held_ = false;
     std::deque<float> frameSeconds_;
     Edits edits_;
+    Handles handles_;
+    /// The save that Edit was opened from.
+    std::optional<host::Result<std::string>> opened_;
+    /// Edit is a recording, which no restart and no edits would lead to, so Play is a copy.
+    bool playsCopy_;
+    /// Empty in Edit, in a copy, and once a save has been opened in Play.
+    std::optional<Restart> restart_;
 };
 
 }  // namespace graft::sandbox

@@ -1,6 +1,5 @@
 #include "commands.hpp"
 
-#include "noting.hpp"
 #include "plugin_commands.hpp"
 #include "time_commands.hpp"
 #include "tool_commands.hpp"
@@ -59,6 +58,10 @@ Reply spawn(Game& game, const Arguments& arguments) {
     const host::Result<GraftActor> actor =
         game.world().spawn({arguments.words[0], optionalWord(arguments, 1)});
     return actor ? Reply(Value::Handle{*actor}) : actor.error();
+}
+
+Reply destroy(Game& game, const Arguments& arguments) {
+    return reply(game.world().destroy(arguments.actor));
 }
 
 Reply active(Game& game, const Arguments& arguments) {
@@ -181,11 +184,11 @@ Reply loadScene(Game& game, const Arguments& arguments) {
 }
 
 Reply reloadScene(Game& game, const Arguments& arguments) {
-    return reply(game.world().reloadScene(arguments.words[0]));
+    return reply(game.reloadScene(arguments.words[0]));
 }
 
 Reply unloadScene(Game& game, const Arguments& arguments) {
-    return reply(game.world().unloadScene(arguments.words[0]));
+    return reply(game.unloadScene(arguments.words[0]));
 }
 
 Reply count(Game& game, const Arguments& arguments) {
@@ -218,34 +221,34 @@ Reply help(Game& /*game*/, const Arguments& /*arguments*/) {
 }
 
 constexpr auto table = std::to_array<Command>({
-    {"spawn ARCHETYPE [NAME]", spawn, noteSpawn},
-    {"destroy ACTOR", destroyAndNote},
-    {"active ACTOR true|false", active, noteActive},
+    {"spawn ARCHETYPE [NAME]", spawn, Edit::Kind::make},
+    {"destroy ACTOR", destroy, Edit::Kind::destroy},
+    {"active ACTOR true|false", active, Edit::Kind::active},
     {"get ACTOR COMPONENT [FIELD]", get},
-    {"set ACTOR COMPONENT FIELD JSON", set, noteField},
-    {"add ACTOR COMPONENT", add, noteComponent},
-    {"remove ACTOR COMPONENT", remove, noteComponent},
-    {"enable ACTOR COMPONENT true|false", enable, noteComponent},
-    {"send ACTOR MESSAGE [JSON]", send},
-    {"emit MESSAGE [JSON]", emit},
-    {"pool ARCHETYPE SIZE [grow]", pool},
-    {"acquire ARCHETYPE [NAME]", acquire},
-    {"clone ACTOR [NAME]", cloneActor, noteClone},
+    {"set ACTOR COMPONENT FIELD JSON", set, Edit::Kind::field},
+    {"add ACTOR COMPONENT", add, Edit::Kind::add},
+    {"remove ACTOR COMPONENT", remove, Edit::Kind::remove},
+    {"enable ACTOR COMPONENT true|false", enable, Edit::Kind::enable},
+    {"send ACTOR MESSAGE [JSON]", send, Edit::Kind::message},
+    {"emit MESSAGE [JSON]", emit, Edit::Kind::message},
+    {"pool ARCHETYPE SIZE [grow]", pool, Edit::Kind::other},
+    {"acquire ARCHETYPE [NAME]", acquire, Edit::Kind::acquire},
+    {"clone ACTOR [NAME]", cloneActor, Edit::Kind::make},
     {"components ACTOR", components},
     {"slots ACTOR", slots},
-    {"resource TYPE [FIELD] [JSON]", resource, noteResource},
-    {"detail ACTOR N", detail},
-    {"pause true|false", pauseWorld},
-    {"timescale NUMBER", timeScale},
+    {"resource TYPE [FIELD] [JSON]", resource, Edit::Kind::resource},
+    {"detail ACTOR N", detail, Edit::Kind::other},
+    {"pause true|false", pauseWorld, Edit::Kind::other},
+    {"timescale NUMBER", timeScale, Edit::Kind::other},
     {"clock", readClock},
-    {"present LAYER true|false", present, noteLayer},
+    {"present LAYER true|false", present, Edit::Kind::layer},
     {"loadscene FILE", loadScene},
     {"reloadscene FILE", reloadScene},
     {"unloadscene FILE", unloadScene},
     {"count [ARCHETYPE]", count},
     {"hash", hash},
     {"parked", parked},
-    {"purge [TYPE] [FIELD]", purge},
+    {"purge [TYPE] [FIELD]", purge, Edit::Kind::purge},
     {"help", help},
 });
 

@@ -39,8 +39,8 @@ struct Command {
     /// Such as "get ACTOR COMPONENT [FIELD]". It is both the help text and the grammar.
     std::string_view usage;
     Reply (*run)(Game& game, const Arguments& arguments);
-    /// For one that edits: notes what a scene is to save of its success.
-    void (*note)(Game& game, const Arguments& arguments, const host::Value& reply) = nullptr;
+    /// For one that changes the World: what its success is to `savescene` and to Play.
+    std::optional<Edit::Kind> edit{};
 };
 
 std::span<const Command> commands();

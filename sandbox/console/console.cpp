@@ -1,6 +1,8 @@
 #include "console.hpp"
 
 #include "console_line.hpp"
+#include "noting.hpp"
+#include "references.hpp"
 #include "system/program.hpp"
 #include "system/stop_signal.hpp"
 
@@ -39,7 +41,7 @@ Status readArgument(const Game& game, const Command& command, const std::string&
     }
     bool fits = true;
     if (placeholder == "ACTOR") {
-        const Result<GraftActor> actor = game.world().find(*word);
+        const Result<GraftActor> actor = findActor(game, *word);
         arguments.actor = actor ? *actor : 0;
         return actor ? Status() : actor.error();
     }
@@ -84,11 +86,12 @@ Result<Value> runCommand(Game& game, const Command& command, std::string_view pl
     if (!line.empty()) {
         return misuse(command, "there is too much: " + std::string(line));
     }
-    Reply reply = command.run(game, arguments);
-    if (reply && command.note != nullptr && !game.isPlay()) {
-        command.note(game, arguments, *reply);
+    if (const Status status = readHandles(game, arguments); !status) {
+        return status.error();
     }
-    return reply;
+    const Reply reply =
+        game.isPlay() ? command.run(game, arguments) : runAndNote(game, command, arguments);
+    return reply ? game.handles().spellAll(*reply) : reply;
 }
 
 void answerLine(Game& game, std::string_view line, std::ostream& output) {

@@ -6,7 +6,8 @@
 
 namespace graft::sandbox {
 
-/// Runs one command. The console and the window both come through here.
+/// Runs one command. The console and the window both come through here. In Play, the handles of the
+/// reply are strings.
 Reply runLine(Game& game, std::string_view line);
 
 /// Answers each line of `input` with one line of JSON, until the input ends or a stop is requested.

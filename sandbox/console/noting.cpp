@@ -1,7 +1,9 @@
 #include "noting.hpp"
 
-#include "scene/saving.hpp"
+#include "references.hpp"
+#include "scene/json_parts.hpp"
 
+#include <graft/host/json.hpp>
 #include <graft/host/survey.hpp>
 
 #include <algorithm>
@@ -9,107 +11,184 @@
 namespace graft::sandbox {
 namespace {
 
-/// Whether saving can begin a clone's entry as that of this actor.
-bool canLendItsEntry(Game& game, GraftActor actor) {
-    const std::vector<host::Survey::SceneInfo> scenes = scenesWithFiles(game.world());
-    return game.edits().made.contains(actor) ||
-           (!scenes.empty() && std::ranges::count(scenes.front().actors, actor) != 0);
+using host::Value;
+using Kind = Edit::Kind;
+
+/// A slot is no part of a scene. Nor is input, or a look that is only being tried out.
+bool isBeyondScenes(const Edit& edit) {
+    return edit.type.starts_with('@') ||
+           (edit.kind == Kind::resource &&
+            (edit.type == "core.Input" ||
+             (edit.type == "core.Environment" && edit.path.starts_with("preview"))));
 }
 
-/// The fields of a clone's component that are not as the original's.
-Edits::Fields differences(const host::Value& copy, const host::Value& original) {
-    Edits::Fields fields;
-    for (const auto& [name, value] : *copy.as<host::Value::Object>()) {
-        if (const host::Value* other = original.find(name); other == nullptr || *other != value) {
-            fields.insert(name);
+/// The slots of a World are numbered together, so in another one a slot goes by its place.
+std::optional<std::size_t> placeOfSlot(const host::World& world, const Arguments& arguments) {
+    const auto slots = world.slots(arguments.actor);
+    for (std::size_t i = 0; slots && !arguments.words.empty() && i < slots->size(); ++i) {
+        if ((*slots)[i].name == arguments.words[0]) {
+            return i;
         }
     }
-    return fields;
+    return std::nullopt;
+}
+
+auto repeaterOf(const host::World& world, const Command& command, const Arguments& arguments) {
+    return [run = command.run, arguments, slot = placeOfSlot(world, arguments)](
+               Game& game, GraftActor actor, const Value& json) -> Reply {
+        Arguments again = arguments;
+        again.actor = actor;
+        again.json = again.json ? std::optional(json) : std::nullopt;
+        if (slot) {
+            const auto slots = game.world().slots(actor);
+            if (!slots || *slot >= slots->size()) {
+                return host::Error{GRAFT_ERROR_UNKNOWN_SLOT, "the actor has no such slot"};
+            }
+            again.words[0] = (*slots)[*slot].name;
+        }
+        return run(game, again);
+    };
+}
+
+/// Before the command runs, since its hooks may end the actors that it names.
+Edit describeEdit(const Game& game, const Command& command, const Arguments& arguments) {
+    const host::Survey survey(game.world());
+    Edit edit;
+    edit.kind = *command.edit;
+    edit.frame = game.world().frame();
+    edit.label = command.usage.substr(0, command.usage.find(' '));
+    edit.actor = arguments.actor;
+    if (const auto info = survey.describe(edit.actor)) {
+        edit.name = info->name;
+        edit.archetype = info->archetype;
+        edit.label += " " + (edit.name.empty() ? host::formatHandle(edit.actor) : edit.name);
+    }
+    for (const std::string& word : arguments.words) {
+        edit.label += " " + word;
+    }
+    if (edit.kind != Kind::make && !arguments.words.empty()) {
+        edit.type = arguments.words.front();
+        edit.path = arguments.json && arguments.words.size() > 1 ? arguments.words[1] : "";
+    }
+    edit.value = authoredJson(game.world(), arguments);
+    edit.on = arguments.on;
+    if (edit.kind == Kind::add || edit.kind == Kind::remove) {
+        edit.on = std::ranges::count(survey.componentsOf(edit.archetype), edit.type) != 0;
+    }
+    edit.kind = edit.kind != Kind::layer && isBeyondScenes(edit) ? Kind::other : edit.kind;
+    edit.repeat = repeaterOf(game.world(), command, arguments);
+    return edit;
+}
+
+/// Begins a clone's entry as that of its original, which has nothing that hooks have derived.
+void borrowEntry(const host::World& world, const std::vector<Edit>& earlier, Edit& clone) {
+    const host::Survey survey(world);
+    for (const Edit& edit : earlier) {
+        if (edit.kind == Kind::make) {
+            clone.value = edit.value;
+            clone.scene = edit.scene;
+            return;
+        }
+    }
+    for (const host::Survey::SceneInfo& scene : survey.scenes()) {
+        const auto place = std::ranges::find(scene.actors, clone.actor);
+        if (scene.text && place != scene.actors.end()) {
+            clone.value = host::parseJson(*scene.text)
+                              ->find("actors")
+                              ->as<Value::List>()
+                              ->at(static_cast<std::size_t>(place - scene.actors.begin()));
+            clone.value.erase("id");
+            clone.value.erase("active");
+            clone.scene = scene.source;
+            return;
+        }
+    }
+    clone.value = Value::Object{};
+    for (const auto& [key, text] : {std::pair("archetype", std::string_view(clone.archetype)),
+                                    {"layer", survey.describe(clone.actor)->layer}}) {
+        text.empty() ? void() : clone.value.set(key, std::string(text));
+    }
+    if (Value components = survey.componentsFor(clone.actor); components != Value::Object{}) {
+        clone.value.set("components", std::move(components));
+    }
+}
+
+Reply makeAndNote(Game& game, const Command& command, const Arguments& arguments, Edit edit) {
+    const GraftActor original = edit.actor;
+    const std::vector<Edit> earlier =
+        original != 0 ? game.edits().at(edit.frame, original) : std::vector<Edit>();
+    const std::size_t placeOfName = original != 0 ? 0 : 1;
+    if (original != 0) {
+        borrowEntry(game.world(), earlier, edit);
+    } else {
+        edit.archetype = arguments.words.front();
+        edit.value = Value::Object{{"name", ""}, {"archetype", edit.archetype}};
+        edit.archetype.empty() ? edit.value.erase("archetype") : void();
+    }
+    Reply reply = command.run(game, arguments);
+    if (!reply) {
+        return reply;
+    }
+    edit.actor = reply->as<Value::Handle>()->actor;
+    edit.name = placeOfName < arguments.words.size() ? arguments.words[placeOfName] : "";
+    edit.name.empty() ? edit.value.erase("name") : edit.value.set("name", edit.name);
+    game.edits().add(edit);
+    for (Edit inherited : earlier) {
+        if (inherited.isForScene() && !inherited.type.empty()) {
+            inherited.actor = edit.actor;
+            inherited.name = edit.name;
+            inherited.frame = edit.frame;
+            inherited.reported = false;
+            game.edits().add(std::move(inherited));
+        }
+    }
+    return reply;
+}
+
+/// The children and others that go with the actor lose their entries too.
+Reply destroyAndNote(Game& game, const Command& command, const Arguments& arguments, Edit edit) {
+    const auto isGone = [&](GraftActor actor) {
+        return !Actor(game.world().view().context(), actor).alive();
+    };
+    std::vector<GraftActor> entries = game.edits().made();
+    for (const host::Survey::SceneInfo& scene : host::Survey(game.world()).scenes()) {
+        if (scene.text) {
+            entries.insert(entries.end(), scene.actors.begin(), scene.actors.end());
+        }
+    }
+    std::erase(entries, edit.actor);
+    std::erase_if(entries, isGone);
+    entries.push_back(edit.actor);
+    Reply reply = command.run(game, arguments);
+    for (const GraftActor actor : entries) {
+        if (isGone(actor)) {
+            edit.actor = actor;
+            game.edits().add(edit);
+        }
+    }
+    return reply;
 }
 
 }  // namespace
 
-Reply destroyAndNote(Game& game, const Arguments& arguments) {
-    if (game.isPlay()) {
-        return reply(game.world().destroy(arguments.actor));
+Reply runAndNote(Game& game, const Command& command, const Arguments& arguments) {
+    if (!command.edit || (command.edit == Kind::resource && !arguments.json)) {
+        return command.run(game, arguments);
     }
-    const auto isGone = [&](GraftActor actor) {
-        return !Actor(game.world().view().context(), actor).alive();
-    };
-    std::vector<GraftActor> entries;
-    for (const host::Survey::SceneInfo& scene : host::Survey(game.world()).scenes()) {
-        std::ranges::remove_copy_if(scene.actors, std::back_inserter(entries), isGone);
+    game.edits().followScenes(game.world());
+    Edit edit = describeEdit(game, command, arguments);
+    if (edit.kind == Kind::make) {
+        return makeAndNote(game, command, arguments, std::move(edit));
     }
-    const host::Status status = game.world().destroy(arguments.actor);
-    Edits::Actors& destroyed = game.edits().destroyed;
-    std::ranges::copy_if(entries, std::inserter(destroyed, destroyed.end()), isGone);
-    return reply(status);
-}
-
-void noteSpawn(Game& game, const Arguments& /*arguments*/, const host::Value& reply) {
-    game.edits().made.insert(reply.as<host::Value::Handle>()->actor);
-}
-
-void noteClone(Game& game, const Arguments& arguments, const host::Value& reply) {
-    noteSpawn(game, arguments, reply);
-    const GraftActor copy = reply.as<host::Value::Handle>()->actor;
-    const host::World& world = game.world();
-    const auto info = host::Survey(world).describe(copy);
-    if (!info) {
-        return;
+    if (edit.kind == Kind::destroy) {
+        return destroyAndNote(game, command, arguments, std::move(edit));
     }
-    Edits& edits = game.edits();
-    Edits::OfActor& edited = edits.actors[copy];
-    const GraftActor original = arguments.actor;
-    const bool borrows = canLendItsEntry(game, original);
-    if (borrows) {
-        const auto origin = edits.origins.find(original);
-        edits.origins[copy] = origin != edits.origins.end() ? origin->second : original;
-        edited = edits.actors.contains(original) ? edits.actors.at(original) : edited;
-    } else {
-        for (const std::string& inherited : host::Survey(world).componentsOf(info->archetype)) {
-            edited.components[inherited];
-        }
+    Reply reply = command.run(game, arguments);
+    if (reply) {
+        edit.actor = edit.kind == Kind::acquire ? reply->as<Value::Handle>()->actor : edit.actor;
+        game.edits().add(std::move(edit));
     }
-    edited.active = true;
-    const auto present = world.components(copy);
-    for (const std::string_view type : *present) {
-        const host::Result<host::Value> own = world.get(copy, type);
-        const host::Result<host::Value> other = world.get(original, type);
-        Edits::Fields fields =
-            borrows && own && other ? differences(*own, *other) : Edits::Fields{""};
-        if (!fields.empty()) {
-            edited.components[std::string(type)].merge(fields);
-        }
-    }
-}
-
-void noteActive(Game& game, const Arguments& arguments, const host::Value& /*reply*/) {
-    game.edits().actors[arguments.actor].active = true;
-}
-
-void noteComponent(Game& game, const Arguments& arguments, const host::Value& /*reply*/) {
-    game.edits().actors[arguments.actor].components[arguments.words[0]];
-}
-
-void noteField(Game& game, const Arguments& arguments, const host::Value& /*reply*/) {
-    // A slot is no part of a scene.
-    if (!arguments.words[0].starts_with('@')) {
-        Edits::note(game.edits().actors[arguments.actor].components[arguments.words[0]],
-                    arguments.words[1]);
-    }
-}
-
-void noteResource(Game& game, const Arguments& arguments, const host::Value& /*reply*/) {
-    // Nor is input, or a look that is only being tried out.
-    if (arguments.json && arguments.words[0] != "core.Input" &&
-        (arguments.words[0] != "core.Environment" || !arguments.words[1].starts_with("preview"))) {
-        Edits::note(game.edits().resources[arguments.words[0]], arguments.words[1]);
-    }
-}
-
-void noteLayer(Game& game, const Arguments& arguments, const host::Value& /*reply*/) {
-    game.edits().layers.insert(arguments.words[0]);
+    return reply;
 }
 
 }  // namespace graft::sandbox

@@ -1,5 +1,6 @@
 #include "plugin_commands.hpp"
 
+#include "references.hpp"
 #include "status_line.hpp"
 
 #include <array>
@@ -49,7 +50,7 @@ Reply faults(Game& game, const Arguments& /*arguments*/) {
     Value::List list;
     for (const host::PluginStatus& plugin : game.runtime().plugins()) {
         if (plugin.fault) {
-            list.push_back(toValue(*plugin.fault));
+            list.push_back(withActorSpelled(game, toValue(*plugin.fault)));
         }
     }
     return Value(list);

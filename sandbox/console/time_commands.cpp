@@ -1,5 +1,6 @@
 #include "time_commands.hpp"
 
+#include "references.hpp"
 #include "system/stop_signal.hpp"
 
 #include <graft/host/paths.hpp>
@@ -34,12 +35,7 @@ Reply save(Game& game, const Arguments& arguments) {
 }
 
 Reply openSave(Game& game, const Arguments& arguments) {
-    const host::Report report =
-        game.world().open(host::pathFromUtf8(arguments.words[0]), forceOf(arguments, 1));
-    if (report && !game.isPlay()) {
-        game.edits() = {};  // Their handles mean other actors now.
-    }
-    return reply(report);
+    return reply(game.open(host::pathFromUtf8(arguments.words[0]), forceOf(arguments, 1)));
 }
 
 Reply rewindWorld(Game& game, const Arguments& arguments) {
@@ -71,7 +67,8 @@ Reply replay(Game& game, const Arguments& arguments) {
     }
     Value value = Value::Object{
         {"frame", replayed->frame},
-        {"difference", replayed->difference ? toValue(*replayed->difference) : Value()}};
+        {"difference",
+         replayed->difference ? withActorSpelled(game, toValue(*replayed->difference)) : Value()}};
     for (const host::PluginStatus& plugin : game.runtime().plugins()) {
         if (plugin.state == host::PluginState::suspended) {
             value.set(

@@ -2,6 +2,7 @@
 
 #include "build/builder.hpp"
 #include "display.hpp"
+#include "references.hpp"
 #include "scene/saving.hpp"
 
 #include <graft/host/paths.hpp>
@@ -18,7 +19,7 @@ Reply listActors(Game& game, const Arguments& arguments) {
     const host::Survey survey(game.world());
     Value::List list;
     for (const GraftActor actor :
-         survey.search(arguments.words.empty() ? "" : arguments.words[0])) {
+         searchActors(game, arguments.words.empty() ? "" : arguments.words[0])) {
         const host::Survey::ActorInfo info = *survey.describe(actor);
         list.emplace_back(Value::Object{{"handle", Value::Handle{actor}},
                                         {"name", std::string(info.name)},

@@ -1,44 +1,89 @@
 #pragma once
 
-#include <graft/abi/base.h>
+#include <graft/host/survey.hpp>
 
-#include <map>
-#include <set>
+#include <functional>
 #include <string>
-#include <string_view>
+#include <vector>
 
 namespace graft::sandbox {
 
-/// What commands have touched in Edit since the scenes were last saved. Saving writes these parts
-/// as they then are, and so nothing that hooks have made or derived.
-struct Edits {
-    /// The top-level fields of one component or resource. An empty name stands for all.
-    using Fields = std::set<std::string>;
-    using Values = std::map<std::string, Fields>;
-    using Actors = std::set<GraftActor>;
+class Game;
 
-    struct OfActor {
-        /// Also the components that were added, removed or switched.
-        Values components;
-        bool active = false;
+/// What one command has asked for in Edit. It holds what was given, and so nothing that hooks have
+/// made of it.
+struct Edit {
+    enum class Kind {
+        make,
+        destroy,
+        active,
+        add,
+        remove,
+        enable,
+        field,
+        resource,
+        layer,
+        // No scene can hold those from here on.
+        acquire,
+        purge,
+        /// It counts only until a frame has delivered it.
+        message,
+        other
     };
 
-    static void note(Fields& fields, std::string_view path) {
-        fields.emplace(path.substr(0, path.find_first_of(".[")));
-    }
+    bool isForScene() const { return kind < Kind::acquire; }
 
-    bool empty() const {
-        return actors.empty() && made.empty() && destroyed.empty() && resources.empty() &&
-               layers.empty();
-    }
+    Kind kind = Kind::other;
+    std::uint64_t frame = 0;
+    /// The command, for messages.
+    std::string label;
+    /// The one that it acts on or has made, with its name and archetype.
+    GraftActor actor = 0;
+    std::string name;
+    std::string archetype;
+    /// The component, the resource or the layer.
+    std::string type;
+    std::string path;
+    /// Its JSON, with handles for references; or the entry of an actor that it has made.
+    host::Value value;
+    /// The switch; or whether the archetype gives the component.
+    bool on = false;
+    /// For a clone of an entry, that one's scene.
+    std::string scene;
+    /// `savescene` has said that it is left out.
+    bool reported = false;
+    /// Runs the command again, on that actor and with that JSON.
+    std::function<host::Result<host::Value>(Game&, GraftActor, const host::Value&)> repeat;
+};
 
-    std::map<GraftActor, OfActor> actors;
-    Actors made;
-    /// For those that are clones, the actor that the first of their line was made of.
-    std::map<GraftActor, GraftActor> origins;
-    Actors destroyed;
-    Values resources;
-    std::set<std::string> layers;
+/// The edits that the scenes' files do not have, the oldest first.
+class Edits {
+public:
+    void add(Edit edit);
+
+    /// Those that count in a World at that frame: not the undone, nor those that later ones have
+    /// made void. With an actor, only those of that one.
+    std::vector<Edit> at(std::uint64_t frame, GraftActor actor = 0) const;
+    /// The actors that were made, whatever has become of them.
+    std::vector<GraftActor> made() const;
+    bool anyUnsaved(std::uint64_t frame) const;
+
+    /// After a save, `rest` take the place of `at(frame)`.
+    void keepOnly(std::vector<Edit> rest, const host::World& world);
+    /// Before a frame that is no replay, which gives up what was rewound.
+    void beginFrame(const host::World& world);
+
+    /// Drops the edits that an edit of a scene's text has overruled since the last call.
+    void followScenes(const host::World& world);
+
+private:
+    void overrule(const host::World& world, const host::Survey::SceneInfo& old,
+                  const host::Survey::SceneInfo& next);
+
+    std::vector<Edit> edits_;
+    /// The size at which void edits are next deleted.
+    std::size_t sweepAt_ = 0;
+    std::vector<host::Survey::SceneInfo> scenes_;
 };
 
 }  // namespace graft::sandbox

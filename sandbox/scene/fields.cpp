@@ -1,5 +1,7 @@
 #include "fields.hpp"
 
+#include "json_parts.hpp"
+
 #include <algorithm>
 
 namespace graft::sandbox {
@@ -8,41 +10,170 @@ namespace {
 using host::Schema;
 using host::Value;
 
-/// A form that only the component's own decoder reads cannot be added to.
-bool canBeAddedTo(const Value& target, const Value& live, const Schema& schema) {
-    const auto* spelled = target.as<Value::Object>();
-    const auto isField = [&](const Value::Member& member) {
-        return live.find(member.name) != nullptr;
-    };
-    return spelled != nullptr && schema.kind == Schema::Kind::structure &&
-           (!schema.decodesItself || std::ranges::all_of(*spelled, isField));
+/// The field or alternative of that name, or else with that former name.
+std::optional<std::size_t> indexOfPart(const Schema& schema, std::string_view name) {
+    std::optional<std::size_t> former;
+    for (std::size_t i = 0; i < schema.parts.size() && i < schema.names.size(); ++i) {
+        if (schema.names[i] == name) {
+            return i;
+        }
+        former = std::ranges::count(schema.parts[i].formerNames, name) != 0 ? i : former;
+    }
+    return former;
+}
+
+/// That of the member `name` of an object. Null if there is none.
+const Schema* schemaOfMember(const Schema& schema, std::string_view name) {
+    if (schema.kind == Schema::Kind::map) {
+        return &schema.parts.back();
+    }
+    const std::optional<std::size_t> index = indexOfPart(schema, name);
+    return index ? &schema.parts[*index] : nullptr;
+}
+
+/// A map whose keys are no names is a list of pairs.
+bool isListOfPairs(const Schema& schema) {
+    return schema.kind == Schema::Kind::map && schema.parts.front().kind != Schema::Kind::string &&
+           schema.parts.front().kind != Schema::Kind::enumeration;
+}
+
+void visitPair(const Schema& map, Value& pair, const FieldVisitor& visit) {
+    if (auto* both = pair.as<Value::List>(); both != nullptr && both->size() == 2) {
+        forEachField(map.parts.front(), {}, both->front(), visit);
+        forEachField(map.parts.back(), {}, both->back(), visit);
+    }
+}
+
+void visitWhole(const Schema& schema, Value& value, const FieldVisitor& visit) {
+    if (auto* members = value.as<Value::Object>()) {
+        for (Value::Member& member : *members) {
+            if (const Schema* part = schemaOfMember(schema, member.name)) {
+                forEachField(*part, {}, member.value, visit);
+            }
+        }
+    } else if (auto* elements = value.as<Value::List>()) {
+        for (std::size_t i = 0; i < elements->size() && !schema.parts.empty(); ++i) {
+            schema.kind == Schema::Kind::map
+                ? visitPair(schema, (*elements)[i], visit)
+                : forEachField(schema.parts.back(), {}, (*elements)[i], visit);
+        }
+    } else if (schema.kind == Schema::Kind::actor || schema.kind == Schema::Kind::real) {
+        visit(schema.kind, value);
+    }
+}
+
+/// False if the type has nothing at the path.
+bool visitAt(const Schema& schema, std::string_view path, Value& value, const FieldVisitor& visit) {
+    if (schema.kind == Schema::Kind::optional) {
+        return visitAt(schema.parts.back(), path, value, visit);
+    }
+    if (path.empty()) {
+        visitWhole(schema, value, visit);
+        return true;
+    }
+    std::string_view rest = path;
+    if (schema.kind == Schema::Kind::list || schema.kind == Schema::Kind::array) {
+        takeStep(rest);
+        return visitAt(schema.parts.back(), rest, value, visit);
+    }
+    if (isListOfPairs(schema)) {
+        takeStep(rest);
+        if (rest.empty()) {
+            visitPair(schema, value, visit);
+            return true;
+        }
+        const Schema& side = takeStep(rest) == "0" ? schema.parts.front() : schema.parts.back();
+        return visitAt(side, rest, value, visit);
+    }
+    // The name of an alternative or a key may have dots.
+    while (!rest.empty()) {
+        const std::size_t start = path.size() - rest.size();
+        const Schema* part = schemaOfMember(schema, path.substr(0, start + takeStep(rest).size()));
+        if (part != nullptr && visitAt(*part, rest, value, visit)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Gives the authored value, or null.
+using Authored = std::function<const Value*()>;
+
+bool writePart(Value& spelled, const Schema& schema, std::string_view path, const Value& value,
+               const Authored& authored);
+
+/// A key that the type lacks is written too, since it may wait for a build.
+bool writeMember(Value& spelled, const Schema& schema, std::string_view key, std::string_view path,
+                 const Value& value, const Authored& authored) {
+    const Schema unknown;
+    const std::optional<std::size_t> index = indexOfPart(schema, key);
+    const Schema& part = index ? schema.parts[*index] : unknown;
+    const std::string name(index ? schema.names[*index] : key);
+    Value member = memberOrNull(spelled, name);
+    for (const std::string& former : part.formerNames) {
+        if (std::ranges::count(schema.names, former) == 0) {
+            member = member.isNull() ? memberOrNull(spelled, former) : member;
+            spelled.erase(former);
+        }
+    }
+    const bool written = writePart(member, part, path, value, [&] {
+        return authored() != nullptr ? authored()->find(name) : nullptr;
+    });
+    spelled.set(name, std::move(member));
+    return written;
+}
+
+bool writePart(Value& spelled, const Schema& schema, std::string_view path, const Value& value,
+               const Authored& authored) {
+    const auto* members = value.as<Value::Object>();
+    if (path.empty() && members == nullptr) {
+        spelled = value;
+        return true;
+    }
+    if (schema.kind != Schema::Kind::structure || isOwnForm(spelled, schema)) {
+        spelled = authored() != nullptr ? *authored() : value;
+        return authored() != nullptr;
+    }
+    spelled = spelled.isNull() ? Value::Object{} : spelled;
+    if (path.empty()) {
+        return std::ranges::all_of(*members, [&](const Value::Member& member) {
+            return writeMember(spelled, schema, member.name, {}, member.value, authored);
+        });
+    }
+    // Without a schema, an index would become a key.
+    const bool isClear = !schema.names.empty() || path.find('[') == std::string_view::npos;
+    const std::string_view key = takeStep(path);
+    return isClear && writeMember(spelled, schema, key, path, value, authored);
 }
 
 }  // namespace
 
-void writeFields(Value& target, const Value& live, const Schema& schema,
-                 const Edits::Fields& fields) {
-    if (!fields.empty() && !canBeAddedTo(target, live, schema)) {
-        target = live;
-        return;
+void forEachField(const Schema& schema, std::string_view path, Value& value,
+                  const FieldVisitor& visit) {
+    visitAt(schema, path, value, visit);
+}
+
+bool isOwnForm(const Value& spelled, const Schema& schema) {
+    const auto* members = spelled.as<Value::Object>();
+    const auto isField = [&](const Value::Member& member) {
+        return indexOfPart(schema, member.name).has_value();
+    };
+    return members != nullptr ? schema.decodesItself && !std::ranges::all_of(*members, isField)
+                              : !spelled.isNull();
+}
+
+bool writeField(Value& spelled, const Schema& schema, std::string_view path, const Value& value,
+                const std::function<host::Result<Value>()>& authored) {
+    std::optional<host::Result<Value>> whole;
+    Value next = spelled;
+    const bool written = writePart(next, schema, path, value, [&]() -> const Value* {
+        const host::Result<Value>& known = whole ? *whole : whole.emplace(authored());
+        return known ? &*known : nullptr;
+    });
+    if (written) {
+        spelled = std::move(next);
     }
-    for (std::size_t i = 0; i < schema.names.size(); ++i) {
-        const std::string& name = schema.names[i];
-        const Value* value = live.find(name);
-        if (value == nullptr || !(fields.contains("") || fields.contains(name))) {
-            continue;
-        }
-        for (const std::string& former : schema.parts[i].formerNames) {
-            if (live.find(former) == nullptr) {
-                target.erase(former);
-            }
-        }
-        if (Value* spelled = target.find(name)) {
-            writeFields(*spelled, *value, schema.parts[i], {""});
-        } else {
-            target.set(name, *value);
-        }
-    }
+    return written;
 }
 
 }  // namespace graft::sandbox

@@ -1,14 +1,27 @@
+// The fields of JSON that a person has written for a type.
 #pragma once
 
-#include "edits.hpp"
-
+#include <graft/host/result.hpp>
 #include <graft/host/schema.hpp>
+
+#include <functional>
 
 namespace graft::sandbox {
 
-/// Writes some of a value's fields into what a scene has for it. Keys that the type lacks stay,
-/// since they may wait for the next build.
-void writeFields(host::Value& target, const host::Value& live, const host::Schema& schema,
-                 const Edits::Fields& fields);
+/// Calls `visit(kind, Value&)` for each number and each reference in `value`, which is given for
+/// the part of a type at `path`.
+using FieldVisitor = std::function<void(host::Schema::Kind, host::Value&)>;
+void forEachField(const host::Schema& schema, std::string_view path, host::Value& value,
+                  const FieldVisitor& visit);
+
+/// Whether it is a form that only the type's own decoder reads.
+bool isOwnForm(const host::Value& spelled, const host::Schema& schema);
+
+/// Writes `value` at `path` into what a scene has for a type, and leaves all else as it is spelled.
+/// A scene cannot spell a part of a container or of an own form, so that is taken whole from
+/// `authored()`, the scene's value with this change. False, with nothing written, if that fails.
+bool writeField(host::Value& spelled, const host::Schema& schema, std::string_view path,
+                const host::Value& value,
+                const std::function<host::Result<host::Value>()>& authored);
 
 }  // namespace graft::sandbox

@@ -1,5 +1,6 @@
 #include "actor_list.hpp"
 
+#include "console/references.hpp"
 #include "widgets.hpp"
 
 #include <imgui_stdlib.h>
@@ -31,14 +32,14 @@ void drawSpawner(Desk& desk) {
 }
 
 void drawActorRow(Desk& desk, GraftActor actor) {
-    const std::string handle = host::formatHandle(actor);
+    const std::string handle = desk.handleOf(actor);
     const IdScope scope(handle);
     const float start = ImGui::GetCursorPosX();
     if (ImGui::Selectable("##actor", actor == desk.selected())) {
         desk.select(actor);
     }
     const host::Result<host::Survey::ActorInfo> info = desk.survey().describe(actor);
-    const std::string label = labelOf(desk.survey(), actor);
+    const std::string label = desk.labelOf(actor);
     desk.mark("actor " + label);
     ImGui::SameLine(start);
     showFitted(label, info && info->live ? ink::plain : ink::dim);
@@ -76,7 +77,7 @@ void ActorList::searchIfDue(const Desk& desk, bool wasChanged) {
         return;
     }
     framesAgo_ = 0;
-    actors_ = desk.survey().search(text_, layer_);
+    actors_ = searchActors(desk.game(), text_, layer_);
     layers_ = desk.survey().layers();
     total_ = 0;
     for (const host::Survey::LayerInfo& layer : layers_) {

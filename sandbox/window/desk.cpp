@@ -29,16 +29,16 @@ void Desk::ask(std::initializer_list<std::string_view> words, const host::Value*
         line.append(line.empty() ? "" : " ")
             .append(isPlain ? std::string(word) : host::toJson(std::string(word)));
     }
-    askLine(json != nullptr ? line + " " + host::toJson(*json) : line);
+    askLine(json != nullptr ? line + " " + host::toJson(game_->handles().spellAll(*json)) : line);
 }
 
 void Desk::carryOut() {
     constexpr std::size_t mostKept = 200;
     for (std::string& line : std::exchange(queued_, {})) {
         Reply reply = runLine(*game_, line);
-        if (const auto* made =
-                reply && makesActor(line) ? reply->as<host::Value::Handle>() : nullptr) {
-            selected_ = made->actor;
+        if (reply && makesActor(line)) {
+            const auto* made = reply->as<host::Value::Handle>();
+            selected_ = made != nullptr ? handleOf(made->actor) : *reply->as<std::string>();
         }
         exchanges_.push_back({std::move(line), std::move(reply)});
         ++count_;
@@ -66,9 +66,14 @@ host::Value Desk::marks(float density) const {
     return all;
 }
 
-std::string labelOf(const host::Survey& survey, GraftActor actor) {
-    const host::Result<host::Survey::ActorInfo> info = survey.describe(actor);
-    return info && !info->name.empty() ? std::string(info->name) : host::formatHandle(actor);
+GraftActor Desk::selected() const {
+    const host::Result<GraftActor> actor = selected_.empty() ? 0 : game_->handles().read(selected_);
+    return actor ? *actor : 0;
+}
+
+std::string Desk::labelOf(GraftActor actor) const {
+    const host::Result<host::Survey::ActorInfo> info = survey().describe(actor);
+    return info && !info->name.empty() ? std::string(info->name) : handleOf(actor);
 }
 
 }  // namespace graft::sandbox

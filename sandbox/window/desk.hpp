@@ -24,8 +24,14 @@ public:
     const host::World& world() const { return game_->world(); }
     host::Survey survey() const { return host::Survey(world()); }
 
-    GraftActor selected() const { return selected_; }
-    void select(GraftActor actor) { selected_ = actor; }
+    /// Zero where no actor of this World stands for the one that was selected.
+    GraftActor selected() const;
+    void select(GraftActor actor) { selected_ = actor != 0 ? handleOf(actor) : ""; }
+
+    /// As commands take it.
+    std::string handleOf(GraftActor actor) const { return game_->handles().spell(actor); }
+    /// Its name, or else its handle.
+    std::string labelOf(GraftActor actor) const;
 
     /// Each queues a command for when the drawing is done.
     void ask(std::initializer_list<std::string_view> words, const host::Value* json = nullptr);
@@ -51,7 +57,8 @@ private:
     };
 
     Game* game_;
-    GraftActor selected_ = 0;
+    /// Spelled, so that it keeps its meaning between Edit and Play.
+    std::string selected_;
     std::vector<std::string> queued_;
     std::deque<Exchange> exchanges_;
     std::size_t count_ = 0;
@@ -61,8 +68,5 @@ private:
 inline const char* spelled(bool on) {
     return on ? "true" : "false";
 }
-
-/// Its name, or else its handle.
-std::string labelOf(const host::Survey& survey, GraftActor actor);
 
 }  // namespace graft::sandbox

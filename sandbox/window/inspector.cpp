@@ -72,12 +72,13 @@ void drawParked(Desk& desk) {
 void Inspector::drawActor(Desk& desk) {
     const host::Result<host::Survey::ActorInfo> info = desk.survey().describe(desk.selected());
     if (!info) {
-        showWrapped(desk.selected() != 0 ? info.error().message
-                                         : "Select an actor in the list or in the viewport.",
+        showWrapped(desk.selected() != 0
+                        ? desk.handleOf(desk.selected()) + " does not exist any more"
+                        : "Select an actor in the list or in the viewport.",
                     ink::dim);
         return;
     }
-    const std::string handle = host::formatHandle(desk.selected());
+    const std::string handle = desk.handleOf(desk.selected());
     drawActorHead(desk, handle, *info);
     const Pane pane("components");
     const host::Result<std::vector<std::string_view>> components =

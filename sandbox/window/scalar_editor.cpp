@@ -1,5 +1,6 @@
 #include "scalar_editor.hpp"
 
+#include "console/references.hpp"
 #include "widgets.hpp"
 
 #include <graft/host/json.hpp>
@@ -110,9 +111,9 @@ std::string spelledActor(const Desk& desk, const host::Value& value) {
     if (handle == nullptr || handle->actor == 0) {
         return "";
     }
-    const std::string label = labelOf(desk.survey(), handle->actor);
-    const host::Result<GraftActor> found = desk.world().find(label);
-    return found && *found == handle->actor ? label : host::formatHandle(handle->actor);
+    const std::string label = desk.labelOf(handle->actor);
+    const host::Result<GraftActor> found = findActor(desk.game(), label);
+    return found && *found == handle->actor ? label : desk.handleOf(handle->actor);
 }
 
 }  // namespace

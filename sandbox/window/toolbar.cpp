@@ -35,7 +35,7 @@ void Toolbar::draw(Desk& desk) {
     const bool hasFrames = game.isPlay() || options.playsEdit();
     if (toolButton(desk, !options.record, game.isPlay() ? "Stop" : "Play", 3.6F, SDL_SCANCODE_F5,
                    game.isPlay() ? "Go back to the scene as it was (F5)"
-                                 : "Play a copy of this World (F5)")) {
+                                 : "Start the game anew, with the edits (F5)")) {
         desk.ask({game.isPlay() ? "stop" : "play"});
     }
     const char* const going = game.isReplaying() ? "Replay" : "Resume";

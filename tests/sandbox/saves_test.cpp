@@ -250,7 +250,7 @@ TEST_F(SavedRun, StepsAlongWhatWasRewoundUntilSomethingIsEdited) {
     EXPECT_TRUE(contains(lastReply(run({"--history", "9"}), past + "spawn g.Hero\n" + x), ":4}"));
 }
 
-TEST_F(SavedRun, PlayIsACopyAndStopComesBackToEdit) {
+TEST_F(SavedRun, PlayIsAnotherWorldAndStopComesBackToEdit) {
     Process game(sandbox(run({"--console"})));
     const std::string edit = game.ask("hash");
     EXPECT_TRUE(contains(game.ask("stop"), "this is Edit"));

@@ -100,7 +100,7 @@ TEST_F(SaveScene, KeepsKeysThatWaitForABuildButNotAFormerNameOrADecodersOwnForm)
     EXPECT_EQ(
         saved(),
         R"({"actors":[{"name":"a","components":{"w.Stats":{"armour":5,"hp":7.0},)"
-        R"("core.Transform":{"position":{"w":1,"x":2.0,"y":0.0,"z":0.0}},"w.Link":{"label":"short","to":"a"}}}]})");
+        R"("core.Transform":{"position":{"w":1,"x":2.0}},"w.Link":{"label":"short","to":"a"}}}]})");
 }
 
 TEST_F(SaveScene, GivesACloneTheEntryOfItsOriginal) {

@@ -109,7 +109,7 @@ TEST_F(ArenaWindow, EditsTheSceneInEditAndSavesIt) {
     click("present vault");
     click("Save scene");
     const std::string scene = readText(project.source("scene.json"));
-    EXPECT_TRUE(contains(scene, R"("position": {"x": -12.0, "y": 0.0, "z": 0.0})"));
+    EXPECT_TRUE(contains(scene, R"("position": {"x": -12.0})"));
     EXPECT_TRUE(contains(scene, R"("vault": {"presented": true})"));
     xdotool({"key", "F5"});
     EXPECT_TRUE(game().comesToSay("get door core.Transform position.x", "4.0"));

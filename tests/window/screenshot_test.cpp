@@ -185,5 +185,22 @@ TEST_F(Screenshot, HasTheSizeAndScaleThatAreAskedForOrSaysWhyItIsNotWritten) {
                          "more than 8192"));
 }
 
+TEST_F(Screenshot, TheSelectionFollowsItsActorBetweenEditAndPlayAndNoOther) {
+    install("witness", folder.path());
+    writeText(folder / "scene.json", R"({"actors": [{"name": "first"}, {"name": "second"}]})");
+    Pilot game({folder.path(), "--scene", folder / "scene.json", "--headless", "--screenshot",
+                folder / "end.png"});
+    const auto selectedAfter = [&](std::initializer_list<const char*> commands) {
+        for (const char* command : commands) {
+            game.value(command);
+        }
+        return host::toJson(partOf(game.value("window"), {"selected"}));
+    };
+    EXPECT_EQ(selectedAfter({"destroy first", "select second", "play"}), R"("#1:1")");
+    EXPECT_EQ(selectedAfter({"spawn w.Dummy", "select #1:1@play1"}), R"("#1:1@play1")");
+    EXPECT_EQ(selectedAfter({"stop"}), "null");
+    EXPECT_EQ(selectedAfter({"play", "spawn w.Dummy"}), "null");
+}
+
 }  // namespace
 }  // namespace graft::test

@@ -1,0 +1,209 @@
+#include "restart.hpp"
+
+#include "scene/json_parts.hpp"
+
+#include <graft/host/json.hpp>
+
+#include <algorithm>
+#include <set>
+
+namespace graft::sandbox {
+namespace {
+
+/// An unchanged text keeps its lines, for messages.
+std::string textFor(const ScenePatch& patch) {
+    return patch.hasChanged() ? host::toJson(patch.root()) : *patch.scene().text;
+}
+
+/// By name and archetype.
+using Lookalikes = std::map<std::pair<std::string, std::string>, std::vector<GraftActor>>;
+
+template <class IsTaken>
+Lookalikes lookalikesIn(const host::World& world, IsTaken isTaken) {
+    const host::Survey survey(world);
+    Lookalikes groups;
+    for (const GraftActor actor : survey.search()) {
+        if (!isTaken(actor)) {
+            const host::Survey::ActorInfo info = *survey.describe(actor);
+            groups[{std::string(info.name), std::string(info.archetype)}].push_back(actor);
+        }
+    }
+    return groups;
+}
+
+/// Whether the order of the handles is that of their creation: none has taken a dead one's index.
+bool areInOrderOfBirth(const std::vector<GraftActor>& actors) {
+    return std::ranges::all_of(actors, [](GraftActor actor) { return actor >> 32U == 1; });
+}
+
+}  // namespace
+
+PatchedScenes Restart::patched(const Edits& edits) const {
+    std::vector<host::Survey::SceneInfo> scenes = host::Survey(*edit_).scenes();
+    std::erase_if(scenes, [](const host::Survey::SceneInfo& scene) { return !scene.text; });
+    if (scenes.empty()) {
+        scenes.push_back({{}, {}, std::make_shared<const std::string>("{}"), {}});
+    }
+    return patchScenes(*edit_, std::move(scenes), edits.at(edit_->frame()), Purpose::play);
+}
+
+host::Status Restart::loadScenes(const Edits& edits) {
+    texts_ = host::Survey(*edit_).sceneTexts();
+    unloadWhatEditLacks();
+    const PatchedScenes scenes = patched(edits);
+    for (const ScenePatch& patch : scenes.patches) {
+        const std::string& source = patch.scene().source;
+        if (source.empty() && !patch.hasChanged()) {
+            continue;
+        }
+        host::Status status =
+            play_->loadSceneText(textFor(patch), source.empty() ? "Edit" : source, {strict_});
+        if (!status && status.error().code != GRAFT_ERROR_AWAKE_FAILED) {
+            return status;
+        }
+        if (!status) {
+            troubles_.push_back(status.error().message);
+        }
+        pairEntries(patch, host::Survey(*play_).scenes().back());
+    }
+    for (const PatchedScenes::LeftOut& rest : scenes.leftOut) {
+        waiting_.push_back(rest.edit);
+    }
+    pairSpawned();
+    return {};
+}
+
+/// Of the scenes that came with a save.
+void Restart::unloadWhatEditLacks() {
+    std::set<std::string> lacking;
+    for (const host::Survey::SceneInfo& scene : host::Survey(*play_).scenes()) {
+        lacking.insert(scene.source);
+    }
+    for (const host::Survey::SceneInfo& scene : host::Survey(*edit_).scenes()) {
+        if (!scene.text) {
+            lacking.erase(scene.source);
+        }
+    }
+    for (const std::string& source : lacking) {
+        if (const host::Status status = play_->unloadScene(source); !status) {
+            troubles_.push_back(status.error().message);
+        }
+    }
+}
+
+void Restart::pairEntries(const ScenePatch& patch, const host::Survey::SceneInfo& loaded) {
+    for (std::size_t i = 0; i < std::min(patch.actors().size(), loaded.actors.size()); ++i) {
+        handles_->pair(patch.actors()[i], loaded.actors[i]);
+    }
+}
+
+/// What hooks have spawned has no entry to go by. It is the same actor if it is the only one of its
+/// name, or if both Worlds have as many of its kind in the same frame.
+void Restart::pairSpawned() {
+    std::set<GraftActor> acquired;
+    for (const Edit& edit : waiting_) {
+        acquired.insert(edit.kind == Edit::Kind::acquire ? edit.actor : 0);
+    }
+    const auto isTaken = [&](GraftActor actor) {
+        return handles_->inPlay(actor) != 0 || acquired.contains(actor);
+    };
+    Lookalikes ofEdit = lookalikesIn(*edit_, isTaken);
+    for (const Edit& edit : waiting_) {
+        if (edit.kind == Edit::Kind::destroy && !isTaken(edit.actor)) {
+            std::vector<GraftActor>& group = ofEdit[{edit.name, edit.archetype}];
+            group.insert(std::ranges::upper_bound(group, edit.actor), edit.actor);
+        }
+    }
+    Lookalikes ofPlay =
+        lookalikesIn(*play_, [&](GraftActor actor) { return handles_->isPaired(actor); });
+    for (const auto& [kind, actors] : ofEdit) {
+        const std::vector<GraftActor>& others = ofPlay[kind];
+        const bool isOnly = actors.size() == 1;
+        const bool areSame = (isOnly && !kind.first.empty()) ||
+                             (edit_->frame() == play_->frame() &&
+                              (isOnly || actors == others ||
+                               (areInOrderOfBirth(actors) && areInOrderOfBirth(others))));
+        for (std::size_t i = 0; areSame && actors.size() == others.size() && i < actors.size();
+             ++i) {
+            handles_->pair(actors[i], others[i]);
+        }
+    }
+}
+
+host::Status Restart::repeat(Game& game, const Edit& edit) {
+    const bool makesActor = edit.kind == Edit::Kind::acquire;
+    const GraftActor actor = makesActor ? 0 : handles_->inPlay(edit.actor);
+    bool isComplete = actor != 0 || edit.actor == 0 || makesActor;
+    host::Value value = edit.value;
+    forEachHandle(value, [&](host::Value& leaf, GraftActor target) {
+        leaf = host::Value::Handle{handles_->inPlay(target)};
+        isComplete =
+            isComplete && (handles_->inPlay(target) != 0 || !host::Survey(*edit_).describe(target));
+    });
+    if (!isComplete) {
+        return host::Error{GRAFT_ERROR_UNKNOWN_ACTOR, "no actor of Play stands for that of Edit"};
+    }
+    const host::Result<host::Value> reply = edit.repeat(game, actor, value);
+    if (reply && makesActor) {
+        handles_->pair(edit.actor, reply->as<host::Value::Handle>()->actor);
+    }
+    // A restart may have nothing parked to begin with.
+    return reply || edit.kind == Edit::Kind::purge ? host::Status() : reply.error();
+}
+
+host::Status Restart::catchUp(Game& game) {
+    std::vector<std::string> missing;
+    // The player comes with the first frame. An edit may spawn what another waits for.
+    for (bool goesOn = !waiting_.empty() || (play_->frame() == 1 && edit_->frame() != 0); goesOn;) {
+        pairSpawned();
+        missing.clear();
+        const std::size_t done = std::erase_if(waiting_, [&](const Edit& edit) {
+            const host::Status status = repeat(game, edit);
+            if (!status) {
+                missing.push_back("`" + edit.label + "` is left out: " + status.error().message);
+            }
+            return static_cast<bool>(status);
+        });
+        goesOn = done != 0 && !waiting_.empty();
+    }
+    if (play_->frame() >= edit_->frame()) {
+        troubles_.insert(troubles_.end(), missing.begin(), missing.end());
+        waiting_.clear();
+    }
+    std::string text;
+    for (const std::string& trouble : std::exchange(troubles_, {})) {
+        text.append(text.empty() ? "Play is running, but " : "; ").append(trouble);
+    }
+    return text.empty() ? host::Status() : host::Error{GRAFT_ERROR_UNSUPPORTED, text};
+}
+
+host::Status Restart::followScenes(const Edits& edits) {
+    const auto texts = host::Survey(*edit_).sceneTexts();
+    // A World that has gone back is to get the edits of its own time first.
+    if (texts == texts_ || play_->history().canReplay) {
+        return {};
+    }
+    const auto applied = std::exchange(texts_, texts);
+    host::Status outcome;
+    const PatchedScenes scenes = patched(edits);
+    for (const ScenePatch& patch : scenes.patches) {
+        const std::string& source = patch.scene().source;
+        if (source.empty() || std::ranges::count(applied, patch.scene().text) != 0) {
+            continue;
+        }
+        const host::Status status = play_->reloadSceneText(textFor(patch), source);
+        outcome = status || status.error().code == GRAFT_ERROR_UNKNOWN_SCENE ? outcome : status;
+    }
+    // An edit of a prefab may have made actors of any scene anew.
+    const std::vector<host::Survey::SceneInfo> loaded = host::Survey(*play_).scenes();
+    for (const ScenePatch& patch : scenes.patches) {
+        const auto found =
+            std::ranges::find(loaded, patch.scene().source, &host::Survey::SceneInfo::source);
+        if (outcome && found != loaded.end() && found->text && *found->text == textFor(patch)) {
+            pairEntries(patch, *found);
+        }
+    }
+    return outcome;
+}
+
+}  // namespace graft::sandbox

@@ -1,0 +1,229 @@
+#include "edits.hpp"
+
+#include "json_parts.hpp"
+
+#include <graft/host/json.hpp>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+namespace graft::sandbox {
+namespace {
+
+bool isWrite(const Edit& edit) {
+    return edit.kind == Edit::Kind::field || edit.kind == Edit::Kind::resource;
+}
+
+/// An object may leave fields out, which then keep what an earlier write gave them.
+bool writesAll(const Edit& edit) {
+    return edit.kind == Edit::Kind::remove ||
+           (isWrite(edit) && edit.value.as<host::Value::Object>() == nullptr);
+}
+
+/// Tells which edits those that it has been given have made void.
+class LaterEdits {
+public:
+    void add(const Edit& edit) {
+        if (edit.kind == Edit::Kind::destroy) {
+            destroyed_.insert(edit.actor);
+        } else if (writesAll(edit)) {
+            written_.emplace(edit.actor, edit.type, edit.path);
+        } else if (isSetting(edit)) {
+            settings_.emplace(edit.actor, edit.label);
+        }
+    }
+
+    bool makeVoid(const Edit& edit) const {
+        const std::string_view path = edit.path;
+        bool isOverwritten = written_.contains({edit.actor, edit.type, path});
+        for (std::size_t end = 0; end < path.size(); end = path.find_first_of(".[", end + 1)) {
+            isOverwritten |= written_.contains({edit.actor, edit.type, path.substr(0, end)});
+        }
+        return destroyed_.contains(edit.actor) ||
+               (isOverwritten && (isWrite(edit) || edit.kind == Edit::Kind::enable)) ||
+               (isSetting(edit) && settings_.contains({edit.actor, edit.label}));
+    }
+
+private:
+    /// Of those with the same words, only the last counts.
+    static bool isSetting(const Edit& edit) {
+        using Kind = Edit::Kind;
+        return edit.kind == Kind::active || edit.kind == Kind::enable || edit.kind == Kind::layer ||
+               (edit.kind == Kind::other && edit.value.as<host::Value::Object>() == nullptr);
+    }
+
+    std::set<GraftActor> destroyed_;
+    std::set<std::tuple<GraftActor, std::string_view, std::string_view>> written_;
+    std::set<std::pair<GraftActor, std::string_view>> settings_;
+};
+
+/// What a scene's text says of the thing that the edit is about.
+host::Value spellingOf(const Edit& edit, const host::Value& root, const host::Value& entry) {
+    const host::Value* part = nullptr;
+    switch (edit.kind) {
+        case Edit::Kind::active:
+            return memberOrNull(entry, "active");
+        case Edit::Kind::enable:
+            return isListed(entry, "disabled", edit.type);
+        case Edit::Kind::add:
+        case Edit::Kind::remove:
+            return host::Value::List{isListed(entry, "without", edit.type),
+                                     memberOrNull(entry, "components").find(edit.type) != nullptr};
+        case Edit::Kind::layer:
+            return memberOrNull(memberOrNull(root, "layers"), edit.type);
+        case Edit::Kind::field:
+            part = &memberOrNull(memberOrNull(entry, "components"), edit.type);
+            break;
+        case Edit::Kind::resource:
+            part = &memberOrNull(memberOrNull(root, "resources"), edit.type);
+            break;
+        default:
+            return {};
+    }
+    for (std::string_view path = edit.path;
+         !path.empty() && part->as<host::Value::Object>() != nullptr;) {
+        part = &memberOrNull(*part, takeStep(path));
+    }
+    const auto* given = edit.value.as<host::Value::Object>();
+    if (given == nullptr) {
+        return *part;
+    }
+    host::Value::List parts;
+    for (const host::Value::Member& member : *given) {
+        parts.push_back(memberOrNull(*part, member.name));
+    }
+    return parts;
+}
+
+/// Null if the actor has none in the scene.
+const host::Value* entryIn(const host::Survey::SceneInfo& scene, const host::Value& root,
+                           GraftActor actor) {
+    const auto index =
+        static_cast<std::size_t>(std::ranges::find(scene.actors, actor) - scene.actors.begin());
+    const auto* entries = memberOrNull(root, "actors").as<host::Value::List>();
+    return entries != nullptr && index < entries->size() ? &(*entries)[index] : nullptr;
+}
+
+}  // namespace
+
+void Edits::add(Edit edit) {
+    const auto placeOf = [](const Edit& each) {
+        return std::tie(each.kind, each.frame, each.actor, each.type, each.path);
+    };
+    // Dragging a number writes it again and again.
+    if (!edits_.empty() && writesAll(edit) && placeOf(edits_.back()) == placeOf(edit)) {
+        edits_.pop_back();
+    }
+    const auto place = std::ranges::upper_bound(edits_, edit.frame, {}, &Edit::frame);
+    edits_.insert(place, std::move(edit));
+}
+
+std::vector<Edit> Edits::at(std::uint64_t frame, GraftActor actor) const {
+    LaterEdits later;
+    std::set<GraftActor> made;
+    std::vector<Edit> found;
+    for (auto edit = edits_.rbegin(); edit != edits_.rend(); ++edit) {
+        if (edit->frame > frame || (actor != 0 && edit->actor != actor)) {
+            continue;
+        }
+        if (!later.makeVoid(*edit)) {
+            found.push_back(*edit);
+        }
+        later.add(*edit);
+        if (edit->kind == Edit::Kind::make || edit->kind == Edit::Kind::acquire) {
+            made.insert(edit->actor);
+        }
+    }
+    std::erase_if(found, [&](const Edit& edit) {
+        return edit.kind == Edit::Kind::destroy && made.contains(edit.actor);
+    });
+    std::reverse(found.begin(), found.end());
+    return found;
+}
+
+std::vector<GraftActor> Edits::made() const {
+    std::vector<GraftActor> actors;
+    for (const Edit& edit : edits_) {
+        if (edit.kind == Edit::Kind::make) {
+            actors.push_back(edit.actor);
+        }
+    }
+    return actors;
+}
+
+bool Edits::anyUnsaved(std::uint64_t frame) const {
+    return std::ranges::any_of(edits_, [=](const Edit& edit) {
+        return edit.frame <= frame && edit.isForScene() && !edit.reported;
+    });
+}
+
+void Edits::keepOnly(std::vector<Edit> rest, const host::World& world) {
+    std::ranges::copy_if(edits_, std::back_inserter(rest),
+                         [&](const Edit& edit) { return edit.frame > world.frame(); });
+    edits_ = std::move(rest);
+    scenes_ = host::Survey(world).scenes();
+}
+
+void Edits::beginFrame(const host::World& world) {
+    if (edits_.empty()) {
+        return;
+    }
+    const auto after = [&](std::uint64_t frame) {
+        return std::ranges::upper_bound(edits_, frame, {}, &Edit::frame);
+    };
+    edits_.erase(after(world.frame()), edits_.end());
+    edits_.erase(std::remove_if(std::ranges::lower_bound(edits_, world.frame(), {}, &Edit::frame),
+                                edits_.end(),
+                                [](const Edit& edit) { return edit.kind == Edit::Kind::message; }),
+                 edits_.end());
+    if (edits_.size() > sweepAt_) {
+        const host::HistoryStatus history = world.history();
+        const std::uint64_t settled = history.checkpoints != 0 ? history.oldest : world.frame();
+        std::vector<Edit> kept = at(settled);
+        std::move(after(settled), edits_.end(), std::back_inserter(kept));
+        edits_ = std::move(kept);
+        sweepAt_ = 2 * edits_.size() + 64;
+    }
+}
+
+void Edits::followScenes(const host::World& world) {
+    if (std::ranges::equal(host::Survey(world).sceneTexts(), scenes_, {}, {},
+                           &host::Survey::SceneInfo::text)) {
+        return;
+    }
+    const std::vector<host::Survey::SceneInfo> before =
+        std::exchange(scenes_, host::Survey(world).scenes());
+    for (const host::Survey::SceneInfo& old : before) {
+        const auto next = std::ranges::find(scenes_, old.source, &host::Survey::SceneInfo::source);
+        if (next == scenes_.end()) {
+            const std::set<GraftActor> gone(old.actors.begin(), old.actors.end());
+            std::erase_if(edits_, [&](const Edit& edit) { return gone.contains(edit.actor); });
+        } else if (!edits_.empty() && old.text && next->text &&
+                   std::ranges::count(scenes_, old.text, &host::Survey::SceneInfo::text) == 0) {
+            overrule(world, old, *next);
+        }
+    }
+}
+
+void Edits::overrule(const host::World& world, const host::Survey::SceneInfo& old,
+                     const host::Survey::SceneInfo& next) {
+    const host::Value before = *host::parseJson(*old.text);
+    const host::Value after = *host::parseJson(*next.text);
+    std::erase_if(edits_, [&](const Edit& edit) {
+        if (edit.actor == 0) {
+            return spellingOf(edit, before, {}) != spellingOf(edit, after, {});
+        }
+        const host::Value* was = entryIn(old, before, edit.actor);
+        const host::Value* is = entryIn(next, after, edit.actor);
+        if (was != nullptr && is == nullptr && edit.kind != Edit::Kind::destroy) {
+            world.view().log(
+                old.source + " has removed the actor or made it anew, without `" + edit.label + "`",
+                LogLevel::warning);
+        }
+        return was != nullptr &&
+               (is == nullptr || spellingOf(edit, before, *was) != spellingOf(edit, after, *is));
+    });
+}
+
+}  // namespace graft::sandbox

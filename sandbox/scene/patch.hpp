@@ -1,0 +1,81 @@
+#pragma once
+
+#include "edits.hpp"
+
+#include <map>
+
+namespace graft::sandbox {
+
+/// One scene's text, on its way to having the edits.
+class ScenePatch {
+public:
+    ScenePatch(const host::World& world, host::Survey::SceneInfo scene);
+
+    const host::Survey::SceneInfo& scene() const { return scene_; }
+    bool has(GraftActor actor) const { return entries_.contains(actor); }
+    /// Whether it has that key in its "prefabs", "resources" or "layers".
+    bool names(std::string_view section, std::string_view key) const;
+
+    void addEntry(GraftActor actor, host::Value entry);
+    /// For one that is about an entry, a resource or a layer. False, with nothing changed, if it is
+    /// about something that only hooks have put there.
+    bool apply(const Edit& edit);
+    /// Whether it writes or switches a component that a hook has added to an entry's actor.
+    bool isOfAddedComponent(const Edit& edit) const;
+
+    /// Spells the references. The rest is for after that.
+    void finish();
+    const host::Value& root() const { return root_; }
+    bool hasChanged() const { return changed_; }
+    /// Those of its entries.
+    const std::vector<GraftActor>& actors() const { return actors_; }
+
+private:
+    std::size_t countWith(std::string_view key, const std::string& text) const;
+    void removeEntry(GraftActor actor);
+    /// The key under which `values` has the type, which may be a former name.
+    std::string keyOf(const host::Value& values, const std::string& type) const;
+    void setListed(host::Value& entry, std::string_view key, const std::string& type,
+                   bool listed) const;
+    bool write(host::Value& owner, std::string_view section, const Edit& edit) const;
+    bool removeComponent(host::Value& entry, const Edit& edit) const;
+    /// Turns the references that are in `unsure_` into handles.
+    void bindReferences(host::Value& owner, std::string_view section) const;
+    host::Value referenceTo(GraftActor target);
+
+    host::Survey survey_;
+    host::Survey::SceneInfo scene_;
+    host::Value root_;
+    std::vector<GraftActor> actors_;
+    std::map<GraftActor, host::Value> entries_;
+    /// The ids and names of the old text that no longer lead to their actors.
+    std::map<std::string, GraftActor> unsure_;
+    bool changed_ = false;
+};
+
+/// The scenes as they would be with the edits, and what they cannot hold.
+struct PatchedScenes {
+    enum class Reason { notForScene, noEntry, derived, foreignReference };
+
+    struct LeftOut {
+        Edit edit;
+        Reason reason;
+        /// The actor of a foreign reference.
+        GraftActor target = 0;
+    };
+
+    std::vector<ScenePatch> patches;
+    std::vector<LeftOut> leftOut;
+};
+
+/// A file has to take a component that a hook has added in order to hold an edit of it. Play can
+/// wait for the hook.
+enum class Purpose { file, play };
+
+/// `scenes` have texts, and there is at least one. An actor's edits go to its own scene, and a
+/// clone to its original's. All else goes to the last that names its prefab, resource or layer, or
+/// else to the first.
+PatchedScenes patchScenes(const host::World& world, std::vector<host::Survey::SceneInfo> scenes,
+                          const std::vector<Edit>& edits, Purpose purpose);
+
+}  // namespace graft::sandbox
