@@ -4,12 +4,12 @@
 namespace graft::test {
 namespace {
 
-using Play = NestGame;
+using PlayMode = NestGame;
 
 constexpr const char* oneNest = R"({"actors": [{"name": "nest", "archetype": "nest.Home"}]})";
 constexpr const char* oneBoss = R"({"actors": [{"name": "boss", "archetype": "nest.Boss"}]})";
 
-TEST_F(Play, HasTheNewValuesTheNewDefaultsAndTheNewStart) {
+TEST_F(PlayMode, HasTheNewValuesTheNewDefaultsAndTheNewStart) {
     start({oneNest}, {"--no-watch"});
     run({"set nest nest.Nest count 5", "play"});
     EXPECT_EQ(json("count nest.Egg"), "5");
@@ -23,7 +23,7 @@ TEST_F(Play, HasTheNewValuesTheNewDefaultsAndTheNewStart) {
     EXPECT_EQ(readText(scene()), oneNest);
 }
 
-TEST_F(Play, IsExactlyARestartOfTheSavedScenesWithTheSameSeed) {
+TEST_F(PlayMode, IsExactlyARestartOfTheSavedScenesWithTheSameSeed) {
     start({oneNest, R"({"prefabs": {"Big": {"archetype": "nest.Boss"}}, "player": "Big",
         "resources": {"nest.Rules": {"lives": 5}}, "layers": {"cave": {"presented": false}},
         "actors": [{"name": "boss", "archetype": "Big", "layer": "cave"}, {"name": "old"}]})"},
@@ -40,7 +40,7 @@ TEST_F(Play, IsExactlyARestartOfTheSavedScenesWithTheSameSeed) {
     EXPECT_EQ(json("hash"), played);
 }
 
-TEST_F(Play, HasTheEditsThatNoSceneCanHold) {
+TEST_F(PlayMode, HasTheEditsThatNoSceneCanHold) {
     start({oneNest, R"({"actors": [{"name": "boss", "archetype": "nest.Boss"}]})"});
     run({"step", "set #1:1 nest.Minion hp 4", "set bar nest.Minion hp 5", "remove boss nest.Minion",
          "set boss nest.Elite rival \"nest\"", "set boss nest.Elite marks[1] 8", "pool nest.Bar 2",
@@ -55,7 +55,7 @@ TEST_F(Play, HasTheEditsThatNoSceneCanHold) {
     EXPECT_TRUE(contains(json("clock"), R"("timeScale":2.0)"));
 }
 
-TEST_F(Play, EditsThePlayerWhenItComesAlsoAfterASaveLeftThatOut) {
+TEST_F(PlayMode, EditsThePlayerWhenItComesAlsoAfterASaveLeftThatOut) {
     start({R"({"player": "nest.Egg"})"});
     run({"step 2", "set player nest.Minion hp 7"});
     EXPECT_TRUE(contains(ask("savescene"), "player, which is no entry"));
@@ -63,7 +63,7 @@ TEST_F(Play, EditsThePlayerWhenItComesAlsoAfterASaveLeftThatOut) {
     EXPECT_EQ(json("get player nest.Minion hp"), "7");
 }
 
-TEST_F(Play, EditsAComponentOnceAHookHasAddedIt) {
+TEST_F(PlayMode, EditsAComponentOnceAHookHasAddedIt) {
     start({oneBoss});
     run({"step", "set boss nest.Minion hp 4", "enable boss nest.Minion false", "play"});
     EXPECT_FALSE(contains(json("components boss"), "nest.Minion"));
@@ -71,7 +71,7 @@ TEST_F(Play, EditsAComponentOnceAHookHasAddedIt) {
     EXPECT_EQ(json("get boss nest.Minion hp"), "4");
 }
 
-TEST_F(Play, GetsTheMessagesThatStillWaitInEditAndNoneThatWereDelivered) {
+TEST_F(PlayMode, GetsTheMessagesThatStillWaitInEditAndNoneThatWereDelivered) {
     install("saga_v1", plugins());
     start({R"({"actors": [{"name": "hero", "archetype": "g.Hero"}]})"});
     run({R"(send hero g.Gift {"item": "old"})", "step", R"(send hero g.Gift {"item": "new"})",
@@ -79,7 +79,7 @@ TEST_F(Play, GetsTheMessagesThatStillWaitInEditAndNoneThatWereDelivered) {
     EXPECT_EQ(json("get hero g.Bag items"), R"(["new"])");
 }
 
-TEST_F(Play, NamesAnEditWhoseActorItDoesNotHave) {
+TEST_F(PlayMode, NamesAnEditWhoseActorItDoesNotHave) {
     start({oneNest});
     run({"set #1:1 nest.Minion hp 4", "set nest nest.Nest count 0"});
     EXPECT_TRUE(
@@ -87,14 +87,14 @@ TEST_F(Play, NamesAnEditWhoseActorItDoesNotHave) {
     EXPECT_EQ(json("count"), "1");
 }
 
-TEST_F(Play, NeedsNoSceneFile) {
+TEST_F(PlayMode, NeedsNoSceneFile) {
     start({});
     run({"spawn nest.Home nest", "set nest nest.Nest count 4", "resource nest.Rules lives 1",
          "play"});
     EXPECT_EQ(json("count nest.Egg") + json("resource nest.Rules lives"), "41");
 }
 
-TEST_F(Play, OfAnOpenedWorldBeginsAtItsSave) {
+TEST_F(PlayMode, OfAnOpenedWorldBeginsAtItsSave) {
     start({oneBoss});
     run({"step 10", "set boss nest.Elite hp 7", "save " + quoted(folder / "save")});
     start({}, {"--open", folder / "save"});
@@ -107,7 +107,7 @@ TEST_F(Play, OfAnOpenedWorldBeginsAtItsSave) {
     EXPECT_EQ(json("count nest.Boss") + json("count nest.Bar") + json("count nest.Egg"), "010");
 }
 
-TEST_F(Play, FollowsTheFileAndKeepsTheEditsThatItDoesNotOverrule) {
+TEST_F(PlayMode, FollowsTheFileAndKeepsTheEditsThatItDoesNotOverrule) {
     start({oneNest});
     run({"set nest nest.Nest count 1", "set nest nest.Nest depth 8", "spawn nest.Bar extra",
          "play"});
@@ -118,7 +118,7 @@ TEST_F(Play, FollowsTheFileAndKeepsTheEditsThatItDoesNotOverrule) {
     EXPECT_EQ(json("count nest.Egg") + json("get nest nest.Nest depth"), "38");
 }
 
-TEST_F(Play, KeepsASceneThatWasReloadedInIt) {
+TEST_F(PlayMode, KeepsASceneThatWasReloadedInIt) {
     start({oneNest}, {"--no-watch"});
     run({"play"});
     writeText(scene(), oneBoss);
@@ -128,7 +128,7 @@ TEST_F(Play, KeepsASceneThatWasReloadedInIt) {
     EXPECT_EQ(json("count nest.Home") + json("count nest.Boss"), "01");
 }
 
-TEST_F(Play, LacksWhatARewindHasUndoneInEdit) {
+TEST_F(PlayMode, LacksWhatARewindHasUndoneInEdit) {
     start({oneNest}, {"--history", "10"});
     run({"set nest nest.Nest count 3", "step 2", "set nest nest.Nest count 4", "step", "rewind 2",
          "play"});
@@ -137,10 +137,22 @@ TEST_F(Play, LacksWhatARewindHasUndoneInEdit) {
     EXPECT_EQ(json("count nest.Egg"), "4");
 }
 
-TEST_F(Play, HasTheEditsOfAnUnloadedPluginWhenThatIsBack) {
+TEST_F(PlayMode, HasTheEditsOfAnUnloadedPluginWhenThatIsBack) {
     start({oneNest}, {"--no-watch"});
     run({"set nest nest.Nest count 5", "unload nest", "play", "load nest", "step"});
     EXPECT_EQ(json("count nest.Egg"), "5");
+}
+
+TEST_F(PlayMode, AndSaveSceneKeepEditsThroughARenameOfTheirType) {
+    install("level_v1", plugins());
+    start({R"({"actors": [{"name": "a", "components": {"l.Chase": "b"}}, {"name": "b"}]})"},
+          {"--no-watch"});
+    run({"set a l.Chase seed 4", "spawn l.Beast c"});
+    install("level_v2", plugins());
+    run({"reload", "play"});
+    EXPECT_EQ(json("get a l.Hunt") + json("count l.Animal"), R"({"target":"#1:1","seed":4}1)");
+    run({"stop", "savescene"});
+    EXPECT_TRUE(contains(textOf(), R"({"l.Chase":{"target":"b","seed":4}})"));
 }
 
 using PlayHandles = NestGame;

@@ -157,7 +157,9 @@ TEST_F(AbsentPlugin, ThatWasUnloadedGetsOnlyWhatWasEditedAndAllOfANewScene) {
     writeText(
         scene(1),
         R"({"actors": [{"name": "b", "archetype": "Armed"}, {"name": "c", "archetype": "Big"}]})");
-    run({"reloadscene " + quoted(scene()), "loadscene " + quoted(scene(1)), "load nest", "step"});
+    run({"reloadscene " + quoted(scene()), "loadscene " + quoted(scene(1)), "spawn Armed fresh",
+         "load nest", "step"});
+    EXPECT_EQ(json("get fresh nest.Elite hp"), "10");
     EXPECT_EQ(
         json("get a nest.Elite hp") + json("get a nest.Elite at.x") + json("resource nest.Rules"),
         R"(774.0{"lives":1,"rounds":5})");
@@ -166,6 +168,16 @@ TEST_F(AbsentPlugin, ThatWasUnloadedGetsOnlyWhatWasEditedAndAllOfANewScene) {
         R"(10"#1:1"200)");
     EXPECT_EQ(json("get c core.Transform scale") + json("parked"),
               R"({"x":2.0,"y":4.0,"z":4.0}[])");
+}
+
+TEST_F(AbsentPlugin, HasItsPartsBroughtBackAgainAfterARewind) {
+    startLevel();
+    arguments.insert(arguments.end(), {"--history", "20"});
+    restart();
+    run({"step 4"});
+    bringBack();
+    run({"rewind 3", "replay"});
+    expectAllBack();
 }
 
 TEST_F(AbsentPlugin, KeepsAPartThatDoesNotFitUntilTheSceneIsMended) {

@@ -2,10 +2,7 @@
 
 #include "dispatch/unparking.hpp"
 #include "platform/raised.hpp"
-#include "schema/encode.hpp"
 #include "schema/stored_view.hpp"
-
-#include <graft/host/json.hpp>
 
 #include <algorithm>
 
@@ -13,36 +10,6 @@ namespace graft::host {
 namespace {
 
 constexpr std::size_t mostAncestors = 64;
-
-/// Calls `visit(const Value&)` for all that is no list or object.
-template <class Visitor>
-void forEachLeaf(const Value& value, const Visitor& visit) {
-    if (const auto* elements = value.as<Value::List>()) {
-        std::ranges::for_each(*elements, [&](const Value& each) { forEachLeaf(each, visit); });
-    } else if (const auto* members = value.as<Value::Object>()) {
-        for (const Value::Member& member : *members) {
-            forEachLeaf(member.value, visit);
-        }
-    } else {
-        visit(value);
-    }
-}
-
-/// The fields of a stored value that its scene gave.
-Excerpt givenPartOf(Value value, const Prefabs::Given& given) {
-    if (auto* members = given.all ? nullptr : value.as<Value::Object>()) {
-        std::erase_if(*members, [&](const Value::Member& member) {
-            return std::ranges::count(given.fields, member.name) == 0;
-        });
-    }
-    Excerpt excerpt{toJson(value)};
-    forEachLeaf(value, [&](const Value& leaf) {
-        if (const auto* handle = leaf.as<Value::Handle>()) {
-            excerpt.references[formatHandle(handle->actor)] = handle->actor;
-        }
-    });
-    return excerpt;
-}
 
 }  // namespace
 
@@ -192,14 +159,9 @@ bool SceneValues::staysParked(const Recipe& recipe, const Result<TypeIndex>& typ
 }
 
 Excerpt SceneValues::excerptOf(Node content) const {
-    Excerpt excerpt{toJson(*content.value())};
-    forEachLeaf(*content.value(), [&](const Value& leaf) {
-        const auto* text = leaf.as<std::string>();
-        if (text != nullptr && (scene_->withId(*text) || scene_->withName(*text))) {
-            excerpt.references[*text] = *findActor_(*text);
-        }
+    return makeExcerpt(*content.value(), [&](std::string_view text) {
+        return scene_->withId(text) || scene_->withName(text) ? *findActor_(text) : 0;
     });
-    return excerpt;
 }
 
 std::vector<TypeIndex> SceneValues::componentsNamed(Node names, Recipe& recipe,
@@ -259,16 +221,11 @@ void SceneValues::inherit(Node name, Recipe& recipe) {
             inheritValue(name, part.type, part.value.data(), part.given, recipe);
         }
     } else if (const Prefabs::Prefab* known = world_->prefabs().find(name.text())) {
-        recipe.parked = known->parked;
+        recipe.parked = world_->prefabs().parkedPartsOf(*known);
         for (const Prefabs::Part& part : known->parts) {
-            const TypeEntry& type = catalog_->type(part.value.type);
-            const Cell cell = world_->storage().stash()[part.value];
-            if (type.is(Role::component) && !isParked(*catalog_, recipe.archetype)) {
-                inheritValue(name, part.value.type, cell.value(), part.given, recipe);
-            } else if (const Result<Value> value = encode(cell.schema(), cell.value());
-                       name.check(value)) {
-                ensurePart(recipe.parked, type.name).wanted.excerpts = {
-                    givenPartOf(*value, part.given)};
+            if (!world_->prefabs().isOutOfUse(*known, part)) {
+                inheritValue(name, part.value.type, world_->storage().stash()[part.value].value(),
+                             part.given, recipe);
             }
         }
     }

@@ -1,8 +1,41 @@
 #include "world/parked_entries.hpp"
 
+#include <graft/host/json.hpp>
+
 #include <algorithm>
 
 namespace graft::host {
+namespace {
+
+/// Calls `visit(const Value&)` for all that is no list or object.
+template <class Visitor>
+void forEachLeaf(const Value& value, const Visitor& visit) {
+    if (const auto* elements = value.as<Value::List>()) {
+        std::ranges::for_each(*elements, [&](const Value& each) { forEachLeaf(each, visit); });
+    } else if (const auto* members = value.as<Value::Object>()) {
+        for (const Value::Member& member : *members) {
+            forEachLeaf(member.value, visit);
+        }
+    } else {
+        visit(value);
+    }
+}
+
+}  // namespace
+
+Excerpt makeExcerpt(const Value& content,
+                    const std::function<GraftActor(std::string_view)>& actorNamed) {
+    Excerpt excerpt{toJson(content)};
+    forEachLeaf(content, [&](const Value& leaf) {
+        if (const auto* handle = leaf.as<Value::Handle>()) {
+            excerpt.references[formatHandle(handle->actor)] = handle->actor;
+        } else if (const auto* text = leaf.as<std::string>();
+                   text != nullptr && actorNamed(*text) != 0) {
+            excerpt.references[*text] = actorNamed(*text);
+        }
+    });
+    return excerpt;
+}
 
 ParkedPart& ensurePart(ParkedParts& parts, std::string_view type) {
     const auto found = std::ranges::find(parts, type, &ParkedPart::type);

@@ -4,6 +4,9 @@
 
 #include "world/actor_records.hpp"
 
+#include <graft/host/value.hpp>
+
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -20,6 +23,10 @@ struct Excerpt {
     /// The strings in it that name an actor of its scene. Only the type knows which are references.
     std::map<std::string, GraftActor, std::less<>> references{};
 };
+
+/// `actorNamed` gives the actor that a string of `content` names, or zero.
+Excerpt makeExcerpt(const Value& content,
+                    const std::function<GraftActor(std::string_view)>& actorNamed);
 
 /// All that a scene says of one component or resource.
 struct Authored {

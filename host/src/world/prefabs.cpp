@@ -2,6 +2,7 @@
 
 #include "platform/text.hpp"
 #include "schema/decoder.hpp"
+#include "schema/encode.hpp"
 
 #include <algorithm>
 
@@ -117,6 +118,23 @@ void Prefabs::forgetValuesOf(TypeIndex type) {
             prefab.parts.erase(found);
         }
     }
+}
+
+ParkedParts Prefabs::parkedPartsOf(const Prefab& prefab) const {
+    ParkedParts parts = prefab.parked;
+    for (const Part& part : prefab.parts) {
+        const Cell cell = storage_->stash()[part.value];
+        Result<Value> value =
+            isOutOfUse(prefab, part) ? encode(cell.schema(), cell.value()) : Value();
+        if (auto* fields = value ? value->as<Value::Object>() : nullptr) {
+            std::erase_if(*fields, [&](const Value::Member& field) {
+                return !part.given.all && std::ranges::count(part.given.fields, field.name) == 0;
+            });
+            ensurePart(parts, storage_->catalog().type(part.value.type).name).wanted.excerpts = {
+                makeExcerpt(*value, [](std::string_view /*text*/) { return GraftActor{0}; })};
+        }
+    }
+    return parts;
 }
 
 std::vector<std::string_view> Prefabs::listParked() const {

@@ -3,6 +3,7 @@
 #include "world/parked_entries.hpp"
 #include "world/storage.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <string>
@@ -91,10 +92,19 @@ public:
     /// What scenes and prefabs have given to actors and resources for absent plugins.
     ParkedEntries& parkedEntries() { return parkedEntries_; }
     const ParkedEntries& parkedEntries() const { return parkedEntries_; }
-    /// Gives a new instance the parked parts of its prefab.
+    /// Whether the part's type or the prefab's archetype has been parked since it was defined.
+    bool isOutOfUse(const Prefab& prefab, const Part& part) const {
+        return !storage_->catalog().type(part.value.type).is(Role::component) ||
+               isParked(storage_->catalog(), prefab.archetype);
+    }
+    /// Its parked parts, and what was given of those that are out of use.
+    ParkedParts parkedPartsOf(const Prefab& prefab) const;
+    /// Gives those to a new instance.
     void handOnParked(const Prefab& prefab, GraftActor instance) {
-        if (!prefab.parked.empty()) {
-            parkedEntries_.ensure(instance).parts = prefab.parked;
+        if (!prefab.parked.empty() || std::ranges::any_of(prefab.parts, [&](const Part& part) {
+                return isOutOfUse(prefab, part);
+            })) {
+            parkedEntries_.ensure(instance).parts = parkedPartsOf(prefab);
         }
     }
     /// The name of the type of each parked part, and of the archetype of each actor that lacks it.
