@@ -79,6 +79,7 @@ add_library(graft_host STATIC
     src/world/component_moves.cpp
     src/world/dense_rows.cpp
     src/world/names.cpp
+    src/world/parked_entries.cpp
     src/world/pools.cpp
     src/world/prefabs.cpp
     src/world/reclaim.cpp
@@ -116,8 +117,10 @@ add_library(graft_host STATIC
     src/dispatch/teardown.cpp
     src/dispatch/ticker.cpp
     src/dispatch/timers.cpp
+    src/dispatch/unparking.cpp
     src/dispatch/workers.cpp
     src/dispatch/writes.cpp
+    src/persist/absent_names.cpp
     src/persist/actor_runs.cpp
     src/persist/by_name.cpp
     src/persist/bytes.cpp
@@ -135,9 +138,11 @@ add_library(graft_host STATIC
     src/persist/sampling.cpp
     src/persist/save_reader.cpp
     src/persist/save_writer.cpp
+    src/persist/saved_entries.cpp
     src/persist/saved_holdings.cpp
     src/persist/saved_queues.cpp
     src/persist/saved_state.cpp
+    src/persist/scene_changes.cpp
     src/persist/scene_drafts.cpp
     src/persist/scene_edit.cpp
     src/persist/scene_format.cpp
@@ -189,6 +194,7 @@ add_library(graft_host STATIC
     src/runtime/runtime.cpp
     src/runtime/scene_files.cpp
     src/runtime/survey.cpp
+    src/runtime/survey_authoring.cpp
     src/runtime/test_world.cpp
     src/runtime/understudy.cpp
     src/runtime/world.cpp

@@ -139,6 +139,7 @@ add_tests(main
     host/persist/recording_test.cpp
     host/persist/save_test.cpp
     host/persist/scene_edit_test.cpp
+    host/persist/scene_matching_test.cpp
     host/persist/scene_refusals_test.cpp
     host/persist/scene_test.cpp
     host/persist/scene_text_test.cpp
@@ -172,9 +173,11 @@ add_tests(main
     sandbox/new_test.cpp
     sandbox/options_test.cpp
     sandbox/outputs_test.cpp
+    sandbox/play_test.cpp
     sandbox/profile_test.cpp
     sandbox/run_test.cpp
     sandbox/saves_test.cpp
+    sandbox/scene_authoring_test.cpp
     sandbox/scene_saving_test.cpp
     sandbox/verify_test.cpp
     sdk/ownership_test.cpp

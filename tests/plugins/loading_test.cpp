@@ -1,6 +1,8 @@
 // When the standard plugins are loaded without being asked for.
 #include "support/standard_stage.hpp"
 
+#include <algorithm>
+
 namespace graft::test {
 namespace {
 
@@ -27,8 +29,9 @@ TEST_F(StandardPlugins, AreLoadedForASceneAndForItsSave) {
 TEST_F(StandardPlugins, StayAwayOnceTheyAreUnloaded) {
     must(runtime().load("animation"));
     must(runtime().unload("animation"));
-    EXPECT_TRUE(
-        contains(tryScene(R"({"components": {"animation.Animator": {}}})"), "animation.Animator"));
+    EXPECT_EQ(tryScene(R"({"components": {"animation.Animator": {}}})"), "ok");
+    EXPECT_EQ(std::ranges::count(must(world().parked()), host::Parked{"animation.Animator", "", 1}),
+              1);
     EXPECT_EQ(plugins().back(), "animation 1 unloaded");
 }
 

@@ -125,10 +125,13 @@ void Creation::runStartHooks(std::span<const GraftActor> actors, Predicate isDue
     }
 }
 
-[[gnu::flatten, gnu::noinline]] GraftStatus Creation::catchUp(std::span<const GraftActor> actors) {
+[[gnu::flatten, gnu::noinline]] GraftStatus Creation::catchUp(
+    std::span<const GraftActor> actors, std::span<const Value* const> entries) {
     Status outcome;
-    for (const GraftActor actor : actors) {
-        while (const Cell failed = awakenAll(actor, nullptr, outcome)) {
+    for (std::size_t i = 0; i < actors.size(); ++i) {
+        const GraftActor actor = actors[i];
+        while (const Cell failed =
+                   awakenAll(actor, entries.empty() ? nullptr : entries[i], outcome)) {
             teardown_->remove(actor, failed);
         }
         invoker_->forEachRunnableSlot(actor, storage_->slots().newest(),

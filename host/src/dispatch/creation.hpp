@@ -52,7 +52,9 @@ public:
 
     /// Takes components and scripts that are new or were away as far as their actors have come. One
     /// whose `awake` fails is removed, and that is the result.
-    GraftStatus catchUp(std::span<const GraftActor> actors);
+    /// `entries` are as those of an Origin.
+    GraftStatus catchUp(std::span<const GraftActor> actors,
+                        std::span<const Value* const> entries = {});
 
     /// Runs `awake` of a script that has not had it. If that fails, the slot is erased.
     Status awakenSlot(const Slots::Slot& slot);

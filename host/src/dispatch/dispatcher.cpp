@@ -1,5 +1,6 @@
 #include "dispatch/dispatcher.hpp"
 
+#include "dispatch/unparking.hpp"
 #include "world/compaction.hpp"
 
 namespace graft::host {
@@ -166,6 +167,7 @@ void Dispatcher::activatePlugins() {
     prefabs_.refresh();
     timers_.recheck();
     residents_.activate();
+    unparkEntries(*this);
     invoker_.collectCrashes();
 }
 

@@ -162,6 +162,9 @@ GraftStatus Drafts::addActor(ArchetypeIndex archetype, GraftActor& draft) {
 [[gnu::noinline]] GraftStatus Drafts::resolveAndMakeRow(std::string_view archetype,
                                                         const Source& source, GraftActor& draft) {
     const Catalog& catalog = storage_->catalog();
+    if (source.isParked) {
+        return addActor(*catalog.findArchetype(archetype), draft);
+    }
     Pools::Pool* pool = nullptr;
     const Prefabs::Prefab* prefab = nullptr;
     if (source.pool) {
@@ -206,6 +209,7 @@ GraftStatus Drafts::addActor(ArchetypeIndex archetype, GraftActor& draft) {
     const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
     const ActorRecord record = storage_->actors()[original];
     storage_->actors()[draft].levelOfDetail = record.levelOfDetail;
+    prefabs_->parkedEntries().copy(original, draft);
     const Row row = storage_->actors()[draft].row;
     for (const std::unique_ptr<Column>& column :
          storage_->table(record.archetype).columns().all()) {
@@ -231,6 +235,7 @@ GraftStatus Drafts::addActor(ArchetypeIndex archetype, GraftActor& draft) {
         for (const Prefabs::Part& part : prefab->parts) {
             apply(part.value);
         }
+        prefabs_->handOnParked(*prefab, draft);
     }
     if (const Pools::Pool* pool = pools_->of(draft)) {
         std::for_each(pool->values.begin(), pool->values.end(), apply);

@@ -19,6 +19,8 @@ namespace graft::host {
 struct Source {
     std::optional<std::string_view> pool{};
     std::optional<GraftActor> original{};
+    /// The archetype is one that the catalog has parked, as a scene may ask.
+    bool isParked = false;
 };
 
 /// Puts new actors together. No hook or observer hears of one until it is committed.

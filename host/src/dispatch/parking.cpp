@@ -36,6 +36,9 @@ std::vector<Parked> Parking::list() const {
     Counts counts;
     countValues(counts);
     countFields(counts);
+    for (const std::string_view name : prefabs_->listParked()) {
+        ++counts[{name, {}}];
+    }
     std::vector<Parked> found;
     for (const auto& [names, count] : counts) {
         if (count != 0) {
@@ -127,6 +130,9 @@ std::vector<Parked> Parking::purge(std::string_view type, std::string_view field
     });
     for (const Parked& each : purged) {
         if (each.field.empty()) {
+            prefabs_->purgeParked(each.type);
+        }
+        if (each.field.empty() && storage_->catalog().findType(each.type)) {
             purgeComponents(*storage_->catalog().findType(each.type));
             purgeOthers(*storage_->catalog().findType(each.type));
         }

@@ -1,3 +1,4 @@
+#include "persist/saved_entries.hpp"
 #include "persist/saved_state.hpp"
 #include "persist/spelling.hpp"
 #include "persist/stored_types.hpp"
@@ -294,6 +295,9 @@ void writeHoldings(SaveWriter& writer, Value& root) {
     const Storage& storage = world.storage();
     writeComparable(writer, root);
     root.set("plugins", listWith(world.residents().seen(), std::identity()));
+    if (Value parked = writeParkedEntries(world.prefabs()); !parked.isNull()) {
+        root.set("parkedEntries", std::move(parked));
+    }
     setIfAny(root, "resources", writeResources(writer));
     setIfAny(root, "swarms", listWith(storage.swarms(), [&](const std::unique_ptr<Swarm>& swarm) {
                  return writeSwarm(writer, *swarm);
@@ -316,6 +320,7 @@ void readHoldings(SaveReader& reader, Node root) {
     world.storage().slots().setNewest(root["newestSlot"].count(mostIds));
     root["slots"].forEach([&](Node saved) { readSlot(reader, saved); });
     root["prefabs"].forEach([&](Node saved) { readPrefab(reader, saved); });
+    readParkedEntries(world, root["parkedEntries"]);
     root["pools"].forEach([&](Node saved) { readPool(reader, saved); });
     readScenes(reader, root["scenes"], root["newestScene"].count(mostIds));
 }

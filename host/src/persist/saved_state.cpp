@@ -24,6 +24,7 @@ void readState(SaveReader& reader, Node root) {
                 "newestSlot",
                 "slots",
                 "prefabs",
+                "parkedEntries",
                 "pools",
                 "newestScene",
                 "scenes",

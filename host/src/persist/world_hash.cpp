@@ -1,6 +1,7 @@
 #include "persist/world_hash.hpp"
 
 #include "persist/digest.hpp"
+#include "persist/saved_entries.hpp"
 #include "schema/encode.hpp"
 
 #include <algorithm>
@@ -131,6 +132,9 @@ private:
             digest_.text(storage_->catalog().archetype(entry.second.archetype).name);
             addAll(entry.second.parts, [&](const Prefabs::Part& part) { addStashed(part.value); });
         });
+        if (const Value parked = writeParkedEntries(world_->prefabs()); !parked.isNull()) {
+            digest_.value(parked);
+        }
     }
 
     void addPrefabName(const Prefabs::Prefab* prefab) {

@@ -44,7 +44,8 @@ public:
                 [this] { runDeferred(); },
                 [this](const std::set<std::string>& names) { return loader_.isLacking(names); },
                 [this](const std::set<std::string>& names) { supply(names); },
-                inheritedFrom(options)},
+                inheritedFrom(options),
+                options.standardDirectory},
           maker_(std::move(options.temporaryDirectory), options.probeLimit, options.inPlace),
           threadPool_(options.executor == nullptr ? makeThreadPool(options.workers) : nullptr),
           environment_{Logger(options.log ? std::move(options.log) : standardErrorSink()),
@@ -195,6 +196,11 @@ World& Runtime::createWorld(WorldOptions options) {
 
 Result<World*> Runtime::openWorld(const std::filesystem::path& save, Force force) {
     return state_->restoreWorld([&](World& world) { return world.open(save, force); });
+}
+
+Result<World*> Runtime::openWorld(std::string_view bytes, std::string_view source, Force force) {
+    return state_->restoreWorld(
+        [&](World& world) { return world.openBytes(bytes, source, force); });
 }
 
 Result<World*> Runtime::openRecordedWorld(const std::filesystem::path& recording, Force force) {

@@ -85,10 +85,10 @@ Status overwriteResource(const Recorded& call) {
 }
 
 Status loadSceneAgain(const Recorded& call) {
-    return addScene(call.dispatcher(), {.source = std::string(call.text(1)),
-                                        .text = call.sceneText(2),
-                                        .strict = call.node(3).flag(),
-                                        .file = pathFromUtf8(call.text(4))});
+    return addScene(WorldHome::of(call.world), {.source = std::string(call.text(1)),
+                                                .text = call.sceneText(2),
+                                                .strict = call.node(3).flag(),
+                                                .file = pathFromUtf8(call.text(4))});
 }
 
 Status editSceneAgain(const Recorded& call) {
@@ -98,7 +98,13 @@ Status editSceneAgain(const Recorded& call) {
         return failure(GRAFT_ERROR_UNKNOWN_SCENE, "the scene is not loaded");
     }
     scene->text = scene->text ? scene->text : call.sceneText(2);
-    return changeScene(call.dispatcher(), id, call.sceneText(3));
+    call.node(4).forEach([&](Node each) {
+        Scenes::Scene* other = call.dispatcher().scenes().findScene(each["id"].count());
+        if (other != nullptr && !other->text) {
+            other->text = std::make_shared<const std::string>(each["text"].text());
+        }
+    });
+    return changeScene(WorldHome::of(call.world), id, call.sceneText(3));
 }
 
 Status adoptSceneAgain(const Recorded& call) {

@@ -95,9 +95,11 @@ public:
     /// These make one as `World::open` or `World::openRecording` would leave it, with no
     /// `onFirstLoad` of a new game before that. They are refused in a callback.
     Result<World*> openWorld(const std::filesystem::path& save, Force force = Force::no);
+    Result<World*> openWorld(std::string_view bytes, std::string_view source,
+                             Force force = Force::no);
     Result<World*> openRecordedWorld(const std::filesystem::path& recording,
                                      Force force = Force::no);
-    /// The same with all the state of another, as an editor needs it for Play.
+    /// The same with all the state of another.
     Result<World*> copyWorld(World& original);
     /// Tears down its actors. Refused in a callback.
     Status endWorld(World& world);
