@@ -43,6 +43,7 @@ add_library(graft_host STATIC
     src/schema/extraction.cpp
     src/schema/field_path.cpp
     src/schema/field_returns.cpp
+    src/schema/former_places.cpp
     src/schema/guide.cpp
     src/schema/instance.cpp
     src/schema/layout_difference.cpp
@@ -132,6 +133,7 @@ add_library(graft_host STATIC
     src/persist/framing.cpp
     src/persist/json.cpp
     src/persist/json_save.cpp
+    src/persist/moved_fields.cpp
     src/persist/node.cpp
     src/persist/recording.cpp
     src/persist/restoration.cpp

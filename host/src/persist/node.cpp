@@ -117,8 +117,9 @@ void Node::expected(std::string_view what) const {
          value_ != nullptr ? mention(*value_) : "nothing");
 }
 
-bool Node::decode(const Type& type, void* target, const FindActor& findActor) const {
-    DecodeRules rules{.findActor = findActor, .namesPath = false};
+bool Node::decode(const Type& type, void* target, const FindActor& findActor,
+                  std::span<const Value* const> movedAway) const {
+    DecodeRules rules{.findActor = findActor, .movedAway = movedAway, .namesPath = false};
     rules.onUnknownKey = [&](const Error& error, const Type& owner, std::string_view key,
                              const Value& content) {
         reading_->unknown_.insert(concat(owner.name, ".", key));

@@ -115,7 +115,8 @@ public:
     }
 
     /// Overwrites `target` as a Decoder does. Returns whether all of it fitted.
-    bool decode(const Type& type, void* target, const FindActor& findActor) const;
+    bool decode(const Type& type, void* target, const FindActor& findActor,
+                std::span<const Value* const> movedAway = {}) const;
 
 private:
     Reading* reading_;

@@ -2,6 +2,8 @@
 
 #include "dispatch/unparking.hpp"
 #include "platform/raised.hpp"
+#include "schema/former_places.hpp"
+#include "schema/lineage.hpp"
 #include "schema/stored_view.hpp"
 
 #include <algorithm>
@@ -206,9 +208,26 @@ const SceneValues::Recipe& SceneValues::prefab(std::string_view name) {
 SceneValues::Recipe SceneValues::recipe(Node entry) {
     Recipe made{archetypeOf(entry["archetype"])};
     inherit(entry["archetype"], made);
-
-    for (const auto& [name, content] : entry["components"].members()) {
-        addComponent(entry.at(content), name, made);
+    const Node components = entry["components"];
+    std::vector<MovedFields::Found> moved = movedFields_.in(components);
+    std::erase_if(moved, [&](const MovedFields::Found& each) {
+        return isParked(*catalog_, made.archetype) ||
+               !(catalog_->archetype(made.archetype).declares(each.type) ||
+                 made.find(each.type) != nullptr || components[catalog_->type(each.type).name]);
+    });
+    std::vector<const Value*> movedAway;
+    std::ranges::transform(moved, std::back_inserter(movedAway), &MovedFields::Found::value);
+    for (const auto& [name, content] : components.members()) {
+        addComponent(entry.at(content), name, made, movedAway);
+    }
+    for (const auto& [type, move, value] : moved) {
+        if (Part* part = partOf(entry.at(*value), type, made)) {
+            const Field field =
+                flattened(chainOf(catalog_->type(type).prototype->type(), move->field));
+            entry.at(*value).decode(*field.type, offsetBy(part->value.data(), field.offset),
+                                    findActor_);
+            part->given.add(move->field.front());
+        }
     }
     return made;
 }
@@ -245,33 +264,36 @@ Result<TypeIndex> SceneValues::typeNamed(Role role, std::string_view name) const
     return renamed ? catalog_->usable(role, catalog_->type(*renamed).name) : type;
 }
 
-void SceneValues::addComponent(Node content, std::string_view name, Recipe& recipe) {
+void SceneValues::addComponent(Node content, std::string_view name, Recipe& recipe,
+                               std::span<const Value* const> movedAway) {
     const Result<TypeIndex> type = typeNamed(Role::component, name);
+    if (!type && content && isMadeOf(*content.value(), movedAway)) {
+        return;
+    }
     if (staysParked(recipe, type, name)) {
         ensurePart(recipe.parked, name).wanted.excerpts.push_back(excerptOf(content));
         return;
     }
-    if (!content.check(type)) {
-        return;
+    if (Part* part = content.check(type) ? partOf(content, *type, recipe) : nullptr) {
+        decode(content, *part, movedAway);
     }
-    auto part = std::ranges::find(recipe.parts, *type, &Part::type);
-    if (part == recipe.parts.end()) {
-        Result<Instance> fresh = catalog_->prototypeIn(recipe.archetype, *type).instance();
-        if (!content.check(fresh)) {
-            return;
-        }
-        recipe.parts.push_back({*type, std::move(*fresh)});
-        part = std::prev(recipe.parts.end());
-    }
-    decode(content, *part);
 }
 
-void SceneValues::decode(Node content, Part& part) const {
+SceneValues::Part* SceneValues::partOf(Node place, TypeIndex type, Recipe& recipe) const {
+    if (const auto part = std::ranges::find(recipe.parts, type, &Part::type);
+        part != recipe.parts.end()) {
+        return &*part;
+    }
+    Result<Instance> fresh = catalog_->prototypeIn(recipe.archetype, type).instance();
+    return place.check(fresh) ? &recipe.parts.emplace_back(Part{type, std::move(*fresh)}) : nullptr;
+}
+
+void SceneValues::decode(Node content, Part& part, std::span<const Value* const> movedAway) const {
     const Type& type = catalog_->type(part.type).prototype->type();
     const Result<bool> decoded = runDecoder(type, part.value.data(), *content.value(), findActor_);
     if (!content.check(decoded) || *decoded) {
         part.given.all = true;
-    } else if (content.decode(type, part.value.data(), findActor_)) {
+    } else if (content.decode(type, part.value.data(), findActor_, movedAway)) {
         part.given.addKeys(type, *content.value());
     }
 }

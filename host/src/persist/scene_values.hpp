@@ -2,6 +2,7 @@
 
 #include "dispatch/dispatcher.hpp"
 #include "persist/absent_names.hpp"
+#include "persist/moved_fields.hpp"
 #include "persist/scene_format.hpp"
 
 #include <map>
@@ -72,8 +73,11 @@ private:
                      std::string_view name) const;
     Excerpt excerptOf(Node content) const;
     void addEarlyParts(Node entry, Recipe& recipe) const;
-    void addComponent(Node content, std::string_view name, Recipe& recipe);
-    void decode(Node content, Part& part) const;
+    void addComponent(Node content, std::string_view name, Recipe& recipe,
+                      std::span<const Value* const> movedAway);
+    /// Null after a failure.
+    Part* partOf(Node place, TypeIndex type, Recipe& recipe) const;
+    void decode(Node content, Part& part, std::span<const Value* const> movedAway = {}) const;
     void checkRules(Node entry, const Recipe& recipe) const;
     std::vector<TypeIndex> componentsNamed(Node names, Recipe& recipe, bool Authored::*flag) const;
     Result<TypeIndex> typeNamed(Role role, std::string_view name) const;
@@ -85,6 +89,7 @@ private:
     AbsentNames::Accept accept_;
     std::vector<SceneValues*> others_;
     FindActor findActor_;
+    MovedFields movedFields_{*catalog_};
     std::map<std::string_view, Recipe> prefabs_;
     /// The prefabs whose recipes are being worked out.
     unsigned ancestors_ = 0;

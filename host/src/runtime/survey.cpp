@@ -41,7 +41,12 @@ void addParked(const Catalog& catalog, Cell cell, bool isParked,
     }
     if (const ParkedValues* fields = cell.column().parkedFields().of(cell.row())) {
         for (const ParkedValue& field : *fields) {
-            found.push_back({type, field.origin->name, field.value});
+            // A field of a container's elements has a value for each.
+            Value::List values;
+            std::ranges::transform(valuesIn(field), std::back_inserter(values),
+                                   [](const Value* each) { return *each; });
+            found.push_back(
+                {type, field.origin->name, values.size() == 1 ? values.front() : Value(values)});
         }
     }
 }

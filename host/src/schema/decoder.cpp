@@ -2,6 +2,7 @@
 
 #include "platform/text.hpp"
 #include "schema/accessors.hpp"
+#include "schema/former_places.hpp"
 #include "schema/lineage.hpp"
 #include "schema/mention.hpp"
 #include "schema/numbers.hpp"
@@ -48,7 +49,7 @@ Result<void*> select(const Type& type, void* container, std::size_t count) {
 Status Decoder::decode(const Type& type, void* target, const Value& value, std::string_view name) {
     path_.clear();
     failedAt_.clear();
-    moved_.clear();
+    moved_.assign(rules_.movedAway.begin(), rules_.movedAway.end());
     return part({name}, type, target, value);
 }
 
@@ -195,7 +196,7 @@ Status Decoder::structure(const Type& type, void* target, const Value& value) {
         return status;
     }
     for (const auto& [key, content] : *members) {
-        if ((rules_.ignores && rules_.ignores(type, key)) || wasMoved(content)) {
+        if ((rules_.ignores && rules_.ignores(type, key)) || isMadeOf(content, moved_)) {
             continue;
         }
         const Field* field = findFieldOrFormer(type, key);
@@ -224,14 +225,6 @@ Status Decoder::movedFields(const Type& type, void* target, const Value& value) 
         }
     }
     return status;
-}
-
-// So is a struct of which only such parts were given.
-bool Decoder::wasMoved(const Value& value) const {
-    const auto* members = moved_.empty() ? nullptr : value.as<Value::Object>();
-    return std::ranges::count(moved_, &value) > 0 ||
-           (members != nullptr && !members->empty() &&
-            std::ranges::all_of(*members, [&](const auto& each) { return wasMoved(each.value); }));
 }
 
 Status Decoder::unknownKey(const Type& type, std::string_view key, const Value& content) const {

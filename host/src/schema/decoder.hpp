@@ -29,6 +29,8 @@ struct DecodeRules {
         onUnknownKey{};
     /// Picks keys that are passed over, though they have a field.
     std::function<bool(const Type& owner, std::string_view key)> ignores{};
+    /// Parts of the value that belong to another component now, and are passed over.
+    std::span<const Value* const> movedAway{};
     /// Whether a message starts with the path. If not, the caller has `failedAt`.
     bool namesPath = true;
     /// An empty object may stand for an empty list, as it must for a script that has one table for
@@ -81,7 +83,6 @@ private:
     Status actor(void* target, const Value& value) const;
     Result<std::uint64_t> member(const Type& type, const Value& value) const;
     Status movedFields(const Type& type, void* target, const Value& value);
-    bool wasMoved(const Value& value) const;
     Status unknownKey(const Type& type, std::string_view key, const Value& content) const;
     Status array(const Type& type, void* target, const Value& value);
     Status string(const Type& type, void* target, const Value& value) const;

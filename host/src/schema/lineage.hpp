@@ -49,13 +49,6 @@ struct Descent {
 /// The moves within the struct that lie between the two builds. Going back takes a move back.
 std::vector<Descent> movesBetween(const Type& from, const Type& to);
 
-/// What a person has written at a path through objects, or null.
-const Value* givenAt(const Value& written, std::span<const std::string> path);
-
-/// For a move within `type`: what `written` gives at the former place, unless it is in the present
-/// form.
-const Value* givenAtFormerPlace(const Type& type, const FieldMove& move, const Value& written);
-
 /// The structs or variants that two types hold within their containers, but not as keys. Both are
 /// null unless the values of one convert to those of the other.
 std::pair<const Type*, const Type*> recordsWithin(const Type& from, const Type& to);

@@ -270,11 +270,22 @@ bool moveBetweenComponents(Storage& storage, Pools& pools, Prefabs& prefabs,
         for (const GraftActor actor : storage.actors().living()) {
             mover.moveOn(actor);
         }
+        // Before the pools, which may start from a prefab's values.
+        prefabs.forEach([&](Prefabs::Prefab& prefab) {
+            const auto part = std::ranges::find(prefab.parts, move.from.type,
+                                                [](const auto& each) { return each.value.type; });
+            if (part != prefab.parts.end() &&
+                (part->given.all ||
+                 std::ranges::count(part->given.fields, move.from.path.front()) > 0)) {
+                mover.moveKept(part->value, prefab.archetype, [&] {
+                    return prefabs.ensureGiven(prefab, move.to.type, move.to.path.front());
+                });
+            }
+        });
         pools.forEachValueOf(move.from.type, [&](Pools::Pool& pool, Stashed kept) {
             mover.moveKept(kept, pool.archetype,
                            [&] { return pools.ensureValue(pool, move.to.type); });
         });
-        (void)prefabs;
         hasAdded = hasAdded || mover.hasAdded();
     }
     return hasAdded;

@@ -11,9 +11,34 @@ namespace graft::host {
 void Prefabs::Given::addKeys(const Type& type, const Value& content) {
     const auto* members = content.as<Value::Object>();
     for (std::size_t i = 0; members != nullptr && i < members->size(); ++i) {
-        const Field* field = findFieldOrFormer(type, (*members)[i].name);
-        if (field != nullptr && std::ranges::count(fields, field->name) == 0) {
-            fields.push_back(field->name);
+        const std::string& key = (*members)[i].name;
+        const auto isFrom = [&](const FieldMove& move) { return move.former.front() == key; };
+        if (findFieldOrFormer(type, key) != nullptr || std::ranges::any_of(type.moves, isFrom)) {
+            add(key);
+        }
+    }
+    followRenames(type);
+}
+
+void Prefabs::Given::add(const std::string& field) {
+    if (std::ranges::count(fields, field) == 0) {
+        fields.push_back(field);
+    }
+}
+
+void Prefabs::Given::followRenames(const Type& type) {
+    for (std::size_t next = 0; next < fields.size();) {  // It grows meanwhile.
+        const std::string name = fields[next++];
+        if (const Field* field = findFieldOrFormer(type, name)) {
+            add(field->name);
+            std::ranges::for_each(field->formerNames, [&](const std::string& each) { add(each); });
+        }
+        for (const FieldMove& move : type.moves) {
+            if (move.component.empty() &&
+                (move.former.front() == name || move.field.front() == name)) {
+                add(move.former.front());
+                add(move.field.front());
+            }
         }
     }
 }
@@ -65,6 +90,23 @@ Status Prefabs::give(Prefab& prefab, TypeIndex type, const void* value, const Gi
     return {};
 }
 
+Cell Prefabs::ensureGiven(Prefab& prefab, TypeIndex type, const std::string& field) {
+    const auto findPart = [&] {
+        return std::ranges::find(prefab.parts, type,
+                                 [](const Part& part) { return part.value.type; });
+    };
+    if (findPart() == prefab.parts.end()) {
+        const Catalog& catalog = storage_->catalog();
+        const Result<Instance> fallback = catalog.prototypeIn(prefab.archetype, type).instance();
+        if (!catalog.archetype(prefab.archetype).declares(type) || !fallback ||
+            !give(prefab, type, fallback->data(), {})) {
+            return {};
+        }
+    }
+    findPart()->given.add(field);
+    return storage_->stash()[findPart()->value];
+}
+
 void Prefabs::tag(GraftActor actor, const Prefab* prefab) {
     if (prefab != nullptr || of(actor) != nullptr) {
         tags_.resize(std::max<std::size_t>(tags_.size(), indexOf(actor) + 1));
@@ -86,9 +128,8 @@ void Prefabs::refresh(ArchetypeIndex archetype, Part& part) {
     const Prototype& prototype = storage_->catalog().prototypeIn(archetype, part.value.type);
     const Type& type = prototype.type();
     Value defaults = prototype.defaults();
-    for (std::string& name : part.given.fields) {
-        const Field* field = findFieldOrFormer(type, name);
-        name = field != nullptr ? field->name : name;
+    part.given.followRenames(type);
+    for (const std::string& name : part.given.fields) {
         defaults.erase(name);
     }
     // It can fail only if the plugin's own code does, which leaves an old default.

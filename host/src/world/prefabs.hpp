@@ -25,6 +25,10 @@ public:
     struct Given {
         /// Adds the fields that an object of a scene spells out.
         void addKeys(const Type& type, const Value& content);
+        void add(const std::string& field);
+        /// Adds the other names that the type knows for its fields. The earlier ones stay, for a
+        /// build that takes a rename or a move back.
+        void followRenames(const Type& type);
 
         bool all = false;
         std::vector<std::string> fields{};
@@ -64,6 +68,10 @@ public:
 
     /// Adds a copy of the value to its parts.
     Status give(Prefab& prefab, TypeIndex type, const void* value, const Given& given);
+
+    /// The prefab's value of a component, in which `field` counts as given from now on. If it has
+    /// none but its archetype has the component, it gets the default. Otherwise this tests false.
+    Cell ensureGiven(Prefab& prefab, TypeIndex type, const std::string& field);
 
     template <class Visitor>
     void forEach(Visitor visit) {
