@@ -13,9 +13,7 @@ GraftStatus isPresented(Call call, GraftText layer, std::uint32_t* presented) {
     if (presented == nullptr) {
         return call.isNull("presented");
     }
-    const Layers& layers = call.storage().layers();
-    const std::optional<LayerIndex> index = layers.find(view(layer));
-    *presented = !index || layers[*index].presented ? 1 : 0;
+    *presented = call.storage().layers().isPresented(view(layer)) ? 1 : 0;
     return GRAFT_OK;
 }
 

@@ -1,5 +1,6 @@
 // The queries extension.
 #include "bridge/entry.hpp"
+#include "bridge/visit_journal.hpp"
 #include "bridge/world_api.hpp"
 
 namespace graft::host {
@@ -23,7 +24,24 @@ GraftStatus readTerm(Call call, const GraftTerm& desc, Term& term) {
                                          : status;
 }
 
-GraftStatus runQuery(Call call, const GraftQuery* request) {
+/// For a query from outside callbacks on a World that keeps its history.
+[[gnu::noinline]] GraftStatus runJournaled(Call call, const Queries::Request& search,
+                                           std::uint32_t writes) {
+    std::vector<TypeIndex> written;
+    for (std::size_t i = 0; i < search.terms.size(); ++i) {
+        if ((writes >> i & 1U) != 0 && search.terms[i].need != GRAFT_NEED_ABSENT) {
+            written.push_back(search.terms[i].type);
+        }
+    }
+    VisitJournal journal(call.world(), 1, written);
+    const GraftStatus status =
+        call.world().queries().run(call.context(), search, written.empty() ? nullptr : &journal);
+    journal.finish();
+    return status;
+}
+
+/// `writes` has a bit for each term that the visitor may write.
+GraftStatus runQuery(Call call, const GraftQuery* request, std::uint32_t writes) {
     const GraftQuery query = readStruct(request);
     const AbiArray described(query.terms, query.termCount, query.termStride);
 
@@ -49,15 +67,28 @@ GraftStatus runQuery(Call call, const GraftQuery* request) {
     const Queries::Request search{
         {terms.data(), described.size()}, query.includeInactive != 0, query.visit, query.userData};
     Queries& queries = call.world().queries();
-    return call.gate().onGameThread() ? queries.run(call.context(), search)
-                                      : queries.read(call.context(), search);
+    if (!call.gate().onGameThread()) {
+        return queries.read(call.context(), search);
+    }
+    return call.world().journal() != nullptr ? runJournaled(call, search, writes)
+                                             : queries.run(call.context(), search);
+}
+
+GraftStatus runWithAnyAccess(Call call, const GraftQuery* request) {
+    return runQuery(call, request, ~std::uint32_t{0});
+}
+
+GraftStatus runWithAccess(Call call, const GraftQuery* request, std::uint32_t writes) {
+    return writes == 0 || call.gate().onGameThread() ? runQuery(call, request, writes)
+                                                     : refuseThread(call);
 }
 
 }  // namespace
 
 const GraftQueriesApi& queriesApi() {
     static constexpr GraftQueriesApi api{.structSize = sizeof(GraftQueriesApi),
-                                         .run = entry<runQuery, Access::read>};
+                                         .run = entry<runWithAnyAccess, Access::read>,
+                                         .runWithAccess = entry<runWithAccess, Access::read>};
     return api;
 }
 

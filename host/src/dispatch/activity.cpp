@@ -151,6 +151,7 @@ void Activity::ceaseUnheard(GraftActor actor) {
     bool settled = !hooks.all() && record.stage == Stage::started;
     if (settled && storage_->isSwitchedOn(record)) {
         timers_->recheck();
+        backlog_->recheck(actor);
         if (hasAnyOf<Hook::onActivate, Hook::onEnable>(hooks)) {
             settled = goLive(actor, hooks);
         } else {
@@ -172,6 +173,7 @@ void Activity::ceaseUnheard(GraftActor actor) {
         if (storage_->actors().isAlive(actor)) {
             applySwitches(actor);
             timers_->recheck();
+            backlog_->recheck(actor);
         }
     }
     disableStopped(actors, everyType);
@@ -197,6 +199,7 @@ GraftStatus Activity::setEnabled(GraftActor actor, TypeIndex type, bool enabled)
             }
         }
         applySwitches(actor);
+        backlog_->recheck(actor);
         const auto itAlone = [type](TypeIndex other) { return other == type; };
         enabled ? enableRunning({&actor, 1}, itAlone) : disableStopped({&actor, 1}, itAlone);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dispatch/backlog.hpp"
 #include "dispatch/contacts.hpp"
 #include "dispatch/part.hpp"
 #include "dispatch/queries.hpp"
@@ -18,12 +19,14 @@ namespace graft::host {
 /// counts as a component whose switch is its owner's.
 class Activity : Part {
 public:
-    Activity(const Part& part, Ticker& ticker, Queries& queries, Timers& timers, Contacts& contacts)
+    Activity(const Part& part, Ticker& ticker, Queries& queries, Timers& timers, Contacts& contacts,
+             Backlog& backlog)
         : Part(part),
           ticker_(&ticker),
           queries_(&queries),
           timers_(&timers),
-          contacts_(&contacts) {}
+          contacts_(&contacts),
+          backlog_(&backlog) {}
 
     GraftStatus setActive(GraftActor actor, bool active) {
         const GraftStatus status = invoker_->checkCall(actor);
@@ -98,6 +101,7 @@ private:
     Queries* queries_;
     Timers* timers_;
     Contacts* contacts_;
+    Backlog* backlog_;
 };
 
 }  // namespace graft::host

@@ -23,20 +23,9 @@ GraftStatus Broadcasts::deliverPreviews() {
     }
     const Invoker::Scope scope(*invoker_);  // The settings' destructors are plugin code too.
     return previews_.deliver([&](const Preview& preview) {
-        const auto eventFor = [&](Cell hearer) {
-            GraftPreviewEvent event{0, preview.on ? 1U : 0U, 0, nullptr, nullptr};
-            if (preview.settings && entryOf(preview.settings->type).message) {
-                const TypeEntry& type = entryOf(preview.settings->type);
-                event.type = type.id;
-                const void* settings = storage_->stash()[*preview.settings].value();
-                event.settings = fanout_->visibleTo(hearer, type, settings);
-                event.content = static_cast<const GraftContent*>(settings);
-            }
-            return event;
-        };
         fanout_->findHearers(Hook::onEnvironmentPreview, previewHearers_);
         for (const GraftActor actor : previewHearers_) {
-            fanout_->tellEach(actor, Hook::onEnvironmentPreview, eventFor);
+            fanout_->tellPreview(actor, preview);
         }
         if (preview.settings) {
             storage_->stash().drop(*preview.settings);
@@ -46,6 +35,8 @@ GraftStatus Broadcasts::deliverPreviews() {
 
 void Broadcasts::clearPreviews() {
     const Invoker::Scope scope(*invoker_);
+    backlog_->forgetIf(
+        [](const Backlog::Event& event) { return std::holds_alternative<Preview>(event); });
     for (const Preview& preview : previews_.takeAll()) {
         if (preview.settings) {
             storage_->stash().drop(*preview.settings);
@@ -56,13 +47,12 @@ void Broadcasts::clearPreviews() {
 void Broadcasts::deliverTaken() {
     std::vector<GraftActor> hearers;
     for (const Ready& news : std::exchange(taken_, {})) {
-        const Layers& layers = storage_->layers();
-        if (news.kind == GRAFT_READY_LAYER && !layers[*layers.find(news.name)].presented) {
+        if (news.kind == GRAFT_READY_LAYER && !storage_->layers().isPresented(news.name)) {
             continue;
         }
         fanout_->findHearers(Hook::onReady, hearers);
         for (const GraftActor actor : hearers) {
-            fanout_->tell(actor, Hook::onReady, GraftReadyEvent{0, news.kind, abiText(news.name)});
+            fanout_->tellReady(actor, news);
         }
     }
 }

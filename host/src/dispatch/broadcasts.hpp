@@ -4,7 +4,6 @@
 #include "dispatch/fanout.hpp"
 #include "dispatch/part.hpp"
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,17 +13,11 @@ namespace graft::host {
 /// The events that go to every actor: previews, and news of scenes and layers that are ready.
 class Broadcasts : Part {
 public:
-    struct Preview {
-        bool on = false;
-        std::optional<Stashed> settings{};
-    };
+    using Preview = Backlog::Preview;
+    using Ready = Backlog::Ready;
 
-    struct Ready {
-        GraftReadyKind kind = GRAFT_READY_SCENE;
-        std::string name;
-    };
-
-    Broadcasts(const Part& part, const Fanout& fanout) : Part(part), fanout_(&fanout) {}
+    Broadcasts(const Part& part, const Fanout& fanout, Backlog& backlog)
+        : Part(part), fanout_(&fanout), backlog_(&backlog) {}
 
     const std::vector<Preview>& previews() const { return previews_.queued(); }
     const std::vector<Ready>& ready() const { return ready_.queued(); }
@@ -45,6 +38,7 @@ public:
 
 private:
     const Fanout* fanout_;
+    Backlog* backlog_;
     EventQueue<Preview> previews_{*errors_, "previews"};
     EventQueue<Ready> ready_{*errors_, "announcements"};
     std::vector<Ready> taken_;

@@ -68,8 +68,7 @@ GraftStatus Contacts::deliverReports() {
                    storage_->isStarting(contact.first.actor)) {
             queue_.push(report);
         } else if (report.kind == Report::Kind::correct) {
-            fanout_->tell(contact.first.actor, Hook::onCollisionCorrection,
-                          GraftCorrectionEvent{0, contact.point});
+            fanout_->tellCorrection(contact.first.actor, contact.point);
         } else if (const auto pair = pairs_.find(keyOf(contact)); pair != pairs_.end()) {
             exit(pair);
         }
@@ -173,10 +172,10 @@ void Contacts::tell(const Pair& pair, std::size_t side, GraftContactPhase phase)
     const GraftCollider& own = colliderOf(contact, side);
     const GraftCollider& other = colliderOf(contact, 1 - side);
     const bool trigger = own.kind == GRAFT_COLLIDER_TRIGGER || other.kind == GRAFT_COLLIDER_TRIGGER;
-    fanout_->tell(
-        own.actor, trigger ? Hook::onTrigger : Hook::onCollision,
-        GraftContactEvent{0, phase, other.actor, own.id, other.id, contact.point,
-                          side == 0 ? contact.normal : reversed(contact.normal), contact.depth});
+    fanout_->tellContact(own.actor,
+                         {trigger,
+                          {0, phase, other.actor, own.id, other.id, contact.point,
+                           side == 0 ? contact.normal : reversed(contact.normal), contact.depth}});
 }
 
 [[gnu::noinline]] void Contacts::lapse(GraftActor actor) {

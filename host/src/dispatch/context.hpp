@@ -41,6 +41,8 @@ struct Build : Sentry {
     const Description* description;
     Logger logger;
     std::optional<Fault> fault;
+    /// A call into it was abandoned, so its statics may be locked or half written.
+    bool crashed = false;
     /// A reload has replaced or unloaded it.
     bool retiring = false;
     /// It stands for the engine where that is not a plugin. No fault suspends it.

@@ -85,6 +85,7 @@ void Dispatcher::beginFrame() {
     broadcasts_.takeReady();
     runEdge(GRAFT_PHASE_FRAME_START);
     flush();
+    deliverBacklog();
     broadcasts_.deliverTaken();
     broadcasts_.deliverPreviews();
     flush();
@@ -115,6 +116,14 @@ void Dispatcher::runFixedStep(const GraftTick& tick) {
     unlessPaused("contacts", [&] { contacts_.deliverReports(); });
 }
 
+// Also while the World is paused: new events go behind these, and a pause menu has to hear its own.
+void Dispatcher::deliverBacklog() {
+    for (int pass = 0; pass < maxPasses && backlog_.isDue(); ++pass) {
+        fanout_.deliverBacklog();
+        flush();
+    }
+}
+
 void Dispatcher::deliverMessages() {
     for (int pass = 0; pass < maxPasses && messages_.arePending(); ++pass) {
         messages_.deliverPass();
@@ -131,6 +140,9 @@ void Dispatcher::endFrame() {
         flush();
     }
     drafts_.discardAll();
+    if (storage_.layers().isSweepDue()) {
+        storage_.layers().sweep();
+    }
     scenes_.spawnPlayers();
     runEdge(GRAFT_PHASE_FRAME_END);
 }
@@ -165,6 +177,8 @@ GraftClockState Dispatcher::clockState() const {
 void Dispatcher::activatePlugins() {
     systems_.makeResources();
     prefabs_.refresh();
+    backlog_.noteTypes();
+    messages_.recheck();
     timers_.recheck();
     residents_.activate();
     unparkEntries(*this);

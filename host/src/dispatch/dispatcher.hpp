@@ -2,6 +2,7 @@
 
 #include "dispatch/activity.hpp"
 #include "dispatch/audience.hpp"
+#include "dispatch/backlog.hpp"
 #include "dispatch/broadcasts.hpp"
 #include "dispatch/clock.hpp"
 #include "dispatch/contacts.hpp"
@@ -45,14 +46,27 @@ public:
     void end();
 
     /// Asks the next flush to bring up to date whatever was parked, suspended or newly declared.
-    void scheduleCatchUp() noexcept { membership_.scheduleCatchUp(); }
+    void scheduleCatchUp() noexcept {
+        membership_.scheduleCatchUp();
+        backlog_.recheck();
+    }
     bool isCatchUpDue() const { return membership_.isCatchUpDue(); }
 
-    /// Who is to hear of a call that is made now: null in a frame or a callback.
+    /// A journal, and the depth of callbacks at which the calls that it hears are made.
+    struct JournalPlace {
+        Journal* journal = nullptr;
+        unsigned depth = 0;
+    };
+
+    /// Who is to hear of a call that is made now: null in a frame, and in a callback that a replay
+    /// would run again.
     Journal* journal() const {
-        return journal_ != nullptr && !inFrame() && !invoker_.inCallback() ? journal_ : nullptr;
+        return journal_.journal != nullptr && !inFrame() && invoker_.depth() == journal_.depth
+                   ? journal_.journal
+                   : nullptr;
     }
-    void setJournal(Journal* journal) { journal_ = journal; }
+    void setJournal(Journal* journal) { journal_ = {journal}; }
+    JournalPlace exchangeJournal(JournalPlace next) { return std::exchange(journal_, next); }
 
     /// The clock, with the settings and counts that other parts keep.
     GraftClockState clockState() const;
@@ -69,6 +83,7 @@ public:
     Observers& observers() { return observers_; }
     const Requirements& requirements() const { return requirements_; }
     Queries& queries() { return queries_; }
+    Backlog& backlog() { return backlog_; }
     Messages& messages() { return messages_; }
     Timers& timers() { return timers_; }
     Contacts& contacts() { return contacts_; }
@@ -94,6 +109,7 @@ private:
     /// The first or the last phase, which has only systems and no flush of its own.
     void runEdge(GraftPhase phase);
     void runFixedStep(const GraftTick& tick);
+    void deliverBacklog();
     void deliverMessages();
     void endFrame();
     void flush();
@@ -114,22 +130,23 @@ private:
     Part part_{storage_, errors_, invoker_};
     Observers observers_{part_};
     Requirements requirements_{part_};
-    Fanout fanout_{part_};
+    Backlog backlog_{part_};
+    Fanout fanout_{part_, backlog_};
     Ticker ticker_{part_};
     Queries queries_{part_};
     Systems systems_{part_};
     Swarms swarms_{part_};
-    Messages messages_{part_, fanout_, audience_};
-    Timers timers_{part_, clock_, fanout_};
+    Messages messages_{part_, fanout_, audience_, backlog_};
+    Timers timers_{part_, clock_, fanout_, backlog_};
     Contacts contacts_{part_, clock_, fanout_};
-    Markers markers_{part_, fanout_};
-    Broadcasts broadcasts_{part_, fanout_};
-    Activity activity_{part_, ticker_, queries_, timers_, contacts_};
-    Teardown teardown_{part_, observers_, activity_, pools_, timers_, audience_};
+    Markers markers_{part_, fanout_, backlog_};
+    Broadcasts broadcasts_{part_, fanout_, backlog_};
+    Activity activity_{part_, ticker_, queries_, timers_, contacts_, backlog_};
+    Teardown teardown_{part_, observers_, activity_, pools_, timers_, audience_, backlog_};
     Creation creation_{part_, observers_, activity_, teardown_};
     PoolKeeper poolKeeper_{part_, requirements_, pools_, prefabs_};
     Drafts drafts_{part_, requirements_, creation_, queries_, pools_, poolKeeper_, prefabs_};
-    Membership membership_{part_, requirements_, observers_, creation_, teardown_};
+    Membership membership_{part_, requirements_, observers_, creation_, teardown_, backlog_};
     Writes writes_{part_, observers_};
     Edits edits_{part_, requirements_, membership_, writes_, observers_};
     Workers workers_{part_, edits_};
@@ -138,7 +155,7 @@ private:
     Scenes scenes_{part_, drafts_, teardown_, broadcasts_};
     Parking parking_{part_, pools_, prefabs_, messages_, timers_, audience_};
     Residents residents_;
-    Journal* journal_ = nullptr;
+    JournalPlace journal_;
     unsigned inFrame_ = 0;
 };
 

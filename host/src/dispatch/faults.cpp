@@ -56,6 +56,7 @@ std::string summarise(const Fault& fault) {
 
 std::optional<Error> Faults::report(Build& build, Fault fault, const Incident& incident) {
     ++count_;
+    build.crashed = build.crashed || incident.isCrash();
     if (build.isSuspended() && !build.retiring) {
         return std::nullopt;
     }

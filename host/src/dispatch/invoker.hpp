@@ -62,7 +62,9 @@ public:
         : environment_(&environment), storage_(&storage), errors_(&errors), clock_(&clock) {}
 
     Environment& environment() const { return *environment_; }
-    bool inCallback() const { return calls_ + scopes_ > 0; }
+    /// How many callbacks and Scopes are open.
+    unsigned depth() const { return calls_ + scopes_; }
+    bool inCallback() const { return depth() > 0; }
 
     /// The check before any call that runs hooks before it returns. Once one has hit the limit, all
     /// fail until the outermost callback is reached again: hooks that each trigger two others would

@@ -15,6 +15,9 @@ public:
 
     /// The address of a resource has been given out, so it may change at any time.
     virtual void lend(TypeIndex resource) = 0;
+    /// The inputs that repeat what has been written to lent resources since the last input. It is
+    /// then for the caller to keep them.
+    virtual Value::List takeLentWrites() = 0;
 
 protected:
     Journal() = default;

@@ -6,19 +6,17 @@ GraftStatus LayerKeeper::setPresented(std::string_view layer, bool presented) {
     if (const GraftStatus status = invoker_->checkDepth(); status != GRAFT_OK) {
         return status;
     }
-    const std::optional<LayerIndex> index = storage_->layers().ensure(layer);
-    if (!index) {
-        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, Layers::tooMany);
-    }
-    if (storage_->layers()[*index].presented == presented) {
+    if (storage_->layers().isPresented(layer) == presented) {
         return GRAFT_OK;
     }
     if (const GraftStatus status = presented ? broadcasts_->checkRoomForNews() : GRAFT_OK;
         status != GRAFT_OK) {
         return status;
     }
-    const std::vector<GraftActor> actors = actorsOf(*index);
-    storage_->layers()[*index].presented = presented;
+    const std::vector<GraftActor> actors = actorsOf(layer);
+    if (!storage_->layers().setPresented(layer, presented)) {
+        return errors_->fail(GRAFT_ERROR_OVER_LIMIT, Layers::tooMany);
+    }
     if (presented) {
         broadcasts_->announce(GRAFT_READY_LAYER, layer);
         creation_->start(actors);
@@ -41,14 +39,20 @@ GraftStatus LayerKeeper::move(GraftActor actor, std::string_view layer) {
 }
 
 void LayerKeeper::unload(std::string_view layer) {
-    if (const std::optional<LayerIndex> index = storage_->layers().find(layer)) {
-        teardown_->destroyAll(actorsOf(*index));
+    Layers& layers = storage_->layers();
+    if (const std::optional<LayerIndex> index = layers.find(layer)) {
+        layers[*index].reserved = false;
+        teardown_->destroyAll(actorsOf(layer));
+        // In a callback its actors stay until the end of the frame.
+        invoker_->inCallback() ? layers.setSweepDue(true) : layers.sweep();
     }
 }
 
-std::vector<GraftActor> LayerKeeper::actorsOf(LayerIndex layer) const {
-    return storage_->actors().living(
-        [&](const ActorRecord& record) { return record.layer == layer; });
+std::vector<GraftActor> LayerKeeper::actorsOf(std::string_view layer) const {
+    const std::optional<LayerIndex> index = storage_->layers().find(layer);
+    return index ? storage_->actors().living(
+                       [&](const ActorRecord& record) { return record.layer == *index; })
+                 : std::vector<GraftActor>();
 }
 
 }  // namespace graft::host

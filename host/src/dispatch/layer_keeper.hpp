@@ -29,7 +29,7 @@ public:
     GraftStatus move(GraftActor actor, std::string_view layer);
 
 private:
-    std::vector<GraftActor> actorsOf(LayerIndex layer) const;
+    std::vector<GraftActor> actorsOf(std::string_view layer) const;
 
     Creation* creation_;
     Activity* activity_;

@@ -19,8 +19,8 @@ public:
         std::pmr::string marker;
     };
 
-    Markers(const Part& part, const Fanout& fanout)
-        : Part(part), fanout_(&fanout), memory_(&storage_->memory()) {}
+    Markers(const Part& part, const Fanout& fanout, Backlog& backlog)
+        : Part(part), fanout_(&fanout), backlog_(&backlog), memory_(&storage_->memory()) {}
 
     const std::vector<Passed>& queued() const { return queue_.queued(); }
 
@@ -47,15 +47,20 @@ public:
                 queue_.push(std::move(passed));
                 return;
             }
-            fanout_->tell(passed.actor, Hook::onAnimationEvent,
-                          GraftAnimationEvent{0, abiText(passed.clip), abiText(passed.marker)});
+            fanout_->tellMarker(passed.actor, passed.clip, passed.marker);
         });
     }
 
-    void clear() { queue_.takeAll(); }
+    void clear() {
+        queue_.takeAll();
+        backlog_->forgetIf([](const Backlog::Event& event) {
+            return std::holds_alternative<Backlog::Marker>(event);
+        });
+    }
 
 private:
     const Fanout* fanout_;
+    Backlog* backlog_;
     std::pmr::unsynchronized_pool_resource memory_;
     EventQueue<Passed> queue_{*errors_, "animation events"};
 };

@@ -63,7 +63,7 @@ bool Membership::isUnheardOnLeaving(TypeIndex type, const SparsePool& pool) cons
     return pool.table().holdsOnlyBytes() &&
            !hasAnyOf<Hook::onRemove, Hook::onDisable, Hook::onDeactivate, Hook::onDestroy>(
                pool.table().columns().hooks()) &&
-           !observers_->any(GRAFT_OBSERVE_REMOVED, type);
+           !observers_->any(GRAFT_OBSERVE_REMOVED, type) && backlog_->isEmpty();
 }
 
 [[gnu::noinline]] GraftStatus Membership::removeStepByStep(GraftActor actor, TypeIndex type) {

@@ -11,12 +11,13 @@ namespace graft::host {
 class Membership : Part {
 public:
     Membership(const Part& part, const Requirements& requirements, const Observers& observers,
-               Creation& creation, Teardown& teardown)
+               Creation& creation, Teardown& teardown, const Backlog& backlog)
         : Part(part),
           requirements_(&requirements),
           observers_(&observers),
           creation_(&creation),
-          teardown_(&teardown) {}
+          teardown_(&teardown),
+          backlog_(&backlog) {}
 
     /// A null `value` means the default. With `asClone` it gets `onClone` first.
     GraftStatus add(GraftActor actor, TypeIndex type, const void* value, bool asClone);
@@ -40,6 +41,7 @@ private:
     const Observers* observers_;
     Creation* creation_;
     Teardown* teardown_;
+    const Backlog* backlog_;
     bool catchUpDue_ = false;
 };
 

@@ -37,7 +37,7 @@ GraftStatus Messages::setSubscribed(GraftActor actor, TypeIndex type, bool subsc
 }
 
 GraftStatus Messages::enqueue(GraftActor target, const Letter& letter) {
-    if (const GraftStatus status = queue_.checkRoom(held_.size()); status != GRAFT_OK) {
+    if (const GraftStatus status = checkRoom(); status != GRAFT_OK) {
         return status;
     }
     const std::optional<Stashed> payload =
@@ -54,10 +54,14 @@ bool Messages::mustWait(const Envelope& envelope) const {
 }
 
 [[gnu::noinline]] bool Messages::arePending() {
+    while (parked_ < held_.size() && !entryOf(held_[parked_].payload.type).message) {
+        ++parked_;
+    }
+    const auto rest = held_.begin() + static_cast<std::ptrdiff_t>(parked_);
     const auto isReady = [&](const Envelope& envelope) { return !mustWait(envelope); };
-    if (std::any_of(held_.begin(), held_.end(), isReady)) {
-        queue_.putFirst(held_.begin(), held_.end());
-        held_.clear();
+    if (std::any_of(rest, held_.end(), isReady)) {
+        queue_.putFirst(rest, held_.end());
+        held_.erase(rest, held_.end());
     }
     return !queued().empty();
 }
@@ -85,7 +89,7 @@ bool Messages::mustWait(const Envelope& envelope) const {
 
 void Messages::deliver(const Envelope& envelope) {
     const Letter letter{envelope.payload.type, storage_->stash()[envelope.payload].value(),
-                        envelope.sender, envelope.peer};
+                        envelope.sender, envelope.peer, envelope.payload.row};
     if (envelope.target != 0) {
         fanout_->tellMessage(envelope.target, letter);
     } else {
@@ -102,7 +106,7 @@ void Messages::deliver(const Envelope& envelope) {
         }
         if (!storage_->isStarting(hearer)) {
             fanout_->tellMessage(hearer, letter);
-        } else if (queue_.checkRoom(held_.size()) != GRAFT_OK) {
+        } else if (checkRoom() != GRAFT_OK) {
             warn(errors_->message());
             return;
         } else if (const auto copy =
@@ -117,6 +121,11 @@ void Messages::deliver(const Envelope& envelope) {
 
 void Messages::clear() {
     const Invoker::Scope scope(*invoker_);
+    backlog_->forgetIf([](const Backlog::Event& event) {
+        const auto* message = std::get_if<Backlog::Message>(&event);
+        return message != nullptr && message->timer == 0;
+    });
+    parked_ = 0;
     for (const std::vector<Envelope>& dropped : {std::exchange(held_, {}), queue_.takeAll()}) {
         for (const Envelope& envelope : dropped) {
             storage_->stash().drop(envelope.payload);
@@ -125,6 +134,8 @@ void Messages::clear() {
 }
 
 void Messages::dropAllOf(TypeIndex type) {
+    backlog_->forgetType(type);
+    parked_ = 0;
     std::vector<Envelope> queued = queue_.takeAll();
     for (std::vector<Envelope>* envelopes : {&held_, &queued}) {
         std::erase_if(*envelopes, [&](const Envelope& envelope) {

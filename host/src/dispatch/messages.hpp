@@ -22,8 +22,8 @@ public:
         bool postponed = false;
     };
 
-    Messages(const Part& part, const Fanout& fanout, Audience& audience)
-        : Part(part), fanout_(&fanout), audience_(&audience) {}
+    Messages(const Part& part, const Fanout& fanout, Audience& audience, Backlog& backlog)
+        : Part(part), fanout_(&fanout), audience_(&audience), backlog_(&backlog) {}
 
     GraftStatus send(GraftActor target, const Letter& letter);
     GraftStatus sendNow(GraftActor target, const Letter& letter);
@@ -35,8 +35,24 @@ public:
     /// Delivers what is queued now. What the handlers send is left for the next pass.
     GraftStatus deliverPass();
     void clear();
-    /// Outside a delivery.
+    /// For a type that is being purged, outside a delivery. It also drops what waits for the
+    /// listeners that the purge has erased.
     void dropAllOf(TypeIndex type);
+
+    /// Calls `visit(Stashed&)` for all that wait, in the backlog too. Outside a delivery.
+    template <class Visitor>
+    void forEachPayload(Visitor visit) {
+        const auto visitEnvelope = [&](Envelope& envelope) { visit(envelope.payload); };
+        std::for_each(held_.begin(), held_.end(), visitEnvelope);
+        queue_.forEachQueued(visitEnvelope);
+        backlog_->forEachPayload(std::ref(visit));
+    }
+
+    /// The types have changed, so some that wait may be delivered now.
+    void recheck() noexcept {
+        parked_ = 0;
+        backlog_->recheck();
+    }
 
     /// Counts those that the last pass has left.
     void postponeRest();
@@ -54,6 +70,9 @@ public:
     }
 
 private:
+    GraftStatus checkRoom() const {
+        return queue_.checkRoom(held_.size() + backlog_->countMessages());
+    }
     GraftStatus enqueue(GraftActor target, const Letter& letter);
     bool mustWait(const Envelope& envelope) const;
     void deliver(const Envelope& envelope);
@@ -61,8 +80,11 @@ private:
 
     const Fanout* fanout_;
     Audience* audience_;
+    Backlog* backlog_;
     EventQueue<Envelope> queue_{*errors_, "messages"};
     std::vector<Envelope> held_;
+    /// So many of the first in `held_` are known to have a parked type.
+    std::size_t parked_ = 0;
     std::vector<GraftActor> hearers_;
     std::uint64_t postponed_ = 0;
 };

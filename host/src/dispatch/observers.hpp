@@ -54,6 +54,8 @@ public:
     GraftSubscription add(Context& owner, TypeIndex type, const GraftObserver& observer);
     /// Tells an *added* observer that has just subscribed of the components that exist.
     void catchUp(GraftSubscription id, TypeIndex type);
+    /// How much deeper than its caller that runs the observer: a Scope, and the call.
+    static constexpr unsigned depthOfCatchUp = 2;
     void cancel(GraftSubscription id);
     void cancelAllOf(const Context& owner);
     /// Only those that were made in a callback, as `onLoad` makes them again.

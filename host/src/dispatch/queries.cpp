@@ -115,7 +115,7 @@ Queries::Queries(const Part& part) : Part(part) {}
 
 Queries::~Queries() = default;
 
-GraftStatus Queries::run(Context& caller, const Request& request) {
+GraftStatus Queries::run(Context& caller, const Request& request, Watcher* watcher) {
     if (const GraftStatus status = invoker_->checkDepth(); status != GRAFT_OK) {
         return status;
     }
@@ -124,19 +124,57 @@ GraftStatus Queries::run(Context& caller, const Request& request) {
     }
     Search& search = *searches_[depth_];
     const Raised running(depth_);
+    const Raised hiding(hiding_);
     const GraftStatus status = search.run(*storage_, request, [&](const GraftBatch& batch) {
-        return invoker_->invoke(caller, {"a query"}, [&](GraftWorld* world) {
-            return request.visit(world, request.userData, &batch);
-        });
+        return watcher != nullptr ? visitRowByRow(caller, request, batch, *watcher)
+                                  : visit(caller, request, batch);
     });
-    for (; depth_ == 1 && !hidden_.empty(); hidden_.pop_back()) {
+    revealIfOutermost();
+    return status < GRAFT_OK
+               ? errors_->fail(status, "the query's visitor failed: ", graftStatusMeaning(status))
+               : GRAFT_OK;
+}
+
+inline GraftStatus Queries::visit(Context& caller, const Request& request,
+                                  const GraftBatch& batch) {
+    return invoker_->invoke(caller, {"a query"}, [&](GraftWorld* world) {
+        return request.visit(world, request.userData, &batch);
+    });
+}
+
+[[gnu::noinline]] GraftStatus Queries::visitRowByRow(Context& caller, const Request& request,
+                                                     const GraftBatch& batch, Watcher& watcher) {
+    GraftStatus status = GRAFT_OK;
+    for (std::uint32_t row = batch.first; row < batch.count && status >= GRAFT_OK; ++row) {
+        if (graftRowRuns(&batch, row) != 0) {
+            RowMask alone;
+            alone.set(row);
+            GraftBatch single = batch;
+            single.first = row;
+            single.count = row + 1;
+            single.rows = alone.words();
+            single.dense = 0;
+            watcher.beforeRow(batch.actors[row]);
+            status = visit(caller, request, single);
+            watcher.afterRow();
+        }
+    }
+    return status;
+}
+
+void Queries::runAsVisitor(const std::function<void()>& action) {
+    const Invoker::Scope scope(*invoker_);
+    const Raised hiding(hiding_);
+    action();
+    revealIfOutermost();
+}
+
+void Queries::revealIfOutermost() {
+    for (; hiding_ == 1 && !hidden_.empty(); hidden_.pop_back()) {
         if (storage_->actors().find(hidden_.back()) != nullptr) {
             storage_->actors()[hidden_.back()].hiddenFromQueries = false;
         }
     }
-    return status < GRAFT_OK
-               ? errors_->fail(status, "the query's visitor failed: ", graftStatusMeaning(status))
-               : GRAFT_OK;
 }
 
 GraftStatus Queries::read(Context& caller, const Request& request) const {

@@ -5,6 +5,7 @@
 
 #include <graft/abi/queries.h>
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -14,6 +15,19 @@ namespace graft::host {
 /// Runs queries, and keeps those in progress true to what their visitors do to the World.
 class Queries : Part {
 public:
+    /// Is told around each actor's turn. The visitor then gets batches of one row.
+    class Watcher {
+    public:
+        virtual void beforeRow(GraftActor actor) = 0;
+        virtual void afterRow() = 0;
+
+    protected:
+        Watcher() = default;
+        Watcher(const Watcher&) = default;
+        Watcher& operator=(const Watcher&) = default;
+        ~Watcher() = default;
+    };
+
     struct Request {
         /// At least one is required.
         std::span<const Term> terms;
@@ -27,7 +41,10 @@ public:
     Queries& operator=(const Queries&) = delete;
     ~Queries();
 
-    GraftStatus run(Context& caller, const Request& request);
+    GraftStatus run(Context& caller, const Request& request, Watcher* watcher = nullptr);
+
+    /// For a replay: runs `action` as if it were the visitor of a query.
+    void runAsVisitor(const std::function<void()>& action);
 
     /// For another thread, between frames. It changes nothing, here or in the World.
     GraftStatus read(Context& caller, const Request& request) const;
@@ -41,7 +58,7 @@ public:
 
     /// Keeps a new actor from the queries in progress.
     void hide(GraftActor actor) {
-        if (depth_ != 0) {
+        if (hiding_ != 0) {
             hideFromRunning(actor);
         }
     }
@@ -49,12 +66,18 @@ public:
 private:
     class Search;
 
+    GraftStatus visit(Context& caller, const Request& request, const GraftBatch& batch);
+    GraftStatus visitRowByRow(Context& caller, const Request& request, const GraftBatch& batch,
+                              Watcher& watcher);
+    void revealIfOutermost();
     void recheckRunning(GraftActor actor);
     void hideFromRunning(GraftActor actor);
 
     /// One for each level of nesting that has been reached. The first `depth_` are in progress.
     std::vector<std::unique_ptr<Search>> searches_;
     std::size_t depth_ = 0;
+    /// Those, and the calls of `runAsVisitor`.
+    std::size_t hiding_ = 0;
     std::vector<GraftActor> hidden_;
 };
 

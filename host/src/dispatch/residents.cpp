@@ -96,6 +96,44 @@ void Residents::activate() {
     }
 }
 
+void Residents::restart(const Build& build) {
+    Context& context = *find(build.description->name);
+    systems_->rememberStates(context);
+    seeOff(context, false);
+    context.dispatcher = dispatcher_;
+    renewTransients(context.rank);
+}
+
+// A copy has new Transients, and a move takes them along.
+void Residents::renewTransients(PluginRank owner) {
+    const Invoker::Scope scope(*invoker_);  // Copies and destructors are plugin code too.
+    std::vector<Cell> cells;
+    storage_->forEachTable([&](const Table& table) {
+        for (const std::unique_ptr<Column>& column : table.columns().all()) {
+            if (entryOf(column->type()).owner == owner && !column->isPlain()) {
+                column->forEachRow([&](Row row) { cells.emplace_back(column.get(), row); });
+            }
+        }
+    });
+    Stash& stash = storage_->stash();
+    for (const Cell cell : cells) {
+        const std::optional<Stashed> copy =
+            stash.put(storage_->catalog(), cell.type(), cell.value());
+        bool renewed = false;
+        if (copy) {
+            destroyValue(cell.schema(), cell.value());
+            renewed = moveValue(cell.schema(), cell.value(), stash[*copy].value()) ||
+                      (constructValue(cell.schema(), cell.value()) &&
+                       assignValue(cell.schema(), cell.value(), stash[*copy].value()));
+            stash.drop(*copy);
+        }
+        if (!renewed) {
+            valueFailed(cell.type());
+            warn(errors_->message());
+        }
+    }
+}
+
 void Residents::seeOffAll(bool forGood) {
     // One at a time, so that each still finds the services of its dependencies.
     for (auto each = invoker_->contexts().rbegin(); each != invoker_->contexts().rend(); ++each) {

@@ -46,6 +46,10 @@ public:
     /// wakes.
     void activate();
 
+    /// For a build that has missed things and cannot be replaced by a copy: sees it off as a
+    /// restore does, and gives its values new Transients. The next `activate` welcomes it again.
+    void restart(const Build& build);
+
     /// For a World that is only there to be replaced by a restored one: nobody is welcomed.
     void keepOut() { keepsOut_ = true; }
 
@@ -75,6 +79,7 @@ private:
     Context& addContext(Build& build) const;
     void seeOff(Context& context, bool forGood = true);
     void seeOffAll(bool forGood);
+    void renewTransients(PluginRank owner);
     std::vector<Survivor> survivors() const;
     void run(Context& context, GraftWorldMoment moment);
 

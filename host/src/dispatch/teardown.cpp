@@ -119,7 +119,10 @@ template <class Predicate>
             }
         });
     });
-    forEachMatch([&](const Slots::Slot& slot) { storage_->eraseSlot(slot); });
+    forEachMatch([&](const Slots::Slot& slot) {
+        backlog_->forget({actor, slot.id});
+        storage_->eraseSlot(slot);
+    });
 }
 
 [[gnu::flatten, gnu::noinline]] void Teardown::seeOff(GraftActor actor) {
@@ -145,6 +148,7 @@ template <class Predicate>
         seeOff(actor);
     }
     if (storage_->actors()[actor].hasTimersOrSubscriptions) {
+        backlog_->forget(actor);
         timers_->forget(actor);
         audience_->forget(actor);
     }
@@ -168,6 +172,9 @@ void Teardown::remove(GraftActor actor, Cell cell) {
             entryOf(cell.type()).behaviour->hooks) ||
         storage_->actors()[actor].hasSlots || observers_->any(GRAFT_OBSERVE_REMOVED, cell.type())) {
         seeOff(actor, cell);
+    }
+    if (!backlog_->isEmpty()) {
+        backlog_->forget({actor, 0, cell.type()});
     }
     storage_->erase(actor, cell.type());
     invoker_->collectCrashes(actor);

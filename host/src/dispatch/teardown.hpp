@@ -2,6 +2,7 @@
 
 #include "dispatch/activity.hpp"
 #include "dispatch/audience.hpp"
+#include "dispatch/backlog.hpp"
 #include "dispatch/observers.hpp"
 #include "dispatch/part.hpp"
 #include "dispatch/timers.hpp"
@@ -18,13 +19,14 @@ namespace graft::host {
 class Teardown : Part {
 public:
     Teardown(const Part& part, Observers& observers, Activity& activity, Pools& pools,
-             Timers& timers, Audience& audience)
+             Timers& timers, Audience& audience, Backlog& backlog)
         : Part(part),
           observers_(&observers),
           activity_(&activity),
           pools_(&pools),
           timers_(&timers),
-          audience_(&audience) {}
+          audience_(&audience),
+          backlog_(&backlog) {}
 
     /// Kills the actor. Its teardown runs now, or in a callback at the end of the frame.
     GraftStatus destroy(GraftActor actor);
@@ -77,6 +79,7 @@ private:
     Pools* pools_;
     Timers* timers_;
     Audience* audience_;
+    Backlog* backlog_;
     std::vector<GraftActor> dying_;
     std::pair<GraftActor, TypeIndex> removing_{0, noType};
 };

@@ -48,6 +48,9 @@ bool Timers::restore(GraftActor actor, GraftTimer id, const Timer& timer) {
 }
 
 void Timers::cancel(GraftActor actor, GraftTimer id) {
+    if (id != firing_) {
+        backlog_->forgetTimer(actor, id);
+    }
     if (const auto node = timers_.extract({actor, id})) {
         const Timer& timer = node.mapped();
         (timer.waiting ? waiting_ : scheduled_).erase({timer.due, id});
@@ -105,7 +108,9 @@ void Timers::deliverDue() {
 void Timers::fire(GraftActor actor, GraftTimer id) {
     Timer& timer = timers_.at({actor, id});
     const Stashed payload = timer.payload;
-    const Letter letter{payload.type, storage_->stash()[payload].value(), timer.sender, timer.peer};
+    const Letter letter{payload.type, storage_->stash()[payload].value(),
+                        timer.sender, timer.peer,
+                        payload.row,  id};
     firing_ = id;
     if (timer.interval == 0) {
         cancel(actor, id);

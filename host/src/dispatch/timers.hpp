@@ -29,8 +29,12 @@ public:
     };
     using ByActor = std::pmr::map<std::pair<GraftActor, GraftTimer>, Timer>;
 
-    Timers(const Part& part, const Clock& clock, const Fanout& fanout)
-        : Part(part), clock_(&clock), fanout_(&fanout), memory_(&storage_->memory()) {}
+    Timers(const Part& part, const Clock& clock, const Fanout& fanout, Backlog& backlog)
+        : Part(part),
+          clock_(&clock),
+          fanout_(&fanout),
+          backlog_(&backlog),
+          memory_(&storage_->memory()) {}
 
     const ByActor& all() const { return timers_; }
     GraftTimer newest() const { return newest_; }
@@ -42,8 +46,17 @@ public:
 
     GraftStatus start(GraftActor actor, const Letter& letter, double delay, double interval,
                       GraftTimer& id);
+    /// Outside its own delivery, this also takes it from the listeners that have yet to hear it.
     void cancel(GraftActor actor, GraftTimer id);
     void forget(GraftActor actor);
+
+    /// Calls `visit(Stashed&)` for all that run. Those that have fired are among the messages.
+    template <class Visitor>
+    void forEachPayload(Visitor visit) {
+        for (auto& [key, timer] : timers_) {
+            visit(timer.payload);
+        }
+    }
 
     /// Something has happened that may let waiting timers be delivered.
     void recheck() { recheck_ = true; }
@@ -61,6 +74,7 @@ private:
 
     const Clock* clock_;
     const Fanout* fanout_;
+    Backlog* backlog_;
     std::pmr::unsynchronized_pool_resource memory_;
     ByActor timers_{&memory_};
     /// Each timer is in one of these two.

@@ -8,12 +8,16 @@
 #include <graft/host/paths.hpp>
 
 namespace graft::host {
+namespace {
+
+constexpr std::size_t mostPluginBytes = std::size_t{2} << 30U;
+
+}  // namespace
 
 Result<CandidatePtr> CandidateMaker::take(const std::filesystem::path& path,
                                           std::optional<std::size_t> trusted,
                                           const std::atomic<bool>& cancelled) {
-    constexpr std::size_t mostBytes = std::size_t{2} << 30U;
-    const Result<FinishedFile> file = readFinishedFile(path, mostBytes);
+    const Result<FinishedFile> file = readFinishedFile(path, mostPluginBytes);
     if (!file) {
         return file.error();
     }
@@ -43,6 +47,17 @@ Result<CandidatePtr> CandidateMaker::take(const std::filesystem::path& path,
     }
     candidate.missedProbe = !*probed;
     return std::make_shared<const Candidate>(std::move(candidate));
+}
+
+Result<CandidatePtr> CandidateMaker::copyAgain(const Candidate& build) {
+    const Result<std::string> bytes = readFile(build.library(), mostPluginBytes);
+    Result<std::unique_ptr<PrivateCopy>> copy =
+        bytes ? copies_.add(build.origin, *bytes) : bytes.error();
+    if (!copy) {
+        return copy.error();
+    }
+    return std::make_shared<const Candidate>(
+        Candidate{build.origin, build.stamp, build.digest, std::move(*copy), build.leavesMemory});
 }
 
 }  // namespace graft::host

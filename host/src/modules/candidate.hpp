@@ -43,6 +43,9 @@ public:
                               std::optional<std::size_t> trusted = {},
                               const std::atomic<bool>& cancelled = false);
 
+    /// Another private copy of a build that has one, whatever has become of its origin.
+    Result<CandidatePtr> copyAgain(const Candidate& build);
+
 private:
     CopyFolder copies_;
     double probeLimit_;

@@ -1,12 +1,14 @@
 #include "modules/installation.hpp"
 
 #include "bridge/world_api.hpp"
+#include "modules/transaction.hpp"
 
 #include <algorithm>
 
 namespace graft::host {
 
-Installation::Installation(Environment& environment) : environment_(&environment) {
+Installation::Installation(Environment& environment, CandidateMaker& maker)
+    : environment_(&environment), maker_(&maker) {
     engineBuild_.setName(engine_.name);
     engineBuild_.isEngine = true;
 }
@@ -86,13 +88,54 @@ void Installation::endWorld(Dispatcher& world) {
     std::erase_if(worlds_, [&](const auto& each) { return each.get() == &world; });
 }
 
-void Installation::resume(Module& module) {
+Report Installation::resume(Module& module) {
+    const bool isCopy = module.file() != nullptr && module.file()->copy;
+    return isCopy ? resumeOnCopy(module) : resumeInPlace(module);
+}
+
+Report Installation::resumeOnCopy(const Module& module) {
+    const std::string name = module.name();
+    Report report;
+    Objection objection;
+    if (const Result<CandidatePtr> copy = maker_->copyAgain(*module.file())) {
+        Arrival arrival{*copy};
+        Transaction transaction(*this, {&arrival, 1}, {}, Loss::refuse);
+        objection = transaction.run();
+        report = objection ? Report() : transaction.takeReport();
+    } else {
+        objection = Refusal{copy.error(), {}};
+    }
+    if (objection) {
+        report.outcome = Report::Outcome::refused;
+        report.refusals.push_back({within(objection->error, name, " cannot be resumed: ")});
+    }
+    for (Report::PluginChange& change : report.plugins) {
+        change.action = Report::PluginChange::Action::resumed;
+    }
+    return report;
+}
+
+Report Installation::resumeInPlace(Module& module) {
+    const PluginStatus& status = history_.at(module.name());
+    Report report;
+    report.outcome = Report::Outcome::applied;
+    report.plugins.push_back(
+        {Report::PluginChange::Action::resumed, status.name, status.version, status.generation});
+    const Raised busy = environment_->gate.occupy();
+    const Faults::Recording recording(environment_->faults, report.faults);
     module.build().setSuspended(false);
     module.build().fault.reset();
-    for (const std::unique_ptr<Dispatcher>& world : worlds_) {
-        world->scheduleCatchUp();
-        world->activatePlugins();
+    // By index, since an engine's callback may add a World. As in a reload, it leaves all Worlds
+    // before it enters any.
+    const std::size_t count = worlds_.size();
+    for (std::size_t i = 0; i < count; ++i) {
+        worlds_[i]->residents().restart(module.build());
     }
+    for (std::size_t i = 0; i < count; ++i) {
+        worlds_[i]->scheduleCatchUp();
+        worlds_[i]->activatePlugins();
+    }
+    return report;
 }
 
 bool Installation::isBusy() const {

@@ -5,6 +5,7 @@
 #include "registry/catalog.hpp"
 
 #include <graft/host/plugin_info.hpp>
+#include <graft/host/report.hpp>
 
 #include <map>
 #include <memory>
@@ -17,7 +18,7 @@ namespace graft::host {
 /// changes the plugins.
 class Installation {
 public:
-    explicit Installation(Environment& environment);
+    Installation(Environment& environment, CandidateMaker& maker);
     Installation(const Installation&) = delete;
     Installation& operator=(const Installation&) = delete;
     ~Installation();
@@ -48,8 +49,10 @@ public:
     void replaceWorld(Dispatcher*& world, std::unique_ptr<Dispatcher> restored);
     void endWorld(Dispatcher& world);
 
-    /// Wakes a suspended plugin.
-    void resume(Module& module);
+    /// Wakes a suspended plugin, and logs nothing. One that runs from a private copy is reloaded
+    /// from a fresh copy, which ends `module`. Any other enters its Worlds anew, with the statics
+    /// it has.
+    Report resume(Module& module);
 
     /// Whether a frame, a callback or a transaction is running, so that plugins must stay as they
     /// are.
@@ -58,7 +61,11 @@ public:
 private:
     friend class Transaction;
 
+    Report resumeOnCopy(const Module& module);
+    Report resumeInPlace(Module& module);
+
     Environment* environment_;
+    CandidateMaker* maker_;
     /// These stand for the engine where it is not a plugin.
     Description engine_{.name = "graft"};
     Guard noGuard_{{.guard = false}};

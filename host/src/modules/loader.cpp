@@ -161,16 +161,7 @@ Report Loader::resume(std::string_view plugin) {
     if (!module) {
         return refuse(module.error());
     }
-    Report report;
-    for (const PluginStatus& status : installation_->statuses()) {
-        if (status.name == plugin && status.state == PluginState::suspended) {
-            installation_->resume(**module);
-            report.outcome = Report::Outcome::applied;
-            report.plugins.push_back({Report::PluginChange::Action::resumed, status.name,
-                                      status.version, status.generation});
-        }
-    }
-    return logged(std::move(report));
+    return (*module)->build().isSuspended() ? logged(installation_->resume(**module)) : Report();
 }
 
 bool Loader::isLacking(const std::set<std::string>& names) const {

@@ -9,8 +9,6 @@ namespace {
 
 constexpr auto reportNames = std::to_array<std::string_view>({"touch", "separate", "correct"});
 constexpr auto editNames = std::to_array<std::string_view>({"add", "set", "clone", "remove"});
-constexpr auto readyNames = std::to_array<std::string_view>({"scene", "layer"});
-static_assert(GRAFT_READY_SCENE == 0 && GRAFT_READY_LAYER == 1);
 
 template <class Choice>
 Value choiceOf(std::span<const std::string_view> names, Choice choice) {
@@ -168,11 +166,14 @@ void readOtherEvents(SaveReader& reader, Node root) {
                                                             ? reader.readEntry(saved["settings"])
                                                             : std::nullopt});
     });
+    std::set<std::string> freedLayers;
+    root["freedLayers"].forEach([&](Node layer) { freedLayers.insert(readText(layer["name"])); });
     root["ready"].forEach([&](Node saved) {
         saved.allow({"kind", "name"});
         const auto kind = static_cast<GraftReadyKind>(readChoice(saved["kind"], readyNames));
         const std::string name = readText(saved["name"]);
-        if (kind == GRAFT_READY_LAYER && !world.storage().layers().find(name)) {
+        if (kind == GRAFT_READY_LAYER && !world.storage().layers().find(name) &&
+            !freedLayers.contains(name)) {
             saved["name"].expected("one of the save's layers");
         }
         world.broadcasts().announce(kind, name);
@@ -245,6 +246,7 @@ void writeQueues(SaveWriter& writer, Value& root) {
     setIfAny(root, "timers", writeTimers(writer));
     writeContacts(writer, root);
     writeOtherEvents(writer, root);
+    writeBacklog(writer, root);
     writeDeferred(writer, root);
 }
 
@@ -258,6 +260,7 @@ void readQueues(SaveReader& reader, Node root) {
     root["timers"].forEach([&](Node saved) { readTimer(reader, saved); });
     readContacts(world.contacts(), root);
     readOtherEvents(reader, root);
+    readBacklog(reader, root);
     readDeferred(reader, root);
 }
 

@@ -5,6 +5,7 @@
 #include "schema/encode.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace graft::host {
 namespace {
@@ -20,6 +21,8 @@ public:
         addLayers();
         const std::vector<GraftActor> actors = storage_->actors().handles();
         addAll(actors, [&](GraftActor actor) { addActor(actor); });
+        addHandles();
+        addScenes();
         addSlots();
         addPools();
         addTypes();
@@ -27,6 +30,8 @@ public:
         addMessages();
         addContacts();
         addOtherQueues();
+        addBacklog();
+        addDeferred();
         return digest_.result();
     }
 
@@ -55,7 +60,8 @@ private:
         const ComponentState state = cell.state();
         const Pacing* pacing = cell.column().page(tileOf(cell.row())).pacing.get();
         digest_.text(nameOf(cell.type()));
-        digest_.flags({state.switchedOff, state.awake, state.started, state.active, state.enabled});
+        digest_.flags({state.switchedOff, state.awake, state.announced, state.started, state.active,
+                       state.enabled});
         digest_.value(pacing != nullptr ? pacing->owed(placeOf(cell.row())) : 0.0);
         addValue(cell.schema(), cell.value(), cell.column().parkedFields().of(cell.row()));
     }
@@ -77,24 +83,18 @@ private:
     }
 
     void addLayers() {
-        Value withheld = Value::Object{};
-        for (const Layers::Layer& layer : storage_->layers().all()) {
-            if (!layer.presented) {
-                withheld.set(layer.name, {});
-            }
-        }
-        digest_.value(withheld);
+        addAll(storage_->layers().withheld(), [&](const std::string& name) { digest_.text(name); });
     }
 
     void addActor(GraftActor actor) {
         const ActorRecord& record = storage_->actors()[actor];
-        digest_.numbers({actor, record.levelOfDetail});
+        digest_.numbers({actor, record.levelOfDetail, static_cast<std::uint64_t>(record.stage)});
         digest_.text(storage_->names().of(actor));
         digest_.text(storage_->catalog().archetype(record.archetype).name);
         digest_.text(storage_->layers()[record.layer].name);
         addPrefabName(world_->prefabs().of(actor));
-        digest_.flags({record.active, record.dying, record.stage == Stage::started,
-                       record.startsNextFrame, world_->pools().of(actor) != nullptr});
+        digest_.flags({record.active, record.dying, record.startsNextFrame,
+                       world_->pools().of(actor) != nullptr});
 
         std::vector<Cell> cells;
         storage_->forEachStored(actor, [&](Cell cell) { cells.push_back(cell); });
@@ -102,9 +102,46 @@ private:
             return nameOf(left.type()) < nameOf(right.type());
         });
         addAll(cells, [&](Cell cell) { addCell(cell); });
+
+        // Hooks go in the order of attaching. One alone may be declared by the next build.
+        cells.clear();
+        storage_->forEachAttached(actor, [&](Cell cell) { cells.push_back(cell); });
+        cells.resize(cells.size() > 1 ? cells.size() : 0);
+        addAll(cells, [&](Cell cell) { digest_.text(nameOf(cell.type())); });
+    }
+
+    void addActors(std::span<const GraftActor> actors) {
+        addAll(actors, [&](GraftActor actor) { digest_.number(actor); });
+    }
+
+    /// The handles that spawns will give, and the actors that `find` will.
+    void addHandles() {
+        std::vector<GraftActor> next = storage_->actors().freeHandles();
+        // Unused records at the end give the same handles as records that are yet to be added.
+        for (auto limit = static_cast<std::uint32_t>(storage_->actors().indexLimit());
+             !next.empty() && next.back() == handleOf(limit - 1, 1); --limit) {
+            next.pop_back();
+        }
+        addActors(next);
+        addAll(storage_->names().juniors(), [&](const auto& entry) {
+            digest_.numbers({entry.first, entry.second});
+        });
+    }
+
+    /// The actors that unloading each would destroy. Not its source, which is a path.
+    void addScenes() {
+        addAll(world_->scenes().all(), [&](const auto& entry) {
+            std::vector<GraftActor> actors = entry.second.actors;
+            actors.push_back(entry.second.player);
+            std::erase_if(actors,
+                          [&](GraftActor actor) { return !storage_->actors().isAlive(actor); });
+            std::ranges::sort(actors);
+            addActors(actors);
+        });
     }
 
     void addSlots() {
+        digest_.number(storage_->slots().newest());
         addAll(storage_->slots().all(), [&](const auto& entry) {
             const Slots::Slot& slot = entry.second;
             digest_.numbers({slot.actor, slot.id});
@@ -130,7 +167,11 @@ private:
         addAll(world_->prefabs().all(), [&](const auto& entry) {
             digest_.text(entry.first);
             digest_.text(storage_->catalog().archetype(entry.second.archetype).name);
-            addAll(entry.second.parts, [&](const Prefabs::Part& part) { addStashed(part.value); });
+            addAll(entry.second.parts, [&](const Prefabs::Part& part) {
+                addStashed(part.value);
+                digest_.flags({part.given.all});
+                digest_.number(part.given.fields.size());
+            });
         });
         if (const Value parked = writeParkedEntries(world_->prefabs()); !parked.isNull()) {
             digest_.value(parked);
@@ -159,7 +200,7 @@ private:
             world_->audience().list(type, subscribers);
             if (!subscribers.empty()) {
                 digest_.text(name);
-                addAll(subscribers, [&](GraftActor actor) { digest_.number(actor); });
+                addActors(subscribers);
             }
         }
     }
@@ -182,6 +223,7 @@ private:
                 addStashed(envelope.payload);
             });
         }
+        digest_.number(world_->timers().newest());
         addAll(world_->timers().all(), [&](const auto& entry) {
             const auto& [key, timer] = entry;
             digest_.numbers(
@@ -195,15 +237,22 @@ private:
         for (const GraftCollider& side : {contact.first, contact.second}) {
             digest_.numbers({side.actor, side.id, side.kind});
         }
-        const auto [point, normal] = std::pair(contact.point, contact.normal);
-        digest_.value(
-            Value::List{point.x, point.y, point.z, normal.x, normal.y, normal.z, contact.depth});
+        addTouch(contact.point, contact.normal, contact.depth);
+    }
+
+    void addTouch(GraftVec3 point, GraftVec3 normal, float depth) {
+        digest_.value(Value::List{point.x, point.y, point.z, normal.x, normal.y, normal.z, depth});
     }
 
     void addContacts() {
+        const std::set<GraftActor> lapsed(world_->contacts().lapsed().begin(),
+                                          world_->contacts().lapsed().end());
         addAll(world_->contacts().pairs(), [&](const auto& entry) {
             const Contacts::Pair& pair = entry.second;
-            digest_.flags({pair.ended, pair.owedExit[0], pair.owedExit[1]});
+            const bool hasLapsed = lapsed.contains(pair.contact.first.actor) ||
+                                   lapsed.contains(pair.contact.second.actor);
+            digest_.number(pair.staysFrom);
+            digest_.flags({pair.ended || hasLapsed, pair.owedExit[0], pair.owedExit[1]});
             addContact(pair.contact);
         });
         addAll(world_->contacts().queued(), [&](const Contacts::Report& report) {
@@ -212,21 +261,66 @@ private:
         });
     }
 
-    void addOtherQueues() {
+    void addDeferred() {
+        addAll(world_->scripts().pending(), [&](Scripts::Pending slot) {
+            digest_.numbers({slot.first, slot.second});
+        });
+        addActors(world_->creation().waiting());
+        addActors(world_->creation().nextFrame());
+        addActors(world_->teardown().dying());
         addAll(world_->edits().queued(), [&](const Edits::Edit& edit) {
             digest_.numbers({static_cast<std::uint64_t>(edit.kind), edit.actor});
             digest_.text(nameOf(edit.type));
             addStashed(edit.value);
         });
+    }
+
+    void addEvent(const Backlog::Message& message) {
+        digest_.numbers({message.sender, message.peer, message.timer});
+        addStashed(message.payload);
+    }
+
+    void addEvent(const Backlog::Contact& contact) {
+        const GraftContactEvent& event = contact.event;
+        digest_.flags({contact.trigger});
+        digest_.numbers({event.phase, event.other, event.collider, event.otherCollider});
+        addTouch(event.point, event.normal, event.depth);
+    }
+
+    void addEvent(const Backlog::Marker& passed) {
+        digest_.text(passed.clip);
+        digest_.text(passed.marker);
+    }
+
+    void addEvent(const Backlog::Preview& preview) {
+        digest_.flags({preview.on});
+        addStashed(preview.settings);
+    }
+
+    void addEvent(const Backlog::Ready& news) {
+        digest_.number(news.kind);
+        digest_.text(news.kind == GRAFT_READY_LAYER ? news.name : "");  // A scene's is a path.
+    }
+
+    void addBacklog() {
+        addAll(world_->backlog().list(), [&](const auto& entry) {
+            const Backlog::Listener& listener = entry.first;
+            digest_.numbers({listener.actor, listener.slot, entry.second->index()});
+            digest_.text(listener.slot == 0 ? nameOf(listener.type) : "");
+            std::visit([&](const auto& event) { this->addEvent(event); }, *entry.second);
+        });
+    }
+
+    void addOtherQueues() {
         addAll(world_->markers().queued(), [&](const Markers::Passed& passed) {
             digest_.number(passed.actor);
             digest_.text(passed.clip);
             digest_.text(passed.marker);
         });
-        addAll(world_->broadcasts().previews(), [&](const Broadcasts::Preview& preview) {
-            digest_.flags({preview.on});
-            addStashed(preview.settings);
-        });
+        addAll(world_->broadcasts().previews(),
+               [&](const Broadcasts::Preview& preview) { addEvent(preview); });
+        addAll(world_->broadcasts().ready(),
+               [&](const Broadcasts::Ready& news) { addEvent(news); });
         addAll(world_->scenes().players(), [&](const Scenes::Player& player) {
             digest_.text(storage_->catalog().archetype(player.kind.archetype).name);
             addPrefabName(player.kind.prefab);

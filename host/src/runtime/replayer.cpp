@@ -68,9 +68,18 @@ Status Replayer::goBack(World& world, const Episode& episode, std::size_t done, 
                         Rewound& rewound) {
     rewound.replayed = rewound.frame - episode.start->frame;
     rewound.codeChanged = !episode.start->cast->hasSameCode(Cast(*home_->host().installation));
-    const std::unique_ptr<Understudy> then =
-        rewound.codeChanged && done != 0 ? Understudy::make(home_->host(), episode, done) : nullptr;
+    // A build that has crashed may hold a lock, so it must not play those frames again.
+    const std::vector<std::string> crashed =
+        done != 0 ? crashedSince(episode) : std::vector<std::string>();
+    const std::unique_ptr<Understudy> then = (rewound.codeChanged || !crashed.empty()) && done != 0
+                                                 ? Understudy::make(home_->host(), episode, done)
+                                                 : nullptr;
     const Result<Checkpoint> exact = then ? then->capture() : Error();
+    for (const std::string& plugin : crashed) {
+        if (Status status = exact ? Status() : renew(plugin); !status) {
+            return status;
+        }
+    }
     const Report report = home_->restore(exact ? *exact : *episode.start, loss);
     if (!report) {
         return report.refusals.front();
@@ -80,6 +89,27 @@ Status Replayer::goBack(World& world, const Episode& episode, std::size_t done, 
         playAsThen(world, episode, done);
     }
     return {};
+}
+
+std::vector<std::string> Replayer::crashedSince(const Episode& episode) const {
+    std::vector<std::string> names;
+    for (const std::unique_ptr<Module>& module : home_->host().installation->modules()) {
+        if (module->build().crashed && module->build().isSuspended() && module->file() != nullptr &&
+            module->file()->copy && !episode.start->cast->isSuspended(module->name())) {
+            names.push_back(module->name());
+        }
+    }
+    return names;
+}
+
+Status Replayer::renew(const std::string& plugin) {
+    Installation& installation = *home_->host().installation;
+    const std::optional<Fault> fault = installation.find(plugin)->build().fault;
+    const Report report = installation.resume(*installation.find(plugin));
+    Build& build = installation.find(plugin)->build();
+    build.setSuspended(true);
+    build.fault = fault;
+    return report ? Status() : Status(report.refusals.front());
 }
 
 // A plugin that has faulted since has to run as it did then, and one that was suspended must not.
@@ -112,7 +142,10 @@ void Replayer::playAsThen(World& world, const Episode& episode, std::size_t done
     for (Build* build : swapped) {
         build->setSuspended(!episode.start->cast->isSuspended(build->name()));
         if (!build->isSuspended()) {
+            // Its observers have missed those frames.
+            dispatcher.residents().restart(*build);
             dispatcher.scheduleCatchUp();
+            dispatcher.activatePlugins();
         }
     }
 }
@@ -226,16 +259,18 @@ void Replayer::meet(const Conditions& conditions) const {
                           ", so the replay may differ"));
     };
     for (const std::unique_ptr<Module>& module : installation.modules()) {
-        const auto then = conditions.plugins.find(module->name());
-        if (then == conditions.plugins.end()) {
+        if (!conditions.plugins.contains(module->name())) {
             warn("did not have the plugin ", module->name());
-        } else if (then->second && module->build().isSuspended()) {
-            installation.resume(*module);
         }
     }
     for (const auto& [name, awake] : conditions.plugins) {
-        if (installation.find(name) == nullptr) {
+        Module* const module = installation.find(name);
+        if (module == nullptr) {
             warn("had the plugin ", name, ", which is not loaded");
+        } else if (awake && module->build().isSuspended()) {
+            if (const Report report = installation.resume(*module); !report) {
+                warn("ran the plugin ", name, ", but ", report.refusals.front().message);
+            }
         }
     }
     if (conditions.pausesOnFault !=

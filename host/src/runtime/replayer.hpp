@@ -26,6 +26,10 @@ private:
     Status checkReach(std::uint64_t frames) const;
     Status goBack(World& world, const Episode& episode, std::size_t done, Loss loss,
                   Rewound& rewound);
+    /// The plugins that ran in the episode, have crashed since, and have a private copy.
+    std::vector<std::string> crashedSince(const Episode& episode) const;
+    /// Puts a fresh copy in the place of one of those. It stays suspended.
+    Status renew(const std::string& plugin);
     void playAsThen(World& world, const Episode& episode, std::size_t done);
     Status enter(const Episode& episode);
     /// Wakes the plugins that were awake in a recording, and warns of what else is not as it was.

@@ -101,6 +101,25 @@ private:
         submit([names](Loader& loader) { return loader.supply(names); });
     }
 
+    /// No input repeats it, so each World's history takes a last look before it, and jumps.
+    Report resume(std::string_view plugin) {
+        Module* const module = installation_.find(plugin);
+        if (module == nullptr || !module->build().isSuspended()) {
+            return loader_.resume(plugin);
+        }
+        for (const World& world : worlds_) {
+            if (Journal* journal = WorldHome::of(world).world().journal()) {
+                journal->beforeInput();
+            }
+            WorldHome::of(world).history().detach();
+        }
+        Report report = carryOut([&](Loader& loader) { return loader.resume(plugin); });
+        for (const World& world : worlds_) {
+            WorldHome::of(world).history().attach(true);
+        }
+        return report;
+    }
+
     /// Of builds and assets, either of which a refused scene may have been waiting for.
     std::uint64_t countChanges() const {
         return installation_.countBuilds() + environment_.assets.revision();
@@ -151,7 +170,7 @@ private:
     CandidateMaker maker_;
     std::unique_ptr<Executor> threadPool_;
     Environment environment_;
-    Installation installation_{environment_};
+    Installation installation_{environment_, maker_};
     Loader loader_;
     std::vector<Request> deferred_;
     std::list<World> worlds_;
@@ -278,7 +297,7 @@ Report Runtime::unload(std::string_view plugin, Cascade cascade) {
 
 Report Runtime::resume(std::string_view plugin) {
     return state_->submit(
-        [name = std::string(plugin)](Loader& loader) { return loader.resume(name); });
+        [this, name = std::string(plugin)](Loader& /*loader*/) { return state_->resume(name); });
 }
 
 Status Runtime::setAsset(std::string_view name, std::string bytes) {

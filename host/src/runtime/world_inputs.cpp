@@ -22,6 +22,7 @@ public:
         const std::span<const Value> all = input_.elements();
         return {input_.reading(), index < all.size() ? &all[index] : nullptr, input_.value()};
     }
+    Value whole() const { return *input_.value(); }
     GraftActor actor() const { return readHandle(node(1)); }
     std::string_view text(std::size_t index) const { return node(index).text(); }
     Value value(std::size_t index) const { return node(index) ? *node(index).value() : Value(); }
@@ -84,6 +85,41 @@ Status overwriteResource(const Recorded& call) {
         });
 }
 
+/// What a visitor wrote through a reference.
+Status overwriteComponent(const Recorded& call) {
+    const Storage& storage = call.dispatcher().storage();
+    const Result<TypeIndex> type = storage.catalog().usable(Role::component, call.type(2));
+    const Cell cell = type && storage.actors().find(call.actor()) != nullptr
+                          ? storage.find(call.actor(), *type)
+                          : Cell();
+    if (!cell) {
+        return failure(GRAFT_ERROR_ABSENT, storage.label(call.actor()), " has no ", call.type(2));
+    }
+    return Decoder({.migrating = true})
+        .decode(cell.schema(), cell.value(), call.value(3), cell.schema().name);
+}
+
+Status repeatUnpacked(World& world, const Value& input);
+
+/// What a visitor did between frames. One call that fails holds up no other.
+Status visitAgain(const Recorded& call) {
+    Dispatcher& world = call.dispatcher();
+    Status first;
+    const auto repeatAll = [&] {
+        for (std::size_t index = 1; call.node(index); ++index) {
+            const Status status = repeatUnpacked(call.world, call.value(index));
+            first = first && !status && !mayHaveChanged(status.error().code) ? status : first;
+        }
+    };
+    const auto visit = [&] {
+        world.queries().runAsVisitor(repeatAll);
+        return Status();
+    };
+    const Status status = journaled(
+        world.journal(), [&] { return call.whole(); }, visit);
+    return first ? status : first;
+}
+
 Status loadSceneAgain(const Recorded& call) {
     return addScene(WorldHome::of(call.world), {.source = std::string(call.text(1)),
                                                 .text = call.sceneText(2),
@@ -138,6 +174,8 @@ constexpr auto repeaters = std::to_array<std::pair<std::string_view, Repeater>>(
          return call.world.setResource(call.type(1), call.path(2), call.value(3));
      }},
     {"overwriteResource", overwriteResource},
+    {"overwrite", overwriteComponent},
+    {"visit", visitAgain},
     {"send",
      [](const Recorded& call) {
          return call.world.send(call.actor(), call.type(2), call.value(3), call.node(4).count());
@@ -155,33 +193,55 @@ constexpr auto repeaters = std::to_array<std::pair<std::string_view, Repeater>>(
     {"unloadScene", [](const Recorded& call) { return call.world.unloadScene(call.text(1)); }},
 });
 
-}  // namespace
-
-void forgetPaths(std::string& packed) {
+/// Whether it had any.
+bool cutPaths(Value& input) {
     constexpr std::size_t placeOfFile = 4;
-    Value input = ByteReader(packed).value();
     auto* const parts = input.as<Value::List>();
-    if (parts != nullptr && parts->size() > placeOfFile && parts->front() == "loadScene") {
-        parts->resize(placeOfFile);
-        packed.clear();
-        putValue(packed, input);
+    if (parts == nullptr || parts->empty()) {
+        return false;
     }
+    if (parts->size() > placeOfFile && parts->front() == "loadScene") {
+        parts->resize(placeOfFile);
+        return true;
+    }
+    bool found = false;
+    for (std::size_t index = 1; parts->front() == "visit" && index < parts->size(); ++index) {
+        found = cutPaths((*parts)[index]) || found;
+    }
+    return found;
 }
 
-Status repeatInput(World& world, std::string_view packed) {
-    const Document document(ByteReader(packed).value(), "the input");
+Status repeatUnpacked(World& world, const Value& input) {
+    const Document document(input, "the input");
     Reading reading(document);
     const Recorded call(world, reading.root());
     const std::string_view name = call.text(0);
+    if (call.dispatcher().invoker().inCallback() &&
+        (name == "reloadScene" || name == "saveScene")) {
+        return failure(GRAFT_ERROR_WRONG_PHASE, name, " cannot be part of a visit");
+    }
     std::optional<Status> status = repeatCall(call.dispatcher(), reading.root());
-    for (const auto& [known, repeat] : repeaters) {
-        status = known == name ? repeat(call) : status;
+    for (const auto& [known, again] : repeaters) {
+        status = known == name ? again(call) : status;
     }
     if (!status) {
         return failure(GRAFT_ERROR_UNSUPPORTED, "this host does not know the input \"", name, "\"");
     }
     const Status& outcome = reading.status() ? *status : reading.status();
     return outcome ? outcome : within(outcome.error(), name, ": ");
+}
+
+}  // namespace
+
+void forgetPaths(std::string& packed) {
+    if (Value input = ByteReader(packed).value(); cutPaths(input)) {
+        packed.clear();
+        putValue(packed, input);
+    }
+}
+
+Status repeatInput(World& world, std::string_view packed) {
+    return repeatUnpacked(world, ByteReader(packed).value());
 }
 
 }  // namespace graft::host

@@ -6,6 +6,7 @@
 #include <graft/detail/row_loop.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
@@ -35,7 +36,8 @@ ParameterList<Parameters...> afterActor(Returned (Owner::*)(Self, Parameters...)
 ///
 /// The visitor's parameters say what it needs: `T&` or `const T&` if required, `T*` if optional. It
 /// is a callback, so structural changes are deferred. The first required component drives the
-/// search, counting those of `with` first, so name the rarest first.
+/// search, counting those of `with` first, so name the rarest first. On another thread than the
+/// game's, every parameter must be `const`.
 template <class... Filters>
 class Query {
 public:
@@ -68,6 +70,18 @@ private:
         return {sizeof(GraftTerm), Term::need, typeId<typename Term::Component>()};
     }
 
+    /// A bit for each term whose parameter is not `const`. Terms beyond the limit fail the query.
+    template <class... Parameters>
+    static constexpr std::uint32_t writtenTerms() {
+        std::uint32_t writes = 0;
+        [[maybe_unused]] std::uint32_t term = sizeof...(Filters);
+        ((writes |=
+          (std::is_const_v<std::remove_pointer_t<std::remove_reference_t<Parameters>>> ? 0U : 1U)
+          << term++ % GRAFT_MAX_TERMS),
+         ...);
+        return writes;
+    }
+
     template <class Visitor, class... Parameters>
     static GraftStatus visitBatch(GraftWorld* world, void* visitor,
                                   const GraftBatch* batch) noexcept {
@@ -95,7 +109,8 @@ private:
                                .termStride = sizeof(GraftTerm),
                                .visit = &visitBatch<Visitor, Parameters...>,
                                .userData = &visit};
-        return detail::call<&GraftQueriesApi::run>(world_, &query);
+        return detail::call<&GraftQueriesApi::runWithAccess>(world_, &query,
+                                                             writtenTerms<Parameters...>());
     }
 
     GraftWorld* world_;

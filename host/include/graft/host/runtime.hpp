@@ -124,7 +124,8 @@ public:
     /// Unloads a plugin and parks its data. Its file is then ignored until `load`.
     Report unload(std::string_view plugin, Cascade cascade = Cascade::no);
 
-    /// Wakes a plugin that a fault has suspended.
+    /// Wakes a plugin that a fault has suspended, by reloading a fresh copy of the build that ran.
+    /// One that is linked or loaded in place keeps its statics, and leaves and enters each World.
     Report resume(std::string_view plugin);
 
     /// Makes an asset's name stand for these bytes, whatever file there is. Refused in a callback.

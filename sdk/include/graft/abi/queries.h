@@ -7,7 +7,7 @@
 #include "status.h"
 
 #define GRAFT_QUERIES_EXTENSION "graft.queries"
-#define GRAFT_QUERIES_VERSION 1U
+#define GRAFT_QUERIES_VERSION 2U
 
 #define GRAFT_MAX_TERMS 32U
 
@@ -36,6 +36,11 @@ typedef struct GraftQueriesApi {
     /* An actor that stops matching before its turn is left out, and so is one that is spawned while
      * this or an enclosing query runs. [read] */
     GraftStatus (*run)(GraftWorld* world, const GraftQuery* query);
+    /* The same, and says what the visitor may write: bit N of `writes` stands for term N. A query
+     * that writes fails on any thread but the game's. Between frames, history compares the written
+     * terms around each actor's turn, so a batch may then have one row. For `run` it compares all
+     * terms. Since version 2. [read] */
+    GraftStatus (*runWithAccess)(GraftWorld* world, const GraftQuery* query, uint32_t writes);
 } GraftQueriesApi;
 
 #endif
