@@ -94,7 +94,6 @@ Report Installation::resume(Module& module) {
 }
 
 Report Installation::resumeOnCopy(const Module& module) {
-    const std::string name = module.name();
     Report report;
     Objection objection;
     if (const Result<CandidatePtr> copy = maker_->copyAgain(*module.file())) {
@@ -107,7 +106,8 @@ Report Installation::resumeOnCopy(const Module& module) {
     }
     if (objection) {
         report.outcome = Report::Outcome::refused;
-        report.refusals.push_back({within(objection->error, name, " cannot be resumed: ")});
+        report.refusals.push_back(
+            {within(objection->error, module.name(), " cannot be resumed: ")});
     }
     for (Report::PluginChange& change : report.plugins) {
         change.action = Report::PluginChange::Action::resumed;

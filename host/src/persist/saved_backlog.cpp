@@ -106,6 +106,9 @@ void readBacklog(SaveReader& reader, Node root) {
     root["backlog"].forEach([&](Node saved) {
         saved.allow({"actor", "slot", "component", "event"});
         const GraftActor actor = reader.actorOf(saved["actor"]);
+        if (saved && reader.world().storage().actors()[actor].stage != Stage::started) {
+            saved["actor"].expected("an actor that has started");
+        }
         const GraftSlot slot = saved["slot"].count();
         const TypeIndex type = slot == 0 ? reader.typeOf(saved.need("component")) : noType;
         if (auto event = readMissed(reader, saved.need("event")); event && saved) {

@@ -37,6 +37,12 @@ void Timeline::begin(std::shared_ptr<Checkpoint> checkpoint) {
         pastBytes_ -= weightOf(past_.back());
         past_.pop_back();
     }
+    // A buffer that had to grow has doubled, and would take twice its share of the budget.
+    if (std::string& bytes = checkpoint->bytes; bytes.capacity() > bytes.size() / 2 * 3) {
+        std::string fitted;
+        fitted.reserve(bytes.size() / 4 * 5);
+        bytes.swap(fitted.append(bytes));
+    }
     pastBytes_ += weightOf(past_.emplace_back(Episode{std::move(checkpoint)}));
     trim();
 }

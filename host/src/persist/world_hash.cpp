@@ -21,7 +21,7 @@ public:
         addLayers();
         const std::vector<GraftActor> actors = storage_->actors().handles();
         addAll(actors, [&](GraftActor actor) { addActor(actor); });
-        addHandles();
+        addNamesakes();
         addScenes();
         addSlots();
         addPools();
@@ -114,15 +114,8 @@ private:
         addAll(actors, [&](GraftActor actor) { digest_.number(actor); });
     }
 
-    /// The handles that spawns will give, and the actors that `find` will.
-    void addHandles() {
-        std::vector<GraftActor> next = storage_->actors().freeHandles();
-        // Unused records at the end give the same handles as records that are yet to be added.
-        for (auto limit = static_cast<std::uint32_t>(storage_->actors().indexLimit());
-             !next.empty() && next.back() == handleOf(limit - 1, 1); --limit) {
-            next.pop_back();
-        }
-        addActors(next);
+    /// The order in which `find` gives those that share a name.
+    void addNamesakes() {
         addAll(storage_->names().juniors(), [&](const auto& entry) {
             digest_.numbers({entry.first, entry.second});
         });
@@ -141,7 +134,6 @@ private:
     }
 
     void addSlots() {
-        digest_.number(storage_->slots().newest());
         addAll(storage_->slots().all(), [&](const auto& entry) {
             const Slots::Slot& slot = entry.second;
             digest_.numbers({slot.actor, slot.id});
@@ -223,7 +215,6 @@ private:
                 addStashed(envelope.payload);
             });
         }
-        digest_.number(world_->timers().newest());
         addAll(world_->timers().all(), [&](const auto& entry) {
             const auto& [key, timer] = entry;
             digest_.numbers(
