@@ -48,7 +48,7 @@ Model::Actor* Model::disturb(GraftActor actor) {
     if (!isAlive(actor)) {
         return nullptr;
     }
-    actors_.at(actor).owedMessage = 0;
+    actors_.at(actor).owedMessages.clear();
     return &actors_.at(actor);
 }
 
@@ -59,6 +59,7 @@ GraftStatus Model::destroy(GraftActor actor) {
     }
     target->alive = false;
     pooledDead_ += target->pooled ? 1 : 0;
+    excuseTheDead();
     return GRAFT_OK;
 }
 
@@ -92,7 +93,14 @@ GraftStatus Model::edit(GraftActor actor, char component, bool add, bool inCallb
         }
         return add ? GRAFT_ERROR_ALREADY_PRESENT : GRAFT_ERROR_ABSENT;
     }
-    if (!inCallback) {
+    if (inCallback) {
+        return GRAFT_OK;
+    }
+    if (add && isSuspended(component)) {
+        target->components[component] = {};
+    } else if (!add && (isSuspended(component) || !target->components[component].awake)) {
+        target->components.erase(component);
+    } else {
         target->direct = {component, add};
     }
     return GRAFT_OK;
@@ -107,8 +115,38 @@ GraftStatus Model::send(GraftActor actor, int number) {
         return isAlive(actor) ? GRAFT_ERROR_NOT_LIVE : GRAFT_ERROR_STALE_HANDLE;
     }
     Actor& target = actors_.at(actor);
-    target.owedMessage = target.queued.empty() ? number : 0;
+    if (target.queued.empty()) {
+        target.owedMessages.insert(number);
+    }
     return GRAFT_OK;
+}
+
+void Model::setSuspended(char component, bool suspended) {
+    suspended ? (void)suspended_.insert(component) : (void)suspended_.erase(component);
+    excuseTheDead();
+}
+
+void Model::excuseTheDead() {
+    for (auto& [handle, actor] : actors_) {
+        for (auto& [letter, component] : actor.components) {
+            component.excused = component.excused || (!actor.alive && isSuspended(letter));
+        }
+    }
+}
+
+bool Model::hasQueuedEditOf(char component) const {
+    return std::ranges::any_of(actors_, [&](const auto& entry) {
+        const Actor& actor = entry.second;
+        return actor.alive && std::ranges::count(actor.queued, component, &Edit::component) != 0;
+    });
+}
+
+void Model::finishSilentRemovals() {
+    for (auto& [handle, actor] : actors_) {
+        std::erase_if(actor.components, [this, alive = actor.alive](const auto& entry) {
+            return alive && entry.second.leaving && isSuspended(entry.first);
+        });
+    }
 }
 
 void Model::hear(const backstage::Call& call) {
@@ -126,7 +164,8 @@ void Model::hearOfActor(GraftActor handle, Actor& actor, std::string_view hook) 
         expect(actor.alive && !std::exchange(actor.created, true), handle,
                "created when dead or twice");
         for (const auto& [letter, component] : actor.components) {
-            expect(component.announced && !component.started, handle, "created out of order");
+            expect((component.announced || isSuspended(letter)) && !component.started, handle,
+                   "created out of order");
         }
     } else if (hook == "destroyed") {
         expect(!actor.alive && actor.created && !std::exchange(actor.destroyed, true), handle,
@@ -150,7 +189,7 @@ void Model::justifyEdit(GraftActor handle, Actor& actor, Edit edit) {
     if (!actor.queued.empty()) {
         actor.queued.pop_front();
     }
-    actor.owedMessage = 0;
+    actor.owedMessages.clear();
 }
 
 void Model::hearOfComponent(const backstage::Call& call, Actor& actor) {
@@ -158,7 +197,7 @@ void Model::hearOfComponent(const backstage::Call& call, Actor& actor) {
     if (call.hook == "onRelease") {
         expect(!actor.alive && actor.pooled, call.actor, what + " on an actor that is not ending");
         for (const auto& [letter, component] : actor.components) {
-            expect(!component.awake, call.actor, what + " before onDestroy");
+            expect(!component.awake || component.excused, call.actor, what + " before onDestroy");
         }
 
         return;
@@ -171,6 +210,11 @@ void Model::hearOfComponent(const backstage::Call& call, Actor& actor) {
     if (call.token != nullptr && call.hook != "awake" && component.awake) {
         expect(*call.token == component.token, call.actor, what + " found another value");
     }
+    if (call.hook == "awake" || call.hook == "onReloaded") {
+        *call.cache = 1;
+    }
+    expect(call.hook != "update" || *call.cache == 1, call.actor,
+           what + " found its Transient emptied, with no onReloaded");
     const bool lawful = hearCreation(call, actor, component) &&
                         hearActivity(call, actor, component) && hearEnd(call, actor, component);
     expect(lawful, call.actor, what + " out of order");
@@ -221,9 +265,11 @@ bool Model::hearActivity(const backstage::Call& call, const Actor& actor, Compon
                std::exchange(component.active, false);
     }
     component.updates += call.hook == "update" ? 1 : 0;
-    if (call.hook == "onMessage" &&
-        std::exchange(component.lastMessage, call.number) >= call.number) {
-        return false;
+    if (call.hook == "onMessage") {
+        if (component.messages.lower_bound(call.number) != component.messages.end()) {
+            return false;
+        }
+        component.messages.insert(call.number);
     }
     return !whileRunning.contains(call.hook) || (live && component.on && component.enabled);
 }
@@ -265,6 +311,9 @@ void Model::checkQuietFrame() {
                "something is still pending");
         expect(actor.alive || actor.destroyed == actor.created, handle, "its teardown is missing");
         for (const auto& [letter, component] : actor.components) {
+            if (isSuspended(letter) || component.excused) {
+                continue;
+            }
             const bool runs = actor.alive && actor.active && component.on;
             const std::string name(1, letter);
             expect(component.awake == actor.alive && (component.started || !actor.alive), handle,
@@ -273,7 +322,7 @@ void Model::checkQuietFrame() {
                    handle, name + " was not told of a switch");
             expect(component.updates == (runs ? 1 : 0), handle,
                    name + " had the wrong number of updates");
-            expect(!runs || component.lastMessage >= actor.owedMessage, handle,
+            expect(!runs || std::ranges::includes(component.messages, actor.owedMessages), handle,
                    name + " has missed a message");
         }
     }
@@ -282,7 +331,7 @@ void Model::checkQuietFrame() {
 void Model::checkAllEnded() {
     for (const auto& [handle, actor] : actors_) {
         for (const auto& [letter, component] : actor.components) {
-            expect(!component.awake, handle,
+            expect(!component.awake || component.excused, handle,
                    std::string(1, letter) + " had awake and no onDestroy");
         }
     }

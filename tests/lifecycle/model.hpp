@@ -48,6 +48,15 @@ public:
     void queueEdit(GraftActor actor, char component, bool add);
     GraftStatus send(GraftActor actor, int number);
 
+    /// Of the plugin that owns the component: A and B have one, and C has another.
+    bool isSuspended(char component) const { return suspended_.contains(component); }
+    void setSuspended(char component, bool suspended);
+    /// A suspended plugin hears nothing of the edits of its components, so the model could not tell
+    /// when a queued one is applied.
+    bool hasQueuedEditOf(char component) const;
+    /// Once the outermost hook has returned: ends the removals that a suspension has cut short.
+    void finishSilentRemovals();
+
     void hear(const backstage::Call& call);
     /// As that hook returns.
     void leave(const backstage::Call& call);
@@ -67,8 +76,10 @@ private:
         bool active = false;
         bool enabled = false;
         bool leaving = false;
+        /// Its plugin was suspended while its actor was dead, so its teardown may have been silent.
+        bool excused = false;
         int token = 0;
-        int lastMessage = 0;
+        std::set<int> messages{};
         int updates = 0;
     };
 
@@ -90,8 +101,8 @@ private:
         /// The edit that is being made outside a callback, and those that are queued.
         std::optional<Edit> direct{};
         std::deque<Edit> queued{};
-        /// The last message that it must hear, because nothing has disturbed it since.
-        int owedMessage = 0;
+        /// The messages that it must hear, because nothing has disturbed it since.
+        std::set<int> owedMessages{};
     };
 
     void hearOfActor(GraftActor handle, Actor& actor, std::string_view hook);
@@ -100,11 +111,13 @@ private:
     bool hearCreation(const backstage::Call& call, Actor& actor, Component& component);
     bool hearActivity(const backstage::Call& call, const Actor& actor, Component& component);
     bool hearEnd(const backstage::Call& call, Actor& actor, Component& component);
+    void excuseTheDead();
     Actor* disturb(GraftActor actor);
 
     std::map<GraftActor, Actor> actors_;
     std::vector<GraftActor> known_;
     std::optional<Actor> newborn_;
+    std::set<char> suspended_;
     /// Acquired actors that have died since the last quiet frame.
     std::size_t pooledDead_ = 0;
     int lastToken_ = 0;

@@ -10,6 +10,7 @@
 
 #include <rapidcheck.h>
 
+#include <algorithm>
 #include <array>
 #include <sstream>
 
@@ -55,12 +56,15 @@ enum class Verb {
     remove,
     send,
     reload,
+    reloadPartner,
+    suspend,
+    resume,
     stir,
     step
 };
-constexpr auto verbs =
-    std::to_array<std::string_view>({"spawn", "acquire", "clone", "destroy", "activate", "enable",
-                                     "add", "remove", "send", "reload", "stir", "step"});
+constexpr auto verbs = std::to_array<std::string_view>(
+    {"spawn", "acquire", "clone", "destroy", "activate", "enable", "add", "remove", "send",
+     "reload", "reloadPartner", "suspend", "resume", "stir", "step"});
 /// A request that waits for a hook is never `step`.
 constexpr std::size_t verbsInHooks = verbs.size() - 1;
 constexpr std::uint32_t poolSize = 3;
@@ -97,6 +101,14 @@ rc::Gen<Request> requests() {
                           below(3), rc::gen::arbitrary<bool>());
 }
 
+std::string ownerOf(char component) {
+    return component == 'C' ? "partner" : "puppet";
+}
+
+std::string_view componentsOf(std::string_view plugin) {
+    return plugin == "partner" ? "C" : "AB";
+}
+
 using Coverage = std::set<std::pair<std::size_t, Verb>>;
 
 /// One game, from a new Runtime to its end.
@@ -105,7 +117,15 @@ public:
     explicit Game(Coverage& coverage) : coverage_(&coverage) {
         backstage::state() = {.onCall = [this](const backstage::Call& call) { hear(call); }};
         install("puppet_v1", directory_.path());
+        install("partner", directory_.path());
         must(runtime_->loadDirectories({directory_.path()}));
+        // The engine's observers go on hearing, whichever plugin is suspended.
+        const World view = world_->view();
+        view.onCreated([this](Actor actor) { hear({actor.handle(), 0, "created"}); });
+        view.onDestroyed([this](Actor actor) { hear({actor.handle(), 0, "destroyed"}); });
+        view.onRefused([this](Actor actor, const Refusal&) {
+            hear({actor.handle(), 0, "refused"});
+        });
         must(world_->view().pool("p.Pair").create({.size = poolSize}));
     }
     Game(const Game&) = delete;
@@ -122,6 +142,8 @@ public:
             }
         }
         waiting_.clear();
+        resume("puppet");
+        resume("partner");
         for (int frame = 0; frame < 3; ++frame) {
             step();
         }
@@ -137,8 +159,19 @@ public:
 
 private:
     void hear(const backstage::Call& call) {
-        model_.expect(!reloading_ || depth_ > 0 || call.hook == "onReloaded", call.actor,
-                      "a reload fired a gameplay hook");
+        const bool isReloaded =
+            call.hook == "onReloaded" && reloading_.find(call.component) != std::string_view::npos;
+        model_.expect(reloading_.empty() || depth_ > 0 || isReloaded, call.actor,
+                      "a reload fired a gameplay hook, or one of another plugin");
+        if (model_.isSuspended(call.component)) {
+            noteSuspensions();  // A deferred request may have woken it.
+        }
+        // A tick is one call for a whole tile, which a suspension from within does not end.
+        const std::pair<char, std::string> now(call.component, call.hook);
+        const bool ticksOn = call.hook.ends_with("pdate") && outermost_ == now;
+        model_.expect(!model_.isSuspended(call.component) || ticksOn, call.actor,
+                      "a suspended plugin was called");
+        outermost_ = depth_ == 0 ? now : outermost_;
         model_.hear(call);
         // Chains of requests stay well within the limit of nesting, which has tests of its own.
         const auto due = std::find_if(waiting_.begin(), waiting_.end(), [&](const Request& each) {
@@ -153,6 +186,17 @@ private:
             --depth_;
         }
         model_.leave(call);
+        if (depth_ == 0) {
+            model_.finishSilentRemovals();
+        }
+    }
+
+    void noteSuspensions() {
+        for (const host::PluginStatus& plugin : runtime_->plugins()) {
+            for (const char component : componentsOf(plugin.name)) {
+                model_.setSuspended(component, plugin.state == host::PluginState::suspended);
+            }
+        }
     }
 
     void check(GraftActor actor, const host::Status& outcome, GraftStatus expected,
@@ -194,6 +238,14 @@ private:
             case Verb::reload:
                 return depth_ == 0 && request.component != 'A' ? restore(request.flag)
                                                                : reload(request.flag);
+            case Verb::reloadPartner:
+                return replace("partner", [&] { return runtime_->reload({"partner"}); });
+            case Verb::suspend:
+                // Rarer than resuming, so that most hooks still run.
+                return self != 0 || request.flag ? suspend(ownerOf(request.component))
+                                                 : resume("puppet");
+            case Verb::resume:
+                return resume(ownerOf(request.component));
             case Verb::stir:
                 return stir(actor, known.empty() ? 0 : known.front(), type, request.flag);
             case Verb::step:
@@ -228,6 +280,9 @@ private:
     }
 
     void edit(GraftActor actor, char component, bool add) {
+        if (depth_ > 0 && model_.isSuspended(component)) {
+            return;  // See `Model::hasQueuedEditOf`.
+        }
         const std::string type = std::string("p.") + component;
         std::set<GraftStatus> alsoRight;
         const GraftStatus expected = model_.edit(actor, component, add, depth_ > 0, alsoRight);
@@ -238,24 +293,52 @@ private:
         }
     }
 
-    /// In a hook it waits for the end of the frame.
-    void reload(bool secondVersion) {
-        install(secondVersion ? "puppet_v2" : "puppet_v1", directory_.path());
-        const bool outer = std::exchange(reloading_, reloading_ || depth_ == 0);
-        const host::Report report = runtime_->reload({"puppet"});
+    /// Makes a request that replaces the plugin's code. In a hook it waits for the end of the
+    /// frame.
+    void replace(const std::string& plugin, const std::function<host::Report()>& request) {
+        const std::string_view outer =
+            std::exchange(reloading_, depth_ == 0 ? componentsOf(plugin) : reloading_);
+        const host::Report report = request();
         reloading_ = outer;
+        noteSuspensions();
         model_.expect(report.outcome == (depth_ > 0 ? host::Report::Outcome::deferred
                                                     : host::Report::Outcome::applied),
                       0, "a reload had the wrong outcome");
+    }
+
+    void reload(bool secondVersion) {
+        install(secondVersion ? "puppet_v2" : "puppet_v1", directory_.path());
+        replace("puppet", [&] { return runtime_->reload({"puppet"}); });
+    }
+
+    void resume(const std::string& plugin) {
+        if (model_.isSuspended(componentsOf(plugin).front())) {
+            replace(plugin, [&] { return runtime_->resume(plugin); });
+        }
+    }
+
+    void suspend(const std::string& plugin) {
+        const std::string_view components = componentsOf(plugin);
+        if (std::ranges::any_of(components,
+                                [&](char each) { return model_.hasQueuedEditOf(each); })) {
+            return;
+        }
+        const World view = world_->view();
+        plugin == "puppet"
+            ? view.service<backstage::PuppetTrap>().call(&backstage::PuppetTrap::spring)
+            : view.service<backstage::PartnerTrap>().call(&backstage::PartnerTrap::spring);
+        ++suspensions_;
+        noteSuspensions();
+        model_.expect(model_.isSuspended(components.front()), 0, "a fault suspended nothing");
     }
 
     /// To the model, saving and opening is no different from a reload.
     void restore(bool asJson) {
         const std::string save =
             must(world_->saveBytes(asJson ? host::SaveFormat::json : host::SaveFormat::snapshot));
-        reloading_ = true;
+        reloading_ = "ABC";
         must(world_->openBytes(save, "save"));
-        reloading_ = false;
+        reloading_ = {};
     }
 
     /// Raises the events that change nothing in the model, so that their hooks run too. It does not
@@ -278,7 +361,11 @@ private:
     void step() {
         model_.beginQuietFrame();
         ++quietFrames_;
-        must(world_->step(1.0 / 60));
+        outermost_ = {};
+        const int suspensions = suspensions_;
+        const host::Status status = world_->step(1.0 / 60);
+        model_.expect(status || suspensions_ != suspensions, 0, "a frame failed with no fault");
+        noteSuspensions();
         if (quietFrames_ >= 2) {
             model_.checkQuietFrame();
             model_.expect(world_->count() == model_.countAlive(), 0, "the count of actors differs");
@@ -295,9 +382,13 @@ private:
     int depth_ = 0;
     int quietFrames_ = 0;
     int lastMessage_ = 0;
-    bool reloading_ = false;
+    int suspensions_ = 0;
+    /// The component and the hook of the latest call in this frame that was not nested.
+    std::pair<char, std::string> outermost_;
+    /// The components whose code a request from outside is replacing.
+    std::string_view reloading_;
     std::optional<host::Runtime> runtime_{
-        std::in_place, host::RuntimeOptions{.log = [](const host::LogEntry&) {}}};
+        std::in_place, host::RuntimeOptions{.log = [](const host::LogEntry&) {}, .probeLimit = 0}};
     host::World* world_ = &runtime_->createWorld();
 };
 
@@ -307,7 +398,7 @@ TEST(Lifecycle, RandomRequestsFromOutsideAndFromEveryHookKeepTheContract) {
         const std::vector<Request> script = *rc::gen::container<std::vector<Request>>(requests());
         RC_ASSERT(Game(coverage).play(script) == std::vector<std::string>());
     };
-    ASSERT_TRUE(holds(300, 200, property));
+    ASSERT_TRUE(holds(700, 200, property));
     EXPECT_EQ(coverage.size(), hooks.size() * verbsInHooks)
         << "not every request was made from every hook";
 }

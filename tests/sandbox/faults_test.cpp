@@ -32,6 +32,22 @@ TEST_F(SandboxFault, IsLoggedWithItsBacktraceAndTheRunGoesOnToFail) {
     EXPECT_TRUE(contains(text, "frame 5 |"));
 }
 
+TEST_F(SandboxFault, ResumeRunsAFreshCopyWhichHearsWhatWasSentMeanwhile) {
+    Process game(sandbox(running("access", {"--console", "--no-watch"})));
+    EXPECT_TRUE(contains(game.ask("step"), "faulty crashed in update"));
+    game.ask(R"(set bomb faulty.Bomb fuse {"in": "onMessage", "how": "throw"})");
+    EXPECT_TRUE(contains(game.ask("send bomb faulty.Poke"), R"("ok":true)"));
+    game.ask("step 3");
+
+    const std::string reply = game.ask("resume faulty");
+    EXPECT_TRUE(contains(reply, R"("action":"resumed")"));
+    EXPECT_TRUE(contains(reply, R"("generation":2)"));
+    EXPECT_TRUE(contains(game.ask("step"), "faulty threw in onMessage"));
+    game.ask("resume faulty");
+    game.ask("step");
+    EXPECT_EQ(game.ask("get bomb faulty.Bomb ticks"), R"({"ok":true,"value":1})");
+}
+
 TEST_F(SandboxFault, CostsOneEditAtTheConsole) {
     Process game(sandbox(running("own", {"--console", "--no-watch", "--on-fault", "pause"})));
     EXPECT_TRUE(contains(game.ask("step 3"),

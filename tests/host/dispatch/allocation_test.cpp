@@ -1,5 +1,5 @@
 #include "support/counted_heap.hpp"
-#include "support/stage.hpp"
+#include "support/listener_stage.hpp"
 
 namespace graft::test {
 namespace {
@@ -40,6 +40,22 @@ TEST_F(SteadyFrames, AllocateNothing) {
 TEST_F(SteadyFrames, AnAllocationInAPluginWouldBeCounted) {
     must(world().setResource("s.Counts", "wasteful", true));
     EXPECT_EQ(allocationsIn(5), 5U);
+}
+
+using SuspendedFrames = ListenerStage;
+
+TEST_F(SuspendedFrames, AllocateNothingWhileManyEventsWait) {
+    must(world().remove(named("x"), "left.Ear"));
+    crash();
+    for (int number = 0; number < 1000; ++number) {
+        must(x().send(Mail{number}));
+    }
+    x().sendAfter(0.25, Mail{}, 0.25);
+    step(3);
+    const std::size_t before = allocationsSoFar();
+    step(10);
+    EXPECT_EQ(allocationsSoFar(), before);
+    EXPECT_EQ(afterResuming().size(), 1003U) << "the messages, the timer once, and two periods";
 }
 
 }  // namespace

@@ -33,8 +33,8 @@ TEST_F(Exceptions, AResumedPluginCatchesUpOnWhatItMissed) {
 
     must(runtime().resume("tracer"));
     step();
-    EXPECT_EQ(trace(), (Trace{"y: A.awake", "y: added A", "y: A.start", "x: A.onDisable",
-                              "x: A.onDeactivate"}));
+    EXPECT_EQ(trace(), (Trace{"onLoad v1", "x: A.onReloaded", "y: A.awake", "y: added A",
+                              "y: A.start", "x: A.onDisable", "x: A.onDeactivate"}));
 }
 
 TEST_F(Exceptions, TheNextBuildWakesASuspendedPlugin) {

@@ -191,7 +191,6 @@ TEST_F(CrashOfOldCode, InOnUnloadIsReportedAndTheNewCodeStays) {
 
 TEST_F(CrashOfOldCode, InADestructorIsReportedAndTheNewCodeStays) {
     const GraftActor bomb = arm("destructor", "access");
-    must(runtime().resume("faulty"));
     EXPECT_EQ(faultOfReload().callback, "the destructor");
     step();
     EXPECT_EQ(get(bomb, "faulty.Bomb", "ticks"), "1");

@@ -65,6 +65,31 @@ TEST_F(Frame, RunsItsStepsInOrder) {
     // clang-format on
 }
 
+TEST_F(Frame, ItsFirstSystemsComeBeforeAllStartsAndItsLastAfterTheTeardown) {
+    auto describe = [](Plugin& plugin) {
+        plugin.system("edges.start", {Phase::frameStart},
+                      [](World world, const Tick&) { world.log("frameStart"); });
+        plugin.system("edges.end", {Phase::frameEnd},
+                      [](World world, const Tick&) { world.log("frameEnd"); });
+    };
+    must(runtime().link(makePlugin("edges", "1.0", describe)));
+    const Actor late = view().spawn({"f.Early", "late", {}, false});
+    const Actor doomed = view().spawn({"f.Early", "doomed", {}, false, Start::nextFrame});
+    must(world().loadSceneText(R"({"player": "f.Early", "actors": []})", "level"));
+    trace();
+    during("doomed: start", [&] { must(doomed.destroy()); });
+    during("frameEnd", [&] {
+        EXPECT_EQ(world().count(), 2U) << "the player is there";
+        must(late.destroy());
+        must(view().find("player").setActive(false));
+    });
+    step();
+    EXPECT_EQ(trace(), (Trace{"frameStart", "doomed: start", "doomed: onDestroy", "player: start",
+                              "frameEnd"}));
+    step();
+    EXPECT_EQ(trace(), (Trace{"frameStart", "late: onDestroy", "frameEnd"}));
+}
+
 TEST_F(Frame, FlushesAfterEachStepAndEachFixedStep) {
     given("f.Early", "x");
     during("x: update", [&] { view().spawn({"f.Middle", "a"}); });

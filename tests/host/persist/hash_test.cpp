@@ -2,6 +2,7 @@
 #include "fixtures/tracer.hpp"
 #include "support/stage.hpp"
 
+#include <array>
 #include <set>
 
 namespace graft::test {
@@ -48,6 +49,81 @@ TEST_F(Hash, ChangesWithEachKindOfState) {
         change();
         ASSERT_TRUE(seen.insert(world().hash()).second) << "change " << seen.size();
     }
+}
+
+/// Two Worlds of one history, which then differ in a single thing that only shows later.
+class HashOfWhatIsToCome : public TracerStage {
+protected:
+    using Change = std::function<void(World, Actor)>;
+
+    /// Whether the hashes differ. Each World has an actor with a script, which touches another.
+    bool tellsApart(const Change& first, const Change& second) {
+        return hashAfter(first) != hashAfter(second);
+    }
+
+    static void nothing(World /*view*/, Actor /*x*/) {}
+
+private:
+    std::uint64_t hashAfter(const Change& change) {
+        host::World& made = runtime().createWorld();
+        const World view = made.viewOf("tracer");
+        const Actor x = view.spawn({"t.Single", "x"});
+        x.slots().add(tracer::Script{});
+        must(view.producers().touch({{x}, {view.spawn({"", "wall"})}}));
+        must(made.step(1));
+        change(view, x);
+        const std::uint64_t hash = made.hash();
+        must(made.openBytes(must(made.saveBytes(host::SaveFormat::json)), "save"));
+        EXPECT_EQ(made.hash(), hash);
+        return hash;
+    }
+};
+
+TEST_F(HashOfWhatIsToCome, CoversEventsThatArePending) {
+    EXPECT_FALSE(tellsApart(nothing, nothing));
+    EXPECT_TRUE(tellsApart(nothing, [](World view, Actor /*x*/) {
+        must(view.setPresented("cave", false));
+        must(view.setPresented("cave", true));
+    })) << "onReady";
+    EXPECT_TRUE(tellsApart(nothing, [](World /*view*/, Actor x) {
+        must(x.setActive(false));
+        must(x.setActive(true));
+    })) << "a lapsed contact";
+}
+
+TEST_F(HashOfWhatIsToCome, CoversTheOrderOfWhatACallbackHasDeferred) {
+    const auto inOrder = [](bool reversed, const Change& change) {
+        return [=](World view, Actor x) {
+            const std::array actors{x, view.find("wall")};
+            must(view.each([&](Actor, const tracer::A&) {
+                change(view, actors.at(reversed ? 1 : 0));
+                change(view, actors.at(reversed ? 0 : 1));
+            }));
+        };
+    };
+    const Change destroy = [](World /*view*/, Actor actor) { must(actor.destroy()); };
+    EXPECT_TRUE(tellsApart(inOrder(false, destroy), inOrder(true, destroy))) << "teardown";
+
+    const auto removingSlots = [&](bool reversed) {
+        return [=](World view, Actor x) {
+            view.find("wall").slots().add(tracer::Script{});
+            inOrder(reversed, [](World /*view*/, Actor actor) {
+                must(actor.slots().remove(actor.slots().next()));
+            })(view, x);
+        };
+    };
+    EXPECT_TRUE(tellsApart(removingSlots(false), removingSlots(true))) << "pending slots";
+}
+
+TEST_F(HashOfWhatIsToCome, CoversTheOrderOfAttachedComponents) {
+    const auto attaching = [](auto first, auto second) {
+        return [=](World /*view*/, Actor x) {
+            must(x.add(first));
+            must(x.add(second));
+        };
+    };
+    EXPECT_TRUE(
+        tellsApart(attaching(tracer::B{}, tracer::C{}), attaching(tracer::C{}, tracer::B{})));
 }
 
 TEST_F(Hash, IsEqualForWorldsThatHadTheSameInputs) {
