@@ -91,6 +91,7 @@ add_library(graft_host STATIC
     src/world/storage_migration.cpp
     src/world/table.cpp
     src/dispatch/activity.cpp
+    src/dispatch/backlog.cpp
     src/dispatch/batch.cpp
     src/dispatch/broadcasts.cpp
     src/dispatch/clock.cpp
@@ -100,6 +101,7 @@ add_library(graft_host STATIC
     src/dispatch/dispatcher.cpp
     src/dispatch/drafts.cpp
     src/dispatch/edits.cpp
+    src/dispatch/fanout.cpp
     src/dispatch/faults.cpp
     src/dispatch/invoker.cpp
     src/dispatch/layer_keeper.cpp
@@ -140,6 +142,7 @@ add_library(graft_host STATIC
     src/persist/sampling.cpp
     src/persist/save_reader.cpp
     src/persist/save_writer.cpp
+    src/persist/saved_backlog.cpp
     src/persist/saved_entries.cpp
     src/persist/saved_holdings.cpp
     src/persist/saved_queues.cpp
@@ -176,6 +179,7 @@ add_library(graft_host STATIC
     src/bridge/services_api.cpp
     src/bridge/slots_api.cpp
     src/bridge/swarms_api.cpp
+    src/bridge/visit_journal.cpp
     src/bridge/world_api.cpp
     src/modules/candidate.cpp
     src/modules/changes.cpp

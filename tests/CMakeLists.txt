@@ -99,6 +99,7 @@ add_tests(main
     host/bridge/world_api_test.cpp
     host/dispatch/activity_test.cpp
     host/dispatch/attached_test.cpp
+    host/dispatch/backlog_test.cpp
     host/dispatch/builder_test.cpp
     host/dispatch/clock_test.cpp
     host/dispatch/contacts_test.cpp
@@ -108,6 +109,7 @@ add_tests(main
     host/dispatch/faults_test.cpp
     host/dispatch/fragile_values_test.cpp
     host/dispatch/frame_test.cpp
+    host/dispatch/layers_test.cpp
     host/dispatch/messages_test.cpp
     host/dispatch/observers_test.cpp
     host/dispatch/pools_test.cpp
@@ -149,6 +151,8 @@ add_tests(main
     host/runtime/misuse_test.cpp
     host/runtime/outputs_test.cpp
     host/runtime/replay_test.cpp
+    host/runtime/resume_test.cpp
+    host/runtime/visits_test.cpp
     host/runtime/survey_test.cpp
     host/runtime/test_world_test.cpp
     host/schema/entries_test.cpp

@@ -1,6 +1,7 @@
 #include "bridge/world_api.hpp"
 
 #include "bridge/entry.hpp"
+#include "bridge/visit_journal.hpp"
 #include "schema/abi_struct.hpp"
 
 namespace graft::host {
@@ -296,7 +297,11 @@ GraftStatus observe(Call call, const GraftObserver* request, GraftSubscription* 
     if (subscription != nullptr) {
         *subscription = id;
     }
-    if (catchesUp) {
+    if (catchesUp && call.world().journal() != nullptr) {
+        VisitJournal journal(call.world(), Observers::depthOfCatchUp);
+        call.world().observers().catchUp(id, type);
+        journal.finish();
+    } else if (catchesUp) {
         call.world().observers().catchUp(id, type);
     }
     return GRAFT_OK;

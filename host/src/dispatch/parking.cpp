@@ -65,11 +65,7 @@ void Parking::countValues(Counts& counts) const {
     for (const std::unique_ptr<Swarm>& swarm : storage_->swarms()) {
         addUnless(Role::swarm, swarm->type(), swarm->rows().size() + swarm->incoming().size());
     }
-    for (const auto* queue : {&messages_->held(), &messages_->queued()}) {
-        for (const Messages::Envelope& envelope : *queue) {
-            addUnless(Role::message, envelope.payload.type, 1);
-        }
-    }
+    messages_->forEachPayload([&](Stashed payload) { addUnless(Role::message, payload.type, 1); });
     for (const auto& [key, timer] : timers_->all()) {
         addUnless(Role::message, timer.payload.type, 1);
     }

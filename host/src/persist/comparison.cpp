@@ -162,6 +162,10 @@ private:
         writeComparable(writer, state);
         writeQueues(writer, state);
         state.erase("catchUp");
+        // When an empty layer is freed makes no difference to the game.
+        state.set("layers", listWith(world.storage().layers().withheld(), [](const auto& name) {
+                      return Value::Object{{"name", name}, {"presented", false}};
+                  }));
         return state;
     }
 

@@ -91,7 +91,6 @@ Status SceneDrafts::checkComplete() const {
 }
 
 void SceneDrafts::checkLayers() const {
-    const Layers& layers = world_->storage().layers();
     std::set<std::string_view> names;
     for (const auto& [name, presented] : scene_->layers()) {
         names.insert(name);
@@ -99,10 +98,7 @@ void SceneDrafts::checkLayers() const {
     for (const Node entry : scene_->actors()) {
         names.insert(entry["layer"].text());
     }
-    for (const Layers::Layer& layer : layers.all()) {
-        names.insert(layer.name);
-    }
-    if (names.size() > Layers::limit) {
+    if (!world_->storage().layers().hasRoomForAll(names)) {
         scene_->root().fail(GRAFT_ERROR_OVER_LIMIT, Layers::tooMany);
     }
 }

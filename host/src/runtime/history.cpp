@@ -128,18 +128,23 @@ void History::rereadLent() {
     }
 }
 
-void History::catchUp(bool beforeFrame) {
-    std::vector<Happening> writes;
-    for (const auto& [resource, known] : lent_) {
+Value::List History::takeLentWrites() {
+    Value::List writes;
+    for (auto& [resource, known] : lent_) {
         if (Value value = readLent(resource); value != known && !value.isNull()) {
-            writes.push_back(inputOf(Value::List{
-                "overwriteResource", home_->world().storage().catalog().type(resource).name,
-                std::move(value)}));
+            writes.emplace_back(Value::List{"overwriteResource",
+                                            home_->world().storage().catalog().type(resource).name,
+                                            value});
+            known = std::move(value);
         }
     }
-    for (Happening& write : writes) {
+    return writes;
+}
+
+void History::catchUp(bool beforeFrame) {
+    for (const Value& write : takeLentWrites()) {
         replayer_->noteInput();
-        add(std::move(write));
+        add(inputOf(write));
     }
     const Installation& installation = *home_->host().installation;
     if (!cast_ || !cast_->isOnStage(installation)) {

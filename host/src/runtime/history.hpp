@@ -50,6 +50,7 @@ public:
     void beforeInput() override { catchUp(false); }
     void afterInput(const Value& input, GraftStatus status) override;
     void lend(TypeIndex resource) override;
+    Value::List takeLentWrites() override;
 
 private:
     bool isOn() const {

@@ -127,6 +127,12 @@ std::vector<Survey::LayerInfo> Survey::layers() const {
     for (const GraftActor actor : storage.actors().living()) {
         ++found[storage.actors()[actor].layer].actors;
     }
+    std::erase_if(found, [](const LayerInfo& layer) {
+        return layer.actors == 0 && layer.presented && !layer.name.empty();
+    });
+    for (const std::string& name : storage.layers().freedWithheld()) {
+        found.push_back({name, false});
+    }
     return found;
 }
 

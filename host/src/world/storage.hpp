@@ -335,7 +335,7 @@ private:
     Memory* memory_;
     ActorRecords actors_{*memory_};
     Names names_{*memory_};
-    Layers layers_;
+    Layers layers_{actors_};
     Stash stash_{*memory_};
     Slots slots_{*memory_};
     /// By type: a row of the stash.
