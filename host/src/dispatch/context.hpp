@@ -28,6 +28,9 @@ struct Context : GraftWorld {
     bool loaded = false;
     /// It is leaving. Its `entry` may be of an old catalog, and only its last callbacks still run.
     bool retiring = false;
+    /// The subscriptions that its `setUp`s and `onLoad`s made: the ids after the first, to the
+    /// second.
+    std::pair<GraftSubscription, GraftSubscription> subscribedOnLoad;
     /// By system: the state that its `cleanUp` is to see.
     std::vector<void*> systemStates;
 };

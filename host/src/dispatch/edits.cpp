@@ -9,7 +9,24 @@ GraftStatus Edits::clone(GraftActor source, TypeIndex type, GraftActor target) {
         return status;
     }
     const Cell cell = storage_->find(source, type);
-    return cell ? request({Edit::Kind::clone, target, type}, cell.value()) : absent(type);
+    if (!cell) {
+        return absent(type);
+    }
+    // The copy's hooks may end the original.
+    const ParkedValues* known = cell.column().parkedFields().of(cell.row());
+    ParkedValues parked = known != nullptr ? *known : ParkedValues();
+    const GraftStatus status = request({Edit::Kind::clone, target, type}, cell.value());
+    if (status == GRAFT_QUEUED) {
+        const Cell queued = storage_->stash()[*queued_.back().value];
+        queued.column().parkedFields().add(queued.row(), std::move(parked));
+    } else if (const Cell copy = status == GRAFT_OK ? findOnLiving(target, type) : Cell()) {
+        copy.column().parkedFields().add(copy.row(), std::move(parked));
+    }
+    return status;
+}
+
+Cell Edits::findOnLiving(GraftActor actor, TypeIndex type) const {
+    return storage_->actors().isAlive(actor) ? storage_->find(actor, type) : Cell();
 }
 
 GraftStatus Edits::request(Edit edit, const void* value) {
@@ -71,6 +88,10 @@ void Edits::applyTaken() {
         if (status < GRAFT_OK) {
             reportRefusal(edit.kind == Edit::Kind::remove ? "a queued removal" : "a queued add",
                           edit.actor, edit.type, status);
+        } else if (const Cell copy = edit.kind == Edit::Kind::clone && edit.value
+                                         ? findOnLiving(edit.actor, edit.type)
+                                         : Cell()) {
+            copy.copyParkedFields(storage_->stash()[*edit.value]);
         }
         if (edit.value) {
             const Invoker::Scope scope(*invoker_);  // Its destructor is plugin code too.

@@ -81,6 +81,7 @@ private:
                entryOf(type).is(Role::component);
     }
     GraftStatus request(Edit edit, const void* value);
+    Cell findOnLiving(GraftActor actor, TypeIndex type) const;
     GraftStatus queue(Edit edit, const void* value);
     GraftStatus apply(const Edit& edit, const void* value);
 

@@ -55,6 +55,13 @@ void Observers::cancelOwnOf(const Context& owner) {
     });
 }
 
+void Observers::cancelMadeOnLoad(const Context& owner) {
+    cancelIf([&](const ObserverPtr& observer) {
+        return observer->owner == &owner && observer->id > owner.subscribedOnLoad.first &&
+               observer->id <= owner.subscribedOnLoad.second;
+    });
+}
+
 void Observers::reorder() noexcept {
     for (List& list : lists_) {
         std::sort(list.begin(), list.end(), runsBefore);

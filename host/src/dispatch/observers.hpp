@@ -60,6 +60,9 @@ public:
     void cancelAllOf(const Context& owner);
     /// Only those that were made in a callback, as `onLoad` makes them again.
     void cancelOwnOf(const Context& owner);
+    /// Only those that it made as it entered the World.
+    void cancelMadeOnLoad(const Context& owner);
+    GraftSubscription newest() const { return lastId_; }
     /// Takes all that another World's has.
     void takeOver(Observers& other) noexcept {
         lists_ = std::move(other.lists_);

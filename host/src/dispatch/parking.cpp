@@ -99,7 +99,9 @@ bool Parking::reclaim(std::span<const Catalog::LateRename> renames, const Earlie
         Reclaimer reclaimer(*storage_, rename, findings);
         reclaimer.reclaimStored(*pools_, *prefabs_);
         if (entryOf(rename.to).message) {
-            // PAYLOADS
+            const auto restash = [&](Stashed& payload) { payload = reclaimer.restash(payload); };
+            messages_->forEachPayload(restash);
+            timers_->forEachPayload(restash);
             std::vector<GraftActor> subscribers;
             audience_->list(rename.from, subscribers);
             for (const GraftActor actor : subscribers) {

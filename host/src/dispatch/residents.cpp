@@ -47,10 +47,26 @@ void Residents::commit(Contexts& contexts) noexcept {
 
 void Residents::retire(const Contexts& old) {
     for (auto each = old.rbegin(); each != old.rend(); ++each) {
-        if ((*each)->retiring) {
-            seeOff(**each);
+        Context& context = **each;
+        if (context.retiring) {
+            seeOff(context);
+        } else if (context.loaded && hasToEnterAgain(context)) {
+            enteringAgain_.push_back(&context);
+            run(context, GRAFT_ON_UNLOAD);
+            systems_->cleanUp(context);
+            observers_->cancelMadeOnLoad(context);
+            context.loaded = false;
         }
     }
+}
+
+bool Residents::hasToEnterAgain(const Context& context) const {
+    const auto isItsOwn = [&](TypeIndex type) { return entryOf(type).owner == context.rank; };
+    const auto isItsResource = [&](const Column* column) {
+        return isItsOwn(column->type()) && entryOf(column->type()).resource;
+    };
+    return !context.build->isSuspended() && (std::ranges::any_of(emptied_.swarms, isItsOwn) ||
+                                             std::ranges::any_of(emptied_.columns, isItsResource));
 }
 
 void Residents::seeOff(Context& context, bool forGood) {
@@ -65,14 +81,18 @@ void Residents::seeOff(Context& context, bool forGood) {
 
 void Residents::activate() {
     const std::vector<Survivor> reloaded = survivors();
+    emptied_ = {};
+    enteringAgain_.clear();
     Contexts arrivals = invoker_->contexts();
     std::erase_if(arrivals, [&](const Context* context) {
         return keepsOut_ || context->loaded || context->build->isSuspended();
     });
     for (Context* context : arrivals) {
         context->loaded = true;
+        context->subscribedOnLoad.first = observers_->newest();
         systems_->setUp(*context);
         run(*context, GRAFT_ON_LOAD);
+        context->subscribedOnLoad.second = observers_->newest();
     }
     for (Context* context : arrivals) {
         // A build that faults on the way in leaves the set-up to its next try, or its successor.
@@ -177,7 +197,9 @@ std::vector<Residents::Survivor> Residents::survivors() const {
     std::vector<Survivor> found;
     storage_->forEachTable([&](const Table& table) {
         for (Column* column : table.columns().withHook(Hook::onReloaded)) {
-            if (!invoker_->ownerOf(column->type()).loaded) {
+            const Context& owner = invoker_->ownerOf(column->type());
+            if ((!owner.loaded && std::ranges::count(enteringAgain_, &owner) == 0) ||
+                std::ranges::count(emptied_.columns, column) > 0) {
                 column->forEachRow([&](Row row) {
                     if (column->state(row).awake) {
                         found.push_back({table.actorAt(row), {column, row}});

@@ -4,6 +4,7 @@
 #include "dispatch/observers.hpp"
 #include "dispatch/part.hpp"
 #include "dispatch/systems.hpp"
+#include "world/storage_migration.hpp"
 
 #include <set>
 #include <span>
@@ -36,6 +37,11 @@ public:
 
     /// Swaps `contexts` in, once the storage has its new catalog, and leaves the old ones in it.
     void commit(Contexts& contexts) noexcept;
+
+    /// Has the next `retire` and `activate` tell the owners of these values, also those that stay.
+    /// Components and scripts get `onReloaded`. A resource or a swarm has no such hook, so its
+    /// plugin leaves and enters again.
+    void noteEmptied(EmptiedTransients emptied) noexcept { emptied_ = std::move(emptied); }
 
     /// Sees off those of the old contexts that were replaced: `onUnload`, `cleanUp`, their
     /// observers.
@@ -78,6 +84,7 @@ private:
 
     Context& addContext(Build& build) const;
     void seeOff(Context& context, bool forGood = true);
+    bool hasToEnterAgain(const Context& context) const;
     void seeOffAll(bool forGood);
     void renewTransients(PluginRank owner);
     std::vector<Survivor> survivors() const;
@@ -89,6 +96,9 @@ private:
     Systems* systems_;
     Context* engine_ = nullptr;
     std::set<std::string> seen_;
+    EmptiedTransients emptied_;
+    /// Those that have left for that reason alone.
+    Contexts enteringAgain_;
     bool keepsOut_ = false;
 };
 

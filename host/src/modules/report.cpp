@@ -25,8 +25,10 @@ constexpr std::array fieldFates{"kept",     "added",     "converted",    "rounde
                                 "returned", "reclaimed", "still parked", "reset"};
 
 bool retiredCode(const Report::PluginChange& change) {
-    return change.generation != 0 && (change.action == Report::PluginChange::Action::reloaded ||
-                                      change.action == Report::PluginChange::Action::unloaded);
+    using Action = Report::PluginChange::Action;
+    // A plugin that cannot be copied is resumed on the code that it has.
+    const bool hasLeft = change.action != Action::resumed || change.unmapped || change.askedToStay;
+    return change.generation != 0 && change.action != Action::loaded && hasLeft;
 }
 
 double milliseconds(double seconds) {

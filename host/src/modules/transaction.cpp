@@ -243,6 +243,7 @@ void Transaction::commit() noexcept {
     for (WorldChange& change : worlds_) {
         change.storage.commit();
         change.world->residents().commit(change.contexts);
+        change.world->residents().noteEmptied(change.storage.takeEmptied());
         if (wakes || change.storage.needsCatchUp()) {
             change.world->scheduleCatchUp();
         }

@@ -4,6 +4,7 @@ namespace graft::test {
 namespace {
 
 using Moves = ShapeStage;
+using ParkedClones = ShapeStage;
 
 TEST_F(Moves, IntoANestedStructAreReportedAndParkNothing) {
     begin({dataOf({field("speed")})}, R"({"speed": 5})");
@@ -74,6 +75,15 @@ TEST_F(Moves, ToAnotherComponentLeaveAValueThatDoesNotFitParkedThere) {
                          "level still parked in 1 value"));
     must(become({dataOf({field("hp")}), guardOf("int64")}));
     EXPECT_EQ(get(named("thing"), "s.Guard", "level"), "500");
+}
+
+TEST_F(ParkedClones, KeepAComponentThatIsParkedWhole) {
+    const Shape other = structOf("s.Other", {field("n")});
+    begin({dataOf({field("hp")}), other}, R"({"hp": 5})");
+    must(become({other}));
+    const GraftActor clone = world().view().clone(actor("shapeshifter", named("thing"))).handle();
+    must(become({dataOf({field("hp")}), other}));
+    EXPECT_EQ(get(clone, "s.Data"), R"({"hp":5})");
 }
 
 TEST_F(Moves, ThatCannotWorkRefuseThePlugin) {

@@ -58,6 +58,17 @@ TEST_F(Tidying, ReclaimsThemFromASaveOfTheBuildInBetween) {
     EXPECT_EQ(get(miser, "y.Purse"), R"({"coins":123,"dust":18})");
 }
 
+TEST_F(Tidying, IsTakenBackForActorsAndPrefabsByTheEarlierBuild) {
+    build("declared");
+    must(world().loadSceneText(R"({"prefabs": {"Captain": {"archetype": "y.Knight", "components":
+        {"y.Body": {"stats": {"speed": 7}}, "y.Guard": {"level": 8}}}}})",
+                               "level"));
+    const GraftActor earlier = spawn("Captain");
+    must(rebuild({"tidied_v1"}));
+    EXPECT_EQ(get(earlier, "y.Body"), R"({"mood":"calm","speed":7,"armor":8})");
+    EXPECT_EQ(get(spawn("Captain"), "y.Body"), R"({"mood":"calm","speed":7,"armor":8})");
+}
+
 TEST_F(Tidying, MovesAValueBeforeItsNewComponentWakes) {
     must(world().loadSceneText(level, "level"));
     build("declared");
@@ -82,6 +93,17 @@ TEST_F(Tidying, LetsAnOlderSceneLoadWithAllItsValues) {
     EXPECT_EQ(hostLog().find("warning"), std::string::npos);
     EXPECT_EQ(knight(named("own")), tidy);
     EXPECT_EQ(knight(spawn("Captain")), tidy);
+}
+
+TEST_F(Tidying, ReachesAComponentThatWasClonedOntoAnotherActorMeanwhile) {
+    const GraftActor original = spawn("y.Knight", "original");
+    set(original, "y.Body", "speed", "7");
+    build("silent");
+    must(world().setResource("y.Copier", "from", host::Value::Handle{original}));
+    const GraftActor copy = spawn("", "copy");
+    step();
+    build("declared");
+    EXPECT_EQ(get(copy, "y.Body", "stats.speed"), "7");
 }
 
 TEST_F(Tidying, ReachesClonesAndInstancesThatWereMadeWhileTheValuesWereParked) {

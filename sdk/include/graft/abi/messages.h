@@ -32,7 +32,8 @@ typedef struct GraftMessagesApi {
     uint32_t structSize;
     /* Queues it for a live actor. [command] */
     GraftStatus (*send)(GraftWorld* world, GraftActor target, const GraftMessage* message);
-    /* Delivers it before it returns. GRAFT_ERROR_NOT_LIVE also if the actor has not started. */
+    /* Delivers it before it returns, but to a listener whose plugin is suspended or unloaded only
+     * once that is back. GRAFT_ERROR_NOT_LIVE also if the actor has not started. */
     GraftStatus (*sendNow)(GraftWorld* world, GraftActor target, const GraftMessage* message);
     /* Queues it for the actors that subscribe when its turn comes, in the order in which they
      * subscribed. [command] */
