@@ -130,8 +130,8 @@ Status addService(DescriptionBuilder& builder, const GraftServiceDesc* desc) {
     return builder.addService(readStruct(desc));
 }
 
-Status useService(DescriptionBuilder& builder, const GraftServiceUse* use) {
-    return builder.useService(readStruct(use));
+Status addSignature(DescriptionBuilder& builder, const GraftServiceSignature* signature) {
+    return builder.addSignature(readStruct(signature));
 }
 
 Status addCallback(DescriptionBuilder& builder, const GraftWorldCallback* callback) {
@@ -182,7 +182,7 @@ constexpr GraftRegistrarApi registrarApi{.structSize = sizeof(GraftRegistrarApi)
                                          .noteStack = noteStackOfException,
                                          .noteException = noteException,
                                          .addFormerPlace = entry<addFormerPlace>,
-                                         .useService = entry<useService>};
+                                         .addSignature = entry<addSignature>};
 
 }  // namespace
 

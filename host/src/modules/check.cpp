@@ -113,9 +113,13 @@ void findRisks(const Catalog& before, const Catalog& after, Report& report) {
 void findServiceRisks(const Description& before, const Description& after, Report& report) {
     for (const ServiceSignature& now : after.signatures) {
         const ServiceSignature* old = findSignature(before, now.name);
-        const std::string difference = old != nullptr && &now == findSignature(after, now.name)
-                                           ? signatureDifference(*old, now)
-                                           : "";
+        if (old == nullptr || &now != findSignature(after, now.name)) {
+            continue;
+        }
+        std::string difference = signatureDifference(*old, now);
+        if (difference.empty() && now.isOffered && now.members.size() < old->members.size()) {
+            difference = concat("it has lost the member ", old->members.back());
+        }
         if (!difference.empty()) {
             report.risks.push_back(failure(GRAFT_ERROR_LAYOUT_CONFLICT, "the service ", now.name,
                                            " has changed (", difference,

@@ -93,17 +93,27 @@ bool isRunning(const Description& plugin, const Catalog& running) {
     return std::ranges::count(running.plugins(), &plugin, &PluginEntry::description) > 0;
 }
 
-/// A consumer may be ahead of its provider, and is told so at each call. But a table must not
-/// shrink under one that is using it.
+/// Whether the running build of that plugin can call the running provider.
+bool isServed(std::string_view consumer, std::string_view service, const Catalog& running) {
+    const ServiceEntry* entry = running.findService(graftId(abiText(service)));
+    const ServiceSignature* offered =
+        entry != nullptr ? findSignature(*running.plugins()[entry->owner].description, service)
+                         : nullptr;
+    return offered != nullptr && std::ranges::any_of(running.plugins(), [&](const auto& plugin) {
+               const ServiceSignature* used = findSignature(*plugin.description, service);
+               return plugin.description->name == consumer && used != nullptr &&
+                      used->members.size() <= offered->members.size();
+           });
+}
+
+/// A consumer may load with a longer table than its provider's, and is told so at each call. But a
+/// reload must not take a service from a plugin that is using it.
 std::string serviceDifference(const ServiceSignature& offered, const ServiceSignature& used,
                               const Description& consumer, const Catalog& running) {
-    const ServiceEntry* entry = running.findService(graftId(abiText(used.name)));
-    const ServiceSignature* before =
-        entry != nullptr && isRunning(consumer, running)
-            ? findSignature(*running.plugins()[entry->owner].description, used.name)
-            : nullptr;
-    const std::size_t needed = used.members.size();
-    if (before != nullptr && before->members.size() >= needed && offered.members.size() < needed) {
+    // All linked plugins list all the tables that the program calls.
+    const ServiceSignature* own = findSignature(consumer, used.name);
+    if (offered.members.size() < used.members.size() &&
+        own->members.size() == used.members.size() && isServed(consumer.name, used.name, running)) {
         return concat("only one has the member ", used.members.back());
     }
     return signatureDifference(offered, used);

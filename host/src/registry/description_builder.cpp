@@ -313,18 +313,12 @@ Status DescriptionBuilder::addService(const GraftServiceDesc& desc) {
                                      desc.version,
                                      desc.threadSafe != 0,
                                      {table, table + desc.tableSize}});
-    addSignature(desc.name, desc.signature, true);
     return checkName("a service", view(desc.name));
 }
 
-Status DescriptionBuilder::useService(const GraftServiceUse& use) {
-    addSignature(use.name, use.signature, false);
-    return checkName("a service", view(use.name));
-}
-
-void DescriptionBuilder::addSignature(GraftText service, GraftText signature, bool isOffered) {
-    ServiceSignature added{std::string(view(service)), {}, isOffered};
-    std::string_view rest = view(signature);
+Status DescriptionBuilder::addSignature(const GraftServiceSignature& desc) {
+    ServiceSignature added{std::string(view(desc.service)), {}, desc.offered != 0};
+    std::string_view rest = view(desc.text);
     for (std::size_t end = rest.find(';'); end != std::string_view::npos; end = rest.find(';')) {
         added.members.emplace_back(rest.substr(0, end));
         rest.remove_prefix(end + 1);
@@ -332,6 +326,7 @@ void DescriptionBuilder::addSignature(GraftText service, GraftText signature, bo
     if (!added.members.empty()) {
         description_.signatures.push_back(std::move(added));
     }
+    return checkName("a service", view(desc.service));
 }
 
 Status DescriptionBuilder::addCallback(const GraftWorldCallback& callback) {

@@ -33,7 +33,7 @@ public:
     Status addSystem(const GraftSystemDesc& desc);
     Status orderSystems(std::string_view earlier, std::string_view later);
     Status addService(const GraftServiceDesc& desc);
-    Status useService(const GraftServiceUse& use);
+    Status addSignature(const GraftServiceSignature& desc);
     Status addCallback(const GraftWorldCallback& callback);
     void stayMapped() { description_.staysMapped = true; }
     void markInexact() { description_.inexact = true; }
@@ -47,7 +47,6 @@ private:
     Result<Behaviour*> findBehaviour(GraftTypeRef type);
     Result<ArchetypeDescription*> findArchetype(std::string_view name);
     Status readTickHook(Hook hook, const GraftTickHook& desc, Behaviour& behaviour);
-    void addSignature(GraftText service, GraftText signature, bool isOffered);
     Status addPlain(Role role, GraftTypeRef type, std::vector<TypePtr>& types);
 
     Sentry* sentry_;

@@ -1,5 +1,6 @@
 #include "registry/rebuilding.hpp"
 
+#include "registry/signatures.hpp"
 #include "schema/instance.hpp"
 
 #include <algorithm>
@@ -8,24 +9,32 @@ namespace graft::host {
 namespace {
 
 /// Whether the build that described the type may have put its own code into a value that another
-/// build has made. In a container it can construct a Transient without ever reaching into one.
-bool mayHaveWritten(const Type& type, bool inContainer) {
+/// build has made. `hasOtherWay` is whether it can do so without itself reaching into a Transient,
+/// as it can by constructing one in a container.
+bool mayHaveWritten(const Type& type, bool hasOtherWay) {
     if (!type.boundToBuild) {
         return false;
     }
     if (type.kind == Kind::transient) {
         std::uint32_t reached = 1;
-        if (type.wasReached != nullptr && !inContainer) {
+        if (type.wasReached != nullptr && !hasOtherWay) {
             callOwner(type, "wasReached", [&] { reached = type.wasReached(); });
         }
         return !type.onlyData && reached != 0;
     }
     const bool isContainer = type.kind != Kind::structure && type.kind != Kind::array;
     const auto isInPart = [&](const TypePtr& part) {
-        return part && mayHaveWritten(*part, inContainer || isContainer);
+        return part && mayHaveWritten(*part, hasOtherWay || isContainer);
     };
-    return (type.kind == Kind::codec && type.toolchain == 0) || isInPart(type.key) ||
-           isInPart(type.element) || std::ranges::any_of(type.fields, isInPart, &Field::type);
+    return type.mayPointIntoBuild || isInPart(type.key) || isInPart(type.element) ||
+           std::ranges::any_of(type.fields, isInPart, &Field::type);
+}
+
+/// It may then have handed the owner a callback to keep.
+bool callsServiceOf(const Description& user, const Description& owner) {
+    return std::ranges::any_of(owner.services, [&](const ServiceDescription& service) {
+        return findSignature(user, service.name) != nullptr;
+    });
 }
 
 }  // namespace
@@ -36,15 +45,15 @@ bool mayPointIntoLeavingBuild(const Catalog& before, const Catalog& after, TypeI
     if (old.owner == noPlugin || !old.prototype->type().boundToBuild || old.users == next.users) {
         return false;
     }
-    if (next.owner == noPlugin ||
-        before.plugins()[old.owner].description != after.plugins()[next.owner].description) {
+    const Description& owner = *before.plugins()[old.owner].description;
+    if (next.owner == noPlugin || &owner != after.plugins()[next.owner].description) {
         return true;
     }
     return std::ranges::any_of(before.plugins(), [&](const PluginEntry& plugin) {
         const auto used = plugin.declared.find(old.id);
         return used != plugin.declared.end() &&
                std::ranges::count(next.users, plugin.description) == 0 &&
-               mayHaveWritten(*used->second.layout, false);
+               mayHaveWritten(*used->second.layout, callsServiceOf(*plugin.description, owner));
     });
 }
 

@@ -140,11 +140,13 @@ public:
             std::iota(matches_.begin(), matches_.end(), std::size_t{0});
             return matches_;
         }
-        pairAlike(whole);
-        const std::vector<const Field*> fields = identifyingFields();
-        const auto key = std::ranges::find_if(fields, [](const Field* field) {
-            return field->name == "id" || field->name == "key" || field->name == "name";
-        });
+        std::vector<const Field*> fields = identifyingFields();
+        // A counter makes each element look like its neighbour did.
+        if (std::erase_if(fields, [&](const Field* field) { return hasCounted(*field); }) == 0) {
+            pairAlike(whole);
+        }
+        auto key = std::ranges::find_if(fields, [](const Field* field) { return isId(*field); });
+        key = key != fields.end() ? key : std::ranges::find(fields, "name", &Field::name);
         key != fields.end() ? pairAlike(printsOf(*key, true)) : pairByDistinctFields(fields);
         pairByPlace(isArray_ && key == fields.end());
         return matches_;
@@ -177,6 +179,24 @@ private:
             }
         }
         return fields;
+    }
+
+    /// Whether it has changed by the same amount in every place.
+    bool hasCounted(const Field& field) const {
+        if (isId(field) || before_->size() != now_->size() || before_->size() < 2) {
+            return false;
+        }
+        const Prints prints = printsOf(&field, true);
+        std::set<std::uint64_t> changes;
+        for (std::size_t i = 0; i < before_->size(); ++i) {
+            const auto* before = prints.before[i].as<std::int64_t>();
+            const auto* now = prints.now[i].as<std::int64_t>();
+            changes.insert(before != nullptr && now != nullptr
+                               ? static_cast<std::uint64_t>(*now) -
+                                     static_cast<std::uint64_t>(*before)
+                               : 0);
+        }
+        return changes.size() == 1 && !changes.contains(0);
     }
 
     /// Of those that have no match yet.
@@ -291,6 +311,19 @@ Matches matchKeys(TypedValue before, TypedValue now, const Field& parked) {
 Matches matchElements(TypedValue before, TypedValue now, const Field& parked) {
     return now.type.kind == Kind::map ? matchKeys(before, now, parked)
                                       : SequenceMatcher(before, now, parked).run();
+}
+
+bool haveOtherIds(TypedValue before, TypedValue now, const Field& parked) {
+    return isStruct(now.type) && std::ranges::any_of(now.type.fields, [&](const Field& field) {
+               const Field* source = isId(field) ? sourceOf(field, now.type, before.type) : nullptr;
+               const auto printOf = [&](Side side, const Value& whole, const std::string& name) {
+                   return Comparable(parked, side, true)
+                       .of(*source->type, *field.type, *whole.find(name));
+               };
+               return source != nullptr && source != &parked && canIdentify(coreOf(*field.type)) &&
+                      printOf(Side::before, before.value, source->name) !=
+                          printOf(Side::now, now.value, field.name);
+           });
 }
 
 }  // namespace graft::host

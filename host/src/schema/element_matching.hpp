@@ -19,4 +19,12 @@ struct TypedValue {
 std::vector<std::optional<std::size_t>> matchElements(TypedValue before, TypedValue now,
                                                       const Field& parked);
 
+/// Whether two structs say that they are different things, as the items in a hand may be.
+bool haveOtherIds(TypedValue before, TypedValue now, const Field& parked);
+
+/// Whether a field of that name says which thing its struct is.
+inline bool isId(const Field& field) {
+    return field.name == "id" || field.name == "key";
+}
+
 }  // namespace graft::host

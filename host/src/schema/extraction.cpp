@@ -1,5 +1,6 @@
 #include "schema/extraction.hpp"
 
+#include "schema/element_matching.hpp"
 #include "schema/neutral_parts.hpp"
 
 namespace graft::host {
@@ -51,7 +52,7 @@ public:
     Selector(const FieldPath& path, std::span<const FieldPath> omitted, bool addsOptional)
         : path_(&path), omitted_(omitted), addsOptional_(addsOptional) {}
 
-    /// Without `keepsAll`, a struct keeps only the field that is on the path.
+    /// Without `keepsAll`, a struct keeps only its id, and the field that is on the path.
     TypePtr select(const Type& wrapped, bool keepsAll) {
         const Type& type = neutralOf(wrapped);
         const std::shared_ptr<Type> made = withoutCode(type);
@@ -62,7 +63,8 @@ public:
         made->fields.clear();
         for (const Field& field : type.fields) {
             here_.push_back(field.name);
-            if (startsWith(*path_, here_) || !isStruct(type) || (keepsAll && !isLeftOut(field))) {
+            const bool isContext = keepsAll || (isId(field) && here_.size() > 1);
+            if (startsWith(*path_, here_) || !isStruct(type) || (isContext && !isLeftOut(field))) {
                 made->fields.emplace_back(field).type = selectField(field, keepsAll);
             }
             here_.pop_back();

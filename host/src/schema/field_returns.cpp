@@ -64,6 +64,11 @@ public:
             return;
         }
         const Hop& hop = (*route_)[step];
+        if (step > 0 &&
+            haveOtherIds({parked.placed.type, *parked.value}, {live.placed.type, *live.value},
+                         *route_->back().from.back())) {
+            return;
+        }
         const Spot from{placeOf(hop.from, parked.placed), valueAt(hop.from, parked.value)};
         const Spot to{placeOf(hop.to, live.placed), valueAt(hop.to, live.value)};
         if (step + 1 < route_->size()) {
@@ -163,16 +168,20 @@ void FieldReturns::planRoute(Plan& plan) const {
     }
     plan.isOutdated = crossesMigration(plan.route);
     if (from_ == nullptr) {
-        plan.isDue = plan.overwrites = true;
+        plan.isDue = true;
+        plan.overwrites = overwrites_;
         return;
     }
     // What stayed parked is tried again when the field's type changes.
     const Route earlier = routeOf(type, plan.whole.path, *from_);
     plan.isDue = earlier.empty() || crossesMigration(earlier) != plan.isOutdated ||
                  !sameShape(*earlier.back().to.back()->type, *plan.route.back().to.back()->type);
-    // The field was there, and only now says where it came from.
-    plan.overwrites =
-        earlier.empty() && !routeOf(to_->type(), destinationOf(plan.route), *from_).empty();
+    // The field was there under this name, and only now says that it came from another. If it has
+    // just been renamed, what it holds is newer than what was parked.
+    const FieldPath destination = destinationOf(plan.route);
+    const Route back = routeOf(to_->type(), destination, *from_);
+    plan.overwrites = earlier.empty() && destination != plan.whole.path && !back.empty() &&
+                      namesOf(back.back().to) == namesOf(back.back().from);
 }
 
 void FieldReturns::planSplit(Plan& plan) const {

@@ -14,10 +14,13 @@ namespace graft::host {
 /// values that have their new type already. Its arguments must outlive it.
 class FieldReturns {
 public:
-    /// A value is tried if `to` has a place for it that `from` did not have. With no `from`, each
-    /// is tried, and overwrites what is there.
-    FieldReturns(const Type* from, const Prototype& to, Tally& tally)
-        : from_(from), to_(&to), tally_(&tally) {}
+    /// A value is tried if `to` has a place for it that `from` did not have.
+    FieldReturns(const Type& from, const Prototype& to, Tally& tally)
+        : from_(&from), to_(&to), tally_(&tally) {}
+
+    /// Each value is tried. Unless it `overwrites`, it fills only a field that holds its default.
+    FieldReturns(const Prototype& to, bool overwrites, Tally& tally)
+        : to_(&to), tally_(&tally), overwrites_(overwrites) {}
 
     /// Whether `apply` has something to do for such a value.
     bool claims(const ParkedValue::OriginPtr& origin) const;
@@ -49,9 +52,10 @@ private:
     void planSplit(Plan& plan) const;
     Status bringBack(const Plan& plan, ParkedValue& parked, void* target) const;
 
-    const Type* from_;
+    const Type* from_ = nullptr;
     const Prototype* to_;
     Tally* tally_;
+    bool overwrites_ = false;
     mutable std::map<ParkedValue::OriginPtr, Plan> plans_;
 };
 

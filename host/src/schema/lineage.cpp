@@ -211,6 +211,12 @@ Field flattened(const FieldChain& chain) {
     return field;
 }
 
+bool tellsOf(const Type& type, const FieldMove& move) {
+    return std::ranges::any_of(type.moves, [&](const FieldMove& other) {
+        return other.component == move.component && other.former == move.former;
+    });
+}
+
 std::vector<Descent> movesBetween(const Type& from, const Type& to) {
     std::vector<Descent> moves;
     const auto add = [&](const FieldMove& move, const FieldPath& former, const FieldPath& field) {
@@ -221,12 +227,12 @@ std::vector<Descent> movesBetween(const Type& from, const Type& to) {
         }
     };
     for (const FieldMove& move : to.moves) {
-        if (std::ranges::count(from.moves, move) == 0) {
+        if (!tellsOf(from, move)) {
             add(move, move.former, move.field);
         }
     }
     for (const FieldMove& move : from.moves) {
-        if (std::ranges::count(to.moves, move) == 0) {
+        if (!tellsOf(to, move)) {
             add(move, move.field, move.former);
         }
     }

@@ -46,6 +46,9 @@ struct Descent {
     FieldChain to;
 };
 
+/// Whether the type says where that former field has gone, to whatever field.
+bool tellsOf(const Type& type, const FieldMove& move);
+
 /// The moves within the struct that lie between the two builds. Going back takes a move back.
 std::vector<Descent> movesBetween(const Type& from, const Type& to);
 

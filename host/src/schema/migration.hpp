@@ -95,7 +95,7 @@ private:
     std::vector<const Field*> removed_;
     std::vector<Extraction> extractions_;
     std::map<const Field*, ParkedValue::OriginPtr> origins_;
-    FieldReturns nestedReturns_{&from_->type(), *to_, *tally_};
+    FieldReturns nestedReturns_{from_->type(), *to_, *tally_};
     /// During `apply`: the nested fields that values have lost as they returned.
     ParkedValues leftOut_;
     /// For values that return, by where they come from and where they go.

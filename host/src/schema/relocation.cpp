@@ -21,9 +21,11 @@ TypePtr typeAround(const Type& owner, std::span<const std::string> path, const T
     made->version = owner.version;
     made->plain = false;
     made->defaults = valueAround(path, defaults);
-    const Field& field = *findField(owner, path.front());
-    made->fields.push_back({field.name, typeAround(*field.type, path.subspan(1), content, defaults),
-                            0, field.formerNames});
+    // The target may have yet to regain the field.
+    const Field* known = findField(owner, path.front());
+    Field field = known != nullptr ? *known : Field{path.front(), made};
+    field.type = typeAround(*field.type, path.subspan(1), content, defaults);
+    made->fields.push_back(std::move(field));
     return made;
 }
 

@@ -98,13 +98,15 @@ struct Type {
     /// For a Transient; see GraftTypeDesc.
     decltype(GraftTypeDesc::wasReached) wasReached = nullptr;
     bool onlyData = false;
+    /// For a container or a Codec: its own bytes may point into the build that wrote them.
+    bool mayPointIntoBuild = false;
     GraftValueOps ops{};
     GraftContainerOps container{};
     /// Its bytes are the whole value: no code is needed to read, copy or destroy it.
     bool plain = true;
     bool holdsTransient = false;
-    /// A value may depend on the build that made it: through a Transient, or a Codec that makes no
-    /// promise. Another build has to rebuild it, even if the layout looks the same.
+    /// A value may depend on the build that made it: through a Transient, or a part that may point
+    /// into it. Another build has to rebuild it, even if the layout looks the same.
     bool boundToBuild = false;
 };
 

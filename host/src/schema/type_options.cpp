@@ -79,10 +79,7 @@ Status renameField(Type& type, std::string_view field, std::string_view former) 
 
 Status addMove(Type& type, FieldMove move) {
     const std::string former = join(move.former, ".");
-    const auto hasSameSource = [&](const FieldMove& other) {
-        return other.component == move.component && other.former == move.former;
-    };
-    if (std::ranges::any_of(type.moves, hasSameSource)) {
+    if (tellsOf(type, move)) {
         return badOption(type, ": two fields cannot both have moved from ", former);
     }
     if (chainOf(type, move.field).empty()) {

@@ -72,7 +72,7 @@ Status settleOperations(Type& type) {
     }
     bool plainParts = true;
     type.holdsTransient = type.kind == Kind::transient;
-    type.boundToBuild = type.holdsTransient || (type.kind == Kind::codec && type.toolchain == 0);
+    type.boundToBuild = type.holdsTransient || type.mayPointIntoBuild;
     const auto include = [&](const TypePtr& part) {
         plainParts = plainParts && (!part || part->plain);
         type.holdsTransient = type.holdsTransient || (part && part->holdsTransient);
@@ -169,6 +169,8 @@ Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
     type->decode = desc.decode;
     type->wasReached = desc.wasReached;
     type->onlyData = desc.onlyData != 0;
+    type->mayPointIntoBuild =
+        desc.boundToBuild != 0 || (type->kind == Kind::codec && desc.toolchain == 0);
     type->ops = readStruct(desc.ops);
     type->container = readStruct(desc.container);
     Status status = lacksSize(desc.ops) || lacksSize(desc.container)

@@ -92,7 +92,7 @@ private:
         for (const FieldMove& move : catalog_->type(type).prototype->type().moves) {
             const std::optional<TypeIndex> source = componentOf(move);
             const EarlierTypes::Entry before = entryOf(type);
-            const bool isNew = !before.type || std::ranges::count(before.type->moves, move) == 0;
+            const bool isNew = !before.type || !tellsOf(*before.type, move);
             if (source && source != type &&
                 (isNew || before.parked || loses({*source, move.former}))) {
                 moves.push_back(
@@ -107,11 +107,18 @@ private:
         const TypePtr before = entryOf(type).type;
         for (const FieldMove& move : before ? before->moves : std::vector<FieldMove>()) {
             const std::optional<TypeIndex> home = componentOf(move);
-            if (!home || home == type || !has({*home, move.former}) || !loses({type, move.field})) {
+            if (!home || home == type || !catalog_->type(*home).is(Role::component) ||
+                !loses({type, move.field})) {
                 continue;
             }
-            const FieldChain chain = chainOf(catalog_->type(*home).prototype->type(), move.former);
-            if (isDirect(chain)) {
+            // A component of another plugin may be taken back a moment later. The value waits
+            // there.
+            const TypeEntry& entry = catalog_->type(*home);
+            const FieldChain chain = chainOf(entry.prototype->type(), move.former);
+            const bool isStillSaid = catalog_->type(type).is(Role::component) &&
+                                     tellsOf(catalog_->type(type).prototype->type(), move);
+            if (!isStillSaid &&
+                (chain.empty() ? entry.owner != catalog_->type(type).owner : isDirect(chain))) {
                 moves.push_back(
                     {{type, move.field}, {*home, move.former}, ComponentMove::Reason::undone});
             }
@@ -148,68 +155,76 @@ public:
                        ? std::nullopt
                        : std::optional(record.archetype);
         };
-        // A field that was in use all along has not lent its value to the other.
-        if (!source || !(target || isOwed) ||
-            (move_->reason == ComponentMove::Reason::undone &&
-             changes_->had(move_->to, homeOf(target)))) {
-            return;
+        if (source && (target || isOwed)) {
+            const Way way =
+                wayFor(!storage_->find(actor, move_->from.type), homeOf(source), homeOf(target));
+            transfer(source, way, [&] {
+                hasAdded_ = hasAdded_ || isOwed;
+                return isOwed ? storage_->insert(actor, type, nullptr) : target;
+            });
         }
-        const bool isParked = !storage_->find(actor, move_->from.type);
-        transfer(source, isParked && isNewlyGone(homeOf(source)), [&] {
-            hasAdded_ = hasAdded_ || isOwed;
-            return isOwed ? storage_->insert(actor, type, nullptr) : target;
-        });
     }
 
     /// For what a pool or a prefab gives. `target` finds or makes its value of the other component.
     void moveKept(Stashed kept, ArchetypeIndex archetype, const std::function<Cell()>& target) {
-        const Catalog& catalog = storage_->catalog();
-        if (move_->reason != ComponentMove::Reason::undone ||
-            !changes_->had(move_->to, archetype)) {
-            const bool isParked = !catalog.type(kept.type).is(Role::component);
-            transfer(storage_->stash()[kept], isParked && isNewlyGone({}), target);
-        }
+        const bool isParked = !storage_->catalog().type(kept.type).is(Role::component);
+        transfer(storage_->stash()[kept], wayFor(isParked, {}, archetype), target);
     }
 
 private:
-    bool isNewlyGone(std::optional<ArchetypeIndex> archetype) const {
-        return move_->reason == ComponentMove::Reason::declared ||
-               (changes_->had(move_->from, archetype) && !changes_->isUnloaded(move_->from.type));
+    struct Way {
+        /// The source is parked whole. It keeps its value, and gives a copy.
+        bool copies;
+        /// Otherwise the value fills only a field that holds its default.
+        bool overwrites;
+    };
+
+    /// What the target holds gives way only to a value that is surely the newer one.
+    Way wayFor(bool isParked, std::optional<ArchetypeIndex> sourceHome,
+               std::optional<ArchetypeIndex> targetHome) const {
+        const bool isDeclared = move_->reason == ComponentMove::Reason::declared;
+        const bool isNewlyGone =
+            changes_->had(move_->from, sourceHome) && !changes_->isUnloaded(move_->from.type);
+        const bool copies = isParked && (isDeclared || isNewlyGone);
+        return {copies,
+                !changes_->had(move_->to, targetHome) || (isDeclared && (!copies || isNewlyGone))};
     }
 
-    /// A component that is parked whole keeps its value, and gives a copy.
-    void transfer(Cell source, bool isWhole, const std::function<Cell()>& findTarget) {
+    void transfer(Cell source, Way way, const std::function<Cell()>& findTarget) {
         ParkedFields& fields = source.column().parkedFields();
-        ParkedValues kept =
-            fields.of(source.row()) != nullptr ? *fields.of(source.row()) : ParkedValues();
+        const ParkedValues* known = fields.of(source.row());
+        ParkedValues kept = known != nullptr ? *known : ParkedValues();
         ParkedValues taken = relocation_.take(kept);
-        if (ParkedValues copy = isWhole ? copyOf(source) : ParkedValues(); !copy.empty()) {
+        if (ParkedValues copy = way.copies ? copyOf(source) : ParkedValues(); !copy.empty()) {
             std::ranges::move(relocation_.take(copy), std::back_inserter(taken));
         }
-        const Cell target = taken.empty() ? Cell() : findTarget();
-        if (!target) {
-            return;
+        if (const Cell target = taken.empty() ? Cell() : findTarget()) {
+            deliver(std::move(taken), target, way.overwrites);
+            fields.erase(source.row());
+            fields.add(source.row(), std::move(kept));
         }
-        const std::string field = join(move_->to.path, ".");
+    }
+
+    /// What does not fit, or makes plugin code fail, stays parked in the target.
+    void deliver(ParkedValues values, Cell target, bool overwrites) {
         const auto countWaiting = [&] {
             return static_cast<std::uint64_t>(std::ranges::count_if(
-                taken,
+                values,
                 [&](const ParkedValue& each) { return each.origin->path == move_->to.path; }));
         };
         const std::uint64_t arriving = countWaiting();
         const Prototype& prototype = target.column().prototype();
         ParkedValues leftOut;
-        // If plugin code fails on a value, that stays parked like one that does not fit.
-        (void)returns_.try_emplace(&prototype, nullptr, prototype, unused_)
-            .first->second.apply(target.value(), taken, leftOut);
+        (void)returns_.try_emplace({&prototype, overwrites}, prototype, overwrites, unused_)
+            .first->second.apply(target.value(), values, leftOut);
+        const std::string field = join(move_->to.path, ".");
         tally_->add(Tally::Fate::reclaimed, field,
-                    concat(source.schema().name, ".", join(move_->from.path, ".")),
+                    concat(storage_->catalog().type(move_->from.type).name, ".",
+                           join(move_->from.path, ".")),
                     arriving - countWaiting());
         tally_->add(Tally::Fate::stillParked, field, {}, countWaiting());
-        target.column().parkedFields().add(target.row(), std::move(taken));
+        target.column().parkedFields().add(target.row(), std::move(values));
         target.column().parkedFields().add(target.row(), std::move(leftOut));
-        fields.erase(source.row());
-        fields.add(source.row(), std::move(kept));
     }
 
     ParkedValues copyOf(Cell source) {
@@ -232,7 +247,7 @@ private:
     Tally unused_;
     Relocation relocation_;
     std::map<const Prototype*, Extraction> copies_;
-    std::map<const Prototype*, FieldReturns> returns_;
+    std::map<std::pair<const Prototype*, bool>, FieldReturns> returns_;
     bool hasAdded_ = false;
 };
 

@@ -84,16 +84,14 @@ public:
     template <class Table>
     void service(const Table& table, Threads threads = Threads::game) {
         constexpr ServiceName name = serviceName<Table>();
-        detail::Signature signature;
-        signature.addTable<Table>();
         const GraftServiceDesc desc{sizeof(GraftServiceDesc),
                                     name.version,
                                     detail::toText(name.text),
                                     &table,
                                     sizeof(Table),
-                                    threads == Threads::any ? 1U : 0U,
-                                    signature.text()};
+                                    threads == Threads::any ? 1U : 0U};
         registrar_->api->addService(registrar_, &desc);
+        detail::declareSignature<Table, true>(registrar_);
     }
 
     /// Declares a message. Several plugins may declare the same one.

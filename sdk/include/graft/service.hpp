@@ -65,17 +65,17 @@ private:
     const ServiceUse* next_;
 };
 
-template <class Table>
-void declareServiceUse(GraftRegistrar* registrar) {
+template <class Table, bool isOffered>
+void declareSignature(GraftRegistrar* registrar) {
     Signature signature;
     signature.addTable<Table>();
-    const GraftServiceUse use{sizeof(GraftServiceUse), toText(serviceName<Table>().text),
-                              signature.text()};
-    registrar->api->useService(registrar, &use);
+    const GraftServiceSignature desc{sizeof(GraftServiceSignature), isOffered ? 1U : 0U,
+                                     toText(serviceName<Table>().text), signature.text()};
+    registrar->api->addSignature(registrar, &desc);
 }
 
 template <class Table>
-inline const ServiceUse serviceUse{&declareServiceUse<Table>};
+inline const ServiceUse serviceUse{&declareSignature<Table, false>};
 
 }  // namespace detail
 

@@ -27,7 +27,11 @@ TEST_F(ServiceChange, OfAParameterWaitsForTheConsumerAndThenAppliesToBoth) {
 }
 
 TEST_F(ServiceChange, OfAStructThatItTakesWaits) {
-    expectToWait("seller_v3", "*Terms{4 bytes float32 }");
+    expectToWait("seller_v3", "*Terms{4 bytes{float32 }");
+}
+
+TEST_F(ServiceChange, OfTheNumbersOfAListedEnumWaits) {
+    expectToWait("seller_v6", "int32{copper=0 gold=1 }");
 }
 
 TEST_F(ServiceChange, OfTheOrderOfLikeFunctionsWaits) {
@@ -40,6 +44,14 @@ TEST_F(ServiceChange, ThatTakesAFunctionAwayWaits) {
 
 TEST_F(ServiceChange, InTheConsumerAloneWaitsForTheProvider) {
     EXPECT_EQ(rebuild({"buyer_v2"}).refusals.at(0).waitingFor, Trace{"seller"});
+}
+
+TEST_F(ServiceChange, ThatAddsAFunctionWaitsInTheConsumerButNotInTheProvider) {
+    must(rebuild({"seller_v5", "buyer_v5"}));
+    EXPECT_EQ(rebuild({"buyer_v1"}).refusals.at(0).waitingFor, Trace{"seller"});
+    must(rebuild({"seller_v1", "buyer_v5"}));
+    step();
+    EXPECT_EQ(trace(), Trace{"29"});
 }
 
 TEST_F(ServiceChange, IsAppliedByTheWatcherOnceBothAreBuilt) {

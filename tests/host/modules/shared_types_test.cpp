@@ -36,6 +36,16 @@ TEST_F(SharedTypes, TellAComponentWhoseTransientHeldTheCodeOfAUserThatLeaves) {
     EXPECT_EQ(trace(), (Trace{"3 wearer outfitter", "crier: onReloaded", "3 outfitter outfitter"}));
 }
 
+TEST_F(SharedTypes, TellAComponentToWhichAUserHandedItsCodeThroughAService) {
+    install("heckler", directory());
+    begin("read");
+    step();
+    must(runtime().unload("heckler"));
+    step();
+    EXPECT_EQ(trace(),
+              (Trace{"3 heckler outfitter", "crier: onReloaded", "3 outfitter outfitter"}));
+}
+
 TEST_F(SharedTypes, LetTheOwnerOfSuchAResourceLeaveAndEnterAgain) {
     begin("herald");
     step();
@@ -49,6 +59,27 @@ TEST_F(SharedTypes, HaveTheOptionsThatAUserGivesThem) {
     begin("tune");
     must(rebuild({"outfitter_v2"}));
     EXPECT_EQ(get(named("crier"), "o.Voice", "volume"), "2");
+}
+
+using HiddenPointers = Stage;
+
+TEST_F(HiddenPointers, InAContainerOfAnUnknownLibraryAreRebuiltWithTheCode) {
+    load({"tenant"});
+    spawn("n.Flat", "flat");
+    const host::Report report = must(runtime().reload({"tenant"}));
+    ASSERT_EQ(report.migratedValues, 1U);
+    EXPECT_TRUE(report.plugins.at(0).unmapped);
+    step();
+    EXPECT_EQ(trace(), (Trace{"onUnload", "flat: 0 debts"}));
+}
+
+TEST_F(HiddenPointers, KeepTheCodeOfASuspendedBuildThatMissesItsOnUnload) {
+    load({"tenant"});
+    set(spawn("n.Flat"), "n.Tenant", "fails", "true");
+    EXPECT_FALSE(world().step(1.0 / 60));
+    EXPECT_FALSE(must(runtime().resume("tenant")).plugins.at(0).unmapped);
+    EXPECT_EQ(trace("onUnload"), Trace{});
+    EXPECT_TRUE(must(runtime().reload({"tenant"})).plugins.at(0).unmapped);
 }
 
 }  // namespace

@@ -66,6 +66,60 @@ TEST_F(Moves, OutOfAComponentThatIsRemovedHappenOnceAndAreTakenBack) {
     EXPECT_EQ(data(), R"({"hp":1,"armor":6})");
 }
 
+TEST_F(Moves, OutOfARemovedComponentAreNotMadeAgainWhenTheirLineIsEdited) {
+    const auto guardOf = [](const Shape& level, bool saysSo) {
+        return structOf(
+            "s.Guard", {level},
+            std::vector<shapes::Move>(saysSo ? 1 : 0, {level.field, "armor", "s.Data"}));
+    };
+    begin({dataOf({field("armor")})}, R"({"armor": 5})");
+    must(become({guardOf(field("level"), true)}));
+    set(named("thing"), "s.Guard", "level", "99");
+    Shape rank = field("rank");
+    rank.former = "level";
+    for (const bool saysSo : {true, false, true}) {
+        must(become({guardOf(rank, saysSo)}));
+        EXPECT_EQ(get(named("thing"), "s.Guard", "rank"), "99");
+    }
+}
+
+TEST_F(Moves, ThatWrappedAFieldLetItsNewFieldBeRenamed) {
+    const auto wrappedAs = [](const std::string& name, const std::string& former) {
+        Shape inner = field(name);
+        inner.former = former;
+        return structOf("s.Data", {field("hp", structOf("s.Bar", {inner}))},
+                        {{"hp." + name, "hp"}});
+    };
+    begin({dataOf({field("hp")})}, R"({"hp": 5})");
+    must(become({wrappedAs("current", "-")}));
+    must(become({wrappedAs("now", "current")}));
+    EXPECT_EQ(data(), R"({"hp":{"now":5}})");
+}
+
+/// The field "armor" of s.Data moves to "level" of w.Guard, which another plugin declares.
+class MoveBetweenPlugins : public ShapeStage, public testing::WithParamInterface<const char*> {};
+
+// Each letter is a build: of the source with and without the field, and likewise of the target.
+TEST_P(MoveBetweenPlugins, KeepsTheValueWhicheverReloadsFirst) {
+    const auto source = [](bool hasField) {
+        return dataOf(hasField ? std::vector{field("hp"), field("armor")}
+                               : std::vector{field("hp")});
+    };
+    install("warden_v1", directory());
+    begin({source(true)}, R"({"armor": 5})");
+    must(world().add(named("thing"), "w.Guard"));
+    const std::string builds = GetParam();
+    for (const char build : builds) {
+        must(build == 'S' || build == 's' ? become({source(build == 'S')})
+                                          : rebuild({build == 'T' ? "warden_v2" : "warden_v1"}));
+    }
+    const bool isUndone = builds.find('t') != std::string::npos;
+    EXPECT_EQ(isUndone ? data("armor") : get(named("thing"), "w.Guard", "level"), "5");
+}
+
+INSTANTIATE_TEST_SUITE_P(Orders, MoveBetweenPlugins,
+                         testing::Values("sT", "Ts", "sTSs", "sTSt", "sTtS"));
+
 TEST_F(Moves, ToAnotherComponentLeaveAValueThatDoesNotFitParkedThere) {
     const auto guardOf = [](const std::string& kind) {
         return structOf("s.Guard", {field("level", {kind})}, {{"level", "armor", "s.Data"}});

@@ -104,6 +104,38 @@ TEST_F(NestedParking, DoesNotKnowAnElementByARealNumber) {
               R"([{"id":1,"x":2.0,"charges":7},{"id":2,"x":3.0,"charges":8}])");
 }
 
+TEST_F(NestedParking, IsNotShiftedByACounterThatMakesEachElementLookLikeItsNeighbour) {
+    park({field("turns")}, R"([{"turns": 5, "charges": 1}, {"turns": 6, "charges": 2}])");
+    EXPECT_EQ(afterPlaying(R"([{"turns": 4}, {"turns": 5}])"),
+              R"([{"turns":4,"charges":0},{"turns":5,"charges":0}])");
+    EXPECT_EQ(parked(), Trace{"s.Data.items.charges 2"});
+}
+
+TEST_F(NestedParking, KeepsTheOrderOfNamesakesWhoseCountersRun) {
+    park({field("id"), field("wear")}, R"([{"wear": 1, "charges": 7}, {"wear": 2, "charges": 8}])");
+    EXPECT_EQ(afterPlaying(R"([{"wear": 2}, {"wear": 3}])"),
+              R"([{"id":0,"wear":2,"charges":7},{"id":0,"wear":3,"charges":8}])");
+}
+
+TEST_F(NestedParking, DoesNotGoToAnotherThingThatHasTakenTheFieldsPlace) {
+    park({field("id")}, R"({"id": 1, "charges": 7})", "optional");
+    EXPECT_EQ(afterPlaying(R"({"id": 2})"), R"({"id":2,"charges":0})");
+    EXPECT_EQ(parked(), Trace{"s.Data.items.charges 1"});
+}
+
+TEST_F(NestedParking, OfAForgottenRenameDoesNotReplaceTheValueWhenTheRenameIsMadeProperly) {
+    const auto named = [](const std::string& name, const std::string& former = "-") {
+        Shape number = field(name);
+        number.former = former;
+        return dataOf({field("item", structOf("s.Item", {number}))});
+    };
+    begin({named("charges")}, R"({"item": {"charges": 7}})");
+    must(become({named("uses")}));
+    must(become({named("charges")}));
+    must(become({named("uses", "charges")}));
+    EXPECT_EQ(data("item.uses"), "7");
+}
+
 TEST_F(NestedParking, GoesByPlaceInAnArray) {
     park({field("age")}, R"([{"age": 1, "charges": 7}, {"age": 1, "charges": 8}])", "array");
     EXPECT_EQ(afterPlaying(R"([{"age": 5}, {"age": 6}])"),

@@ -138,8 +138,8 @@ typedef struct GraftRegistrarApi {
      * of its component `type`. */
     GraftStatus (*addFormerPlace)(GraftRegistrar* registrar, GraftTypeRef type, GraftText field,
                                   GraftText component, GraftText former);
-    /* Declares that the plugin may call a service, which need not be offered; see services.h. */
-    GraftStatus (*useService)(GraftRegistrar* registrar, const GraftServiceUse* use);
+    /* Lets the host check that a service's provider and consumers agree; see services.h. */
+    GraftStatus (*addSignature)(GraftRegistrar* registrar, const GraftServiceSignature* signature);
 } GraftRegistrarApi;
 
 /* What `describe` is given. */

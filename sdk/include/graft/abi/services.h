@@ -26,15 +26,16 @@ typedef struct GraftServiceDesc {
     uint32_t tableSize;
     /* Nonzero: its functions may be called from several threads at once. */
     uint32_t threadSafe;
-    GraftText signature;
 } GraftServiceDesc;
 
-/* For `useService` in registrar.h: the table as a consumer was compiled with it. */
-typedef struct GraftServiceUse {
+/* For `addSignature` in registrar.h: a table as the plugin was compiled with it. */
+typedef struct GraftServiceSignature {
     uint32_t structSize;
-    GraftText name;
-    GraftText signature;
-} GraftServiceUse;
+    /* Nonzero: the plugin offers the service. Otherwise it may call it, if another offers it. */
+    uint32_t offered;
+    GraftText service;
+    GraftText text;
+} GraftServiceSignature;
 
 typedef struct GraftServicesApi {
     uint32_t structSize;

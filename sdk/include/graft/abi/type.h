@@ -97,6 +97,9 @@ typedef struct GraftTypeDesc {
      * nonzero if no value can point to code or to static data, whoever wrote it. */
     uint32_t (*wasReached)(void);
     uint32_t onlyData;
+    /* For containers. Nonzero: a value may point to static data of the build that wrote it, so each
+     * reload rebuilds it. */
+    uint32_t boundToBuild;
 } GraftTypeDesc;
 
 #endif

@@ -22,6 +22,19 @@ struct AnyBase {
         const;
 };
 
+struct AnyUnion {
+    template <class T>
+    requires std::is_union_v<T>
+    operator T() const;
+};
+
+template <class T, std::size_t place, std::size_t... index>
+constexpr bool hasUnionAt() {
+    return requires {
+        T{std::conditional_t<index == place, AnyUnion, AnyPointer>()...};
+    };
+}
+
 template <class T, std::size_t... index>
 constexpr bool takesPointers(std::index_sequence<index...> /*members*/) {
     return !requires {
@@ -29,7 +42,8 @@ constexpr bool takesPointers(std::index_sequence<index...> /*members*/) {
     }
     &&requires {
         T{{(void(index), AnyPointer())}...};
-    };
+    }
+    &&!(hasUnionAt<T, index, index...>() || ...);
 }
 
 /// Whether a structured binding can split it into its pointers, and the compiler spells their
@@ -48,19 +62,21 @@ constexpr bool hasMemberNames() {
 template <class T>
 inline constexpr T blank{};
 
+/// Calls of it are qualified, since looking in the arguments' namespaces would complete their
+/// types.
 template <std::size_t index, class First, class... Rest>
 constexpr const void* addressAt(const First& first, const Rest&... rest) {
     if constexpr (index == 0) {
         return &first;
     } else {
-        return addressAt<index - 1>(rest...);
+        return detail::addressAt<index - 1>(rest...);
     }
 }
 
 #define GRAFT_DETAIL_BIND(count, ...)                   \
     if constexpr (sizeof(T) == count * sizeof(void*)) { \
         const auto& [__VA_ARGS__] = blank<T>;           \
-        return addressAt<index>(__VA_ARGS__);           \
+        return detail::addressAt<index>(__VA_ARGS__);   \
     }
 
 template <class T, std::size_t index>

@@ -26,14 +26,28 @@ concept Wrapper = requires {
     typename T::value_type;
 };
 
-/// A wrapper, such as an optional, converts by itself from what it holds.
+/// An optional converts by itself from what it holds, and so is never initialised whole.
 template <class T>
 concept WholeMember = std::is_scalar_v<T> ||
-    (std::is_class_v<T> && !std::is_aggregate_v<T> && std::is_trivially_copyable_v<T> &&
-     std::is_default_constructible_v<T> && !Wrapper<T>);
+    (std::is_class_v<T> && !std::is_aggregate_v<T> && std::is_default_constructible_v<T> &&
+     !OptionalShaped<T> && (Wrapper<T> ? isStandard<T> : std::is_trivially_copyable_v<T>));
 
-/// Such as "{price}int32(*GraftWorld,float32);". A struct has its size and its members in braces,
-/// which a plugin that knows only its name leaves out. A text that grows too long is cut.
+template <class T>
+constexpr bool makeOne() {
+    [[maybe_unused]] const T value{};
+    return true;
+}
+
+/// Making one calls nothing that the plugin would have to link.
+template <class T>
+concept ConstantAggregate = std::is_aggregate_v<T> && requires {
+    T{};
+    typename std::bool_constant<makeOne<T>()>;
+};
+
+/// Such as "{price}int32(*GraftWorld,float32);". What not every plugin or compiler can know stands
+/// in braces: a struct's size, its members, and what GRAFT_TYPE or GRAFT_ENUM has listed. A text
+/// that grows too long is cut.
 class Signature {
 public:
     GraftText text() const { return {text_, size_}; }
@@ -42,7 +56,7 @@ public:
     void addTable() {
         if constexpr (hasMemberNames<Table>()) {
             addNamedMembers<Table>(std::make_index_sequence<sizeof(Table) / sizeof(void*)>());
-        } else {
+        } else if constexpr (ConstantAggregate<Table>) {
             addMembers<Table, mostLevels, mostEntries>(";");
         }
     }
@@ -80,14 +94,12 @@ private:
 
     template <class T, int levels, std::size_t most, class... Visitors>
     void addMembers([[maybe_unused]] std::string_view separator) {
-        if constexpr (std::is_aggregate_v<T> && std::is_trivially_destructible_v<T>) {
-            if constexpr (sizeof...(Visitors) < most && requires {
-                              T{Visitors()..., Visitor<levels>()};
-                          }) {
-                addMembers<T, levels, most, Visitors..., Visitor<levels>>(separator);
-            } else if constexpr (sizeof...(Visitors) != 0) {
-                [[maybe_unused]] const T value{Visitors{this, separator}...};
-            }
+        if constexpr (sizeof...(Visitors) < most && requires {
+                          T{Visitors()..., Visitor<levels>()};
+                      }) {
+            addMembers<T, levels, most, Visitors..., Visitor<levels>>(separator);
+        } else if constexpr (sizeof...(Visitors) != 0) {
+            [[maybe_unused]] const T value{Visitors{this, separator}...};
         }
     }
 
@@ -104,7 +116,7 @@ private:
         } else if constexpr (std::is_class_v<T> || std::is_union_v<T>) {
             addClass<T, levels>();
         } else if constexpr (std::is_enum_v<T>) {
-            add<std::underlying_type_t<T>, levels>();
+            addEnum<T>();
         } else if constexpr (std::is_arithmetic_v<T>) {
             append(kindOf<T>());
             append(8 * sizeof(T));
@@ -136,22 +148,72 @@ private:
         append("function");
     }
 
+    template <class T>
+    void addEnum() {
+        add<std::underlying_type_t<T>, 0>();
+        if constexpr (ListedEnum<T>) {
+            append("{");
+            graftEnumMembers(GraftListing<T>{}, [this](GraftKind /*kind*/, auto... member) {
+                ((this->append(member.name), this->append("="),
+                  this->append(static_cast<std::size_t>(member.value)), this->append(" ")),
+                 ...);
+            });
+            append("}");
+        }
+    }
+
     template <class T, int levels>
     void addClass() {
         constexpr std::string_view name = spelling<T>();
         append(name.substr(name.rfind(':') + 1));
         // The World's table grows from release to release.
-        if constexpr (levels > 0 && !std::is_same_v<T, GraftWorld> && requires { sizeof(T); }) {
+        if constexpr (levels == 0 || std::is_same_v<T, GraftWorld>) {
+            return;
+        } else if constexpr (isTemplateInstance<T>) {
+            addArguments<levels - 1>(static_cast<T*>(nullptr));
+        } else if constexpr (requires { sizeof(T); }) {
             append("{");
             append(sizeof(T));
-            append(" bytes ");
-            if constexpr (Wrapper<T>) {
-                add<typename T::value_type, levels - 1>();
-            } else {
-                addMembers<T, levels - 1, mostMembers>(" ");
-            }
+            append(" bytes");
+            addContents<T, levels - 1>();
             append("}");
         }
+    }
+
+    /// The template itself may not be complete with these.
+    template <int levels, template <class...> class Template, class... Arguments>
+    void addArguments(Template<Arguments...>* /*tag*/) {
+        append("<");
+        ((add<Arguments, levels>(), append(" ")), ...);
+        append(">");
+    }
+
+    template <class T, int levels>
+    void addContents() {
+        if constexpr (Wrapper<T>) {
+            append(" of ");
+            add<typename T::value_type, levels>();
+        } else if constexpr (ConstantAggregate<T>) {
+            append("{");
+            addMembers<T, levels, mostMembers>(" ");
+            append("}");
+        }
+        append(":");
+        if constexpr (Listed<T>) {
+            append("{");
+            graftTypeMembers(GraftListing<T>{}, [this](auto... member) {
+                (this->addListed<levels>(member.name, member.value), ...);
+            });
+            append("}");
+        }
+    }
+
+    template <int levels, class Member, class Owner>
+    void addListed(std::string_view name, Member Owner::* /*member*/) {
+        append(name);
+        append(" ");
+        add<Member, levels>();
+        append(" ");
     }
 
     void append(std::string_view part) { size_ += part.copy(text_ + size_, sizeof(text_) - size_); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <graft/detail/shapes.hpp>
+#include <graft/detail/spelling.hpp>
 #include <graft/type.hpp>
 
 #include <cstddef>
@@ -25,19 +26,6 @@ constexpr std::uint64_t standardLibraryTag() {
 #else
 #error "graft: this standard library has no toolchain tag"
 #endif
-}
-
-/// The compiler's spelling of `T` up to its template arguments, such as "std::__cxx11::list".
-template <class T>
-constexpr auto spelling() {
-#if defined(_MSC_VER) && !defined(__clang__)
-    const std::string_view signature = __FUNCSIG__;
-    const std::size_t begin = signature.find(' ', signature.find("spelling<")) + 1;
-#else
-    const std::string_view signature = __PRETTY_FUNCTION__;
-    const std::size_t begin = signature.find("T = ") + 4;
-#endif
-    return signature.substr(begin, signature.find_first_of("<>]", begin) - begin);
 }
 
 /// Tells std::vector from std::list, which have one size. Compilers disagree on whether to spell

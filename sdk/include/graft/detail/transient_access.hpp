@@ -1,6 +1,7 @@
 // What a build knows about whether it may have left pointers to itself in a Transient.
 #pragma once
 
+#include <graft/detail/spelling.hpp>
 #include <graft/type.hpp>
 
 #include <type_traits>
@@ -19,11 +20,6 @@ namespace graft::detail {
 
 template <class T, int depth = 8>
 constexpr bool holdsOnlyData();
-
-template <class T>
-inline constexpr bool isTemplateInstance = false;
-template <template <class...> class Template, class... Arguments>
-inline constexpr bool isTemplateInstance<Template<Arguments...>> = true;
 
 template <class T>
 concept HasStatefulPolicy =
@@ -48,7 +44,10 @@ constexpr bool wrapsOnlyData() {
         return holdsOnlyData<typename T::first_type, depth>() &&
                holdsOnlyData<typename T::second_type, depth>();
     } else if constexpr (requires { requires std::is_empty_v<typename T::deleter_type>; }) {
-        return holdsOnlyData<typename T::element_type, depth>();
+        // What it points to may be a template that cannot be completed here.
+        using Element = typename T::element_type;
+        return holdsOnlyData < Element,
+               isTemplateInstance<Element> && !isStandard<Element> ? 0 : depth > ();
     } else if constexpr (requires {
                              typename T::value_type;
                              requires std::is_empty_v<typename T::allocator_type>;
@@ -64,6 +63,10 @@ constexpr bool wrapsOnlyData() {
     }
 }
 
+template <class T, int depth>
+concept Inspectable = depth >
+0 && std::is_class_v<T> && (sizeof(T) > 0) && !std::is_polymorphic_v<T>;
+
 /// Whether no `T` can point to code or to static data. It is false for all that it cannot see into.
 template <class T, int depth>
 constexpr bool holdsOnlyData() {
@@ -71,16 +74,14 @@ constexpr bool holdsOnlyData() {
     if constexpr (std::is_arithmetic_v<Bare> || std::is_enum_v<Bare> ||
                   std::is_same_v<Bare, ActorRef>) {
         return true;
-    } else if constexpr (depth == 0 || !std::is_class_v<Bare> || !requires { sizeof(Bare); }) {
-        return false;
-    } else if constexpr (std::is_polymorphic_v<Bare>) {
+    } else if constexpr (!Inspectable<Bare, depth>) {
         return false;
     } else if constexpr (std::is_trivially_copyable_v<Bare> && alignof(Bare) < alignof(void*)) {
         return true;
     } else if constexpr (Listed<Bare>) {
         return decltype(graftTypeMembers(GraftListing<Bare>{},
                                          MembersHoldOnlyData<depth - 1>()))::value;
-    } else if constexpr (isTemplateInstance<Bare>) {
+    } else if constexpr (isTemplateInstance<Bare> && isSelfContained<Bare>) {
         return wrapsOnlyData<Bare, depth - 1>();
     } else {
         return false;

@@ -249,6 +249,7 @@ private:
         constexpr std::uint64_t tag = toolchainTag<T>();
         desc.toolchain = tag;
         desc.container = &accessors;
+        desc.boundToBuild = OwnsItsMemory<T> && !isSelfContained<T> ? 1U : 0U;
         return addWithOps<T>(desc);
     }
 
