@@ -55,11 +55,16 @@ add_library(graft_sandbox_game OBJECT
     game.cpp
     play/handles.cpp
     play/restart.cpp
+    scene/binding.cpp
     scene/edits.cpp
     scene/fields.cpp
     scene/layout.cpp
+    scene/overruling.cpp
     scene/patch.cpp
+    scene/prefab_texts.cpp
+    scene/replayed_edits.cpp
     scene/saving.cpp
+    scene/unknown_keys.cpp
     status_line.cpp
     system/${GRAFT_SYSTEM}/file_times.cpp
     system/${GRAFT_SYSTEM}/program.cpp

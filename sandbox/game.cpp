@@ -73,9 +73,39 @@ host::Status Game::runFrame() {
         warnUnless(restart_ ? restart_->catchUp(*this) : host::Status());
         return status;
     }
-    const host::Result<host::Replayed> replayed = world().replay(1);
+    const host::Result<host::Replayed> replayed = replay(1);
     diverged_ = diverged_ || (replayed && replayed->difference);
     return replayed ? host::Status() : replayed.error();
+}
+
+void Game::jump(std::uint64_t framesAhead, const std::function<bool()>& move) {
+    if (!isPlay()) {
+        edits_.followJump(*edit_, framesAhead, move);
+        return;
+    }
+    const bool wasEdited = play_->history().edited;
+    const bool differs = move();
+    if (restart_) {
+        restart_->followJump(edits_, wasEdited || differs);
+    }
+}
+
+host::Result<host::Rewound> Game::rewind(std::uint64_t frames, host::Force force) {
+    host::Result<host::Rewound> rewound = host::Error();
+    jump(0, [&] {
+        rewound = world().rewind(frames, force);
+        return false;
+    });
+    return rewound;
+}
+
+host::Result<host::Replayed> Game::replay(std::uint64_t frames) {
+    host::Result<host::Replayed> replayed = host::Error();
+    jump(frames, [&] {
+        replayed = world().replay(frames);
+        return replayed && replayed->difference;
+    });
+    return replayed;
 }
 
 host::Result<host::World*> Game::makePlayWorld() {

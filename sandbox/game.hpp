@@ -41,6 +41,9 @@ public:
     /// one and nothing has been edited.
     host::Status advance();
     bool isReplaying() const;
+    /// As those of `world()`. The edits and the handles go along.
+    host::Result<host::Rewound> rewind(std::uint64_t frames, host::Force force);
+    host::Result<host::Replayed> replay(std::uint64_t frames);
     /// Whether a frame that `advance` replayed has differed from the first run.
     bool hasDiverged() const { return diverged_; }
     /// How long the latest frames have taken, the oldest first.
@@ -68,6 +71,8 @@ public:
 
 private:
     host::Status runFrame();
+    /// `move` rewinds or replays, and tells whether that differed from the first run.
+    void jump(std::uint64_t framesAhead, const std::function<bool()>& move);
     void keepOpenedSave();
     host::Result<host::World*> makePlayWorld();
     host::Status followScenes();

@@ -16,10 +16,9 @@ using Kind = Edit::Kind;
 
 /// A slot is no part of a scene. Nor is input, or a look that is only being tried out.
 bool isBeyondScenes(const Edit& edit) {
-    return edit.type.starts_with('@') ||
-           (edit.kind == Kind::resource &&
-            (edit.type == "core.Input" ||
-             (edit.type == "core.Environment" && edit.path.starts_with("preview"))));
+    return edit.isOfSlot() || (edit.kind == Kind::resource &&
+                               (edit.type == "core.Input" || (edit.type == "core.Environment" &&
+                                                              edit.path.starts_with("preview"))));
 }
 
 /// The slots of a World are numbered together, so in another one a slot goes by its place.
@@ -80,6 +79,47 @@ Edit describeEdit(const Game& game, const Command& command, const Arguments& arg
     return edit;
 }
 
+/// An entry still names the parked components that were purged from its actor.
+void leaveOutPurged(const host::Survey& survey, GraftActor actor, Value& entry) {
+    Value* components = entry.find("components");
+    auto* members = components != nullptr ? components->as<Value::Object>() : nullptr;
+    const std::vector<host::Survey::ParkedData> parked = survey.parkedOn(actor);
+    const auto isPurged = [&](const std::string& name) {
+        const std::string_view type = survey.presentName(name);
+        return !survey.schemaOf(type) &&
+               std::ranges::count(parked, type, &host::Survey::ParkedData::type) == 0;
+    };
+    // What is left of a component that is gone may be fields that have moved.
+    if (members == nullptr || !survey.movedFieldsIn(*components).empty()) {
+        return;
+    }
+    std::erase_if(*members, [&](const Value::Member& member) { return isPurged(member.name); });
+    if (Value* disabled = entry.find("disabled"); disabled != nullptr && !disabled->isNull()) {
+        std::erase_if(*disabled->as<Value::List>(),
+                      [&](const Value& name) { return isPurged(*name.as<std::string>()); });
+    }
+}
+
+/// `componentsFor` leaves out what `awake` or `start` may have derived, and that may be more.
+void warnOfValuesLeftOut(const host::World& world, const Edit& clone) {
+    const auto types = world.components(clone.actor);
+    for (std::size_t i = 0; types && i < types->size(); ++i) {
+        const std::string_view type = (*types)[i];
+        const host::Result<Value> authored =
+            host::Survey(world).authoredValue({}, clone.value, type, {}, Value::Object{});
+        const host::Result<Value> live = world.get(clone.actor, type, {});
+        const Value& spelled = memberOrNull(memberOrNull(clone.value, "components"), type);
+        if (authored && live && *authored != *live &&
+            (spelled.isNull() || spelled == Value::Object{})) {
+            world.view().log("`" + clone.label + "`: Play and `savescene` begin the clone's " +
+                                 std::string(type) +
+                                 " anew, with only your edits, since its hooks may have derived "
+                                 "the original's values",
+                             LogLevel::warning);
+        }
+    }
+}
+
 /// Begins a clone's entry as that of its original, which has nothing that hooks have derived.
 void borrowEntry(const host::World& world, const std::vector<Edit>& earlier, Edit& clone) {
     const host::Survey survey(world);
@@ -87,6 +127,7 @@ void borrowEntry(const host::World& world, const std::vector<Edit>& earlier, Edi
         if (edit.kind == Kind::make) {
             clone.value = edit.value;
             clone.scene = edit.scene;
+            leaveOutPurged(survey, clone.actor, clone.value);
             return;
         }
     }
@@ -100,6 +141,7 @@ void borrowEntry(const host::World& world, const std::vector<Edit>& earlier, Edi
             clone.value.erase("id");
             clone.value.erase("active");
             clone.scene = scene.source;
+            leaveOutPurged(survey, clone.actor, clone.value);
             return;
         }
     }
@@ -111,6 +153,7 @@ void borrowEntry(const host::World& world, const std::vector<Edit>& earlier, Edi
     if (Value components = survey.componentsFor(clone.actor); components != Value::Object{}) {
         clone.value.set("components", std::move(components));
     }
+    warnOfValuesLeftOut(world, clone);
 }
 
 Reply makeAndNote(Game& game, const Command& command, const Arguments& arguments, Edit edit) {
@@ -134,7 +177,8 @@ Reply makeAndNote(Game& game, const Command& command, const Arguments& arguments
     edit.name.empty() ? edit.value.erase("name") : edit.value.set("name", edit.name);
     game.edits().add(edit);
     for (Edit inherited : earlier) {
-        if (inherited.isForScene() && !inherited.type.empty()) {
+        if (inherited.isOfSlot() || (inherited.isForScene() && !inherited.type.empty())) {
+            inherited.inherited = true;
             inherited.actor = edit.actor;
             inherited.name = edit.name;
             inherited.frame = edit.frame;
@@ -169,6 +213,27 @@ Reply destroyAndNote(Game& game, const Command& command, const Arguments& argume
     return reply;
 }
 
+/// `purge` changes no file, so a scene gives the same again when its plugin is back.
+void warnOfPurged(const host::World& world, const Value& purged) {
+    for (const host::Survey::SceneInfo& scene : host::Survey(world).scenes()) {
+        const std::string text = scene.text ? host::toJson(*host::parseJson(*scene.text)) : "";
+        for (const Value& each : *purged.as<Value::List>()) {
+            const std::string type = textOf(each, "type");
+            const std::string field = textOf(each, "field");
+            const auto hasKey = [&](const std::string& key) {
+                return text.find(host::toJson(key) + ":") != std::string::npos;
+            };
+            if (hasKey(type) && (field.empty() || hasKey(field.substr(field.rfind('.') + 1)))) {
+                std::string warning = scene.source + " still has ";
+                warning.append(type).append(field.empty() ? "" : ".").append(field);
+                world.view().log(
+                    warning + ", which Play and a restart get once a plugin declares it",
+                    LogLevel::warning);
+            }
+        }
+    }
+}
+
 }  // namespace
 
 Reply runAndNote(Game& game, const Command& command, const Arguments& arguments) {
@@ -184,6 +249,9 @@ Reply runAndNote(Game& game, const Command& command, const Arguments& arguments)
         return destroyAndNote(game, command, arguments, std::move(edit));
     }
     Reply reply = command.run(game, arguments);
+    if (reply && edit.kind == Kind::purge) {
+        warnOfPurged(game.world(), *reply);
+    }
     if (reply) {
         edit.actor = edit.kind == Kind::acquire ? reply->as<Value::Handle>()->actor : edit.actor;
         game.edits().add(std::move(edit));

@@ -40,7 +40,7 @@ Reply openSave(Game& game, const Arguments& arguments) {
 
 Reply rewindWorld(Game& game, const Arguments& arguments) {
     const host::Result<host::Rewound> rewound =
-        game.world().rewind(*arguments.count, forceOf(arguments, 0));
+        game.rewind(*arguments.count, forceOf(arguments, 0));
     if (!rewound) {
         return rewound.error();
     }
@@ -61,7 +61,7 @@ Reply rewindWorld(Game& game, const Arguments& arguments) {
 Reply replay(Game& game, const Arguments& arguments) {
     game.applyChanges();
     const host::Result<host::Replayed> replayed =
-        game.world().replay(arguments.count.value_or(host::Replayed::all));
+        game.replay(arguments.count.value_or(host::Replayed::all));
     if (!replayed) {
         return replayed.error();
     }

@@ -20,11 +20,18 @@ void Handles::endPlay() {
     inEdit_.clear();
 }
 
-void Handles::pair(GraftActor inEdit, GraftActor inPlay) {
-    if (!inPlay_.contains(inEdit) && !inEdit_.contains(inPlay)) {
-        inPlay_[inEdit] = inPlay;
-        inEdit_[inPlay] = inEdit;
+bool Handles::pair(GraftActor inEdit, GraftActor inPlay) {
+    if (inPlay_.contains(inEdit) || inEdit_.contains(inPlay)) {
+        return false;
     }
+    inPlay_[inEdit] = inPlay;
+    inEdit_[inPlay] = inEdit;
+    return true;
+}
+
+void Handles::unpair(GraftActor inEdit) {
+    inEdit_.erase(inPlay(inEdit));
+    inPlay_.erase(inEdit);
 }
 
 GraftActor Handles::inPlay(GraftActor ofEdit) const {

@@ -17,7 +17,9 @@ public:
     /// For each World that is played, also one that is opened in Play.
     void beginPlay();
     void endPlay();
-    void pair(GraftActor inEdit, GraftActor inPlay);
+    /// False, with no effect, if either is in a pair already.
+    bool pair(GraftActor inEdit, GraftActor inPlay);
+    void unpair(GraftActor inEdit);
 
     /// Zero if none stands for it.
     GraftActor inPlay(GraftActor ofEdit) const;

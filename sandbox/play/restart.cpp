@@ -38,6 +38,42 @@ bool areInOrderOfBirth(const std::vector<GraftActor>& actors) {
 
 }  // namespace
 
+Restart::Progress& Restart::advance() {
+    if (progress().frame != play_->frame()) {
+        past_.push_back({play_->frame(), progress().texts, progress().waiting, {}});
+    }
+    return past_.back();
+}
+
+void Restart::pair(GraftActor inEdit, GraftActor inPlay) {
+    if (handles_->pair(inEdit, inPlay)) {
+        advance().pairs.emplace_back(inEdit, inPlay);
+    }
+}
+
+void Restart::followJump(const Edits& edits, bool strayed) {
+    for (Progress& undone : undone_) {
+        undone.pairs.resize(strayed ? 0 : undone.pairs.size());
+    }
+    for (; past_.size() > 1 && progress().frame > play_->frame(); past_.pop_back()) {
+        for (const auto& [inEdit, inPlay] : progress().pairs) {
+            handles_->unpair(inEdit);
+        }
+        undone_.push_back(std::move(past_.back()));
+    }
+    bool hasAdvanced = false;
+    for (; !undone_.empty() && undone_.back().frame <= play_->frame(); undone_.pop_back()) {
+        past_.push_back(std::move(undone_.back()));
+        std::erase_if(past_.back().pairs,
+                      [&](const auto& both) { return !handles_->pair(both.first, both.second); });
+        hasAdvanced = true;
+    }
+    if (hasAdvanced && strayed) {
+        pairLoaded(patched(edits));
+        pairSpawned();
+    }
+}
+
 PatchedScenes Restart::patched(const Edits& edits) const {
     std::vector<host::Survey::SceneInfo> scenes = host::Survey(*edit_).scenes();
     std::erase_if(scenes, [](const host::Survey::SceneInfo& scene) { return !scene.text; });
@@ -48,7 +84,7 @@ PatchedScenes Restart::patched(const Edits& edits) const {
 }
 
 host::Status Restart::loadScenes(const Edits& edits) {
-    texts_ = host::Survey(*edit_).sceneTexts();
+    advance().texts = host::Survey(*edit_).sceneTexts();
     unloadWhatEditLacks();
     const PatchedScenes scenes = patched(edits);
     for (const ScenePatch& patch : scenes.patches) {
@@ -64,10 +100,11 @@ host::Status Restart::loadScenes(const Edits& edits) {
         if (!status) {
             troubles_.push_back(status.error().message);
         }
+        troubles_.insert(troubles_.end(), patch.doubts().begin(), patch.doubts().end());
         pairEntries(patch, host::Survey(*play_).scenes().back());
     }
     for (const PatchedScenes::LeftOut& rest : scenes.leftOut) {
-        waiting_.push_back(rest.edit);
+        advance().waiting.push_back(rest.edit);
     }
     pairSpawned();
     return {};
@@ -93,7 +130,7 @@ void Restart::unloadWhatEditLacks() {
 
 void Restart::pairEntries(const ScenePatch& patch, const host::Survey::SceneInfo& loaded) {
     for (std::size_t i = 0; i < std::min(patch.actors().size(), loaded.actors.size()); ++i) {
-        handles_->pair(patch.actors()[i], loaded.actors[i]);
+        pair(patch.actors()[i], loaded.actors[i]);
     }
 }
 
@@ -101,14 +138,14 @@ void Restart::pairEntries(const ScenePatch& patch, const host::Survey::SceneInfo
 /// name, or if both Worlds have as many of its kind in the same frame.
 void Restart::pairSpawned() {
     std::set<GraftActor> acquired;
-    for (const Edit& edit : waiting_) {
+    for (const Edit& edit : progress().waiting) {
         acquired.insert(edit.kind == Edit::Kind::acquire ? edit.actor : 0);
     }
     const auto isTaken = [&](GraftActor actor) {
         return handles_->inPlay(actor) != 0 || acquired.contains(actor);
     };
     Lookalikes ofEdit = lookalikesIn(*edit_, isTaken);
-    for (const Edit& edit : waiting_) {
+    for (const Edit& edit : progress().waiting) {
         if (edit.kind == Edit::Kind::destroy && !isTaken(edit.actor)) {
             std::vector<GraftActor>& group = ofEdit[{edit.name, edit.archetype}];
             group.insert(std::ranges::upper_bound(group, edit.actor), edit.actor);
@@ -125,12 +162,15 @@ void Restart::pairSpawned() {
                                (areInOrderOfBirth(actors) && areInOrderOfBirth(others))));
         for (std::size_t i = 0; areSame && actors.size() == others.size() && i < actors.size();
              ++i) {
-            handles_->pair(actors[i], others[i]);
+            pair(actors[i], others[i]);
         }
     }
 }
 
 host::Status Restart::repeat(Game& game, const Edit& edit) {
+    if (edit.kind == Edit::Kind::make) {
+        return host::Error{GRAFT_ERROR_UNKNOWN_ARCHETYPE, "no scene defines its prefab any more"};
+    }
     const bool makesActor = edit.kind == Edit::Kind::acquire;
     const GraftActor actor = makesActor ? 0 : handles_->inPlay(edit.actor);
     bool isComplete = actor != 0 || edit.actor == 0 || makesActor;
@@ -145,30 +185,36 @@ host::Status Restart::repeat(Game& game, const Edit& edit) {
     }
     const host::Result<host::Value> reply = edit.repeat(game, actor, value);
     if (reply && makesActor) {
-        handles_->pair(edit.actor, reply->as<host::Value::Handle>()->actor);
+        pair(edit.actor, reply->as<host::Value::Handle>()->actor);
     }
     // A restart may have nothing parked to begin with.
     return reply || edit.kind == Edit::Kind::purge ? host::Status() : reply.error();
 }
 
 host::Status Restart::catchUp(Game& game) {
+    undone_.clear();
     std::vector<std::string> missing;
     // The player comes with the first frame. An edit may spawn what another waits for.
-    for (bool goesOn = !waiting_.empty() || (play_->frame() == 1 && edit_->frame() != 0); goesOn;) {
+    for (bool goesOn = !progress().waiting.empty() || (play_->frame() == 1 && edit_->frame() != 0);
+         goesOn;) {
         pairSpawned();
         missing.clear();
-        const std::size_t done = std::erase_if(waiting_, [&](const Edit& edit) {
+        std::vector<Edit> rest = progress().waiting;
+        const std::size_t done = std::erase_if(rest, [&](const Edit& edit) {
             const host::Status status = repeat(game, edit);
             if (!status) {
                 missing.push_back("`" + edit.label + "` is left out: " + status.error().message);
             }
             return static_cast<bool>(status);
         });
-        goesOn = done != 0 && !waiting_.empty();
+        goesOn = done != 0 && !rest.empty();
+        if (done != 0) {
+            advance().waiting = std::move(rest);
+        }
     }
-    if (play_->frame() >= edit_->frame()) {
+    if (play_->frame() >= edit_->frame() && !missing.empty()) {
         troubles_.insert(troubles_.end(), missing.begin(), missing.end());
-        waiting_.clear();
+        advance().waiting.clear();
     }
     std::string text;
     for (const std::string& trouble : std::exchange(troubles_, {})) {
@@ -180,10 +226,10 @@ host::Status Restart::catchUp(Game& game) {
 host::Status Restart::followScenes(const Edits& edits) {
     const auto texts = host::Survey(*edit_).sceneTexts();
     // A World that has gone back is to get the edits of its own time first.
-    if (texts == texts_ || play_->history().canReplay) {
+    if (texts == progress().texts || play_->history().canReplay) {
         return {};
     }
-    const auto applied = std::exchange(texts_, texts);
+    const auto applied = std::exchange(advance().texts, texts);
     host::Status outcome;
     const PatchedScenes scenes = patched(edits);
     for (const ScenePatch& patch : scenes.patches) {
@@ -195,15 +241,21 @@ host::Status Restart::followScenes(const Edits& edits) {
         outcome = status || status.error().code == GRAFT_ERROR_UNKNOWN_SCENE ? outcome : status;
     }
     // An edit of a prefab may have made actors of any scene anew.
+    if (outcome) {
+        pairLoaded(scenes);
+    }
+    return outcome;
+}
+
+void Restart::pairLoaded(const PatchedScenes& scenes) {
     const std::vector<host::Survey::SceneInfo> loaded = host::Survey(*play_).scenes();
     for (const ScenePatch& patch : scenes.patches) {
         const auto found =
             std::ranges::find(loaded, patch.scene().source, &host::Survey::SceneInfo::source);
-        if (outcome && found != loaded.end() && found->text && *found->text == textFor(patch)) {
+        if (found != loaded.end() && found->text && *found->text == textFor(patch)) {
             pairEntries(patch, *found);
         }
     }
-    return outcome;
 }
 
 }  // namespace graft::sandbox

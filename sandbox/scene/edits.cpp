@@ -1,8 +1,7 @@
 #include "edits.hpp"
 
-#include "json_parts.hpp"
-
-#include <graft/host/json.hpp>
+#include "overruling.hpp"
+#include "replayed_edits.hpp"
 
 #include <algorithm>
 #include <set>
@@ -57,53 +56,6 @@ private:
     std::set<std::tuple<GraftActor, std::string_view, std::string_view>> written_;
     std::set<std::pair<GraftActor, std::string_view>> settings_;
 };
-
-/// What a scene's text says of the thing that the edit is about.
-host::Value spellingOf(const Edit& edit, const host::Value& root, const host::Value& entry) {
-    const host::Value* part = nullptr;
-    switch (edit.kind) {
-        case Edit::Kind::active:
-            return memberOrNull(entry, "active");
-        case Edit::Kind::enable:
-            return isListed(entry, "disabled", edit.type);
-        case Edit::Kind::add:
-        case Edit::Kind::remove:
-            return host::Value::List{isListed(entry, "without", edit.type),
-                                     memberOrNull(entry, "components").find(edit.type) != nullptr};
-        case Edit::Kind::layer:
-            return memberOrNull(memberOrNull(root, "layers"), edit.type);
-        case Edit::Kind::field:
-            part = &memberOrNull(memberOrNull(entry, "components"), edit.type);
-            break;
-        case Edit::Kind::resource:
-            part = &memberOrNull(memberOrNull(root, "resources"), edit.type);
-            break;
-        default:
-            return {};
-    }
-    for (std::string_view path = edit.path;
-         !path.empty() && part->as<host::Value::Object>() != nullptr;) {
-        part = &memberOrNull(*part, takeStep(path));
-    }
-    const auto* given = edit.value.as<host::Value::Object>();
-    if (given == nullptr) {
-        return *part;
-    }
-    host::Value::List parts;
-    for (const host::Value::Member& member : *given) {
-        parts.push_back(memberOrNull(*part, member.name));
-    }
-    return parts;
-}
-
-/// Null if the actor has none in the scene.
-const host::Value* entryIn(const host::Survey::SceneInfo& scene, const host::Value& root,
-                           GraftActor actor) {
-    const auto index =
-        static_cast<std::size_t>(std::ranges::find(scene.actors, actor) - scene.actors.begin());
-    const auto* entries = memberOrNull(root, "actors").as<host::Value::List>();
-    return entries != nullptr && index < entries->size() ? &(*entries)[index] : nullptr;
-}
 
 }  // namespace
 
@@ -187,43 +139,39 @@ void Edits::beginFrame(const host::World& world) {
     }
 }
 
-void Edits::followScenes(const host::World& world) {
-    if (std::ranges::equal(host::Survey(world).sceneTexts(), scenes_, {}, {},
-                           &host::Survey::SceneInfo::text)) {
+void Edits::followScenes(host::World& world) {
+    using SceneInfo = host::Survey::SceneInfo;
+    if (std::ranges::equal(host::Survey(world).sceneTexts(), scenes_, {}, {}, &SceneInfo::text)) {
         return;
     }
-    const std::vector<host::Survey::SceneInfo> before =
-        std::exchange(scenes_, host::Survey(world).scenes());
-    for (const host::Survey::SceneInfo& old : before) {
-        const auto next = std::ranges::find(scenes_, old.source, &host::Survey::SceneInfo::source);
-        if (next == scenes_.end()) {
+    const std::vector<SceneInfo> before = std::exchange(scenes_, host::Survey(world).scenes());
+    for (const SceneInfo& old : before) {
+        if (std::ranges::count(scenes_, old.source, &SceneInfo::source) == 0) {
             const std::set<GraftActor> gone(old.actors.begin(), old.actors.end());
             std::erase_if(edits_, [&](const Edit& edit) { return gone.contains(edit.actor); });
-        } else if (!edits_.empty() && old.text && next->text &&
-                   std::ranges::count(scenes_, old.text, &host::Survey::SceneInfo::text) == 0) {
-            overrule(world, old, *next);
         }
+    }
+    if (!edits_.empty()) {
+        overrule(world, before, scenes_, edits_);
     }
 }
 
-void Edits::overrule(const host::World& world, const host::Survey::SceneInfo& old,
-                     const host::Survey::SceneInfo& next) {
-    const host::Value before = *host::parseJson(*old.text);
-    const host::Value after = *host::parseJson(*next.text);
-    std::erase_if(edits_, [&](const Edit& edit) {
-        if (edit.actor == 0) {
-            return spellingOf(edit, before, {}) != spellingOf(edit, after, {});
-        }
-        const host::Value* was = entryIn(old, before, edit.actor);
-        const host::Value* is = entryIn(next, after, edit.actor);
-        if (was != nullptr && is == nullptr && edit.kind != Edit::Kind::destroy) {
-            world.view().log(
-                old.source + " has removed the actor or made it anew, without `" + edit.label + "`",
-                LogLevel::warning);
-        }
-        return was != nullptr &&
-               (is == nullptr || spellingOf(edit, before, *was) != spellingOf(edit, after, *is));
-    });
+void Edits::followJump(host::World& world, std::uint64_t framesAhead,
+                       const std::function<void()>& jump) {
+    followScenes(world);
+    const host::Survey survey(world);
+    const std::uint64_t from = world.frame();
+    const auto next = std::ranges::upper_bound(edits_, from, {}, &Edit::frame);
+    const bool reachesEdits = next != edits_.end() && next->frame - from <= framesAhead;
+    const std::vector<GraftActor> older =
+        reachesEdits ? survey.search() : std::vector<GraftActor>();
+    jump();
+    if (!std::ranges::equal(survey.sceneTexts(), scenes_, {}, {}, &host::Survey::SceneInfo::text)) {
+        scenes_ = survey.scenes();
+    }
+    if (reachesEdits) {
+        followReplay(world, from, older, edits_);
+    }
 }
 
 }  // namespace graft::sandbox

@@ -32,6 +32,7 @@ struct Edit {
     };
 
     bool isForScene() const { return kind < Kind::acquire; }
+    bool isOfSlot() const { return actor != 0 && type.starts_with('@'); }
 
     Kind kind = Kind::other;
     std::uint64_t frame = 0;
@@ -50,6 +51,8 @@ struct Edit {
     bool on = false;
     /// For a clone of an entry, that one's scene.
     std::string scene;
+    /// A clone has it from its original, so no command has run for it.
+    bool inherited = false;
     /// `savescene` has said that it is left out.
     bool reported = false;
     /// Runs the command again, on that actor and with that JSON.
@@ -73,13 +76,15 @@ public:
     /// Before a frame that is no replay, which gives up what was rewound.
     void beginFrame(const host::World& world);
 
-    /// Drops the edits that an edit of a scene's text has overruled since the last call.
-    void followScenes(const host::World& world);
+    /// Brings the edits in line with the scenes that were loaded, edited or unloaded since the last
+    /// call.
+    void followScenes(host::World& world);
+    /// Rewinds or replays by `jump`. That changes texts of scenes, which overrules nothing. A
+    /// replay that goes another way gives actors other handles, and the edits follow those.
+    void followJump(host::World& world, std::uint64_t framesAhead,
+                    const std::function<void()>& jump);
 
 private:
-    void overrule(const host::World& world, const host::Survey::SceneInfo& old,
-                  const host::Survey::SceneInfo& next);
-
     std::vector<Edit> edits_;
     /// The size at which void edits are next deleted.
     std::size_t sweepAt_ = 0;

@@ -10,33 +10,6 @@ namespace {
 using host::Schema;
 using host::Value;
 
-/// The field or alternative of that name, or else with that former name.
-std::optional<std::size_t> indexOfPart(const Schema& schema, std::string_view name) {
-    std::optional<std::size_t> former;
-    for (std::size_t i = 0; i < schema.parts.size() && i < schema.names.size(); ++i) {
-        if (schema.names[i] == name) {
-            return i;
-        }
-        former = std::ranges::count(schema.parts[i].formerNames, name) != 0 ? i : former;
-    }
-    return former;
-}
-
-/// That of the member `name` of an object. Null if there is none.
-const Schema* schemaOfMember(const Schema& schema, std::string_view name) {
-    if (schema.kind == Schema::Kind::map) {
-        return &schema.parts.back();
-    }
-    const std::optional<std::size_t> index = indexOfPart(schema, name);
-    return index ? &schema.parts[*index] : nullptr;
-}
-
-/// A map whose keys are no names is a list of pairs.
-bool isListOfPairs(const Schema& schema) {
-    return schema.kind == Schema::Kind::map && schema.parts.front().kind != Schema::Kind::string &&
-           schema.parts.front().kind != Schema::Kind::enumeration;
-}
-
 void visitPair(const Schema& map, Value& pair, const FieldVisitor& visit) {
     if (auto* both = pair.as<Value::List>(); both != nullptr && both->size() == 2) {
         forEachField(map.parts.front(), {}, both->front(), visit);
@@ -147,6 +120,39 @@ bool writePart(Value& spelled, const Schema& schema, std::string_view path, cons
 }
 
 }  // namespace
+
+std::optional<std::size_t> indexOfPart(const Schema& schema, std::string_view name) {
+    std::optional<std::size_t> former;
+    for (std::size_t i = 0; i < schema.parts.size() && i < schema.names.size(); ++i) {
+        if (schema.names[i] == name) {
+            return i;
+        }
+        former = std::ranges::count(schema.parts[i].formerNames, name) != 0 ? i : former;
+    }
+    return former;
+}
+
+const Schema* schemaOfMember(const Schema& schema, std::string_view name) {
+    if (schema.kind == Schema::Kind::map) {
+        return &schema.parts.back();
+    }
+    const std::optional<std::size_t> index = indexOfPart(schema, name);
+    return index ? &schema.parts[*index] : nullptr;
+}
+
+bool isListOfPairs(const Schema& schema) {
+    return schema.kind == Schema::Kind::map && schema.parts.front().kind != Schema::Kind::string &&
+           schema.parts.front().kind != Schema::Kind::enumeration;
+}
+
+const Value& spelledField(const Value& spelled, const Schema& schema, std::size_t index) {
+    const Value* found = spelled.find(schema.names[index]);
+    for (const std::string& former : schema.parts[index].formerNames) {
+        found =
+            found == nullptr && indexOfPart(schema, former) == index ? spelled.find(former) : found;
+    }
+    return found != nullptr ? *found : memberOrNull(spelled, schema.names[index]);
+}
 
 void forEachField(const Schema& schema, std::string_view path, Value& value,
                   const FieldVisitor& visit) {

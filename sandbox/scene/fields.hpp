@@ -5,8 +5,19 @@
 #include <graft/host/schema.hpp>
 
 #include <functional>
+#include <optional>
 
 namespace graft::sandbox {
+
+/// The field or alternative of that name, or else with that former name.
+std::optional<std::size_t> indexOfPart(const host::Schema& schema, std::string_view name);
+/// That of the member `name` of an object. Null if there is none.
+const host::Schema* schemaOfMember(const host::Schema& schema, std::string_view name);
+/// A map whose keys are no names is a list of pairs.
+bool isListOfPairs(const host::Schema& schema);
+/// What an object gives for a field of a struct, under its name or a former one; or null.
+const host::Value& spelledField(const host::Value& spelled, const host::Schema& schema,
+                                std::size_t index);
 
 /// Calls `visit(kind, Value&)` for each number and each reference in `value`, which is given for
 /// the part of a type at `path`.

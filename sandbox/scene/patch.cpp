@@ -2,6 +2,7 @@
 
 #include "fields.hpp"
 #include "json_parts.hpp"
+#include "unknown_keys.hpp"
 
 #include <graft/host/json.hpp>
 
@@ -13,12 +14,6 @@ namespace graft::sandbox {
 using host::Value;
 
 namespace {
-
-/// What `authoredValue` takes for the components of an entry or a prefab, or for the resources.
-Value asEntry(const Value& owner, std::string_view section) {
-    return section == "components" ? owner
-                                   : Value::Object{{"components", memberOrNull(owner, section)}};
-}
 
 ScenePatch& lastThatNames(std::vector<ScenePatch>& patches, std::string_view section,
                           std::string_view key) {
@@ -39,14 +34,32 @@ ScenePatch* patchFor(std::vector<ScenePatch>& patches, const Edit& edit) {
     return found != patches.end() ? &*found : nullptr;
 }
 
-void addMade(std::vector<ScenePatch>& patches, const Edit& edit) {
-    const auto home = std::ranges::find_if(
-        patches, [&](const ScenePatch& patch) { return patch.scene().source == edit.scene; });
+void addMade(const PrefabTexts& prefabs, const Edit& edit, PatchedScenes& scenes) {
+    std::vector<ScenePatch>& patches = scenes.patches;
     // It has an entry already if a save has been refused for another file.
-    if (patchFor(patches, edit) == nullptr) {
-        (home != patches.end() ? *home
-                               : lastThatNames(patches, "prefabs", textOf(edit.value, "archetype")))
-            .addEntry(edit.actor, edit.value);
+    if (patchFor(patches, edit) != nullptr) {
+        return;
+    }
+    const auto found = std::ranges::find_if(
+        patches, [&](const ScenePatch& patch) { return patch.scene().source == edit.scene; });
+    ScenePatch& home = found != patches.end()
+                           ? *found
+                           : lastThatNames(patches, "prefabs", textOf(edit.value, "archetype"));
+    if (prefabs.lostPrefabOf(home.scene().source, edit.value).empty()) {
+        home.addEntry(edit.actor, edit.value);
+    } else {
+        scenes.leftOut.push_back({edit, Omission::lostPrefab});
+    }
+}
+
+/// Also removes the objects on the way that it leaves empty.
+void eraseAt(Value& object, std::span<const std::string> path) {
+    Value* member = path.empty() ? nullptr : object.find(path.front());
+    if (member != nullptr) {
+        eraseAt(*member, path.subspan(1));
+    }
+    if (member != nullptr && (path.size() == 1 || *member == Value::Object{})) {
+        object.erase(path.front());
     }
 }
 
@@ -61,15 +74,16 @@ GraftActor findForeign(const host::World& world, const ScenePatch& patch, Value 
 
 /// Applies the edit to its scene, or else leaves it out.
 void place(const host::World& world, const Edit& edit, Purpose purpose, PatchedScenes& scenes) {
-    using Reason = PatchedScenes::Reason;
     ScenePatch* patch = edit.isForScene() ? patchFor(scenes.patches, edit) : nullptr;
     if (patch == nullptr) {
-        scenes.leftOut.push_back({edit, edit.isForScene() ? Reason::noEntry : Reason::notForScene});
+        scenes.leftOut.push_back(
+            {edit, edit.isForScene() ? Omission::noEntry : Omission::notForScene});
     } else if (const GraftActor foreign = findForeign(world, *patch, edit.value); foreign != 0) {
-        scenes.leftOut.push_back({edit, Reason::foreignReference, foreign});
-    } else if ((purpose == Purpose::play && patch->isOfAddedComponent(edit)) ||
-               !patch->apply(edit)) {
-        scenes.leftOut.push_back({edit, Reason::derived});
+        scenes.leftOut.push_back({edit, Omission::foreignReference, foreign});
+    } else if (purpose == Purpose::play && patch->isOfAddedComponent(edit)) {
+        scenes.leftOut.push_back({edit, Omission::derived});
+    } else if (const std::optional<Omission> omission = patch->apply(edit)) {
+        scenes.leftOut.push_back({edit, *omission});
     } else if (edit.kind == Edit::Kind::add) {
         std::erase_if(scenes.leftOut, [&](const PatchedScenes::LeftOut& earlier) {
             return earlier.edit.actor == edit.actor && earlier.edit.type == edit.type;
@@ -79,9 +93,11 @@ void place(const host::World& world, const Edit& edit, Purpose purpose, PatchedS
 
 }  // namespace
 
-ScenePatch::ScenePatch(const host::World& world, host::Survey::SceneInfo scene)
+ScenePatch::ScenePatch(const host::World& world, host::Survey::SceneInfo scene,
+                       std::shared_ptr<const PrefabTexts> prefabs)
     : survey_(world),
       scene_(std::move(scene)),
+      prefabs_(std::move(prefabs)),
       root_(*host::parseJson(*scene_.text)),
       actors_(scene_.actors) {
     for (std::size_t i = 0; i < actors_.size(); ++i) {
@@ -91,7 +107,7 @@ ScenePatch::ScenePatch(const host::World& world, host::Survey::SceneInfo scene)
 
 bool ScenePatch::names(std::string_view section, std::string_view key) const {
     const Value& named = memberOrNull(root_, section);
-    return named.find(section == "resources" ? keyOf(named, std::string(key)) : key) != nullptr;
+    return named.find(section == "resources" ? keyOfType(survey_, named, key) : key) != nullptr;
 }
 
 std::size_t ScenePatch::countWith(std::string_view key, const std::string& text) const {
@@ -116,21 +132,11 @@ void ScenePatch::removeEntry(GraftActor actor) {
     std::erase(actors_, actor);
     for (const char* key : {"id", "name"}) {
         if (const std::string text = textOf(entry, key);
-            !text.empty() && countWith("id", text) == 0) {
+            !text.empty() && countWith("id", text) == 0 &&
+            (countWith("name", text) == 0 || text == textOf(entry, "id"))) {
             unsure_.emplace(text, actor);
         }
     }
-}
-
-std::string ScenePatch::keyOf(const Value& values, const std::string& type) const {
-    std::string key(survey_.presentName(type));
-    const auto* members = values.as<Value::Object>();
-    for (std::size_t i = 0; members != nullptr && i < members->size(); ++i) {
-        if (survey_.presentName((*members)[i].name) == survey_.presentName(type)) {
-            key = (*members)[i].name;
-        }
-    }
-    return key;
 }
 
 void ScenePatch::setListed(Value& entry, std::string_view key, const std::string& type,
@@ -148,23 +154,49 @@ void ScenePatch::setListed(Value& entry, std::string_view key, const std::string
     }
 }
 
-bool ScenePatch::write(Value& owner, std::string_view section, const Edit& edit) const {
-    const std::string key = keyOf(memberOrNull(owner, section), edit.type);
-    const host::Result<host::Schema> schema = survey_.schemaOf(survey_.presentName(key));
+std::optional<Omission> ScenePatch::write(Value& owner, std::string_view section,
+                                          const Edit& edit) const {
+    const std::string key = keyOfType(survey_, memberOrNull(owner, section), edit.type);
+    const host::Result<host::Schema> known = survey_.schemaOf(survey_.presentName(key));
+    const host::Schema schema = known ? *known : host::Schema();
+    const Value entry = asEntry(owner, section);
     Value spelled = memberOrNull(memberOrNull(owner, section), key);
-    if (!writeField(spelled, schema ? *schema : host::Schema(), edit.path, edit.value, [&] {
-            return survey_.authoredValue(scene_, asEntry(owner, section), key, edit.path,
-                                         edit.value);
+    if (!writeField(spelled, schema, edit.path, edit.value, [&] {
+            return survey_.authoredValue(scene_, entry, key, edit.path, edit.value);
         })) {
-        return false;
+        return Omission::derived;
+    }
+    if (!keepUnknownKeys(schema, edit.path, prefabs_->spelledFor(scene_.source, entry, key),
+                         spelled)) {
+        return Omission::unclearElements;
     }
     memberOf(owner, section).set(key, std::move(spelled));
-    return true;
+    return std::nullopt;
+}
+
+void ScenePatch::settleMovedFields(Value& entry, const std::string& removed) const {
+    const std::vector<std::string> given = survey_.componentsOf(textOf(entry, "archetype"));
+    for (const auto& moved : survey_.movedFieldsIn(memberOrNull(entry, "components"))) {
+        Value& components = *entry.find("components");
+        const std::string from = keyOfType(survey_, components, moved.formerType);
+        const std::string to = keyOfType(survey_, components, moved.type);
+        if (to == removed) {
+            eraseAt(*components.find(from), moved.formerPath);
+        } else if (from == removed &&
+                   (components.find(to) != nullptr || std::ranges::count(given, moved.type) != 0)) {
+            Value* place = &memberOf(components, to);
+            for (const std::string& step : moved.path) {
+                place = &memberOf(*place, step);
+            }
+            *place = moved.value;
+        }
+    }
 }
 
 bool ScenePatch::removeComponent(Value& entry, const Edit& edit) const {
-    const std::string key = keyOf(memberOrNull(entry, "components"), edit.type);
+    const std::string key = keyOfType(survey_, memberOrNull(entry, "components"), edit.type);
     const bool isSpelled = memberOrNull(entry, "components").find(key) != nullptr;
+    settleMovedFields(entry, key);
     if (isSpelled) {
         entry.find("components")->erase(key);
     }
@@ -178,22 +210,22 @@ bool ScenePatch::isOfAddedComponent(const Edit& edit) const {
         return false;
     }
     const Value& entry = entries_.at(edit.actor);
-    const std::string key = keyOf(memberOrNull(entry, "components"), edit.type);
+    const std::string key = keyOfType(survey_, memberOrNull(entry, "components"), edit.type);
     const std::string_view type = survey_.presentName(key);
     return memberOrNull(entry, "components").find(key) == nullptr && survey_.schemaOf(type) &&
            std::ranges::count(survey_.componentsOf(textOf(entry, "archetype")), type) == 0;
 }
 
-bool ScenePatch::apply(const Edit& edit) {
+std::optional<Omission> ScenePatch::apply(const Edit& edit) {
     if (edit.kind == Edit::Kind::resource) {
         return write(root_, "resources", edit);
     }
     if (edit.kind == Edit::Kind::layer) {
         memberOf(memberOf(root_, "layers"), edit.type).set("presented", edit.on);
-        return true;
+        return std::nullopt;
     }
     Value& entry = entries_.at(edit.actor);
-    const std::string key = keyOf(memberOrNull(entry, "components"), edit.type);
+    const std::string key = keyOfType(survey_, memberOrNull(entry, "components"), edit.type);
     switch (edit.kind) {
         case Edit::Kind::destroy:
             removeEntry(edit.actor);
@@ -208,7 +240,7 @@ bool ScenePatch::apply(const Edit& edit) {
             setListed(entry, "without", key, false);
             break;
         case Edit::Kind::remove:
-            return removeComponent(entry, edit);
+            return removeComponent(entry, edit) ? std::nullopt : std::optional(Omission::derived);
         case Edit::Kind::enable:
             if (isOfAddedComponent(edit)) {
                 memberOf(memberOf(entry, "components"), key);
@@ -218,35 +250,7 @@ bool ScenePatch::apply(const Edit& edit) {
         default:
             return write(entry, "components", edit);
     }
-    return true;
-}
-
-void ScenePatch::bindReferences(Value& owner, std::string_view section) const {
-    Value* values = owner.find(section);
-    auto* members = values != nullptr ? values->as<Value::Object>() : nullptr;
-    for (std::size_t i = 0; members != nullptr && i < members->size(); ++i) {
-        auto& [type, spelled] = (*members)[i];
-        const auto unsureOf = [&](const Value& leaf) {
-            return leaf.as<std::string>() != nullptr ? unsure_.find(*leaf.as<std::string>())
-                                                     : unsure_.end();
-        };
-        bool isConcerned = false;
-        forEachLeaf(spelled,
-                    [&](const Value& leaf) { isConcerned |= unsureOf(leaf) != unsure_.end(); });
-        const host::Result<host::Schema> schema =
-            isConcerned ? survey_.schemaOf(survey_.presentName(type)) : host::Error();
-        if (schema && isOwnForm(spelled, *schema)) {
-            const host::Result<Value> whole =
-                survey_.authoredValue(scene_, asEntry(owner, section), type, {}, Value::Object{});
-            spelled = whole ? *whole : spelled;
-        } else if (schema) {
-            forEachField(*schema, {}, spelled, [&](host::Schema::Kind kind, Value& leaf) {
-                if (kind == host::Schema::Kind::actor && unsureOf(leaf) != unsure_.end()) {
-                    leaf = Value::Handle{unsureOf(leaf)->second};
-                }
-            });
-        }
-    }
+    return std::nullopt;
 }
 
 Value ScenePatch::referenceTo(GraftActor target) {
@@ -267,26 +271,36 @@ Value ScenePatch::referenceTo(GraftActor target) {
     return *entry.find("id");
 }
 
+void ScenePatch::spellReferences(Value& owner, std::string_view section) {
+    if (!unsure_.empty()) {
+        std::ranges::move(bindReferences(survey_, scene_, unsure_, owner, section),
+                          std::back_inserter(doubts_));
+    }
+    if (owner.find(section) != nullptr) {
+        Value spelled = *owner.find(section);  // An entry that refers to itself may gain an id.
+        forEachHandle(spelled, [&](Value& leaf, GraftActor actor) { leaf = referenceTo(actor); });
+        owner.set(section, std::move(spelled));
+    }
+}
+
+void ScenePatch::checkPrefabOf(const Value& entry) {
+    if (const std::string lost = prefabs_->lostPrefabOf(scene_.source, entry); !lost.empty()) {
+        doubts_.push_back("no scene defines the prefab " + lost + " any more");
+    }
+}
+
 void ScenePatch::finish() {
-    const auto spell = [&](Value& owner, std::string_view section) {
-        if (!unsure_.empty()) {
-            bindReferences(owner, section);
-        }
-        if (owner.find(section) != nullptr) {
-            Value spelled = *owner.find(section);  // An entry that refers to itself may gain an id.
-            forEachHandle(spelled,
-                          [&](Value& leaf, GraftActor actor) { leaf = referenceTo(actor); });
-            owner.set(section, std::move(spelled));
-        }
-    };
-    spell(root_, "resources");
+    spellReferences(root_, "resources");
+    checkPrefabOf(Value::Object{{"archetype", textOf(root_, "player")}});
     if (Value* prefabs = root_.find("prefabs"); prefabs != nullptr && !prefabs->isNull()) {
         for (Value::Member& prefab : *prefabs->as<Value::Object>()) {
-            spell(prefab.value, "components");
+            spellReferences(prefab.value, "components");
+            checkPrefabOf(prefab.value);
         }
     }
     for (const GraftActor actor : actors_) {
-        spell(entries_.at(actor), "components");
+        spellReferences(entries_.at(actor), "components");
+        checkPrefabOf(entries_.at(actor));
     }
     Value::List entries;
     for (const GraftActor actor : actors_) {
@@ -301,8 +315,9 @@ void ScenePatch::finish() {
 PatchedScenes patchScenes(const host::World& world, std::vector<host::Survey::SceneInfo> scenes,
                           const std::vector<Edit>& edits, Purpose purpose) {
     PatchedScenes result;
+    const auto prefabs = std::make_shared<const PrefabTexts>(world, host::Survey(world).scenes());
     for (host::Survey::SceneInfo& scene : scenes) {
-        result.patches.emplace_back(world, std::move(scene));
+        result.patches.emplace_back(world, std::move(scene), prefabs);
     }
     // First who is where, since that decides which references a scene can hold.
     const auto isAboutWho = [](const Edit& edit) {
@@ -311,7 +326,7 @@ PatchedScenes patchScenes(const host::World& world, std::vector<host::Survey::Sc
     std::set<const Edit*> done;
     for (const Edit& edit : edits) {
         if (edit.kind == Edit::Kind::make) {
-            addMade(result.patches, edit);
+            addMade(*prefabs, edit, result);
             done.insert(&edit);
         } else if (ScenePatch* patch =
                        isAboutWho(edit) ? patchFor(result.patches, edit) : nullptr) {

@@ -1,15 +1,31 @@
 #pragma once
 
+#include "binding.hpp"
 #include "edits.hpp"
+#include "prefab_texts.hpp"
 
 #include <map>
+#include <optional>
 
 namespace graft::sandbox {
+
+/// Why no scene holds an edit.
+enum class Omission {
+    notForScene,
+    noEntry,
+    /// It is about something that only hooks have put there.
+    derived,
+    foreignReference,
+    lostPrefab,
+    /// It replaces elements that have unknown keys, and which is which cannot be told.
+    unclearElements
+};
 
 /// One scene's text, on its way to having the edits.
 class ScenePatch {
 public:
-    ScenePatch(const host::World& world, host::Survey::SceneInfo scene);
+    ScenePatch(const host::World& world, host::Survey::SceneInfo scene,
+               std::shared_ptr<const PrefabTexts> prefabs);
 
     const host::Survey::SceneInfo& scene() const { return scene_; }
     bool has(GraftActor actor) const { return entries_.contains(actor); }
@@ -17,9 +33,8 @@ public:
     bool names(std::string_view section, std::string_view key) const;
 
     void addEntry(GraftActor actor, host::Value entry);
-    /// For one that is about an entry, a resource or a layer. False, with nothing changed, if it is
-    /// about something that only hooks have put there.
-    bool apply(const Edit& edit);
+    /// For one that is about an entry, a resource or a layer. One that is left out changes nothing.
+    std::optional<Omission> apply(const Edit& edit);
     /// Whether it writes or switches a component that a hook has added to an entry's actor.
     bool isOfAddedComponent(const Edit& edit) const;
 
@@ -27,39 +42,43 @@ public:
     void finish();
     const host::Value& root() const { return root_; }
     bool hasChanged() const { return changed_; }
+    /// Why the text may not give what Edit has, or not load at all.
+    const std::vector<std::string>& doubts() const { return doubts_; }
     /// Those of its entries.
     const std::vector<GraftActor>& actors() const { return actors_; }
 
 private:
     std::size_t countWith(std::string_view key, const std::string& text) const;
     void removeEntry(GraftActor actor);
-    /// The key under which `values` has the type, which may be a former name.
-    std::string keyOf(const host::Value& values, const std::string& type) const;
     void setListed(host::Value& entry, std::string_view key, const std::string& type,
                    bool listed) const;
-    bool write(host::Value& owner, std::string_view section, const Edit& edit) const;
+    std::optional<Omission> write(host::Value& owner, std::string_view section,
+                                  const Edit& edit) const;
     bool removeComponent(host::Value& entry, const Edit& edit) const;
-    /// Turns the references that are in `unsure_` into handles.
-    void bindReferences(host::Value& owner, std::string_view section) const;
+    /// Before the component goes: takes the fields that have moved from it or to it out of their
+    /// former places, and gives them to the components that stay.
+    void settleMovedFields(host::Value& entry, const std::string& removed) const;
+    void spellReferences(host::Value& owner, std::string_view section);
+    void checkPrefabOf(const host::Value& entry);
     host::Value referenceTo(GraftActor target);
 
     host::Survey survey_;
     host::Survey::SceneInfo scene_;
+    std::shared_ptr<const PrefabTexts> prefabs_;
     host::Value root_;
     std::vector<GraftActor> actors_;
     std::map<GraftActor, host::Value> entries_;
     /// The ids and names of the old text that no longer lead to their actors.
-    std::map<std::string, GraftActor> unsure_;
+    Meanings unsure_;
+    std::vector<std::string> doubts_;
     bool changed_ = false;
 };
 
 /// The scenes as they would be with the edits, and what they cannot hold.
 struct PatchedScenes {
-    enum class Reason { notForScene, noEntry, derived, foreignReference };
-
     struct LeftOut {
         Edit edit;
-        Reason reason;
+        Omission reason;
         /// The actor of a foreign reference.
         GraftActor target = 0;
     };

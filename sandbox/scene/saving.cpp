@@ -1,5 +1,6 @@
 #include "saving.hpp"
 
+#include "json_parts.hpp"
 #include "layout.hpp"
 #include "patch.hpp"
 
@@ -8,8 +9,6 @@
 
 namespace graft::sandbox {
 namespace {
-
-using Reason = PatchedScenes::Reason;
 
 /// What is not saved, by actor; resources come first.
 using Omissions = std::set<std::pair<GraftActor, std::string>>;
@@ -26,12 +25,35 @@ bool isOfParkedType(const host::Survey& survey, const Edit& edit) {
            !survey.schemaOf(survey.presentName(edit.type));
 }
 
+/// Empty for what is no edit of a scene's content.
+std::string whatIsLeftOut(const Edit& edit, Omission reason) {
+    switch (reason) {
+        case Omission::notForScene:
+            return edit.isOfSlot() ? "a script slot (`" + edit.label + "`)" : "";
+        case Omission::noEntry:
+            return labelOf(edit) + noEntry;
+        case Omission::lostPrefab:
+            return labelOf(edit) + ", whose prefab " + textOf(edit.value, "archetype") +
+                   " no scene defines any more";
+        case Omission::unclearElements:
+            return "elements with parked fields that cannot be told apart (`" + edit.label + "`)";
+        default:
+            return "what hooks have made (`" + edit.label + "`)";
+    }
+}
+
 host::Result<std::vector<std::string>> writeFiles(host::World& world, const PatchedScenes& scenes) {
     for (const auto& [edit, reason, target] : scenes.leftOut) {
-        if (reason == Reason::foreignReference) {
+        if (reason == Omission::foreignReference) {
             return host::Error{GRAFT_ERROR_UNKNOWN_ACTOR, "`" + edit.label + "` refers to " +
                                                               host::formatHandle(target) +
                                                               ", which is not in the same scene"};
+        }
+    }
+    for (const ScenePatch& patch : scenes.patches) {
+        if (patch.hasChanged() && !patch.doubts().empty()) {
+            return host::Error{GRAFT_ERROR_UNSUPPORTED,
+                               patch.scene().source + " is not saved: " + patch.doubts().front()};
         }
     }
     std::vector<std::string> written;
@@ -90,10 +112,8 @@ host::Result<std::vector<std::string>> saveScenes(host::World& world, Edits& edi
         rest.push_back(edit);
     }
     for (const auto& [edit, reason, target] : patched.leftOut) {
-        if (reason != Reason::notForScene && !edit.reported) {
-            omissions.emplace(edit.actor, reason == Reason::noEntry
-                                              ? labelOf(edit) + noEntry
-                                              : "what hooks have made (`" + edit.label + "`)");
+        if (std::string text = whatIsLeftOut(edit, reason); !text.empty() && !edit.reported) {
+            omissions.emplace(edit.actor, std::move(text));
         }
         rest.emplace_back(edit).reported = true;
     }

@@ -1,4 +1,5 @@
 // What an editor asks in order to write a scene without what hooks have derived.
+#include "persist/moved_fields.hpp"
 #include "persist/scene_values.hpp"
 #include "runtime/scene_files.hpp"
 #include "runtime/world_calls.hpp"
@@ -81,6 +82,23 @@ Value Survey::componentsFor(GraftActor actor) const {
         }
     });
     return components;
+}
+
+std::vector<Survey::MovedField> Survey::movedFieldsIn(const Value& components) const {
+    const Catalog& catalog = WorldHome::of(*world_).world().storage().catalog();
+    const Result<Document> document = Document::parse("{}", {});
+    Reading reading = Reading::forgiving(*document, {});
+    std::vector<MovedField> fields;
+    for (const auto& [type, move, value] :
+         MovedFields(catalog).in(Scene(reading).root().at(components))) {
+        fields.push_back(
+            {move->component, move->former, catalog.type(type).name, move->field, *value});
+    }
+    return fields;
+}
+
+bool Survey::isPrefab(std::string_view name) const {
+    return WorldHome::of(*world_).world().prefabs().find(name) != nullptr;
 }
 
 }  // namespace graft::host

@@ -57,6 +57,15 @@ public:
         Value value;
     };
 
+    /// A field that a scene still gives under the component that had it before a move.
+    struct MovedField {
+        std::string formerType;
+        std::vector<std::string> formerPath;
+        std::string type;
+        std::vector<std::string> path;
+        Value value;
+    };
+
     /// A number, a boolean or an enum that lies in a type, or in the structs in it.
     struct Quantity {
         std::string_view type;
@@ -96,8 +105,12 @@ public:
     /// from its archetype's or prefab's, but none of a component whose `awake` or `start` may have
     /// derived them.
     Value componentsFor(GraftActor actor) const;
+    /// Those in the "components" of an entry.
+    std::vector<MovedField> movedFieldsIn(const Value& components) const;
 
     Names names() const;
+    /// A prefab lasts as long as the World, so it may be one that no scene defines any more.
+    bool isPrefab(std::string_view name) const;
     /// Those that an archetype or a prefab gives its actors.
     std::vector<std::string> componentsOf(std::string_view archetype) const;
     /// The name that a type has now, for one that may be a former name.

@@ -1,0 +1,102 @@
+#include "prefab_texts.hpp"
+
+#include "fields.hpp"
+#include "json_parts.hpp"
+
+#include <graft/host/json.hpp>
+
+namespace graft::sandbox {
+namespace {
+
+using host::Schema;
+using host::Value;
+
+/// A struct keeps the fields that `over` leaves out. Anything else is replaced whole.
+void overlay(const Schema& schema, Value& base, const Value& over) {
+    if (schema.kind != Schema::Kind::structure || isOwnForm(base, schema) ||
+        isOwnForm(over, schema) || base.isNull() || over.isNull()) {
+        base = over;
+        return;
+    }
+    const Schema unknown;
+    for (const auto& [name, value] : *over.as<Value::Object>()) {
+        const Schema* part = schemaOfMember(schema, name);
+        Value member = memberOrNull(base, name);
+        overlay(part != nullptr ? *part : unknown, member, value);
+        base.set(name, std::move(member));
+    }
+}
+
+}  // namespace
+
+std::string keyOfType(const host::Survey& survey, const Value& values, std::string_view type) {
+    std::string key(survey.presentName(type));
+    const auto* members = values.as<Value::Object>();
+    for (std::size_t i = 0; members != nullptr && i < members->size(); ++i) {
+        if (survey.presentName((*members)[i].name) == survey.presentName(type)) {
+            key = (*members)[i].name;
+        }
+    }
+    return key;
+}
+
+PrefabTexts::PrefabTexts(const host::World& world,
+                         const std::vector<host::Survey::SceneInfo>& scenes)
+    : survey_(world) {
+    for (const host::Survey::SceneInfo& scene : scenes) {
+        isComplete_ = isComplete_ && scene.text;
+        if (scene.text) {
+            scenes_.emplace_back(scene.source,
+                                 memberOrNull(*host::parseJson(*scene.text), "prefabs"));
+        }
+    }
+}
+
+const Value* PrefabTexts::find(std::string_view scene, std::string_view name) const {
+    const Value* found = nullptr;
+    bool isLater = false;
+    for (const auto& [source, prefabs] : scenes_) {
+        if (prefabs.find(name) != nullptr && (!isLater || found == nullptr)) {
+            found = prefabs.find(name);
+        }
+        isLater = isLater || source == scene;
+    }
+    return found;
+}
+
+Value::List PrefabTexts::ancestorsOf(std::string_view scene, const Value& entry) const {
+    std::vector<const Value*> chain;
+    for (const Value* each = find(scene, textOf(entry, "archetype"));
+         each != nullptr && std::ranges::count(chain, each) == 0;
+         each = find(scene, textOf(*each, "archetype"))) {
+        chain.push_back(each);
+    }
+    Value::List ancestors(chain.size());
+    std::ranges::transform(chain, ancestors.begin(), [](const Value* each) { return *each; });
+    return ancestors;
+}
+
+Value PrefabTexts::spelledFor(std::string_view scene, const Value& entry,
+                              std::string_view type) const {
+    const host::Result<Schema> known = survey_.schemaOf(survey_.presentName(type));
+    const Schema schema = known ? *known : Schema();
+    Value spelled;
+    const auto add = [&](const Value& owner) {
+        const Value& components = memberOrNull(owner, "components");
+        if (const Value* given = components.find(keyOfType(survey_, components, type))) {
+            overlay(schema, spelled, *given);
+        }
+    };
+    const Value::List ancestors = ancestorsOf(scene, entry);
+    std::for_each(ancestors.rbegin(), ancestors.rend(), add);
+    add(entry);
+    return spelled;
+}
+
+std::string PrefabTexts::lostPrefabOf(std::string_view scene, const Value& entry) const {
+    const Value::List ancestors = ancestorsOf(scene, entry);
+    const std::string root = textOf(ancestors.empty() ? entry : ancestors.back(), "archetype");
+    return isComplete_ && survey_.isPrefab(root) ? root : "";
+}
+
+}  // namespace graft::sandbox
