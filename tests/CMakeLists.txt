@@ -181,6 +181,7 @@ add_tests(main
     sandbox/profile_test.cpp
     sandbox/run_test.cpp
     sandbox/saves_test.cpp
+    sandbox/scene_agreement_test.cpp
     sandbox/scene_authoring_test.cpp
     sandbox/scene_saving_test.cpp
     sandbox/verify_test.cpp

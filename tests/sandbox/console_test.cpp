@@ -171,7 +171,9 @@ TEST_F(Console, ForcesAReloadAndListsAndPurgesWhatIsParked) {
         contains(ask("reload kinds --force"), R"({"path":"small","fate":"reset","values":1})"));
 
     ask("unload kinds");
-    const std::string parked = R"([{"type":"k.Everything","field":null,"values":1}])";
+    const std::string parked = R"([{"type":"k.Everything","field":null,"values":1},)"
+                               R"({"type":"k.Everything","field":"belt.cursed","values":2},)"
+                               R"({"type":"k.Everything","field":"held.cursed","values":1}])";
     EXPECT_EQ(ask("parked"), parked);
     EXPECT_EQ(ask("purge k.Nothing"), "absent: nothing is parked of k.Nothing");
     EXPECT_EQ(ask("purge"), parked);

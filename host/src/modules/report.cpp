@@ -145,7 +145,7 @@ std::string wordsFor(const Report::PluginChange& change) {
 bool needsAttention(const Report::FieldChange& field) {
     using Fate = Report::FieldChange::Fate;
     return field.fate == Fate::reset || field.fate == Fate::dropped ||
-           field.fate == Fate::stillParked;
+           field.fate == Fate::parked || field.fate == Fate::stillParked;
 }
 
 std::string wordsFor(const Report::FieldChange& field) {

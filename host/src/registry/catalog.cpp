@@ -128,7 +128,7 @@ Result<ArchetypeIndex> Catalog::spawnable(std::string_view name) const {
     }
     if (index) {
         return failure(GRAFT_ERROR_UNKNOWN_ARCHETYPE, "no loaded plugin declares the archetype ",
-                       name, " any more");
+                       name, archetypes_[*index].components.empty() ? "" : " any more");
     }
     std::vector<std::string> names;
     for (const ArchetypeEntry& entry : archetypes_) {

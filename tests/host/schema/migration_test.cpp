@@ -29,12 +29,12 @@ protected:
 TEST_F(KindMigration, FollowsNamesThroughNestedTypesAndContainers) {
     const std::string words = describe(must(rebuild({"kinds_v2"}))).at(1);
     EXPECT_EQ(everything(), everyKindMigrated);
-    EXPECT_TRUE(
-        contains(words, "bag.weight added, bag.amount renamed from count, bag.cursed dropped"));
+    EXPECT_TRUE(contains(words, "bag.weight added, bag.amount renamed from count"));
+    EXPECT_TRUE(contains(words, "bag.cursed parked"));
     // The log has only the first few changes, and those that lose data.
     const std::string log = hostLog();
     EXPECT_TRUE(contains(log, "small converted from int32 to int64"));
-    EXPECT_TRUE(contains(log, "bag.cursed dropped"));
+    EXPECT_TRUE(contains(log, "bag.cursed parked"));
     EXPECT_FALSE(contains(log, "bag.weight added"));
 }
 
