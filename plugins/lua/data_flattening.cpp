@@ -1,6 +1,5 @@
 #include "data.hpp"
 #include "data_paths.hpp"
-#include "key_index.hpp"
 #include "libraries.hpp"
 #include "values.hpp"
 
@@ -12,23 +11,14 @@
 namespace graft::lua {
 namespace {
 
-/// The step for a key that is the table at a path, or what the file calls by a name.
-std::string stepFor(std::string_view kind, std::string_view text) {
-    std::string step = "[" + std::string(kind) + " ";
-    for (const char letter : text) {
-        step.append(letter == '[' || letter == ']' || letter == '\\' ? 1 : 0, '\\') += letter;
-    }
-    return step + "]";
-}
-
 /// A table has its entries under the first of its shortest paths. That depends on no address, so
 /// the same data always gives the same save.
 class Flattener {
 public:
-    /// Without `names`, it takes no function and passes over metatables.
-    Flattener(lua_State* state, std::optional<int> names)
-        : state_(state), names_(names), held_(lua_gettop(state) + 1) {
-        luaL_checkstack(state, 10, nullptr);
+    /// Without `names` and `check`, it takes no function and passes over metatables.
+    Flattener(lua_State* state, std::optional<int> names, FileTableCheck* check)
+        : state_(state), names_(names), check_(check), held_(lua_gettop(state) + 1) {
+        luaL_checkstack(state, 16, nullptr);
         lua_newtable(state);
     }
 
@@ -74,9 +64,30 @@ private:
         return name;
     }
 
+    /// For a table of the file that the data holds itself.
+    std::string share(int index, std::string name) {
+        check_->addShared(index);
+        return hasGainedIndex(state_, *names_, index) ? name.append(ownIndexNote) : name;
+    }
+
+    /// Notes which of the file's tables this is, or is a copy of.
+    void addOriginal(int table, const std::string& path, std::optional<std::string> name) {
+        if (name) {
+            check_->addCopied(table);
+        } else if (names_ && pushOriginal(state_, table)) {
+            name = nameOf(-1);
+            check_->addShared(lua_gettop(state_));
+            lua_pop(state_, 1);
+        }
+        if (name && !path.empty()) {
+            data_[path + std::string(fromMark)] = std::move(*name);
+        }
+    }
+
     /// Raises an error about a function that has none.
     std::string needName(int index, const std::string& what) {
         if (std::optional<std::string> name = nameOf(index)) {
+            check_->addShared(index);
             return std::move(*name);
         }
         if (!names_) {
@@ -100,12 +111,14 @@ private:
         std::ranges::sort(level, {}, &Found::path);
         for (const Found& found : level) {
             lua_rawgeti(state_, held_, found.number);
-            const std::optional<std::string> name = found.isCode ? nameOf(held_ + 1) : std::nullopt;
-            if (name) {
-                data_[found.path + std::string(namedMark)] = *name;
+            const std::optional<std::string> name = nameOf(held_ + 1);
+            if (name && !found.path.empty() &&
+                (found.isCode || isHeldByName(state_, *names_, held_ + 1))) {
+                data_[found.path + std::string(namedMark)] = share(held_ + 1, *name);
             } else if (const auto [home, isNew] =
                            homes_.try_emplace(lua_topointer(state_, -1), found.path);
                        isNew) {
+                addOriginal(held_ + 1, found.path, name);
                 addEntries(held_ + 1, found, &waiting == &metatables_);
             } else {
                 allowance_.take(state_, "data", home->second.size(), 0);
@@ -131,7 +144,7 @@ private:
         if (!any && !found.path.empty()) {
             data_[found.path];
         }
-        if (names_ && KeyIndex::pushMetatable(state_, table)) {
+        if (names_ && pushScriptMetatable(state_, table)) {
             checkMetatable(state_, table + 1);
             allowance_.take(state_, "data", found.path.size(), found.depth);
             metatables_.push_back(
@@ -221,6 +234,7 @@ private:
 
     lua_State* state_;
     std::optional<int> names_;
+    FileTableCheck* check_;
     int held_;
     lua_Integer count_ = 0;
     int keys_ = 0;
@@ -234,12 +248,12 @@ private:
 
 }  // namespace
 
-Data dataAt(lua_State* state, int table, int names) {
-    return Flattener(state, names).flatten(table);
+Data dataAt(lua_State* state, int table, int names, FileTableCheck& check) {
+    return Flattener(state, names, &check).flatten(table);
 }
 
 Data plainDataAt(lua_State* state, int table) {
-    return Flattener(state, std::nullopt).flatten(table);
+    return Flattener(state, std::nullopt, nullptr).flatten(table);
 }
 
 }  // namespace graft::lua

@@ -1,6 +1,7 @@
 #include "data_paths.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace graft::lua {
 namespace {
@@ -80,7 +81,57 @@ void assign(Data& data, std::string_view path, const Scalar& value) {
     }
 }
 
+/// The path of the outermost list that the entry lies in. Empty if there is none.
+std::string listOf(std::string_view path) {
+    std::string list(takeStep(path));
+    while (!path.empty()) {
+        const std::string_view step = takeStep(path);
+        if (isIndex(step)) {
+            return list;
+        }
+        list += step;
+    }
+    return {};
+}
+
+std::set<std::string> changedLists(const Data& before, const Data& after) {
+    std::set<std::string> lists;
+    for (const auto& [one, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
+        for (const auto& [path, value] : *one) {
+            if (const auto same = other->find(path);
+                same == other->end() || same->second != value) {
+                lists.insert(listOf(path));
+            }
+        }
+    }
+    lists.erase(std::string());
+    return lists;
+}
+
+/// The table stays, since the data may hold it elsewhere too.
+void eraseElements(Data& data, const std::string& list) {
+    const std::string home = homeOf(data, list);
+    for (const auto& entry : entriesMoved(data, home, {})) {
+        std::string_view rest = entry.first;
+        if (const std::string_view step = takeStep(rest); isIndex(step)) {
+            eraseAt(data, withStep(home, step));
+        }
+    }
+}
+
 }  // namespace
+
+std::string stepFor(std::string_view kind, std::string_view text) {
+    std::string step = "[" + std::string(kind) + " ";
+    for (const char letter : text) {
+        step.append(letter == '[' || letter == ']' || letter == '\\' ? 1 : 0, '\\') += letter;
+    }
+    return step + "]";
+}
+
+bool isIndex(std::string_view step) {
+    return step.starts_with('[') && step.find_first_not_of("[-0123456789]") == std::string::npos;
+}
 
 std::string shownPath(std::string_view path) {
     return std::string(path.empty() || path.starts_with('[') ? "data" : "data.").append(path);
@@ -111,7 +162,7 @@ std::string_view takeMark(std::string_view& path) {
     if (!path.ends_with(']')) {
         return {};
     }
-    for (const std::string_view mark : {nilMark, sameMark, namedMark}) {
+    for (const std::string_view mark : {nilMark, sameMark, namedMark, fromMark}) {
         if (!path.ends_with(mark)) {
             continue;
         }
@@ -169,6 +220,10 @@ Data entriesMoved(const Data& data, const std::string& from, const std::string& 
 }
 
 void applyChanges(Data& data, const Data& before, const Data& after) {
+    const std::set<std::string> lists = changedLists(before, after);
+    for (const std::string& list : lists) {
+        eraseElements(data, list);
+    }
     for (const auto& [path, value] : before) {
         if (!after.contains(path)) {
             std::string_view plain = path;
@@ -177,7 +232,8 @@ void applyChanges(Data& data, const Data& before, const Data& after) {
         }
     }
     for (const auto& [path, value] : after) {
-        if (const auto old = before.find(path); old == before.end() || old->second != value) {
+        if (const auto old = before.find(path);
+            old == before.end() || old->second != value || lists.contains(listOf(path))) {
             assign(data, path, value);
         }
     }

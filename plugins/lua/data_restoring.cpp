@@ -1,5 +1,6 @@
 #include "data.hpp"
 #include "data_paths.hpp"
+#include "file_names.hpp"
 #include "key_index.hpp"
 #include "libraries.hpp"
 #include "values.hpp"
@@ -48,12 +49,15 @@ public:
     }
 
     void restore(const Data& data) {
+        std::vector<std::pair<std::string_view, const std::string*>> copies;
         // Shared tables come first, so that an entry that leads through one reaches it.
         for (const bool isFirstPass : {true, false}) {
             for (const auto& [path, value] : data) {
                 entry_ = path;
-                if (const std::string_view mark = takeMark(entry_);
-                    (mark == sameMark) == isFirstPass) {
+                const std::string_view mark = takeMark(entry_);
+                if (mark == fromMark && isFirstPass) {
+                    copies.emplace_back(entry_, std::get_if<std::string>(&value));
+                } else if (mark != fromMark && (mark == sameMark) == isFirstPass) {
                     restoreEntry(mark, value);
                     lua_settop(state_, metatables_);
                 }
@@ -66,10 +70,27 @@ public:
             checkMetatable(state_, lua_gettop(state_));
             lua_setmetatable(state_, -2);
         }
+        for (const auto& [path, original] : copies) {
+            entry_ = path;
+            restoreOriginal(original);
+        }
         lua_pop(state_, 2);
     }
 
 private:
+    /// A copy is whole without its original, so it outlasts that name.
+    void restoreOriginal(const std::string* name) {
+        if (name == nullptr) {
+            fail();
+        }
+        pushTable(entry_);
+        pushNamedValue(state_, names_, *name);
+        if (lua_istable(state_, -1)) {
+            setOriginal(state_, metatables_ + 1, metatables_ + 2);
+        }
+        lua_settop(state_, metatables_);
+    }
+
     void restoreEntry(std::string_view mark, const Scalar& value) {
         pushPlace(entry_);
         if (mark == nilMark) {
@@ -93,11 +114,14 @@ private:
         raise(state_, shownPath(entry_) + " is no path that the data can have");
     }
 
-    void pushNamed(const std::string& name) {
-        pushText(state_, name);
-        if (lua_rawget(state_, names_) == LUA_TNIL) {
-            raise(state_, shownPath(entry_) + " refers to " + name +
-                              ", which the file no longer has; a global of that name will do");
+    void pushNamed(std::string_view name) {
+        const bool isOwnIndex = name.ends_with(ownIndexNote);
+        name.remove_suffix(isOwnIndex ? ownIndexNote.size() : 0);
+        if (const std::string problem = pushNamedValue(state_, names_, name); !problem.empty()) {
+            raise(state_, shownPath(entry_) + " refers to " + problem);
+        }
+        if (isOwnIndex && lua_istable(state_, -1)) {
+            restoreGainedIndex(state_, lua_gettop(state_));
         }
     }
 
@@ -188,7 +212,37 @@ private:
     std::string_view entry_;
 };
 
+std::string currentPath(lua_State* state, std::string_view path, int names) {
+    constexpr std::string_view named = "[named ";
+    std::string current;
+    while (!path.empty()) {
+        std::string step(takeStep(path));
+        if (step.starts_with(named) && step.ends_with(']')) {
+            pushNamedValue(state, names,
+                           unescaped(step.substr(named.size(), step.size() - named.size() - 1)));
+            if (lua_rawget(state, names) == LUA_TSTRING) {
+                step = stepFor("named", textAt(state, -1));
+            }
+            lua_pop(state, 1);
+        }
+        current += step;
+    }
+    return current;
+}
+
 }  // namespace
+
+Data withCurrentKeys(lua_State* state, const Data& data, int names) {
+    Data current;
+    for (const auto& [path, value] : data) {
+        const auto* const text = std::get_if<std::string>(&value);
+        std::string_view place = path;
+        current[currentPath(state, path, names)] = text != nullptr && takeMark(place) == sameMark
+                                                       ? Scalar(currentPath(state, *text, names))
+                                                       : value;
+    }
+    return current;
+}
 
 void restoreData(lua_State* state, const Data& data, int table, int names) {
     luaL_checkstack(state, 8, nullptr);

@@ -5,13 +5,6 @@
 #include <set>
 
 namespace graft::lua {
-namespace {
-
-bool isIndex(std::string_view step) {
-    return step.starts_with('[') && step.find_first_not_of("[-0123456789]") == std::string::npos;
-}
-
-}  // namespace
 
 Defaults::Defaults(Data declared) : declared_(std::move(declared)) {
     std::set<std::string> seen;

@@ -1,150 +1,289 @@
 #include "file_names.hpp"
 
 #include "data_paths.hpp"
-#include "key_index.hpp"
+#include "file_tables.hpp"
 
 #include <algorithm>
-#include <deque>
 
 namespace graft::lua {
 namespace {
 
-/// Goes by levels and in the order of names, so that a file always gives the same names.
+/// No name has it, since a bracket in a key is escaped.
+constexpr std::string_view nameSeparator = " [or] ";
+
+/// In the table of names: the variables with which names begin.
+constexpr lua_Integer variablesKey = 1;
+
+std::vector<std::string_view> namesIn(std::string_view text) {
+    std::vector<std::string_view> names;
+    for (std::size_t end = 0; end != std::string_view::npos;) {
+        end = text.find(nameSeparator);
+        names.push_back(text.substr(0, end));
+        text.remove_prefix(end != std::string_view::npos ? end + nameSeparator.size() : 0);
+    }
+    return names;
+}
+
+/// Calls `visit(step, isSteady)` with each table and function at the top that the value leads to. A
+/// steady step is a field. The others say how a value is used, which an edit often changes.
+template <class Visit>
+void forEachStep(lua_State* state, int value, Visit visit) {
+    const auto offer = [&](auto step, bool isSteady) {
+        if (lua_istable(state, -1) || lua_isfunction(state, -1)) {
+            visit(step(), isSteady);
+        }
+        lua_pop(state, 1);
+    };
+    const auto field = [](std::string_view key) { return detail::pathTo("_", key).substr(1); };
+    if (lua_isfunction(state, value) && lua_iscfunction(state, value) == 0) {
+        for (int place = 1; const char* const local = lua_getupvalue(state, value, place);
+             ++place) {
+            std::string_view(local) == "_ENV" ? lua_pop(state, 1)
+                                              : offer([&] { return field(local); }, false);
+        }
+    }
+    if (!lua_istable(state, value)) {
+        return;
+    }
+    for (lua_pushnil(state); lua_next(state, value) != 0;) {
+        if (lua_type(state, -2) == LUA_TSTRING) {
+            const std::string_view key = textAt(state, -2);
+            offer([&] { return field(key); }, !key.starts_with("__"));
+        } else if (lua_isinteger(state, -2) != 0) {
+            offer([&] { return detail::pathTo({}, lua_tointeger(state, -2)); }, false);
+        } else {
+            lua_pop(state, 1);
+        }
+    }
+    if (pushScriptMetatable(state, value)) {
+        offer([] { return std::string(metatableStep); }, false);
+    }
+}
+
+/// Pushes what one name leads to, or nil.
+void pushByName(lua_State* state, int names, std::string_view name) {
+    lua_rawgeti(state, names, variablesKey);
+    const int value = lua_gettop(state);
+    while (!name.empty()) {
+        const std::string wanted = withStep("_", takeStep(name)).substr(1);
+        lua_pushnil(state);
+        forEachStep(state, value, [&](const std::string& step, bool /*isSteady*/) {
+            if (step == wanted) {
+                lua_copy(state, -1, value + 1);
+            }
+        });
+        lua_remove(state, value);
+    }
+}
+
+/// Goes by levels and in the order of names, so that a file always gives the same names. Steady
+/// names come first, and a value that has one gets no other kind.
 class Namer {
 public:
-    explicit Namer(lua_State* state) : state_(state), names_(lua_gettop(state) + 1) {
-        luaL_checkstack(state, 10, nullptr);
-        lua_newtable(state);
+    Namer(lua_State* state, int names) : state_(state), names_(names), held_(names + 1) {
         lua_newtable(state);
     }
 
-    /// Leaves the table of names on the stack.
-    void nameAll(int globals) {
-        std::vector<Found> roots;
-        findFields(globals, {}, roots);
-        const auto data = std::partition(roots.begin(), roots.end(),
-                                         [](const Found& each) { return each.name != "data"; });
-        std::vector<Found> declared(data, roots.end());
-        roots.erase(data, roots.end());
-        nameFrom(std::move(roots), true);
-        // Each slot has its own copies of these tables, so only their functions get names.
-        nameFrom(std::move(declared), false);
+    void nameAll() {
+        lua_rawgeti(state_, names_, variablesKey);
+        follow({.ancestors = {}}, true);
+        std::vector<Found> declared;
+        std::erase_if(steady_, [&](const Found& each) {
+            return each.name == "data" && (declared.push_back(each), true);
+        });
+        nameWaiting();
+        // Each slot has its own copies of these tables, so they get no names from here.
+        for (Found& each : declared) {
+            each.isDeclared = true;
+            steady_.push_back(std::move(each));
+        }
+        nameWaiting();
+        for (const auto& [object, known] : known_) {
+            if (!known.names.empty()) {
+                lua_rawgeti(state_, held_, known.number);
+                pushText(state_, known.names);
+                lua_pushvalue(state_, -1);
+                lua_pushvalue(state_, -3);
+                lua_rawset(state_, names_);
+                lua_rawset(state_, names_);
+            }
+        }
         lua_settop(state_, names_);
     }
 
 private:
     struct Found {
-        std::string name;
-        /// Where it is held meanwhile.
-        lua_Integer number;
+        std::string name{};
+        const void* object = nullptr;
+        std::vector<const void*> ancestors;
+        bool isDeclared = false;
     };
 
-    int held() const { return names_ + 1; }
+    struct Known {
+        /// Where it is held meanwhile.
+        lua_Integer number = 0;
+        std::string names;
+        int visits = 0;
+        /// The round in which it got its first name.
+        int round = 0;
+    };
 
-    /// Pops it.
-    void find(std::string name, std::vector<Found>& found) {
-        lua_rawseti(state_, held(), ++count_);
-        found.push_back({std::move(name), count_});
-    }
-
-    bool isWanted() const { return lua_istable(state_, -1) || lua_isfunction(state_, -1); }
-
-    void findFields(int table, const std::string& name, std::vector<Found>& found) {
-        for (lua_pushnil(state_); lua_next(state_, table) != 0;) {
-            const bool isText = lua_type(state_, -2) == LUA_TSTRING;
-            if (isWanted() &&
-                (isText ? lua_rawlen(state_, -2) <= longestName : lua_isinteger(state_, -2) != 0)) {
-                find(isText ? detail::pathTo(name, textAt(state_, -2))
-                            : detail::pathTo(name, lua_tointeger(state_, -2)),
-                     found);
-            } else {
-                lua_pop(state_, 1);
-            }
+    /// Pops the value, and notes what it leads to.
+    void follow(Found from, bool areVariables) {
+        const bool isDeclared = from.isDeclared && lua_istable(state_, -1);
+        if (from.isDeclared && !isDeclared) {
+            // A function may lead back to a default, which has no name yet.
+            from.ancestors.clear();
         }
-        if (KeyIndex::pushMetatable(state_, table)) {
-            find(name + std::string(metatableStep), found);
-        }
-    }
-
-    void findLocals(int function, const std::string& name, std::vector<Found>& found) {
-        for (int place = 1; lua_iscfunction(state_, function) == 0; ++place) {
-            const char* const local = lua_getupvalue(state_, function, place);
-            if (local == nullptr) {
+        from.ancestors.push_back(from.object);
+        forEachStep(state_, lua_gettop(state_), [&](const std::string& step, bool isSteady) {
+            const void* const object = lua_topointer(state_, -1);
+            if (from.name.size() + step.size() > longestName ||
+                std::ranges::count(from.ancestors, object) > 0) {
                 return;
             }
-            if (!isWanted() || std::string_view(local) == "_ENV") {
-                lua_pop(state_, 1);
-                continue;
+            if (Known& known = known_[object]; known.number == 0) {
+                lua_pushvalue(state_, -1);
+                lua_rawseti(state_, held_, known.number = std::ssize(known_));
             }
-            const bool isTaken = lua_getfield(state_, names_, local) != LUA_TNIL &&
-                                 lua_rawequal(state_, -1, -2) == 0;
-            lua_pop(state_, 1);
-            find(isTaken ? detail::pathTo(name, local) : local, found);
-        }
+            (isSteady || areVariables ? steady_ : unsteady_)
+                .push_back({withStep(from.name, step), object, from.ancestors, isDeclared});
+        });
+        lua_pop(state_, 1);
     }
 
-    /// Gives whether the value at the top is new.
-    bool give(const std::string& name, bool namesTables) {
-        const int value = lua_gettop(state_);
-        const bool isNamed = namesTables || lua_isfunction(state_, value);
-        if (isNamed) {
-            pushText(state_, name);
-            lua_pushvalue(state_, value);
-            lua_rawset(state_, names_);
-        }
-        lua_pushvalue(state_, value);
-        const bool isNew = lua_rawget(state_, names_) == LUA_TNIL;
-        if (isNew) {
-            lua_pushvalue(state_, value);
-            isNamed ? pushText(state_, name) : lua_pushboolean(state_, 0);
-            lua_rawset(state_, names_);
-        }
-        return isNew;
-    }
-
-    void nameFrom(std::vector<Found> found, bool namesTables) {
-        std::deque<Found> waiting;
-        for (std::size_t left = mostNames;; waiting.pop_front()) {
-            std::ranges::stable_sort(found, {}, &Found::name);
-            for (Found& each : std::exchange(found, {})) {
-                lua_rawgeti(state_, held(), each.number);
-                if (left > 0 && each.name.size() <= longestName && give(each.name, namesTables)) {
-                    waiting.push_back(std::move(each));
-                    --left;
+    /// A round takes all that fields lead to. The next begins with the other steps that it met.
+    void nameWaiting() {
+        left_ = mostNames;
+        for (; !steady_.empty(); steady_ = std::exchange(unsteady_, {}), ++round_) {
+            while (!steady_.empty()) {
+                std::vector<Found> level = std::exchange(steady_, {});
+                std::ranges::sort(level, {}, &Found::name);
+                for (Found& each : level) {
+                    give(std::move(each));
                 }
-                lua_settop(state_, held());
             }
-            if (waiting.empty() || left == 0) {
-                return;
-            }
-            lua_rawgeti(state_, held(), waiting.front().number) == LUA_TTABLE
-                ? findFields(held() + 1, waiting.front().name, found)
-                : findLocals(held() + 1, waiting.front().name, found);
-            lua_settop(state_, held());
         }
+    }
+
+    void give(Found found) {
+        Known& known = known_[found.object];
+        if (left_ == 0 || known.visits >= mostNamesOfValue ||
+            (!known.names.empty() && known.round != round_)) {
+            return;
+        }
+        --left_;
+        ++known.visits;
+        if (lua_rawgeti(state_, held_, known.number) == LUA_TFUNCTION || !found.isDeclared) {
+            known.names.append(known.names.empty() ? "" : nameSeparator).append(found.name);
+            known.round = round_;
+        }
+        follow(std::move(found), false);
     }
 
     /// A file may have any number of tables, and their names take the scripts' memory.
-    static constexpr std::size_t mostNames = 1U << 14U;
+    static constexpr int mostNames = 1 << 15;
+    static constexpr int mostNamesOfValue = 16;
     static constexpr std::size_t longestName = 255;
 
     lua_State* state_;
     int names_;
-    lua_Integer count_ = 0;
+    int held_;
+    int left_ = 0;
+    int round_ = 0;
+    std::map<const void*, Known> known_;
+    std::vector<Found> steady_;
+    std::vector<Found> unsteady_;
 };
+
+/// A local takes its name from a global, which is then a field of `_ENV`.
+void pushVariables(lua_State* state, int globals, int locals) {
+    lua_newtable(state);
+    lua_newtable(state);
+    const int hidden = lua_gettop(state);
+    const int variables = hidden - 1;
+    for (lua_pushnil(state); lua_next(state, locals) != 0;) {
+        lua_pushvalue(state, -2);
+        lua_insert(state, -2);
+        lua_rawset(state, variables);
+    }
+    for (lua_pushnil(state); lua_next(state, globals) != 0; lua_pop(state, 2)) {
+        lua_pushvalue(state, -2);
+        const bool isFree =
+            lua_rawget(state, locals) == LUA_TNIL || lua_rawequal(state, -1, -2) != 0;
+        lua_pushvalue(state, -3);
+        lua_pushvalue(state, -3);
+        lua_rawset(state, isFree ? variables : hidden);
+    }
+    lua_setfield(state, variables, "_ENV");
+}
 
 }  // namespace
 
 // They are kept in the globals under the globals themselves, a key that no script can reach.
-void nameFileValues(lua_State* state, int globals) {
+void nameFileValues(lua_State* state, int globals, int locals) {
+    luaL_checkstack(state, 16, nullptr);
     lua_pushvalue(state, globals);
-    Namer(state).nameAll(globals);
+    lua_newtable(state);
+    const int names = lua_gettop(state);
+    pushVariables(state, globals, locals);
+    lua_rawseti(state, names, variablesKey);
+    Namer(state, names).nameAll();
+    rememberFileTables(state, names);
     lua_rawset(state, globals);
 }
 
 void pushFileNames(lua_State* state, int globals) {
     lua_pushvalue(state, globals);
     lua_rawget(state, globals);
+}
+
+void pushDeclaredData(lua_State* state, int names) {
+    lua_rawgeti(state, names, variablesKey);
+    lua_getfield(state, -1, "data");
+    lua_remove(state, -2);
+}
+
+std::string pushNamedValue(lua_State* state, int names, std::string_view text) {
+    luaL_checkstack(state, 8, nullptr);
+    pushText(state, text);
+    if (lua_rawget(state, names) != LUA_TNIL) {
+        return {};
+    }
+    const int value = lua_gettop(state);
+    const auto refuse = [&](std::string_view name, const std::string& reason) {
+        lua_settop(state, value - 1);
+        lua_pushnil(state);
+        return std::string(name) + reason;
+    };
+    const std::vector<std::string_view> before = namesIn(text);
+    std::string_view kept;
+    std::string_view gone;
+    for (const std::string_view name : before) {
+        pushByName(state, names, name);
+        if (lua_isnil(state, -1)) {
+            gone = name;
+        } else if (kept.empty() || lua_rawequal(state, -1, value) != 0) {
+            kept = name;
+            lua_copy(state, -1, value);
+        } else {
+            return refuse(kept, " and " + std::string(name) +
+                                    ", which are no longer the same; undo that edit, or write the "
+                                    "name that is meant to the slot's data");
+        }
+        lua_pop(state, 1);
+    }
+    // With one name lost and another gained, the name that is left may have passed to other code.
+    lua_pushvalue(state, value);
+    const bool hasGained =
+        lua_rawget(state, names) == LUA_TSTRING &&
+        std::ranges::any_of(namesIn(textAt(state, -1)), [&](std::string_view name) {
+            return std::ranges::count(before, name) == 0;
+        });
+    lua_pop(state, 1);
+    return kept.empty() || (!gone.empty() && hasGained)
+               ? refuse(gone, ", which the file no longer has; define that name again")
+               : std::string();
 }
 
 }  // namespace graft::lua

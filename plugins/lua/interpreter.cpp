@@ -14,6 +14,27 @@ constexpr unsigned mebibyteShift = 20;
 /// An instruction can compare or copy a huge string, so their count alone bounds no time.
 constexpr int mostSeconds = 10;
 
+/// In the registry, while a file's own statements run.
+constexpr const char* localsName = "graft.locals";
+
+void noteLocals(lua_State* state, const lua_Debug& frame) {
+    lua_getfield(state, LUA_REGISTRYINDEX, localsName);
+    const int locals = lua_gettop(state);
+    // Lua's own slots come last, and have names in parentheses.
+    const char* name = lua_getlocal(state, &frame, 1);
+    for (int place = 2; name != nullptr && *name != '('; ++place) {
+        if (lua_getfield(state, locals, name) == LUA_TNIL) {
+            lua_pop(state, 1);
+        } else {
+            lua_pushboolean(state, 0);
+        }
+        lua_setfield(state, locals, name);
+        lua_settop(state, locals);
+        name = lua_getlocal(state, &frame, place);
+    }
+    lua_settop(state, locals - 1);
+}
+
 }  // namespace
 
 void raise(lua_State* state, const std::string& message) {
@@ -87,10 +108,32 @@ bool Interpreter::takeOverfull() {
 }
 
 void Interpreter::checkEvery(int instructions) {
-    lua_sethook(state(), onCount, LUA_MASKCOUNT, instructions);
+    const bool isInFile = run_ != nullptr && run_->isInFile;
+    lua_sethook(state(), onEvent, LUA_MASKCOUNT | (isInFile ? LUA_MASKRET : 0), instructions);
 }
 
-void Interpreter::onCount(lua_State* state, lua_Debug* /*where*/) {
+void Interpreter::callFile() {
+    lua_newtable(state());
+    lua_setfield(state(), LUA_REGISTRYINDEX, localsName);
+    run_->isInFile = true;
+    checkEvery(stride);
+    lua_call(state(), 0, 0);
+    run_->isInFile = false;
+    checkEvery(stride);
+    lua_getfield(state(), LUA_REGISTRYINDEX, localsName);
+    lua_pushnil(state());
+    lua_setfield(state(), LUA_REGISTRYINDEX, localsName);
+}
+
+void Interpreter::onEvent(lua_State* state, lua_Debug* where) {
+    if (where->event == LUA_HOOKCOUNT) {
+        onCount(state);
+    } else if (lua_getinfo(state, "S", where); std::string_view(where->what) == "main") {
+        noteLocals(state, *where);
+    }
+}
+
+void Interpreter::onCount(lua_State* state) {
     Interpreter& self = of(state);
     const int counted = lua_gethookcount(state);
     self.charge(std::max(counted, stride));
@@ -191,6 +234,9 @@ std::string Interpreter::protect(const Caller& caller, const std::string& place,
     lua_pushcfunction(lua, enter);
     const int status = lua_pcall(lua, 0, 0, -2);
     run_ = outer;
+    if (run.isInFile) {
+        checkEvery(stride);
+    }
     if (outer != nullptr) {
         // Or each hook that a hook causes would multiply what it can do.
         constexpr double costOfRun = 50;

@@ -57,6 +57,10 @@ public:
             &body);
     }
 
+    /// Calls the file's statements at the top, and replaces them with a table of their outermost
+    /// locals. A name that several of those have gives `false`.
+    void callFile();
+
     /// Counts work that was not done in Lua's own instructions, and raises an error beyond a limit.
     void charge(double instructions);
 
@@ -95,10 +99,12 @@ private:
         std::clock_t began = 0;
         /// The error that is on its way has been given its place.
         bool placed = false;
+        bool isInFile = false;
     };
 
     static void* allocate(void* self, void* block, std::size_t before, std::size_t after);
-    static void onCount(lua_State* state, lua_Debug* where);
+    static void onEvent(lua_State* state, lua_Debug* where);
+    static void onCount(lua_State* state);
     static int enter(lua_State* state);
     static int placeError(lua_State* state);
 

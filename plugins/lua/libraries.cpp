@@ -1,5 +1,6 @@
 #include "libraries.hpp"
 
+#include "file_tables.hpp"
 #include "key_index.hpp"
 #include "ordering.hpp"
 #include "searching.hpp"
@@ -46,11 +47,13 @@ int charged(lua_State* state) {
 }
 
 int getMetatable(lua_State* state) {
-    if (lua_istable(state, 1) && !KeyIndex::pushMetatable(state, 1)) {
-        lua_pushnil(state);
-        return 1;
+    if (!lua_istable(state, 1) || luaL_getmetafield(state, 1, "__metatable") != LUA_TNIL) {
+        return callOriginal(state);
     }
-    return callOriginal(state);
+    if (!pushScriptMetatable(state, 1)) {
+        lua_pushnil(state);
+    }
+    return 1;
 }
 
 int setMetatable(lua_State* state) {
@@ -133,6 +136,16 @@ void checkMetatable(lua_State* state, int metatable) {
         }
         lua_pop(state, 1);
     }
+}
+
+void swapStringMethods(lua_State* state) {
+    lua_pushliteral(state, "__index");
+    lua_getmetatable(state, -1);
+    lua_getfield(state, -1, "__index");
+    lua_pushvalue(state, -4);
+    lua_setfield(state, -3, "__index");
+    lua_replace(state, -4);
+    lua_pop(state, 2);
 }
 
 void pushLibraries(lua_State* state) {

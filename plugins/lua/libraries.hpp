@@ -12,4 +12,8 @@ void pushLibraries(lua_State* state);
 /// Raises an error unless a script may use the table at that absolute index as a metatable.
 void checkMetatable(lua_State* state, int metatable);
 
+/// Exchanges the table at the top with the one in which strings find their methods. It raises no
+/// error.
+void swapStringMethods(lua_State* state);
+
 }  // namespace graft::lua

@@ -8,6 +8,9 @@
 namespace graft::lua {
 namespace {
 
+/// Its address is a key in a file's globals.
+constexpr char stringsKey = 0;
+
 /// Replaces the table at the top with a copy, of the tables in it too.
 void copyTop(lua_State* state) {
     lua_newtable(state);
@@ -42,6 +45,10 @@ void listFunctions(lua_State* state, int globals, Program& program) {
 }
 
 }  // namespace
+
+void pushFileStrings(lua_State* state, int globals) {
+    lua_rawgetp(state, globals, &stringsKey);
+}
 
 const Program& Programs::find(const std::string& file) {
     const auto [place, isNew] = programs_.try_emplace(file);
@@ -125,6 +132,8 @@ void Programs::pushGlobals(lua_State* state) {
     }
     lua_rawgeti(state, LUA_REGISTRYINDEX, libraries_);
     copyTop(state);
+    lua_getfield(state, -1, LUA_STRLIBNAME);
+    lua_rawsetp(state, -2, &stringsKey);
 }
 
 Program Programs::compile(const std::string& file, std::string_view source) {
@@ -133,6 +142,7 @@ Program Programs::compile(const std::string& file, std::string_view source) {
     Program program;
     program.source = source;
     std::string syntaxError;
+    int outerStrings = LUA_NOREF;
     program.problem = interpreter_->run({}, file + ": ", [&](lua_State* state) {
         pushGlobals(state);
         lua_newtable(state);
@@ -152,21 +162,33 @@ Program Programs::compile(const std::string& file, std::string_view source) {
         lua_pushvalue(state, guard);
         lua_setmetatable(state, -2);
         lua_setupvalue(state, -2, 1);
-        lua_call(state, 0, 0);
+        pushFileStrings(state, globals);
+        swapStringMethods(state);
+        outerStrings = luaL_ref(state, LUA_REGISTRYINDEX);
+        interpreter_->callFile();
         lua_pushcfunction(state, refuseAssignment);
         lua_setfield(state, guard, "__newindex");
 
         listFunctions(state, globals, program);
-        nameFileValues(state, globals);
+        nameFileValues(state, globals, lua_gettop(state));
         pushFileNames(state, globals);
         if (const int type = lua_getfield(state, globals, "data"); type == LUA_TTABLE) {
-            program.defaults = Defaults(dataAt(state, lua_gettop(state), lua_gettop(state) - 1));
+            const int names = lua_gettop(state) - 1;
+            FileTableCheck check(state, names);
+            program.defaults = Defaults(dataAt(state, names + 1, names, check));
         } else if (type != LUA_TNIL) {
             raise(state, "data must be a table");
         }
         lua_settop(state, globals);
         program.globals = luaL_ref(state, LUA_REGISTRYINDEX);
     });
+    if (outerStrings != LUA_NOREF) {
+        interpreter_->run({}, {}, [&](lua_State* state) {
+            lua_rawgeti(state, LUA_REGISTRYINDEX, outerStrings);
+            swapStringMethods(state);
+            luaL_unref(state, LUA_REGISTRYINDEX, outerStrings);
+        });
+    }
     if (!syntaxError.empty()) {
         program.problem =
             syntaxError.starts_with("attempt to load") ? file + ": " + syntaxError : syntaxError;

@@ -24,6 +24,9 @@ struct Program {
     Defaults defaults;
 };
 
+/// Pushes the `string` library that the file was given, with what the file has added.
+void pushFileStrings(lua_State* state, int globals);
+
 /// The programs that have been asked for, as their files now have them.
 class Programs {
 public:

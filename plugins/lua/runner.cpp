@@ -2,6 +2,7 @@
 
 #include "data.hpp"
 #include "file_names.hpp"
+#include "libraries.hpp"
 #include "values.hpp"
 
 #include <algorithm>
@@ -9,7 +10,8 @@
 namespace graft::lua {
 namespace {
 
-/// While it lasts, the table at `table` is the global `data`. Neither step can raise an error.
+/// While it lasts, the table at `table` is the global `data`, and strings have the file's
+/// methods. Neither step can raise an error.
 class DataScope {
 public:
     DataScope(lua_State* state, int globals, int table) : state_(state), globals_(globals) {
@@ -17,12 +19,17 @@ public:
         outer_ = lua_gettop(state);
         lua_pushvalue(state, table);
         lua_setfield(state, globals, "data");
+        pushFileStrings(state, globals);
+        swapStringMethods(state);
     }
 
     /// Not a destructor: while an error is on its way, Lua's stack is not ours.
     void end() const {
         lua_pushvalue(state_, outer_);
         lua_setfield(state_, globals_, "data");
+        lua_pushvalue(state_, outer_ + 1);
+        swapStringMethods(state_);
+        lua_pop(state_, 1);
     }
 
 private:
@@ -101,8 +108,10 @@ Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
                      [&](const Open& each) { return each.script == &script; }) -
         open_.begin());
     const bool isOutermost = open == open_.size();
+    const std::size_t first = firstOpen(script.file);
+    const bool isFirst = first == open_.size();
     if (isOutermost) {
-        open_.push_back({&script, LUA_NOREF, true});
+        open_.push_back({&script, LUA_NOREF, true, {interpreter_.state(), names}});
     }
     const std::string place =
         script.file + ":" + std::to_string(program->functions.find(hook)->second) + ": ";
@@ -123,7 +132,10 @@ Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
         });
         scope.end();
         if (error.empty() && script.error.empty() && !open_[open].stale) {
-            Data data = dataAt(state, table, names);
+            Data data = dataAt(state, table, names, open_[first].check);
+            if (isFirst) {
+                open_[first].check.finish();
+            }
             program->defaults.markRemovals(data, script.data);
             script.data = std::move(data);
         }
@@ -136,10 +148,23 @@ Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
         relieveMemory();
         return refused ? Outcome::refused : Outcome::done;
     }
+    if (isFirst) {
+        interpreter_.run({}, place, [&](lua_State* state) {
+            lua_rawgeti(state, LUA_REGISTRYINDEX, program->globals);
+            pushFileNames(state, globals);
+            FileTableCheck::undoAll(state, names);
+        });
+    }
     suspend(self, script, (error.empty() ? outside : error) + " (in " + hook + ")",
             program->digest);
     relieveMemory();
     return Outcome::failed;
+}
+
+std::size_t Runner::firstOpen(const std::string& file) const {
+    const auto first =
+        std::ranges::find_if(open_, [&](const Open& each) { return each.script->file == file; });
+    return static_cast<std::size_t>(first - open_.begin());
 }
 
 void Runner::relieveMemory() {
@@ -165,7 +190,13 @@ void Runner::pushTable(lua_State* state, std::size_t open, const Program& progra
     lua_rawgeti(state, LUA_REGISTRYINDEX, open_[open].table);
     if (std::exchange(open_[open].stale, false)) {
         const Data& data = open_[open].script->data;
-        const std::optional<Data> whole = program.defaults.complete(data);
+        std::optional<Data> whole = program.defaults.complete(data);
+        if (whole && std::ranges::any_of(data, [](const auto& entry) {
+                return entry.first.find("[named ") != std::string::npos;
+            })) {
+            const Data current = withCurrentKeys(state, data, names);
+            whole = program.defaults.complete(current).value_or(current);
+        }
         restoreData(state, whole ? *whole : data, lua_gettop(state), names);
     }
 }

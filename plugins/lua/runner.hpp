@@ -1,5 +1,6 @@
 #pragma once
 
+#include "file_tables.hpp"
 #include "programs.hpp"
 
 #include <functional>
@@ -44,9 +45,14 @@ private:
     struct Open {
         const Script* script;
         int table;
-        bool stale = false;
+        bool stale;
+        /// The outermost hook of a file checks for all. The others cannot tell its changes from
+        /// theirs.
+        FileTableCheck check;
     };
 
+    /// The place in `open_` of the first slot that runs the file.
+    std::size_t firstOpen(const std::string& file) const;
     /// Null while the slot is suspended.
     const Program* programOf(Actor self, Script& script);
     Outcome invoke(Actor self, Script& script, const char* hook, const Argument& argument);

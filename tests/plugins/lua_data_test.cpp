@@ -1,46 +1,8 @@
 // That a script finds its data as it left it.
-#include "plugins/lua_stage.hpp"
+#include "plugins/lua_data_stage.hpp"
 
 namespace graft::test {
 namespace {
-
-class LuaData : public LuaStage {
-protected:
-    /// What `update` prints: the same at once, after a reload of the file and of the plugin, and
-    /// after each kind of save.
-    std::string printedBy(const std::string& source) {
-        run(source);
-        std::string first = printed();
-        asset("a.lua", source + "\n-- edited");
-        EXPECT_EQ(printed(), "reloaded a.lua\n" + first);
-        reload("lua");
-        EXPECT_EQ(printed(), first);
-        for (const host::SaveFormat format : {host::SaveFormat::json, host::SaveFormat::snapshot}) {
-            restore(format);
-            EXPECT_EQ(printed(), first);
-        }
-        return first;
-    }
-
-    /// In the next frame.
-    std::string printed() {
-        step();
-        std::string all;
-        for (const std::string& line : trace()) {
-            all.append(all.empty() ? "" : "\n").append(line);
-        }
-        return all;
-    }
-
-    /// Loads or edits a scene that gives a.lua this data.
-    void give(const std::string& data) {
-        const std::string text =
-            R"({"actors": [{"name": "x", "components": {"lua.Scripts": {"file": "a.lua", "data": )" +
-            data + "}}}]}";
-        must(world().find("x") ? world().reloadSceneText(text, "level")
-                               : world().loadSceneText(text, "level"));
-    }
-};
 
 TEST_F(LuaData, NilStaysAtAnyDepth) {
     EXPECT_EQ(printedBy(R"(
@@ -242,6 +204,25 @@ TEST_F(LuaData, SharedDefaultsReachASlotThatHasOneOfTheirPlaces) {
                       function update() print(data.a, data.b.hp, data.b.mp, data.c.hp, data.c == data.d) end)");
     give(R"({"a": 0, "b": {"hp": 5}})");
     EXPECT_EQ(printed(), "0 5 2 1 true");
+}
+
+TEST_F(LuaData, AScenesEditWritesAListWhole) {
+    asset("a.lua", R"(function start() data.same, data.last = data.wp, data.wp[3] end
+                      function update()
+                        local first = table.remove(data.wp, 1)
+                        print(first and first.x, #data.wp, data.same == data.wp, data.last.x)
+                      end)");
+    give(R"({"wp": [{"x": 1}, {"x": 2}, {"x": 3}]})");
+    EXPECT_EQ(printed(), "1 2 true 3");
+    give(R"({"wp": [{"x": 1}, {"x": 2}, {"x": 3}], "other": 1})");
+    EXPECT_EQ(printed(), "2 1 true 3");
+    give(R"({"wp": [{"x": 1}, {"x": 2}, {"x": 9}]})");
+    EXPECT_EQ(printed(), "1 2 true 3");
+    give(R"({"wp": [{"x": 1}]})");
+    EXPECT_EQ(printed(), "1 0 true 3");
+    give(R"({"wp": [{"x": 1}, {"x": 2}]})");
+    give(R"({"wp": []})");
+    EXPECT_EQ(printed(), "nil 0 true 3");
 }
 
 }  // namespace

@@ -1,0 +1,56 @@
+// The tables that a file has made, where data holds them. All slots share them and no save has
+// them, so they must stay as the file left them. Each index into the stack is absolute, and `names`
+// is that of the table from `pushFileNames`.
+#pragma once
+
+#include "interpreter.hpp"
+
+#include <vector>
+
+namespace graft::lua {
+
+/// Notes what each table with a name has now.
+void rememberFileTables(lua_State* state, int names);
+
+/// Whether data holds the table itself and no copy: it has a function, or the file uses it as a
+/// key.
+bool isHeldByName(lua_State* state, int names, int table);
+
+/// Whether a hook has made the table its own `__index`, as many constructors do with their class.
+/// That is the one change that is kept.
+bool hasGainedIndex(lua_State* state, int names, int table);
+void restoreGainedIndex(lua_State* state, int table);
+
+/// Makes a slot's copy `==` to the file's table, by a metatable that no script sees.
+void setOriginal(lua_State* state, int copy, int original);
+/// Pushes nothing if the table is no such copy.
+bool pushOriginal(lua_State* state, int copy);
+
+/// As `lua_getmetatable`, but blind to the plugin's own.
+bool pushScriptMetatable(lua_State* state, int table);
+
+/// Finds what a hook has changed in the file's tables that its data refers to.
+class FileTableCheck {
+public:
+    FileTableCheck(lua_State* state, int names) : state_(state), names_(names) {}
+
+    /// The slot has taken a copy of the table with its changes, so they are only undone.
+    void addCopied(int table) { add(table, copied_); }
+    /// A change to it, or to a table that it leads to, is an error.
+    void addShared(int table) { add(table, shared_); }
+
+    void finish();
+
+    /// After a hook has failed: undoes the changes to each table that was ever checked.
+    static void undoAll(lua_State* state, int names);
+
+private:
+    void add(int table, std::vector<const void*>& list);
+
+    lua_State* state_;
+    int names_;
+    std::vector<const void*> copied_;
+    std::vector<const void*> shared_;
+};
+
+}  // namespace graft::lua
