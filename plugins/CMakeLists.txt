@@ -53,9 +53,9 @@ endif()
 if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
     add_standard_plugin(lua
         actor_bindings.cpp data_flattening.cpp data_paths.cpp data_restoring.cpp defaults.cpp
-        file_names.cpp interpreter.cpp key_index.cpp libraries.cpp matcher.cpp ordering.cpp
-        pattern.cpp plugin.cpp programs.cpp runner.cpp script.cpp scripts.cpp searching.cpp
-        values.cpp world_bindings.cpp)
+        file_names.cpp file_tables.cpp interpreter.cpp key_index.cpp libraries.cpp matcher.cpp
+        ordering.cpp pattern.cpp plugin.cpp programs.cpp runner.cpp script.cpp scripts.cpp
+        searching.cpp values.cpp world_bindings.cpp)
     target_include_directories(graft_static_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
     cmake_path(GET GRAFT_LUA_LIBRARY FILENAME lua_file)
     target_link_libraries(graft_static_lua PRIVATE

@@ -198,8 +198,8 @@ if(TARGET graft_physics)
 endif()
 if(TARGET graft_lua)
     list(APPEND optional_tests
-         plugins/lua_data_test.cpp plugins/lua_library_test.cpp plugins/lua_limits_test.cpp
-         plugins/lua_test.cpp plugins/lua_world_test.cpp)
+         plugins/lua_data_test.cpp plugins/lua_file_values_test.cpp plugins/lua_library_test.cpp
+         plugins/lua_limits_test.cpp plugins/lua_test.cpp plugins/lua_world_test.cpp)
 endif()
 if(TARGET arena)
     list(APPEND optional_tests plugins/arena_test.cpp)
