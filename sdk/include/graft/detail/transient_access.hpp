@@ -64,27 +64,33 @@ constexpr bool wrapsOnlyData() {
 }
 
 template <class T, int depth>
-concept Inspectable = depth >
-0 && std::is_class_v<T> && (sizeof(T) > 0) && !std::is_polymorphic_v<T>;
+constexpr bool partsHoldOnlyData() {
+    if constexpr (Listed<T>) {
+        return decltype(graftTypeMembers(GraftListing<T>{}, MembersHoldOnlyData<depth>()))::value;
+    } else if constexpr (isTemplateInstance<T> && isSelfContained<T>) {
+        return wrapsOnlyData<T, depth>();
+    } else {
+        return false;
+    }
+}
+
+template <class T, int depth>
+concept Inspectable = (depth > 0) && std::is_class_v<T> &&
+                      !std::is_same_v<T, ActorRef> && requires {
+    sizeof(T);
+}
+&&!std::is_polymorphic_v<T>;
 
 /// Whether no `T` can point to code or to static data. It is false for all that it cannot see into.
 template <class T, int depth>
 constexpr bool holdsOnlyData() {
     using Bare = std::remove_cv_t<std::remove_all_extents_t<T>>;
-    if constexpr (std::is_arithmetic_v<Bare> || std::is_enum_v<Bare> ||
-                  std::is_same_v<Bare, ActorRef>) {
-        return true;
-    } else if constexpr (!Inspectable<Bare, depth>) {
-        return false;
-    } else if constexpr (std::is_trivially_copyable_v<Bare> && alignof(Bare) < alignof(void*)) {
-        return true;
-    } else if constexpr (Listed<Bare>) {
-        return decltype(graftTypeMembers(GraftListing<Bare>{},
-                                         MembersHoldOnlyData<depth - 1>()))::value;
-    } else if constexpr (isTemplateInstance<Bare> && isSelfContained<Bare>) {
-        return wrapsOnlyData<Bare, depth - 1>();
+    if constexpr (Inspectable<Bare, depth>) {
+        const bool hasNoPointer =
+            std::is_trivially_copyable_v<Bare> && alignof(Bare) < alignof(void*);
+        return hasNoPointer || partsHoldOnlyData<Bare, depth - 1>();
     } else {
-        return false;
+        return std::is_arithmetic_v<Bare> || std::is_enum_v<Bare> || std::is_same_v<Bare, ActorRef>;
     }
 }
 
