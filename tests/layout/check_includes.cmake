@@ -41,7 +41,7 @@ check(plugins "${standard}|<std(io|lib)\\.h>|<string\\.h>|${sibling}|${sdk}|${of
 check(host/include "${public}" "public headers show nothing private")
 set(window "<(SDL|imgui|imgui_stdlib|backends/imgui_impl_sdl|stb_image_write|fontconfig/fontconfig)\\.h>")
 check(host/sample "${public}|${sibling}" "an engine has only the public headers")
-check(sandbox "${public}|${offered}|${sibling}|\"(build|console|scene|system)/${name}\\.hpp\"|${window}|<CLI/CLI\\.hpp>"
+check(sandbox "${public}|${offered}|${sibling}|\"(build|console|play|scene|system)/${name}\\.hpp\"|${window}|<CLI/CLI\\.hpp>"
       "the sandbox uses only the host's public headers, and the system only in system/"
       "^sandbox/system/(linux|windows)/")
 

@@ -26,11 +26,11 @@ void checkVersion(Node root, std::uint32_t newest) {
 }
 
 Scene::Scene(Reading& reading) : root_(reading.root()) {
-    checkVersion(root_, sceneVersion);
     if (root_["format"].text() == "graft.save") {
         root_["format"].fail(GRAFT_ERROR_BAD_VALUE,
                              "this is a save, which is opened and not loaded as a scene");
     }
+    checkVersion(root_, sceneVersion);
     root_.allow({"version", "actors", "prefabs", "resources", "layers", "player", "$schema"});
     root_["player"].text();
     root_["resources"].members();

@@ -205,14 +205,17 @@ TEST_F(Descriptions, MayShareAPlainTypeWhichOutlivesEitherOwner) {
     EXPECT_EQ(get(named("x"), "base.Wallet", "coins"), "4");
 }
 
-TEST_F(Descriptions, OfASharedComponentTakeItsNeedsFromTheFirstDeclarer) {
+TEST_F(Descriptions, OfASharedComponentHaveTheOptionsOfEveryDeclarer) {
     const auto demanding = [](Plugin& plugin) {
         plugin.component<Wallet>();
         plugin.component<Plain>().needs<Wallet>();
     };
     ASSERT_EQ(link([](Plugin& plugin) { plugin.component<Plain>(); }, "one"), "ok");
     ASSERT_EQ(link(demanding, "two"), "ok");
-    EXPECT_EQ(outcome(world().add(spawn(""), "d.Plain")), "ok");
+    EXPECT_TRUE(
+        contains(outcome(world().add(spawn(""), "d.Plain")), "d.Plain requires base.Wallet"));
+    ASSERT_EQ(link([](Plugin& plugin) { plugin.component<Wallet>().embedded(); }, "three"), "ok");
+    EXPECT_TRUE(contains(outcome(world().add(spawn(""), "base.Wallet")), "embedded: "));
 }
 
 TEST_F(Descriptions, MayNotShareAComponentThatHasHooks) {

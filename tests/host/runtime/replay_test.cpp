@@ -94,8 +94,8 @@ TEST_F(Replays, AndSavesAreNotTakenForEachOther) {
     const std::string before = saved();
     EXPECT_TRUE(refuses(outcome(world().open(file())), "bad_value",
                         "it is a recording, which is replayed and not opened"));
-    must(world().save(file()));
-    EXPECT_TRUE(refuses(outcome(world().openRecording(file())), "bad_value",
+    must(world().save(temporaries() / "save"));
+    EXPECT_TRUE(refuses(outcome(world().openRecording(temporaries() / "save")), "bad_value",
                         "it is a save, which is opened and not replayed"));
     EXPECT_EQ(saved(), before);
 }
