@@ -144,8 +144,8 @@ std::string wordsFor(const Report::PluginChange& change) {
 /// What loses data, or holds some back, has to be seen even in a list that is cut short.
 bool needsAttention(const Report::FieldChange& field) {
     using Fate = Report::FieldChange::Fate;
-    return field.fate == Fate::reset || field.fate == Fate::dropped ||
-           field.fate == Fate::parked || field.fate == Fate::stillParked;
+    return field.fate == Fate::reset || field.fate == Fate::dropped || field.fate == Fate::parked ||
+           field.fate == Fate::stillParked;
 }
 
 std::string wordsFor(const Report::FieldChange& field) {
