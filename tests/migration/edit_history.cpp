@@ -166,7 +166,8 @@ void EditHistory::invent(const Shape& shape, Surroundings around) {
 
 EditHistory::Edit EditHistory::inventEdit(Surroundings around) {
     const auto between = [](int low, int high) {
-        return low + static_cast<int>(Inventor::below(static_cast<std::size_t>(high - low + 1)));
+        const int count = high - low + 1;
+        return low + static_cast<int>(Inventor::below(static_cast<std::size_t>(count)));
     };
     const auto kind = static_cast<Kind>(std::max(0, between(-4, 5)));
     const bool canCross = around.depth == 0 || (around.depth == 1 && around.canLeave);

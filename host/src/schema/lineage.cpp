@@ -286,7 +286,9 @@ std::string dottedPath(const Type& type, std::span<const std::string> path) {
     FieldPath names;
     const Type* owner = &type;
     for (const std::string& name : path) {
-        owner = recordsWithin(*owner, *owner).first;
+        while (owner->element) {
+            owner = owner->element.get();
+        }
         if (isStruct(*owner)) {
             names.push_back(name);
         }
