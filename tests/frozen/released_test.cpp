@@ -31,7 +31,9 @@ bool keeps(const Value& now, const Value& then) {
 
 testing::AssertionResult keepsAll(const std::string& now, const std::string& then) {
     Value earlier = must(host::parseJson(then));
-    earlier.set("version", 2);  // A save is written in today's format.
+    if (earlier.find("format") != nullptr) {
+        earlier.set("version", 2);  // A save is written in today's format.
+    }
     return testing::AssertionResult(keeps(must(host::parseJson(now)), earlier))
            << "now: " << now << "\nthen: " << then;
 }

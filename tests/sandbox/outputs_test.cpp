@@ -46,7 +46,7 @@ TEST_F(RunOutputs, NoOptionReplacesAnInput) {
 }
 
 TEST_F(RunOutputs, NoTwoShareAFileThatIsYetToBeMade) {
-    Words others{file("../" + utf8Of(directory().filename()) + "/out")};
+    Words others{directory() / ".." / directory().filename() / "out"};
     if (!onWindows) {
         fs::create_symlink("out", file("link"));
         others.emplace_back(file("link"));

@@ -184,6 +184,9 @@ TEST_F(Agreement, WhatIsPurgedStaysOutOfAClonesEntry) {
 }
 
 TEST_F(Agreement, AnEditOfASlotGoesToClonesAndIsNamedAsUnsaved) {
+    if (!GRAFT_HAS_ARENA) {
+        GTEST_SKIP() << "it needs lua";
+    }
     writeText(folder / "z.lua", "data = {n = 1}");
     start({R"({"actors": [{"name": "a", "components": {"lua.Scripts": "z.lua"}}]})"});
     run({R"(set a @1 data {"n": {"int64": 5}})", "clone a b"});

@@ -62,7 +62,11 @@ std::string readText(const fs::path& path) {
 
 void writeText(const fs::path& path, std::string_view text) {
     fs::create_directories(path.parent_path());
-    if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) {
+    const auto write = [&] {
+        return static_cast<bool>(std::ofstream(path, std::ios::binary) << text << std::flush);
+    };
+    // Windows lets nobody write a file while the watcher reads it.
+    if (!(onWindows ? eventually(write) : write())) {
         throw std::runtime_error("cannot write " + utf8Of(path));
     }
 }
