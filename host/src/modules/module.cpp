@@ -88,7 +88,7 @@ void Module::release() noexcept {
     // crashes is not run again.
     constexpr int mostCrashes = 1000;
     const bool early =
-        library_ && candidate_->leavesMemory && !description_.staysMapped && !keepsMapped_;
+        library_ && candidate_->leavesMemory && !description_.staysMapped && !abandoned_;
     for (int crashes = 0; early && crashes < mostCrashes; ++crashes) {
         if (build_.attempt("a static destructor", {}, [&] { library_->destroyStatics(); })) {
             break;
@@ -101,15 +101,11 @@ bool Module::close() noexcept {
     return candidate_ && !isMapped(candidate_->library());
 }
 
-void Module::keepMapped() noexcept {
-    keepsMapped_ = true;
+void Module::abandon() noexcept {
+    abandoned_ = true;
     if (library_) {
         library_->pin();
     }
-}
-
-void Module::abandon() noexcept {
-    keepMapped();
     for (const std::unique_ptr<Context>& context : build_.contexts) {
         context->dispatcher = nullptr;
     }

@@ -40,9 +40,6 @@ public:
     /// Lets go of the code. Returns whether it left memory.
     bool close() noexcept;
 
-    /// Its code stays in memory, and its statics are not destroyed.
-    void keepMapped() noexcept;
-
     /// Never lets go of it, since something may still point into it.
     void abandon() noexcept;
 
@@ -54,7 +51,7 @@ private:
     Build build_;
     std::optional<Library> library_;
     Description description_;
-    bool keepsMapped_ = false;
+    bool abandoned_ = false;
 };
 
 }  // namespace graft::host

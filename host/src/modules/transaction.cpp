@@ -26,17 +26,6 @@ Refusal duplicate(const Module& first, const Module& second) {
             {sourceOf(second)}};
 }
 
-/// A suspended build gets no `onUnload` or `cleanUp`, so a thread that it would have joined there
-/// runs on.
-bool missesCleanUp(Module& module) {
-    const Description& plugin = module.description();
-    return module.build().isSuspended() &&
-           (std::ranges::count(plugin.callbacks, GraftWorldMoment{GRAFT_ON_UNLOAD},
-                               &CallbackDescription::moment) > 0 ||
-            std::ranges::any_of(plugin.systems,
-                                [](const auto& each) { return each.cleanUp != nullptr; }));
-}
-
 }  // namespace
 
 Transaction::Transaction(Installation& installation, std::span<Arrival> arrivals,
@@ -248,9 +237,6 @@ void Transaction::commit() noexcept {
 
     for (Module* module : leaving_) {
         module->build().retiring = true;
-        if (missesCleanUp(*module)) {
-            module->keepMapped();
-        }
     }
     const bool wakes = std::any_of(leaving_.begin(), leaving_.end(),
                                    [](Module* module) { return module->build().isSuspended(); });

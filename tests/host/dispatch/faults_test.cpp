@@ -173,9 +173,9 @@ TEST_F(Crash, HasTheLineOfTheNewestBuildAfterManyReloads) {
 class CrashOfOldCode : public FaultStage {
 protected:
     /// The reload must stand. Gives the one fault in its report.
-    host::Fault faultOfReload(bool unmaps = true) {
+    host::Fault faultOfReload() {
         const host::Report report = must(rebuild({"faulty_v2"}));
-        EXPECT_EQ(report.plugins.at(0).unmapped, unmaps);
+        EXPECT_TRUE(report.plugins.at(0).unmapped);
         EXPECT_EQ(plugins(), (Trace{"caller 1 loaded", "faulty 2 loaded"}));
         EXPECT_EQ(report.faults.size(), 1U);
         EXPECT_TRUE(passesThrough(report.faults.at(0), "strike.hpp", "access"));
@@ -191,9 +191,7 @@ TEST_F(CrashOfOldCode, InOnUnloadIsReportedAndTheNewCodeStays) {
 
 TEST_F(CrashOfOldCode, InADestructorIsReportedAndTheNewCodeStays) {
     const GraftActor bomb = arm("destructor", "access");
-    // Arming it has suspended the plugin, which so misses its onUnload.
-    ASSERT_EQ(plugins().back(), "faulty 1 suspended");
-    EXPECT_EQ(faultOfReload(false).callback, "the destructor");
+    EXPECT_EQ(faultOfReload().callback, "the destructor");
     step();
     EXPECT_EQ(get(bomb, "faulty.Bomb", "ticks"), "1");
 }

@@ -70,16 +70,7 @@ TEST_F(HiddenPointers, InAContainerOfAnUnknownLibraryAreRebuiltWithTheCode) {
     ASSERT_EQ(report.migratedValues, 1U);
     EXPECT_TRUE(report.plugins.at(0).unmapped);
     step();
-    EXPECT_EQ(trace(), (Trace{"onUnload", "flat: 0 debts"}));
-}
-
-TEST_F(HiddenPointers, KeepTheCodeOfASuspendedBuildThatMissesItsOnUnload) {
-    load({"tenant"});
-    set(spawn("n.Flat"), "n.Tenant", "fails", "true");
-    EXPECT_FALSE(world().step(1.0 / 60));
-    EXPECT_FALSE(must(runtime().resume("tenant")).plugins.at(0).unmapped);
-    EXPECT_EQ(trace("onUnload"), Trace{});
-    EXPECT_TRUE(must(runtime().reload({"tenant"})).plugins.at(0).unmapped);
+    EXPECT_EQ(trace(), Trace{"flat: 0 debts"});
 }
 
 }  // namespace
