@@ -7,10 +7,12 @@ option(GRAFT_BUILD_HOST "Build the host library and the sandbox" ${PROJECT_IS_TO
 option(GRAFT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_INSTALL "Add Graft's files to the installation" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
-option(GRAFT_UNITY_BUILD "Compile the sources of a folder together, which halves a cold build" ON)
+option(GRAFT_UNITY_BUILD "Compile sources in groups, which shortens a cold build" ON)
 option(GRAFT_WITH_BOX2D "Build the physics plugin, if Box2D is there" ON)
 option(GRAFT_WITH_LUA "Build the lua plugin, if Lua is there" ON)
 option(GRAFT_WITH_WINDOW "Give the sandbox a window, if SDL2 and Dear ImGui are there" ON)
+set(GRAFT_HOST_OPTIONS "" CACHE STRING
+    "A list of further compiler options for the host, the sandbox and the standard plugins")
 
 # An installation has the same shape everywhere, since the sandbox finds its parts from where it is.
 set(GRAFT_PACKAGE_DIR lib/cmake/Graft)
@@ -35,6 +37,10 @@ if(GRAFT_BUILD_HOST)
                             "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Woverloaded-virtual>")
     endif()
 
+    if(MINGW)
+        add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>) # As /bigobj.
+    endif()
+
     # The name of the folders that hold the calls to the system.
     if(WIN32)
         set(GRAFT_SYSTEM windows)
@@ -48,17 +54,34 @@ if(GRAFT_BUILD_HOST)
                             "With GRAFT_BUILD_HOST=OFF there is the SDK alone.")
     endif()
 
-    # graft_unite_folders(<target> [<source to compile alone>...])
-    function(graft_unite_folders target)
+    # CONFIGURE_DEPENDS searches again before each build, which another project should not pay for.
+    # There CMake runs again only when a folder has changed, as it does in an update of Graft.
+    function(graft_find_sources variable)
+        if(PROJECT_IS_TOP_LEVEL)
+            file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+        else()
+            file(GLOB found RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+            list(TRANSFORM found REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+            set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folders})
+        endif()
+        set(${variable} ${found} PARENT_SCOPE)
+    endfunction()
+
+    # graft_unite(<target> [<pattern>...]) compiles the sources in groups, each as one file. Most of
+    # a file's time goes into headers and templates, which a group needs only once. A source joins
+    # the group of the first pattern that matches its path. The remaining sources are one group.
+    function(graft_unite target)
         set_target_properties(${target} PROPERTIES
                               UNITY_BUILD ${GRAFT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
-        get_target_property(sources ${target} SOURCES)
-        list(REMOVE_ITEM sources ${ARGN})
-        foreach(source IN LISTS sources)
-            cmake_path(GET source PARENT_PATH folder)
+        get_target_property(remaining ${target} SOURCES)
+        set(number 0)
+        foreach(pattern IN LISTS ARGN ITEMS .)
+            set(group ${remaining})
+            list(FILTER group INCLUDE REGEX ${pattern})
+            list(FILTER remaining EXCLUDE REGEX ${pattern})
+            math(EXPR number "${number} + 1")
             # clang's analyser looks into included sources only from a file with this in its name.
-            string(MAKE_C_IDENTIFIER "UnifiedSource_${folder}" group)
-            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+            set_source_files_properties(${group} PROPERTIES UNITY_GROUP UnifiedSource${number})
         endforeach()
     endfunction()
 
@@ -67,6 +90,9 @@ if(GRAFT_BUILD_HOST)
     add_subdirectory(plugins)
 
     set(offered graft_host graft-sandbox ${GRAFT_STATIC_PLUGINS})
+    foreach(target IN LISTS offered ITEMS graft_sandbox_game)
+        target_compile_options(${target} PRIVATE ${GRAFT_HOST_OPTIONS})
+    endforeach()
     export(TARGETS ${offered} NAMESPACE Graft:: FILE ${PROJECT_BINARY_DIR}/GraftHostTargets.cmake)
     if(GRAFT_INSTALL)
         install(TARGETS ${offered} EXPORT GraftHostTargets

@@ -9,7 +9,7 @@ function(add_standard_plugin name)
     set(static graft_static_${name})
     list(TRANSFORM ARGN PREPEND ${name}/ OUTPUT_VARIABLE sources)
     graft_add_plugin(${static} STATIC SOURCES ${sources})
-    graft_unite_folders(${static})
+    graft_unite(${static})
     target_include_directories(${static} PRIVATE .)
     set_target_properties(${static} PROPERTIES EXPORT_NAME ${name} OUTPUT_NAME graft_${name})
     add_library(Graft::${name} ALIAS ${static})
@@ -47,15 +47,16 @@ endif()
 
 # The errors of Lua's C build would skip the plugin's destructors.
 if(GRAFT_WITH_LUA)
-    find_path(GRAFT_LUA_HEADERS lua.hpp PATH_SUFFIXES lua5.4)
+    find_path(GRAFT_LUA_HEADERS lua.h PATH_SUFFIXES lua5.4)
     find_library(GRAFT_LUA_LIBRARY NAMES lua5.4-c++ lua++5.4)
 endif()
 if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
     add_standard_plugin(lua
-        actor_bindings.cpp data_flattening.cpp data_paths.cpp data_restoring.cpp defaults.cpp
-        file_names.cpp file_tables.cpp interpreter.cpp key_index.cpp libraries.cpp matcher.cpp
-        ordering.cpp pattern.cpp plugin.cpp programs.cpp runner.cpp script.cpp scripts.cpp
-        searching.cpp values.cpp world_bindings.cpp)
+        actor_bindings.cpp call_chains.cpp data_flattening.cpp data_paths.cpp data_restoring.cpp
+        defaults.cpp file_names.cpp file_tables.cpp heap.cpp interpreter.cpp interpreter_limits.cpp
+        key_index.cpp libraries.cpp matcher.cpp ordering.cpp pattern.cpp plugin.cpp
+        programs.cpp quota.cpp runner.cpp script.cpp scripts.cpp searching.cpp values.cpp
+        world_bindings.cpp world_memory.cpp)
     target_include_directories(graft_static_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
     cmake_path(GET GRAFT_LUA_LIBRARY FILENAME lua_file)
     target_link_libraries(graft_static_lua PRIVATE

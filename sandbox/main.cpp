@@ -1,19 +1,24 @@
-#include "check.hpp"
-#include "command_line.hpp"
-#include "inspect.hpp"
-#include "new_project.hpp"
-#include "run.hpp"
+#include "cli/check.hpp"
+#include "cli/command_line.hpp"
+#include "cli/inspect.hpp"
+#include "cli/new_project.hpp"
+#include "cli/printing.hpp"
+#include "cli/run.hpp"
+#include "cli/verify.hpp"
 #include "system/program.hpp"
-#include "verify.hpp"
 
 #include <exception>
 #include <iostream>
+#include <system_error>
 
 namespace graft::sandbox {
 namespace {
 
-ExitStatus carryOut(const Request& request) {
+ExitStatus runRequest(const Request& request) {
     if (const auto* options = std::get_if<RunOptions>(&request)) {
+        if (options->console) {
+            beginDataOutput();
+        }
         return run(*options);
     }
     if (const auto* options = std::get_if<InspectOptions>(&request)) {
@@ -37,7 +42,19 @@ ExitStatus carryOut(const Request& request) {
 int main(int argc, char** argv) {
     using namespace graft::sandbox;
     try {
-        return static_cast<int>(carryOut(parseCommandLine(beginProgram(argc, argv))));
+        return static_cast<int>(runRequest(parseCommandLine(beginProgram(argc, argv))));
+    } catch (const std::bad_alloc&) {
+        std::cerr << "graft-sandbox: memory ran out\n";
+        return static_cast<int>(ExitStatus::failure);
+    } catch (const std::system_error& error) {
+        // `std::thread` reports only this code, with no cause.
+        const bool lacksThread = error.code() == std::errc::resource_unavailable_try_again;
+        std::cerr << "graft-sandbox: "
+                  << (lacksThread ? "a thread could not be started, most likely for lack of memory "
+                                    "or because of a limit on memory or processes: "
+                                  : "")
+                  << error.what() << '\n';
+        return static_cast<int>(ExitStatus::failure);
     } catch (const std::exception& exception) {
         std::cerr << "graft-sandbox: " << exception.what() << '\n';
         return static_cast<int>(ExitStatus::failure);

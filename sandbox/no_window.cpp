@@ -1,9 +1,9 @@
-// What stands in for the folder `window` in a build without its libraries.
-#include "window.hpp"
+// Replaces the folder `ui` in a build without its libraries.
+#include "ui/window.hpp"
 
 namespace graft::sandbox {
 
-host::Result<std::unique_ptr<Display>> openWindow(Game& /*game*/, LogBook& /*log*/,
+host::Result<std::unique_ptr<Display>> openWindow(Game& /*game*/, LogBuffer& /*log*/,
                                                   Placement /*placement*/) {
     return host::Error{
         GRAFT_ERROR_UNSUPPORTED,

@@ -21,7 +21,7 @@ struct Track {
     /// Time and value.
     std::vector<std::array<double, 2>> keys;
 
-    /// It holds its first value before its first key, and its last after the last.
+    /// Holds the first value before the first key, and the last value after the last key.
     double valueAt(double time) const;
 };
 GRAFT_TYPE(Track, "animation.Track", component, field, ease, keys);
@@ -34,12 +34,12 @@ GRAFT_TYPE(Marker, "animation.Marker", time, name);
 
 struct Clip {
     int version = 1;
-    /// By default that of its last key or marker.
+    /// By default the time of the last key or marker.
     std::optional<double> duration;
     std::vector<Track> tracks;
     std::vector<Marker> markers;
 
-    /// Of another version it reads only the number, since the rest may have keys that are unknown.
+    /// Reads only the number of another version, whose other keys may be unknown.
     bool decode(const Stored& file) {
         if (file.isObject() && file.has("version") && file["version"].isNumber()) {
             version = static_cast<int>(std::clamp(file["version"].number(), 0.0, 1e9));
@@ -47,7 +47,7 @@ struct Clip {
         return version != 1;
     }
 
-    /// Gives it a duration, and sorts its markers. Says what is wrong with it, if anything.
+    /// Sets the duration and sorts the markers. Returns the clip's problem, or an empty string.
     std::string finish();
 };
 GRAFT_TYPE(Clip, "animation.Clip", version, duration, tracks, markers);

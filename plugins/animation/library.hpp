@@ -1,35 +1,30 @@
 #pragma once
 
 #include "clip.hpp"
+#include "common/asset_cache.hpp"
 
-#include <cstdint>
-#include <map>
 #include <string>
 
 namespace graft::animation {
 
-/// The clips that have been asked for, as their files now have them.
-class Library {
+struct CachedClip : common::CachedAsset {
+    Clip clip;
+};
+
+class Library : public common::AssetCache<Library, CachedClip> {
 public:
-    struct Entry {
-        /// Empty unless there is no clip to play.
-        std::string problem;
-        Clip clip;
-        std::string source;
-    };
-
-    /// The entry lasts as long as the Library, and changes only in `refresh`.
-    const Entry& find(World world, const std::string& name);
-
-    /// Takes the files that have changed. One with a mistake is logged, and its old clip stays.
-    /// True if there may have been any.
-    bool refresh(World world);
+    /// The entry lasts as long as the Library. Unless it has a problem, it changes only in
+    /// `refresh`.
+    const CachedClip& find(World world, const std::string& name);
 
 private:
-    static void load(World world, const std::string& name, Entry& entry);
+    friend AssetCache;
 
-    std::map<std::string, Entry> entries_;
-    std::uint64_t revision_ = 0;
+    static constexpr auto read = &Asset::read;
+    static constexpr const char* afterRefusal = "The old clip plays on";
+
+    static CachedClip make(World world, const std::string& name, std::string_view source);
+    static void release(CachedClip& /*entry*/) {}
 };
 
 }  // namespace graft::animation

@@ -6,10 +6,10 @@
 namespace graft::animation {
 namespace {
 
-/// Raises the markers after `from`, up to and including `to`, in the order of the travel. Those at
-/// `from` belong to the move that arrived there, unless there was none.
-void passMarkers(Actor actor, const Animator& animator, const Clip& clip, double from, double to,
-                 bool includingFrom) {
+/// Raises the markers after `from`, up to and including `to`, in playing order. A marker at `from`
+/// belongs to the previous move, unless `includingFrom` says that there was none.
+void raiseMarkers(Actor actor, const Animator& animator, const Clip& clip, double from, double to,
+                  bool includingFrom) {
     const auto pass = [&](const Marker& marker) {
         if (marker.time >= std::min(from, to) && marker.time <= std::max(from, to) &&
             (marker.time != from || includingFrom)) {
@@ -37,7 +37,7 @@ bool begin(Animator& animator, double duration) {
 
 }  // namespace
 
-bool restsAtEnd(const Animator& animator, const Clip& clip) {
+bool isAtEnd(const Animator& animator, const Clip& clip) {
     return animator.finished && animator.begun == animator.clip &&
            animator.repeat == Repeat::once &&
            (animator.speed > 0 ? animator.time >= *clip.duration : animator.time <= 0);
@@ -49,11 +49,12 @@ bool advance(Actor actor, Animator& animator, const Clip& clip, double dt) {
     if (left == 0) {
         return true;
     }
-    // Beyond the end of a clip that has been shortened, the markers at that end are still owed.
-    bool fresh = begin(animator, duration) || (animator.time > duration && !animator.finished);
+    // The time lies beyond the end of a shortened clip. The markers at its end must still fire.
+    bool includingFrom =
+        begin(animator, duration) || (animator.time > duration && !animator.finished);
     animator.time = std::clamp(animator.time, 0.0, duration);
 
-    // Whole round trips, so that it ends where it would have.
+    // Skips only whole round trips, so that the final time is unchanged.
     const bool tooMany = animator.repeat != Repeat::once && left > mostPasses * duration;
     left = tooMany ? mostPasses * duration + std::fmod(left, 2 * duration) : left;
     for (;;) {
@@ -63,14 +64,14 @@ bool advance(Actor actor, Animator& animator, const Clip& clip, double dt) {
         animator.time = left < room
                             ? std::clamp(from + std::copysign(left, animator.speed), 0.0, duration)
                             : end;
-        passMarkers(actor, animator, clip, from, animator.time, fresh);
+        raiseMarkers(actor, animator, clip, from, animator.time, includingFrom);
         left -= room;
         if (animator.repeat == Repeat::once || left <= 0) {
             animator.finished = animator.repeat == Repeat::once && animator.time == end;
             return !tooMany;
         }
-        fresh = animator.repeat == Repeat::loop;
-        if (fresh) {
+        includingFrom = animator.repeat == Repeat::loop;
+        if (includingFrom) {
             animator.time = duration - end;
         } else {
             animator.speed = -animator.speed;

@@ -6,15 +6,15 @@
 
 namespace graft::animation {
 
-/// More than this in one frame are left out, with their markers.
+/// Further passes in one frame are skipped, with their markers.
 inline constexpr int mostPasses = 4096;
 
-/// Whether it has finished, and nothing has been written since that gives it a way to go.
-bool restsAtEnd(const Animator& animator, const Clip& clip);
+/// Whether the animator has finished, and no later write has given it more to play.
+bool isAtEnd(const Animator& animator, const Clip& clip);
 
-/// Moves the animator on by `dt`, and raises the markers on the way. All that it goes by is in the
-/// component, so neither a reload nor a restore can repeat or lose one. False if it left out
-/// passes.
+/// Advances the animator by `dt`, and raises the markers on the way. All state is in the component,
+/// so neither a reload nor a restore can repeat or lose a marker. Returns false if passes were
+/// skipped.
 bool advance(Actor actor, Animator& animator, const Clip& clip, double dt);
 
 }  // namespace graft::animation

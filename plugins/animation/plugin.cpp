@@ -14,8 +14,8 @@ std::string problemOf(const Animator& animator) {
         .problem();
 }
 
-/// Writes the track's value to its field. Says why if it cannot.
-std::string pose(Actor actor, const Track& track, double time) {
+/// Writes the track's value to its field. Returns the error, or an empty string.
+std::string applyTrack(Actor actor, const Track& track, double time) {
     Datum now;
     Result result = actor.fields().read(track.component, track.field, now);
     if (result && now.kind() != GRAFT_DATUM_REAL && now.kind() != GRAFT_DATUM_INTEGER) {
@@ -32,10 +32,10 @@ std::string pose(Actor actor, const Track& track, double time) {
 /// The system. It keeps nothing that a reload could lose.
 struct Animation {
     Transient<Library> library;
-    Transient<common::Complaints> complaints;
+    Transient<common::ErrorLog> complaints;
 
     void update(World world, const Tick& tick) {
-        if (library->refresh(world)) {
+        if (!library->refresh(world).empty()) {
             complaints->forget();
         }
         world.each([&](Actor actor, Animator& animator) {
@@ -46,29 +46,29 @@ struct Animation {
     }
 
     void play(Actor actor, Animator& animator, double dt) {
-        const auto complain = [&](const std::string& problem) {
-            complaints->tell(actor, "animation.Animator: " + problem);
+        const auto logError = [&](const std::string& problem) {
+            complaints->logOnce(actor, "animation.Animator: " + problem);
         };
-        const Library::Entry& entry = library->find(actor.world(), animator.clip);
+        const CachedClip& entry = library->find(actor.world(), animator.clip);
         if (const std::string problem = problemOf(animator);
             !problem.empty() || !entry.problem.empty()) {
-            complain(problem.empty() ? "clip: " + entry.problem : problem);
+            logError(problem.empty() ? "clip: " + entry.problem : problem);
             return;
         }
-        if (restsAtEnd(animator, entry.clip)) {
+        if (isAtEnd(animator, entry.clip)) {
             return;
         }
         if (!advance(actor, animator, entry.clip, dt)) {
-            complain("speed: only " + std::to_string(mostPasses) + " passes are played in a frame");
+            logError("speed: only " + std::to_string(mostPasses) + " passes are played in a frame");
         }
         // A write runs hooks, which may change the animator or end the actor.
         const double time = animator.time;
         for (std::size_t i = 0; i < entry.clip.tracks.size() && actor.alive(); ++i) {
-            if (const std::string problem = pose(actor, entry.clip.tracks[i], time);
+            if (const std::string problem = applyTrack(actor, entry.clip.tracks[i], time);
                 !problem.empty()) {
                 const std::string track = "animation.Animator: clip: " + animator.clip +
                                           ": tracks[" + std::to_string(i) + "]: ";
-                complaints->tell(actor, track + problem, track);
+                complaints->logOnce(actor, track + problem, track);
             }
         }
     }
@@ -84,8 +84,7 @@ bool Animator::validate(Actor self) const {
     if (clip.empty()) {
         return true;
     }
-    const Library::Entry& entry =
-        self.world().resource<Animation>()->library->find(self.world(), clip);
+    const CachedClip& entry = self.world().resource<Animation>()->library->find(self.world(), clip);
     return entry.problem.empty() || self.refuse("clip: " + entry.problem);
 }
 

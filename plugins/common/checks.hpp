@@ -1,4 +1,4 @@
-// How the standard plugins find and tell of bad values.
+// How the standard plugins find and report bad values.
 #pragma once
 
 #include <graft/graft.hpp>
@@ -14,7 +14,7 @@ namespace graft::common {
 
 inline constexpr float largest = std::numeric_limits<float>::max();
 
-inline std::string spelled(float number) {
+inline std::string formatNumber(float number) {
     std::array<char, 32> digits{};
     return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
 }
@@ -42,18 +42,18 @@ public:
         return between(field, value, tiny, largest);
     }
 
-    /// Empty if there is none.
+    /// Empty if all fields are in range.
     const std::string& problem() const { return problem_; }
 
     /// What a `validate` hook is to return.
-    bool verdict(Actor self) const { return problem_.empty() || self.refuse(problem_); }
+    bool acceptOrRefuse(Actor self) const { return problem_.empty() || self.refuse(problem_); }
 
 private:
     static constexpr float tiny = std::numeric_limits<float>::min();
 
     Check& part(std::string_view field, std::string_view axis, float value, float low, float high) {
         if (problem_.empty() && !(value >= low && value <= high)) {
-            problem_.append(field).append(axis).append(" is ").append(spelled(value));
+            problem_.append(field).append(axis).append(" is ").append(formatNumber(value));
             problem_.append(", but must be ").append(range(low, high));
         }
         return *this;
@@ -61,37 +61,37 @@ private:
 
     static std::string range(float low, float high) {
         if (high < largest) {
-            return "from " + spelled(low) + " to " + spelled(high);
+            return "from " + formatNumber(low) + " to " + formatNumber(high);
         }
         if (low == -largest) {
             return "finite";
         }
-        return low == tiny ? "finite and above 0" : "finite and at least " + spelled(low);
+        return low == tiny ? "finite and above 0" : "finite and at least " + formatNumber(low);
     }
 
     std::string problem_;
 };
 
 /// Logs errors that a system would meet again in every frame, once for each actor.
-class Complaints {
+class ErrorLog {
 public:
-    /// Errors count as one if they agree up to a value, or have the same `subject`.
-    void tell(Actor actor, const std::string& text, const std::string& subject = {}) {
+    /// Errors count as the same if their texts agree before " is ", or their subjects agree.
+    void logOnce(Actor actor, const std::string& text, const std::string& subject = {}) {
         constexpr std::size_t most = 1000;
-        if (told_.size() < most &&
-            told_
+        if (logged_.size() < most &&
+            logged_
                 .emplace(actor.handle(),
                          subject.empty() ? text.substr(0, text.find(" is ")) : subject)
                 .second) {
-            actor.log(told_.size() < most ? text : text + "; no more such errors are logged",
+            actor.log(logged_.size() < most ? text : text + "; no more such errors are logged",
                       LogLevel::error);
         }
     }
 
-    void forget() { told_.clear(); }
+    void forget() { logged_.clear(); }
 
 private:
-    std::set<std::pair<GraftActor, std::string>> told_;
+    std::set<std::pair<GraftActor, std::string>> logged_;
 };
 
 }  // namespace graft::common

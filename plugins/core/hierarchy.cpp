@@ -11,7 +11,7 @@ Actor parentOf(Actor actor) {
 }  // namespace
 
 bool Parent::validate(Actor self) const {
-    // A plain write may have left a cycle further up. The one that runs ahead would meet the other.
+    // A plain write may have left a cycle further up. In a cycle, `fast` catches up with `slow`.
     Actor slow = actor.in(self.world());
     Actor fast = slow;
     for (std::size_t steps = 1; fast.handle() != 0; ++steps) {
@@ -37,7 +37,7 @@ void Parent::onChanged(Actor self, const Change& change) {
     }
 }
 
-Hierarchy::Link& Hierarchy::follow(Actor child, const Parent& parent) {
+Hierarchy::Link& Hierarchy::updateLink(Actor child, const Parent& parent) {
     Link& link = links_[child.handle()];
     if (link.parent != parent.actor.handle()) {
         children_.erase({link.parent, child.handle()});
@@ -48,7 +48,7 @@ Hierarchy::Link& Hierarchy::follow(Actor child, const Parent& parent) {
 }
 
 void Hierarchy::link(Actor child, const Parent& parent) {
-    follow(child, parent);
+    updateLink(child, parent);
 }
 
 void Hierarchy::unlink(Actor child) {
@@ -64,23 +64,23 @@ void Hierarchy::sweep(World world) {
 }
 
 void Hierarchy::resolve(Actor actor) {
-    climb_.clear();
+    chain_.clear();
     while (auto* parent = actor.get<Parent>()) {
-        Link& link = follow(actor, *parent);
+        Link& link = updateLink(actor, *parent);
         if (link.reached == sweeps_) {
             if (link.finished != sweeps_) {
-                climb_.back().parent->actor = {};
-                climb_.back().actor.log(
+                chain_.back().parent->actor = {};
+                chain_.back().actor.log(
                     "core.Parent: actor made it its own ancestor, and has been set to null",
                     LogLevel::error);
             }
             break;
         }
         link.reached = sweeps_;
-        climb_.push_back({actor, parent, &link});
+        chain_.push_back({actor, parent, &link});
         actor = parent->actor.in(actor.world());
     }
-    for (auto step = climb_.rbegin(); step != climb_.rend(); ++step) {
+    for (auto step = chain_.rbegin(); step != chain_.rend(); ++step) {
         const Actor above = step->parent->actor.in(step->actor.world());
         const Transform* local = step->actor.get<Transform>();
         const Transform* base = above.get<Transform>();
@@ -96,7 +96,7 @@ void Hierarchy::resolve(Actor actor) {
 }
 
 void Hierarchy::destroyDescendants(Actor ancestor) {
-    // All die now, so that no depth outlasts the passes of a teardown.
+    // Destroys all levels now, since a teardown has only a limited number of passes.
     std::vector<GraftActor> due;
     for (GraftActor parent = ancestor.handle(); parent != 0;) {
         for (auto each = children_.lower_bound({parent, 0});

@@ -9,14 +9,14 @@
 
 namespace graft::core {
 
-/// Knows each actor's children, and writes their world transforms. Parent components are the truth,
-/// and this follows them.
+/// Indexes each actor's children, and writes their world transforms. The Parent components are
+/// authoritative, and the index follows them.
 class Hierarchy {
 public:
     void link(Actor child, const Parent& parent);
     void unlink(Actor child);
 
-    /// Writes `Parent::world` for all, parents first. It meets what plain writes have done: it
+    /// Writes every `Parent::world`, parents first. It also repairs what plain writes have done: it
     /// breaks a cycle, and destroys an actor whose parent is gone.
     void sweep(World world);
 
@@ -25,7 +25,7 @@ public:
 private:
     struct Link {
         GraftActor parent = 0;
-        /// The sweeps that have last reached it, and last finished it.
+        /// The numbers of the latest sweeps that reached and finished this link.
         std::uint64_t reached = 0;
         std::uint64_t finished = 0;
     };
@@ -36,17 +36,16 @@ private:
         Link* link;
     };
 
-    Link& follow(Actor child, const Parent& parent);
+    Link& updateLink(Actor child, const Parent& parent);
     void resolve(Actor actor);
 
     std::map<GraftActor, Link> links_;
     /// Parent and child.
     std::set<std::pair<GraftActor, GraftActor>> children_;
-    std::vector<Step> climb_;
+    std::vector<Step> chain_;
     std::uint64_t sweeps_ = 0;
 };
 
-/// The resource that holds it.
 struct Family {
     Transient<Hierarchy> hierarchy;
 };

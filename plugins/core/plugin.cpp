@@ -11,7 +11,7 @@ void deriveInput(World world, const Tick& /*tick*/) {
     input.seen = input.held;
 }
 
-void announcePreview(World world, const Tick& /*tick*/) {
+void notifyOfPreview(World world, const Tick& /*tick*/) {
     Environment& environment = *world.resource<Environment>();
     if (environment.preview != environment.announced) {
         environment.announced = environment.preview;
@@ -52,7 +52,7 @@ GRAFT_PLUGIN(plugin, "core", "1.0.0") {
     plugin.message<Look>();
     plugin.resource<Environment>();
     plugin.system("core.preview", {.phase = Phase::frameStart, .whilePaused = true},
-                  announcePreview);
+                  notifyOfPreview);
 
     plugin.resource<Input>();
     plugin.system("core.input", {.phase = Phase::frameStart, .whilePaused = true}, deriveInput);

@@ -23,11 +23,11 @@ bool Transform::validate(Actor self) const {
         .finite("position", position)
         .finite("rotation", rotation)
         .finite("scale", scale)
-        .verdict(self);
+        .acceptOrRefuse(self);
 }
 
 bool Shape::validate(Actor self) const {
-    return checked(color).positive("size", size).verdict(self);
+    return checked(color).positive("size", size).acceptOrRefuse(self);
 }
 
 bool Light::validate(Actor self) const {
@@ -35,18 +35,18 @@ bool Light::validate(Actor self) const {
         .between("intensity", intensity, 0, common::largest)
         .positive("range", range)
         .between("cone", cone, 0, 360)
-        .verdict(self);
+        .acceptOrRefuse(self);
 }
 
 bool Camera::validate(Actor self) const {
     return Check()
         .positive("height", height)
         .between("fieldOfView", fieldOfView, 0, 179)
-        .verdict(self);
+        .acceptOrRefuse(self);
 }
 
 bool Text::validate(Actor self) const {
-    return checked(color).positive("height", height).verdict(self);
+    return checked(color).positive("height", height).acceptOrRefuse(self);
 }
 
 }  // namespace graft::core

@@ -8,14 +8,24 @@ Fields fieldsOfFirst(lua_State* state) {
     return actorAt(state, 1).fields();
 }
 
+/// The host's memory for a subscription or a pending removal.
+constexpr std::int64_t bytesOfRequest = 128;
+
+/// For a call that may add to the actor in the first argument.
+Addition additionToFirst(lua_State* state) {
+    const Addition addition(state);
+    addition.worldMemory().open(actorAt(state, 1));
+    return addition;
+}
+
 template <bool (Actor::*ask)() const>
 int askActor(lua_State* state) {
-    return pushTruth(state, (actorAt(state, 1).*ask)());
+    return pushBool(state, (actorAt(state, 1).*ask)());
 }
 
 template <bool (Fields::*ask)(std::string_view) const>
 int askComponent(lua_State* state) {
-    return pushTruth(state, (fieldsOfFirst(state).*ask)(textAt(state, 2)));
+    return pushBool(state, (fieldsOfFirst(state).*ask)(textAt(state, 2)));
 }
 
 int actorName(lua_State* state) {
@@ -41,7 +51,7 @@ int destroyActor(lua_State* state) {
 }
 
 int setActive(lua_State* state) {
-    return outcomeOf(state, actorAt(state, 1).setActive(truthAt(state, 2)), "setActive");
+    return outcomeOf(state, actorAt(state, 1).setActive(boolAt(state, 2)), "setActive");
 }
 
 int listComponents(lua_State* state) {
@@ -60,40 +70,62 @@ int getComponent(lua_State* state) {
 
 int addComponent(lua_State* state) {
     const std::string_view name = textAt(state, 2);
-    return outcomeOf(state, fieldsOfFirst(state).add(name, DatumMaker(state).fieldsAt(3)), name);
+    const Addition addition = additionToFirst(state);
+    const Result result = fieldsOfFirst(state).add(name, DatumMaker(state).fieldsAt(3));
+    if (result) {
+        addition.worldMemory().addLater(addition.account(), actorAt(state, 1),
+                                        addition.worldMemory().latestGrowth());
+    }
+    return outcomeOf(state, result, name);
 }
 
 int setComponent(lua_State* state) {
     const bool isAdd = lua_gettop(state) == 3 && !textAt(state, 2).starts_with('@') &&
                        !fieldsOfFirst(state).has(textAt(state, 2));
-    return isAdd ? addComponent(state) : writeTo(state, fieldsOfFirst(state), 2);
+    if (isAdd) {
+        return addComponent(state);
+    }
+    const Actor actor = actorAt(state, 1);
+    Interpreter::of(state).quota().worldMemory().open(actor);
+    return writeTo(state, actor.fields(), 2, [&](const Addition& addition, std::int64_t bytes) {
+        addition.worldMemory().add(addition.account(), actor, bytes);
+    });
 }
 
 int removeComponent(lua_State* state) {
-    return outcomeOf(state, fieldsOfFirst(state).remove(textAt(state, 2)), textAt(state, 2));
+    const Addition addition(state, true);
+    addition.worldMemory().open(actorAt(state, 1));
+    const Result result = fieldsOfFirst(state).remove(textAt(state, 2));
+    if (result) {
+        addition.worldMemory().addLater(addition.account(), actorAt(state, 1), bytesOfRequest);
+    }
+    return outcomeOf(state, result, textAt(state, 2));
 }
 
 int setEnabled(lua_State* state) {
     const std::string_view name = textAt(state, 2);
-    return outcomeOf(state, fieldsOfFirst(state).setEnabled(name, truthAt(state, 3)), name);
+    return outcomeOf(state, fieldsOfFirst(state).setEnabled(name, boolAt(state, 3)), name);
 }
 
 template <Result (Fields::*post)(std::string_view, Datum, Actor) const>
 int sendMessage(lua_State* state) {
-    const std::string_view name = textAt(state, 2);
-    const Actor sender = Interpreter::of(state).caller().self;
-    return outcomeOf(
-        state, (fieldsOfFirst(state).*post)(name, DatumMaker(state).fieldsAt(3), sender), name);
+    const Fields target = fieldsOfFirst(state);
+    return postMessage(state, 2, [&](auto... message) { return (target.*post)(message...); });
 }
 
 int sendAfter(lua_State* state) {
     const Actor actor = actorAt(state, 1);
     const std::string_view name = textAt(state, 3);
+    const Addition addition = additionToFirst(state);
     const Timer timer =
         actor.fields().sendAfter(luaL_checknumber(state, 2), name, DatumMaker(state).fieldsAt(4),
                                  luaL_optnumber(state, 5, 0));
+    if (!timer) {
+        return outcomeOf(state, actor.world().lastFailure(), name);
+    }
+    addition.worldMemory().add(addition.account(), actor, addition.worldMemory().latestGrowth());
     lua_pushinteger(state, static_cast<lua_Integer>(timer.id));
-    return timer ? 1 : outcomeOf(state, actor.world().lastFailure(), name);
+    return 1;
 }
 
 int cancelTimer(lua_State* state) {
@@ -104,6 +136,10 @@ int cancelTimer(lua_State* state) {
 template <bool subscribed>
 int setSubscribed(lua_State* state) {
     const std::string_view name = textAt(state, 2);
+    if constexpr (subscribed) {
+        const Addition addition = additionToFirst(state);
+        addition.worldMemory().add(addition.account(), actorAt(state, 1), bytesOfRequest);
+    }
     return outcomeOf(state, fieldsOfFirst(state).setSubscribed(name, subscribed), name);
 }
 
@@ -113,6 +149,9 @@ int addScript(lua_State* state) {
     const Script script{std::string(textAt(state, 2)),
                         lua_istable(state, 3) ? plainDataAt(state, 3) : Data()};
     const std::string_view owner = optionalTextAt(state, 4);
+    // Counted before its `awake`, which may add more. A removed slot stays until the flush.
+    const Addition addition = additionToFirst(state);
+    addition.worldMemory().addLater(addition.account(), actor, WorldMemory::bytesOf(script));
     const Slot slot =
         owner.empty() ? actor.slots().add(script) : actor.slots().addTo(owner, script);
     lua_pushinteger(state, static_cast<lua_Integer>(slot.id));
@@ -159,7 +198,7 @@ int outcomeOf(lua_State* state, const Result& result, std::string_view subject) 
     switch (result ? GRAFT_OK : result.status()) {
         case GRAFT_OK:
             Interpreter::of(state).charge(costOfCall);
-            return pushTruth(state, true);
+            return pushBool(state, true);
         case GRAFT_ERROR_STALE_HANDLE:
         case GRAFT_ERROR_NOT_LIVE:
         case GRAFT_ERROR_ABSENT:

@@ -11,20 +11,20 @@ void bindActors(lua_State* state);
 /// Pushes the table that scripts know as `world`.
 void pushWorld(lua_State* state);
 
-/// What a function returns for a call: true; or nil and the message for a failure that a game may
-/// meet, such as an actor that is gone. A mistake raises an error about `subject`.
+/// Pushes a call's result: true, or nil and the message for a failure that a game can expect, such
+/// as a destroyed actor. A programming mistake raises an error about `subject`.
 int outcomeOf(lua_State* state, const Result& result, std::string_view subject);
 
 inline std::string_view optionalTextAt(lua_State* state, int index) {
     return lua_isnoneornil(state, index) ? std::string_view() : textAt(state, index);
 }
 
-inline int pushTruth(lua_State* state, bool truth) {
-    lua_pushboolean(state, truth ? 1 : 0);
+inline int pushBool(lua_State* state, bool value) {
+    lua_pushboolean(state, value ? 1 : 0);
     return 1;
 }
 
-inline bool truthAt(lua_State* state, int index) {
+inline bool boolAt(lua_State* state, int index) {
     luaL_checktype(state, index, LUA_TBOOLEAN);
     return lua_toboolean(state, index) != 0;
 }
@@ -38,17 +38,68 @@ int readFrom(lua_State* state, const Reader& reader, int first) {
     return result ? (pushDatum(state, datum), 1) : outcomeOf(state, result, textAt(state, first));
 }
 
-/// For `set(name, [path,] value)`.
-template <class Writer>
-int writeTo(lua_State* state, const Writer& writer, int first) {
+/// A call through which the running script may make the World larger.
+class Addition {
+public:
+    /// Raises an error if scripts have added too much already.
+    explicit Addition(lua_State* state, bool isSmallWrite = false)
+        : state_(state),
+          quota_(&Interpreter::of(state).quota()),
+          account_(Interpreter::of(state).caller().account) {
+        require(isSmallWrite ? quota_->checkWorldForSmallWrite() : quota_->checkWorld(account_));
+    }
+
+    WorldMemory& worldMemory() const { return quota_->worldMemory(); }
+    Account& account() const { return *account_; }
+
+    /// Call it after a write that has grown a value. The growth is not known earlier.
+    void checkAfterWrite() const { require(quota_->checkWorld(account_)); }
+
+private:
+    void require(const std::optional<std::string>& problem) const {
+        if (problem) {
+            raise(state_, *problem);
+        }
+    }
+
+    lua_State* state_;
+    Quota* quota_;
+    Account* account_;
+};
+
+/// For `set(name, [path,] value)`. `count(Addition, bytes)` receives the value's growth.
+template <class Writer, class Count>
+int writeTo(lua_State* state, const Writer& writer, int first, Count count) {
     const bool hasPath = lua_gettop(state) > first + 1;
     luaL_checkany(state, first + 1);
     DatumMaker maker(state);
     const std::string_view name = textAt(state, first);
-    return outcomeOf(state,
-                     writer.write(name, hasPath ? textAt(state, first + 1) : std::string_view(),
-                                  maker.valueAt(first + (hasPath ? 2 : 1))),
-                     name);
+    const std::string_view path = hasPath ? textAt(state, first + 1) : std::string_view();
+    const Datum value = maker.valueAt(first + (hasPath ? 2 : 1));
+    const Addition addition(state, maker.isSmall());
+    const Result result = writer.write(name, path, value);
+    if (const std::int64_t growth = result ? addition.worldMemory().latestGrowth() : 0;
+        growth != 0) {
+        count(addition, growth);
+        if (growth > 0) {
+            addition.checkAfterWrite();
+        }
+    }
+    return outcomeOf(state, result, name);
+}
+
+/// For a call that queues a message by name. `post(name, fields, sender)` makes it.
+template <class Post>
+int postMessage(lua_State* state, int first, Post post) {
+    const std::string_view name = textAt(state, first);
+    DatumMaker maker(state);
+    const Datum fields = maker.fieldsAt(first + 1);
+    const Addition addition(state);
+    const Result result = post(name, fields, Interpreter::of(state).caller().self);
+    if (result) {
+        addition.worldMemory().addQueued(addition.account(), addition.worldMemory().latestGrowth());
+    }
+    return outcomeOf(state, result, name);
 }
 
 }  // namespace graft::lua

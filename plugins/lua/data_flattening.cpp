@@ -11,11 +11,11 @@
 namespace graft::lua {
 namespace {
 
-/// A table has its entries under the first of its shortest paths. That depends on no address, so
-/// the same data always gives the same save.
+/// A table's entries are stored under the first of its shortest paths. The choice depends on no
+/// address, so the same data always gives the same save.
 class Flattener {
 public:
-    /// Without `names` and `check`, it takes no function and passes over metatables.
+    /// Without `names` and `check`, it refuses functions and skips metatables.
     Flattener(lua_State* state, std::optional<int> names, FileTableCheck* check)
         : state_(state), names_(names), check_(check), held_(lua_gettop(state) + 1) {
         luaL_checkstack(state, 16, nullptr);
@@ -34,14 +34,14 @@ public:
 private:
     struct Found {
         std::string path;
-        /// Where the value is held meanwhile.
+        /// The value's index in the table at `held_`.
         lua_Integer number;
         int depth;
-        /// A metatable, or a field of one. The file's tables are not copied there.
+        /// A metatable, or a metatable's field. The file's tables are not copied there.
         bool isCode = false;
     };
 
-    /// An entry whose key is a table. Its `path` is still that of the table that has it.
+    /// An entry whose key is a table. Its `path` is still the path of the containing table.
     struct Keyed {
         Found value;
         const void* key;
@@ -70,7 +70,7 @@ private:
         return hasGainedIndex(state_, *names_, index) ? name.append(ownIndexNote) : name;
     }
 
-    /// Notes which of the file's tables this is, or is a copy of.
+    /// Records which of the file's tables `table` is, or is a copy of.
     void addOriginal(int table, const std::string& path, std::optional<std::string> name) {
         if (name) {
             check_->addCopied(table);
@@ -84,7 +84,7 @@ private:
         }
     }
 
-    /// Raises an error about a function that has none.
+    /// Raises an error if the function has no name.
     std::string needName(int index, const std::string& what) {
         if (std::optional<std::string> name = nameOf(index)) {
             check_->addShared(index);
@@ -115,14 +115,14 @@ private:
             if (name && !found.path.empty() &&
                 (found.isCode || isHeldByName(state_, *names_, held_ + 1))) {
                 data_[found.path + std::string(namedMark)] = share(held_ + 1, *name);
-            } else if (const auto [home, isNew] =
-                           homes_.try_emplace(lua_topointer(state_, -1), found.path);
+            } else if (const auto [known, isNew] =
+                           paths_.try_emplace(lua_topointer(state_, -1), found.path);
                        isNew) {
                 addOriginal(held_ + 1, found.path, name);
                 addEntries(held_ + 1, found, &waiting == &metatables_);
             } else {
-                allowance_.take(state_, "data", home->second.size(), 0);
-                data_[found.path + std::string(sameMark)] = home->second;
+                sizeLimit_.take(state_, "data", known->second.size(), 0);
+                data_[found.path + std::string(sameMark)] = known->second;
             }
             lua_settop(state_, held_);
         }
@@ -133,7 +133,7 @@ private:
         bool any = false;
         for (lua_pushnil(state_); lua_next(state_, table) != 0; lua_pop(state_, 1), any = true) {
             if (lua_istable(state_, table + 1) && !nameOf(table + 1)) {
-                allowance_.take(state_, "data", found.path.size(), 0);
+                sizeLimit_.take(state_, "data", found.path.size(), 0);
                 keyed_.push_back({{found.path, hold(table + 2), found.depth + 1},
                                   lua_topointer(state_, table + 1),
                                   hold(table + 1)});
@@ -146,7 +146,7 @@ private:
         }
         if (names_ && pushScriptMetatable(state_, table)) {
             checkMetatable(state_, table + 1);
-            allowance_.take(state_, "data", found.path.size(), found.depth);
+            sizeLimit_.take(state_, "data", found.path.size(), found.depth);
             metatables_.push_back(
                 {found.path + std::string(metatableStep), hold(table + 1), found.depth + 1, true});
         }
@@ -176,13 +176,14 @@ private:
         return path + "[" + std::string(digits.data(), end) + "]";
     }
 
-    /// Takes the entries whose keys have a path by now.
+    /// Adds the entries whose keys have a path by now.
     bool addKeyed() {
         const std::size_t before = keyed_.size();
         for (Keyed& entry : std::exchange(keyed_, {})) {
-            if (const auto home = homes_.find(entry.key); home != homes_.end()) {
+            Interpreter::of(state_).chargeFrame(1);
+            if (const auto known = paths_.find(entry.key); known != paths_.end()) {
                 lua_rawgeti(state_, held_, entry.value.number);
-                addValue(entry.value.path + stepFor("same", home->second), entry.value.depth,
+                addValue(entry.value.path + stepFor("same", known->second), entry.value.depth,
                          false);
                 lua_pop(state_, 1);
             } else {
@@ -199,21 +200,21 @@ private:
     void placeKeys() {
         std::map<lua_Integer, const Keyed*> byAge;
         for (const Keyed& entry : keyed_) {
-            byAge.emplace(Interpreter::numberOf(entry.key), &entry);
+            byAge.emplace(Heap::numberOf(entry.key), &entry);
         }
         for (const auto& [age, entry] : byAge) {
-            // All have as many digits, so that they are restored in this order.
+            // The numbers have equal lengths, so that the keys are restored in this order.
             constexpr int first = 100'000;
             tables_.push_back({std::string(keyStep) + std::to_string(first + keys_++) + "]",
                                entry->keyNumber, entry->value.depth});
         }
     }
 
-    /// It is at the top.
+    /// Adds the value at the top of the stack.
     void addValue(std::string path, int depth, bool isCode) {
         const int index = lua_gettop(state_);
         const int type = lua_type(state_, index);
-        allowance_.take(state_, "data",
+        sizeLimit_.take(state_, "data",
                         path.size() + (type == LUA_TSTRING ? lua_rawlen(state_, index) : 0), depth);
         if (type == LUA_TTABLE) {
             tables_.push_back({std::move(path), hold(index), depth, isCode});
@@ -238,11 +239,11 @@ private:
     int held_;
     lua_Integer count_ = 0;
     int keys_ = 0;
-    Allowance allowance_;
+    SizeLimit sizeLimit_;
     std::vector<Found> tables_;
     std::vector<Found> metatables_;
     std::vector<Keyed> keyed_;
-    std::map<const void*, std::string> homes_;
+    std::map<const void*, std::string> paths_;
     Data data_;
 };
 

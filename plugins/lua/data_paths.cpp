@@ -46,7 +46,7 @@ void eraseAt(Data& data, const std::string& root) {
                 *target = movedPath(*target, from, to);
             }
         }
-        // A table that moves later may hold this one.
+        // A table that moves later may hold the table just moved.
         data[from + std::string(sameMark)] = to;
     }
     std::erase_if(data, [&](const auto& entry) { return isWithin(entry.first, root); });
@@ -60,7 +60,7 @@ std::string placeOf(const Data& data, std::string_view path, Visit visit) {
         place = withStep(std::move(place), takeStep(path));
         if (!path.empty()) {
             visit(place);
-            place = homeOf(data, place);
+            place = resolvePath(data, place);
         }
     }
     return place;
@@ -69,13 +69,13 @@ std::string placeOf(const Data& data, std::string_view path, Visit visit) {
 void assign(Data& data, std::string_view path, const Scalar& value) {
     const std::string_view mark = takeMark(path);
     const std::string place = placeOf(data, path, [&](const std::string& parent) {
-        if (const Holding held = holdingAt(data, parent);
-            held == Holding::nil || held == Holding::value) {
+        if (const Content held = contentAt(data, parent);
+            held == Content::nil || held == Content::value) {
             eraseAt(data, parent);
         }
     });
     if (!std::holds_alternative<std::monostate>(value) ||
-        holdingAt(data, place) != Holding::table) {
+        contentAt(data, place) != Content::table) {
         eraseAt(data, place);
         data[place + std::string(mark)] = value;
     }
@@ -110,11 +110,11 @@ std::set<std::string> changedLists(const Data& before, const Data& after) {
 
 /// The table stays, since the data may hold it elsewhere too.
 void eraseElements(Data& data, const std::string& list) {
-    const std::string home = homeOf(data, list);
-    for (const auto& entry : entriesMoved(data, home, {})) {
+    const std::string resolved = resolvePath(data, list);
+    for (const auto& entry : entriesMoved(data, resolved, {})) {
         std::string_view rest = entry.first;
         if (const std::string_view step = takeStep(rest); isIndex(step)) {
-            eraseAt(data, withStep(home, step));
+            eraseAt(data, withStep(resolved, step));
         }
     }
 }
@@ -176,36 +176,36 @@ std::string_view takeMark(std::string_view& path) {
     return {};
 }
 
-Holding holdingAt(const Data& data, const std::string& path) {
+Content contentAt(const Data& data, const std::string& path) {
     if (path.empty()) {
-        return Holding::table;
+        return Content::table;
     }
-    Holding held = Holding::nothing;
+    Content held = Content::nothing;
     for (auto entry = data.lower_bound(path); entry != data.end() && entry->first.starts_with(path);
          ++entry) {
         const std::string_view rest = std::string_view(entry->first).substr(path.size());
         if (rest == nilMark) {
-            held = Holding::nil;
+            held = Content::nil;
         } else if (isWithin(entry->first, path)) {
             const bool isValue =
                 rest == namedMark ||
                 (rest.empty() && !std::holds_alternative<std::monostate>(entry->second));
-            return isValue ? Holding::value : Holding::table;
+            return isValue ? Content::value : Content::table;
         }
     }
     return held;
 }
 
-std::string homeOf(const Data& data, std::string_view path) {
-    std::string home;
+std::string resolvePath(const Data& data, std::string_view path) {
+    std::string resolved;
     while (!path.empty()) {
-        home = withStep(std::move(home), takeStep(path));
-        const auto same = data.find(home + std::string(sameMark));
+        resolved = withStep(std::move(resolved), takeStep(path));
+        const auto same = data.find(resolved + std::string(sameMark));
         if (const std::string* target = same != data.end() ? targetOf(*same) : nullptr) {
-            home = *target;
+            resolved = *target;
         }
     }
-    return home;
+    return resolved;
 }
 
 Data entriesMoved(const Data& data, const std::string& from, const std::string& to) {

@@ -5,9 +5,9 @@
 
 namespace graft::lua {
 
-/// After a path, each says that the entry describes the value there: it is nil in spite of a
-/// default; it is the table at the entry's text; it is what the file calls by that text; or it
-/// is a copy of that.
+/// Suffixes of a path, which say what the value there is. `nilMark`: nil in spite of a default.
+/// `sameMark`: the table at the path in the entry's text. `namedMark`: the file's value with the
+/// name in that text. `fromMark`: a copy of such a value.
 using detail::nilMark;
 inline constexpr std::string_view sameMark = "[same]";
 inline constexpr std::string_view namedMark = "[named]";
@@ -23,7 +23,7 @@ inline constexpr std::string_view keyStep = "[key ";
 /// As a script would write it, for messages.
 std::string shownPath(std::string_view path);
 
-/// Removes the first step, such as ".name" or "[2]", and gives it.
+/// Removes and returns the first step, such as ".name" or "[2]".
 std::string_view takeStep(std::string_view& path);
 std::string withStep(std::string path, std::string_view step);
 bool isIndex(std::string_view step);
@@ -31,18 +31,18 @@ bool isIndex(std::string_view step);
 /// The step for a key that is the table at a path, or what the file calls by a name.
 std::string stepFor(std::string_view kind, std::string_view text);
 
-/// Removes the mark at the end, and gives it. Empty if there is none.
+/// Removes and returns the mark at the end. Empty if there is none.
 std::string_view takeMark(std::string_view& path);
 
-enum class Holding { nothing, nil, value, table };
+enum class Content { nothing, nil, value, table };
 
 /// What is at a path that leads through no `sameMark` before its end.
-Holding holdingAt(const Data& data, const std::string& path);
+Content contentAt(const Data& data, const std::string& path);
 
 /// The path under which the entries of the table at `path` lie.
-std::string homeOf(const Data& data, std::string_view path);
+std::string resolvePath(const Data& data, std::string_view path);
 
-/// The entries at `from` and below, with `to` in its place.
+/// The entries at `from` and below, with the prefix `from` replaced by `to`.
 Data entriesMoved(const Data& data, const std::string& from, const std::string& to);
 
 /// Makes the changes that lead from `before` to `after`, and leaves all else. A list that has

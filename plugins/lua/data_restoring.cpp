@@ -19,7 +19,7 @@ std::string unescaped(std::string_view text) {
     return plain;
 }
 
-/// Whether all of the text spells such a number.
+/// Whether the whole text is a `Number`.
 template <class Number>
 bool readNumber(std::string_view text, Number& number) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -29,7 +29,7 @@ bool readNumber(std::string_view text, Number& number) {
 struct ScalarPusher {
     lua_State* state;
     void operator()(std::monostate /*table*/) const { lua_newtable(state); }
-    void operator()(bool truth) const { lua_pushboolean(state, truth ? 1 : 0); }
+    void operator()(bool value) const { lua_pushboolean(state, value ? 1 : 0); }
     void operator()(std::int64_t number) const { lua_pushinteger(state, number); }
     void operator()(double number) const { lua_pushnumber(state, number); }
     void operator()(const std::string& text) const { pushText(state, text); }
@@ -50,7 +50,7 @@ public:
 
     void restore(const Data& data) {
         std::vector<std::pair<std::string_view, const std::string*>> copies;
-        // Shared tables come first, so that an entry that leads through one reaches it.
+        // Shared tables come first, so that paths which lead through them can be followed.
         for (const bool isFirstPass : {true, false}) {
             for (const auto& [path, value] : data) {
                 entry_ = path;
@@ -68,6 +68,7 @@ public:
                 raise(state_, "a metatable in the data is no table");
             }
             checkMetatable(state_, lua_gettop(state_));
+            Interpreter::of(state_).noteMetatable(lua_gettop(state_));
             lua_setmetatable(state_, -2);
         }
         for (const auto& [path, original] : copies) {
@@ -78,11 +79,12 @@ public:
     }
 
 private:
-    /// A copy is whole without its original, so it outlasts that name.
+    /// A copy is complete without its original, so a name that no longer exists is no error.
     void restoreOriginal(const std::string* name) {
         if (name == nullptr) {
             fail();
         }
+        Interpreter::of(state_).chargeFrame(1);
         pushTable(entry_);
         pushNamedValue(state_, names_, *name);
         if (lua_istable(state_, -1)) {
@@ -92,6 +94,7 @@ private:
     }
 
     void restoreEntry(std::string_view mark, const Scalar& value) {
+        Interpreter::of(state_).chargeFrame(1);
         pushPlace(entry_);
         if (mark == nilMark) {
             return;
@@ -205,9 +208,9 @@ private:
     lua_State* state_;
     int root_;
     int names_;
-    /// The tables that are held only as keys, by their paths.
+    /// The index of a table from paths to the tables that are held only as keys.
     int keys_;
-    /// By their tables. They are set last, when they are whole and can be checked.
+    /// The index of a table from tables to metatables, which are checked and set once complete.
     int metatables_;
     std::string_view entry_;
 };
@@ -225,6 +228,7 @@ std::string currentPath(lua_State* state, std::string_view path, int names) {
             }
             lua_pop(state, 1);
         }
+        Interpreter::of(state).chargeFrame(1);
         current += step;
     }
     return current;

@@ -15,12 +15,12 @@ Defaults::Defaults(Data declared) : declared_(std::move(declared)) {
             const std::string_view step = takeStep(rest);
             std::string path = withStep(table, step);
             if (seen.insert(path).second) {
-                const bool isTable = holdingAt(declared_, path) == Holding::table;
+                const bool isTable = contentAt(declared_, path) == Content::table;
                 const bool isGiven = table.empty() || !isIndex(step);
                 if (isTable || isGiven) {
                     members_[table].push_back(
                         {std::string(step), isGiven,
-                         isTable ? std::optional(homeOf(declared_, path)) : std::nullopt});
+                         isTable ? std::optional(resolvePath(declared_, path)) : std::nullopt});
                 }
             }
             table = std::move(path);
@@ -45,15 +45,15 @@ std::vector<std::pair<std::string, std::string>> Defaults::missingFrom(const Dat
         }
         for (const Member& member : members->second) {
             std::string path = withStep(own, member.step);
-            const Holding held = holdingAt(data, path);
-            if (held == Holding::nothing && member.isGiven) {
+            const Content held = contentAt(data, path);
+            if (held == Content::nothing && member.isGiven) {
                 missing.emplace_back(std::move(path), withStep(declared, member.step));
-            } else if (held == Holding::table && member.table) {
-                // Only a shared table can lead back to one that has been seen.
+            } else if (held == Content::table && member.table) {
+                // Only a shared table can lead back to a visited table.
                 if (!data.contains(path + std::string(sameMark))) {
                     tables.emplace_back(std::move(path), *member.table);
-                } else if (shared.emplace(homeOf(data, path), *member.table).second) {
-                    tables.emplace_back(homeOf(data, path), *member.table);
+                } else if (shared.emplace(resolvePath(data, path), *member.table).second) {
+                    tables.emplace_back(resolvePath(data, path), *member.table);
                 }
             }
         }
@@ -67,7 +67,7 @@ std::optional<Data> Defaults::complete(const Data& data) const {
         return std::nullopt;
     }
     Data whole = data;
-    // Each is a path, and the declared table that it is to share.
+    // Each pair is a path, and the declared table that the path is to share.
     std::vector<std::pair<std::string, std::string>> shares;
     const auto copy = [&](const std::string& from, const std::string& to) {
         for (auto& [path, value] : entriesMoved(declared_, from, to)) {
@@ -81,13 +81,14 @@ std::optional<Data> Defaults::complete(const Data& data) const {
     for (const auto& [path, declared] : missing) {
         copy(declared, path);
     }
-    // Where the slot has something else in a shared table's first place, it gets a new one.
+    // If the slot has another value at a shared table's first path, it gets a new copy.
     std::map<std::string, std::string> newPlaces;
     while (!shares.empty()) {
         const auto [path, table] = std::move(shares.back());
         shares.pop_back();
-        if (std::string home = homeOf(whole, table); holdingAt(whole, home) == Holding::table) {
-            whole[path + std::string(sameMark)] = std::move(home);
+        if (std::string resolved = resolvePath(whole, table);
+            contentAt(whole, resolved) == Content::table) {
+            whole[path + std::string(sameMark)] = std::move(resolved);
         } else if (const auto [place, isNew] = newPlaces.try_emplace(table, path); isNew) {
             copy(table, path);
         } else {
@@ -101,14 +102,14 @@ void Defaults::markRemovals(Data& data, const Data& before) const {
     // A default may be left out of the file for a while.
     for (const auto& entry : before) {
         std::string_view rest = entry.first;
-        if (takeMark(rest) != nilMark || holdingAt(data, std::string(rest)) != Holding::nothing) {
+        if (takeMark(rest) != nilMark || contentAt(data, std::string(rest)) != Content::nothing) {
             continue;
         }
         std::string table;
         for (std::string_view step = takeStep(rest); !rest.empty(); step = takeStep(rest)) {
             table = withStep(std::move(table), step);
         }
-        if (holdingAt(data, table) == Holding::table && homeOf(data, table) == table) {
+        if (contentAt(data, table) == Content::table && resolvePath(data, table) == table) {
             data.insert(entry);
         }
     }

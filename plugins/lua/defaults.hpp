@@ -8,7 +8,7 @@
 namespace graft::lua {
 
 /// What a file's own `data` declares. A slot gets each name that it has never had, in nested tables
-/// too, but no list there is filled up again.
+/// too. Nested lists are not refilled.
 class Defaults {
 public:
     Defaults() = default;
@@ -21,6 +21,8 @@ public:
     /// marks of `before` that still hold.
     void markRemovals(Data& data, const Data& before) const;
 
+    const Data& declared() const { return declared_; }
+
 private:
     struct Member {
         std::string step;
@@ -30,7 +32,7 @@ private:
         std::optional<std::string> table;
     };
 
-    /// Each is a path in the slot's data, and that of its default.
+    /// Each pair is a path in the slot's data, and the path of its default.
     std::vector<std::pair<std::string, std::string>> missingFrom(const Data& data) const;
 
     Data declared_;

@@ -8,7 +8,7 @@
 namespace graft::lua {
 namespace {
 
-/// No name has it, since a bracket in a key is escaped.
+/// No name contains the separator, since a bracket in a key is escaped.
 constexpr std::string_view nameSeparator = " [or] ";
 
 /// In the table of names: the variables with which names begin.
@@ -24,13 +24,17 @@ std::vector<std::string_view> namesIn(std::string_view text) {
     return names;
 }
 
-/// Calls `visit(step, isSteady)` with each table and function at the top that the value leads to. A
-/// steady step is a field. The others say how a value is used, which an edit often changes.
+/// Calls `visit(step, isStable)` for each table and function that the value leads to, with it at
+/// the top. A stable step is a field. Other steps show how a value is used, which edits often
+/// change.
 template <class Visit>
 void forEachStep(lua_State* state, int value, Visit visit) {
-    const auto offer = [&](auto step, bool isSteady) {
+    Interpreter& interpreter = Interpreter::of(state);
+    interpreter.chargeFrame(1);
+    const auto offer = [&](auto step, bool isStable) {
+        interpreter.chargeFrame(1);
         if (lua_istable(state, -1) || lua_isfunction(state, -1)) {
-            visit(step(), isSteady);
+            visit(step(), isStable);
         }
         lua_pop(state, 1);
     };
@@ -67,7 +71,7 @@ void pushByName(lua_State* state, int names, std::string_view name) {
     while (!name.empty()) {
         const std::string wanted = withStep("_", takeStep(name)).substr(1);
         lua_pushnil(state);
-        forEachStep(state, value, [&](const std::string& step, bool /*isSteady*/) {
+        forEachStep(state, value, [&](const std::string& step, bool /*isStable*/) {
             if (step == wanted) {
                 lua_copy(state, -1, value + 1);
             }
@@ -76,8 +80,8 @@ void pushByName(lua_State* state, int names, std::string_view name) {
     }
 }
 
-/// Goes by levels and in the order of names, so that a file always gives the same names. Steady
-/// names come first, and a value that has one gets no other kind.
+/// Works level by level in name order, so that a file always gives the same names. Stable names
+/// come first, and a value with a stable name gets no unstable name.
 class Namer {
 public:
     Namer(lua_State* state, int names) : state_(state), names_(names), held_(names + 1) {
@@ -88,14 +92,14 @@ public:
         lua_rawgeti(state_, names_, variablesKey);
         follow({.ancestors = {}}, true);
         std::vector<Found> declared;
-        std::erase_if(steady_, [&](const Found& each) {
+        std::erase_if(stable_, [&](const Found& each) {
             return each.name == "data" && (declared.push_back(each), true);
         });
         nameWaiting();
         // Each slot has its own copies of these tables, so they get no names from here.
         for (Found& each : declared) {
             each.isDeclared = true;
-            steady_.push_back(std::move(each));
+            stable_.push_back(std::move(each));
         }
         nameWaiting();
         for (const auto& [object, known] : known_) {
@@ -120,7 +124,7 @@ private:
     };
 
     struct Known {
-        /// Where it is held meanwhile.
+        /// The value's index in the table at `held_`.
         lua_Integer number = 0;
         std::string names;
         int visits = 0;
@@ -136,7 +140,7 @@ private:
             from.ancestors.clear();
         }
         from.ancestors.push_back(from.object);
-        forEachStep(state_, lua_gettop(state_), [&](const std::string& step, bool isSteady) {
+        forEachStep(state_, lua_gettop(state_), [&](const std::string& step, bool isStable) {
             const void* const object = lua_topointer(state_, -1);
             if (from.name.size() + step.size() > longestName ||
                 std::ranges::count(from.ancestors, object) > 0) {
@@ -146,18 +150,18 @@ private:
                 lua_pushvalue(state_, -1);
                 lua_rawseti(state_, held_, known.number = std::ssize(known_));
             }
-            (isSteady || areVariables ? steady_ : unsteady_)
+            (isStable || areVariables ? stable_ : unstable_)
                 .push_back({withStep(from.name, step), object, from.ancestors, isDeclared});
         });
         lua_pop(state_, 1);
     }
 
-    /// A round takes all that fields lead to. The next begins with the other steps that it met.
+    /// A round names all that fields lead to. Its unstable steps begin the next round.
     void nameWaiting() {
         left_ = mostNames;
-        for (; !steady_.empty(); steady_ = std::exchange(unsteady_, {}), ++round_) {
-            while (!steady_.empty()) {
-                std::vector<Found> level = std::exchange(steady_, {});
+        for (; !stable_.empty(); stable_ = std::exchange(unstable_, {}), ++round_) {
+            while (!stable_.empty()) {
+                std::vector<Found> level = std::exchange(stable_, {});
                 std::ranges::sort(level, {}, &Found::name);
                 for (Found& each : level) {
                     give(std::move(each));
@@ -192,11 +196,11 @@ private:
     int left_ = 0;
     int round_ = 0;
     std::map<const void*, Known> known_;
-    std::vector<Found> steady_;
-    std::vector<Found> unsteady_;
+    std::vector<Found> stable_;
+    std::vector<Found> unstable_;
 };
 
-/// A local takes its name from a global, which is then a field of `_ENV`.
+/// A local hides the global of the same name, which is then a field of `_ENV`.
 void pushVariables(lua_State* state, int globals, int locals) {
     lua_newtable(state);
     lua_newtable(state);
@@ -220,7 +224,7 @@ void pushVariables(lua_State* state, int globals, int locals) {
 
 }  // namespace
 
-// They are kept in the globals under the globals themselves, a key that no script can reach.
+// The names are stored in the globals, with the globals table as the key. No script can reach it.
 void nameFileValues(lua_State* state, int globals, int locals) {
     luaL_checkstack(state, 16, nullptr);
     lua_pushvalue(state, globals);

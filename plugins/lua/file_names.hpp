@@ -10,11 +10,11 @@ namespace graft::lua {
 /// "Enemy.attack". A value that has several names is known by all of them together.
 void nameFileValues(lua_State* state, int globals, int locals);
 
-/// Pushes a table that gives the names of each value as one text, and the value of each such text.
+/// Pushes a table that maps each value to its names, joined in one text, and each such text back.
 void pushFileNames(lua_State* state, int globals);
 
-/// Pushes what the file now has for the names that any version of it gave. If there is nothing, or
-/// if there is doubt, it pushes nil and gives the reason.
+/// Pushes the file's current value for names from any version of the file. If the value is missing
+/// or ambiguous, it pushes nil and returns the reason.
 std::string pushNamedValue(lua_State* state, int names, std::string_view text);
 
 /// Pushes the file's own `data`, or nil.

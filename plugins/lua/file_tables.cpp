@@ -11,7 +11,7 @@ namespace {
 
 // In the table of names.
 
-/// For each table, a new one with the entries and the metatable that the file gave it.
+/// For each table, a copy of the entries and the metatable that the file gave it.
 constexpr lua_Integer recordsKey = 2;
 /// The set of the tables that data holds by name.
 constexpr lua_Integer byNameKey = 3;
@@ -23,7 +23,7 @@ constexpr lua_Integer originalKey = 1;
 constexpr lua_Integer ownMetatableKey = 2;
 constexpr char copyTag = 0;
 
-/// Pushes what one of those tables has for the table, and gives its type.
+/// Pushes `names[key][table]`, and returns its type.
 int pushFor(lua_State* state, int names, lua_Integer key, int table) {
     lua_rawgeti(state, names, key);
     lua_pushvalue(state, table);
@@ -57,7 +57,7 @@ int haveSameOriginal(lua_State* state) {
     return 1;
 }
 
-/// With the metatable.
+/// Copies the metatable too.
 void copyEntries(lua_State* state, int from, int to) {
     for (lua_pushnil(state); lua_next(state, from) != 0;) {
         lua_pushvalue(state, -2);
@@ -107,7 +107,7 @@ bool isAsRecorded(lua_State* state, int table, int record, Visit visit) {
     return isSame;
 }
 
-/// Gives whether there was a change.
+/// Returns whether the table had changed.
 template <class Visit>
 bool undoChanges(lua_State* state, int names, int table, Visit visit) {
     pushFor(state, names, recordsKey, table);
@@ -130,8 +130,8 @@ bool undoChanges(lua_State* state, int names, int table, Visit visit) {
 
 void visitNothing(int /*index*/) {}
 
-/// Adds the table to the set if it has a function, and each of its keys that is a table. Gives
-/// the number of its entries.
+/// Adds the table to the set if it holds a function, and adds each key that is a table. Returns the
+/// number of entries.
 int findHeldByName(lua_State* state, int table, int set) {
     int entries = 0;
     for (lua_pushnil(state); lua_next(state, table) != 0; lua_pop(state, 1), ++entries) {
@@ -151,8 +151,7 @@ int findHeldByName(lua_State* state, int table, int set) {
 }  // namespace
 
 void rememberFileTables(lua_State* state, int names) {
-    // No data could take a copy of a larger one, and its record would double a great deal of
-    // memory.
+    // No data could hold a copy of a larger table, and its record would take much memory.
     constexpr int mostEntries = 1 << 16;
     const int records = lua_gettop(state) + 1;
     const int byName = records + 1;
@@ -218,6 +217,7 @@ void setOriginal(lua_State* state, int copy, int original) {
             }
         }
         lua_rawseti(state, hidden, ownMetatableKey);
+        Interpreter::of(state).noteMetatable(hidden);
     }
     lua_pushvalue(state, original);
     lua_rawseti(state, hidden, originalKey);
@@ -255,7 +255,7 @@ void FileTableCheck::add(int table, std::vector<const void*>& list) {
 
 void FileTableCheck::finish() {
     luaL_checkstack(state_, 16, nullptr);
-    // It has a record only if the file keeps it in a variable too.
+    // The declared `data` has a record only if the file keeps it in a variable too.
     pushDeclaredData(state_, names_);
     addShared(lua_gettop(state_));
     lua_pop(state_, 1);

@@ -1,6 +1,6 @@
-// The tables that a file has made, where data holds them. All slots share them and no save has
-// them, so they must stay as the file left them. Each index into the stack is absolute, and `names`
-// is that of the table from `pushFileNames`.
+// Checks the file's own tables that data refers to. All slots share them and no save has them, so
+// they must stay as the file left them. Stack indices are absolute. `names` is the index of the
+// table from `pushFileNames`.
 #pragma once
 
 #include "interpreter.hpp"
@@ -9,7 +9,7 @@
 
 namespace graft::lua {
 
-/// Notes what each table with a name has now.
+/// Records the current content of each named table.
 void rememberFileTables(lua_State* state, int names);
 
 /// Whether data holds the table itself and no copy: it has a function, or the file uses it as a
@@ -17,7 +17,7 @@ void rememberFileTables(lua_State* state, int names);
 bool isHeldByName(lua_State* state, int names, int table);
 
 /// Whether a hook has made the table its own `__index`, as many constructors do with their class.
-/// That is the one change that is kept.
+/// No other change is kept.
 bool hasGainedIndex(lua_State* state, int names, int table);
 void restoreGainedIndex(lua_State* state, int table);
 
@@ -26,7 +26,7 @@ void setOriginal(lua_State* state, int copy, int original);
 /// Pushes nothing if the table is no such copy.
 bool pushOriginal(lua_State* state, int copy);
 
-/// As `lua_getmetatable`, but blind to the plugin's own.
+/// As `lua_getmetatable`, but it ignores the plugin's hidden metatables.
 bool pushScriptMetatable(lua_State* state, int table);
 
 /// Finds what a hook has changed in the file's tables that its data refers to.
@@ -34,9 +34,9 @@ class FileTableCheck {
 public:
     FileTableCheck(lua_State* state, int names) : state_(state), names_(names) {}
 
-    /// The slot has taken a copy of the table with its changes, so they are only undone.
+    /// The slot has a copy of the table with the changes, so they are undone without an error.
     void addCopied(int table) { add(table, copied_); }
-    /// A change to it, or to a table that it leads to, is an error.
+    /// A change to the table, or to a table that it leads to, is an error.
     void addShared(int table) { add(table, shared_); }
 
     void finish();

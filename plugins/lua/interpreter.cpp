@@ -1,5 +1,7 @@
 #include "interpreter.hpp"
 
+#include "c_locale.hpp"
+#include "call_chains.hpp"
 #include "key_index.hpp"
 
 #include <algorithm>
@@ -8,11 +10,6 @@
 
 namespace graft::lua {
 namespace {
-
-constexpr int stride = 1000;
-constexpr unsigned mebibyteShift = 20;
-/// An instruction can compare or copy a huge string, so their count alone bounds no time.
-constexpr int mostSeconds = 10;
 
 /// In the registry, while a file's own statements run.
 constexpr const char* localsName = "graft.locals";
@@ -43,12 +40,21 @@ void raise(lua_State* state, const std::string& message) {
     std::abort();  // It does not return, though its declaration does not say so.
 }
 
-Interpreter::Interpreter(World world) : world_(world) {
+Interpreter::Interpreter(World world) : world_(world), quota_(world) {
     state_.reset(lua_newstate(allocate, this));
-    if (!state_) {
+    // A new stack is smaller than this, so it is reallocated and becomes the latest block.
+    if (!state_ || lua_checkstack(state(), 8 * LUA_MINSTACK) == 0) {
         throw std::bad_alloc();
     }
+    heap_.findStack();
     *static_cast<Interpreter**>(lua_getextraspace(state())) = this;
+}
+
+Quota& Interpreter::quota() {
+    if (run_ == nullptr) {
+        quota_.beginCall();
+    }
+    return quota_;
 }
 
 const Interpreter::Caller& Interpreter::caller() const {
@@ -59,116 +65,54 @@ const Interpreter::Caller& Interpreter::caller() const {
     return run_->caller;
 }
 
-// Beyond the limit it only calls for a check, whose error has a line. At twice the limit it
-// refuses.
-void* Interpreter::allocate(void* self, void* block, std::size_t before, std::size_t after) {
-    constexpr std::size_t large = 1U << 16U;
-    constexpr double bytesAnInstruction = 256;
-    auto& interpreter = *static_cast<Interpreter*>(self);
-    const std::size_t had = block != nullptr ? before : 0;
-    const std::size_t total = interpreter.bytes_ - had + after;
-    const std::size_t most = interpreter.mostBytes();
-    BlockHeader* const header = block != nullptr ? static_cast<BlockHeader*>(block) - 1 : nullptr;
-    if (after == 0) {
-        std::free(header);
-        interpreter.bytes_ = total;
-        return nullptr;
-    }
-    if (after > had && interpreter.run_ != nullptr && (total > most || after >= large)) {
-        if (total > 2 * most) {
-            return nullptr;
-        }
-        interpreter.run_->budget -= static_cast<double>(after) / bytesAnInstruction;
-        if (total > most || interpreter.run_->budget < 0) {
-            interpreter.checkEvery(1);
-        }
-    }
-    auto* const grown =
-        static_cast<BlockHeader*>(std::realloc(header, sizeof(BlockHeader) + after));
-    if (grown == nullptr) {
-        return nullptr;
-    }
-    interpreter.bytes_ = total;
-    grown->number = ++interpreter.blocks_;  // No object is ever resized.
-    return grown + 1;
-}
-
-std::size_t Interpreter::mostBytes() const {
-    const std::size_t limit = std::size_t{limits_.mebibytes} << mebibyteShift;
-    return overfull_ ? limit + limit / 4 : limit;
-}
-
-std::size_t Interpreter::collect() {
-    lua_gc(state(), LUA_GCCOLLECT);
-    return bytes_;
-}
-
-bool Interpreter::takeOverfull() {
-    return std::exchange(overfull_, false) && collect() > mostBytes() / 2;
-}
-
-void Interpreter::checkEvery(int instructions) {
-    const bool isInFile = run_ != nullptr && run_->isInFile;
-    lua_sethook(state(), onEvent, LUA_MASKCOUNT | (isInFile ? LUA_MASKRET : 0), instructions);
+// In pieces, since the parser's time can grow with the square of an expression's length.
+bool Interpreter::loadFile(const std::string& file, std::string_view source) {
+    const lua_Reader readPiece = [](lua_State* state, void* kept, std::size_t* size) {
+        constexpr std::size_t bytesOfPiece = 1024;
+        of(state).checkTime();
+        auto& rest = *static_cast<std::string_view*>(kept);
+        const std::string_view piece = rest.substr(0, bytesOfPiece);
+        rest.remove_prefix(*size = piece.size());
+        return piece.data();
+    };
+    const int status = lua_load(state(), readPiece, &source, ("@" + file).c_str(), "t");
+    checkTime();
+    return status == LUA_OK;
 }
 
 void Interpreter::callFile() {
     lua_newtable(state());
     lua_setfield(state(), LUA_REGISTRYINDEX, localsName);
     run_->isInFile = true;
-    checkEvery(stride);
+    setHook();
     lua_call(state(), 0, 0);
     run_->isInFile = false;
-    checkEvery(stride);
+    setHook();
     lua_getfield(state(), LUA_REGISTRYINDEX, localsName);
     lua_pushnil(state());
     lua_setfield(state(), LUA_REGISTRYINDEX, localsName);
 }
 
 void Interpreter::onEvent(lua_State* state, lua_Debug* where) {
+    Interpreter& self = of(state);
+    if (std::exchange(self.isCollectorHurried_, false)) {
+        hurryCollector(state, false);
+    }
+    if (self.mayHaveLongChains()) {
+        self.checkCallChains(*where);
+    }
     if (where->event == LUA_HOOKCOUNT) {
-        onCount(state);
-    } else if (lua_getinfo(state, "S", where); std::string_view(where->what) == "main") {
+        self.onCount();
+    } else if (where->event != LUA_HOOKRET) {
+        self.tick();  // Functions in C can call each other, with no instruction between them.
+    } else if (self.run_->isInFile && lua_getinfo(state, "S", where) != 0 &&
+               std::string_view(where->what) == "main") {
         noteLocals(state, *where);
     }
 }
 
-void Interpreter::onCount(lua_State* state) {
-    Interpreter& self = of(state);
-    const int counted = lua_gethookcount(state);
-    self.charge(std::max(counted, stride));
-    if (self.bytes_ > self.mostBytes() && self.collect() > self.mostBytes()) {
-        self.overfull_ = true;
-    }
-    if (self.bytes_ > self.mostBytes()) {
-        raise(state, "the scripts use more than " + std::to_string(self.limits_.mebibytes) +
-                         " MiB; see lua.Limits");
-    }
-    if (counted != stride) {
-        self.checkEvery(stride);
-    }
-}
-
-void Interpreter::charge(double instructions) {
-    run_->budget -= instructions;
-    bool isLate = false;
-    if (instructions >= stride) {
-        const std::clock_t now = std::clock();
-        run_->began = run_->began != 0 ? run_->began : now;
-        isLate = now - run_->began > mostSeconds * CLOCKS_PER_SEC;
-    }
-    if (run_->budget < 0 || isLate) {
-        // From now on every instruction fails, so that `pcall` cannot go on with the loop.
-        checkEvery(1);
-        raise(state(), isLate
-                           ? "it has run for more than " + std::to_string(mostSeconds) + " seconds"
-                           : "it takes more than " + std::to_string(limits_.instructions) +
-                                 " instructions; see lua.Limits");
-    }
-}
-
 void Interpreter::raiseAt(const std::string& file, int line, const std::string& message) {
-    run_->placed = true;
+    run_->hasOwnPlace = true;
     raise(state(), file + ":" + std::to_string(line) + ": " + message);
 }
 
@@ -183,6 +127,8 @@ int Interpreter::enter(lua_State* state) {
     const Run& run = *of(state).run_;
     try {
         run.function(state, run.body);
+    } catch (const std::bad_alloc&) {
+        raise(state, memoryRanOut);
     } catch (const std::exception& exception) {
         raise(state, exception.what());
     }
@@ -212,51 +158,72 @@ int Interpreter::placeError(lua_State* state) {
             place = file + std::to_string(frame.currentline) + ": ";
         }
     }
-    of(state).run_->placed = of(state).run_->placed || !place.empty();
+    Run& run = *of(state).run_;
+    run.placed = run.hasOwnPlace || !place.empty();
     pushText(state, isNamed ? message : place + message);
     return 1;
 }
 
 std::string Interpreter::protect(const Caller& caller, const std::string& place, Function function,
                                  void* body) {
+    constexpr double costOfRun = 50;
     lua_State* const lua = state();
+    std::optional<CLocale> locale;
     if (run_ == nullptr) {
-        limits_ = *world_.resource<Limits>();
-        limits_.mebibytes = std::max(limits_.mebibytes, 1U);
-        checkEvery(stride);
+        quota_.beginCall();
+        locale.emplace();
+        isCheckDue_ = false;
+        counted_ = 0;
+        setHook();
+    }
+    if (const auto spent =
+            caller.script != nullptr ? quota_.checkFrame(caller.account) : std::nullopt) {
+        return place + *spent;
     }
     if (lua_checkstack(lua, 8) == 0) {
         return place + "Lua's stack is full";
     }
-    Run run{caller, function, body, static_cast<double>(limits_.instructions)};
+    const double budget = quota_.limits().instructions;
+    Run run{caller, function, body, budget};
     Run* const outer = std::exchange(run_, &run);
     lua_pushcfunction(lua, placeError);
     lua_pushcfunction(lua, enter);
+    areChainsCut_ = false;
     const int status = lua_pcall(lua, 0, 0, -2);
+    areChainsCut_ = false;
     run_ = outer;
+    quota_.addInstructions(caller.account, costOfRun);
     if (run.isInFile) {
-        checkEvery(stride);
+        setHook();
     }
     if (outer != nullptr) {
-        // Or each hook that a hook causes would multiply what it can do.
-        constexpr double costOfRun = 50;
-        outer->budget -= costOfRun + limits_.instructions - run.budget;
+        // Otherwise each nested hook would multiply the outer hook's budget.
+        outer->budget -= costOfRun + budget - run.budget;
         if (outer->budget < 0) {
-            checkEvery(1);
+            checkSoon();
         }
     } else {
         KeyIndex::forgetAll(lua);
+        quota_.addTime(caller.account);
     }
-    std::string error;
-    if (status != LUA_OK) {
-        error = (run.placed ? "" : place) +
-                std::string(status == LUA_ERRMEM || lua_type(lua, -1) != LUA_TSTRING
-                                ? "not enough memory; see lua.Limits"
-                                : textAt(lua, -1));
-        error = error.empty() ? "an error with no text" : error;
-    }
+    std::string error = errorOf(status, run, place);
     lua_pop(lua, status != LUA_OK ? 2 : 1);
     return error;
+}
+
+std::string Interpreter::errorOf(int status, const Run& run, const std::string& place) const {
+    constexpr std::size_t longest = 4096;
+    if (status == LUA_OK) {
+        return {};
+    }
+    const bool hasText = status != LUA_ERRMEM && lua_type(state(), -1) == LUA_TSTRING;
+    std::string error = run.placed ? "" : place;
+    if (hasText) {
+        error += textAt(state(), -1).substr(0, longest);
+    } else {
+        error += wasRefused_ ? memoryIsRefused() : memoryRanOut;
+    }
+    return error.empty() ? "an error with no text" : error;
 }
 
 }  // namespace graft::lua

@@ -1,28 +1,14 @@
 #pragma once
 
-#include <graft/plugins/lua.hpp>
-
-#include <lua.hpp>
+#include "heap.hpp"
+#include "quota.hpp"
 
 #include <cstddef>
-#include <ctime>
 #include <memory>
+#include <memory_resource>
 #include <string>
 
 namespace graft::lua {
-
-/// Raises a Lua error. This is Lua's C++ build, so destructors run.
-[[noreturn]] void raise(lua_State* state, const std::string& message);
-
-inline std::string_view textAt(lua_State* state, int index) {
-    std::size_t size = 0;
-    const char* text = luaL_checklstring(state, index, &size);
-    return {text, size};
-}
-
-inline void pushText(lua_State* state, std::string_view text) {
-    lua_pushlstring(state, text.data(), text.size());
-}
 
 /// A Lua state, and the limits on what runs in it.
 class Interpreter {
@@ -31,6 +17,8 @@ public:
     struct Caller {
         Actor self;
         Script* script = nullptr;
+        /// The file's account. Null for the plugin's own work, to which no frame limit applies.
+        Account* account = nullptr;
     };
 
     explicit Interpreter(World world);
@@ -45,11 +33,14 @@ public:
     World world() const { return world_; }
     lua_State* state() const { return state_.get(); }
 
+    /// Outside a call, it reads the limits afresh.
+    Quota& quota();
+
     /// Raises an error unless a hook is running.
     const Caller& caller() const;
 
-    /// Runs `body(lua_State*)` with an empty stack and a budget of its own. Gives the error, which
-    /// starts with a file and a line, or with `place` if no script was running; or nothing.
+    /// Runs `body(lua_State*)` with an empty stack and its own budget. Returns the error, or an
+    /// empty string. The error starts with a file and a line, or with `place` if no script ran.
     template <class Body>
     std::string run(const Caller& caller, const std::string& place, Body body) {
         return protect(
@@ -57,12 +48,25 @@ public:
             &body);
     }
 
-    /// Calls the file's statements at the top, and replaces them with a table of their outermost
-    /// locals. A name that several of those have gives `false`.
+    /// Pushes the compiled file and returns true, or pushes the error and returns false.
+    bool loadFile(const std::string& file, std::string_view source);
+
+    /// Calls the compiled file at the top, and replaces it with a table of its outermost locals. A
+    /// name that several locals share maps to `false`.
     void callFile();
 
     /// Counts work that was not done in Lua's own instructions, and raises an error beyond a limit.
     void charge(double instructions);
+
+    /// As `charge`, for the plugin's own work on a script's values. It counts only towards the
+    /// frame and the time.
+    void chargeFrame(double instructions);
+
+    /// Call it before the table at the absolute index `metatable` becomes a metatable.
+    void noteMetatable(int metatable);
+
+    /// For containers that a script can make large. They count towards its memory.
+    std::pmr::memory_resource* scratch() { return &scratch_; }
 
     /// Raises an error about a line that is no longer running. No script may be there to catch it.
     [[noreturn]] void raiseAt(const std::string& file, int line, const std::string& message);
@@ -71,24 +75,31 @@ public:
     void log(ActorRef about, std::string_view text);
     static constexpr std::size_t longestLine = 1U << 16U;
 
-    /// Objects are numbered in the order of their making, which no address changes. It is for a
-    /// table or a closure, by its `lua_topointer`.
-    static lua_Integer numberOf(const void* object) {
-        return (static_cast<const BlockHeader*>(object) - 1)->number;
-    }
+    /// The error when the system is out of memory, whatever the limits. It matches the host's.
+    static constexpr const char* memoryRanOut = "memory ran out";
 
-    /// Frees all garbage, and gives the bytes that are left.
+    /// Frees all garbage, and returns the bytes still in use.
     std::size_t collect();
 
-    /// Between calls: whether one has met the limit on memory, and most of that is still in use.
+    /// Between calls: whether a call hit the memory limit, and over half of it is still in use.
     bool takeOverfull();
 
 private:
     using Function = void (*)(lua_State*, void*);
 
-    /// Lies before each block that Lua gets.
-    struct alignas(std::max_align_t) BlockHeader {
-        lua_Integer number;
+    class Scratch final : public std::pmr::memory_resource {
+    public:
+        explicit Scratch(Interpreter& interpreter) : interpreter_(&interpreter) {}
+
+    private:
+        void* do_allocate(std::size_t bytes, std::size_t alignment) override;
+        void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override;
+        bool do_is_equal(const memory_resource& other) const noexcept override {
+            return this == &other;
+        }
+
+        Interpreter* interpreter_;
+        std::size_t bytes_ = 0;
     };
 
     struct Run {
@@ -96,29 +107,61 @@ private:
         Function function;
         void* body;
         double budget;
-        std::clock_t began = 0;
-        /// The error that is on its way has been given its place.
+        /// The pending error already has its file and line.
         bool placed = false;
+        /// By `raiseAt`.
+        bool hasOwnPlace = false;
         bool isInFile = false;
     };
 
     static void* allocate(void* self, void* block, std::size_t before, std::size_t after);
     static void onEvent(lua_State* state, lua_Debug* where);
-    static void onCount(lua_State* state);
+    static int onCollected(lua_State* state);
     static int enter(lua_State* state);
     static int placeError(lua_State* state);
 
     std::string protect(const Caller& caller, const std::string& place, Function function,
                         void* body);
-    void checkEvery(int instructions);
+    std::string errorOf(int status, const Run& run, const std::string& place) const;
+    bool mayAllocate(std::size_t had, std::size_t bytes, bool isText);
+    void spend(double instructions);
+    void onCount();
+    void checkTime();
+    /// Calls `checkTime` now and then, for steps that are too short to read the clock each time.
+    void tick();
+    /// See call_chains.hpp.
+    bool mayHaveLongChains() const;
+    void checkCallChains(lua_Debug& frame);
+    void expectCallChain(std::size_t bytes);
+    /// Sets Lua's hook for the events that need checks now. This restarts the hook's count.
+    void setHook();
+    int stride() const;
+    /// Has the limits checked before the next instruction.
+    void checkSoon();
     std::size_t mostBytes() const;
+    std::string memoryIsRefused() const;
 
     World world_;
-    Limits limits_;
-    std::size_t bytes_ = 0;
-    lua_Integer blocks_ = 0;
-    /// A call has met the limit. What others hold may be the cause, so it gets a quarter more.
+    Quota quota_;
+    Heap heap_;
+    Scratch scratch_{*this};
+    /// A call has hit the limit. Other scripts may be the cause, so the limit rises by a quarter.
     bool overfull_ = false;
+    /// The last allocation that failed was refused by the limit, and not by the system.
+    bool wasRefused_ = false;
+    bool isCheckDue_ = false;
+    /// Instructions that have not been charged yet.
+    int counted_ = 0;
+    unsigned ticks_ = 0;
+
+    bool hasMetatables_ = false;
+    /// The stack may be growing, and Lua has not called the hook since.
+    bool isCollectorHurried_ = false;
+    /// No instruction has run unseen since all chains were cut, and the plugin has made no table.
+    bool areChainsCut_ = false;
+    /// The tables that have been read for chains since the last collection.
+    std::size_t chainWork_ = 0;
+
     Run* run_ = nullptr;
     std::unique_ptr<lua_State, decltype(&lua_close)> state_{nullptr, lua_close};
 };

@@ -9,7 +9,7 @@ namespace {
 constexpr const char* indexesName = "graft.indexes";
 constexpr const char* hiddenName = "graft.indexed";
 
-/// Pushes what is noted of the table, and gives its type.
+/// Pushes the table's scan count or index, and returns its type.
 int pushNote(lua_State* state, int table) {
     if (lua_getfield(state, LUA_REGISTRYINDEX, indexesName) == LUA_TNIL) {
         return LUA_TNIL;
@@ -20,7 +20,7 @@ int pushNote(lua_State* state, int table) {
     return type;
 }
 
-/// Pops it.
+/// Pops a scan count or an index, and stores it for the table.
 void setNote(lua_State* state, int table) {
     if (luaL_getsubtable(state, LUA_REGISTRYINDEX, indexesName) == 0) {
         lua_newtable(state);
@@ -99,7 +99,7 @@ Rank rankOf(lua_State* state, int index) {
         }
         lua_pop(state, 1);
     }
-    return {4, 0, Interpreter::numberOf(object), {}};
+    return {4, 0, Heap::numberOf(object), {}};
 }
 
 void KeyIndex::noteScan(lua_State* state, int table, std::size_t keys) {
@@ -113,19 +113,19 @@ void KeyIndex::noteScan(lua_State* state, int table, std::size_t keys) {
 }
 
 KeyIndex* KeyIndex::push(lua_State* state, int table, bool beginsTraversal) {
-    constexpr lua_Integer scansToEarn = 2;
+    constexpr lua_Integer scansBeforeIndex = 2;
     if (pushNote(state, table) == LUA_TNIL) {
         return nullptr;
     }
     auto* const index = static_cast<KeyIndex*>(lua_touserdata(state, -1));
-    if (index != nullptr && (index->hearsOfKeys_ || !beginsTraversal)) {
+    if (index != nullptr && (index->seesNewKeys_ || !beginsTraversal)) {
         return index;
     }
     const int top = lua_gettop(state);
-    const bool hasEarned = lua_tointeger(state, top) >= scansToEarn &&
-                           (!beginsTraversal || lua_getmetatable(state, table) == 0);
+    const bool isWorthIndexing = lua_tointeger(state, top) >= scansBeforeIndex &&
+                                 (!beginsTraversal || lua_getmetatable(state, table) == 0);
     lua_settop(state, top - 1);
-    if (hasEarned) {
+    if (isWorthIndexing) {
         return build(state, table);
     }
     if (index != nullptr) {
@@ -136,7 +136,8 @@ KeyIndex* KeyIndex::push(lua_State* state, int table, bool beginsTraversal) {
 }
 
 KeyIndex* KeyIndex::build(lua_State* state, int table) {
-    auto* const index = new (lua_newuserdatauv(state, sizeof(KeyIndex), 1)) KeyIndex();
+    auto* const index = new (lua_newuserdatauv(state, sizeof(KeyIndex), 1))
+        KeyIndex(Interpreter::of(state).scratch());
     setHandler(state, "graft.KeyIndex", "__gc", destroyIndex);
     const int self = lua_gettop(state);
     lua_newtable(state);
@@ -149,7 +150,7 @@ KeyIndex* KeyIndex::build(lua_State* state, int table) {
     if (lua_getmetatable(state, table) == 0) {
         lua_pushvalue(state, table);
         setHandler(state, hiddenName, "__newindex", addToIndexed);
-        index->hearsOfKeys_ = true;
+        index->seesNewKeys_ = true;
     }
     lua_settop(state, self);
     return index;

@@ -17,8 +17,8 @@ double numberAt(lua_State* state, int index, lua_Integer otherwise) {
 
 // What the functions that loop in C are charged, in instructions.
 
-/// `table.insert` and `table.remove` shift the elements from their position on. They take one if
-/// they have so many arguments, and refuse one that lies outside the list.
+/// `table.insert` and `table.remove` shift the elements from a position on. A call with `arguments`
+/// arguments has a position. They refuse a position outside the list.
 template <int arguments>
 double costOfShift(lua_State* state) {
     const auto length = static_cast<double>(plainLength(state, 1));
@@ -35,7 +35,73 @@ double costOfRep(lua_State* state) {
     return numberAt(state, 2, 0) / 16;
 }
 
-/// For a stand-in whose upvalue is the library's own function.
+constexpr double bytesReadAnInstruction = 64;
+
+/// For a function that reads all of its strings.
+double costOfText(lua_State* state) {
+    double bytes = 0;
+    for (int index = lua_gettop(state); index > 0; --index) {
+        bytes += lua_type(state, index) == LUA_TSTRING
+                     ? static_cast<double>(lua_rawlen(state, index))
+                     : 0;
+    }
+    return bytes / bytesReadAnInstruction;
+}
+
+/// `string.unpack` reads its format, and may read little of its data.
+double costOfFormat(lua_State* state) {
+    return static_cast<double>(textAt(state, 1).size()) / bytesReadAnInstruction;
+}
+
+/// For a function that reads a string between two positions. Without the second position, it reads
+/// to the end or only at the first.
+template <bool readsToTheEnd>
+double costOfPart(lua_State* state) {
+    const auto size = static_cast<double>(textAt(state, 1).size());
+    const auto placeOf = [&](double position) {
+        return std::clamp(position < 0 ? size + position : position, 0.0, size);
+    };
+    const double first = numberAt(state, 2, 1);
+    const double last =
+        lua_isnoneornil(state, 3) && !readsToTheEnd ? first : numberAt(state, 3, -1);
+    return (placeOf(last) - placeOf(first)) / bytesReadAnInstruction;
+}
+
+double costOfOffset(lua_State* state) {
+    return std::min(std::abs(numberAt(state, 2, 0)), static_cast<double>(textAt(state, 1).size())) /
+           bytesReadAnInstruction;
+}
+
+/// How many tables an element that the argument lacks may be looked for in.
+double linksBehind(lua_State* state, int argument) {
+    constexpr int mostLinks = 2000;  // Lua's own limit.
+    int links = 0;
+    for (const char* event : {"__index", "__newindex"}) {
+        lua_pushvalue(state, argument);
+        for (int type = LUA_TTABLE; type == LUA_TTABLE && links < mostLinks;) {
+            type = luaL_getmetafield(state, -1, event);
+            if (type != LUA_TNIL) {
+                lua_remove(state, -2);
+                ++links;
+            }
+        }
+        lua_pop(state, 1);
+    }
+    return links;
+}
+
+/// For a function of `table`, each of whose steps may follow chains of `__index` and `__newindex`.
+/// `other` is the argument that may be a second table.
+template <double (*cost)(lua_State*), int other = 0>
+double withChains(lua_State* state) {
+    constexpr double linksAnInstruction = 8;
+    const double steps = cost(state);
+    const double links = linksBehind(state, 1) +
+                         (other != 0 && lua_gettop(state) >= other ? linksBehind(state, other) : 0);
+    return steps * (1 + std::floor(links / linksAnInstruction));
+}
+
+/// For a wrapper whose upvalue is the library's own function.
 int callOriginal(lua_State* state) {
     return lua_tocfunction(state, lua_upvalueindex(1))(state);
 }
@@ -59,6 +125,7 @@ int getMetatable(lua_State* state) {
 int setMetatable(lua_State* state) {
     if (lua_istable(state, 2)) {
         checkMetatable(state, 2);
+        Interpreter::of(state).noteMetatable(2);
     }
     luaL_checktype(state, 1, LUA_TTABLE);
     KeyIndex::forget(state, 1);
@@ -107,7 +174,7 @@ int printToLog(lua_State* state) {
     return 0;
 }
 
-/// Each concerns the table at the top.
+/// `wrap` and `erase` change the table at the top.
 void wrap(lua_State* state, const char* name, lua_CFunction wrapper) {
     lua_getfield(state, -1, name);
     lua_pushcclosure(state, wrapper, 1);
@@ -158,18 +225,19 @@ void pushLibraries(lua_State* state) {
     wrap(state, "print", printToLog);
     wrap(state, "rawset", setRaw);
     wrap(state, "setmetatable", setMetatable);
+    wrap(state, "tonumber", charged<costOfText>);
 
     open(state, LUA_MATHLIBNAME, luaopen_math);
     erase(state, {"randomseed"});
     wrap(state, "random", worldRandom);
 
     open(state, LUA_TABLIBNAME, luaopen_table);
-    wrap(state, "concat", charged<costOfRange<3>>);
-    wrap(state, "insert", charged<costOfShift<3>>);
-    wrap(state, "move", charged<costOfRange<2>>);
-    wrap(state, "remove", charged<costOfShift<2>>);
+    wrap(state, "concat", charged<withChains<costOfRange<3>>>);
+    wrap(state, "insert", charged<withChains<costOfShift<3>>>);
+    wrap(state, "move", charged<withChains<costOfRange<2>, 5>>);
+    wrap(state, "remove", charged<withChains<costOfShift<2>>>);
     wrap(state, "sort", stableSort);
-    wrap(state, "unpack", charged<costOfRange<2>>);
+    wrap(state, "unpack", charged<withChains<costOfRange<2>>>);
 
     open(state, LUA_STRLIBNAME, luaopen_string);
     erase(state, {"dump"});
@@ -178,6 +246,11 @@ void pushLibraries(lua_State* state) {
     wrap(state, "gsub", stringGsub);
     wrap(state, "match", stringMatch);
     wrap(state, "rep", charged<costOfRep>);
+    wrap(state, "byte", charged<costOfPart<false>>);
+    wrap(state, "unpack", charged<costOfFormat>);
+    for (const char* name : {"format", "lower", "pack", "packsize", "reverse", "upper"}) {
+        wrap(state, name, charged<costOfText>);
+    }
     // All scripts share the metatable of strings, so it is hidden.
     lua_pushliteral(state, "");
     lua_getmetatable(state, -1);
@@ -185,6 +258,9 @@ void pushLibraries(lua_State* state) {
     lua_setfield(state, -2, "__metatable");
 
     open(state, LUA_UTF8LIBNAME, luaopen_utf8);
+    wrap(state, "codepoint", charged<costOfPart<false>>);
+    wrap(state, "len", charged<costOfPart<true>>);
+    wrap(state, "offset", charged<costOfOffset>);
     lua_pop(state, 6);
 }
 

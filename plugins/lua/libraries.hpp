@@ -9,7 +9,7 @@ namespace graft::lua {
 /// addresses that `tostring` shows.
 void pushLibraries(lua_State* state);
 
-/// Raises an error unless a script may use the table at that absolute index as a metatable.
+/// Raises an error unless a script may use the table as a metatable. The index is absolute.
 void checkMetatable(lua_State* state, int metatable);
 
 /// Exchanges the table at the top with the one in which strings find their methods. It raises no

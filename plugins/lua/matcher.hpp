@@ -10,7 +10,7 @@ namespace graft::lua {
 /// Charges a script for the steps of a search, while that runs.
 class StepCounter {
 public:
-    /// Of the bytes that are only read in a row, so many count as one step.
+    /// This many bytes count as one step when they are read in sequence.
     static constexpr std::size_t bytesAStep = 4;
 
     explicit StepCounter(lua_State* state) : interpreter_(&Interpreter::of(state)) {}
@@ -18,12 +18,12 @@ public:
     void add(std::size_t steps) {
         steps_ += steps;
         if (steps_ >= stepsAnInstruction * 1000) {
-            settle();
+            chargeRest();
         }
     }
 
     /// Charges what is left. It may raise an error, so no destructor can do it.
-    void settle() {
+    void chargeRest() {
         interpreter_->charge(static_cast<double>(std::exchange(steps_, 0)) / stepsAnInstruction);
     }
 
@@ -37,16 +37,20 @@ private:
 /// Matches one pattern against one text. Lua's own matcher cannot be stopped once it runs.
 class Matcher {
 public:
-    /// Both texts have to outlast this.
+    /// Both texts must outlast the Matcher.
     Matcher(lua_State* state, std::string_view text, std::string_view pattern)
-        : state_(state), text_(text), pattern_(state, pattern), steps_(state) {}
+        : state_(state),
+          text_(text),
+          pattern_(state, pattern),
+          steps_(state),
+          choices_(Interpreter::of(state).scratch()) {}
 
     /// The end of the match that begins at `begin`.
     std::optional<std::size_t> matchAt(std::size_t begin);
 
     /// These two concern the latest match. Without captures, the first is the whole match.
     void pushCapture(std::size_t index) const;
-    /// Gives how many it has pushed.
+    /// Returns the number of values pushed.
     int pushCaptures() const;
     bool hasCaptures() const { return !pattern_.captures().empty(); }
 
@@ -64,7 +68,7 @@ private:
         Span taken;
     };
 
-    /// Each takes one item's part of the text, and says whether it is there.
+    /// Each consumes one item's part of the text, and returns whether it matched.
     bool take(const Pattern::Item& item);
     bool takeLetters(const Pattern::Item& item);
     bool takeBalance(const Pattern::Item& item);
@@ -79,8 +83,8 @@ private:
     StepCounter steps_;
     std::size_t item_ = 0;
     Span match_;
-    std::vector<Choice> choices_;
-    /// A pattern has no alternatives, so going on from a choice writes all later ones again.
+    std::pmr::vector<Choice> choices_;
+    /// A pattern has no alternatives, so backtracking rewrites all later captures.
     std::array<Span, Pattern::mostCaptures> captures_;
 };
 

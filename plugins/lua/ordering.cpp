@@ -9,7 +9,7 @@
 namespace graft::lua {
 namespace {
 
-/// Its upvalues are the table, its index, the last key that it gave, and the number of the latest
+/// Its upvalues are the table, its KeyIndex, the last key returned, and the number of the latest
 /// key that the table had at the start.
 int nextOfIndex(lua_State* state) {
     auto* const index = static_cast<KeyIndex*>(lua_touserdata(state, lua_upvalueindex(2)));
@@ -21,7 +21,7 @@ int nextOfIndex(lua_State* state) {
     return 2;
 }
 
-/// Its upvalues are the table, its keys in order, and how many of those it has given.
+/// Its upvalues are the table, its keys in order, and the number of keys returned so far.
 int nextOfPairs(lua_State* state) {
     lua_Integer given = lua_tointeger(state, lua_upvalueindex(3));
     while (lua_rawgeti(state, lua_upvalueindex(2), ++given) != LUA_TNIL) {
@@ -36,7 +36,16 @@ int nextOfPairs(lua_State* state) {
     return 1;
 }
 
-/// Replaces the list at the top with one that has its elements in that order.
+/// Keys may be long strings that differ only at their ends.
+void chargeForComparing(lua_State* state, const Rank& key) {
+    constexpr std::size_t bytesAnInstruction = 256;
+    if (const std::size_t cost = std::get<std::string_view>(key).size() / bytesAnInstruction;
+        cost != 0) {
+        Interpreter::of(state).chargeFrame(static_cast<double>(cost));
+    }
+}
+
+/// Replaces the list at the top with a copy whose elements are in `order`.
 void permute(lua_State* state, const std::vector<int>& order) {
     lua_createtable(state, static_cast<int>(order.size()), 0);
     lua_Integer place = 0;
@@ -73,7 +82,7 @@ int orderedPairs(lua_State* state) {
     }
     lua_settop(state, 1);
     lua_newtable(state);
-    std::vector<std::pair<Rank, int>> keys;
+    std::pmr::vector<std::pair<Rank, int>> keys(Interpreter::of(state).scratch());
     for (lua_pushnil(state); lua_next(state, 1) != 0; lua_pop(state, 1)) {
         keys.emplace_back(rankOf(state, -2), static_cast<int>(keys.size()) + 1);
         lua_pushvalue(state, -2);
@@ -81,7 +90,10 @@ int orderedPairs(lua_State* state) {
     }
     Interpreter::of(state).charge(static_cast<double>(keys.size()));
     KeyIndex::noteScan(state, 1, keys.size());
-    std::sort(keys.begin(), keys.end());
+    std::sort(keys.begin(), keys.end(), [state](const auto& one, const auto& other) {
+        chargeForComparing(state, one.first);
+        return one < other;
+    });
     std::vector<int> order(keys.size());
     std::transform(keys.begin(), keys.end(), order.begin(),
                    [](const auto& key) { return key.second; });
@@ -98,10 +110,11 @@ int orderedNext(lua_State* state) {
         index->pushNext(state, 3, 1, 2, index->added());
         return 2;
     }
-    // In the index's place is the best key so far.
+    // Stack index 3 now holds the best key so far.
     std::size_t keys = 0;
     for (lua_pushnil(state); lua_next(state, 1) != 0; lua_pop(state, 1), ++keys) {
         const Rank rank = rankOf(state, -2);
+        chargeForComparing(state, rank);
         if ((lua_isnil(state, 2) || rankOf(state, 2) < rank) &&
             (lua_isnil(state, 3) || rank < rankOf(state, 3))) {
             lua_copy(state, -2, 3);
@@ -122,6 +135,7 @@ int stableSort(lua_State* state) {
     std::iota(order.begin(), order.end(), 1);
     lua_newtable(state);
     for (const int index : order) {
+        Interpreter::of(state).chargeFrame(1);  // It may follow a chain of `__index`.
         lua_geti(state, 1, index);
         lua_rawseti(state, 3, index);
     }
@@ -147,6 +161,7 @@ int stableSort(lua_State* state) {
     }
     permute(state, order);
     for (lua_Integer index = 1; index <= length; ++index) {
+        Interpreter::of(state).chargeFrame(1);
         lua_rawgeti(state, 3, index);
         lua_seti(state, 1, index);
     }

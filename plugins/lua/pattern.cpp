@@ -6,15 +6,13 @@
 namespace graft::lua {
 namespace {
 
-using LetterSet = std::bitset<256>;
-
-LetterSet lettersBetween(char first, char last) {
-    return (~LetterSet() << static_cast<unsigned char>(first)) &
-           (~LetterSet() >> (255U - static_cast<unsigned char>(last)));
+CharSet lettersBetween(char first, char last) {
+    return (~CharSet() << static_cast<unsigned char>(first)) &
+           (~CharSet() >> (255U - static_cast<unsigned char>(last)));
 }
 
 /// By the letter after a percent sign. The classes are those of ASCII, whatever the locale is.
-std::array<LetterSet, 256> makeClasses() {
+std::array<CharSet, 256> makeClasses() {
     using Class = std::pair<char, std::string_view>;
     using namespace std::string_view_literals;
     // Each pair of letters is a range.
@@ -29,12 +27,12 @@ std::array<LetterSet, 256> makeClasses() {
                                                   {'w', "09azAZ"},
                                                   {'x', "09afAF"},
                                                   {'z', "\0\0"sv}});
-    std::array<LetterSet, 256> classes;
+    std::array<CharSet, 256> classes;
     for (std::size_t letter = 0; letter < classes.size(); ++letter) {
         classes[letter].set(letter);
     }
     for (const auto& [name, bounds] : ranges) {
-        LetterSet letters;
+        CharSet letters;
         for (std::size_t at = 0; at < bounds.size(); at += 2) {
             letters |= lettersBetween(bounds[at], bounds[at + 1]);
         }
@@ -45,8 +43,8 @@ std::array<LetterSet, 256> makeClasses() {
     return classes;
 }
 
-const LetterSet& lettersOfClass(char name) {
-    static const std::array<LetterSet, 256> classes = makeClasses();
+const CharSet& lettersOfClass(char name) {
+    static const std::array<CharSet, 256> classes = makeClasses();
     return classes[static_cast<unsigned char>(name)];
 }
 
@@ -146,12 +144,12 @@ Pattern::Item Pattern::withRepeat(Item item) {
     return item;
 }
 
-Pattern::Item Pattern::itemOf(Kind kind, const Letters& letters) {
+Pattern::Item Pattern::itemOf(Kind kind, const CharSet& letters) {
     sets_.push_back(letters);
     return {.kind = kind, .index = static_cast<std::uint32_t>(sets_.size() - 1)};
 }
 
-Pattern::Letters Pattern::readSet() {
+CharSet Pattern::readSet() {
     constexpr const char* missing = "the ']' of a set";
     const bool isNegated = skip("^");
     const std::string_view content = rest_;
@@ -163,7 +161,7 @@ Pattern::Letters Pattern::readSet() {
     } while (!skip("]"));
     const std::size_t size = content.size() - rest_.size() - 1;
 
-    Letters letters;
+    CharSet letters;
     for (std::size_t at = 0; at < size; ++at) {
         if (content[at] == '%') {
             letters |= lettersOfClass(content[++at]);

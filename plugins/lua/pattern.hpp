@@ -8,8 +8,10 @@
 
 namespace graft::lua {
 
-/// It is read only as far as a match gets, so a mistake that no match reaches is no error, as in
-/// Lua's own library.
+using CharSet = std::bitset<256>;
+
+/// The source is parsed only as far as a match gets. So a mistake that no match reaches is no
+/// error, as in Lua's own library.
 class Pattern {
 public:
     static constexpr std::size_t mostCaptures = 32;
@@ -39,10 +41,14 @@ public:
 
     enum class CaptureKind : std::uint8_t { unfinished, text, position };
 
-    /// `source` has no anchor at its start, and has to outlast this.
-    Pattern(lua_State* state, std::string_view source) : state_(state), rest_(source) {}
+    /// `source` has no anchor at its start, and must outlast the Pattern.
+    Pattern(lua_State* state, std::string_view source)
+        : state_(state),
+          rest_(source),
+          items_(Interpreter::of(state).scratch()),
+          sets_(Interpreter::of(state).scratch()) {}
 
-    /// Whether there is such an item. They have to be asked for in their order.
+    /// Whether the item exists. Items must be requested in order.
     bool reaches(std::size_t item) { return item < items_.size() || readItem(); }
     Item operator[](std::size_t item) const { return items_[item]; }
 
@@ -54,12 +60,10 @@ public:
                          sets_[item.index][static_cast<unsigned char>(letter)];
     }
 
-    /// Those of the items that have been read.
+    /// The captures among the items parsed so far.
     const std::vector<CaptureKind>& captures() const { return captures_; }
 
 private:
-    using Letters = std::bitset<256>;
-
     bool readItem();
     bool skip(std::string_view text);
     char take(const char* missing);
@@ -68,15 +72,15 @@ private:
     Item repeatCapture(char digit);
     Item readEscape();
     Item withRepeat(Item item);
-    Item itemOf(Kind kind, const Letters& letters);
+    Item itemOf(Kind kind, const CharSet& letters);
     /// After its opening bracket.
-    Letters readSet();
+    CharSet readSet();
     [[noreturn]] void fail(const std::string& mistake) const;
 
     lua_State* state_;
     std::string_view rest_;
-    std::vector<Item> items_;
-    std::vector<Letters> sets_;
+    std::pmr::vector<Item> items_;
+    std::pmr::vector<CharSet> sets_;
     std::vector<CaptureKind> captures_;
 };
 

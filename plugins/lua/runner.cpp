@@ -10,6 +10,22 @@
 namespace graft::lua {
 namespace {
 
+/// Stores the data in the running script's slot. Raises an error if it grew and the World is full.
+void storeData(lua_State* state, Data data) {
+    const Interpreter::Caller& caller = Interpreter::of(state).caller();
+    const std::int64_t growth =
+        WorldMemory::bytesOf(data) - WorldMemory::bytesOf(caller.script->data);
+    if (growth != 0) {
+        Quota& quota = Interpreter::of(state).quota();
+        if (const auto full = growth > 0 ? quota.checkWorld(caller.account) : std::nullopt) {
+            raise(state, *full);
+        }
+        quota.worldMemory().open(caller.self);
+        quota.worldMemory().add(*caller.account, caller.self, growth);
+    }
+    caller.script->data = std::move(data);
+}
+
 /// While it lasts, the table at `table` is the global `data`, and strings have the file's
 /// methods. Neither step can raise an error.
 class DataScope {
@@ -23,7 +39,7 @@ public:
         swapStringMethods(state);
     }
 
-    /// Not a destructor: while an error is on its way, Lua's stack is not ours.
+    /// Not a destructor: Lua's stack must not be touched while an error unwinds.
     void end() const {
         lua_pushvalue(state_, outer_);
         lua_setfield(state_, globals_, "data");
@@ -37,6 +53,21 @@ private:
     int globals_;
     int outer_;
 };
+
+bool hasRunOutOfMemory(const Script& script) {
+    return script.error.find(Interpreter::memoryRanOut) != std::string::npos;
+}
+
+std::string describeSuspension(const Script& script) {
+    std::string text =
+        script.error + "; this script is suspended until its file or its data changes";
+    if (limitIn(script.error)) {
+        text += ", or that limit rises";
+    } else if (hasRunOutOfMemory(script)) {
+        text += ", or a save of it is opened";
+    }
+    return text;
+}
 
 }  // namespace
 
@@ -58,7 +89,7 @@ bool Runner::catchUp(Actor self, Script& script, const Argument& entry) {
         bool Progress::*part;
         const char* hook;
         bool becomes;
-        /// If it fails, it runs again once the script has been mended.
+        /// A failed hook runs again once the script has been fixed.
         bool isRetried = false;
     };
     static constexpr Step steps[] = {
@@ -83,7 +114,7 @@ bool Runner::catchUp(Actor self, Script& script, const Argument& entry) {
 
 const Program* Runner::programOf(Actor self, Script& script) {
     const Program& program = programs_.find(script.file);
-    if (!script.error.empty() && script.failedCode != program.digest) {
+    if (!script.error.empty() && mayTryAgain(script, program)) {
         script.error.clear();
         script.failedCode = 0;
     }
@@ -91,6 +122,16 @@ const Program* Runner::programOf(Actor self, Script& script) {
         suspend(self, script, "lua.Script: file: " + program.problem, 0);
     }
     return script.error.empty() ? &program : nullptr;
+}
+
+bool Runner::mayTryAgain(const Script& script, const Program& program) {
+    // The digest of another file leaves a number that is too large for an allowance.
+    const std::uint64_t allowance = script.failedCode - program.digest;
+    if (allowance == 0 || allowance > UINT32_MAX) {
+        return allowance != 0;
+    }
+    const std::optional<Limit> limit = limitIn(script.error);
+    return !limit || interpreter_.quota().allowance(*limit) > allowance;
 }
 
 Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
@@ -103,26 +144,27 @@ Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
         return Outcome::done;
     }
     // A hook that its own slot has caused shares the table.
-    const auto open = static_cast<std::size_t>(
-        std::find_if(open_.begin(), open_.end(),
-                     [&](const Open& each) { return each.script == &script; }) -
-        open_.begin());
-    const bool isOutermost = open == open_.size();
-    const std::size_t first = firstOpen(script.file);
-    const bool isFirst = first == open_.size();
+    const auto running = static_cast<std::size_t>(
+        std::find_if(running_.begin(), running_.end(),
+                     [&](const RunningSlot& each) { return each.script == &script; }) -
+        running_.begin());
+    const bool isOutermost = running == running_.size();
+    const std::size_t first = firstRunning(script.file);
+    const bool isFirst = first == running_.size();
     if (isOutermost) {
-        open_.push_back({&script, LUA_NOREF, true, {interpreter_.state(), names}});
+        running_.push_back({&script, LUA_NOREF, true, {interpreter_.state(), names}});
     }
     const std::string place =
         script.file + ":" + std::to_string(program->functions.find(hook)->second) + ": ";
+    const Interpreter::Caller caller{self, &script, program->account};
     bool refused = false;
     std::string error;
-    const std::string outside = interpreter_.run({self, &script}, place, [&](lua_State* state) {
+    const std::string outside = interpreter_.run(caller, place, [&](lua_State* state) {
         lua_rawgeti(state, LUA_REGISTRYINDEX, program->globals);
         pushFileNames(state, globals);
-        pushTable(state, open, *program, names);
+        pushTable(state, running, *program, names);
         const DataScope scope(state, globals, table);
-        error = interpreter_.run({self, &script}, place, [&](lua_State* inner) {
+        error = interpreter_.run(caller, place, [&](lua_State* inner) {
             lua_rawgeti(inner, LUA_REGISTRYINDEX, program->globals);
             lua_getfield(inner, globals, hook);
             pushActor(inner, self.handle());
@@ -131,21 +173,21 @@ Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
             refused = lua_isboolean(inner, -1) && lua_toboolean(inner, -1) == 0;
         });
         scope.end();
-        if (error.empty() && script.error.empty() && !open_[open].stale) {
-            Data data = dataAt(state, table, names, open_[first].check);
+        if (error.empty() && script.error.empty() && !running_[running].stale) {
+            Data data = dataAt(state, table, names, running_[first].check);
             if (isFirst) {
-                open_[first].check.finish();
+                running_[first].check.finish();
             }
             program->defaults.markRemovals(data, script.data);
-            script.data = std::move(data);
+            storeData(state, std::move(data));
         }
     });
     if (isOutermost) {
-        luaL_unref(interpreter_.state(), LUA_REGISTRYINDEX, open_.back().table);
-        open_.pop_back();
+        luaL_unref(interpreter_.state(), LUA_REGISTRYINDEX, running_.back().table);
+        running_.pop_back();
     }
     if (error.empty() && outside.empty()) {
-        relieveMemory();
+        freeMemoryIfFull();
         return refused ? Outcome::refused : Outcome::done;
     }
     if (isFirst) {
@@ -157,39 +199,39 @@ Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
     }
     suspend(self, script, (error.empty() ? outside : error) + " (in " + hook + ")",
             program->digest);
-    relieveMemory();
+    freeMemoryIfFull();
     return Outcome::failed;
 }
 
-std::size_t Runner::firstOpen(const std::string& file) const {
-    const auto first =
-        std::ranges::find_if(open_, [&](const Open& each) { return each.script->file == file; });
-    return static_cast<std::size_t>(first - open_.begin());
+std::size_t Runner::firstRunning(const std::string& file) const {
+    const auto first = std::ranges::find_if(
+        running_, [&](const RunningSlot& each) { return each.script->file == file; });
+    return static_cast<std::size_t>(first - running_.begin());
 }
 
-void Runner::relieveMemory() {
-    if (!open_.empty() || !interpreter_.takeOverfull()) {
+void Runner::freeMemoryIfFull() {
+    if (!running_.empty() || !interpreter_.takeOverfull()) {
         return;
     }
-    const std::string hoarder = programs_.restartAll();
+    const std::string largestFile = programs_.restartAll();
     forEachScript([&](Actor actor, Script& script) {
-        if (script.file == hoarder) {
-            suspend(
-                actor, script,
-                hoarder + ": its local variables have filled the scripts' memory; see lua.Limits",
-                programs_.find(hoarder).digest);
+        if (script.file == largestFile) {
+            suspend(actor, script,
+                    largestFile + ": its local variables have filled the scripts' memory" +
+                        interpreter_.quota().advice(Limit::memory),
+                    programs_.find(largestFile).digest);
         }
     });
 }
 
-void Runner::pushTable(lua_State* state, std::size_t open, const Program& program, int names) {
-    if (open_[open].table == LUA_NOREF) {
+void Runner::pushTable(lua_State* state, std::size_t running, const Program& program, int names) {
+    if (running_[running].table == LUA_NOREF) {
         lua_newtable(state);
-        open_[open].table = luaL_ref(state, LUA_REGISTRYINDEX);
+        running_[running].table = luaL_ref(state, LUA_REGISTRYINDEX);
     }
-    lua_rawgeti(state, LUA_REGISTRYINDEX, open_[open].table);
-    if (std::exchange(open_[open].stale, false)) {
-        const Data& data = open_[open].script->data;
+    lua_rawgeti(state, LUA_REGISTRYINDEX, running_[running].table);
+    if (std::exchange(running_[running].stale, false)) {
+        const Data& data = running_[running].script->data;
         std::optional<Data> whole = program.defaults.complete(data);
         if (whole && std::ranges::any_of(data, [](const auto& entry) {
                 return entry.first.find("[named ") != std::string::npos;
@@ -204,24 +246,32 @@ void Runner::pushTable(lua_State* state, std::size_t open, const Program& progra
 void Runner::noteWrite(Script& script) {
     script.error.clear();
     script.failedCode = 0;
-    for (Open& open : open_) {
-        open.stale = open.stale || open.script == &script;
+    for (RunningSlot& running : running_) {
+        running.stale = running.stale || running.script == &script;
     }
 }
 
-void Runner::suspend(Actor self, Script& script, std::string error, std::uint64_t code) {
+void Runner::noteRestored(Actor self, Script& script) {
+    if (hasRunOutOfMemory(script)) {
+        noteWrite(script);  // The system may have more memory now.
+    } else if (!script.error.empty() && !mayTryAgain(script, programs_.find(script.file))) {
+        self.log("from earlier: " + describeSuspension(script), LogLevel::warning);
+    }
+}
+
+void Runner::suspend(Actor self, Script& script, std::string_view error, std::uint64_t code) {
     constexpr std::size_t longest = 1000;
-    error.resize(std::min(error.size(), longest));
     if (script.error.empty()) {
-        self.log(error + "; this script is suspended until its file or its data changes",
-                 LogLevel::error);
-        script.error = std::move(error);
-        script.failedCode = code;
+        script.error = error.substr(0, longest);
+        const std::optional<Limit> limit = code != 0 ? limitIn(script.error) : std::nullopt;
+        script.failedCode = code + (limit ? interpreter_.quota().allowance(*limit) : 0);
+        worldMemory().addIndirect(self, std::ssize(script.error));
+        self.log(describeSuspension(script), LogLevel::error);
     }
 }
 
 void Runner::reloadFiles() {
-    const std::vector<std::string> changed = programs_.refresh();
+    const std::vector<std::string> changed = programs_.refresh(interpreter_.world());
     if (!changed.empty()) {
         forEachScript([&](Actor actor, Script& script) {
             if (std::count(changed.begin(), changed.end(), script.file) > 0) {

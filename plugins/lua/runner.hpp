@@ -21,54 +21,61 @@ public:
     static Runner& of(World world);
 
     Programs& programs() { return programs_; }
+    WorldMemory& worldMemory() { return interpreter_.quota().worldMemory(); }
 
-    /// Tells the script what it has missed, and then calls the hook if it has that.
+    /// Runs the lifecycle hooks that the script has missed, and then `hook` if it is defined.
     void call(Actor self, Script& script, const char* hook, const Argument& argument = {});
 
-    /// Only the first part. False if the script's `awake` returns false.
+    /// Runs only the missed lifecycle hooks. False if the script's `awake` returns false.
     bool catchUp(Actor self, Script& script, const Argument& entry = {});
 
-    /// The slot's data has been written while it may be running. That wakes it if it is suspended.
+    /// The slot's data has been written, perhaps while its hook runs. A suspended slot resumes.
     void noteWrite(Script& script);
 
-    /// Follows the files that have changed, and tells their scripts.
+    /// The slot comes from a save or an earlier build. If it stays suspended, that is logged again.
+    void noteRestored(Actor self, Script& script);
+
+    /// Reloads the files that have changed, and calls `onReloaded` in their scripts.
     void reloadFiles();
 
     /// These keep the list of the actors that have scripts.
-    void admit(Actor actor) { actors_.insert(actor.handle()); }
-    void dismiss(Actor actor) { actors_.erase(actor.handle()); }
+    void track(Actor actor) { actors_.insert(actor.handle()); }
+    void untrack(Actor actor) { actors_.erase(actor.handle()); }
 
 private:
     enum class Outcome { done, refused, failed };
 
     /// A slot whose hook is running, and its table in Lua's registry.
-    struct Open {
+    struct RunningSlot {
         const Script* script;
         int table;
         bool stale;
-        /// The outermost hook of a file checks for all. The others cannot tell its changes from
-        /// theirs.
+        /// The outermost hook of a file checks for all. A nested hook cannot distinguish its own
+        /// changes from the outer hook's.
         FileTableCheck check;
     };
 
-    /// The place in `open_` of the first slot that runs the file.
-    std::size_t firstOpen(const std::string& file) const;
+    /// The place in `running_` of the first slot that runs the file.
+    std::size_t firstRunning(const std::string& file) const;
     /// Null while the slot is suspended.
     const Program* programOf(Actor self, Script& script);
+    /// Whether the file has changed since the slot was suspended, or its limit has risen.
+    bool mayTryAgain(const Script& script, const Program& program);
     Outcome invoke(Actor self, Script& script, const char* hook, const Argument& argument);
-    void pushTable(lua_State* state, std::size_t open, const Program& program, int names);
-    /// Between calls, suspends the script that holds on to too much.
-    void relieveMemory();
+    void pushTable(lua_State* state, std::size_t running, const Program& program, int names);
+    /// Between calls: if memory is overfull, restarts all files and suspends the largest.
+    void freeMemoryIfFull();
     void forEachScript(const std::function<void(Actor, Script&)>& visit);
-    static void suspend(Actor self, Script& script, std::string error, std::uint64_t code);
+    /// `failedCode` becomes `code`, plus the allowance of the limit that the error is about.
+    void suspend(Actor self, Script& script, std::string_view error, std::uint64_t code);
 
     Interpreter interpreter_;
     Programs programs_{interpreter_};
-    std::vector<Open> open_;
+    std::vector<RunningSlot> running_;
     std::set<GraftActor> actors_;
 };
 
-/// The system that follows files, and the resource that holds the Runner.
+/// The system that reloads files, and the resource that holds the Runner.
 struct Machine {
     Transient<std::unique_ptr<Runner>> runner;
 

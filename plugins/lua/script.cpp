@@ -7,26 +7,27 @@
 namespace graft::lua {
 namespace {
 
-void pushObject(lua_State* state, std::initializer_list<Datum> members) {
-    pushDatum(state, Datum::object(members.begin(), static_cast<std::uint32_t>(members.size())));
+template <std::uint32_t count>
+void pushObject(lua_State* state, const Datum (&members)[count]) {
+    pushDatum(state, Datum::object(members, count));
 }
 
-void tell(Actor self, Script& script, const char* hook, const Runner::Argument& argument = {}) {
+void callHook(Actor self, Script& script, const char* hook, const Runner::Argument& argument = {}) {
     Runner::of(self.world()).call(self, script, hook, argument);
 }
 
-void tellTick(Actor self, Script& script, const char* hook, const Tick& tick) {
-    tell(self, script, hook, [&](lua_State* state) {
+void callTickHook(Actor self, Script& script, const char* hook, const Tick& tick) {
+    callHook(self, script, hook, [&](lua_State* state) {
         pushObject(state, {Datum(tick.dt).named("dt"), Datum(tick.frame).named("frame"),
                            Datum(tick.time).named("time"), Datum(tick.alpha).named("alpha"),
                            Datum(tick.unscaledDt).named("unscaledDt")});
     });
 }
 
-void progress(Actor self, Script& script, bool Progress::*part, bool reached) {
+void setProgress(Actor self, Script& script, bool Progress::*part, bool reached) {
     script.due.*part = reached;
     Runner& runner = Runner::of(self.world());
-    runner.admit(self);
+    runner.track(self);
     runner.catchUp(self, script);
 }
 
@@ -48,46 +49,46 @@ bool Script::validate(Actor self) const {
 
 bool Script::awake(Actor self) {
     Runner& runner = Runner::of(self.world());
-    runner.admit(self);
+    runner.track(self);
     due = {.awake = true};
     told = {};
     return runner.catchUp(self, *this, lua_pushnil) || self.refuse(file + " returned false");
 }
 
 void Script::start(Actor self) {
-    progress(self, *this, &Progress::started, true);
+    setProgress(self, *this, &Progress::started, true);
 }
 
 void Script::onActivate(Actor self) {
-    progress(self, *this, &Progress::active, true);
+    setProgress(self, *this, &Progress::active, true);
 }
 
 void Script::onDeactivate(Actor self) {
-    progress(self, *this, &Progress::active, false);
+    setProgress(self, *this, &Progress::active, false);
 }
 
 void Script::onEnable(Actor self) {
-    progress(self, *this, &Progress::enabled, true);
+    setProgress(self, *this, &Progress::enabled, true);
 }
 
 void Script::onDisable(Actor self) {
-    progress(self, *this, &Progress::enabled, false);
+    setProgress(self, *this, &Progress::enabled, false);
 }
 
 void Script::update(Actor self, const Tick& tick) {
-    tellTick(self, *this, "update", tick);
+    callTickHook(self, *this, "update", tick);
 }
 
 void Script::fixedUpdate(Actor self, const Tick& tick) {
-    tellTick(self, *this, "fixedUpdate", tick);
+    callTickHook(self, *this, "fixedUpdate", tick);
 }
 
 void Script::lateUpdate(Actor self, const Tick& tick) {
-    tellTick(self, *this, "lateUpdate", tick);
+    callTickHook(self, *this, "lateUpdate", tick);
 }
 
 void Script::onCollision(Actor self, const Collision& collision) {
-    tell(self, *this, "onCollision", [&](lua_State* state) {
+    callHook(self, *this, "onCollision", [&](lua_State* state) {
         pushContact(state, collision);
         pushVector(state, collision.point);
         lua_setfield(state, -2, "point");
@@ -99,22 +100,22 @@ void Script::onCollision(Actor self, const Collision& collision) {
 }
 
 void Script::onTrigger(Actor self, const Trigger& trigger) {
-    tell(self, *this, "onTrigger", [&](lua_State* state) { pushContact(state, trigger); });
+    callHook(self, *this, "onTrigger", [&](lua_State* state) { pushContact(state, trigger); });
 }
 
 void Script::onCollisionCorrection(Actor self, const Vec3& displacement) {
-    tell(self, *this, "onCollisionCorrection",
-         [&](lua_State* state) { pushVector(state, displacement); });
+    callHook(self, *this, "onCollisionCorrection",
+             [&](lua_State* state) { pushVector(state, displacement); });
 }
 
 void Script::onAnimationEvent(Actor self, const AnimationEvent& event) {
-    tell(self, *this, "onAnimationEvent", [&](lua_State* state) {
+    callHook(self, *this, "onAnimationEvent", [&](lua_State* state) {
         pushObject(state, {Datum(event.clip).named("clip"), Datum(event.marker).named("marker")});
     });
 }
 
 void Script::onMessage(Actor self, const Message& message) {
-    tell(self, *this, "onMessage", [&](lua_State* state) {
+    callHook(self, *this, "onMessage", [&](lua_State* state) {
         pushObject(state,
                    {Datum(message.name()).named("name"), message.read().named("fields"),
                     Datum(message.sender()).named("sender"), Datum(message.peer()).named("peer")});
@@ -125,20 +126,20 @@ void Script::onChanged(Actor self, const Change& change) {
     if (change.is<Script>()) {
         Runner::of(self.world()).noteWrite(*this);
     }
-    tell(self, *this, "onChanged", [&](lua_State* state) {
+    callHook(self, *this, "onChanged", [&](lua_State* state) {
         pushObject(state, {Datum(change.component()).named("component"),
                            Datum(change.field()).named("field")});
     });
 }
 
 void Script::onEnvironmentPreview(Actor self, const Preview& preview) {
-    tell(self, *this, "onEnvironmentPreview", [&](lua_State* state) {
+    callHook(self, *this, "onEnvironmentPreview", [&](lua_State* state) {
         pushObject(state, {Datum(preview.on()).named("on"), preview.read().named("settings")});
     });
 }
 
 void Script::onReady(Actor self, const Ready& ready) {
-    tell(self, *this, "onReady", [&](lua_State* state) {
+    callHook(self, *this, "onReady", [&](lua_State* state) {
         pushObject(state,
                    {Datum(ready.kind == Ready::Kind::scene ? "scene" : "layer").named("kind"),
                     Datum(ready.name).named("name")});
@@ -146,14 +147,16 @@ void Script::onReady(Actor self, const Ready& ready) {
 }
 
 void Script::onReloaded(Actor self) {
-    Runner::of(self.world()).admit(self);
-    tell(self, *this, "onReloaded");
+    Runner& runner = Runner::of(self.world());
+    runner.track(self);
+    runner.noteRestored(self, *this);
+    callHook(self, *this, "onReloaded");
 }
 
 void Script::onDestroy(Actor self) {
-    tell(self, *this, "onDestroy");
+    callHook(self, *this, "onDestroy");
     if (!self.alive()) {
-        Runner::of(self.world()).dismiss(self);
+        Runner::of(self.world()).untrack(self);
     }
 }
 

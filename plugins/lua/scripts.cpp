@@ -30,15 +30,43 @@ void applyEdits(Actor actor, Slot slot, const Data& given) {
     if (before == given) {
         return;
     }
+    const std::int64_t bytesBefore = WorldMemory::bytesOf(next);
     applyChanges(next.data, before, given);
     next.given = given;
+    Runner::of(actor.world())
+        .worldMemory()
+        .addIndirect(actor, WorldMemory::bytesOf(next) - bytesBefore);
     actor.slots().set(slot, next);
 }
 
-/// Makes the actor's slots match the entries. They are a copy, since hooks run meanwhile.
+/// Gives the actor a slot for the entry. False if the actor can have no more slots.
+bool attach(Actor actor, const Attachment& entry) {
+    const Script script{.file = entry.file, .data = entry.data, .given = entry.data};
+    if (actor.slots().addTo(ownerOf(entry), script)) {
+        Runner::of(actor.world()).worldMemory().addIndirect(actor, WorldMemory::bytesOf(script));
+        return true;
+    }
+    const Result failure = actor.world().lastFailure();
+    const bool isFull = failure.status() == GRAFT_ERROR_OVER_LIMIT;
+    actor.log("lua.Scripts: " + std::string(failure.message()), LogLevel::warning);
+    return !isFull;
+}
+
+/// Editing a path takes a time that grows with the cube of its steps. No scene can nest so deep.
+bool isTooDeep(const Data::value_type& entry) {
+    constexpr int mostSteps = 128;
+    std::string_view rest = entry.first;
+    for (int step = 0; step < mostSteps && !rest.empty(); ++step) {
+        takeStep(rest);
+    }
+    return !rest.empty();
+}
+
+/// Makes the actor's slots match the entries. `entries` must be a copy, since hooks run meanwhile.
 void reconcile(Actor actor, const std::vector<Attachment>& entries) {
     const Slots slots = actor.slots();
     std::vector<Slot> unmatched = attachedTo(actor);
+    bool hasRoom = true;
     for (const Attachment& entry : entries) {
         const auto match = std::find_if(unmatched.begin(), unmatched.end(), [&](Slot slot) {
             const Script* script = slots.get<Script>(slot);
@@ -48,10 +76,8 @@ void reconcile(Actor actor, const std::vector<Attachment>& entries) {
         if (match != unmatched.end()) {
             applyEdits(actor, *match, entry.data);
             unmatched.erase(match);
-        } else if (!slots.addTo(
-                       ownerOf(entry),
-                       Script{.file = entry.file, .data = entry.data, .given = entry.data})) {
-            actor.log("lua.Scripts: " + std::string(actor.world().lastError()), LogLevel::warning);
+        } else if (hasRoom) {
+            hasRoom = attach(actor, entry);
         }
     }
     for (const Slot slot : unmatched) {
@@ -67,6 +93,9 @@ bool Scripts::validate(Actor self) const {
         const Program& program = Runner::of(self.world()).programs().find(entries[i].file);
         if (!program.problem.empty()) {
             return self.refuse(field + "file: " + program.problem);
+        }
+        if (std::ranges::any_of(entries[i].data, isTooDeep)) {
+            return self.refuse(field + "data: a path has more than 128 steps");
         }
         if (!self.fields().has(ownerOf(entries[i]))) {
             return self.refuse(field + "owner: the actor has no " + entries[i].owner);

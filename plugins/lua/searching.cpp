@@ -21,7 +21,7 @@ bool takeAnchor(std::string_view& pattern) {
     return isAnchored;
 }
 
-int pushNothing(lua_State* state) {
+int pushNoMatch(lua_State* state) {
     lua_pushnil(state);
     return 1;
 }
@@ -69,9 +69,9 @@ int searchOnce(lua_State* state, bool givesRange) {
     while (begin <= last && !(end = matcher.matchAt(begin))) {
         ++begin;
     }
-    matcher.steps().settle();
+    matcher.steps().chargeRest();
     if (!end) {
-        return pushNothing(state);
+        return pushNoMatch(state);
     }
     const int pushed = givesRange ? pushRange(state, begin, *end) : 0;
     return pushed + (!givesRange || matcher.hasCaptures() ? matcher.pushCaptures() : 0);
@@ -86,7 +86,7 @@ int nextMatch(lua_State* state) {
     for (std::size_t begin = from; begin <= text.size(); ++begin) {
         const std::optional<std::size_t> end = matcher.matchAt(begin);
         if (end && (!followsMatch || *end != from)) {
-            matcher.steps().settle();
+            matcher.steps().chargeRest();
             lua_pushinteger(state, static_cast<lua_Integer>(*end));
             lua_replace(state, lua_upvalueindex(3));
             lua_pushboolean(state, 1);
@@ -94,7 +94,7 @@ int nextMatch(lua_State* state) {
             return matcher.pushCaptures();
         }
     }
-    matcher.steps().settle();
+    matcher.steps().chargeRest();
     return 0;
 }
 
@@ -168,9 +168,9 @@ int stringFind(lua_State* state) {
     StepCounter steps(state);
     steps.add(isPlain ? 0 : wanted.size());
     const std::size_t at = findPlainly(text, wanted, startIn(state, text), steps);
-    steps.settle();
+    steps.chargeRest();
     return at != std::string_view::npos ? pushRange(state, at, at + wanted.size())
-                                        : pushNothing(state);
+                                        : pushNoMatch(state);
 }
 
 int stringMatch(lua_State* state) {
@@ -217,7 +217,7 @@ int stringGsub(lua_State* state) {
             break;
         }
     }
-    matcher.steps().settle();
+    matcher.steps().chargeRest();
     replacer.keep(text.substr(done));
     replacer.pushResult();
     lua_pushinteger(state, count);

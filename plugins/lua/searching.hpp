@@ -1,4 +1,4 @@
-// Stand-ins for the string functions that search. They are charged for the steps that they take.
+// Replacements for the string functions that search. They are charged for the steps that they take.
 #pragma once
 
 #include "interpreter.hpp"

@@ -72,7 +72,7 @@ Vec3 vectorAt(lua_State* state, int index) {
     return {part("x"), part("y"), part("z")};
 }
 
-void Allowance::take(lua_State* state, std::string_view what, std::size_t bytes, int depth) {
+void SizeLimit::take(lua_State* state, std::string_view what, std::size_t bytes, int depth) {
     constexpr int mostLevels = 16;
     constexpr std::size_t mostValues = 1U << 16U;
     constexpr std::size_t mostBytes = 1U << 22U;
@@ -83,11 +83,12 @@ void Allowance::take(lua_State* state, std::string_view what, std::size_t bytes,
         raise(state, std::string(what) + " has more than 65,536 values or 4 MiB of text");
     }
     luaL_checkstack(state, 4, nullptr);
+    Interpreter::of(state).chargeFrame(1);
 }
 
 Datum DatumMaker::describe(int index, int depth) {
     const int type = lua_type(state_, index);
-    allowance_.take(state_, "the value", type == LUA_TSTRING ? lua_rawlen(state_, index) : 0,
+    sizeLimit_.take(state_, "the value", type == LUA_TSTRING ? lua_rawlen(state_, index) : 0,
                     depth);
     Interpreter::of(state_).charge(1);
     switch (type) {
@@ -119,7 +120,7 @@ Datum DatumMaker::describeTable(int index, int depth) {
     }
     for (lua_pushnil(state_); lua_next(state_, index) != 0; lua_pop(state_, 1)) {
         if (length == 0 && lua_type(state_, -2) == LUA_TSTRING) {
-            allowance_.take(state_, "the value", lua_rawlen(state_, -2), depth);
+            sizeLimit_.take(state_, "the value", lua_rawlen(state_, -2), depth);
             items.push_back(describe(lua_gettop(state_), depth + 1).named(textAt(state_, -2)));
         } else if (lua_isinteger(state_, -2) == 0 || lua_tointeger(state_, -2) < 1 ||
                    lua_tointeger(state_, -2) > length) {

@@ -1,4 +1,4 @@
-// Between Lua's values and those of the SDK.
+// Converts between Lua's values and the SDK's.
 #pragma once
 
 #include "interpreter.hpp"
@@ -20,36 +20,40 @@ void pushDatum(lua_State* state, const Datum& datum);
 void pushVector(lua_State* state, Vec3 vector);
 Vec3 vectorAt(lua_State* state, int index);
 
-/// Bounds what one table may become outside Lua, where a string that it holds often is copied as
-/// often.
-class Allowance {
+/// Limits the size of one table's copy outside Lua, where each use of a string is a separate copy.
+class SizeLimit {
 public:
     /// Raises an error, about `what`, if this value is too many, too large or too deep.
     void take(lua_State* state, std::string_view what, std::size_t bytes, int depth);
+
+    /// Whether the values so far are no more than a few numbers or words.
+    bool isSmall() const { return values_ <= 64 && bytes_ <= 256; }
 
 private:
     std::size_t values_ = 0;
     std::size_t bytes_ = 0;
 };
 
-/// Makes datums, which refer to it and to Lua's strings.
+/// Makes datums, which point into the DatumMaker and into Lua's strings.
 class DatumMaker {
 public:
     explicit DatumMaker(lua_State* state) : state_(state) {}
 
     Datum valueAt(int index) { return describe(lua_absindex(state_, index), 0); }
 
-    /// The same, but nil is an object with no fields.
+    /// As `valueAt`, but nil is an object with no fields.
     Datum fieldsAt(int index) {
         return lua_isnoneornil(state_, index) ? Datum::object() : valueAt(index);
     }
+
+    bool isSmall() const { return sizeLimit_.isSmall(); }
 
 private:
     Datum describe(int index, int depth);
     Datum describeTable(int index, int depth);
 
     lua_State* state_;
-    Allowance allowance_;
+    SizeLimit sizeLimit_;
     std::deque<std::vector<Datum>> items_;
 };
 

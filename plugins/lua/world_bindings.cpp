@@ -22,6 +22,11 @@ int actorsWith(lua_State* state) {
                            : (pushDatum(state, actors), 1);
 }
 
+std::int64_t bytesOfLayer(std::string_view name) {
+    constexpr std::int64_t bytesBesideName = 64;
+    return bytesBesideName + std::ssize(name);
+}
+
 /// Reads `{name = …, layer = …, active = …}`.
 Spawn optionsOf(lua_State* state, const Datum& options) {
     Spawn spawn;
@@ -52,9 +57,17 @@ int makeActor(lua_State* state) {
     luaL_argexpected(state, options.kind() == GRAFT_DATUM_OBJECT, 3, "table of options");
     Spawn spawn = optionsOf(state, options);
     spawn.archetype = fromPool ? std::string_view() : source;
+    const Addition addition(state);
+    if (!spawn.layer.empty()) {
+        addition.worldMemory().addQueued(addition.account(), bytesOfLayer(spawn.layer));
+    }
     Builder builder = fromPool ? world.buildFrom(source, spawn) : world.build(spawn);
     for (std::uint32_t i = 0; i < components.size(); ++i) {
         builder.with(components[i].name(), components[i]);
+    }
+    // Counted before the actor's hooks, which may spawn more.
+    if (builder.draft().handle() != 0) {
+        addition.worldMemory().addActor(addition.account(), builder.draft());
     }
     const GraftActor actor = builder.commit().handle();
     if (actor == 0) {
@@ -70,23 +83,33 @@ int getResource(lua_State* state) {
 }
 
 int setResource(lua_State* state) {
-    return writeTo(state, worldOfCaller(state).fields(), 1);
+    const WorldFields fields = worldOfCaller(state).fields();
+    const GraftId type = idOf(textAt(state, 1));
+    if (type == typeId<Limits>()) {
+        lua_pushnil(state);
+        lua_pushliteral(state, "a script cannot change lua.Limits");
+        return 2;
+    }
+    Interpreter::of(state).quota().worldMemory().openResource(type);
+    return writeTo(state, fields, 1, [&](const Addition& addition, std::int64_t bytes) {
+        addition.worldMemory().addToResource(addition.account(), type, bytes);
+    });
 }
 
 int emitMessage(lua_State* state) {
-    const Actor sender = Interpreter::of(state).caller().self;
-    const std::string_view name = textAt(state, 1);
-    return outcomeOf(
-        state, sender.world().fields().emit(name, DatumMaker(state).fieldsAt(2), sender), name);
+    const WorldFields fields = worldOfCaller(state).fields();
+    return postMessage(state, 1, [&](auto... message) { return fields.emit(message...); });
 }
 
 int isPresented(lua_State* state) {
-    return pushTruth(state, worldOfCaller(state).presented(textAt(state, 1)));
+    return pushBool(state, worldOfCaller(state).presented(textAt(state, 1)));
 }
 
 int setPresented(lua_State* state) {
     const std::string_view layer = textAt(state, 1);
-    return outcomeOf(state, worldOfCaller(state).setPresented(layer, truthAt(state, 2)), layer);
+    const Addition addition(state);
+    addition.worldMemory().addQueued(addition.account(), bytesOfLayer(layer));
+    return outcomeOf(state, worldOfCaller(state).setPresented(layer, boolAt(state, 2)), layer);
 }
 
 int worldTime(lua_State* state) {

@@ -13,10 +13,10 @@ inline constexpr float farthest = 1e5F;
 /// Each names the field that is out of range, or is empty.
 std::string problemOf(const Body& body);
 std::string problemOf(const Settings& settings);
-/// The same for a sound Body at this place in the World.
+/// For a Body without a problem of its own, at this pose in the World.
 std::string problemOf(const Body& body, const core::Transform& pose);
 
-/// The collider as it is on an actor of that scale.
+/// The collider with the actor's scale applied.
 Collider scaled(Collider collider, Vec3 scale);
 
 }  // namespace graft::physics

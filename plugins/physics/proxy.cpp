@@ -145,7 +145,7 @@ void Proxy::setMass(float mass) {
     b2MassData data{mass, {0, 0}, mass};
     if (area > 0) {
         data.center.Set(static_cast<float>(x / area), static_cast<float>(y / area));
-        // It subtracts the centre's share again in floats, and what is left must be above zero.
+        // Box2D subtracts the centre's share again in floats, and the rest must be above zero.
         const double share = data.center.LengthSquared();
         data.I = static_cast<float>(mass * std::max(moment / area, share * 1.001));
     }
@@ -172,18 +172,18 @@ void Proxy::setCarrier(GraftActor carrier) {
 void Proxy::beginStep() {
     centreBefore_ = body_->GetWorldCenter();
     angleBefore_ = body_->GetAngle();
-    pressed_ = false;
+    isInContact_ = false;
     correction_ = {};
 }
 
-// An impact in the middle of a step finds the body moved. What it does then is no correction.
+// An impact in mid-step finds the body already moved. The push that follows is no correction.
 void Proxy::beforeSolving() {
-    pressed_ =
-        pressed_ || (motion() == Motion::dynamic && body_->GetWorldCenter() == centreBefore_);
+    isInContact_ =
+        isInContact_ || (motion() == Motion::dynamic && body_->GetWorldCenter() == centreBefore_);
 }
 
 void Proxy::afterSolving(float dt) {
-    if (std::exchange(pressed_, false)) {
+    if (std::exchange(isInContact_, false)) {
         const b2Vec2 unforced = centreBefore_ + dt * body_->GetLinearVelocity();
         const b2Vec2 push = body_->GetWorldCenter() - unforced;
         const float noise = 1e-4F + 1e-6F * unforced.Length();
@@ -206,8 +206,8 @@ void Proxy::write(Actor actor, Body& body, core::Transform& local, const core::P
         local.rotation.z = std::remainder(local.rotation.z + turn, 360.0F);
     }
     if (parent != nullptr && parent->actor) {
-        // Only its own travel. Where the parent has moved too, the next step finds it carried
-        // along.
+        // Applies only the body's own movement. If the parent has moved too, the next step finds
+        // the body carried along.
         const core::Transform space = core::worldTransform(parent->actor.in(actor.world()));
         local.position += core::intoSpace(space, position) - core::intoSpace(space, pose_.position);
         const float angle = pose_.rotation.z + turn;

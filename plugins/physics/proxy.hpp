@@ -33,24 +33,24 @@ public:
     const std::vector<Collider>& colliders() const { return known_.colliders; }
     b2Fixture& fixture(std::uint32_t index) const { return *fixtures_[index]; }
 
-    /// Whether both are as it last saw them, so that there is nothing to check or to read.
+    /// Whether the body and the pose are unchanged, so that there is nothing to check or read.
     bool isCurrent(const Body& body, const core::Transform& pose) const;
 
-    /// Takes values that have no problem.
+    /// The values must have passed `problemOf`.
     void read(const Body& body, const core::Transform& pose);
 
-    /// The body that it is a part of, or zero. The parts of one body do not meet.
+    /// The body that this body is a part of, or zero. The parts of one body do not collide.
     void setCarrier(GraftActor carrier);
-    bool isOneWith(const Proxy& other) const {
+    bool isSameBodyAs(const Proxy& other) const {
         return (carrier_ != 0 ? carrier_ : actor_) ==
                (other.carrier_ != 0 ? other.carrier_ : other.actor_);
     }
 
-    /// Around a step. The second writes the Body and the Transform.
+    /// Called before and after a step. `write` updates the Body and the Transform.
     void beginStep();
     void write(Actor actor, Body& body, core::Transform& local, const core::Parent* parent);
 
-    /// Whether it has come or moved since this was last asked.
+    /// Whether the body was built or has moved since the last call.
     bool takeMoved() { return std::exchange(moved_, false); }
     bool hasMoved() const { return moved_; }
 
@@ -58,11 +58,11 @@ public:
     void beforeSolving();
     void afterSolving(float dt);
 
-    /// How far the solver has pushed it out of others in this step.
+    /// How far the solver has pushed the body out of others in this step.
     Vec3 correction() const { return correction_; }
 
-    /// The pass over the World that has last met its actor.
-    std::uint64_t met = 0;
+    /// The latest pass over the World that visited the actor.
+    std::uint64_t lastPass = 0;
 
 private:
     bool hasSameBuild(const Body& body, Vec3 scale) const;
@@ -82,11 +82,11 @@ private:
 
     b2Vec2 centreBefore_{0, 0};
     float angleBefore_ = 0;
-    bool pressed_ = false;
+    bool isInContact_ = false;
     Vec3 correction_;
 };
 
-/// Calls `visit(b2Fixture&)` for those whose bounds may overlap the fixture's.
+/// Calls `visit(b2Fixture&)` for each fixture whose bounds may overlap those of `fixture`.
 template <class Visitor>
 void forEachNear(b2Fixture& fixture, Visitor visit) {
     struct Callback final : b2QueryCallback {

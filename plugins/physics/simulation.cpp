@@ -13,13 +13,13 @@ public:
 
     float ReportFixture(b2Fixture* fixture, const b2Vec2& point, const b2Vec2& normal,
                         float fraction) override {
-        constexpr float passOver = -1;
+        constexpr float ignoreFixture = -1;
         const Actor actor(world_.context(), Proxy::of(*fixture).actor());
         if (filter_.except == actor ||
             (fixture->GetFilterData().categoryBits & filter_.mask) == 0 ||
             (fixture->IsSensor() && !filter_.hitsTriggers) || !actor.live() ||
             !actor.enabled<Body>()) {
-            return passOver;
+            return ignoreFixture;
         }
         hit_ = {actor, Proxy::indexOf(*fixture), fromBox2d(point), fromBox2d(normal), fraction};
         return fraction;
@@ -92,7 +92,7 @@ void Simulation::step(World world, float dt, std::vector<Touch>& touches) {
 void Simulation::applySettings(World world) {
     const Settings& settings = *world.resource<Settings>();
     if (const std::string problem = problemOf(settings); !problem.empty()) {
-        complaints_.tell({world.context(), 0}, "physics.Settings: " + problem);
+        errors_.logOnce({world.context(), 0}, "physics.Settings: " + problem);
     } else if (toBox2d(settings.gravity) != world_.GetGravity()) {
         world_.SetGravity(toBox2d(settings.gravity));
         for (b2Body* body = world_.GetBodyList(); body != nullptr; body = body->GetNext()) {
@@ -110,7 +110,7 @@ void Simulation::mirrorAll(World world) {
                    parent != nullptr ? carrierOf(actor) : 0);
         }
     });
-    std::erase_if(proxies_, [&](const auto& entry) { return entry.second.met != passes_; });
+    std::erase_if(proxies_, [&](const auto& entry) { return entry.second.lastPass != passes_; });
     changed_.clear();
     allChanged_ = false;
 }
@@ -124,8 +124,8 @@ void Simulation::mirror(Actor actor, const Body& body, const core::Transform& po
         const std::string own = problemOf(body);
         if (const std::string problem = own.empty() ? problemOf(body, pose) : own;
             !problem.empty()) {
-            complaints_.tell(actor, (own.empty() ? "core.Transform: " : "physics.Body: ") +
-                                        problem + "; the body is left out meanwhile");
+            errors_.logOnce(actor, (own.empty() ? "core.Transform: " : "physics.Body: ") + problem +
+                                       "; the body is left out meanwhile");
             proxies_.erase(actor.handle());
             return;
         }
@@ -133,7 +133,7 @@ void Simulation::mirror(Actor actor, const Body& body, const core::Transform& po
         proxy->second.read(body, pose);
     }
     proxy->second.setCarrier(carrier);
-    proxy->second.met = passes_;
+    proxy->second.lastPass = passes_;
 }
 
 void Simulation::writeBack(World world) {
@@ -166,7 +166,7 @@ RayHit Simulation::castRay(World world, Vec3 from, Vec3 to, const RayFilter& fil
                                         .between("to", Vec3{to.x, to.y}, -reach, reach)
                                         .problem();
         !problem.empty()) {
-        complaints_.tell({world.context(), 0}, "a ray's " + problem);
+        errors_.logOnce({world.context(), 0}, "a ray's " + problem);
         return {};
     }
     if (allChanged_) {

@@ -7,8 +7,8 @@
 
 namespace graft::physics {
 
-/// A Box2D world that mirrors the bodies that run. Components are the truth, so it can be thrown
-/// away and made again at any time.
+/// A Box2D world that mirrors the running bodies. The components are authoritative, so it can be
+/// thrown away and made again at any time.
 class Simulation {
 public:
     Simulation();
@@ -16,7 +16,7 @@ public:
     void step(World world, float dt, std::vector<Touch>& touches);
     RayHit castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter);
 
-    /// The next ray is to see the actor as it is then.
+    /// Makes the next ray read the actor again.
     void noteChange(Actor actor);
 
 private:
@@ -29,10 +29,10 @@ private:
     b2World world_{{0, 0}};
     Proxies proxies_;
     std::uint64_t passes_ = 0;
-    /// Those that a ray has to look at again; or all.
+    /// The actors that the next ray must read again, unless `allChanged_` is set.
     std::vector<GraftActor> changed_;
     bool allChanged_ = true;
-    common::Complaints complaints_;
+    common::ErrorLog errors_;
 };
 
 /// The system, and the resource in which it keeps what must outlast a reload.

@@ -10,16 +10,16 @@ namespace graft::physics {
 namespace {
 
 /// A pair lasts until it is this far apart, so that a resting body does not flicker.
-constexpr float partingGap = 0.02F;
+constexpr float separationGap = 0.02F;
 
-bool canMeet(b2Fixture& one, b2Fixture& other) {
+bool canTouch(b2Fixture& one, b2Fixture& other) {
     const Proxy& first = Proxy::of(one);
     const Proxy& second = Proxy::of(other);
     const Collider& a = first.colliders()[Proxy::indexOf(one)];
     const Collider& b = second.colliders()[Proxy::indexOf(other)];
-    const bool isScenery = first.motion() == Motion::fixed && second.motion() == Motion::fixed;
-    return !first.isOneWith(second) && (a.groups & b.mask) != 0 && (b.groups & a.mask) != 0 &&
-           (a.trigger || b.trigger || !isScenery);
+    const bool areBothFixed = first.motion() == Motion::fixed && second.motion() == Motion::fixed;
+    return !first.isSameBodyAs(second) && (a.groups & b.mask) != 0 && (b.groups & a.mask) != 0 &&
+           (a.trigger || b.trigger || !areBothFixed);
 }
 
 /// With `manifold` from `one` to `other`, or none for a trigger.
@@ -112,7 +112,7 @@ void TouchFinder::beginStep(float dt) {
 }
 
 bool TouchFinder::ShouldCollide(b2Fixture* one, b2Fixture* other) {
-    return !Proxy::of(*one).isOneWith(Proxy::of(*other)) &&
+    return !Proxy::of(*one).isSameBodyAs(Proxy::of(*other)) &&
            b2ContactFilter::ShouldCollide(one, other);
 }
 
@@ -132,26 +132,26 @@ void TouchFinder::PostSolve(b2Contact* contact, const b2ContactImpulse* impulse)
     }
 }
 
-void TouchFinder::renew(Proxies& proxies, const Touch& known) {
+void TouchFinder::keepIfTouching(Proxies& proxies, const Touch& known) {
     b2Fixture* one = findFixture(proxies, known.first, known.firstCollider);
     b2Fixture* other = findFixture(proxies, known.second, known.secondCollider);
-    if (one == nullptr || other == nullptr || !canMeet(*one, *other) ||
+    if (one == nullptr || other == nullptr || !canTouch(*one, *other) ||
         known.trigger != (one->IsSensor() || other->IsSensor())) {
         return;
     }
-    if (gapBetween(*one, *other) <= partingGap) {
+    if (gapBetween(*one, *other) <= separationGap) {
         next_.push_back(known);
         next_.back().depth =
             Proxy::of(*one).hasMoved() || Proxy::of(*other).hasMoved() ? 0 : known.depth;
     }
 }
 
-void TouchFinder::discover(Proxy& proxy) {
+void TouchFinder::findTouches(Proxy& proxy) {
     for (std::uint32_t index = 0; index < proxy.colliders().size(); ++index) {
         b2Fixture& own = proxy.fixture(index);
         forEachNear(own, [&](b2Fixture& other) {
-            // One that has moved too, and has not had its turn, will find this pair.
-            if (!Proxy::of(other).hasMoved() && canMeet(own, other)) {
+            // If the other body has moved and is not yet processed, it will find this pair itself.
+            if (!Proxy::of(other).hasMoved() && canTouch(own, other)) {
                 if (const std::optional<Touch> touch = overlapOf(own, other)) {
                     found_.push_back(*touch);
                 }
@@ -163,12 +163,12 @@ void TouchFinder::discover(Proxy& proxy) {
 void TouchFinder::report(World world, Proxies& proxies, std::vector<Touch>& touches) {
     next_.clear();
     for (const Touch& known : touches) {
-        renew(proxies, known);
+        keepIfTouching(proxies, known);
     }
     found_.insert(found_.begin(), next_.begin(), next_.end());
     for (auto& [actor, proxy] : proxies) {
         if (proxy.takeMoved()) {
-            discover(proxy);
+            findTouches(proxy);
         }
     }
 
@@ -191,7 +191,7 @@ void TouchFinder::report(World world, Proxies& proxies, std::vector<Touch>& touc
                                {known.second.in(world), known.secondCollider});
         }
     }
-    // All, and not only the new: the host ends a pair whose actor was off even for a moment.
+    // Reports old pairs too: the host ends a pair whose actor was off even for a moment.
     for (const Touch& touch : next_) {
         producers.touch({sideOf(world, proxies, touch.first, touch.firstCollider),
                          sideOf(world, proxies, touch.second, touch.secondCollider), touch.point,

@@ -42,8 +42,8 @@ private:
     void PreSolve(b2Contact* contact, const b2Manifold* before) override;
     void PostSolve(b2Contact* contact, const b2ContactImpulse* impulse) override;
 
-    void renew(Proxies& proxies, const Touch& known);
-    void discover(Proxy& proxy);
+    void keepIfTouching(Proxies& proxies, const Touch& known);
+    void findTouches(Proxy& proxy);
 
     float dt_ = 0;
     /// Later entries of a pair are newer.

@@ -40,7 +40,7 @@ public:
     void erase(std::uint32_t index);
     void mark(std::uint32_t index, std::uint32_t mark) { entries_[index].mark = mark; }
 
-    /// Whether `visit` of that box would go through all entries, as it does where that is quicker.
+    /// Whether `visit` would scan all entries for this box, as it does where that is quicker.
     bool visitsAll(const Point& low, const Point& high) const {
         return spanOf(low, high).cells >= static_cast<double>(entries_.size());
     }
@@ -82,9 +82,9 @@ private:
     float cellSize_ = 1;
     std::vector<Entry> entries_;
     std::unordered_map<GraftActor, std::uint32_t> indices_;
-    /// Their number is a power of two.
+    /// The number of buckets is a power of two.
     std::vector<std::uint32_t> buckets_{none};
-    /// Around all cells that have been in use, so that a flat game searches one layer.
+    /// The bounds of all cells that have been in use, so that a flat game searches one layer.
     Cell lowest_{INT32_MAX, INT32_MAX, INT32_MAX};
     Cell highest_{INT32_MIN, INT32_MIN, INT32_MIN};
 };

@@ -19,17 +19,17 @@ double squaredDistance(const Point& from, Vec3 to) {
 }
 
 /// Counts the entries that pass a filter, and keeps the nearest in the caller's array, as a heap.
-class Harvest {
+class NearestResults {
 public:
-    Harvest(World world, const Point& centre, const Filter& filter, Found* found,
-            std::size_t capacity)
+    NearestResults(World world, const Point& centre, const Filter& filter, Found* found,
+                   std::size_t capacity)
         : world_(world.context()),
           centre_(centre),
           filter_(filter),
           found_(found),
           capacity_(found != nullptr ? capacity : 0) {}
 
-    void offer(const Grid::Entry& entry) {
+    void add(const Grid::Entry& entry) {
         if (!passes(Actor(world_, entry.actor))) {
             return;
         }
@@ -45,7 +45,7 @@ public:
         ++total_;
     }
 
-    /// Gives how many there were.
+    /// Returns the number of entries that passed the filter.
     std::size_t finish() {
         Found* const end = found_ + std::min(total_, capacity_);
         std::sort_heap(found_, end, Nearer{centre_});
@@ -64,7 +64,7 @@ private:
         }
     };
 
-    // One that a callback has destroyed stays in the grid until its teardown.
+    // An actor that a callback has destroyed stays in the grid until its teardown.
     bool passes(Actor actor) const {
         std::uint32_t state = GRAFT_COMPONENT_PRESENT;
         if (filter_.with != 0) {
@@ -86,7 +86,7 @@ Point shifted(Vec3 centre, double by) {
     return {centre.x + by, centre.y + by, centre.z + by};
 }
 
-bool isSound(Vec3 centre, float radius) {
+bool isValidSphere(Vec3 centre, float radius) {
     return core::isFinite(centre) && radius >= 0;
 }
 
@@ -94,21 +94,21 @@ bool isSound(Vec3 centre, float radius) {
 
 std::size_t findInRadius(World world, Vec3 centre, float radius, Filter filter, Found* found,
                          std::size_t capacity) {
-    if (!isSound(centre, radius)) {
+    if (!isValidSphere(centre, radius)) {
         return 0;
     }
     const Point middle = pointOf(centre);
     const double most = static_cast<double>(radius) * radius;
-    Harvest harvest(world, middle, filter, found, capacity);
+    NearestResults results(world, middle, filter, found, capacity);
     // A little wider, since the distance is rounded.
     const double wide = radius * (1 + 1e-9);
     trackerOf(world).grid().visit(shifted(centre, -wide), shifted(centre, wide),
                                   [&](const Grid::Entry& entry) {
                                       if (squaredDistance(middle, entry.position) <= most) {
-                                          harvest.offer(entry);
+                                          results.add(entry);
                                       }
                                   });
-    return harvest.finish();
+    return results.finish();
 }
 
 std::size_t findInBox(World world, Vec3 low, Vec3 high, Filter filter, Found* found,
@@ -121,22 +121,23 @@ std::size_t findInBox(World world, Vec3 low, Vec3 high, Filter filter, Found* fo
         constexpr double edge = common::largest;
         return (std::clamp(a, -edge, edge) + std::clamp(b, -edge, edge)) / 2;
     };
-    Harvest harvest(world, {between(low.x, high.x), between(low.y, high.y), between(low.z, high.z)},
-                    filter, found, capacity);
+    NearestResults results(world,
+                           {between(low.x, high.x), between(low.y, high.y), between(low.z, high.z)},
+                           filter, found, capacity);
     trackerOf(world).grid().visit(pointOf(low), pointOf(high), [&](const Grid::Entry& entry) {
         if (isUpTo(low, entry.position) && isUpTo(entry.position, high)) {
-            harvest.offer(entry);
+            results.add(entry);
         }
     });
-    return harvest.finish();
+    return results.finish();
 }
 
 std::size_t findNearest(World world, Vec3 centre, float reach, Filter filter, Found* found,
                         std::size_t capacity) {
-    if (!isSound(centre, reach) || found == nullptr) {
+    if (!isValidSphere(centre, reach) || found == nullptr) {
         return 0;
     }
-    // Once a ball holds enough, none outside it can be nearer.
+    // Once a sphere holds enough actors, no actor outside it can be nearer.
     const Grid& grid = trackerOf(world).grid();
     constexpr int mostTries = 12;
     float radius = grid.cellSize();

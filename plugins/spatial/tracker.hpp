@@ -5,7 +5,7 @@
 
 namespace graft::spatial {
 
-/// Keeps a Grid true to a World.
+/// Keeps a Grid up to date with a World.
 class Tracker {
 public:
     const Grid& grid() const { return grid_; }
@@ -13,25 +13,24 @@ public:
     /// Subscribes the observers that index, drop and move actors, and indexes those that exist.
     void observe(World world);
 
-    /// Follows plain writes. It also meets what no observer is told of: components that a reload
-    /// has parked or brought back.
+    /// Follows plain writes. It also finds what no observer sees: components that a reload has
+    /// parked or brought back.
     void sweep(World world);
 
 private:
-    void admit(Actor actor);
-    void drop(Actor actor);
-    /// Gives the entry's index; none if the position is not finite.
+    void add(Actor actor);
+    void remove(Actor actor);
+    /// Returns the entry's index, or `Grid::none` if the position is not finite.
     std::uint32_t place(Actor actor, Vec3 position, std::uint32_t index);
     void applySettings(World world);
 
     Grid grid_;
-    /// The entries in the order in which the last sweep met them.
+    /// The entries in the order in which the last sweep visited them.
     std::vector<std::uint32_t> order_;
     std::uint32_t sweeps_ = 0;
-    common::Complaints complaints_;
+    common::ErrorLog errors_;
 };
 
-/// The resource that holds it.
 struct Tracking {
     Transient<Tracker> tracker;
 };

@@ -1,4 +1,4 @@
-#include "builder.hpp"
+#include "build/builder.hpp"
 
 #include "system/file_times.hpp"
 #include "system/shell.hpp"
@@ -19,14 +19,14 @@ double inSeconds(std::chrono::steady_clock::duration time) {
     return std::chrono::duration<double>(time).count();
 }
 
-std::string spelledSeconds(double seconds) {
+std::string formatSeconds(double seconds) {
     std::ostringstream text;
     text << std::fixed << std::setprecision(2) << seconds << " s";
     return text.str();
 }
 
-/// How long ago it was written, as far as that can be the save that has just been noticed. Waiting
-/// for the build before it does not count.
+/// The time since the file was written, or zero if that write cannot be the save just noticed. Time
+/// spent waiting for the previous build does not count.
 std::chrono::nanoseconds ageOf(const std::filesystem::path& file, FileClock::time_point built) {
     const std::optional<FileClock::time_point> written = timeOfWrite(file);
     const std::chrono::nanoseconds age =
@@ -34,8 +34,8 @@ std::chrono::nanoseconds ageOf(const std::filesystem::path& file, FileClock::tim
     return age > 0s && age < 1s ? age : 0ns;
 }
 
-/// Build tools go by the times of files. To them a source that was saved while it was being
-/// compiled, or that was moved here, is older than what was made of the text before it.
+/// Build tools compare file times. A source that was saved during its compilation, or moved here,
+/// looks older than the output of its previous text.
 void makeNewerThan(FileClock::time_point built, const std::filesystem::path& file) {
     if (const std::optional<FileClock::time_point> written = timeOfWrite(file);
         written && *written <= built) {
@@ -95,77 +95,79 @@ void Builder::run() {
         if (!requested_.exchange(false) && changed.empty()) {
             continue;
         }
-        News news{
+        Event event{
             changed.empty() ? "on request" : "for " + host::utf8Of(changed.front().filename()),
             Clock::now() - (changed.empty() ? 0ns : ageOf(changed.front(), built)), Clock::now()};
         for (const std::filesystem::path& file : changed) {
             makeNewerThan(built, file);
         }
-        publish(news);
+        publish(event);
+        isUpToDate_ = false;
         const ShellResult result = runShell(options_.command, options_.folder, stopping_);
-        news.ended = Clock::now();
+        isUpToDate_ = result.failure.empty();
+        event.ended = Clock::now();
         watch_.forgetMoves();
         built = FileClock::now();
-        news.failure = result.failure;
-        news.output = withoutColours(result.output);
-        news.errors = result.failure.empty() ? std::vector<Diagnostic>() : errorsIn(news.output);
-        publish(news);
+        event.failure = result.failure;
+        event.output = withoutColours(result.output);
+        event.errors = result.failure.empty() ? std::vector<Diagnostic>() : errorsIn(event.output);
+        publish(event);
     }
 }
 
-void Builder::publish(const News& news) {
+void Builder::publish(const Event& event) {
     const std::scoped_lock guard(mutex_);
-    news_.push_back(news);
+    events_.push_back(event);
 }
 
 void Builder::follow(const host::Report& report) {
     std::unique_lock guard(mutex_);
-    std::vector<News> all = std::exchange(news_, {});
+    std::vector<Event> all = std::exchange(events_, {});
     guard.unlock();
-    for (News& news : all) {
-        take(std::move(news));
+    for (Event& event : all) {
+        handle(std::move(event));
     }
     if (report.outcome == host::Report::Outcome::applied) {
         applied_ = Clock::now();
     }
-    // Its last plugin may still be in the probe.
+    // The build's last plugin may still be in the probe.
     if (latest_ && latest_->ended &&
         Clock::now() > std::max(*latest_->ended, applied_.value_or(*latest_->ended)) + 500ms) {
-        tellOfEffect();
+        logTimes();
     }
 }
 
-void Builder::take(News news) {
-    if (!news.ended) {
-        log_({host::LogLevel::info, "build", "building " + news.cause});
+void Builder::handle(Event event) {
+    if (!event.ended) {
+        log_({host::LogLevel::info, "build", "building " + event.cause});
         progress_.state = State::building;
         latest_.reset();
         applied_.reset();
         return;
     }
-    progress_ = {news.failure.empty() ? State::succeeded : State::failed,
+    progress_ = {event.failure.empty() ? State::succeeded : State::failed,
                  progress_.builds + 1,
-                 std::move(news.output),
-                 std::move(news.errors),
-                 inSeconds(*news.ended - news.began),
+                 std::move(event.output),
+                 std::move(event.errors),
+                 inSeconds(*event.ended - event.began),
                  {}};
-    if (news.failure.empty()) {
-        latest_ = std::move(news);
+    if (event.failure.empty()) {
+        latest_ = std::move(event);
         return;
     }
     for (const Diagnostic& error : progress_.errors) {
         log_({host::LogLevel::error, "build", error.text()});
     }
-    log_({host::LogLevel::error, "build", "failed (" + news.failure + "); the old code plays on"});
+    log_({host::LogLevel::error, "build", "failed (" + event.failure + "); the old code plays on"});
 }
 
-void Builder::tellOfEffect() {
-    const News news = *std::exchange(latest_, std::nullopt);
-    std::string text = "built in " + spelledSeconds(progress_.buildSeconds);
+void Builder::logTimes() {
+    const Event event = *std::exchange(latest_, std::nullopt);
+    std::string text = "built in " + formatSeconds(progress_.buildSeconds);
     if (applied_) {
         progress_.graftSeconds =
-            inSeconds(news.began - news.saved + std::max(*applied_, *news.ended) - *news.ended);
-        text += "; noticing the save and reloading took " + spelledSeconds(*progress_.graftSeconds);
+            inSeconds(event.began - event.saved + std::max(*applied_, *event.ended) - *event.ended);
+        text += "; noticing the save and reloading took " + formatSeconds(*progress_.graftSeconds);
     }
     log_({host::LogLevel::info, "build", text});
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "diagnostics.hpp"
-#include "options.hpp"
-#include "source_watch.hpp"
+#include "build/diagnostics.hpp"
+#include "build/source_watch.hpp"
+#include "game/options.hpp"
 
 #include <graft/host/log.hpp>
 #include <graft/host/report.hpp>
@@ -13,8 +13,8 @@
 
 namespace graft::sandbox {
 
-/// Runs the build command after each change of the sources, on a thread of its own, so one at a
-/// time.
+/// Runs the build command after each change of the sources. Builds run one at a time, on a thread
+/// of their own.
 class Builder {
 public:
     enum class State { idle, building, succeeded, failed };
@@ -22,13 +22,13 @@ public:
     /// Of the latest build.
     struct Progress {
         State state = State::idle;
-        /// How many have ended.
+        /// The number of finished builds.
         std::uint64_t builds = 0;
-        /// These are of the last that has ended.
+        /// These describe the last finished build.
         std::string output;
         std::vector<Diagnostic> errors;
         double buildSeconds = 0;
-        /// The rest of the time from the save to the reload, once there has been one.
+        /// The time from the save to the reload, without the build. Empty until the reload.
         std::optional<double> graftSeconds;
     };
 
@@ -46,6 +46,8 @@ public:
 
     /// For the game thread, with the outcome of each `applyChanges`. It logs what is new.
     void follow(const host::Report& report);
+    /// Whether no build is running, and the last one has not failed.
+    bool isUpToDate() const { return isUpToDate_; }
     const Progress& progress() const { return progress_; }
     const std::string& command() const { return options_.command; }
 
@@ -53,7 +55,7 @@ private:
     using Clock = std::chrono::steady_clock;
 
     /// A build's beginning, or with `ended`, its end.
-    struct News {
+    struct Event {
         std::string cause;
         Clock::time_point saved;
         Clock::time_point began;
@@ -64,23 +66,24 @@ private:
     };
 
     void run();
-    void publish(const News& news);
-    void take(News news);
-    void tellOfEffect();
+    void publish(const Event& event);
+    void handle(Event event);
+    void logTimes();
 
     BuildOptions options_;
     host::LogSink log_;
     SourceWatch watch_;
     std::atomic<bool> requested_ = false;
     std::atomic<bool> stopping_ = false;
+    std::atomic<bool> isUpToDate_ = true;
     std::mutex mutex_;
-    std::vector<News> news_;
+    std::vector<Event> events_;
     std::thread thread_;
 
     // These are the game thread's.
     Progress progress_;
-    /// Until its effect has been told.
-    std::optional<News> latest_;
+    /// The last successful build, until its times have been logged.
+    std::optional<Event> latest_;
     std::optional<Clock::time_point> applied_;
 };
 

@@ -16,9 +16,12 @@ struct Diagnostic {
     std::string text() const;
 };
 
-/// The errors in what a failed build has printed: those of compilers, linkers and CMake, or else
-/// its last line.
+/// The errors of compilers, linkers and CMake in a failed build's output, or else its last
+/// informative line. An error in a header of the SDK or of the system gets the place in the user's
+/// code that led there.
 std::vector<Diagnostic> errorsIn(std::string_view output);
+
+std::vector<std::string_view> linesOf(std::string_view text);
 
 /// Without the sequences that colour a terminal's text.
 std::string withoutColours(std::string_view output);

@@ -1,11 +1,12 @@
-#include "source_watch.hpp"
+#include "build/source_watch.hpp"
 
 #include <graft/host/paths.hpp>
+#include <graft/host/system_path.hpp>
+#include <graft/host/text_file.hpp>
 
 #include <algorithm>
 #include <array>
-#include <fstream>
-#include <sstream>
+#include <cstdint>
 #include <utility>
 
 namespace graft::sandbox {
@@ -34,42 +35,43 @@ fs::path resolved(const fs::path& folder) {
 }  // namespace
 
 SourceWatch::SourceWatch()
-    : trees_(TreeWatch::make([this](const fs::path& folder) { return isPassedOver(folder); })) {}
+    : trees_([this](const fs::path& folder) { return isSkipped(folder); }, isSource) {}
 
 void SourceWatch::ignore(const fs::path& folder) {
     ignored_.insert(resolved(folder));
 }
 
 host::Status SourceWatch::add(const fs::path& folder) {
-    return trees_->add(*roots_.insert(resolved(folder)).first);
+    return trees_.add(*roots_.insert(resolved(folder)).first);
 }
 
-bool SourceWatch::isPassedOver(const fs::path& folder) const {
+bool SourceWatch::isSkipped(const fs::path& folder) const {
     std::error_code error;
     return host::utf8Of(folder.filename()).starts_with('.') || ignored_.contains(folder) ||
-           fs::exists(folder / "CMakeCache.txt", error) ||
-           fs::exists(folder / "CACHEDIR.TAG", error);
+           fs::exists(host::systemPathOf(folder / "CMakeCache.txt"), error) ||
+           fs::exists(host::systemPathOf(folder / "CACHEDIR.TAG"), error);
 }
 
 bool SourceWatch::hasChanged(const fs::path& file) {
-    std::ostringstream content;
-    if (std::error_code error; fs::is_regular_file(file, error)) {
-        content << std::ifstream(file, std::ios::binary).rdbuf();
-    }
-    const std::size_t digest = std::hash<std::string>()(content.str());
+    std::error_code error;
+    // A pipe would block. On Windows, the standard library may not tell what is at a long path.
+    const host::Result<std::string> content =
+        fs::is_other(file, error) ? std::string() : host::readFile(file, SIZE_MAX / 2);
+    const std::size_t digest =
+        std::hash<std::string_view>()(content ? *content : std::string_view());
     const auto [known, isNew] = digests_.try_emplace(file, digest);
     return isNew || std::exchange(known->second, digest) != digest;
 }
 
 std::set<fs::path> SourceWatch::takeMoves() {
-    for (const fs::path& folder : news_.foldersMovedAway) {
+    for (const fs::path& folder : changes_.foldersMovedAway) {
         std::erase_if(digests_, [&](const auto& each) { return isInside(each.first, folder); });
     }
-    return std::exchange(news_.foldersMovedAway, {});
+    return std::exchange(changes_.foldersMovedAway, {});
 }
 
 void SourceWatch::forgetMoves() {
-    trees_->collect({}, news_);
+    trees_.collect({}, changes_);
     takeMoves();
 }
 
@@ -77,16 +79,16 @@ std::vector<fs::path> SourceWatch::wait(std::chrono::milliseconds timeout) {
     // An editor saves in several steps, and "save all" several files.
     constexpr std::chrono::milliseconds quiet(10);
     constexpr int mostRounds = 20;
-    std::chrono::milliseconds patience = news_.touched.empty() ? timeout : quiet;
-    for (int round = 0; round != mostRounds && trees_->collect(patience, news_); ++round) {
-        patience = quiet;
+    std::chrono::milliseconds longestWait = changes_.touched.empty() ? timeout : quiet;
+    for (int round = 0; round != mostRounds && trees_.collect(longestWait, changes_); ++round) {
+        longestWait = quiet;
     }
     const std::set<fs::path> moves = takeMoves();
     std::vector<fs::path> changed;
-    std::ranges::copy_if(std::exchange(news_.touched, {}), std::back_inserter(changed),
+    std::ranges::copy_if(std::exchange(changes_.touched, {}), std::back_inserter(changed),
                          [&](const fs::path& file) { return isSource(file) && hasChanged(file); });
     std::ranges::copy(moves, std::back_inserter(changed));
-    if (std::exchange(news_.hasOverflowed, false)) {
+    if (std::exchange(changes_.hasOverflowed, false)) {
         std::ranges::copy(roots_, std::back_inserter(changed));
     }
     return changed;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "system/tree_watch.hpp"
+#include "build/tree_watch.hpp"
 
 #include <chrono>
 #include <filesystem>
@@ -10,8 +10,8 @@
 
 namespace graft::sandbox {
 
-/// Tells when source files in some folders, or in the folders below, get another content. It passes
-/// over hidden folders and build trees.
+/// Reports source files whose content has changed, in some folders and their subfolders. It skips
+/// hidden folders and build trees.
 class SourceWatch {
 public:
     SourceWatch();
@@ -24,20 +24,20 @@ public:
     host::Status add(const std::filesystem::path& folder);
 
     /// The files that have changed since the last call, and the folders that were moved away. It
-    /// waits up to that long for one.
+    /// waits up to `timeout` for a change.
     std::vector<std::filesystem::path> wait(std::chrono::milliseconds timeout);
-    /// For the end of a build, so that one which moves folders about does not start the next.
+    /// Call it after a build, so that a build which moves folders does not start the next.
     void forgetMoves();
 
 private:
-    bool isPassedOver(const std::filesystem::path& folder) const;
+    bool isSkipped(const std::filesystem::path& folder) const;
     std::set<std::filesystem::path> takeMoves();
     bool hasChanged(const std::filesystem::path& file);
 
-    std::unique_ptr<TreeWatch> trees_;
+    TreeWatch trees_;
     std::set<std::filesystem::path> roots_;
     /// For the next `wait`.
-    TreeNews news_;
+    TreeChanges changes_;
     std::set<std::filesystem::path> ignored_;
     /// So that a build which writes the same header each time does not start the next.
     std::map<std::filesystem::path, std::size_t> digests_;

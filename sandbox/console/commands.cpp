@@ -1,9 +1,10 @@
-#include "commands.hpp"
+#include "console/commands.hpp"
 
-#include "plugin_commands.hpp"
-#include "time_commands.hpp"
-#include "tool_commands.hpp"
+#include "console/plugin_commands.hpp"
+#include "console/time_commands.hpp"
+#include "console/tool_commands.hpp"
 
+#include <graft/abi/budget.h>
 #include <graft/host/paths.hpp>
 
 #include <algorithm>
@@ -143,10 +144,35 @@ Reply slots(Game& game, const Arguments& arguments) {
     return Value(list);
 }
 
+/// The console is trusted, so scripts are allowed the limits that it has just written.
+void allowScripts(Game& game, std::string_view field, const Value& written) {
+    GraftWorld* const world = game.world().view().context();
+    const void* table = nullptr;
+    world->api->extension(world, idOf(GRAFT_BUDGET_EXTENSION), GRAFT_BUDGET_VERSION, &table);
+    const auto& budget = *static_cast<const GraftBudgetApi*>(table);
+    GraftScriptLimits limits{};
+    limits.structSize = sizeof(limits);
+    budget.scriptLimits(world, &limits);
+    const auto allow = [&](std::string_view name, std::uint32_t least, std::uint32_t& limit) {
+        const Reply stored = game.world().getResource("lua.Limits", name);
+        if (const auto* number = stored ? stored->as<std::int64_t>() : nullptr;
+            number != nullptr && (field == name || written.find(name) != nullptr)) {
+            limit = std::max(least, static_cast<std::uint32_t>(*number));
+        }
+    };
+    allow("instructions", game.options().scriptLimits.instructions, limits.instructions);
+    allow("mebibytes", game.options().scriptLimits.mebibytes, limits.mebibytes);
+    budget.setScriptLimits(world, &limits);
+}
+
 Reply resource(Game& game, const Arguments& arguments) {
     if (arguments.json) {
-        return reply(
-            game.world().setResource(arguments.words[0], arguments.words[1], *arguments.json));
+        const host::Status status =
+            game.world().setResource(arguments.words[0], arguments.words[1], *arguments.json);
+        if (status && arguments.words[0] == "lua.Limits") {
+            allowScripts(game, arguments.words[1], *arguments.json);
+        }
+        return reply(status);
     }
     return game.world().getResource(arguments.words[0], optionalWord(arguments, 1));
 }

@@ -1,7 +1,6 @@
-// What each console command does.
 #pragma once
 
-#include "game.hpp"
+#include "game/game.hpp"
 
 #include <optional>
 #include <span>
@@ -39,7 +38,7 @@ struct Command {
     /// Such as "get ACTOR COMPONENT [FIELD]". It is both the help text and the grammar.
     std::string_view usage;
     Reply (*run)(Game& game, const Arguments& arguments);
-    /// For one that changes the World: what its success is to `savescene` and to Play.
+    /// For a command that changes the World: the edit that `savescene` and Play see.
     std::optional<Edit::Kind> edit{};
 };
 

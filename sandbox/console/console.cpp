@@ -1,8 +1,8 @@
-#include "console.hpp"
+#include "console/console.hpp"
 
-#include "console_line.hpp"
-#include "noting.hpp"
-#include "references.hpp"
+#include "console/console_line.hpp"
+#include "console/edit_tracking.hpp"
+#include "console/references.hpp"
 #include "system/program.hpp"
 #include "system/stop_signal.hpp"
 
@@ -21,7 +21,7 @@ using host::Value;
 
 constexpr std::size_t longestLine = std::size_t{16} << 20U;
 
-Error misuse(const Command& command, const std::string& problem) {
+Error usageError(const Command& command, const std::string& problem) {
     return {GRAFT_ERROR_INVALID_ARGUMENT, problem + "; usage: " + std::string(command.usage)};
 }
 
@@ -62,7 +62,7 @@ Status readArgument(const Game& game, const Command& command, const std::string&
         fits = (placeholder.front() >= 'A' && placeholder.front() <= 'Z') || *word == placeholder;
         arguments.words.push_back(*word);
     }
-    return fits ? Status() : misuse(command, "\"" + *word + "\" is not " + wanted);
+    return fits ? Status() : usageError(command, "\"" + *word + "\" is not " + wanted);
 }
 
 Result<Value> runCommand(Game& game, const Command& command, std::string_view placeholders,
@@ -73,7 +73,7 @@ Result<Value> runCommand(Game& game, const Command& command, std::string_view pl
         const bool optional = placeholder.starts_with('[');
         const bool repeats = placeholder.ends_with("...]");
         if (line.empty() && !optional) {
-            return misuse(command, placeholder + " is missing");
+            return usageError(command, placeholder + " is missing");
         }
         std::erase_if(placeholder, [](char letter) { return letter == '[' || letter == ']'; });
         for (bool first = true; !line.empty() && (first || repeats); first = false) {
@@ -84,17 +84,17 @@ Result<Value> runCommand(Game& game, const Command& command, std::string_view pl
         }
     }
     if (!line.empty()) {
-        return misuse(command, "there is too much: " + std::string(line));
+        return usageError(command, "there is too much: " + std::string(line));
     }
     if (const Status status = readHandles(game, arguments); !status) {
         return status.error();
     }
     const Reply reply =
-        game.isPlay() ? command.run(game, arguments) : runAndNote(game, command, arguments);
-    return reply ? game.handles().spellAll(*reply) : reply;
+        game.isPlay() ? command.run(game, arguments) : runAndTrack(game, command, arguments);
+    return reply ? game.handles().formatAll(*reply) : reply;
 }
 
-void answerLine(Game& game, std::string_view line, std::ostream& output) {
+void answerLine(Game& game, std::string_view line, std::ostream& output) try {
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     const Reply result =
         line.size() > longestLine
@@ -106,9 +106,11 @@ void answerLine(Game& game, std::string_view line, std::ostream& output) {
                                                {"error", graftStatusName(result.error().code)},
                                                {"message", result.error().message}};
     output << host::toJson(reply) << std::endl;
+} catch (const std::bad_alloc&) {
+    output << R"({"ok":false,"error":"out_of_memory","message":"memory ran out"})" << std::endl;
 }
 
-/// Of a line that is too long, it keeps only enough to tell that.
+/// Keeps only enough of an overlong line to show that it is too long.
 bool readLine(std::istream& input, std::string& line) {
     line.clear();
     for (char letter = 0; input.get(letter) && letter != '\n';) {
@@ -119,7 +121,7 @@ bool readLine(std::istream& input, std::string& line) {
 
 }  // namespace
 
-Reply runLine(Game& game, std::string_view line) {
+Reply runLine(Game& game, std::string_view line) try {
     const Result<std::string> name = takeWord(line);
     if (!name) {
         return name.error();
@@ -132,6 +134,8 @@ Reply runLine(Game& game, std::string_view line) {
     }
     return Error{GRAFT_ERROR_UNKNOWN_COMMAND,
                  "there is no command \"" + *name + "\"; `help` lists them"};
+} catch (const std::bad_alloc&) {
+    return Error{GRAFT_ERROR_OUT_OF_MEMORY, "memory ran out"};
 }
 
 void runConsole(Game& game, std::istream& input, std::ostream& output) {
@@ -140,7 +144,7 @@ void runConsole(Game& game, std::istream& input, std::ostream& output) {
     }
 }
 
-bool WaitingConsole::answer(Game& game, std::ostream& output) {
+bool NonBlockingConsole::answer(Game& game, std::ostream& output) {
     const std::optional<std::string> input = waitingInput();
     pending_ += input.value_or(pending_.empty() ? "" : "\n");
     std::size_t start = 0;

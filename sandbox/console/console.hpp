@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "console/commands.hpp"
 
 #include <iosfwd>
 
@@ -13,8 +13,8 @@ Reply runLine(Game& game, std::string_view line);
 /// Answers each line of `input` with one line of JSON, until the input ends or a stop is requested.
 void runConsole(Game& game, std::istream& input, std::ostream& output);
 
-/// The same for standard input while frames run, so it never waits.
-class WaitingConsole {
+/// As `runConsole`, for standard input while frames run. It never waits for input.
+class NonBlockingConsole {
 public:
     /// Answers the lines that have come. False once the input has ended.
     bool answer(Game& game, std::ostream& output);

@@ -1,4 +1,4 @@
-#include "console_line.hpp"
+#include "console/console_line.hpp"
 
 #include <graft/host/json.hpp>
 

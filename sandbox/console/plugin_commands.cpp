@@ -1,7 +1,7 @@
-#include "plugin_commands.hpp"
+#include "console/plugin_commands.hpp"
 
-#include "references.hpp"
-#include "status_line.hpp"
+#include "console/references.hpp"
+#include "game/status_line.hpp"
 
 #include <array>
 
@@ -35,7 +35,7 @@ Reply unload(Game& game, const Arguments& arguments) {
 Reply reload(Game& game, const Arguments& arguments) {
     std::vector<std::string> names = arguments.words;
     const Force force = std::erase(names, "--force") > 0 ? Force::yes : Force::no;
-    return reply(game.runtime().reload(names, force));
+    return reply(game.reload(names, force));
 }
 
 Reply resume(Game& game, const Arguments& arguments) {
@@ -50,7 +50,7 @@ Reply faults(Game& game, const Arguments& /*arguments*/) {
     Value::List list;
     for (const host::PluginStatus& plugin : game.runtime().plugins()) {
         if (plugin.fault) {
-            list.push_back(withActorSpelled(game, toValue(*plugin.fault)));
+            list.push_back(formatActorIn(game, toValue(*plugin.fault)));
         }
     }
     return Value(list);

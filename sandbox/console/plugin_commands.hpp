@@ -1,10 +1,10 @@
 #pragma once
 
-#include "commands.hpp"
+#include "console/commands.hpp"
 
 namespace graft::sandbox {
 
-/// Those that load, unload and wake plugins, and tell what came of that.
+/// The commands that load, unload and resume plugins, and report the results.
 std::span<const Command> pluginCommands();
 
 }  // namespace graft::sandbox

@@ -1,4 +1,4 @@
-#include "references.hpp"
+#include "console/references.hpp"
 
 #include "scene/fields.hpp"
 #include "scene/json_parts.hpp"
@@ -46,7 +46,7 @@ std::vector<GraftActor> searchActors(const Game& game, std::string_view text,
     }
     std::vector<GraftActor> found = survey.search({}, layer);
     std::erase_if(found, [&](GraftActor actor) {
-        return !game.handles().spell(actor).starts_with(text) &&
+        return !game.handles().format(actor).starts_with(text) &&
                survey.describe(actor)->name.find(text) == std::string_view::npos;
     });
     return found;
@@ -91,11 +91,11 @@ Value authoredJson(const host::World& world, const Arguments& arguments) {
     return json;
 }
 
-Value withActorSpelled(const Game& game, Value value) {
+Value formatActorIn(const Game& game, Value value) {
     if (const std::optional<GraftActor> actor = host::parseHandle(textOf(value, "actor"))) {
         value.set("actor", Value::Handle{*actor});
     }
-    return game.handles().spellAll(std::move(value));
+    return game.handles().formatAll(std::move(value));
 }
 
 }  // namespace graft::sandbox

@@ -1,6 +1,6 @@
-#include "time_commands.hpp"
+#include "console/time_commands.hpp"
 
-#include "references.hpp"
+#include "console/references.hpp"
 #include "system/stop_signal.hpp"
 
 #include <graft/host/paths.hpp>
@@ -26,6 +26,9 @@ Reply step(Game& game, const Arguments& arguments) {
         }
         const host::Status status = game.advance();
         outcome = outcome ? status : outcome;
+        if (!status && status.error().code == GRAFT_ERROR_OUT_OF_MEMORY) {
+            break;
+        }
     }
     return outcome ? Reply(game.world().frame()) : outcome.error();
 }
@@ -68,7 +71,7 @@ Reply replay(Game& game, const Arguments& arguments) {
     Value value = Value::Object{
         {"frame", replayed->frame},
         {"difference",
-         replayed->difference ? withActorSpelled(game, toValue(*replayed->difference)) : Value()}};
+         replayed->difference ? formatActorIn(game, toValue(*replayed->difference)) : Value()}};
     for (const host::PluginStatus& plugin : game.runtime().plugins()) {
         if (plugin.state == host::PluginState::suspended) {
             value.set(

@@ -1,7 +1,7 @@
 // The console's commands that run frames, or put the World at another time.
 #pragma once
 
-#include "commands.hpp"
+#include "console/commands.hpp"
 
 namespace graft::sandbox {
 

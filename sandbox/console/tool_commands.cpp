@@ -1,8 +1,8 @@
-#include "tool_commands.hpp"
+#include "console/tool_commands.hpp"
 
 #include "build/builder.hpp"
-#include "display.hpp"
-#include "references.hpp"
+#include "console/references.hpp"
+#include "game/display.hpp"
 #include "scene/saving.hpp"
 
 #include <graft/host/paths.hpp>

@@ -1,7 +1,7 @@
 // The commands for builds, the profile, scene files and the window.
 #pragma once
 
-#include "commands.hpp"
+#include "console/commands.hpp"
 
 namespace graft::sandbox {
 

@@ -1,4 +1,4 @@
-#include "handles.hpp"
+#include "play/handles.hpp"
 
 #include "scene/json_parts.hpp"
 
@@ -39,15 +39,15 @@ GraftActor Handles::inPlay(GraftActor ofEdit) const {
     return found != inPlay_.end() ? found->second : 0;
 }
 
-std::string Handles::spell(GraftActor actor) const {
+std::string Handles::format(GraftActor actor) const {
     const auto found = inEdit_.find(actor);
     return found != inEdit_.end() ? host::formatHandle(found->second)
                                   : host::formatHandle(actor) + suffix_;
 }
 
-host::Value Handles::spellAll(host::Value value) const {
+host::Value Handles::formatAll(host::Value value) const {
     if (!suffix_.empty()) {
-        forEachHandle(value, [&](host::Value& leaf, GraftActor actor) { leaf = spell(actor); });
+        forEachHandle(value, [&](host::Value& leaf, GraftActor actor) { leaf = format(actor); });
     }
     return value;
 }

@@ -9,29 +9,29 @@
 
 namespace graft::sandbox {
 
-/// How the console and the window spell handles. Edit and each Play number their actors on their
-/// own, so a handle says whose it is: "#3:1" is Edit's, and "#3:1@play2" the second Play's. An
-/// actor of Play that stands for one of Edit goes by that one's handle.
+/// The format of handles in the console and the window. Edit and each Play number their actors
+/// separately: "#3:1" is Edit's, and "#3:1@play2" the second Play's. An actor of Play that is
+/// paired with an actor of Edit is shown with the Edit actor's handle.
 class Handles {
 public:
-    /// For each World that is played, also one that is opened in Play.
+    /// Call it for each World that is played, including a save that is opened in Play.
     void beginPlay();
     void endPlay();
     /// False, with no effect, if either is in a pair already.
     bool pair(GraftActor inEdit, GraftActor inPlay);
     void unpair(GraftActor inEdit);
 
-    /// Zero if none stands for it.
+    /// Zero if no actor of Play is paired with the actor.
     GraftActor inPlay(GraftActor ofEdit) const;
     bool isPaired(GraftActor ofPlay) const { return inEdit_.contains(ofPlay); }
 
     /// These take the handles of the World that commands act on.
-    std::string spell(GraftActor actor) const;
-    host::Value spellAll(host::Value value) const;
+    std::string format(GraftActor actor) const;
+    host::Value formatAll(host::Value value) const;
 
-    /// Whether it is a handle of any World, and so no name.
+    /// Whether the word is a handle of any World, rather than a name.
     static bool isHandle(std::string_view word);
-    /// For such a word. The actor may be gone.
+    /// For a word that passes `isHandle`. The actor may be gone.
     host::Result<GraftActor> read(std::string_view word) const;
 
 private:

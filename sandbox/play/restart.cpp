@@ -1,4 +1,4 @@
-#include "restart.hpp"
+#include "play/restart.hpp"
 
 #include "scene/json_parts.hpp"
 
@@ -16,12 +16,12 @@ std::string textFor(const ScenePatch& patch) {
 }
 
 /// By name and archetype.
-using Lookalikes = std::map<std::pair<std::string, std::string>, std::vector<GraftActor>>;
+using ActorGroups = std::map<std::pair<std::string, std::string>, std::vector<GraftActor>>;
 
 template <class IsTaken>
-Lookalikes lookalikesIn(const host::World& world, IsTaken isTaken) {
+ActorGroups groupActors(const host::World& world, IsTaken isTaken) {
     const host::Survey survey(world);
-    Lookalikes groups;
+    ActorGroups groups;
     for (const GraftActor actor : survey.search()) {
         if (!isTaken(actor)) {
             const host::Survey::ActorInfo info = *survey.describe(actor);
@@ -31,14 +31,14 @@ Lookalikes lookalikesIn(const host::World& world, IsTaken isTaken) {
     return groups;
 }
 
-/// Whether the order of the handles is that of their creation: none has taken a dead one's index.
-bool areInOrderOfBirth(const std::vector<GraftActor>& actors) {
+/// Whether handle order is creation order, as it is if no actor reuses a dead actor's index.
+bool areInCreationOrder(const std::vector<GraftActor>& actors) {
     return std::ranges::all_of(actors, [](GraftActor actor) { return actor >> 32U == 1; });
 }
 
 }  // namespace
 
-Restart::Progress& Restart::advance() {
+Restart::Progress& Restart::progressToChange() {
     if (progress().frame != play_->frame()) {
         past_.push_back({play_->frame(), progress().texts, progress().waiting, {}});
     }
@@ -47,13 +47,13 @@ Restart::Progress& Restart::advance() {
 
 void Restart::pair(GraftActor inEdit, GraftActor inPlay) {
     if (handles_->pair(inEdit, inPlay)) {
-        advance().pairs.emplace_back(inEdit, inPlay);
+        progressToChange().pairs.emplace_back(inEdit, inPlay);
     }
 }
 
-void Restart::followJump(const Edits& edits, bool strayed) {
+void Restart::followJump(const Edits& edits, bool diverged) {
     for (Progress& undone : undone_) {
-        undone.pairs.resize(strayed ? 0 : undone.pairs.size());
+        undone.pairs.resize(diverged ? 0 : undone.pairs.size());
     }
     for (; past_.size() > 1 && progress().frame > play_->frame(); past_.pop_back()) {
         for (const auto& [inEdit, inPlay] : progress().pairs) {
@@ -68,7 +68,7 @@ void Restart::followJump(const Edits& edits, bool strayed) {
                       [&](const auto& both) { return !handles_->pair(both.first, both.second); });
         hasAdvanced = true;
     }
-    if (hasAdvanced && strayed) {
+    if (hasAdvanced && diverged) {
         pairLoaded(patched(edits));
         pairSpawned();
     }
@@ -84,7 +84,7 @@ PatchedScenes Restart::patched(const Edits& edits) const {
 }
 
 host::Status Restart::loadScenes(const Edits& edits) {
-    advance().texts = host::Survey(*edit_).sceneTexts();
+    progressToChange().texts = host::Survey(*edit_).sceneTexts();
     unloadWhatEditLacks();
     const PatchedScenes scenes = patched(edits);
     for (const ScenePatch& patch : scenes.patches) {
@@ -98,19 +98,19 @@ host::Status Restart::loadScenes(const Edits& edits) {
             return status;
         }
         if (!status) {
-            troubles_.push_back(status.error().message);
+            problems_.push_back(status.error().message);
         }
-        troubles_.insert(troubles_.end(), patch.doubts().begin(), patch.doubts().end());
+        problems_.insert(problems_.end(), patch.problems().begin(), patch.problems().end());
         pairEntries(patch, host::Survey(*play_).scenes().back());
     }
     for (const PatchedScenes::LeftOut& rest : scenes.leftOut) {
-        advance().waiting.push_back(rest.edit);
+        progressToChange().waiting.push_back(rest.edit);
     }
     pairSpawned();
     return {};
 }
 
-/// Of the scenes that came with a save.
+/// Unloads the scenes that came with a save, and that Edit no longer has.
 void Restart::unloadWhatEditLacks() {
     std::set<std::string> lacking;
     for (const host::Survey::SceneInfo& scene : host::Survey(*play_).scenes()) {
@@ -123,7 +123,7 @@ void Restart::unloadWhatEditLacks() {
     }
     for (const std::string& source : lacking) {
         if (const host::Status status = play_->unloadScene(source); !status) {
-            troubles_.push_back(status.error().message);
+            problems_.push_back(status.error().message);
         }
     }
 }
@@ -134,8 +134,8 @@ void Restart::pairEntries(const ScenePatch& patch, const host::Survey::SceneInfo
     }
 }
 
-/// What hooks have spawned has no entry to go by. It is the same actor if it is the only one of its
-/// name, or if both Worlds have as many of its kind in the same frame.
+/// Actors that hooks spawned have no entry. Two are paired if each is the only actor of its name,
+/// or if both Worlds have equally many of their kind in the same frame.
 void Restart::pairSpawned() {
     std::set<GraftActor> acquired;
     for (const Edit& edit : progress().waiting) {
@@ -144,22 +144,22 @@ void Restart::pairSpawned() {
     const auto isTaken = [&](GraftActor actor) {
         return handles_->inPlay(actor) != 0 || acquired.contains(actor);
     };
-    Lookalikes ofEdit = lookalikesIn(*edit_, isTaken);
+    ActorGroups ofEdit = groupActors(*edit_, isTaken);
     for (const Edit& edit : progress().waiting) {
         if (edit.kind == Edit::Kind::destroy && !isTaken(edit.actor)) {
             std::vector<GraftActor>& group = ofEdit[{edit.name, edit.archetype}];
             group.insert(std::ranges::upper_bound(group, edit.actor), edit.actor);
         }
     }
-    Lookalikes ofPlay =
-        lookalikesIn(*play_, [&](GraftActor actor) { return handles_->isPaired(actor); });
+    ActorGroups ofPlay =
+        groupActors(*play_, [&](GraftActor actor) { return handles_->isPaired(actor); });
     for (const auto& [kind, actors] : ofEdit) {
         const std::vector<GraftActor>& others = ofPlay[kind];
         const bool isOnly = actors.size() == 1;
         const bool areSame = (isOnly && !kind.first.empty()) ||
                              (edit_->frame() == play_->frame() &&
                               (isOnly || actors == others ||
-                               (areInOrderOfBirth(actors) && areInOrderOfBirth(others))));
+                               (areInCreationOrder(actors) && areInCreationOrder(others))));
         for (std::size_t i = 0; areSame && actors.size() == others.size() && i < actors.size();
              ++i) {
             pair(actors[i], others[i]);
@@ -209,27 +209,27 @@ host::Status Restart::catchUp(Game& game) {
         });
         goesOn = done != 0 && !rest.empty();
         if (done != 0) {
-            advance().waiting = std::move(rest);
+            progressToChange().waiting = std::move(rest);
         }
     }
     if (play_->frame() >= edit_->frame() && !missing.empty()) {
-        troubles_.insert(troubles_.end(), missing.begin(), missing.end());
-        advance().waiting.clear();
+        problems_.insert(problems_.end(), missing.begin(), missing.end());
+        progressToChange().waiting.clear();
     }
     std::string text;
-    for (const std::string& trouble : std::exchange(troubles_, {})) {
-        text.append(text.empty() ? "Play is running, but " : "; ").append(trouble);
+    for (const std::string& problem : std::exchange(problems_, {})) {
+        text.append(text.empty() ? "Play is running, but " : "; ").append(problem);
     }
     return text.empty() ? host::Status() : host::Error{GRAFT_ERROR_UNSUPPORTED, text};
 }
 
 host::Status Restart::followScenes(const Edits& edits) {
     const auto texts = host::Survey(*edit_).sceneTexts();
-    // A World that has gone back is to get the edits of its own time first.
+    // A rewound World must first replay the edits of its own time.
     if (texts == progress().texts || play_->history().canReplay) {
         return {};
     }
-    const auto applied = std::exchange(advance().texts, texts);
+    const auto applied = std::exchange(progressToChange().texts, texts);
     host::Status outcome;
     const PatchedScenes scenes = patched(edits);
     for (const ScenePatch& patch : scenes.patches) {

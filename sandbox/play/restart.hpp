@@ -1,13 +1,13 @@
 #pragma once
 
-#include "handles.hpp"
+#include "play/handles.hpp"
 #include "scene/patch.hpp"
 
 namespace graft::sandbox {
 
-/// Makes of a new World what a restart would, with the edits made in Edit. They go into the scenes'
-/// texts, so that `awake` and `start` see them. Those that no scene can hold are commands that run
-/// again, as soon as their actors exist.
+/// Sets up a new World as a restart would, with the edits made in Edit. The edits go into the
+/// scenes' texts, so that `awake` and `start` see them. An edit that no scene can hold runs again
+/// as a command, as soon as its actors exist.
 class Restart {
 public:
     Restart(const host::World& edit, host::World& play, Handles& handles, bool strict)
@@ -20,19 +20,19 @@ public:
     /// as many frames as Edit, and the error then names it.
     host::Status catchUp(Game& game);
 
-    /// Applies what has been edited in Edit's scenes since.
+    /// Applies the changes to Edit's scenes since the last call.
     host::Status followScenes(const Edits& edits);
 
-    /// After Play was rewound or replayed: takes back what was done in the undone frames, so that
-    /// it is done again, and the reverse. Handles of a run that has `strayed` from the first mean
-    /// other actors.
-    void followJump(const Edits& edits, bool strayed);
+    /// After Play was rewound or replayed: undoes this class's work in the rewound frames, or
+    /// restores it in the replayed frames. If the replay has `diverged`, the first run's handles
+    /// mean other actors.
+    void followJump(const Edits& edits, bool diverged);
 
 private:
-    /// What it had done when a frame of Play was about to begin.
+    /// What the Restart had done when a frame of Play was about to begin.
     struct Progress {
         std::uint64_t frame = 0;
-        /// Edit's, as they were last applied.
+        /// Edit's scene texts, as they were last applied.
         std::vector<std::shared_ptr<const std::string>> texts;
         std::vector<Edit> waiting;
         /// The actors of Edit and Play that were paired in this frame.
@@ -40,8 +40,8 @@ private:
     };
 
     const Progress& progress() const { return past_.back(); }
-    /// That of the present frame, in order to change it.
-    Progress& advance();
+    /// The present frame's Progress, which it adds if necessary.
+    Progress& progressToChange();
     void pair(GraftActor inEdit, GraftActor inPlay);
     void pairLoaded(const PatchedScenes& scenes);
     PatchedScenes patched(const Edits& edits) const;
@@ -54,11 +54,11 @@ private:
     host::World* play_;
     Handles* handles_;
     bool strict_;
-    /// Only for the frames that have changed it. Both have the one nearest to the present last.
+    /// Only frames with a change have an entry. Each list ends nearest to the present.
     std::vector<Progress> past_{Progress{play_->frame(), {}, {}, {}}};
     std::vector<Progress> undone_;
     /// What has gone wrong without preventing Play.
-    std::vector<std::string> troubles_;
+    std::vector<std::string> problems_;
 };
 
 }  // namespace graft::sandbox

@@ -1,8 +1,8 @@
-#include "binding.hpp"
+#include "scene/binding.hpp"
 
-#include "fields.hpp"
-#include "json_parts.hpp"
-#include "unknown_keys.hpp"
+#include "scene/fields.hpp"
+#include "scene/json_parts.hpp"
+#include "scene/unknown_keys.hpp"
 
 namespace graft::sandbox {
 
@@ -10,12 +10,12 @@ using host::Value;
 
 namespace {
 
-/// The last of the value's texts that is one of those words, or null.
-const Meanings::value_type* meaningIn(Value value, const Meanings& meanings) {
-    const Meanings::value_type* found = nullptr;
+/// The entry of `actorNames` for the last of the value's strings that has one, or null.
+const ActorNames::value_type* findNameIn(Value value, const ActorNames& actorNames) {
+    const ActorNames::value_type* found = nullptr;
     forEachLeaf(value, [&](const Value& leaf) {
         const auto* text = leaf.as<std::string>();
-        found = text != nullptr && meanings.contains(*text) ? &*meanings.find(*text) : found;
+        found = text != nullptr && actorNames.contains(*text) ? &*actorNames.find(*text) : found;
     });
     return found;
 }
@@ -29,41 +29,41 @@ Value asEntry(const Value& owner, std::string_view section) {
 
 std::vector<std::string> bindReferences(const host::Survey& survey,
                                         const host::Survey::SceneInfo& scene,
-                                        const Meanings& meanings, Value& owner,
+                                        const ActorNames& actorNames, Value& owner,
                                         std::string_view section) {
-    std::vector<std::string> doubts;
+    std::vector<std::string> problems;
     Value* values = owner.find(section);
     auto* members = values != nullptr ? values->as<Value::Object>() : nullptr;
     for (std::size_t i = 0; members != nullptr && i < members->size(); ++i) {
         const std::string& type = (*members)[i].name;
-        Value& spelled = (*members)[i].value;
-        if (meaningIn(spelled, meanings) == nullptr) {
+        Value& json = (*members)[i].value;
+        if (findNameIn(json, actorNames) == nullptr) {
             continue;
         }
-        const auto doubt = [&](const Value& unknown) {
-            if (const auto* meaning = meaningIn(unknown, meanings)) {
-                doubts.push_back("\"" + meaning->first + "\" in parked data of " + type +
-                                 " may be a reference, and no longer names the same actor");
+        const auto addProblem = [&](const Value& unknown) {
+            if (const auto* match = findNameIn(unknown, actorNames)) {
+                problems.push_back("\"" + match->first + "\" in parked data of " + type +
+                                   " may be a reference, and no longer names the same actor");
             }
         };
         const auto bind = [&](host::Schema::Kind kind, Value& leaf) {
-            if (kind == host::Schema::Kind::actor && meaningIn(leaf, meanings) != nullptr) {
-                leaf = Value::Handle{meaningIn(leaf, meanings)->second};
+            if (kind == host::Schema::Kind::actor && findNameIn(leaf, actorNames) != nullptr) {
+                leaf = Value::Handle{findNameIn(leaf, actorNames)->second};
             }
         };
         const host::Result<host::Schema> schema = survey.schemaOf(survey.presentName(type));
         if (!schema) {
-            doubt(spelled);
-        } else if (isOwnForm(spelled, *schema)) {
+            addProblem(json);
+        } else if (isOwnForm(json, *schema)) {
             const host::Result<Value> whole =
                 survey.authoredValue(scene, asEntry(owner, section), type, {}, Value::Object{});
-            spelled = whole ? *whole : spelled;
+            json = whole ? *whole : json;
         } else {
-            forEachField(*schema, {}, spelled, bind);
-            forEachUnknown(*schema, spelled, doubt);
+            forEachField(*schema, {}, json, bind);
+            forEachUnknown(*schema, json, addProblem);
         }
     }
-    return doubts;
+    return problems;
 }
 
 }  // namespace graft::sandbox

@@ -7,16 +7,16 @@
 namespace graft::sandbox {
 
 /// Ids and names of a scene's text, with the actors that they mean there.
-using Meanings = std::map<std::string, GraftActor>;
+using ActorNames = std::map<std::string, GraftActor>;
 
 /// What `authoredValue` takes for the components of an entry or a prefab, or for the resources.
 host::Value asEntry(const host::Value& owner, std::string_view section);
 
-/// Turns the references with one of those words into handles, in a section of `scene`'s text.
-/// Where no loaded type tells a reference from a text, the word stays, and the result says so.
+/// Turns the references named in `actorNames` into handles, in a section of `scene`'s text. Where
+/// no loaded type says whether a string is a reference, it stays, and a problem is returned.
 std::vector<std::string> bindReferences(const host::Survey& survey,
                                         const host::Survey::SceneInfo& scene,
-                                        const Meanings& meanings, host::Value& owner,
+                                        const ActorNames& actorNames, host::Value& owner,
                                         std::string_view section);
 
 }  // namespace graft::sandbox

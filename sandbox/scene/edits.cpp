@@ -1,7 +1,7 @@
-#include "edits.hpp"
+#include "scene/edits.hpp"
 
-#include "overruling.hpp"
-#include "replayed_edits.hpp"
+#include "scene/rebasing.hpp"
+#include "scene/replayed_edits.hpp"
 
 #include <algorithm>
 #include <set>
@@ -20,7 +20,7 @@ bool writesAll(const Edit& edit) {
            (isWrite(edit) && edit.value.as<host::Value::Object>() == nullptr);
 }
 
-/// Tells which edits those that it has been given have made void.
+/// Finds the edits that are superseded by the later edits added to it.
 class LaterEdits {
 public:
     void add(const Edit& edit) {
@@ -33,7 +33,7 @@ public:
         }
     }
 
-    bool makeVoid(const Edit& edit) const {
+    bool supersede(const Edit& edit) const {
         const std::string_view path = edit.path;
         bool isOverwritten = written_.contains({edit.actor, edit.type, path});
         for (std::size_t end = 0; end < path.size(); end = path.find_first_of(".[", end + 1)) {
@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    /// Of those with the same words, only the last counts.
+    /// Among settings with the same words, only the last counts.
     static bool isSetting(const Edit& edit) {
         using Kind = Edit::Kind;
         return edit.kind == Kind::active || edit.kind == Kind::enable || edit.kind == Kind::layer ||
@@ -79,7 +79,7 @@ std::vector<Edit> Edits::at(std::uint64_t frame, GraftActor actor) const {
         if (edit->frame > frame || (actor != 0 && edit->actor != actor)) {
             continue;
         }
-        if (!later.makeVoid(*edit)) {
+        if (!later.supersede(*edit)) {
             found.push_back(*edit);
         }
         later.add(*edit);
@@ -152,7 +152,7 @@ void Edits::followScenes(host::World& world) {
         }
     }
     if (!edits_.empty()) {
-        overrule(world, before, scenes_, edits_);
+        rebaseEdits(world, before, scenes_, edits_);
     }
 }
 

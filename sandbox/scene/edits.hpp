@@ -10,8 +10,8 @@ namespace graft::sandbox {
 
 class Game;
 
-/// What one command has asked for in Edit. It holds what was given, and so nothing that hooks have
-/// made of it.
+/// What one command has requested in Edit. It holds the given values, and nothing that hooks have
+/// derived from them.
 struct Edit {
     enum class Kind {
         make,
@@ -23,7 +23,7 @@ struct Edit {
         field,
         resource,
         layer,
-        // No scene can hold those from here on.
+        // No scene can hold the kinds from here on.
         acquire,
         purge,
         /// It counts only until a frame has delivered it.
@@ -38,7 +38,7 @@ struct Edit {
     std::uint64_t frame = 0;
     /// The command, for messages.
     std::string label;
-    /// The one that it acts on or has made, with its name and archetype.
+    /// The actor that the command acts on or has made, with its name and archetype.
     GraftActor actor = 0;
     std::string name;
     std::string archetype;
@@ -49,13 +49,13 @@ struct Edit {
     host::Value value;
     /// The switch; or whether the archetype gives the component.
     bool on = false;
-    /// For a clone of an entry, that one's scene.
+    /// For a clone of an entry, the original's scene.
     std::string scene;
-    /// A clone has it from its original, so no command has run for it.
+    /// A clone has copied this edit from its original, so no command has run for it.
     bool inherited = false;
-    /// `savescene` has said that it is left out.
+    /// `savescene` has reported that this edit is left out.
     bool reported = false;
-    /// Runs the command again, on that actor and with that JSON.
+    /// Runs the command again, with the given actor and JSON.
     std::function<host::Result<host::Value>(Game&, GraftActor, const host::Value&)> repeat;
 };
 
@@ -64,8 +64,8 @@ class Edits {
 public:
     void add(Edit edit);
 
-    /// Those that count in a World at that frame: not the undone, nor those that later ones have
-    /// made void. With an actor, only those of that one.
+    /// The edits in effect at `frame`, without those that are undone or superseded. With an actor,
+    /// only that actor's edits.
     std::vector<Edit> at(std::uint64_t frame, GraftActor actor = 0) const;
     /// The actors that were made, whatever has become of them.
     std::vector<GraftActor> made() const;
@@ -73,20 +73,20 @@ public:
 
     /// After a save, `rest` take the place of `at(frame)`.
     void keepOnly(std::vector<Edit> rest, const host::World& world);
-    /// Before a frame that is no replay, which gives up what was rewound.
+    /// Call it before a frame that is not replayed. It discards the edits of rewound frames.
     void beginFrame(const host::World& world);
 
     /// Brings the edits in line with the scenes that were loaded, edited or unloaded since the last
     /// call.
     void followScenes(host::World& world);
-    /// Rewinds or replays by `jump`. That changes texts of scenes, which overrules nothing. A
-    /// replay that goes another way gives actors other handles, and the edits follow those.
+    /// Rewinds or replays by calling `jump`. Scene texts that change this way drop no edits. A
+    /// replay that diverges gives actors other handles, and the edits get the new handles.
     void followJump(host::World& world, std::uint64_t framesAhead,
                     const std::function<void()>& jump);
 
 private:
     std::vector<Edit> edits_;
-    /// The size at which void edits are next deleted.
+    /// The size at which superseded edits are next deleted.
     std::size_t sweepAt_ = 0;
     std::vector<host::Survey::SceneInfo> scenes_;
 };

@@ -1,6 +1,6 @@
-#include "fields.hpp"
+#include "scene/fields.hpp"
 
-#include "json_parts.hpp"
+#include "scene/json_parts.hpp"
 
 #include <algorithm>
 
@@ -69,54 +69,54 @@ bool visitAt(const Schema& schema, std::string_view path, Value& value, const Fi
     return false;
 }
 
-/// Gives the authored value, or null.
+/// Returns the authored value, or null.
 using Authored = std::function<const Value*()>;
 
-bool writePart(Value& spelled, const Schema& schema, std::string_view path, const Value& value,
+bool writePart(Value& json, const Schema& schema, std::string_view path, const Value& value,
                const Authored& authored);
 
 /// A key that the type lacks is written too, since it may wait for a build.
-bool writeMember(Value& spelled, const Schema& schema, std::string_view key, std::string_view path,
+bool writeMember(Value& json, const Schema& schema, std::string_view key, std::string_view path,
                  const Value& value, const Authored& authored) {
     const Schema unknown;
     const std::optional<std::size_t> index = indexOfPart(schema, key);
     const Schema& part = index ? schema.parts[*index] : unknown;
     const std::string name(index ? schema.names[*index] : key);
-    Value member = memberOrNull(spelled, name);
+    Value member = memberOrNull(json, name);
     for (const std::string& former : part.formerNames) {
         if (std::ranges::count(schema.names, former) == 0) {
-            member = member.isNull() ? memberOrNull(spelled, former) : member;
-            spelled.erase(former);
+            member = member.isNull() ? memberOrNull(json, former) : member;
+            json.erase(former);
         }
     }
     const bool written = writePart(member, part, path, value, [&] {
         return authored() != nullptr ? authored()->find(name) : nullptr;
     });
-    spelled.set(name, std::move(member));
+    json.set(name, std::move(member));
     return written;
 }
 
-bool writePart(Value& spelled, const Schema& schema, std::string_view path, const Value& value,
+bool writePart(Value& json, const Schema& schema, std::string_view path, const Value& value,
                const Authored& authored) {
     const auto* members = value.as<Value::Object>();
     if (path.empty() && members == nullptr) {
-        spelled = value;
+        json = value;
         return true;
     }
-    if (schema.kind != Schema::Kind::structure || isOwnForm(spelled, schema)) {
-        spelled = authored() != nullptr ? *authored() : value;
+    if (schema.kind != Schema::Kind::structure || isOwnForm(json, schema)) {
+        json = authored() != nullptr ? *authored() : value;
         return authored() != nullptr;
     }
-    spelled = spelled.isNull() ? Value::Object{} : spelled;
+    json = json.isNull() ? Value::Object{} : json;
     if (path.empty()) {
         return std::ranges::all_of(*members, [&](const Value::Member& member) {
-            return writeMember(spelled, schema, member.name, {}, member.value, authored);
+            return writeMember(json, schema, member.name, {}, member.value, authored);
         });
     }
     // Without a schema, an index would become a key.
     const bool isClear = !schema.names.empty() || path.find('[') == std::string_view::npos;
     const std::string_view key = takeStep(path);
-    return isClear && writeMember(spelled, schema, key, path, value, authored);
+    return isClear && writeMember(json, schema, key, path, value, authored);
 }
 
 }  // namespace
@@ -145,13 +145,13 @@ bool isListOfPairs(const Schema& schema) {
            schema.parts.front().kind != Schema::Kind::enumeration;
 }
 
-const Value& spelledField(const Value& spelled, const Schema& schema, std::size_t index) {
-    const Value* found = spelled.find(schema.names[index]);
+const Value& jsonOfField(const Value& json, const Schema& schema, std::size_t index) {
+    const Value* found = json.find(schema.names[index]);
     for (const std::string& former : schema.parts[index].formerNames) {
         found =
-            found == nullptr && indexOfPart(schema, former) == index ? spelled.find(former) : found;
+            found == nullptr && indexOfPart(schema, former) == index ? json.find(former) : found;
     }
-    return found != nullptr ? *found : memberOrNull(spelled, schema.names[index]);
+    return found != nullptr ? *found : memberOrNull(json, schema.names[index]);
 }
 
 void forEachField(const Schema& schema, std::string_view path, Value& value,
@@ -159,25 +159,25 @@ void forEachField(const Schema& schema, std::string_view path, Value& value,
     visitAt(schema, path, value, visit);
 }
 
-bool isOwnForm(const Value& spelled, const Schema& schema) {
-    const auto* members = spelled.as<Value::Object>();
+bool isOwnForm(const Value& json, const Schema& schema) {
+    const auto* members = json.as<Value::Object>();
     const auto isField = [&](const Value::Member& member) {
         return indexOfPart(schema, member.name).has_value();
     };
     return members != nullptr ? schema.decodesItself && !std::ranges::all_of(*members, isField)
-                              : !spelled.isNull();
+                              : !json.isNull();
 }
 
-bool writeField(Value& spelled, const Schema& schema, std::string_view path, const Value& value,
+bool writeField(Value& json, const Schema& schema, std::string_view path, const Value& value,
                 const std::function<host::Result<Value>()>& authored) {
     std::optional<host::Result<Value>> whole;
-    Value next = spelled;
+    Value next = json;
     const bool written = writePart(next, schema, path, value, [&]() -> const Value* {
         const host::Result<Value>& known = whole ? *whole : whole.emplace(authored());
         return known ? &*known : nullptr;
     });
     if (written) {
-        spelled = std::move(next);
+        json = std::move(next);
     }
     return written;
 }

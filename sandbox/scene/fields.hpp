@@ -9,15 +9,15 @@
 
 namespace graft::sandbox {
 
-/// The field or alternative of that name, or else with that former name.
+/// The field or alternative with this name, or else with this former name.
 std::optional<std::size_t> indexOfPart(const host::Schema& schema, std::string_view name);
-/// That of the member `name` of an object. Null if there is none.
+/// The schema of an object's member `name`. Null if there is none.
 const host::Schema* schemaOfMember(const host::Schema& schema, std::string_view name);
 /// A map whose keys are no names is a list of pairs.
 bool isListOfPairs(const host::Schema& schema);
 /// What an object gives for a field of a struct, under its name or a former one; or null.
-const host::Value& spelledField(const host::Value& spelled, const host::Schema& schema,
-                                std::size_t index);
+const host::Value& jsonOfField(const host::Value& json, const host::Schema& schema,
+                               std::size_t index);
 
 /// Calls `visit(kind, Value&)` for each number and each reference in `value`, which is given for
 /// the part of a type at `path`.
@@ -25,13 +25,13 @@ using FieldVisitor = std::function<void(host::Schema::Kind, host::Value&)>;
 void forEachField(const host::Schema& schema, std::string_view path, host::Value& value,
                   const FieldVisitor& visit);
 
-/// Whether it is a form that only the type's own decoder reads.
-bool isOwnForm(const host::Value& spelled, const host::Schema& schema);
+/// Whether the JSON has a form that only the type's own decoder reads.
+bool isOwnForm(const host::Value& json, const host::Schema& schema);
 
-/// Writes `value` at `path` into what a scene has for a type, and leaves all else as it is spelled.
-/// A scene cannot spell a part of a container or of an own form, so that is taken whole from
+/// Writes `value` at `path` into a scene's JSON for a type, and leaves all else unchanged. A scene
+/// cannot give a part of a container or of an own form, so such a value is taken whole from
 /// `authored()`, the scene's value with this change. False, with nothing written, if that fails.
-bool writeField(host::Value& spelled, const host::Schema& schema, std::string_view path,
+bool writeField(host::Value& json, const host::Schema& schema, std::string_view path,
                 const host::Value& value,
                 const std::function<host::Result<host::Value>()>& authored);
 

@@ -15,7 +15,7 @@ inline const host::Value& memberOrNull(const host::Value& object, std::string_vi
     return member != nullptr ? *member : null;
 }
 
-/// The member, which it adds if that is missing.
+/// The member, which is set to `otherwise` if it is missing or null.
 inline host::Value& memberOf(host::Value& object, std::string_view name,
                              host::Value otherwise = host::Value::Object{}) {
     if (memberOrNull(object, name).isNull()) {

@@ -1,9 +1,11 @@
-#include "layout.hpp"
+#include "scene/layout.hpp"
 
 #include <graft/host/json.hpp>
 
 namespace graft::sandbox {
 namespace {
+
+using host::JsonWriter;
 
 constexpr std::size_t lineWidth = 100;
 
@@ -20,17 +22,18 @@ std::string laidOut(const host::Value& value, std::optional<std::size_t> indent,
         return line;
     }
     const std::optional<std::size_t> inner = indent ? std::optional(*indent + 2) : std::nullopt;
-    const std::size_t count = list != nullptr ? list->size() : object->size();
-    std::string text = list != nullptr ? "[" : "{";
-    for (std::size_t i = 0; i < count; ++i) {
-        const std::string key = object != nullptr ? host::toJson((*object)[i].name) + ": " : "";
-        text.append(i == 0 ? "" : ",");
-        text.append(inner ? "\n" + std::string(*inner, ' ') : std::string(i == 0 ? 0 : 1, ' '));
-        text.append(key).append(laidOut(list != nullptr ? (*list)[i] : (*object)[i].value, inner,
-                                        inner.value_or(0) + key.size()));
+    const std::string itemBreak = inner ? "\n" + std::string(*inner, ' ') : "";
+    const std::string endBreak = indent ? "\n" + std::string(*indent, ' ') : "";
+    std::string text;
+    JsonWriter writer(text, list != nullptr ? JsonWriter::list : JsonWriter::object,
+                      {itemBreak, inner ? std::string_view(itemBreak) : " ", " ", endBreak});
+    for (std::size_t i = 0; i < (list != nullptr ? list->size() : object->size()); ++i) {
+        list != nullptr ? writer.next() : writer.next((*object)[i].name);
+        text += laidOut(list != nullptr ? (*list)[i] : (*object)[i].value, inner,
+                        inner ? text.size() - text.rfind('\n') - 1 : 0);
     }
-    text.append(indent ? "\n" + std::string(*indent, ' ') : "");
-    return text + (list != nullptr ? "]" : "}");
+    writer.close();
+    return text;
 }
 
 }  // namespace

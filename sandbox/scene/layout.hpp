@@ -6,7 +6,7 @@
 
 namespace graft::sandbox {
 
-/// As JSON for people: whatever fits a line of 100 columns stands on one.
+/// Formats JSON for people: whatever fits a line of 100 columns stays on one line.
 std::string layOut(const host::Value& value);
 
 }  // namespace graft::sandbox

@@ -1,8 +1,8 @@
-#include "patch.hpp"
+#include "scene/patch.hpp"
 
-#include "fields.hpp"
-#include "json_parts.hpp"
-#include "unknown_keys.hpp"
+#include "scene/fields.hpp"
+#include "scene/json_parts.hpp"
+#include "scene/unknown_keys.hpp"
 
 #include <graft/host/json.hpp>
 
@@ -36,17 +36,17 @@ ScenePatch* patchFor(std::vector<ScenePatch>& patches, const Edit& edit) {
 
 void addMade(const PrefabTexts& prefabs, const Edit& edit, PatchedScenes& scenes) {
     std::vector<ScenePatch>& patches = scenes.patches;
-    // It has an entry already if a save has been refused for another file.
+    // The actor has an entry already if a save has been refused for another file.
     if (patchFor(patches, edit) != nullptr) {
         return;
     }
     const auto found = std::ranges::find_if(
         patches, [&](const ScenePatch& patch) { return patch.scene().source == edit.scene; });
-    ScenePatch& home = found != patches.end()
-                           ? *found
-                           : lastThatNames(patches, "prefabs", textOf(edit.value, "archetype"));
-    if (prefabs.lostPrefabOf(home.scene().source, edit.value).empty()) {
-        home.addEntry(edit.actor, edit.value);
+    ScenePatch& destination =
+        found != patches.end() ? *found
+                               : lastThatNames(patches, "prefabs", textOf(edit.value, "archetype"));
+    if (prefabs.lostPrefabOf(destination.scene().source, edit.value).empty()) {
+        destination.addEntry(edit.actor, edit.value);
     } else {
         scenes.leftOut.push_back({edit, Omission::lostPrefab});
     }
@@ -116,12 +116,13 @@ std::size_t ScenePatch::countWith(std::string_view key, const std::string& text)
 }
 
 void ScenePatch::addEntry(GraftActor actor, Value entry) {
-    // Others may refer to an entry by the name that it is about to share.
+    // References may find an entry by the name that the new entry is about to share.
     const std::string name = textOf(entry, "name");
     if (!name.empty() && countWith("name", name) == 1 && countWith("id", name) == 0) {
-        auto& [namesake, its] = *std::ranges::find(
+        auto& [other, otherEntry] = *std::ranges::find(
             entries_, name, [](const auto& each) { return textOf(each.second, "name"); });
-        textOf(its, "id").empty() ? its.set("id", name) : void(unsure_.emplace(name, namesake));
+        textOf(otherEntry, "id").empty() ? otherEntry.set("id", name)
+                                         : void(staleNames_.emplace(name, other));
     }
     entries_[actor] = std::move(entry);
     actors_.push_back(actor);
@@ -134,7 +135,7 @@ void ScenePatch::removeEntry(GraftActor actor) {
         if (const std::string text = textOf(entry, key);
             !text.empty() && countWith("id", text) == 0 &&
             (countWith("name", text) == 0 || text == textOf(entry, "id"))) {
-            unsure_.emplace(text, actor);
+            staleNames_.emplace(text, actor);
         }
     }
 }
@@ -160,21 +161,20 @@ std::optional<Omission> ScenePatch::write(Value& owner, std::string_view section
     const host::Result<host::Schema> known = survey_.schemaOf(survey_.presentName(key));
     const host::Schema schema = known ? *known : host::Schema();
     const Value entry = asEntry(owner, section);
-    Value spelled = memberOrNull(memberOrNull(owner, section), key);
-    if (!writeField(spelled, schema, edit.path, edit.value, [&] {
+    Value json = memberOrNull(memberOrNull(owner, section), key);
+    if (!writeField(json, schema, edit.path, edit.value, [&] {
             return survey_.authoredValue(scene_, entry, key, edit.path, edit.value);
         })) {
         return Omission::derived;
     }
-    if (!keepUnknownKeys(schema, edit.path, prefabs_->spelledFor(scene_.source, entry, key),
-                         spelled)) {
+    if (!keepUnknownKeys(schema, edit.path, prefabs_->jsonFor(scene_.source, entry, key), json)) {
         return Omission::unclearElements;
     }
-    memberOf(owner, section).set(key, std::move(spelled));
+    memberOf(owner, section).set(key, std::move(json));
     return std::nullopt;
 }
 
-void ScenePatch::settleMovedFields(Value& entry, const std::string& removed) const {
+void ScenePatch::resolveMovedFields(Value& entry, const std::string& removed) const {
     const std::vector<std::string> given = survey_.componentsOf(textOf(entry, "archetype"));
     for (const auto& moved : survey_.movedFieldsIn(memberOrNull(entry, "components"))) {
         Value& components = *entry.find("components");
@@ -195,14 +195,14 @@ void ScenePatch::settleMovedFields(Value& entry, const std::string& removed) con
 
 bool ScenePatch::removeComponent(Value& entry, const Edit& edit) const {
     const std::string key = keyOfType(survey_, memberOrNull(entry, "components"), edit.type);
-    const bool isSpelled = memberOrNull(entry, "components").find(key) != nullptr;
-    settleMovedFields(entry, key);
-    if (isSpelled) {
+    const bool isInEntry = memberOrNull(entry, "components").find(key) != nullptr;
+    resolveMovedFields(entry, key);
+    if (isInEntry) {
         entry.find("components")->erase(key);
     }
     setListed(entry, "disabled", key, false);
     setListed(entry, "without", key, edit.on);
-    return isSpelled || edit.on;
+    return isInEntry || edit.on;
 }
 
 bool ScenePatch::isOfAddedComponent(const Edit& edit) const {
@@ -271,35 +271,35 @@ Value ScenePatch::referenceTo(GraftActor target) {
     return *entry.find("id");
 }
 
-void ScenePatch::spellReferences(Value& owner, std::string_view section) {
-    if (!unsure_.empty()) {
-        std::ranges::move(bindReferences(survey_, scene_, unsure_, owner, section),
-                          std::back_inserter(doubts_));
+void ScenePatch::writeReferences(Value& owner, std::string_view section) {
+    if (!staleNames_.empty()) {
+        std::ranges::move(bindReferences(survey_, scene_, staleNames_, owner, section),
+                          std::back_inserter(problems_));
     }
     if (owner.find(section) != nullptr) {
-        Value spelled = *owner.find(section);  // An entry that refers to itself may gain an id.
-        forEachHandle(spelled, [&](Value& leaf, GraftActor actor) { leaf = referenceTo(actor); });
-        owner.set(section, std::move(spelled));
+        Value json = *owner.find(section);  // An entry that refers to itself may gain an id.
+        forEachHandle(json, [&](Value& leaf, GraftActor actor) { leaf = referenceTo(actor); });
+        owner.set(section, std::move(json));
     }
 }
 
 void ScenePatch::checkPrefabOf(const Value& entry) {
     if (const std::string lost = prefabs_->lostPrefabOf(scene_.source, entry); !lost.empty()) {
-        doubts_.push_back("no scene defines the prefab " + lost + " any more");
+        problems_.push_back("no scene defines the prefab " + lost + " any more");
     }
 }
 
 void ScenePatch::finish() {
-    spellReferences(root_, "resources");
+    writeReferences(root_, "resources");
     checkPrefabOf(Value::Object{{"archetype", textOf(root_, "player")}});
     if (Value* prefabs = root_.find("prefabs"); prefabs != nullptr && !prefabs->isNull()) {
         for (Value::Member& prefab : *prefabs->as<Value::Object>()) {
-            spellReferences(prefab.value, "components");
+            writeReferences(prefab.value, "components");
             checkPrefabOf(prefab.value);
         }
     }
     for (const GraftActor actor : actors_) {
-        spellReferences(entries_.at(actor), "components");
+        writeReferences(entries_.at(actor), "components");
         checkPrefabOf(entries_.at(actor));
     }
     Value::List entries;
@@ -319,8 +319,8 @@ PatchedScenes patchScenes(const host::World& world, std::vector<host::Survey::Sc
     for (host::Survey::SceneInfo& scene : scenes) {
         result.patches.emplace_back(world, std::move(scene), prefabs);
     }
-    // First who is where, since that decides which references a scene can hold.
-    const auto isAboutWho = [](const Edit& edit) {
+    // Actors are added and removed first, since that decides which references a scene can hold.
+    const auto isDestroyOrActive = [](const Edit& edit) {
         return edit.kind == Edit::Kind::destroy || edit.kind == Edit::Kind::active;
     };
     std::set<const Edit*> done;
@@ -329,7 +329,7 @@ PatchedScenes patchScenes(const host::World& world, std::vector<host::Survey::Sc
             addMade(*prefabs, edit, result);
             done.insert(&edit);
         } else if (ScenePatch* patch =
-                       isAboutWho(edit) ? patchFor(result.patches, edit) : nullptr) {
+                       isDestroyOrActive(edit) ? patchFor(result.patches, edit) : nullptr) {
             patch->apply(edit);
             done.insert(&edit);
         }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "binding.hpp"
-#include "edits.hpp"
-#include "prefab_texts.hpp"
+#include "scene/binding.hpp"
+#include "scene/edits.hpp"
+#include "scene/prefab_texts.hpp"
 
 #include <map>
 #include <optional>
@@ -17,11 +17,11 @@ enum class Omission {
     derived,
     foreignReference,
     lostPrefab,
-    /// It replaces elements that have unknown keys, and which is which cannot be told.
+    /// It replaces elements that have unknown keys, and old and new elements cannot be matched.
     unclearElements
 };
 
-/// One scene's text, on its way to having the edits.
+/// Applies edits to one scene's text.
 class ScenePatch {
 public:
     ScenePatch(const host::World& world, host::Survey::SceneInfo scene,
@@ -29,22 +29,22 @@ public:
 
     const host::Survey::SceneInfo& scene() const { return scene_; }
     bool has(GraftActor actor) const { return entries_.contains(actor); }
-    /// Whether it has that key in its "prefabs", "resources" or "layers".
+    /// Whether the scene has `key` in its "prefabs", "resources" or "layers".
     bool names(std::string_view section, std::string_view key) const;
 
     void addEntry(GraftActor actor, host::Value entry);
-    /// For one that is about an entry, a resource or a layer. One that is left out changes nothing.
+    /// For an edit of an entry, a resource or a layer. An edit that is left out changes nothing.
     std::optional<Omission> apply(const Edit& edit);
-    /// Whether it writes or switches a component that a hook has added to an entry's actor.
+    /// Whether the edit writes or switches a component that a hook has added to an entry's actor.
     bool isOfAddedComponent(const Edit& edit) const;
 
-    /// Spells the references. The rest is for after that.
+    /// Turns handles into ids or names. Call it before the accessors below.
     void finish();
     const host::Value& root() const { return root_; }
     bool hasChanged() const { return changed_; }
     /// Why the text may not give what Edit has, or not load at all.
-    const std::vector<std::string>& doubts() const { return doubts_; }
-    /// Those of its entries.
+    const std::vector<std::string>& problems() const { return problems_; }
+    /// The actors of the scene's entries.
     const std::vector<GraftActor>& actors() const { return actors_; }
 
 private:
@@ -57,8 +57,8 @@ private:
     bool removeComponent(host::Value& entry, const Edit& edit) const;
     /// Before the component goes: takes the fields that have moved from it or to it out of their
     /// former places, and gives them to the components that stay.
-    void settleMovedFields(host::Value& entry, const std::string& removed) const;
-    void spellReferences(host::Value& owner, std::string_view section);
+    void resolveMovedFields(host::Value& entry, const std::string& removed) const;
+    void writeReferences(host::Value& owner, std::string_view section);
     void checkPrefabOf(const host::Value& entry);
     host::Value referenceTo(GraftActor target);
 
@@ -69,8 +69,8 @@ private:
     std::vector<GraftActor> actors_;
     std::map<GraftActor, host::Value> entries_;
     /// The ids and names of the old text that no longer lead to their actors.
-    Meanings unsure_;
-    std::vector<std::string> doubts_;
+    ActorNames staleNames_;
+    std::vector<std::string> problems_;
     bool changed_ = false;
 };
 
@@ -87,13 +87,13 @@ struct PatchedScenes {
     std::vector<LeftOut> leftOut;
 };
 
-/// A file has to take a component that a hook has added in order to hold an edit of it. Play can
-/// wait for the hook.
+/// To hold an edit of a component that a hook has added, a file must add the component itself. Play
+/// can wait for the hook.
 enum class Purpose { file, play };
 
 /// `scenes` have texts, and there is at least one. An actor's edits go to its own scene, and a
-/// clone to its original's. All else goes to the last that names its prefab, resource or layer, or
-/// else to the first.
+/// clone to its original's. Any other edit goes to the last scene that names its prefab, resource
+/// or layer, or else to the first scene.
 PatchedScenes patchScenes(const host::World& world, std::vector<host::Survey::SceneInfo> scenes,
                           const std::vector<Edit>& edits, Purpose purpose);
 

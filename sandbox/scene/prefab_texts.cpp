@@ -1,7 +1,7 @@
-#include "prefab_texts.hpp"
+#include "scene/prefab_texts.hpp"
 
-#include "fields.hpp"
-#include "json_parts.hpp"
+#include "scene/fields.hpp"
+#include "scene/json_parts.hpp"
 
 #include <graft/host/json.hpp>
 
@@ -76,21 +76,21 @@ Value::List PrefabTexts::ancestorsOf(std::string_view scene, const Value& entry)
     return ancestors;
 }
 
-Value PrefabTexts::spelledFor(std::string_view scene, const Value& entry,
-                              std::string_view type) const {
+Value PrefabTexts::jsonFor(std::string_view scene, const Value& entry,
+                           std::string_view type) const {
     const host::Result<Schema> known = survey_.schemaOf(survey_.presentName(type));
     const Schema schema = known ? *known : Schema();
-    Value spelled;
+    Value json;
     const auto add = [&](const Value& owner) {
         const Value& components = memberOrNull(owner, "components");
         if (const Value* given = components.find(keyOfType(survey_, components, type))) {
-            overlay(schema, spelled, *given);
+            overlay(schema, json, *given);
         }
     };
     const Value::List ancestors = ancestorsOf(scene, entry);
     std::for_each(ancestors.rbegin(), ancestors.rend(), add);
     add(entry);
-    return spelled;
+    return json;
 }
 
 std::string PrefabTexts::lostPrefabOf(std::string_view scene, const Value& entry) const {

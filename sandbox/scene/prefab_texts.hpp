@@ -13,15 +13,15 @@ public:
     PrefabTexts(const host::World& world, const std::vector<host::Survey::SceneInfo>& scenes);
 
     /// What an entry of that scene gives for a component, together with its prefabs; or null.
-    host::Value spelledFor(std::string_view scene, const host::Value& entry,
-                           std::string_view type) const;
+    host::Value jsonFor(std::string_view scene, const host::Value& entry,
+                        std::string_view type) const;
     /// The entry's prefabs, the nearest first.
     host::Value::List ancestorsOf(std::string_view scene, const host::Value& entry) const;
     /// A prefab that the entry needs, and that only the running World still has; or nothing.
     std::string lostPrefabOf(std::string_view scene, const host::Value& entry) const;
 
 private:
-    /// The latest definition up to that scene, or else the first after it.
+    /// The latest definition up to `scene`, or else the first definition after it.
     const host::Value* find(std::string_view scene, std::string_view name) const;
 
     host::Survey survey_;

@@ -1,4 +1,4 @@
-#include "replayed_edits.hpp"
+#include "scene/replayed_edits.hpp"
 
 #include <algorithm>
 #include <map>
@@ -16,7 +16,7 @@ public:
         }
     }
 
-    /// For each edit in turn. False if it has had no effect.
+    /// Call it for each edit in turn. False if the edit has had no effect.
     bool follow(Edit& edit) {
         const GraftActor was = edit.actor;
         if (edit.kind == Edit::Kind::acquire) {
@@ -70,7 +70,7 @@ private:
     const host::World* world_;
     host::Survey survey_;
     std::set<GraftActor> taken_;
-    /// From the handles of the first run.
+    /// Maps the handles of the first run to those of the replay.
     std::map<GraftActor, GraftActor> made_;
 };
 

@@ -1,8 +1,8 @@
-#include "saving.hpp"
+#include "scene/saving.hpp"
 
-#include "json_parts.hpp"
-#include "layout.hpp"
-#include "patch.hpp"
+#include "scene/json_parts.hpp"
+#include "scene/layout.hpp"
+#include "scene/patch.hpp"
 
 #include <algorithm>
 #include <set>
@@ -19,7 +19,7 @@ std::string labelOf(const Edit& edit) {
     return edit.name.empty() ? host::formatHandle(edit.actor) : edit.name;
 }
 
-/// No file takes what cannot be checked against its type.
+/// An edit that cannot be checked against its type is not saved.
 bool isOfParkedType(const host::Survey& survey, const Edit& edit) {
     return edit.isForScene() && edit.kind != Edit::Kind::layer && !edit.type.empty() &&
            !survey.schemaOf(survey.presentName(edit.type));
@@ -51,9 +51,9 @@ host::Result<std::vector<std::string>> writeFiles(host::World& world, const Patc
         }
     }
     for (const ScenePatch& patch : scenes.patches) {
-        if (patch.hasChanged() && !patch.doubts().empty()) {
+        if (patch.hasChanged() && !patch.problems().empty()) {
             return host::Error{GRAFT_ERROR_UNSUPPORTED,
-                               patch.scene().source + " is not saved: " + patch.doubts().front()};
+                               patch.scene().source + " is not saved: " + patch.problems().front()};
         }
     }
     std::vector<std::string> written;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "edits.hpp"
+#include "scene/edits.hpp"
 
 #include <graft/host/survey.hpp>
 
@@ -8,8 +8,8 @@ namespace graft::sandbox {
 
 std::vector<host::Survey::SceneInfo> scenesWithFiles(const host::World& world);
 
-/// Writes the edits into the files of the loaded scenes, forgets them, and gives those files. Edits
-/// that no file can take are kept for Play, and are named in an error once the rest is saved.
+/// Writes the edits into the loaded scenes' files, forgets them, and returns the files written.
+/// Edits that no file can hold are kept for Play, and named in an error once the rest is saved.
 host::Result<std::vector<std::string>> saveScenes(host::World& world, Edits& edits);
 
 }  // namespace graft::sandbox

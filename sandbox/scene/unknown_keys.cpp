@@ -1,7 +1,7 @@
-#include "unknown_keys.hpp"
+#include "scene/unknown_keys.hpp"
 
-#include "fields.hpp"
-#include "json_parts.hpp"
+#include "scene/fields.hpp"
+#include "scene/json_parts.hpp"
 
 #include <map>
 #include <set>
@@ -16,7 +16,7 @@ const Schema& withoutOptional(const Schema& schema) {
     return schema.kind == Schema::Kind::optional ? withoutOptional(schema.parts.back()) : schema;
 }
 
-/// The same for `1`, `1.0` and a float's 1.
+/// Makes `1`, `1.0` and a float's 1 compare equal.
 Value asFloat(const Value& number) {
     return std::visit(
         [&]<class T>(const T& content) {
@@ -50,9 +50,9 @@ public:
         pairBy(exact);
         const auto id =
             std::ranges::find_if(exact, [&](std::size_t i) { return element.names[i] == "id"; });
-        const auto telling = std::ranges::find_if(
+        const auto distinct = std::ranges::find_if(
             exact, [&](std::size_t i) { return labelsOf(old, {i}).size() == old.size(); });
-        if (const auto key = id != exact.end() ? id : telling; key != exact.end()) {
+        if (const auto key = id != exact.end() ? id : distinct; key != exact.end()) {
             pairBy({*key});
         }
         exact_ = std::move(exact);
@@ -63,7 +63,7 @@ public:
         return found != successors_.end() ? std::optional(found->second) : std::nullopt;
     }
 
-    /// For one with no successor: whether an element with no predecessor may be it.
+    /// For an old element with no successor: whether it may be one of the unpaired new elements.
     bool mayHaveStayed(std::size_t index) const {
         const Value label = labelOf((*old_)[index], exact_);
         return std::ranges::any_of(*next_, [&](const Value& each) {
@@ -76,10 +76,10 @@ private:
     using Fields = std::vector<std::size_t>;
     using Labels = std::map<Value, std::vector<std::size_t>>;
 
-    Value labelOf(const Value& spelled, const Fields& fields) const {
+    Value labelOf(const Value& json, const Fields& fields) const {
         Value::List label;
         for (const std::size_t i : fields) {
-            const Value& given = spelledField(spelled, *element_, i);
+            const Value& given = jsonOfField(json, *element_, i);
             const Value& value =
                 given.isNull() ? memberOrNull(element_->defaults, element_->names[i]) : given;
             label.push_back(element_->parts[i].kind == Schema::Kind::real ? asFloat(value) : value);
@@ -95,7 +95,7 @@ private:
         return labels;
     }
 
-    /// Elements that agree in those fields keep their order, if there are as many as before.
+    /// Pairs the elements that agree in `fields` in order, if there are as many as before.
     void pairBy(const Fields& fields) {
         Labels after = labelsOf(*next_, fields);
         for (auto& [label, before] : labelsOf(*old_, fields)) {
@@ -117,9 +117,9 @@ private:
     std::set<std::size_t> taken_;
 };
 
-bool hasUnknown(const Schema& schema, const Value& spelled) {
+bool hasUnknown(const Schema& schema, const Value& json) {
     bool found = false;
-    forEachUnknown(schema, spelled, [&](const Value& /*value*/) { found = true; });
+    forEachUnknown(schema, json, [&](const Value& /*value*/) { found = true; });
     return found;
 }
 
@@ -128,11 +128,11 @@ struct Position {
     /// What is left of the write's path. Empty within what was written.
     std::string_view path;
     /// The write has gone elsewhere.
-    bool isAside = false;
+    bool isOffPath = false;
     bool isInContainer = false;
 
     Position into(const Schema& schema, std::string_view step) const {
-        Position inner{path, isAside, isInContainer || schema.kind != Schema::Kind::structure};
+        Position inner{path, isOffPath, isInContainer || schema.kind != Schema::Kind::structure};
         if (!path.empty()) {
             // A key may have dots, and a field may go by a former name.
             for (std::string_view rest = step; !rest.empty(); takeStep(rest)) {
@@ -143,15 +143,15 @@ struct Position {
                 schema.kind == Schema::Kind::structure
                     ? indexOfPart(schema, takeStep(first)) == indexOfPart(schema, step)
                     : path.starts_with(step);
-            inner.isAside |= !isMeant;
+            inner.isOffPath |= !isMeant;
         }
         return inner;
     }
 };
 
-bool carryOver(const Schema& given, Position position, const Value& old, Value& next);
+bool copyUnknown(const Schema& given, Position position, const Value& old, Value& next);
 
-bool carryMembers(const Schema& schema, Position position, const Value::Object& old, Value& next) {
+bool copyInMembers(const Schema& schema, Position position, const Value::Object& old, Value& next) {
     bool isClear = true;
     for (const auto& [name, value] : old) {
         const Schema* part = schemaOfMember(schema, name);
@@ -159,7 +159,7 @@ bool carryMembers(const Schema& schema, Position position, const Value::Object& 
         const std::string& key = index && next.find(name) == nullptr ? schema.names[*index] : name;
         Value* member = next.find(key);
         if (part != nullptr && member != nullptr) {
-            isClear &= carryOver(*part, position.into(schema, key), value, *member);
+            isClear &= copyUnknown(*part, position.into(schema, key), value, *member);
         } else if (part == nullptr && member == nullptr && position.isInContainer &&
                    schema.kind == Schema::Kind::structure) {
             next.set(name, value);
@@ -168,7 +168,7 @@ bool carryMembers(const Schema& schema, Position position, const Value::Object& 
     return isClear;
 }
 
-bool carryPairs(const Schema& schema, const Value::List& old, Value::List& next) {
+bool copyInPairs(const Schema& schema, const Value::List& old, Value::List& next) {
     const auto isPair = [](const Value& each) {
         return each.as<Value::List>() != nullptr && each.as<Value::List>()->size() == 2;
     };
@@ -185,25 +185,25 @@ bool carryPairs(const Schema& schema, const Value::List& old, Value::List& next)
         }
         const auto found = std::ranges::find(next, keyOf(pair), keyOf);
         return found != next.end() && isPair(*found)
-                   ? carryOver(schema.parts.back(), {{}, false, true},
-                               pair.as<Value::List>()->back(), found->as<Value::List>()->back())
+                   ? copyUnknown(schema.parts.back(), {{}, false, true},
+                                 pair.as<Value::List>()->back(), found->as<Value::List>()->back())
                    : hasPlainKeys;
     });
 }
 
-bool carryElements(const Schema& schema, Position position, const Value::List& old,
-                   Value::List& next) {
+bool copyInElements(const Schema& schema, Position position, const Value::List& old,
+                    Value::List& next) {
     const Schema& element = withoutOptional(schema.parts.back());
     std::optional<ElementPairs> pairs;
-    if (schema.kind == Schema::Kind::list && position.path.empty() && !position.isAside) {
+    if (schema.kind == Schema::Kind::list && position.path.empty() && !position.isOffPath) {
         pairs.emplace(element, old, next);
     }
     bool isClear = true;
     for (std::size_t i = 0; i < old.size(); ++i) {
         const std::optional<std::size_t> place = pairs ? pairs->successorOf(i) : i;
         if (place && *place < next.size()) {
-            isClear &=
-                carryOver(element, position.into(schema, std::to_string(i)), old[i], next[*place]);
+            isClear &= copyUnknown(element, position.into(schema, std::to_string(i)), old[i],
+                                   next[*place]);
         } else if (pairs && hasUnknown(element, old[i])) {
             isClear &= !pairs->mayHaveStayed(i);
         }
@@ -211,33 +211,33 @@ bool carryElements(const Schema& schema, Position position, const Value::List& o
     return isClear;
 }
 
-bool carryOver(const Schema& given, Position position, const Value& old, Value& next) {
+bool copyUnknown(const Schema& given, Position position, const Value& old, Value& next) {
     const Schema& schema = withoutOptional(given);
     if (!hasUnknown(schema, old)) {
         return true;
     }
     if (old.as<Value::Object>() != nullptr && next.as<Value::Object>() != nullptr) {
-        return carryMembers(schema, position, *old.as<Value::Object>(), next);
+        return copyInMembers(schema, position, *old.as<Value::Object>(), next);
     }
     if (old.as<Value::List>() == nullptr || next.as<Value::List>() == nullptr) {
         return true;
     }
     return isListOfPairs(schema)
-               ? carryPairs(schema, *old.as<Value::List>(), *next.as<Value::List>())
-               : carryElements(schema, position, *old.as<Value::List>(), *next.as<Value::List>());
+               ? copyInPairs(schema, *old.as<Value::List>(), *next.as<Value::List>())
+               : copyInElements(schema, position, *old.as<Value::List>(), *next.as<Value::List>());
 }
 
 }  // namespace
 
-void forEachUnknown(const Schema& schema, const Value& spelled,
+void forEachUnknown(const Schema& schema, const Value& json,
                     const std::function<void(const Value&)>& visit) {
     const Schema& inner = withoutOptional(schema);
-    if (const auto* members = spelled.as<Value::Object>()) {
+    if (const auto* members = json.as<Value::Object>()) {
         for (const auto& [name, value] : *members) {
             const Schema* part = schemaOfMember(inner, name);
             part != nullptr ? forEachUnknown(*part, value, visit) : visit(value);
         }
-    } else if (const auto* elements = spelled.as<Value::List>();
+    } else if (const auto* elements = json.as<Value::List>();
                elements != nullptr && !inner.parts.empty()) {
         for (const Value& element : *elements) {
             if (const auto* pair = element.as<Value::List>();
@@ -252,7 +252,7 @@ void forEachUnknown(const Schema& schema, const Value& spelled,
 }
 
 bool keepUnknownKeys(const Schema& schema, std::string_view path, const Value& old, Value& next) {
-    return isOwnForm(old, schema) || carryOver(schema, {path}, old, next);
+    return isOwnForm(old, schema) || copyUnknown(schema, {path}, old, next);
 }
 
 }  // namespace graft::sandbox

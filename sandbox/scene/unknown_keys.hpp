@@ -7,12 +7,12 @@
 
 namespace graft::sandbox {
 
-/// Calls `visit` with the value of each, at any depth.
-void forEachUnknown(const host::Schema& schema, const host::Value& spelled,
+/// Calls `visit` with the value of each unknown key, at any depth.
+void forEachUnknown(const host::Schema& schema, const host::Value& json,
                     const std::function<void(const host::Value&)>& visit);
 
-/// `next` is what a write at `path` has made of `old`, with its containers written whole. Gives
-/// their elements the unknown keys that they had. False if it cannot tell which element is which.
+/// `next` is `old` after a write at `path`, with its containers written whole. Gives their elements
+/// back the unknown keys that they had. False if the elements cannot be matched.
 bool keepUnknownKeys(const host::Schema& schema, std::string_view path, const host::Value& old,
                      host::Value& next);
 

@@ -11,7 +11,7 @@ using FileClock = std::chrono::system_clock;
 
 std::optional<FileClock::time_point> timeOfWrite(const std::filesystem::path& file);
 
-/// Makes that time now, if it can.
+/// Sets the file's time of last write to now, if it can.
 void touch(const std::filesystem::path& file);
 
 }  // namespace graft::sandbox

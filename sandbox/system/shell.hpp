@@ -1,5 +1,7 @@
 #pragma once
 
+#include <graft/host/process.hpp>
+
 #include <atomic>
 #include <filesystem>
 #include <string>
@@ -17,15 +19,18 @@ struct ShellResult {
 };
 
 /// Runs a command with `sh`, or on Windows with `cmd`, in `folder` unless that is empty, and waits
-/// for its end. It and all that it has started are ended once `cancelled` is set.
+/// for its end. Setting `cancelled` ends the command and all processes that it has started.
 ShellResult runShell(const std::string& command, const std::filesystem::path& folder,
                      const std::atomic<bool>& cancelled);
 
-/// So that the same shell takes it as one word, and as nothing but text.
+/// The part of `runShell` that both systems share.
+ShellResult runShellProcess(const host::ProcessOptions& shell, const std::atomic<bool>& cancelled);
+
+/// Quotes a word so that the shell of `runShell` takes it as one literal word.
 std::string quotedForShell(std::string_view word);
 
-/// For the commands from now on, unless the variable is set already. Call it before any thread
-/// starts.
-void offerToShell(const char* variable, const std::filesystem::path& value);
+/// Sets an environment variable for later commands, unless it is set already. Call it before any
+/// thread starts.
+void setDefaultVariable(const char* variable, const std::filesystem::path& value);
 
 }  // namespace graft::sandbox

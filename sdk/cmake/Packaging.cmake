@@ -17,7 +17,7 @@ if(NOT GRAFT_BUILD_HOST)
 endif()
 
 # These are compiled into the runtime, and their licences ask for a notice.
-foreach(library libbackward-cpp-dev libboost1.81-dev libcli11-dev libfmt-dev libimgui-dev
+foreach(library libboost1.81-dev libcli11-dev libfmt-dev libimgui-dev
                 libspdlog-dev libstb-dev nlohmann-json3-dev)
     install(FILES /usr/share/doc/${library}/copyright DESTINATION share/doc/graft/licences
             RENAME ${library}.txt OPTIONAL)

@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(Game LANGUAGES CXX)
 
+# A debug build by MSVC would take the debug C runtime, whose containers differ from the host's.
+set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreadedDLL CACHE STRING "The C runtime of Graft's host")
+
 find_package(Graft REQUIRED OPTIONAL_COMPONENTS host)
 graft_add_plugin(game SOURCES game.cpp)
 

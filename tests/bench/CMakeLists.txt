@@ -41,7 +41,8 @@ target_compile_definitions(graft-bench PRIVATE
     LAYOUT_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}/bench_layout_"
     FIXTURES="${PROJECT_BINARY_DIR}/tests/fixtures")
 # The other contenders get the same optimisation as the plugin.
-target_compile_options(graft-bench PRIVATE $<TARGET_PROPERTY:bench_motion,COMPILE_OPTIONS>)
+target_compile_options(graft-bench PRIVATE $<TARGET_PROPERTY:bench_motion,COMPILE_OPTIONS>
+                                           ${GRAFT_HOST_OPTIONS})
 set_target_properties(graft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(graft-bench fixture_crowd_v1 fixture_crowd_v2)
 

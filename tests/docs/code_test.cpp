@@ -50,6 +50,9 @@ std::string asWholeFile(const std::string& code) {
 
 TEST_F(DocsCode, EveryBlockOfCppCompiles) {
     for (const auto& [page, code] : blocksIn("cpp")) {
+        if (page == "docs/libraries.md") {
+            continue;  // Those are built and run; see libraries_test.cpp.
+        }
         writeText(folder() / "block.cpp", asWholeFile(code));
         Process compiler({GRAFT_CXX_COMPILER, "-std=c++20", "-fsyntax-only", "-I",
                           inSource("sdk/include"), "-I", inSource("plugins/include"), "-I",
@@ -70,7 +73,8 @@ TEST_F(DocsCode, ThePluginInCLoads) {
 }
 
 TEST_F(DocsCode, EveryBlockOfCMakeConfigures) {
-    for (const char* source : {"game.cpp", "enemies.cpp", "game_test.cpp", "main.cpp"}) {
+    for (const char* source :
+         {"game.cpp", "enemies.cpp", "rules.cpp", "game_test.cpp", "main.cpp"}) {
         writeText(folder() / source, "");
     }
     for (const auto& [page, code] : blocksIn("cmake")) {

@@ -153,8 +153,12 @@ TEST(ReleasedFiles, TheConfigTheClipAndTheScriptPlayAsTheyDid) {
 }
 
 TEST(ReleasedFiles, TheHostStillKnowsEveryInputOfARecording) {
-    const std::string tables = readText(inSource("host/src/bridge/inputs.cpp")) +
-                               readText(inSource("host/src/runtime/world_inputs.cpp"));
+    std::string tables;
+    for (const char* folder : {"host/src/abi", "host/src/api"}) {
+        for (const fs::directory_entry& file : fs::directory_iterator(inSource(folder))) {
+            tables += readText(file.path());
+        }
+    }
     std::istringstream names(readText(released("inputs.txt")));
     int count = 0;
     for (std::string name; names >> name; ++count) {

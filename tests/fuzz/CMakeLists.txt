@@ -1,7 +1,7 @@
 add_library(fuzz_targets STATIC
-    arguments.cpp calls.cpp console_lines.cpp descriptors.cpp rig.cpp saves.cpp targets.cpp
-    texts.cpp zoo.cpp)
-graft_unite_folders(fuzz_targets)
+    arguments.cpp calls.cpp console_lines.cpp descriptors.cpp rig.cpp saves.cpp scripts.cpp
+    targets.cpp texts.cpp zoo.cpp)
+graft_unite(fuzz_targets)
 target_link_libraries(fuzz_targets PUBLIC test_support
                       PRIVATE graft_sandbox_game Boost::headers ${CMAKE_DL_LIBS})
 add_dependencies(fuzz_targets fixture_kinds_v1 standard-plugins)

@@ -46,6 +46,8 @@ Rig::Rig(const GraftPlugin& plugin) : runtime_(options()), world_(&runtime_.crea
 host::RuntimeOptions Rig::options() {
     // With no guard, so that a crash in a plugin is a finding too.
     host::RuntimeOptions options = host::forShipping({.workers = 1, .memory = &heap_});
+    // An endless script would make the search crawl too.
+    options.scriptLimits = {.instructions = 20'000, .mebibytes = 2, .seconds = 1};
     if (std::getenv("GRAFT_FUZZ_LOG") == nullptr) {
         options.log = [](const host::LogEntry&) {};
     }

@@ -7,7 +7,7 @@ namespace graft::fuzz {
 std::span<const Target> targets() {
     static const std::array all{sceneTarget(),      jsonSaveTarget(), snapshotTarget(),
                                 recordingTarget(),  clipTarget(),     consoleTarget(),
-                                descriptorTarget(), callsTarget()};
+                                descriptorTarget(), callsTarget(),    scriptTarget()};
     return all;
 }
 

@@ -27,5 +27,6 @@ Target clipTarget();
 Target consoleTarget();
 Target descriptorTarget();
 Target callsTarget();
+Target scriptTarget();
 
 }  // namespace graft::fuzz

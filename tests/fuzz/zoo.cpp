@@ -1,6 +1,6 @@
 #include "zoo.hpp"
 
-#include "host/schema/every_kind.hpp"
+#include "host/types/every_kind.hpp"
 
 #include <array>
 

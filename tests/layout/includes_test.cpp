@@ -17,17 +17,17 @@ TEST(IncludeDirection, HoldsInThisTree) {
 
 TEST(IncludeDirection, EachKindOfBreachIsFound) {
     for (const auto& [file, header] :
-         {std::pair("host/src/world/a.cpp", "\"dispatch/invoker.hpp\""),
-          {"host/src/world/a.cpp", "\"../dispatch/invoker.hpp\""},
-          {"host/src/modules/a.cpp", "<dlfcn.h>"},
-          {"host/src/platform/a.cpp", "<unistd.h>"},
-          {"host/src/platform/windows/a.cpp", "\"platform/linux/signals.hpp\""},
+         {std::pair("host/src/storage/a.cpp", "\"invoke/invoker.hpp\""),
+          {"host/src/storage/a.cpp", "\"../invoke/invoker.hpp\""},
+          {"host/src/reload/a.cpp", "<dlfcn.h>"},
+          {"host/src/os/a.cpp", "<unistd.h>"},
+          {"host/src/os/windows/a.cpp", "\"os/linux/signals.hpp\""},
           {"sandbox/a.cpp", "<windows.h>"},
           {"host/include/graft/host/a.hpp", "<spdlog/spdlog.h>"},
           {"sdk/include/graft/a.hpp", "<vector>"},
           {"sdk/include/graft/abi/a.h", "<stdbool.h>"},
           {"plugins/arena/a.cpp", "<graft/host/runtime.hpp>"},
-          {"sandbox/a.cpp", "\"world/storage.hpp\""}}) {
+          {"sandbox/a.cpp", "\"storage/storage.hpp\""}}) {
         const Scratch tree;
         writeText(tree / file, std::string("#include ") + header + "\n");
         EXPECT_TRUE(contains(objections(tree.path()), std::string(file) + " includes " + header));

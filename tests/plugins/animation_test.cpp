@@ -141,6 +141,22 @@ TEST_F(Animation, FollowsItsFileAndKeepsTheOldClipForOneWithAMistake) {
     EXPECT_EQ(hpOf(x), 8);
 }
 
+TEST_F(Animation, AClipThatTurnsBadAgainBetweenTwoFramesIsLoggedAndTheGoodOnePlays) {
+    const std::string good = readText(directory() / "walk.json");
+    const std::string bad = R"({"traks": []})";
+    asset("walk.json", bad);
+    const Actor x = play({});
+    EXPECT_FALSE(x.set(Animator{.clip = "walk.json"}));
+    asset("walk.json", good);
+    std::string_view accepted;
+    must(engine().asset("walk.json").read(accepted));
+    asset("walk.json", bad);
+    EXPECT_TRUE(contains(after(1), "refused: walk.json:1: "));
+    must(x.set(Animator{.clip = "walk.json"}));
+    after(1);
+    EXPECT_EQ(hpOf(x), 25);
+}
+
 TEST_F(Animation, OneThatHasFinishedGoesOnInReverseOrWithAnotherClip) {
     asset("wave.json", R"({"duration": 1, "markers": [{"time": 0, "name": "hello"}]})");
     const Actor x = play({.clip = "walk.json"});

@@ -72,7 +72,7 @@ TEST_F(Arena, GoesOnForTenThousandFramesWhileEachOfItsPartsIsReloaded) {
     Pilot game(playing({"--headless", "--no-watch"}));
     const std::string script = readText(file("waves.lua"));
     std::vector<double> kills;
-    for (std::size_t round = 0; round < 200; ++round) {
+    for (std::size_t round = 0; round < (isShortRun ? 50 : 200); ++round) {
         game.json("step 50");
         const std::string before = game.json("hash");
         game.json(std::string("reload ") + plugins.at(round % plugins.size()));
@@ -85,8 +85,10 @@ TEST_F(Arena, GoesOnForTenThousandFramesWhileEachOfItsPartsIsReloaded) {
     }
     EXPECT_EQ(std::adjacent_find(kills.begin(), kills.end(), std::greater_equal()), kills.end())
         << testing::PrintToString(kills);
-    EXPECT_TRUE(contains(game.json("clock"), R"("frame":10000,)"));
-    EXPECT_TRUE(contains(game.json("plugins"), R"("enemies","version":"1.0.0","generation":30)"));
+    EXPECT_TRUE(
+        contains(game.json("clock"), isShortRun ? R"("frame":2500,)" : R"("frame":10000,)"));
+    EXPECT_TRUE(contains(game.json("plugins"), R"("enemies","version":"1.0.0","generation":)" +
+                                                   std::string(isShortRun ? "8" : "30")));
     EXPECT_TRUE(contains(game.json("components #0:1"), "arena.Gun")) << "the first player";
     EXPECT_EQ(game.process().finish(), 0);
     EXPECT_TRUE(contains(game.log(), "reloaded waves.lua"));
@@ -94,9 +96,10 @@ TEST_F(Arena, GoesOnForTenThousandFramesWhileEachOfItsPartsIsReloaded) {
 }
 
 TEST_F(Arena, PassesVerify) {
-    const std::string log = outcomeOf(arguments("verify", {"--frames", "240"}));
+    const std::string frames = isShortRun ? "40" : "240";
+    const std::string log = outcomeOf(arguments("verify", {"--frames", frames}));
     EXPECT_TRUE(contains(log, "exit 0"));
-    EXPECT_TRUE(contains(log, "reloading changes nothing in 240 frames"));
+    EXPECT_TRUE(contains(log, "reloading changes nothing in " + frames + " frames"));
 }
 
 TEST_F(Arena, IsTheSameGameWithAnyNumberOfWorkersAndInARecording) {

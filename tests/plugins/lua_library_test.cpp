@@ -2,7 +2,8 @@
 // they are charged.
 #include "plugins/lua_stage.hpp"
 
-#include <lua.hpp>
+#include <lauxlib.h>
+#include <lualib.h>
 
 namespace graft::test {
 namespace {
@@ -88,7 +89,7 @@ TEST_F(LuaLibrary, RandomPatternsGiveWhatTheyGiveInStockLua) {
           for byte = 0, 255 do members = members .. (string.char(byte):find("%" .. class) or 0) end
           print(members)
         end)lua");
-    engine().resource<lua::Limits>()->instructions = 1'000'000'000;
+    lua::allow(engine(), {.instructions = 1'000'000'000});
     run("function start() " + statements + " end");
     const Trace found = trace();
     const Trace expected = printedByStockLua(statements);

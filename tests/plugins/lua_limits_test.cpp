@@ -38,13 +38,42 @@ TEST_F(LuaLimits, AnEndlessLoopEndsWhateverItHidesIn) {
     EXPECT_EQ(logOf("for _ = 1, 50000 do end print('done')"), "done");
 }
 
+TEST_F(LuaLimits, AStoppedScriptIsTriedAgainOnlyWhenItsLimitHasRisen) {
+    run("function update() print('tried') for _ = 1, 6000000 do end print('done') end");
+    step();
+    EXPECT_EQ(trace("suspended").size(), 1U);
+    restore(host::SaveFormat::json);
+    EXPECT_EQ(trace("from earlier: a.lua:1: it takes more than 5000000 instructions").size(), 1U);
+    lua::allow(engine(), {.mebibytes = 100});
+    engine().resource<lua::Limits>()->instructions = 1000;
+    step();
+    engine().resource<lua::Limits>()->instructions = lua::Limits().instructions;
+    step();
+    EXPECT_EQ(trace(), Trace{});
+    lua::allow(engine(), {.instructions = 7'000'000});
+    restore();
+    step();
+    EXPECT_EQ(trace(), (Trace{"tried", "done"}));
+}
+
+TEST_F(LuaLimits, AScriptWhoseMemoryRanOutIsTriedAgainInAnOpenedSave) {
+    run("function update(_, tick) assert(tick.frame > 1, 'memory ran out') print('on') end");
+    step(2);
+    EXPECT_EQ(trace().size(), 1U);
+    restore();
+    step();
+    EXPECT_EQ(trace(), Trace{"on"});
+}
+
 TEST_F(LuaLimits, AFilesOwnStatementsHaveTheSameLimit) {
     run("function update() print('old') end");
     asset("a.lua", "while true do end");
     step();
-    EXPECT_EQ(trace(), (Trace{"refused: a.lua:1: it takes more than 5000000 instructions; see "
-                              "lua.Limits. The old script runs on",
-                              "old"}));
+    EXPECT_EQ(
+        trace(),
+        (Trace{"refused: a.lua:1: it takes more than 5000000 instructions; raise "
+               "--script-instructions or RuntimeOptions::scriptLimits. The old script runs on",
+               "old"}));
 }
 
 TEST_F(LuaLimits, MemoryIsLimitedAndFreeAgainAfterwards) {
@@ -54,7 +83,8 @@ TEST_F(LuaLimits, MemoryIsLimitedAndFreeAgainAfterwards) {
           "local s = 'x' while true do s = s .. s end", "local s = ('x'):rep(1 << 25)"}) {
         const std::string log = logOf(hoard);
         EXPECT_TRUE(contains(log, ".lua:1: ")) << hoard;
-        EXPECT_TRUE(contains(log, "MiB; see lua.Limits") || contains(log, "not enough memory"))
+        EXPECT_TRUE(contains(log, "MiB; raise lua.Limits.mebibytes") ||
+                    contains(log, "not enough memory"))
             << log;
     }
     EXPECT_EQ(logOf("for _ = 1, 100 do local s = ('x'):rep(1 << 18) end print('done')"), "done");
@@ -68,9 +98,9 @@ TEST_F(LuaLimits, ASlowLeakSuspendsTheScriptThatHasItAndNoOther) {
     scene(R"({"name": "other", "components": {"lua.Scripts": "busy.lua"}})");
     run("local kept = {} function update() for i = 1, 300 do kept[#kept + 1] = { i } end end");
     step(200);
-    EXPECT_EQ(trace(),
-              Trace{"x: a.lua: its local variables have filled the scripts' memory; see "
-                    "lua.Limits; this script is suspended until its file or its data changes"});
+    EXPECT_EQ(trace(), Trace{"x: a.lua: its local variables have filled the scripts' memory; raise "
+                             "lua.Limits.mebibytes; this script is suspended until its file or its "
+                             "data changes, or that limit rises"});
     EXPECT_EQ(host::toJson(must(world().getResource("w.Tally", "count"))), "200");
     asset("a.lua", "function update() print('mended') end");
     step();

@@ -158,10 +158,10 @@ end)";
     step();
     reload("lua");
     step();
-    EXPECT_EQ(trace(),
-              (Trace{"x: a.lua:3: attempt to concatenate a nil value (field 'label') (in "
-                     "update); this script is suspended until its file or its data changes",
-                     "sound 1", "sound 2"}));
+    const std::string error =
+        "a.lua:3: attempt to concatenate a nil value (field 'label') (in "
+        "update); this script is suspended until its file or its data changes";
+    EXPECT_EQ(trace(), (Trace{"x: " + error, "sound 1", "x: from earlier: " + error, "sound 2"}));
     asset("a.lua", "data = { label = 'mended ' }\n" + source);
     step();
     EXPECT_EQ(trace(), (Trace{"reloaded a.lua", "mended 1", "sound 3"}));

@@ -49,10 +49,11 @@ TEST_P(Sample, LogsWhatItsCommentSays) {
 }
 
 TEST_P(Sample, PlaysTheSameWithAReloadAndARestoreBeforeEveryFrame) {
+    const std::string frames = isShortRun ? "15" : "70";
     const std::string log = outcomeOf(
-        {"verify", GRAFT_BINARY_DIR "/samples/" + GetParam(), "--frames", "70", "--restore"});
+        {"verify", GRAFT_BINARY_DIR "/samples/" + GetParam(), "--frames", frames, "--restore"});
     EXPECT_TRUE(contains(log, "exit 0"));
-    EXPECT_TRUE(contains(log, "reloading changes nothing in 70 frames"));
+    EXPECT_TRUE(contains(log, "reloading changes nothing in " + frames + " frames"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Samples, Sample, testing::ValuesIn(sampleNames()),

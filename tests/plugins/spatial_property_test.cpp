@@ -171,14 +171,15 @@ private:
 
 TEST(SpatialQueries, EqualBruteForceThroughMovesTagsDestroysReloadsAndRestores) {
     std::size_t found = 0;
-    EXPECT_TRUE(holds(100, 100, [&](const std::vector<std::uint32_t>& seeds) {
+    constexpr int runs = isShortRun ? 20 : 100;
+    EXPECT_TRUE(holds(runs, 100, [&](const std::vector<std::uint32_t>& seeds) {
         Shuffle shuffle;
         for (const std::uint32_t seed : seeds) {
             shuffle.play(seed);
         }
         found += shuffle.found();
     }));
-    EXPECT_GT(found, 1000U) << "the queries find too little to show anything";
+    EXPECT_GT(found, std::size_t{10} * runs) << "the queries find too little to show anything";
 }
 
 }  // namespace

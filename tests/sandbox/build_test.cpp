@@ -1,6 +1,8 @@
 // Building on save, with shell commands in place of a compiler.
 #include "support/pilot.hpp"
 
+#include <csignal>
+#include <fstream>
 #include <optional>
 
 namespace graft::test {
@@ -15,11 +17,11 @@ protected:
     }
 
     /// The build runs in the project's folder, and notes that it has.
-    void start(const std::string& script) {
+    void start(const std::string& script, const Words& environment = {}) {
         writeText(project / "build.sh", "echo run >>runs\n" + script);
         writeText(project / "graft.json",
                   R"({"plugins": "out", "sources": ["."], "build": "sh build.sh"})");
-        game.emplace(Words{"--config", project / "graft.json"});
+        game.emplace(Words{"--config", project / "graft.json"}, environment);
         game->value("step");
     }
 
@@ -87,6 +89,50 @@ TEST_F(BuildOnSave, FollowsFoldersThatAreMovedAwayOrMadeAgain) {
     EXPECT_TRUE(buildsFor("again.cpp"));
 }
 
+TEST_F(BuildOnSave, NoticesSavesOnAMountThatSendsNoNotices) {
+    start("cat src/*/*.cpp src/*.cpp >built; true",
+          {"LD_PRELOAD=" + utf8Of(fixture("network_mount"))});
+    const auto comesToBuild = [&](const std::string& text) {
+        return eventually(
+            [&] { return fs::exists(project / "built") && readText(project / "built") == text; });
+    };
+    writeText(project / "src/game.cpp", "saved");
+    EXPECT_TRUE(comesToBuild("saved"));
+    writeText(project / "src/new/part.cpp", "new ");
+    EXPECT_TRUE(comesToBuild("new saved"));
+    fs::remove(project / "src/game.cpp");
+    EXPECT_TRUE(comesToBuild("new "));
+}
+
+TEST_F(BuildOnSave, WatchesAFolderThatWasMadeWhileNoticesWereLost) {
+    start("");
+    const auto countWatches = [&] {
+        int watches = 0;
+        for (const fs::path& file : fs::directory_iterator(game->process().folder() / "fdinfo")) {
+            std::ifstream lines(file);
+            for (std::string line; std::getline(lines, line);) {
+                watches += line.starts_with("inotify ") ? 1 : 0;
+            }
+        }
+        return watches;
+    };
+    const int before = countWatches();
+    game->process().signal(SIGSTOP);
+    ASSERT_TRUE(
+        eventually([&] { return contains(readText(game->process().folder() / "stat"), ") T "); }));
+    // Equal notices in a row would count as one.
+    for (int left = std::stoi(readText("/proc/sys/fs/inotify/max_queued_events")); left >= 0;
+         --left) {
+        const std::ofstream closed(project / (left % 2 == 0 ? "even" : "odd"), std::ios::app);
+    }
+    fs::create_directory(project / "src/late");
+    game->process().signal(SIGCONT);
+    EXPECT_TRUE(game->comesToSay("builds", R"("state":"succeeded","builds":1)"));
+    EXPECT_EQ(countWatches(), before + 1);
+    writeText(project / "src/late/part.cpp", "1");
+    EXPECT_TRUE(game->comesToSay("builds", R"("state":"succeeded","builds":2)"));
+}
+
 TEST_F(BuildOnSave, PassesOverOtherFilesBuildTreesAndUnchangedContent) {
     writeText(project / "tree/CMakeCache.txt", "");
     writeText(project / ".git/HEAD", "");
@@ -128,7 +174,9 @@ TEST_F(BuildOnSave, GivesThePlacesOfErrorsOrElseTheLastLine) {
 }
 
 TEST_F(BuildOnSave, EndsARunningBuildWithTheSandbox) {
-    start("trap 'echo ended >>runs; exit' TERM\ntouch ready\nwhile :; do sleep 0.05; done");
+    start(
+        "trap '' PIPE\ntrap 'echo ended >>runs; exit' TERM\ntouch ready\nwhile :; do sleep 0.05; "
+        "done");
     game->value("build");
     EXPECT_TRUE(eventually([&] { return fs::exists(project / "ready"); }));
     game->process().interrupt();

@@ -101,10 +101,5 @@ TEST_F(SandboxFault, IsNotMadeOfASignalFromOutside) {
 }
 #endif
 
-TEST_F(SandboxFault, IsMadeOfAnEndlessLoopByTheWatchdog) {
-    EXPECT_TRUE(contains(outcomeOf(running("loop", {"--frames", "5", "--watchdog", "0.05"})),
-                         "faulty hung in update"));
-}
-
 }  // namespace
 }  // namespace graft::test

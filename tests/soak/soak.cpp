@@ -1,35 +1,16 @@
 // graft-soak [FRAMES [SEED]] plays the demo in the real sandbox through one mishap after another.
-// It fails if the process comes to hold more and more.
+// graft-soak reloads [COUNT] only changes a layout, again and again. Each fails if the process
+// comes to hold more and more.
+#include "holdings.hpp"
 #include "mishaps.hpp"
+#include "reloads.hpp"
 
 #include <algorithm>
-#include <iomanip>
 #include <iostream>
 #include <span>
 
 namespace graft::test {
 namespace {
-
-struct Holdings {
-    /// Of anonymous memory that is resident.
-    std::ptrdiff_t kilobytes;
-    std::ptrdiff_t mappings;
-    std::ptrdiff_t descriptors;
-    std::ptrdiff_t temporaryFiles;
-};
-
-Holdings holdingsOf(const Process& process, const fs::path& temporaries) {
-    const std::string status = readText(process.folder() / "status");
-    return {std::stol(status.substr(status.find("RssAnon:") + 8)),
-            std::ranges::count(readText(process.folder() / "maps"), '\n'),
-            std::distance(fs::directory_iterator(process.folder() / "fd"), {}),
-            std::distance(fs::recursive_directory_iterator(temporaries), {})};
-}
-
-template <class... Cells>
-void printRow(const Cells&... cells) {
-    ((std::cout << std::setw(13) << cells), ...) << std::endl;
-}
 
 /// The first half may warm up. A leak shows as a last quarter that never gets down to the most of
 /// the second, with some room for what the allocator keeps.
@@ -39,10 +20,7 @@ bool isFlat(std::span<const Holdings> samples, const char* what, std::ptrdiff_t 
     const std::ptrdiff_t early =
         std::ranges::max(samples.subspan(quarter, quarter), {}, amount).*amount;
     const std::ptrdiff_t late = std::ranges::min(samples.last(quarter), {}, amount).*amount;
-    const bool flat = static_cast<double>(late) <= static_cast<double>(early) * (1 + room);
-    std::cout << what << (flat ? ": flat, " : ": GROWING, ") << early << " and then " << late
-              << "\n";
-    return flat;
+    return staysFlat(what, early, late, room);
 }
 
 bool soak(std::uint64_t frames, std::uint64_t seed) {
@@ -65,9 +43,7 @@ bool soak(std::uint64_t frames, std::uint64_t seed) {
                               isFlat(samples, "mappings", &Holdings::mappings, 0.02),
                               isFlat(samples, "descriptors", &Holdings::descriptors, 0),
                               isFlat(samples, "temporary files", &Holdings::temporaryFiles, 0)};
-    if (game.pilot().process().finish() > 1 || !fs::is_empty(game.temporaries())) {
-        throw std::runtime_error("the sandbox did not end in good order");
-    }
+    endInGoodOrder(game.pilot().process(), game.temporaries());
     return std::ranges::count(verdicts, false) == 0;
 }
 
@@ -75,14 +51,25 @@ bool soak(std::uint64_t frames, std::uint64_t seed) {
 }  // namespace graft::test
 
 int main(int count, char** values) try {
-    const std::vector<std::string> words(values + 1, values + count);
+    const bool onlyReloads = count > 1 && std::string_view(values[1]) == "reloads";
+    const std::vector<std::string> words(values + (onlyReloads ? 2 : 1), values + count);
     const auto isNumber = [](const std::string& word) {
         return !word.empty() && word.size() < 19 &&
                word.find_first_not_of("0123456789") == std::string::npos;
     };
-    if (words.size() > 2 || !std::ranges::all_of(words, isNumber)) {
-        std::cerr << "usage: graft-soak [FRAMES [SEED]], both whole numbers\n";
+    if (words.size() > (onlyReloads ? 1 : 2) || !std::ranges::all_of(words, isNumber)) {
+        std::cerr << "usage: graft-soak [FRAMES [SEED]] or graft-soak reloads [COUNT], with whole "
+                     "numbers\n";
         return 2;
+    }
+    if (onlyReloads) {
+        const std::uint64_t reloads = words.empty() ? 20'000 : std::stoull(words[0]);
+        if (reloads < 2 * graft::test::leastWarmUp) {
+            std::cerr << "the count must be at least " << 2 * graft::test::leastWarmUp
+                      << ", to outlast the warm-up\n";
+            return 2;
+        }
+        return graft::test::soakReloads(reloads) ? 0 : 1;
     }
     const std::uint64_t frames = words.empty() ? 1'000'000 : std::stoull(words[0]);
     return graft::test::soak(frames, words.size() < 2 ? 1 : std::stoull(words[1])) ? 0 : 1;

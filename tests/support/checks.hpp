@@ -20,6 +20,10 @@ inline constexpr bool onWindows = true;
 inline constexpr bool onWindows = false;
 #endif
 
+/// Sanitizers and Wine are slow, so long tests repeat their steps less often there. The plain build
+/// for Linux runs them in full.
+inline constexpr bool isShortRun = GRAFT_SANITIZED != 0 || onWindows;
+
 /// "ok", or the error's name and message, such as "absent: hero: the actor has no t.C".
 std::string outcome(const host::Status& status);
 std::string outcome(const host::Report& report);

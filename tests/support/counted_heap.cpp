@@ -12,12 +12,13 @@ namespace {
 std::atomic<std::size_t> allocations = 0;
 std::atomic<std::size_t> inUse = 0;
 thread_local std::size_t untilFailure = 0;
+thread_local bool failureLasts = false;
 
 /// Null if it fails.
 void* tryToAllocate(std::size_t size, std::size_t alignment) noexcept {
     ++allocations;
     void* memory = nullptr;
-    if ((untilFailure != 0 && --untilFailure == 0) ||
+    if ((untilFailure != 0 ? --untilFailure == 0 : failureLasts) ||
         posix_memalign(&memory, std::max(alignment, sizeof(void*)),
                        std::max<std::size_t>(size, 1)) != 0) {
         return nullptr;
@@ -72,12 +73,14 @@ std::size_t bytesInUse() {
     return inUse;
 }
 
-FailingAllocation::FailingAllocation(std::size_t turn) {
+FailingAllocation::FailingAllocation(std::size_t turn, bool lasts) {
     untilFailure = turn;
+    failureLasts = lasts;
 }
 
 FailingAllocation::~FailingAllocation() {
     untilFailure = 0;
+    failureLasts = false;
 }
 
 bool FailingAllocation::hasFailed() {

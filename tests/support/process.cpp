@@ -2,6 +2,7 @@
 
 #include "support/checks.hpp"
 
+#include <fstream>
 #include <utility>
 
 namespace graft::test {
@@ -18,13 +19,17 @@ Process::~Process() {
 
 std::string Process::ask(const std::string& line) {
     write(line + "\n");
-    const auto hasAnswered = [&] { return output().find('\n', answered_) != std::string::npos; };
+    std::string answer;
+    const auto hasAnswered = [&] {
+        std::ifstream file(files_ / "output", std::ios::binary);
+        file.seekg(static_cast<std::streamoff>(answered_));
+        return std::getline(file, answer).good();
+    };
     if (!eventually([&] { return hasAnswered() || hasEnded(); }) || !hasAnswered()) {
         throw std::runtime_error("no answer to " + line + ":\n" + errors());
     }
-    const std::string all = output();
-    const std::size_t begin = std::exchange(answered_, all.find('\n', answered_) + 1);
-    return all.substr(begin, answered_ - begin - 1);
+    answered_ += answer.size() + 1;
+    return answer;
 }
 
 int Process::finish() {

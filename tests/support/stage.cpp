@@ -1,8 +1,19 @@
 #include "support/stage.hpp"
 
 #include <array>
+#include <set>
 
 namespace graft::test {
+namespace {
+
+/// Whether the running test is about loading code. Other tests would only repeat the same probes.
+bool testsLoading() {
+    const testing::TestInfo* test = testing::UnitTest::GetInstance()->current_test_info();
+    const std::set<fs::path> folders{"guard", "os", "reload", "windows"};
+    return test == nullptr || folders.contains(fs::path(test->file()).parent_path().filename());
+}
+
+}  // namespace
 
 Stage::Stage(host::RuntimeOptions options)
     : runtime_(completed(std::move(options))), world_(&runtime_.createWorld()) {
@@ -13,8 +24,10 @@ Stage::Stage(host::RuntimeOptions options)
 host::RuntimeOptions Stage::completed(host::RuntimeOptions options) {
     options.log = [this](const host::LogEntry& entry) { record(entry); };
     options.temporaryDirectory = temporaries();
-    // On a busy machine, a sanitized probe may need more than the default.
-    options.probeLimit *= options.probeLimit == host::RuntimeOptions().probeLimit ? 12 : 1;
+    // On a busy machine, a probe may need more than the default.
+    if (options.probeLimit == host::RuntimeOptions().probeLimit) {
+        options.probeLimit = !isShortRun || testsLoading() ? 60 : 0;
+    }
     return options;
 }
 

@@ -1,8 +1,11 @@
 # The programs need the compiler's own DLLs beside them.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 foreach(library libgcc_s_seh-1.dll libstdc++-6.dll libwinpthread-1.dll)
     execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${library}
                     OUTPUT_VARIABLE path OUTPUT_STRIP_TRAILING_WHITESPACE)
-    file(COPY ${path} DESTINATION ${PROJECT_BINARY_DIR}/bin)
+    # Wine reads all of a DLL at each start, and most of these files is debug information.
+    execute_process(COMMAND ${CMAKE_STRIP} --strip-debug ${path}
+                            -o ${PROJECT_BINARY_DIR}/bin/${library} COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
 # As MSVC would leave it: a plugin that names its PDB by a full path.

@@ -1,6 +1,12 @@
 // Building on save, with commands of `cmd` in place of a compiler.
 #include "support/pilot.hpp"
 
+#include <graft/host/system_path.hpp>
+
+#include <windows.h>
+
+#include <fstream>
+
 namespace graft::test {
 namespace {
 
@@ -44,6 +50,33 @@ TEST_F(BuildWithCmd, FollowsAFolderThatIsMovedAwayAndPassesOverOtherFiles) {
     moveOver(project / "src/part", project / "part");
     EXPECT_TRUE(comesToLog(game, "building for part"));
     EXPECT_TRUE(game.comesToSay("builds", R"("state":"succeeded","builds":1)"));
+}
+
+TEST_F(BuildWithCmd, NoticesEachSaveOfASourceWithAPathOfOver260Characters) {
+    const fs::path folder = project / "src" / std::string(240, 'a');
+    const fs::path source = host::systemPathOf(folder / "deep.cpp");
+    ASSERT_TRUE(::CreateDirectoryW(host::systemPathOf(folder).c_str(), nullptr));
+    Pilot game = start("echo");
+    game.value("step");
+    for (const char* text : {"one", "another"}) {
+        const double before = numberOf(partOf(game.value("builds"), {"builds"}));
+        std::ofstream(source) << text;
+        EXPECT_TRUE(eventually(
+            [&] { return numberOf(partOf(game.value("builds"), {"builds"})) > before; }));
+    }
+    EXPECT_TRUE(contains(game.log(), "building for deep.cpp"));
+    ::DeleteFileW(source.c_str());
+    ::RemoveDirectoryW(host::systemPathOf(folder).c_str());
+    EXPECT_TRUE(contains(readText(sandboxFile()), ">true</longPathAware>"));
+}
+
+TEST_F(BuildWithCmd, NeverRunsElsewhereForAFolderThatHasNoDriveLetter) {
+    writeText(project / "graft.json", R"({"plugins": "out", "prepare": "echo here >made"})");
+    // Such a path begins as that of a share does, and `cmd` refuses it just the same.
+    const std::string outcome =
+        outcomeOf({"run", "--config", R"(\\.\)" + utf8Of(project / "graft.json"), "--frames", "1"});
+    EXPECT_TRUE(fs::exists(project / "made") || contains(outcome, "cmd needs a drive letter"))
+        << outcome;
 }
 
 TEST_F(BuildWithCmd, GivesThePlacesOfErrors) {

@@ -2,6 +2,8 @@
 #include "support/stage.hpp"
 #include "support/this_process.hpp"
 
+#include <graft/host/system_path.hpp>
+
 #include <windows.h>
 
 #include <memory>
@@ -97,6 +99,35 @@ TEST_F(WindowsFiles, ASaveOverALockedFileFailsAndLeavesItWhole) {
     editor.reset();
     must(world().save(save));
     EXPECT_TRUE(contains(readText(save), "graft.save"));
+}
+
+TEST_F(WindowsFiles, ASaveReachesEveryHardLinkOfItsFile) {
+    writeText(directory() / "save.json", std::string(100'000, 'x'));
+    fs::create_hard_link(directory() / "save.json", directory() / "link.json");
+    must(world().save(directory() / "save.json"));
+    must(world().open(directory() / "link.json"));
+    EXPECT_EQ(std::distance(fs::directory_iterator(directory()), {}), 2);
+}
+
+TEST_F(WindowsFiles, APathOfOver260CharactersIsWrittenAndRead) {
+    const fs::path folder = directory() / std::string(150, 'a') / std::string(150, 'b');
+    fs::create_directories(folder.parent_path());
+    EXPECT_EQ(host::systemPathOf(directory()), directory());
+    EXPECT_EQ(host::systemPathOf(folder / "x/../.").native(), LR"(\\?\)" + folder.native());
+    ASSERT_TRUE(::CreateDirectoryW(host::systemPathOf(folder).c_str(), nullptr));
+    for (const char* name : {"first", "second"}) {
+        spawn("", name);
+        must(world().save(folder / "save.json"));
+    }
+    EXPECT_EQ(must(runtime().openWorld(folder / "save.json"))->count(), 2U);
+    EXPECT_TRUE(::DeleteFileW(host::systemPathOf(folder / "save.json").c_str()));
+    EXPECT_TRUE(::RemoveDirectoryW(host::systemPathOf(folder).c_str()));
+}
+
+TEST_F(WindowsFiles, APluginDirectoryMayBeginWithTwoBackslashesAsAShareDoes) {
+    install("numbered", directory());
+    must(runtime().loadDirectories({LR"(\\?\)" + directory().native()}));
+    EXPECT_EQ(trace(), Trace{"first"});
 }
 
 TEST_F(WindowsFiles, APluginsNameMayBeInAnyScriptAndItsEndingInCapitals) {

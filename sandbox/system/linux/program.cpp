@@ -1,15 +1,43 @@
 #include "system/program.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <cerrno>
+#include <cstdio>
 
 namespace graft::sandbox {
+namespace {
+
+int reservedOutput = -1;
+
+}  // namespace
 
 std::vector<std::string> beginProgram(int argc, const char* const* argv) {
     return {argv, argv + argc};
+}
+
+void reserveStandardOutput() {
+    reservedOutput = ::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (::dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+        (void)std::freopen("/dev/null", "w", stdout);  // Standard error is closed.
+    }
+    (void)std::setvbuf(stdout, nullptr, _IONBF, 0);
+}
+
+bool writeReservedOutput(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(reservedOutput, bytes.data(), bytes.size());
+        if (count < 0 && errno != EINTR) {
+            return false;
+        }
+        bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(count, 0)));
+    }
+    return true;
 }
 
 std::filesystem::path programFile() {

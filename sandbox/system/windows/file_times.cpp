@@ -1,12 +1,15 @@
 #include "system/file_times.hpp"
 
+#include <graft/host/system_path.hpp>
+
 #include <windows.h>
 
 namespace graft::sandbox {
 
 std::optional<FileClock::time_point> timeOfWrite(const std::filesystem::path& file) {
     WIN32_FILE_ATTRIBUTE_DATA facts{};
-    if (::GetFileAttributesExW(file.c_str(), GetFileExInfoStandard, &facts) == FALSE) {
+    if (::GetFileAttributesExW(host::systemPathOf(file).c_str(), GetFileExInfoStandard, &facts) ==
+        FALSE) {
         return std::nullopt;
     }
     const FILETIME written = facts.ftLastWriteTime;
@@ -17,7 +20,7 @@ std::optional<FileClock::time_point> timeOfWrite(const std::filesystem::path& fi
 }
 
 void touch(const std::filesystem::path& file) {
-    HANDLE handle = ::CreateFileW(file.c_str(), FILE_WRITE_ATTRIBUTES,
+    HANDLE handle = ::CreateFileW(host::systemPathOf(file).c_str(), FILE_WRITE_ATTRIBUTES,
                                   FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
                                   OPEN_EXISTING, 0, nullptr);
     if (handle != INVALID_HANDLE_VALUE) {

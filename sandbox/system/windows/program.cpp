@@ -9,6 +9,7 @@
 #include <shellapi.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <memory>
 
@@ -34,6 +35,33 @@ private:
     UINT output_ = ::GetConsoleOutputCP();
 };
 
+HANDLE reservedOutput = nullptr;
+
+template <class Function>
+Function* functionIn(HMODULE library, const char* name) {
+    return reinterpret_cast<Function*>(reinterpret_cast<void*>(::GetProcAddress(library, name)));
+}
+
+/// The calls of one C runtime. Each has descriptors and streams of its own.
+struct CRuntime {
+    std::intptr_t (*handleOf)(int);
+    int (*close)(int);
+    int (*dup2)(int, int);
+    int (*setvbuf)(std::FILE*, char*, int, std::size_t);
+    std::array<std::FILE*, 2> outputs;
+};
+
+/// The Universal C Runtime is a part of Windows 10, and plugins by MSVC use it.
+CRuntime universalCRuntime() {
+    HMODULE library = ::LoadLibraryExW(L"ucrtbase.dll", nullptr, LOAD_LIBRARY_SEARCH_SYSTEM32);
+    const auto stream = functionIn<std::FILE*(unsigned)>(library, "__acrt_iob_func");
+    return {functionIn<std::intptr_t(int)>(library, "_get_osfhandle"),
+            functionIn<int(int)>(library, "_close"),
+            functionIn<int(int, int)>(library, "_dup2"),
+            functionIn<int(std::FILE*, char*, int, std::size_t)>(library, "setvbuf"),
+            {stream(1), stream(2)}};
+}
+
 }  // namespace
 
 // `argv` has lost the letters that the system's code page lacks.
@@ -49,6 +77,37 @@ std::vector<std::string> beginProgram(int /*argc*/, const char* const* /*argv*/)
     std::transform(words.get(), words.get() + count, texts.begin(),
                    [](LPCWSTR word) { return host::utf8Of(word); });
     return texts;
+}
+
+void reserveStandardOutput() {
+    ::DuplicateHandle(::GetCurrentProcess(), ::GetStdHandle(STD_OUTPUT_HANDLE),
+                      ::GetCurrentProcess(), &reservedOutput, 0, FALSE, DUPLICATE_SAME_ACCESS);
+    const CRuntime own{::_get_osfhandle, ::_close, ::_dup2, std::setvbuf, {stdout, stderr}};
+    const CRuntime universal = universalCRuntime();
+    own.close(1);
+    own.dup2(2, 1);
+    // Both runtimes held the closed handle. Usually the new handle has got the same number.
+    if (universal.handleOf(1) != own.handleOf(1)) {
+        universal.close(1);
+        universal.dup2(2, 1);
+    }
+    for (const CRuntime& runtime : {own, universal}) {
+        for (std::FILE* stream : runtime.outputs) {
+            runtime.setvbuf(stream, nullptr, _IONBF, 0);
+        }
+    }
+    ::SetStdHandle(STD_OUTPUT_HANDLE, ::GetStdHandle(STD_ERROR_HANDLE));
+}
+
+bool writeReservedOutput(std::string_view bytes) {
+    constexpr std::size_t mostAtOnce = std::size_t{1} << 24U;
+    for (DWORD written = 0; !bytes.empty(); bytes.remove_prefix(written)) {
+        const auto size = static_cast<DWORD>(std::min(bytes.size(), mostAtOnce));
+        if (::WriteFile(reservedOutput, bytes.data(), size, &written, nullptr) == FALSE) {
+            return false;
+        }
+    }
+    return true;
 }
 
 std::filesystem::path programFile() {
@@ -68,7 +127,7 @@ std::optional<unsigned> columnsOfTerminal() {
     return redraws ? std::optional(static_cast<unsigned>(screen.dwSize.X)) : std::nullopt;
 }
 
-// Only a pipe tells how much is waiting. Anything else counts as having nothing yet.
+// Only a pipe reports how much is waiting. Any other input counts as having nothing yet.
 std::optional<std::string> waitingInput() {
     HANDLE input = ::GetStdHandle(STD_INPUT_HANDLE);
     DWORD size = 0;

@@ -135,8 +135,8 @@ public:
         return {registrar_, name};
     }
 
-    /// Keeps this build in memory after it is replaced or unloaded. Ask for that if it, or a
-    /// library that only it links, starts threads or registers callbacks that it cannot take back.
+    /// Keeps this build in memory after it is replaced or unloaded. Ask for that if it leaves
+    /// something behind that the host cannot find by itself; see docs/libraries.md.
     void stayMapped() { registrar_->api->stayMapped(registrar_); }
 
     /// Says that a reload or a restore may change the course of the game, because the plugin has
@@ -203,7 +203,7 @@ private:
 template <class Describe>
 GraftPlugin makePlugin(std::string_view name, std::string_view version, Describe& describe) {
     const auto run = [](GraftRegistrar* registrar, void* userData) {
-        detail::setWitness(registrar->api);
+        detail::setHostTable(registrar->api);
         return detail::runIn(registrar, [=] {
             Plugin plugin(registrar);
             (*static_cast<Describe*>(userData))(plugin);

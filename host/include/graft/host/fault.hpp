@@ -1,8 +1,10 @@
 // What happens when a plugin throws, crashes or hangs.
 #pragma once
 
+#include <graft/host/log.hpp>
 #include <graft/host/value.hpp>
 
+#include <atomic>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -21,12 +23,21 @@ struct FaultOptions {
     /// Whether crashes are caught, and faults get backtraces. The guard installs signal handlers,
     /// which pass on whatever is not a plugin's. Exceptions are caught either way.
     bool guard = true;
-    /// The seconds of processor time after which one call into a plugin counts as an endless loop.
-    /// Zero means never. It needs the guard, and does nothing under a debugger.
+    /// The seconds after which one call into a plugin counts as an endless loop or a deadlock. Zero
+    /// means never. It needs the guard, and does nothing under a debugger.
     double watchdog = 0;
+    /// A higher limit for a call that keeps creating actors, as one that loads a level does.
+    double watchdogWhileSpawning = 0;
+    /// Gets the warning of a call that has used a quarter of its limit. That call is still running,
+    /// so the warning comes on the watchdog's own thread. Empty means standard error.
+    LogSink warn{};
+    /// Once this is true, a call that is under way gets 2.2 more seconds, and a
+    /// later one five, also with no `watchdog`. A signal handler may set it. It needs the
+    /// guard, and must outlive the Runtime.
+    const std::atomic<bool>* interrupt = nullptr;
 };
 
-/// An exception, a crash or an endless loop in a plugin.
+/// An exception, a crash or a hang in a plugin.
 struct Fault {
     enum class Kind : std::uint8_t {
         exception,

@@ -33,16 +33,16 @@ struct HistoryStatus {
 
 /// The first thing in which two runs differ.
 struct Difference {
-    /// It was there at the end of `frame`, and not at the end of `equalAt`. Where those are more
-    /// than one apart, the frames between could not be compared.
+    /// The runs differed at the end of `frame`, and were equal at the end of `equalAt`. Any frames
+    /// between the two could not be compared.
     std::uint64_t frame = 0;
     std::uint64_t equalAt = 0;
     /// Its name or handle. Empty for what belongs to no actor.
     std::string actor{};
     /// A component, resource or swarm. Empty for the rest, such as timers.
     std::string type{};
-    /// A path such as "bag[2].count". Empty if all of it is in one run alone, and null in the
-    /// other.
+    /// A path such as "bag[2].count". Empty if only one run has the value. A name in brackets, such
+    /// as "(enabled)", is part of a component's state and not a field.
     std::string field{};
     Value first{};
     Value second{};

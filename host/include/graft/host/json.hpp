@@ -16,4 +16,35 @@ Result<Value> parseJson(std::string_view text);
 /// lacks become "NaN", "Infinity" and "-Infinity". Bytes that are not UTF-8 become U+FFFD.
 std::string toJson(const Value& value);
 
+/// The white space in one list or object. The texts must outlive the writer.
+struct JsonSpacing {
+    std::string_view beforeFirst{};
+    std::string_view afterComma{};
+    std::string_view afterColon{};
+    std::string_view beforeEnd{};
+};
+
+/// Appends one list or object to a text, item by item, and spells values as `toJson` does.
+class JsonWriter {
+public:
+    enum Container { list, object };
+
+    JsonWriter(std::string& text, Container container, JsonSpacing spacing = {});
+
+    void add(const Value& element);
+    void add(std::string_view key, const Value& value);
+
+    /// Each begins an item and gives the text. Append one value to it, as a nested writer does.
+    std::string& next();
+    std::string& next(std::string_view key);
+
+    void close();
+
+private:
+    std::string* text_;
+    JsonSpacing spacing_;
+    char closer_;
+    bool isEmpty_ = true;
+};
+
 }  // namespace graft::host

@@ -24,7 +24,7 @@ struct Report {
     struct Refusal : Error {
         /// The plugins that were turned away, and whose old builds run on.
         std::vector<std::string> runningOn{};
-        /// Those that have to be rebuilt too, because they share a changed type.
+        /// The plugins that have to be rebuilt too, because they share a changed type.
         std::vector<std::string> waitingFor{};
     };
 
@@ -43,6 +43,8 @@ struct Report {
         /// For a load or reload: the hooks that were found, by component, script or swarm. A
         /// misspelt one is missing here.
         std::map<std::string, std::vector<std::string>> hooks{};
+        /// What still uses the old image, such as "a thread runs its code". Empty if nothing does.
+        std::string keptBecause{};
     };
 
     struct FieldChange {
@@ -101,7 +103,7 @@ struct Report {
     /// Where plugins were left out so that the others could load, an applied report has some too.
     std::vector<Refusal> refusals;
     std::vector<PluginChange> plugins;
-    /// Only those that changed.
+    /// Only the types that changed.
     std::vector<TypeChange> types;
     std::vector<ArchetypeChange> archetypes;
     /// How many stored values were rebuilt. Zero for a change of code alone.
@@ -110,8 +112,13 @@ struct Report {
     std::vector<Fault> faults;
     /// In a plan: the refusals that some stored value, or some other plugin, would bring about.
     std::vector<Error> risks;
-    /// Those that ran, also for a refusal.
+    /// The steps that ran, also for a refusal.
     std::vector<Step> steps;
+    /// The project's shared libraries that came with the plugins, by file name. They have no
+    /// version.
+    std::vector<PluginChange> libraries;
+    /// Pointers into the old code that are still about, and plugins that may not fit a new library.
+    std::vector<std::string> warnings;
 
     /// Whether nothing was refused.
     explicit operator bool() const { return refusals.empty(); }

@@ -8,6 +8,7 @@
 #include <graft/host/profiler.hpp>
 #include <graft/host/report.hpp>
 #include <graft/host/result.hpp>
+#include <graft/host/script_limits.hpp>
 #include <graft/host/world.hpp>
 
 #include <cstdint>
@@ -26,7 +27,7 @@ struct RuntimeOptions {
     /// Empty means `standardErrorSink()`.
     LogSink log{};
     /// Where the folder for private copies of plugins is made. It must allow execution. Empty means
-    /// the system's folder for temporary files.
+    /// the system's folder for temporary files, or the user's cache if that one forbids execution.
     std::filesystem::path temporaryDirectory{};
     /// Runs parallel components. Null means `makeThreadPool(workers)`.
     Executor* executor = nullptr;
@@ -47,13 +48,15 @@ struct RuntimeOptions {
     /// the directories of plugins.
     std::vector<std::filesystem::path> assetDirectories{};
 
-    /// Where the standard plugins are, each in a file of its own name. One is loaded when a plugin
+    /// Where the standard plugins are, each in a file of its own name. Each loads when a plugin
     /// depends on it, a scene names one of its types, a save has had it, or `load` asks for it.
     std::filesystem::path standardDirectory{};
 
     /// Opens plugin files where they are, and writes no private copies. They then cannot be
     /// reloaded, and must not change while they run. Runtimes that load one file share its statics.
     bool inPlace = false;
+
+    ScriptLimits scriptLimits{};
 };
 
 /// The same options for a finished game: in place, with no probe and no guard.
@@ -69,10 +72,10 @@ struct WorldOptions {
 
 /// What an engine embeds: a set of plugins, and any number of Worlds that they run in.
 ///
-/// Every call belongs on the game thread, which at first is the one that made the Runtime. Those
-/// that can fail check that. A call that gives a Report has logged it too. Asked from a callback,
-/// such a call is deferred to the end of the frame. Runtimes share nothing, and may run on
-/// different threads.
+/// Every call belongs on the game thread, which at first is the thread that made the Runtime. Calls
+/// that can fail check the thread. A call that gives a Report has logged it too. Asked from a
+/// callback, such a call is deferred to the end of the frame. Runtimes share nothing, and may run
+/// on different threads.
 class Runtime {
 public:
     /// Whether the plugins that depend on one are unloaded with it.
@@ -81,7 +84,8 @@ public:
     explicit Runtime(RuntimeOptions options = {});
     Runtime(const Runtime&) = delete;
     Runtime& operator=(const Runtime&) = delete;
-    /// Ends the Worlds, and then unloads the plugins.
+    /// Ends the Worlds, and then the plugins. Their code stays mapped until a later Runtime finds
+    /// it unused.
     ~Runtime();
 
     /// Makes the calling thread the game thread. The previous one must be done with its calls.
@@ -104,8 +108,8 @@ public:
     /// Tears down its actors. Refused in a callback.
     Status endWorld(World& world);
 
-    /// Loads the plugins in these directories, in the order of their dependencies. One that is
-    /// refused is left out, and the others load. If a directory cannot be read, nothing loads.
+    /// Loads the plugins in these directories, in the order of their dependencies. A refused
+    /// plugin is left out, and the others load. If a directory cannot be read, nothing loads.
     Report loadDirectories(const std::vector<std::filesystem::path>& directories);
 
     /// Loads an unloaded plugin by its name, or a file by its name or path. Parked data returns.
@@ -125,7 +129,7 @@ public:
     Report unload(std::string_view plugin, Cascade cascade = Cascade::no);
 
     /// Wakes a plugin that a fault has suspended, by reloading a fresh copy of the build that ran.
-    /// One that is linked or loaded in place keeps its statics, and leaves and enters each World.
+    /// A linked or in-place plugin keeps its statics, and leaves and enters each World.
     Report resume(std::string_view plugin);
 
     /// Makes an asset's name stand for these bytes, whatever file there is. Refused in a callback.
@@ -136,8 +140,12 @@ public:
     /// Applies the builds that the watcher has prepared, and the edits of scene files and assets.
     /// Call it between frames. A refused build holds up no other, and is tried again with the next.
     Report applyChanges();
+    /// Says that a build is running or has failed. `applyChanges` and `reload` then hold back a
+    /// changed library of the project, since the plugins that link it may not have been rebuilt for
+    /// it.
+    void holdLibraries(bool holds);
 
-    /// That of the latest call above that applied or refused anything, a deferred one included.
+    /// The report of the latest call above that applied or refused anything, even if deferred.
     const Report& lastReport() const;
 
     /// Running plugins in load order, then unloaded ones.

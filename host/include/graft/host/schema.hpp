@@ -9,7 +9,7 @@
 
 namespace graft::host {
 
-/// It describes neutral Values, so a type with a Codec has the schema of what that makes of it.
+/// Describes neutral Values. A type with a Codec has the schema of its encoded form.
 struct Schema {
     enum class Kind {
         boolean,
@@ -38,11 +38,11 @@ struct Schema {
     /// The names of a struct's fields, a variant's alternatives, or the members of an enum or
     /// flags.
     std::vector<std::string> names{};
-    /// The types of those fields or alternatives; a container's element; a map's key and value.
+    /// The types of the fields or alternatives; a container's element; a map's key and value.
     std::vector<Schema> parts{};
-    /// What a new value of it is.
+    /// The value that a new instance has.
     Value defaults{};
-    /// Those of the field that this describes.
+    /// The former names of the field that this schema describes.
     std::vector<std::string> formerNames{};
     /// Whether it has a `decode` hook, so that a scene may spell it in a form of its own.
     bool decodesItself = false;

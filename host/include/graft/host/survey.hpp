@@ -105,17 +105,17 @@ public:
     /// from its archetype's or prefab's, but none of a component whose `awake` or `start` may have
     /// derived them.
     Value componentsFor(GraftActor actor) const;
-    /// Those in the "components" of an entry.
+    /// The moved fields that the "components" of an entry still name.
     std::vector<MovedField> movedFieldsIn(const Value& components) const;
 
     Names names() const;
     /// A prefab lasts as long as the World, so it may be one that no scene defines any more.
     bool isPrefab(std::string_view name) const;
-    /// Those that an archetype or a prefab gives its actors.
+    /// The components that an archetype or a prefab gives its actors.
     std::vector<std::string> componentsOf(std::string_view archetype) const;
-    /// The name that a type has now, for one that may be a former name.
+    /// The name that a type has now. `type` may be a former name.
     std::string_view presentName(std::string_view type) const;
-    /// That of a component, script, swarm, resource or message.
+    /// The schema of a component, script, swarm, resource or message.
     Result<Schema> schemaOf(std::string_view type) const;
 
     /// Reads many values at once, into memory that it reuses. The rows are those of the swarm

@@ -13,7 +13,7 @@
 namespace graft::host {
 
 struct TestOptions {
-    /// Their files, each after those that it depends on.
+    /// The plugins' files, each after the plugins that it depends on.
     std::vector<std::filesystem::path> plugins{};
     /// The TestWorld takes the place of `profiler`. It passes the log on to `log`, if that is set.
     RuntimeOptions runtime{};

@@ -18,7 +18,7 @@
 
 namespace graft::host {
 
-class WorldHome;
+class WorldImpl;
 
 /// With force, a stored value that does not fit its field is reset, and refuses nothing.
 enum class Force { no, yes };
@@ -53,13 +53,14 @@ struct SlotInfo {
 class World {
 public:
     /// Only a Runtime can supply the argument.
-    explicit World(std::unique_ptr<WorldHome> home);
+    explicit World(std::unique_ptr<WorldImpl> impl);
     World(const World&) = delete;
     World& operator=(const World&) = delete;
     ~World();
 
     /// Runs one frame of `dt` seconds, up to an hour. If a plugin faults, the frame is finished
-    /// without it, and the fault is the result.
+    /// without it, and the fault is the result. So, once, is a fault between frames or in another
+    /// World whose plugin is still suspended. The frame has run all the same.
     Status step(double dt);
     /// How many frames have run, and the seconds of World time.
     std::uint64_t frame() const;
@@ -77,8 +78,8 @@ public:
     Status reloadSceneText(std::string_view json, std::string_view source);
 
     /// For an editor: replaces a loaded scene's file with a text that the World agrees with
-    /// already, so nothing is applied. `actors` are those of its entries. It is refused, with the
-    /// file as it was, if the text has a mistake or the file has edits that the World has not had.
+    /// already, so nothing is applied. `actors` has the actor of each entry. The file is left alone
+    /// if the text has a mistake, or if the file has edits that the World has not had.
     /// An old text with comments is kept as FILE.bak, or as FILE.bak2 and so on if that is taken.
     Status saveScene(std::string_view source, std::string_view json,
                      const std::vector<GraftActor>& actors);
@@ -128,7 +129,7 @@ public:
 
     /// What is kept for types and fields that are gone, by type and then by field.
     Result<std::vector<Parked>> parked() const;
-    /// Deletes that for good: all of it, or that of one type, or of one of its fields. It gives
+    /// Deletes parked data for good: everything, one type, or one field of a type. It gives
     /// what it deleted, runs no hook, and is refused in a callback.
     Result<std::vector<Parked>> purge(std::string_view type = {}, std::string_view field = {});
 
@@ -142,8 +143,8 @@ public:
     /// The same, and then keeps the file for that use, for as long as the Runtime lasts.
     Status reserveFile(const std::filesystem::path& file, FileUse use);
 
-    /// Whether a value may be half written: a plugin of the Runtime has faulted, and the World has
-    /// not opened a save from before that since.
+    /// Whether a value may be half written: a plugin of the Runtime has faulted or memory has run
+    /// out, and the World has not opened a save from before that since.
     bool hasFaulted() const;
 
     // The calls from here to `openRecording` are refused in a callback. See docs/saves.md.
@@ -168,10 +169,10 @@ public:
     Status keepHistory(const HistoryOptions& options = {});
     /// How far it can go back and forward.
     HistoryStatus history() const;
-    /// Goes back to just before the first of the last `frames` frames, as `open` would. Those can
-    /// then be replayed, until the next `step`.
+    /// Goes back to just before the first of the last `frames` frames, as `open` would. The frames
+    /// can then be replayed, until the next `step`.
     Result<Rewound> rewind(std::uint64_t frames, Force force = Force::no);
-    /// Runs them again with their own `dt` and input. It stops after one in which a plugin faults.
+    /// Runs rewound frames again with their `dt` and input. It stops after a frame with a fault.
     Result<Replayed> replay(std::uint64_t frames = Replayed::all);
 
     /// Writes the World as it is, and then each frame and input as it comes, until the World ends
@@ -190,9 +191,9 @@ public:
     graft::World viewOf(std::string_view plugin) const;
 
 private:
-    friend class WorldHome;
+    friend class WorldImpl;
 
-    std::unique_ptr<WorldHome> home_;
+    std::unique_ptr<WorldImpl> impl_;
 };
 
 }  // namespace graft::host

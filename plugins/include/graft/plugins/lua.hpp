@@ -1,9 +1,11 @@
 // The "lua" plugin, version 1.0: Lua 5.4 in script slots.
 #pragma once
 
+#include <graft/abi/budget.h>
 #include <graft/graft.hpp>
 #include <graft/plugins/lua/data.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -129,13 +131,46 @@ struct Signal {
 };
 GRAFT_TYPE(Signal, "lua.Signal", name, number, text, actor);
 
-/// A resource.
+/// A resource. Scenes and saves can write it, so it never gives scripts more than the engine
+/// allows. A field that has its default gives them all of that.
 struct Limits {
     /// For one call of a hook.
     std::uint32_t instructions = 5'000'000;
-    /// For all of a World's scripts, not counting their data between calls.
+    /// For the variables of a World's scripts, and again for what they add to the World.
     std::uint32_t mebibytes = 64;
 };
 GRAFT_TYPE(Limits, "lua.Limits", instructions, mebibytes);
+
+namespace detail {
+
+inline const GraftBudgetApi& budgetOf(World world) {
+    const void* table = nullptr;
+    if (GraftWorld* const context = world.context()) {
+        context->api->extension(context, idOf(GRAFT_BUDGET_EXTENSION), GRAFT_BUDGET_VERSION,
+                                &table);
+    }
+    if (table == nullptr) {
+        throw std::invalid_argument("the limits of scripts need a World that is running");
+    }
+    return *static_cast<const GraftBudgetApi*>(table);
+}
+
+inline GraftScriptLimits allowedIn(World world) {
+    GraftScriptLimits limits{};
+    limits.structSize = sizeof(limits);
+    budgetOf(world).scriptLimits(world.context(), &limits);
+    return limits;
+}
+
+}  // namespace detail
+
+/// Allows the scripts in all Worlds of the Runtime at least this much. No save keeps that, so call
+/// it in `onLoad`.
+inline void allow(World world, const Limits& limits) {
+    GraftScriptLimits allowed = detail::allowedIn(world);
+    allowed.instructions = std::max(allowed.instructions, limits.instructions);
+    allowed.mebibytes = std::max(allowed.mebibytes, limits.mebibytes);
+    detail::budgetOf(world).setScriptLimits(world.context(), &allowed);
+}
 
 }  // namespace graft::lua

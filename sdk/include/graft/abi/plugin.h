@@ -4,6 +4,7 @@
 
 #include "assets.h"
 #include "base.h"
+#include "budget.h"
 #include "builder.h"
 #include "clock.h"
 #include "fields.h"

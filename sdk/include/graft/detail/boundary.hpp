@@ -3,7 +3,7 @@
 
 #include <graft/abi/status.h>
 #include <graft/detail/processor.hpp>
-#include <graft/detail/tripwire.hpp>
+#include <graft/detail/throw_tracer.hpp>
 #include <graft/type.hpp>
 
 #include <exception>
@@ -17,7 +17,7 @@ GRAFT_DETAIL_INLINE auto catching(Body&& body, [[maybe_unused]] OnThrow onThrow)
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     try {
         return body();
-    } catch (const Tripwire&) {
+    } catch (const ThrowTracer&) {
         return onThrow("");  // It never matches.
     } catch (const std::exception& exception) {
         return onThrow(exception.what());
@@ -55,7 +55,7 @@ GraftStatus attempt(Body&& body) noexcept {
             return GRAFT_OK;
         },
         [](const char* what) -> GraftStatus {
-            tellWitness(toText(what));
+            noteExceptionText(toText(what));
             return GRAFT_ERROR_EXCEPTION;
         });
 }

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "base/search_stop.hpp"
+#include "history/history.hpp"
+#include "reload/running_plugins.hpp"
+#include "scene/scene_files.hpp"
+
+#include <graft/host/runtime.hpp>
+
+namespace graft::host {
+
+class OutputFiles;
+
+/// What a World needs of its Runtime.
+struct WorldHost {
+    Environment* environment;
+    RunningPlugins* plugins;
+    OutputFiles* outputs;
+    PluginSource source;
+    std::function<void()> afterFrame;
+    /// For the Runtime of `restoreBeside`.
+    RuntimeOptions replayOptions;
+};
+
+/// Points to the WorldState of a public World, and replaces it at a restore.
+class RestorableWorld final : public ReplayWorld {
+public:
+    /// No plugin enters the new WorldState before `start` or a restore.
+    RestorableWorld(const WorldImpl& owner, const WorldHost& host)
+        : owner_(&owner), host_(&host), state_(&host.plugins->addWorld()) {}
+
+    void start(std::uint64_t seed);
+    /// For a World that only exists to be restored: a reload meanwhile lets no plugin enter it.
+    void keepPluginsOut();
+    WorldState& state() const { return *state_; }
+
+    std::uint64_t frame() const override;
+    const Storage& storage() const override;
+    void setJournal(Journal* journal) override;
+    Status play(const HistoryEvent& event) override;
+    void afterFrame() override { host_->afterFrame(); }
+    void activatePlugins(const Build* restarted) override;
+    Result<Checkpoint> capture(Padding padding, std::string memory) const override;
+    Result<Checkpoint> capture() const { return capture(Padding::kept, {}); }
+    Report restore(const SaveData& save, Loss loss) override;
+    Report restore(const Checkpoint& checkpoint, Loss loss) override;
+    Result<std::optional<Difference>> compareWith(const Checkpoint& first,
+                                                  const Checkpoint* basis) const override;
+    std::shared_ptr<ReplayWorld> restoreBeside(const Checkpoint& checkpoint) const override;
+
+private:
+    /// If `missing` is not null and the save has had a standard plugin that is not loaded, this
+    /// only fills `missing`.
+    Report restore(const SaveData& save, Loss loss,
+                   const std::map<Scenes::SceneId, Scenes::Scene>& scenes,
+                   std::set<std::string>* missing);
+
+    const WorldImpl* owner_;
+    const WorldHost* host_;
+    WorldState* state_;
+};
+
+/// The parts of a public World. Only the public classes use it, to find the part that does
+/// the work. It has no virtual function, since its SearchStop has to come first in memory.
+class WorldImpl : SearchStop {
+public:
+    explicit WorldImpl(const WorldHost& host) : host_(&host) {}
+
+    static WorldImpl& of(const World& world) { return *world.impl_; }
+
+    const WorldHost& host() const { return *host_; }
+    /// A restore replaces it.
+    WorldState& world() const { return restorable_.state(); }
+    RestorableWorld& restorable() { return restorable_; }
+    History& history() { return history_; }
+
+    SceneFiles sceneFiles() const;
+    /// What a Survey reads.
+    struct Contents {
+        const Storage& storage;
+        const Prefabs& prefabs;
+        const Scenes& scenes;
+    };
+    Contents contents() const;
+
+    /// How many of the Runtime's faults had happened by the end of the latest `World::step`.
+    std::uint64_t& faultsReported() { return faultsReported_; }
+    /// How many faults came before the undamaged save that the World was opened from. Without such
+    /// a save it is zero, since a copy of a World has all of the original's damage.
+    std::uint64_t& faultsBeforeOpen() { return faultsBeforeOpen_; }
+
+private:
+    const WorldHost* host_;
+    RestorableWorld restorable_{*this, *host_};
+    History history_{restorable_, *host_->plugins, *host_->environment};
+    std::uint64_t faultsReported_ = 0;
+    std::uint64_t faultsBeforeOpen_ = 0;
+};
+
+constexpr Loss lossUnder(Force force) {
+    return force == Force::yes ? Loss::reset : Loss::refuse;
+}
+
+}  // namespace graft::host

@@ -1,0 +1,120 @@
+#include "base/block_pool.hpp"
+
+#include <graft/host/executor.hpp>
+
+#include <boost/asio/bind_allocator.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <memory_resource>
+#include <mutex>
+#include <thread>
+
+namespace graft::host {
+namespace {
+
+/// Memory for the pool's handlers, which one thread allocates and another frees. It is reused, so a
+/// steady frame stays off the heap. The standard's synchronised pool keeps a pool for each thread,
+/// and allocates when a thread first uses it.
+class HandlerMemory final : public std::pmr::memory_resource {
+    void* do_allocate(std::size_t bytes, std::size_t alignment) override {
+        const std::scoped_lock lock(mutex_);
+        return pool_.allocate(bytes, alignment);
+    }
+    void do_deallocate(void* memory, std::size_t bytes, std::size_t alignment) override {
+        const std::scoped_lock lock(mutex_);
+        pool_.deallocate(memory, bytes, alignment);
+    }
+    bool do_is_equal(const memory_resource& other) const noexcept override {
+        return this == &other;
+    }
+
+    std::mutex mutex_;
+    BlockPool pool_;
+};
+
+/// The game thread and its helpers take indices from one counter. The game thread waits only for
+/// tasks that have been taken, never for a helper to wake up.
+class ThreadPool final : public Executor {
+public:
+    explicit ThreadPool(unsigned workers) : helpers_(workers - 1) {}
+
+    void run(std::size_t count, Task task, void* context) override {
+        task_ = task;
+        context_ = context;
+        unfinished_ = count;
+        untaken_ = count;
+        const std::size_t wanted = std::min(helpers_, count > 0 ? count - 1 : 0);
+        for (std::size_t coming = called_; coming < wanted; ++coming) {
+            callHelper();
+        }
+        work();
+        awaitHelpers();
+    }
+
+private:
+    /// The last tasks are often about to end. An atomic's own `wait` misses wake-ups under MinGW.
+    void awaitHelpers() {
+        constexpr int mostYields = 16;
+        for (int yields = 0; unfinished_ != 0 && yields < mostYields; ++yields) {
+            std::this_thread::yield();
+        }
+        std::unique_lock lock(mutex_);
+        finished_.wait(lock, [this] { return unfinished_ == 0; });
+    }
+
+    /// Without the memory for a helper, the game thread does its share.
+    void callHelper() try {
+        ++called_;
+        if (!threads_) {
+            threads_ = std::make_unique<boost::asio::thread_pool>(helpers_);
+        }
+        const std::pmr::polymorphic_allocator<> allocator(&memory_);
+        boost::asio::post(*threads_, boost::asio::bind_allocator(allocator, [this] {
+            --called_;
+            work();
+        }));
+    } catch (const std::exception&) {
+        --called_;
+    }
+
+    /// A helper that comes late finds nothing, or joins the next run.
+    void work() {
+        for (std::size_t left = untaken_; left != 0;) {
+            if (untaken_.compare_exchange_weak(left, left - 1)) {
+                task_(context_, left - 1);
+                if (--unfinished_ == 0) {
+                    const std::scoped_lock lock(mutex_);
+                    finished_.notify_one();
+                }
+                left = untaken_;
+            }
+        }
+    }
+
+    std::size_t helpers_;
+    Task task_ = nullptr;
+    void* context_ = nullptr;
+    std::atomic<std::size_t> untaken_ = 0;
+    std::atomic<std::size_t> unfinished_ = 0;
+    /// Helpers that have been called, and have not arrived yet.
+    std::atomic<std::size_t> called_ = 0;
+    std::mutex mutex_;
+    std::condition_variable finished_;
+    HandlerMemory memory_;
+    std::unique_ptr<boost::asio::thread_pool> threads_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executor> makeThreadPool(unsigned workers) {
+    constexpr unsigned mostWorkers = 256;
+    return std::make_unique<ThreadPool>(
+        std::clamp(workers != 0 ? workers : std::thread::hardware_concurrency(), 1U, mostWorkers));
+}
+
+}  // namespace graft::host

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "catalog/catalog.hpp"
+
+namespace graft::host {
+
+/// Whether values of the type may point into a build that `before` has and `after` has not, so that
+/// they have to be rebuilt even if their layout stays.
+bool mayPointIntoLeavingBuild(const Catalog& before, const Catalog& after, TypeIndex type);
+
+}  // namespace graft::host

@@ -1,0 +1,187 @@
+#include "guard/guarded_call.hpp"
+
+#include "guard/linux/crash_handler.hpp"
+#include "guard/linux/stack_extension.hpp"
+#include "guard/plugin_guard.hpp"
+#include "guard/watchdog.hpp"
+
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <unwind.h>
+
+#include <cfenv>
+#include <csetjmp>
+#include <csignal>
+
+namespace graft::host {
+namespace {
+
+// ThreadSanitizer blocks all signals around a handler, whatever the handler asked for.
+#if defined(__SANITIZE_THREAD__)
+constexpr int savesSignalMask = 1;
+#elif defined(__has_feature)
+constexpr int savesSignalMask = __has_feature(thread_sanitizer);
+#else
+constexpr int savesSignalMask = 0;
+#endif
+
+/// Lets the handlers run when the thread's own stack is full. A thread that has an alternate stack
+/// keeps it.
+class AlternateStack {
+public:
+    AlternateStack() {
+        stack_t current{};
+        if (::sigaltstack(nullptr, &current) != 0 || (current.ss_flags & SS_DISABLE) == 0) {
+            return;
+        }
+        void* const memory = ::mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+        if (memory != MAP_FAILED) {
+            memory_ = memory;
+            const stack_t alternate{memory, 0, size};
+            ::sigaltstack(&alternate, nullptr);
+        }
+    }
+    AlternateStack(const AlternateStack&) = delete;
+    AlternateStack& operator=(const AlternateStack&) = delete;
+    ~AlternateStack() {
+        stack_t current{};
+        if (memory_ != nullptr && ::sigaltstack(nullptr, &current) == 0) {
+            current.ss_flags = current.ss_sp == memory_ ? SS_DISABLE : current.ss_flags;
+            ::sigaltstack(&current, nullptr);
+            ::munmap(memory_, size);
+        }
+    }
+
+private:
+    static constexpr std::size_t size = std::size_t{128} << 10U;
+
+    void* memory_ = nullptr;
+};
+
+/// The main thread's stack is mapped as it grows, which fails once memory has run out. The host
+/// needs its headroom just then, to report the fault. The system's write maps it now, and unlike a
+/// write of our own cannot crash.
+void mapHeadroom(std::size_t stackSize) {
+    const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+    const std::uintptr_t room = here - guardedThread.stackEnd;
+    constexpr std::uintptr_t belowAnyFrame = 4096;
+    if (room < stackSize && room > guardedThread.headroom + belowAnyFrame) {
+        ::syscall(SYS_getcpu, here - guardedThread.headroom - belowAnyFrame, nullptr, nullptr);
+    }
+}
+
+[[gnu::cold]] void prepareThread() {
+    thread_local const AlternateStack alternate;
+    void* end = nullptr;
+    std::size_t size = 0;
+    pthread_attr_t attributes;
+    if (::pthread_getattr_np(::pthread_self(), &attributes) == 0) {
+        ::pthread_attr_getstack(&attributes, &end, &size);
+        ::pthread_attr_getguardsize(&attributes, &guardedThread.guardSize);
+        ::pthread_attr_destroy(&attributes);
+    }
+    guardedThread.stackEnd = reinterpret_cast<std::uintptr_t>(end);
+    guardedThread.headroom = headroomOf(size);
+    mapHeadroom(size);
+    markThreadForCrashHandler();
+}
+
+struct StackWalk {
+    Incident* frames;
+    /// Null if they are not wanted.
+    std::uintptr_t** returnSlots;
+    /// The frames so far are the signal handler's.
+    bool skipping;
+    /// How many calls lie inside the one whose frames are wanted.
+    unsigned innerCalls = 0;
+};
+
+/// On x86-64 a call leaves its return address just below the caller's part of the stack.
+[[gnu::no_sanitize_address]] std::uintptr_t* returnSlotOf(_Unwind_Context* frame) {
+    std::uintptr_t* const slot = pointerTo<std::uintptr_t>(_Unwind_GetCFA(frame)) - 1;
+    return *slot == _Unwind_GetIP(frame) ? slot : nullptr;
+}
+
+_Unwind_Reason_Code visitFrame(_Unwind_Context* frame, void* argument) {
+    auto& walk = *static_cast<StackWalk*>(argument);
+    int interrupted = 0;
+    const std::uintptr_t next = _Unwind_GetIPInfo(frame, &interrupted);
+    walk.skipping = walk.skipping && interrupted == 0;
+    if (walk.skipping) {
+        return _URC_NO_REASON;
+    }
+    const bool isRun =
+        _Unwind_GetRegionStart(frame) == reinterpret_cast<std::uintptr_t>(&GuardedCall::run);
+    if (walk.innerCalls != 0) {
+        walk.innerCalls -= isRun ? 1 : 0;
+        return _URC_NO_REASON;
+    }
+    // A return address may belong to the line after the call.
+    if (isRun || next == 0 || !walk.frames->addFrame(next - (interrupted != 0 ? 0 : 1))) {
+        return _URC_END_OF_STACK;
+    }
+    if (walk.returnSlots != nullptr && interrupted == 0) {
+        walk.returnSlots[walk.frames->stack().size() - 1] = returnSlotOf(frame);
+    }
+    return _URC_NO_REASON;
+}
+
+void walkStack(GuardedCall& innermost, StackWalk walk) {
+    innermost.unwinding = true;
+    _Unwind_Backtrace(visitFrame, &walk);
+    innermost.unwinding = false;
+}
+
+}  // namespace
+
+bool GuardedCall::run(const PluginGuard& pluginGuard, Incident& incident, const CallName& name,
+                      void (*function)(void*), void* argument) {
+    GuardedThread& thread = guardedThread;
+    if (thread.headroom == 0) {
+        prepareThread();
+    }
+    const Watchdog::Scope watched(pluginGuard.guard().watchdog(), thread);
+    sigjmp_buf jumpBuffer;
+    GuardedCall call{thread.innermost, &pluginGuard,   &incident, &name,
+                     &jumpBuffer,      watched.clock()};
+    // A handler begins with the default rounding and no flush-to-zero, and a jump keeps those.
+    femode_t floatingPoint;
+    ::fegetmode(&floatingPoint);
+    if (sigsetjmp(jumpBuffer, savesSignalMask) != 0) {
+        guardedThread.innermost = call.outer;
+        ::fesetmode(&floatingPoint);
+        releaseStackExtension();
+        return false;
+    }
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    thread.innermost = &call;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    function(argument);
+    thread.innermost = call.outer;
+    return true;
+}
+
+void GuardedCall::noteStack(bool inSignalHandler) {
+    undoDiversion();
+    walkStack(*this, {incident, nullptr, inSignalHandler});
+}
+
+void WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call,
+                              const void* /*registers*/, VisitedStack& stack) {
+    StackWalk walk{&stack.frames, stack.returnSlots.data(), true};
+    for (GuardedCall* inner = &innermost; inner != &call; inner = inner->outer) {
+        inner->undoDiversion();
+        ++walk.innerCalls;
+    }
+    walkStack(innermost, walk);
+}
+
+void GuardedCall::cutShort() const {
+    restartTimers(incident->kind() == Fault::Kind::timeout ? outer : nullptr);
+    siglongjmp(*static_cast<sigjmp_buf*>(jumpBuffer), 1);
+}
+
+}  // namespace graft::host

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "base/logger.hpp"
+#include "guard/thread_gate.hpp"
+#include "invoke/assets.hpp"
+#include "invoke/faults.hpp"
+#include "invoke/memory_reserve.hpp"
+#include "types/instance.hpp"
+
+#include <graft/host/executor.hpp>
+#include <graft/host/profiler.hpp>
+#include <graft/host/script_limits.hpp>
+
+namespace graft::host {
+
+/// What the engine supplies, and all Worlds of a Runtime share.
+struct Environment {
+    Logger logger;
+    Memory* memory;
+    Executor* executor;
+    /// Null if there is none.
+    Profiler* profiler;
+    Faults faults;
+    ThreadGate gate{};
+    Assets assets{};
+    ScriptLimits scriptLimits{};
+    MemoryReserve reserve{};
+};
+
+}  // namespace graft::host

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "events/broadcasts.hpp"
+#include "invoke/subsystem_with.hpp"
+#include "lifecycle/activity.hpp"
+#include "lifecycle/creation.hpp"
+#include "lifecycle/teardown.hpp"
+
+#include <string_view>
+#include <vector>
+
+namespace graft::host {
+
+/// What happens to all actors of a layer at once.
+class LayerRequests : public StateKind, SubsystemWith<Creation, Activity, Teardown, Broadcasts> {
+public:
+    using SubsystemWith::SubsystemWith;
+
+    /// What Layers leaves out: the freed layers that still matter, and what the next sweep will do.
+    void save(StateWriter& writer) const override;
+    void restore(StateReader& reader, Node root) override;
+
+    GraftStatus setPresented(std::string_view layer, bool presented);
+    void unload(std::string_view layer);
+
+    /// For a living actor, outside callbacks.
+    GraftStatus move(GraftActor actor, std::string_view layer);
+
+private:
+    std::vector<GraftActor> actorsOf(std::string_view layer) const;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "events/backlog.hpp"
+#include "invoke/observers.hpp"
+#include "invoke/subsystem_with.hpp"
+#include "lifecycle/activity.hpp"
+#include "storage/pools.hpp"
+
+#include <utility>
+#include <vector>
+
+namespace graft::host {
+
+/// The end of actors, components and scripts. Each step undoes only what was really done, so the
+/// same path serves an actor that never finished its creation.
+class Teardown : public StateKind,
+                 SubsystemWith<Observers, Activity, Pools, Backlog, const StateKinds> {
+public:
+    using SubsystemWith::SubsystemWith;
+
+    void save(StateWriter& writer) const override;
+    void restore(StateReader& reader, Node root) override;
+
+    /// Kills the actor. Its teardown runs now, or in a callback at the end of the frame.
+    GraftStatus destroy(GraftActor actor);
+    /// Destroys the living ones among `actors`. All die before the first teardown.
+    void destroyAll(std::vector<GraftActor> actors);
+
+    /// Tears an actor down at once, even in a callback. The actor must still be being built.
+    void undo(GraftActor actor);
+
+    /// Tears down what callbacks have destroyed.
+    void finishFrame();
+    bool isPending() const { return !dying_.empty(); }
+
+    /// Ends one component with its scripts, and erases it.
+    void remove(GraftActor actor, Cell cell);
+    bool isRemoving(GraftActor actor, TypeIndex type) const {
+        return removing_ == std::pair(actor, type);
+    }
+
+    /// Ends one script, and erases it.
+    void removeSlot(Slots::Slot slot);
+
+private:
+    /// Whether a hook, a script or an observer runs when the actor ends.
+    bool hasDestroyListeners(GraftActor actor) const;
+    /// Whether the actor's end runs no plugin code at all, and concerns nothing but its row.
+    bool isTrivialToDestroy(GraftActor actor) const;
+    void kill(GraftActor actor);
+    void tearDown(GraftActor actor);
+    /// The steps that run observers, scripts and hooks. They are left out where nobody listens.
+    void runDestroyHooks(GraftActor actor);
+    void runDestroyHooks(GraftActor actor, Cell cell);
+
+    /// `forEachCell(visit)` supplies the components or scripts.
+    template <class ForEachCell>
+    void announceRemoval(GraftActor actor, ForEachCell forEachCell);
+    template <class ForEachCell>
+    void runLastHooks(GraftActor actor, ForEachCell forEachCell);
+    template <class Predicate>
+    void endSlots(GraftActor actor, Predicate matches);
+
+    std::vector<GraftActor> dying_;
+    std::pair<GraftActor, TypeIndex> removing_{0, noType};
+};
+
+}  // namespace graft::host

@@ -1,0 +1,130 @@
+#include "os/loaded_images.hpp"
+
+#include "os/imports.hpp"
+#include "os/linux/dynamic_section.hpp"
+#include "os/linux/elf_file.hpp"
+#include "os/this_process.hpp"
+
+#include <link.h>
+#include <unwind.h>
+
+#include <algorithm>
+#include <span>
+
+namespace graft::host {
+namespace {
+
+AddressRange rangeOf(const dl_phdr_info& object, const Elf64_Phdr& segment) {
+    const std::uintptr_t begin = object.dlpi_addr + segment.p_vaddr;
+    return {begin, begin + segment.p_memsz};
+}
+
+void extend(AddressRange& range, AddressRange more) {
+    range = {range.end != 0 ? range.begin : more.begin, more.end};
+}
+
+LoadedImage imageOf(const dl_phdr_info& object) {
+    LoadedImage image;
+    image.file = object.dlpi_name;
+    image.isRuntime = isRuntimeLibrary(object.dlpi_name);
+    AddressRange constant;
+    for (const Elf64_Phdr& segment : std::span(object.dlpi_phdr, object.dlpi_phnum)) {
+        const AddressRange range = rangeOf(object, segment);
+        if (segment.p_type == PT_DYNAMIC) {
+            image.imports =
+                DynamicSection{pointerTo<Elf64_Dyn>(range.begin), object.dlpi_addr}.needed();
+        } else if (segment.p_type == PT_GNU_RELRO) {
+            constant = range;
+        } else if (segment.p_type == PT_LOAD) {
+            extend(image.whole, range);
+            if ((segment.p_flags & PF_X) != 0) {
+                extend(image.code, range);
+            } else if ((segment.p_flags & PF_W) != 0) {
+                image.data.push_back(range);
+            }
+        }
+    }
+    for (AddressRange& data : image.data) {
+        data.begin = constant.holds(data.begin) ? std::min(constant.end, data.end) : data.begin;
+    }
+    return image;
+}
+
+struct Visit {
+    std::uintptr_t wanted;
+    std::vector<LoadedImage> images{};
+    bool isComplete = true;
+};
+
+/// It runs under the loader's lock, through which nothing may be thrown.
+int visitObject(dl_phdr_info* object, std::size_t /*size*/, void* argument) {
+    auto& visit = *static_cast<Visit*>(argument);
+    const auto isWanted = [&](const Elf64_Phdr& segment) {
+        return visit.wanted == 0 || rangeOf(*object, segment).holds(visit.wanted);
+    };
+    try {
+        if (std::ranges::any_of(std::span(object->dlpi_phdr, object->dlpi_phnum), isWanted)) {
+            visit.images.push_back(imageOf(*object));
+        }
+    } catch (const std::bad_alloc&) {
+        visit.isComplete = false;
+    }
+    return 0;
+}
+
+/// Zero gives all images.
+std::vector<LoadedImage> imagesAt(std::uintptr_t address) {
+    Visit visit{address};
+    ::dl_iterate_phdr(visitObject, &visit);
+    if (!visit.isComplete) {
+        throw std::bad_alloc();
+    }
+    return std::move(visit.images);
+}
+
+/// A sanitizer puts gaps between constants, and would report a read of a gap.
+[[gnu::no_sanitize_address]] bool isAt(std::uintptr_t address, std::string_view bytes) {
+    const volatile char* mapped = pointerTo<const char>(address);
+    for (const char byte : bytes) {
+        if (*mapped++ != byte) {
+            return false;
+        }
+    }
+    return true;
+}
+
+}  // namespace
+
+std::vector<LoadedImage> loadedImages() {
+    return imagesAt(0);
+}
+
+LoadedImage imageAt(const void* address) {
+    std::vector<LoadedImage> images = address != nullptr
+                                          ? imagesAt(reinterpret_cast<std::uintptr_t>(address))
+                                          : std::vector<LoadedImage>();
+    return images.empty() ? LoadedImage() : std::move(images.front());
+}
+
+bool matchesImport(const std::filesystem::path& file, std::string_view import) {
+    return file.native() == import || file.filename().native() == import;
+}
+
+// The first segment holds the table of segments. If it matches, the others are where the file says.
+// A debugger's breakpoints change code.
+bool differsFromFile(const LoadedImage& image, std::string_view bytes) {
+    const ElfFile file(bytes);
+    const Elf64_Word changing = isDebugged() ? PF_W | PF_X : PF_W;
+    return std::ranges::any_of(file.segments(), [&](const Elf64_Phdr& segment) {
+        return segment.p_type == PT_LOAD && (segment.p_flags & changing) == 0 &&
+               !isAt(image.whole.begin + segment.p_vaddr,
+                     bytes.substr(segment.p_offset, segment.p_filesz));
+    });
+}
+
+bool isFunctionStart(std::uintptr_t address) {
+    // It takes its argument for a return address, and looks at the byte before.
+    return _Unwind_FindEnclosingFunction(pointerTo(address + 1)) == pointerTo(address);
+}
+
+}  // namespace graft::host

@@ -1,0 +1,169 @@
+#include "os/linux/signals.hpp"
+
+#include "os/process_memory.hpp"
+
+#include <ucontext.h>
+
+#include <array>
+#include <cerrno>
+#include <mutex>
+
+namespace graft::host {
+namespace {
+
+struct Claimed {
+    unsigned claims = 0;
+    /// Ours is the process's handler, or one that came later may pass signals on to it.
+    bool installed = false;
+    struct sigaction previous {};
+};
+
+std::mutex claimsMutex;
+std::array<std::array<Claimed, NSIG>, 2> claimedSignals;
+
+Claimed& claimed(int signal, SignalUser user) {
+    return claimedSignals[static_cast<std::size_t>(user)][static_cast<std::size_t>(signal)];
+}
+
+const mcontext_t& registersOf(const void* context) {
+    return static_cast<const ucontext_t*>(context)->uc_mcontext;
+}
+
+}  // namespace
+
+SignalClaim::SignalClaim(int signal, Handler handler, SignalUser user)
+    : signal_(signal), handler_(handler), user_(user) {
+    const std::scoped_lock lock(claimsMutex);
+    Claimed& state = claimed(signal, user);
+    ++state.claims;
+    if (!state.installed) {
+        struct sigaction action {};
+        action.sa_sigaction = handler;
+        // With SA_NODEFER a jump need not restore the signal mask, which would cost each guarded
+        // call a system call to save it.
+        action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+        state.installed = ::sigaction(signal, &action, &state.previous) == 0;
+    }
+}
+
+SignalClaim::~SignalClaim() {
+    const std::scoped_lock lock(claimsMutex);
+    Claimed& state = claimed(signal_, user_);
+    struct sigaction current {};
+    if (--state.claims == 0 && ::sigaction(signal_, nullptr, &current) == 0 &&
+        current.sa_sigaction == handler_) {
+        ::sigaction(signal_, &state.previous, nullptr);
+        state.installed = false;
+    }
+}
+
+void passOn(int signal, siginfo_t* info, void* context, SignalUser user) {
+    const struct sigaction& previous = claimed(signal, user).previous;
+    const bool fromInstruction = info->si_code > 0 && signal != SIGURG;
+    if (previous.sa_handler != SIG_DFL && previous.sa_handler != SIG_IGN) {
+        // A thread search must keep its handler until the thread has answered.
+        if ((static_cast<unsigned>(previous.sa_flags) & SA_RESETHAND) != 0 &&
+            user == SignalUser::guard) {
+            std::signal(signal, SIG_DFL);
+        }
+        (previous.sa_flags & SA_SIGINFO) != 0 ? previous.sa_sigaction(signal, info, context)
+                                              : previous.sa_handler(signal);
+    } else if (fromInstruction || (previous.sa_handler == SIG_DFL && signal != SIGURG)) {
+        std::signal(signal, SIG_DFL);
+        // A faulting instruction runs again, so that a core dump shows it. A trap does not.
+        if (!fromInstruction || signal == SIGTRAP) {
+            std::raise(signal);
+        }
+    }
+}
+
+#if defined(__x86_64__)
+
+std::uintptr_t instructionOf(const void* context) {
+    return static_cast<std::uintptr_t>(registersOf(context).gregs[REG_RIP]);
+}
+
+std::uintptr_t stackPointerOf(const void* context) {
+    return static_cast<std::uintptr_t>(registersOf(context).gregs[REG_RSP]);
+}
+
+std::uintptr_t returnAddressOf(const void* context) {
+    std::array<std::uintptr_t, 1> address{};
+    readMemory(stackPointerOf(context), std::as_writable_bytes(std::span(address)));
+    return address[0];
+}
+
+bool setStepping(void* context, bool stepping) {
+    constexpr greg_t trapFlag = 0x100;
+    greg_t& flags = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_EFL];
+    flags = stepping ? flags | trapFlag : flags & ~trapFlag;
+    return true;
+}
+
+[[gnu::no_sanitize_address]] void undoCall(void* context) {
+    auto& registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+    registers[REG_RIP] = *pointerTo<const greg_t>(stackPointerOf(context)) - 1;
+    registers[REG_RSP] += static_cast<greg_t>(sizeof(greg_t));
+}
+
+bool repeatInterruptedCall(void* context, long number) {
+    constexpr greg_t sizeOfInstruction = 2;
+    auto& registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
+    if (registers[REG_RAX] != -EINTR) {
+        return false;
+    }
+    registers[REG_RAX] = number;
+    registers[REG_RIP] -= sizeOfInstruction;
+    return true;
+}
+
+constexpr std::array argumentRegisters{REG_RDI, REG_RSI, REG_RDX, REG_R10};
+
+std::uintptr_t argumentOf(const void* context, std::size_t index) {
+    return static_cast<std::uintptr_t>(registersOf(context).gregs[argumentRegisters[index]]);
+}
+
+void setArgument(void* context, std::size_t index, std::uintptr_t value) {
+    static_cast<ucontext_t*>(context)->uc_mcontext.gregs[argumentRegisters[index]] =
+        static_cast<greg_t>(value);
+}
+
+#else
+
+std::uintptr_t instructionOf(const void* context) {
+    return registersOf(context).pc;
+}
+
+std::uintptr_t stackPointerOf(const void* context) {
+    return registersOf(context).sp;
+}
+
+std::uintptr_t returnAddressOf(const void* context) {
+    return registersOf(context).regs[30];
+}
+
+bool setStepping(void* /*context*/, bool /*stepping*/) {
+    return false;
+}
+
+void undoCall(void* context) {
+    mcontext_t& registers = static_cast<ucontext_t*>(context)->uc_mcontext;
+    registers.pc = registers.regs[30] - 4;
+}
+
+// The result has replaced the first argument.
+bool repeatInterruptedCall(void* /*context*/, long /*number*/) {
+    return false;
+}
+
+std::uintptr_t argumentOf(const void* context, std::size_t index) {
+    return registersOf(context).regs[index];
+}
+
+void setArgument(void* context, std::size_t index, std::uintptr_t value) {
+    static_cast<ucontext_t*>(context)->uc_mcontext.regs[index] = value;
+}
+
+#endif
+
+}  // namespace graft::host

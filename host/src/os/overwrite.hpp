@@ -1,0 +1,28 @@
+// Writing a file that renaming cannot replace, or not without losing its owner or its hard links.
+#pragma once
+
+#include <graft/host/result.hpp>
+
+#include <filesystem>
+#include <string_view>
+
+namespace graft::host {
+
+/// Writes into the file itself. Meanwhile its old content is on the disk as FILE.old-NUMBER, beside
+/// it or else in the folder for temporary files. A failure puts the old content back; a kill or a
+/// power cut leaves that copy.
+Status overwriteKeepingCopy(const std::filesystem::path& file, std::string_view bytes);
+
+// Each system has the rest. The writes return once the bytes are on the disk.
+
+/// Whether the file is a mount of its own, as one that a container gets from outside.
+bool isMountedAlone(const std::filesystem::path& file);
+
+/// Makes a new file that nobody can read who cannot read `original`. A failure leaves none.
+Status writeSpareCopy(const std::filesystem::path& copy, const std::filesystem::path& original,
+                      std::string_view bytes);
+
+/// It shortens the file only at the end, so that the old content can take its room again.
+Status writeInPlace(const std::filesystem::path& file, std::string_view bytes);
+
+}  // namespace graft::host

@@ -1,0 +1,286 @@
+#include "reload/changes.hpp"
+
+#include "base/text.hpp"
+#include "catalog/rebuilding.hpp"
+#include "migration/type_diff.hpp"
+#include "save/restoration.hpp"
+#include "storage/stored_addresses.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+namespace {
+
+using FieldFate = Report::FieldChange::Fate;
+using TypeFate = Report::TypeChange::Fate;
+
+/// A change that says more about a field takes the place of `kept` or `added`.
+void amend(Report::TypeChange& type, Report::FieldChange change) {
+    const bool cameBack = change.fate == FieldFate::returned || change.fate == FieldFate::reclaimed;
+    std::erase_if(type.fields, [&](const Report::FieldChange& other) {
+        return other.path == change.path &&
+               (other.fate == FieldFate::kept || (other.fate == FieldFate::added && cameBack) ||
+                (other.fate == change.fate && other.detail == change.detail));
+    });
+    type.fields.push_back(std::move(change));
+}
+
+/// The fields whose default has changed, in the type itself or in any archetype.
+std::vector<std::string> retunedAnywhere(const Catalog& before, const Catalog& after,
+                                         TypeIndex type) {
+    const PrototypePtr& old = before.type(type).prototype;
+    std::vector<std::string> paths = retunedFields(*old, *after.type(type).prototype);
+    const auto presetIn = [&](const ArchetypeEntry& archetype) -> const Prototype* {
+        const auto found =
+            std::ranges::find(archetype.components, type, &ArchetypeEntry::Component::type);
+        return found != archetype.components.end() ? found->prototype.get() : nullptr;
+    };
+    for (std::size_t index = 0; index < before.archetypes().size(); ++index) {
+        const Prototype* from = presetIn(before.archetypes()[index]);
+        const Prototype* to = presetIn(after.archetypes()[index]);
+        if (from != nullptr && to != nullptr &&
+            (from != old.get() || to != after.type(type).prototype.get())) {
+            const std::vector<std::string> more = retunedFields(*from, *to);
+            paths.insert(paths.end(), more.begin(), more.end());
+        }
+    }
+    return paths;
+}
+
+/// The change from a layout that was stored under `oldName`.
+Report::TypeChange changeFrom(const std::string& oldName, const Type& old, const TypeEntry& next,
+                              std::span<const std::string> retuned) {
+    Report::TypeChange change{
+        TypeFate::migrated, next.name, {}, diffFields(old, next.prototype->type())};
+    if (oldName != next.name) {
+        change.details.push_back(concat("renamed from ", oldName));
+    }
+    if (old.version != next.prototype->type().version) {
+        change.details.push_back(
+            concat("version ", old.version, " to ", next.prototype->type().version,
+                   next.prototype->type().migrate != nullptr ? "" : " with no migration function"));
+    }
+    for (const std::string& path : retuned) {
+        amend(change, {FieldFate::retuned, path});
+    }
+    return change;
+}
+
+void planType(const Catalog& before, const Catalog& after, TypeIndex type, Report& report) {
+    const TypeEntry& old = before.type(type);
+    const TypeEntry& next = after.type(type);
+    if (next.owner == noPlugin && old.owner != noPlugin) {
+        report.types.push_back({TypeFate::parked, next.name});
+    }
+    if (next.owner == noPlugin || !old.prototype ||
+        (old.owner != noPlugin && old.users == next.users)) {
+        return;
+    }
+    const std::vector<std::string> retuned = retunedAnywhere(before, after, type);
+    Report::TypeChange change = changeFrom(old.name, old.prototype->type(), next, retuned);
+    change.fate = old.owner == noPlugin ? TypeFate::returned : TypeFate::migrated;
+    for (const Role role : allRoles) {
+        if (old.is(role) && !next.is(role)) {
+            change.details.push_back(
+                concat("parked as a ", nameOf(role), ", which it is not any more"));
+        }
+    }
+    if (old.owner == noPlugin || !retuned.empty() || !change.details.empty() ||
+        mayPointIntoLeavingBuild(before, after, type) ||
+        !sameLayout(old.prototype->type(), next.prototype->type())) {
+        report.types.push_back(std::move(change));
+    }
+}
+
+/// The components of `one` that `other` lacks.
+std::vector<std::string> componentsOnlyIn(const ArchetypeEntry& one, const ArchetypeEntry& other,
+                                          const Catalog& catalog) {
+    std::vector<std::string> names;
+    for (const ArchetypeEntry::Component& component : one.components) {
+        if (!other.declares(component.type)) {
+            names.push_back(catalog.type(component.type).name);
+        }
+    }
+    return names;
+}
+
+void planArchetype(const ArchetypeEntry& old, const ArchetypeEntry& next, bool removed,
+                   const Catalog& after, Report& report) {
+    Report::ArchetypeChange change{next.name, old.name != next.name ? old.name : "", removed,
+                                   componentsOnlyIn(next, old, after),
+                                   componentsOnlyIn(old, next, after)};
+    if (!old.successor && (!change.formerName.empty() || change.removed || !change.gained.empty() ||
+                           !change.parked.empty())) {
+        report.archetypes.push_back(std::move(change));
+    }
+}
+
+void planStoredType(const std::string& name, const Prototype& stored, const TypeEntry& next,
+                    Report& report) {
+    if (next.owner == noPlugin) {
+        report.types.push_back({TypeFate::parked, next.name});
+        return;
+    }
+    Report::TypeChange change =
+        changeFrom(name, stored.type(), next, retunedFields(stored, *next.prototype));
+    const auto isKept = [](const Report::FieldChange& field) {
+        return field.fate == FieldFate::kept;
+    };
+    if (!change.details.empty() || !std::ranges::all_of(change.fields, isKept)) {
+        report.types.push_back(std::move(change));
+    }
+}
+
+Report::TypeChange& changeOf(const TypeEntry& type, Report& report) {
+    const auto found = std::ranges::find(report.types, type.name, &Report::TypeChange::name);
+    return found != report.types.end()
+               ? *found
+               : report.types.emplace_back(Report::TypeChange{TypeFate::migrated, type.name});
+}
+
+std::vector<const LoadedCode*> librariesOf(const CodeStore& codeStore,
+                                           std::span<Module* const> modules) {
+    std::vector<const LoadedCode*> all;
+    for (const Module* module : modules) {
+        for (std::size_t i = 0; module->file() != nullptr && i < module->file()->links.own.size();
+             ++i) {
+            const LoadedCode* library = &codeStore.codeOf(module->file()->links.own[i].build);
+            if (std::ranges::count(all, library) == 0) {
+                all.push_back(library);
+            }
+        }
+    }
+    return all;
+}
+
+}  // namespace
+
+void planChanges(const Catalog& before, const Catalog& after, Report& report) {
+    for (std::size_t index = 0; index < before.types().size(); ++index) {
+        planType(before, after, static_cast<TypeIndex>(index), report);
+    }
+    for (std::size_t index = 0; index < before.archetypes().size(); ++index) {
+        const ArchetypeEntry& old = before.archetypes()[index];
+        const ArchetypeEntry& next = after.archetypes()[index];
+        planArchetype(old, next,
+                      old.owner != noPlugin && next.owner == noPlugin &&
+                          after.hasPlugin(before.plugins()[old.owner].description->name),
+                      after, report);
+    }
+}
+
+void planRestore(const Restoration& restoration, const Catalog& catalog, Report& report) {
+    for (const auto& [name, stored] : restoration.manifest().types) {
+        if (stored.prototype) {
+            planStoredType(name, *stored.prototype, catalog.type(stored.index), report);
+        }
+    }
+    for (const Manifest::StoredArchetype& stored : restoration.manifest().archetypes) {
+        const ArchetypeEntry& next = catalog.archetype(stored.index);
+        planArchetype(stored.entry, next, next.owner == noPlugin && !next.name.empty(), catalog,
+                      report);
+    }
+    addFindings(restoration.findings(), catalog, report);
+}
+
+void addFindings(const Findings& findings, const Catalog& catalog, Report& report) {
+    report.migratedValues += findings.migratedValues;
+    for (const auto& [type, tally] : findings.fieldCounts) {
+        for (Report::FieldChange& change : tally.changes()) {
+            amend(changeOf(catalog.type(type), report), std::move(change));
+        }
+    }
+    for (const auto& [types, counts] : findings.reclaimed) {
+        std::vector<std::string>& details = changeOf(catalog.type(types.first), report).details;
+        for (const auto& [what, count] : {std::pair("reclaimed from ", counts.moved),
+                                          {"still parked as ", counts.leftParked}}) {
+            if (count != 0) {
+                details.push_back(concat(what, catalog.type(types.second).name, " in ", count,
+                                         count == 1 ? " value" : " values"));
+            }
+        }
+    }
+}
+
+std::map<std::string, std::vector<std::string>> hooksOf(const Description& plugin) {
+    std::map<std::string, std::vector<std::string>> byType;
+    for (const Behaviour& behaviour : plugin.behaviours) {
+        byType[behaviour.type->name] = behaviour.namesOfHooks();
+    }
+    return byType;
+}
+
+std::vector<const LoadedCode*> planLibraries(const CodeStore& codeStore,
+                                             std::span<Module* const> arriving,
+                                             std::span<Module* const> leaving, Report& report) {
+    using Action = Report::PluginChange::Action;
+    std::vector<const LoadedCode*> retiring;
+    for (const Module* module : leaving) {
+        if (module->code() != nullptr && !module->code()->isPinned) {
+            retiring.push_back(module->code());
+        }
+    }
+    const std::vector<const LoadedCode*> before = librariesOf(codeStore, leaving);
+    for (const LoadedCode* library : librariesOf(codeStore, arriving)) {
+        if (library->generation != 0) {
+            continue;
+        }
+        const std::uint32_t generation = codeStore.nextGenerationOf(library->name);
+        report.libraries.push_back(
+            {generation > 1 ? Action::reloaded : Action::loaded, library->name, {}, generation});
+        std::ranges::copy_if(before, std::back_inserter(retiring),
+                             [&](const LoadedCode* old) { return old->name == library->name; });
+    }
+    return retiring;
+}
+
+void warnOfOldPlugins(std::span<Module* const> arriving, std::span<Module* const> leaving,
+                      Report& report) {
+    for (const Module* next : arriving) {
+        for (const Module* old : leaving) {
+            const bool isSameFile =
+                next->file() != nullptr && old->file() != nullptr &&
+                next->file()->sources.ownStamp() == old->file()->sources.ownStamp();
+            if (const std::string library =
+                    isSameFile ? next->file()->conflictWith(*old->file()) : "";
+                !library.empty()) {
+                report.warnings.push_back(
+                    concat(next->name(), " was not rebuilt with ", library,
+                           ". If that library's headers have changed, rebuild it"));
+            }
+        }
+    }
+}
+
+void warnOfStoredAddresses(const Storage& storage, std::span<Module* const> leaving,
+                           std::span<const LoadedCode* const> retiring, Report& report) {
+    if (retiring.empty()) {
+        return;
+    }
+    std::set<TypeIndex> types;
+    for (const PluginEntry& plugin : storage.catalog().plugins()) {
+        if (std::ranges::any_of(leaving, [&](const Module* module) {
+                return &module->description() == plugin.description;
+            })) {
+            for (const auto& [id, declared] : plugin.declared) {
+                types.insert(declared.index);
+            }
+        }
+    }
+    std::vector<AddressRange> ranges;
+    for (const LoadedCode* code : retiring) {
+        ranges.push_back(code->image.whole);
+    }
+    for (const StoredAddress& stored : findStoredAddresses(storage, types, ranges)) {
+        const LoadedCode& code = **std::ranges::find_if(retiring, [&](const LoadedCode* each) {
+            return each->image.whole.holds(stored.address);
+        });
+        report.warnings.push_back(concat(
+            stored.field, stored.actor != 0 ? " of actor " + storage.label(stored.actor) : "",
+            stored.count > 1 ? concat(" and ", stored.count - 1, " more") : "",
+            " holds a pointer into the retired build: ", code.asRetired().describe(stored.address),
+            ". Store the text or an id instead, or set it again in onReloaded"));
+    }
+}
+
+}  // namespace graft::host

@@ -1,0 +1,51 @@
+// Runs of values of one type in a snapshot: plain ones as their bytes, others as Values.
+#pragma once
+
+#include "save/save_writer.hpp"
+#include "value/bytes.hpp"
+
+namespace graft::host {
+
+/// What lies between the fields of a plain value depends on the process. A file must not have that,
+/// but a checkpoint is quicker with it. For the same reason, `kept` also copies the records of
+/// actors and the states of components as they lie in memory, and not in their stored forms.
+enum class Padding { zeroed, kept };
+
+/// A range of bytes, with its offsets in two layouts of a plain type.
+struct CopyRange {
+    std::uint32_t from;
+    std::uint32_t to;
+    std::uint32_t size;
+};
+
+class ArrayWriter {
+public:
+    ArrayWriter(SaveWriter& writer, const Type& type, Padding padding);
+
+    void write(std::string& out, const void* first, std::size_t count) const;
+
+private:
+    SaveWriter* writer_;
+    const Type* type_;
+    std::uint32_t storedSize_ = 0;
+    std::vector<CopyRange> ranges_;
+    bool copiesWhole_ = false;
+};
+
+class ArrayReader {
+public:
+    /// For a type that came with the save.
+    explicit ArrayReader(const Prototype& prototype);
+
+    /// The next value, which lasts until the next call. It need not be aligned.
+    Result<const void*> read(ByteReader& bytes);
+
+private:
+    const Type* type_;
+    std::vector<std::uint32_t> booleans_;
+    /// A snapshot leaves no field out.
+    std::size_t spareValues_ = 0;
+    Value latest_;
+};
+
+}  // namespace graft::host

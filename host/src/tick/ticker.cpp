@@ -1,0 +1,122 @@
+#include "tick/ticker.hpp"
+
+#include "tick/workers.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+
+void Ticker::sweep(const Sweep& sweep, Workers& workers) {
+    if (!storage_->catalog().mayTick(sweep.hook, sweep.group)) {
+        return;
+    }
+    const Profiler* profiler = invoker_->environment().profiler;
+    perActor_ = profiler != nullptr && profiler->perActor();
+    // A hook may lengthen these lists, but nothing that it makes runs before the next flush.
+    const std::size_t archetypes = storage_->archetypesInUse().size();
+    for (std::size_t i = 0; i < archetypes; ++i) {
+        const ArchetypeIndex archetype = storage_->archetypesInUse()[i];
+        tickTable(sweep, storage_->table(archetype), storage_->catalog().archetype(archetype).group,
+                  workers);
+    }
+    const std::size_t attached = storage_->attachedTypes().size();
+    for (std::size_t i = 0; i < attached; ++i) {
+        tickTable(sweep, storage_->sparsePool(storage_->attachedTypes()[i])->table(),
+                  GRAFT_PHASE_DEFAULT, workers);
+    }
+    tickSlots(sweep);
+    runningTile_->end();
+}
+
+[[gnu::noinline]] void Ticker::planJobs(const Sweep& sweep, const Table& table, GraftPhase group) {
+    const std::size_t hook = indexOf(sweep.hook);
+    const bool attached = group == GRAFT_PHASE_DEFAULT;
+    const GraftPhase common =
+        attached && !storage_->catalog().groupsVary() ? GraftPhase{GRAFT_PHASE_PRE_PHYSICS} : group;
+    jobs_.clear();
+    siblings_.clear();
+    for (Column* column : table.columns().withHook(sweep.hook)) {
+        const TypeEntry& entry = entryOf(column->type());
+        const Behaviour& behaviour = *entry.behaviour;
+        const GraftPhase own = behaviour.group != GRAFT_PHASE_DEFAULT ? behaviour.group : common;
+        const bool byRow = sweep.hook == Hook::update && own == GRAFT_PHASE_DEFAULT;
+        const bool itsTurn = sweep.hook != Hook::update || byRow || own == sweep.group;
+        if (itsTurn && (!sweep.paused || behaviour.whilePaused) &&
+            invoker_->canRun(column->type())) {
+            jobs_.push_back({&table,
+                             column,
+                             &behaviour,
+                             &invoker_->ownerOf(column->type()),
+                             behaviour.function<decltype(TickJob::run)>(sweep.hook),
+                             Site{hookNames[hook], column->type()},
+                             {},
+                             byRow});
+            for (const Term sibling : entry.siblings[hook]) {
+                siblings_.push_back(bindTerm(*storage_, table, attached, sibling));
+            }
+        }
+    }
+    std::span<const BoundTerm> rest = siblings_;
+    for (TickJob& job : jobs_) {
+        job.siblings = rest.first(job.behaviour->siblings[hook].size());
+        rest = rest.subspan(job.siblings.size());
+    }
+}
+
+inline void Ticker::tickTile(const Sweep& sweep, const TickJob& job, std::size_t tile,
+                             const RowMask& rows) {
+    TileTick& tick = runningTile_->begin(*job.column, tile);
+    errors_->attempt([&] {
+        tick.run(*storage_, sweep, job, tile, rows, perActor_,
+                 [&](const Site& site, const GraftBatch& batch) {
+                     return invoker_->invoke(*job.owner, site, [&](GraftWorld* world) {
+                         return job.run(world, &batch);
+                     });
+                 });
+    });
+}
+
+[[gnu::flatten]] void Ticker::tickTable(const Sweep& sweep, const Table& table, GraftPhase group,
+                                        Workers& workers) {
+    if (table.columns().withHook(sweep.hook).empty()) {
+        return;
+    }
+    planJobs(sweep, table, group);
+    const std::size_t tiles = table.tileCount();
+    for (auto first = jobs_.begin(); first != jobs_.end();) {
+        const bool parallel = first->behaviour->parallel;
+        const auto last = std::find_if(first, jobs_.end(), [&](const TickJob& job) {
+            return job.behaviour->parallel != parallel;
+        });
+        const std::span<const TickJob> neighbours(&*first, static_cast<std::size_t>(last - first));
+        if (parallel) {
+            workers.run(sweep, neighbours, perActor_);
+        }
+        for (std::size_t tile = 0; !parallel && tile < tiles; ++tile) {
+            for (const TickJob& job : neighbours) {
+                tickTile(sweep, job, tile, job.column->page(tile).running);
+            }
+        }
+        first = last;
+    }
+}
+
+void Ticker::tickSlots(const Sweep& sweep) {
+    const Table* planned = nullptr;
+    // In a callback slots are only added, and do not run yet.
+    for (const auto& [key, slot] : storage_->slots().all()) {
+        const Table* table = storage_->valueStore().tables()[slot.data.type].get();
+        if (std::exchange(planned, table) != table) {
+            planJobs(sweep, *table, GRAFT_PHASE_DEFAULT);
+        }
+        const std::size_t tile = tileOf(slot.data.row);
+        if (!jobs_.empty() && !storage_->isParked(slot) &&
+            jobs_.front().column->page(tile).running.test(placeOf(slot.data.row))) {
+            RowMask row;
+            row.set(placeOf(slot.data.row));
+            tickTile(sweep, jobs_.front(), tile, row);
+        }
+    }
+}
+
+}  // namespace graft::host

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "types/type.hpp"
+
+#include <graft/abi/type.h>
+#include <graft/host/result.hpp>
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+namespace graft::host {
+
+/// The types of one plugin while it describes itself: checks each descriptor, and copies it.
+class TypeSet {
+public:
+    explicit TypeSet(PluginGuard& pluginGuard) : pluginGuard_(&pluginGuard) {}
+
+    Result<GraftTypeRef> add(const GraftTypeDesc& desc);
+
+    /// Each struct once, nested structs included.
+    std::vector<TypePtr> structs() const;
+
+    /// For a component or a message, which must be a struct.
+    Result<TypePtr> findStruct(GraftTypeRef type) const;
+
+    /// For giving it options: a struct or an enum.
+    Result<Type*> findForOptions(GraftTypeRef type);
+
+private:
+    Result<TypePtr> find(GraftTypeRef type) const;
+    Status readParts(const GraftTypeDesc& desc, Type& type) const;
+    Status readFields(const GraftTypeDesc& desc, Type& type) const;
+
+    PluginGuard* pluginGuard_;
+    std::vector<std::shared_ptr<Type>> types_;
+    /// For each type, the name in its descriptor.
+    std::vector<std::string> givenNames_;
+};
+
+}  // namespace graft::host

@@ -1,0 +1,234 @@
+#include "world/plugin_instances.hpp"
+
+#include "storage/state_stream.hpp"
+
+#include <algorithm>
+
+namespace graft::host {
+
+Context& PluginInstances::addContext(Build& build) const {
+    Context& context = *build.contexts.emplace_back(std::make_unique<Context>());
+    context.api = api_;
+    context.build = &build;
+    return context;
+}
+
+void PluginInstances::addEngine(Build& build, const PluginEntry& entry) {
+    engine_ = &addContext(build);
+    engine_->world = world_;
+    engine_->entry = &entry;
+}
+
+PluginInstances::Contexts PluginInstances::prepare(std::span<Build* const> builds) const {
+    for (Context* context : invoker_->contexts()) {
+        systems_->rememberStates(*context);
+    }
+    Contexts contexts;
+    for (Build* build : builds) {
+        Context* context = find(build->description->name);
+        contexts.push_back(context != nullptr && context->build == build ? context
+                                                                         : &addContext(*build));
+    }
+    return contexts;
+}
+
+void PluginInstances::commit(Contexts& contexts) noexcept {
+    for (Context* context : invoker_->contexts()) {
+        context->retiring = true;
+    }
+    for (std::size_t rank = 0; rank < contexts.size(); ++rank) {
+        Context& context = *contexts[rank];
+        context.world = world_;
+        context.entry = &storage_->catalog().plugins()[rank];
+        context.rank = static_cast<PluginRank>(rank);
+        context.retiring = false;
+    }
+    invoker_->exchangeContexts(contexts);
+    observers_->reorder();
+}
+
+void PluginInstances::retire(const Contexts& old) {
+    for (auto each = old.rbegin(); each != old.rend(); ++each) {
+        Context& context = **each;
+        if (context.retiring) {
+            unload(context, &Observers::cancelAllOf);
+            context.world = nullptr;
+        } else if (context.loaded && hasToEnterAgain(context)) {
+            enteringAgain_.push_back(&context);
+            unload(context, &Observers::cancelMadeOnLoad);
+        }
+    }
+}
+
+bool PluginInstances::hasToEnterAgain(const Context& context) const {
+    const auto isItsOwn = [&](TypeIndex type) { return entryOf(type).owner == context.rank; };
+    const auto isItsResource = [&](const Column* column) {
+        return isItsOwn(column->type()) && entryOf(column->type()).resource;
+    };
+    return !context.build->isSuspended() && (std::ranges::any_of(emptied_.swarms, isItsOwn) ||
+                                             std::ranges::any_of(emptied_.columns, isItsResource));
+}
+
+void PluginInstances::unload(Context& context, Cancel cancel) {
+    if (context.loaded) {
+        run(context, GRAFT_ON_UNLOAD);
+    }
+    systems_->cleanUp(context);
+    (observers_->*cancel)(context);
+    context.loaded = false;
+}
+
+void PluginInstances::activate() {
+    const std::vector<ReloadedValue> reloaded = findReloadedValues();
+    emptied_ = {};
+    enteringAgain_.clear();
+    Contexts entering = invoker_->contexts();
+    std::erase_if(entering, [&](const Context* context) {
+        return keepsOut_ || context->loaded || context->build->isSuspended();
+    });
+    for (Context* context : entering) {
+        context->loaded = true;
+        context->subscribedOnLoad.first = observers_->newest();
+        systems_->setUp(*context);
+        run(*context, GRAFT_ON_LOAD);
+        context->subscribedOnLoad.second = observers_->newest();
+    }
+    for (Context* context : entering) {
+        // A build that faults on the way in leaves the set-up to its next try, or its successor.
+        if (!seen_.contains(context->build->name())) {
+            run(*context, GRAFT_ON_FIRST_LOAD);
+        }
+        if (!context->build->isSuspended()) {
+            seen_.insert(context->build->name());
+        }
+    }
+    for (const auto& [actor, cell] : reloaded) {
+        if (storage_->actors().isAlive(actor)) {
+            invoker_->call(Hook::onReloaded, actor, cell);
+        }
+    }
+    for (Context* context : entering) {
+        if (context->build->isSuspended()) {
+            observers_->cancelAllOf(*context);
+            context->loaded = false;
+        }
+    }
+}
+
+void PluginInstances::restart(const Build& build) {
+    Context& context = *find(build.description->name);
+    systems_->rememberStates(context);
+    unload(context, &Observers::cancelOwnOf);
+    renewTransients(context.rank);
+}
+
+void PluginInstances::renewTransients(PluginRank owner) {
+    const Invoker::Scope scope(*invoker_);  // Copies and destructors are plugin code too.
+    std::vector<std::pair<TypePtr, void*>> values;
+    const auto add = [&](TypeIndex type, const auto& rows, Row row) {
+        if (entryOf(type).owner == owner && !rows.prototype().type().plain) {
+            values.emplace_back(rows.prototype().sharedType(), rows.value(row));
+        }
+    };
+    storage_->forEachColumn([&](const Table& /*table*/, const Column& column) {
+        column.forEachRow([&](Row row) { add(column.type(), column, row); });
+    });
+    for (const std::unique_ptr<Swarm>& swarm : storage_->swarms()) {
+        for (Row row = 0; row < swarm->rows().size(); ++row) {
+            add(swarm->type(), swarm->rows(), row);
+        }
+    }
+    // A copy has new Transients, and a move takes them along.
+    for (const auto& [type, value] : values) {
+        const Result<Instance> copy = Instance::make(type, value);
+        if (copy) {
+            destroyValue(*type, value);
+        }
+        if (!copy || !(moveValue(*type, value, copy->data()) ||
+                       (constructValue(*type, value) && assignValue(*type, value, copy->data())))) {
+            warn(valueOperationFailed(*type).message);
+        }
+    }
+}
+
+void PluginInstances::unloadAll(Cancel cancel) {
+    // One at a time, so that each still finds the services of its dependencies.
+    for (auto each = invoker_->contexts().rbegin(); each != invoker_->contexts().rend(); ++each) {
+        systems_->rememberStates(**each);
+        (*each)->retiring = true;
+        unload(**each, cancel);
+        (*each)->world = nullptr;
+    }
+}
+
+void PluginInstances::leave() {
+    unloadAll(&Observers::cancelAllOf);
+    observers_->cancelAllOf(*engine_);
+    engine_->world = nullptr;
+}
+
+PluginInstances::Contexts PluginInstances::releaseContexts() {
+    Contexts contexts{engine_};
+    contexts.insert(contexts.end(), invoker_->contexts().begin(), invoker_->contexts().end());
+    unloadAll(&Observers::cancelOwnOf);
+    engine_->world = nullptr;
+    return contexts;
+}
+
+void PluginInstances::adoptContexts(Contexts contexts) noexcept {
+    engine_ = contexts.front();
+    engine_->world = world_;
+    contexts.erase(contexts.begin());
+    commit(contexts);
+}
+
+// Which plugins were loaded is no part of the hash or of a comparison.
+void PluginInstances::save(StateWriter& writer) const {
+    if (writer.isSaving()) {
+        writer.putAlways("plugins", writer.list(seen_, std::identity()));
+    }
+}
+
+void PluginInstances::restore(StateReader& reader, Node root) {
+    const std::vector<std::string> names = reader.namesIn(root["plugins"]);
+    seen_.insert(names.begin(), names.end());
+}
+
+Context* PluginInstances::find(std::string_view plugin) const {
+    for (Context* context : invoker_->contexts()) {
+        if (context->build->description->name == plugin) {
+            return context;
+        }
+    }
+    return nullptr;
+}
+
+std::vector<PluginInstances::ReloadedValue> PluginInstances::findReloadedValues() const {
+    std::vector<ReloadedValue> found;
+    storage_->forEachTable([&](const Table& table) {
+        for (Column* column : table.columns().withHook(Hook::onReloaded)) {
+            const Context& owner = invoker_->ownerOf(column->type());
+            if ((!owner.loaded && std::ranges::count(enteringAgain_, &owner) == 0) ||
+                std::ranges::count(emptied_.columns, column) > 0) {
+                column->forEachRow([&](Row row) {
+                    if (column->state(row).awake) {
+                        found.push_back({table.actorAt(row), {column, row}});
+                    }
+                });
+            }
+        }
+    });
+    return found;
+}
+
+void PluginInstances::run(Context& context, GraftWorldMoment moment) {
+    for (const CallbackDescription& callback : context.build->description->callbacks) {
+        if (callback.moment == moment) {
+            invoker_->invoke(context, {momentNames[moment]}, [&](GraftWorld* world) {
+                return callback.run(world, callback.userData->get());
+            });
+        }
+    }
+}
+
+}  // namespace graft::host

@@ -1,0 +1,40 @@
+#include "world/world_state.hpp"
+
+#include "world/unparking.hpp"
+
+namespace graft::host {
+
+WorldState::WorldState(Environment& environment, const Catalog& catalog, const GraftWorldApi& api)
+    : storage_(catalog, *environment.memory),
+      errors_(environment.gate, environment.reserve),
+      invoker_(environment, storage_, errors_, clock_),
+      plugins_(base_, *this, api, observers_, systems_) {
+    subsystems().addTo(kinds_);
+}
+
+WorldState::~WorldState() = default;
+
+void WorldState::activatePlugins() {
+    systems_.makeResources();
+    for (StateKind* kind : kinds_) {
+        kind->noteNewTypes();
+    }
+    plugins_.activate();
+    unparkEntries(base_, prefabs_, requirements_, creation_, edits_, activity_);
+    invoker_.collectCrashes();
+}
+
+void WorldState::end() {
+    drafts_.close();
+    drafts_.discardAll();
+    // A World may end because memory has run out. Its storage ends the values in any case.
+    environment().reserve.releaseAll();
+    errors_.attempt([&] {
+        teardown_.destroyAll(storage_.actors().handles());
+        teardown_.finishFrame();
+    });
+    plugins_.leave();
+    invoker_.collectCrashes();
+}
+
+}  // namespace graft::host

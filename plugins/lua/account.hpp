@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace graft::lua {
+
+/// What scripts have done in one frame.
+struct Work {
+    std::uint64_t frame = 0;
+    double instructions = 0;
+    double seconds = 0;
+};
+
+/// What the scripts of one file use. All files share the limits, so this decides which to stop.
+struct Account {
+    Work work;
+    /// In Lua's heap, with garbage.
+    std::size_t heapBytes = 0;
+    /// What the scripts have added to the World.
+    std::int64_t worldBytes = 0;
+};
+
+}  // namespace graft::lua

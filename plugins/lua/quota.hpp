@@ -1,0 +1,66 @@
+#pragma once
+
+#include "stopwatch.hpp"
+#include "world_memory.hpp"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace graft::lua {
+
+enum class Limit { instructions, memory, time };
+
+/// The limit that an error advises to raise, if any.
+std::optional<Limit> limitIn(std::string_view error);
+
+/// The limits of a World, and its scripts' use of the limits that span several calls.
+class Quota {
+public:
+    explicit Quota(World world) : world_(world), worldMemory_(world) {}
+
+    /// Before an outermost call: reads the limits, and starts its time.
+    void beginCall();
+
+    /// What the World asks for, up to what the engine allows.
+    const Limits& limits() const { return limits_; }
+    std::size_t mostBytes() const { return std::size_t{limits_.mebibytes} << 20U; }
+
+    /// In instructions, MiB or milliseconds, and at least 1.
+    std::uint32_t allowance(Limit limit) const;
+    /// The end of an error about the limit, which says how to raise it.
+    std::string advice(Limit limit) const;
+
+    /// Each counts towards the frame. `account` may be null.
+    void addInstructions(Account* account, double instructions);
+    void addTime(Account* account);
+
+    /// Each returns an error if a limit is exceeded: by the time of the running call, by the calls
+    /// of this frame, or by what has been added to the World.
+    std::optional<std::string> checkCall() const;
+    std::optional<std::string> checkFrame(const Account* account) const;
+    std::optional<std::string> checkWorld(const Account* account);
+    /// As `checkWorld`, for a write that is too small to matter alone.
+    std::optional<std::string> checkWorldForSmallWrite();
+
+    WorldMemory& worldMemory() { return worldMemory_; }
+
+private:
+    std::uint32_t granted(const char* name, std::uint32_t Limits::*field, std::uint32_t allowed,
+                          const char* option);
+    Work& workOf(Account& account) const;
+    std::string worldIsFull() const;
+
+    World world_;
+    WorldMemory worldMemory_;
+    Stopwatch stopwatch_;
+    GraftScriptLimits allowed_{};
+    Limits asked_;
+    /// The excessive values that were last warned about.
+    Limits warnedOf_;
+    Limits limits_;
+    double callSeconds_ = 0;
+    Work work_;
+};
+
+}  // namespace graft::lua

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "game/options.hpp"
+
+namespace graft::sandbox {
+
+ExitStatus inspect(const InspectOptions& options);
+
+}  // namespace graft::sandbox

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "game/options.hpp"
+
+namespace graft::sandbox {
+
+ExitStatus run(RunOptions options);
+
+}  // namespace graft::sandbox

@@ -1,0 +1,221 @@
+#include "game/game.hpp"
+
+#include "build/builder.hpp"
+#include "game/display.hpp"
+#include "scene/saving.hpp"
+
+#include <graft/host/paths.hpp>
+
+namespace graft::sandbox {
+
+Game::Game(host::Runtime& runtime, host::World& world, const RunOptions& options, Tools& tools)
+    : runtime_(&runtime),
+      options_(&options),
+      tools_(&tools),
+      edit_(&world),
+      playsCopy_(options.replay.has_value()) {
+    if (options.open && (options.console || !(options.headless || options.frames))) {
+        keepOpenedSave();
+    }
+}
+
+void Game::keepOpenedSave() {
+    opened_ = edit_->saveBytes(host::SaveFormat::snapshot);
+}
+
+void Game::warnUnless(const host::Status& status) const {
+    if (!status) {
+        world().view().log(status.error().message, LogLevel::warning);
+    }
+}
+
+bool Game::isReplaying() const {
+    const host::HistoryStatus history = world().history();
+    return history.canReplay && !history.edited;
+}
+
+void Game::followBuilder() const {
+    runtime_->holdLibraries(tools_->builder != nullptr && !tools_->builder->isUpToDate());
+}
+
+host::Report Game::reload(const std::vector<std::string>& plugins, host::Force force) const {
+    followBuilder();
+    return runtime_->reload(plugins, force);
+}
+
+host::Report Game::applyChanges() {
+    followBuilder();
+    host::Report report = runtime_->applyChanges();
+    if (tools_->builder != nullptr) {
+        tools_->builder->follow(report);
+    }
+    warnUnless(followScenes());
+    return report;
+}
+
+host::Status Game::followScenes() {
+    edits_.followScenes(*edit_);
+    return restart_ ? restart_->followScenes(edits_) : host::Status();
+}
+
+bool Game::hasUnsavedEdits() const {
+    return edits_.anyUnsaved(edit_->frame()) && !scenesWithFiles(*edit_).empty();
+}
+
+host::Status Game::advance() try {
+    constexpr std::size_t mostKept = 300;
+    const auto start = std::chrono::steady_clock::now();
+    host::Status status = runFrame();
+    frameSeconds_.push_back(
+        std::chrono::duration<float>(std::chrono::steady_clock::now() - start).count());
+    if (frameSeconds_.size() > mostKept) {
+        frameSeconds_.pop_front();
+    }
+    return status;
+} catch (const std::bad_alloc&) {
+    return host::Error{GRAFT_ERROR_OUT_OF_MEMORY, "memory ran out"};
+}
+
+host::Status Game::runFrame() {
+    if (!isReplaying()) {
+        if (!isPlay()) {
+            edits_.beginFrame(*edit_);
+        }
+        host::Status status = world().step(options_->dt);
+        warnUnless(restart_ ? restart_->catchUp(*this) : host::Status());
+        return status;
+    }
+    const host::Result<host::Replayed> replayed = replay(1);
+    diverged_ = diverged_ || (replayed && replayed->difference);
+    return replayed ? host::Status() : replayed.error();
+}
+
+void Game::jump(std::uint64_t framesAhead, const std::function<bool()>& move) {
+    if (!isPlay()) {
+        edits_.followJump(*edit_, framesAhead, move);
+        return;
+    }
+    const bool wasEdited = play_->history().edited;
+    const bool differs = move();
+    if (restart_) {
+        restart_->followJump(edits_, wasEdited || differs);
+    }
+}
+
+host::Result<host::Rewound> Game::rewind(std::uint64_t frames, host::Force force) {
+    host::Result<host::Rewound> rewound = host::Error();
+    jump(0, [&] {
+        rewound = world().rewind(frames, force);
+        return false;
+    });
+    return rewound;
+}
+
+host::Result<host::Replayed> Game::replay(std::uint64_t frames) {
+    host::Result<host::Replayed> replayed = host::Error();
+    jump(frames, [&] {
+        replayed = world().replay(frames);
+        return replayed && replayed->difference;
+    });
+    return replayed;
+}
+
+host::Result<host::World*> Game::makePlayWorld() {
+    if (playsCopy_) {
+        return runtime_->copyWorld(*edit_);
+    }
+    if (!opened_) {
+        return &runtime_->createWorld({options_->seed});
+    }
+    // Edit has been through the same reloads, so a loss is one that the user has forced.
+    return *opened_ ? runtime_->openWorld(**opened_, "Edit's save", host::Force::yes)
+                    : opened_->error();
+}
+
+host::Status Game::play() {
+    if (play_ != nullptr || options_->record) {
+        return host::Error{GRAFT_ERROR_WRONG_PHASE,
+                           play_ != nullptr ? "this is Play already; `stop` ends it"
+                                            : "a recording cannot follow the game into Play"};
+    }
+    applyChanges();
+    const host::Result<host::World*> made = makePlayWorld();
+    if (!made) {
+        return made.error();
+    }
+    play_ = *made;
+    handles_.beginPlay();
+    if (playsCopy_ || opened_) {
+        for (const GraftActor actor : host::Survey(*play_).search()) {
+            handles_.pair(actor, actor);
+        }
+    }
+    host::Status status;
+    if (!playsCopy_) {
+        status = restart_.emplace(*edit_, *play_, handles_, options_->strict).loadScenes(edits_);
+    }
+    if (!status) {
+        const bool held = held_;
+        warnUnless(stop());
+        held_ = held;
+        return host::Error{status.error().code, "Play cannot begin: " + status.error().message};
+    }
+    held_ = false;
+    status = restart_ ? restart_->catchUp(*this) : host::Status();
+    warnUnless(status);
+    const host::Status history = play_->keepHistory(options_->history);
+    return history ? status : history;
+}
+
+host::Status Game::stop() {
+    if (play_ == nullptr) {
+        return host::Error{GRAFT_ERROR_WRONG_PHASE, "this is Edit; `play` begins Play"};
+    }
+    held_ = true;
+    restart_.reset();
+    handles_.endPlay();
+    return runtime_->endWorld(*std::exchange(play_, nullptr));
+}
+
+host::Report Game::open(const std::filesystem::path& file, host::Force force) {
+    host::Report report = world().open(file, force);
+    if (!report) {
+        return report;
+    }
+    // All handles mean other actors now.
+    if (isPlay()) {
+        restart_.reset();
+        handles_.beginPlay();
+    } else {
+        edits_ = {};
+        playsCopy_ = false;
+        keepOpenedSave();
+    }
+    if (tools_->display != nullptr) {
+        tools_->display->select(0);
+    }
+    return report;
+}
+
+host::Status Game::reloadScene(const std::string& source) {
+    host::Status status = isPlay() ? edit_->reloadScene(source) : host::Status();
+    if (!restart_ || (!status && status.error().code == GRAFT_ERROR_UNKNOWN_SCENE)) {
+        status = world().reloadScene(source);
+    }
+    return status ? followScenes() : status;
+}
+
+host::Status Game::unloadScene(const std::string& source) {
+    std::string name = source;
+    for (const host::Survey::SceneInfo& scene : host::Survey(*edit_).scenes()) {
+        std::error_code error;
+        if (restart_ &&
+            std::filesystem::equivalent(scene.file, host::pathFromUtf8(source), error)) {
+            name = scene.source;
+        }
+    }
+    const host::Status status = world().unloadScene(name);
+    return status ? followScenes() : status;
+}
+
+}  // namespace graft::sandbox

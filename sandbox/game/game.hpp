@@ -1,0 +1,101 @@
+#pragma once
+
+#include "game/options.hpp"
+#include "play/restart.hpp"
+#include "profile/costs.hpp"
+#include "profile/profilers.hpp"
+#include "scene/edits.hpp"
+
+#include <graft/host/runtime.hpp>
+
+#include <deque>
+
+namespace graft::sandbox {
+
+class Builder;
+class Display;
+
+/// What a run has beside its Runtime. Tools outlast the Runtime, whose last hooks are profiled too.
+struct Tools {
+    Profilers profilers;
+    Costs costs;
+    /// Each is null if the run has none.
+    Builder* builder = nullptr;
+    Display* display = nullptr;
+};
+
+/// What a run acts on: the Edit World, and in Play a second World that starts as Edit did.
+class Game {
+public:
+    Game(host::Runtime& runtime, host::World& world, const RunOptions& options, Tools& tools);
+
+    host::Runtime& runtime() const { return *runtime_; }
+    const RunOptions& options() const { return *options_; }
+    Tools& tools() const { return *tools_; }
+    host::World& world() const { return play_ != nullptr ? *play_ : *edit_; }
+
+    /// Takes new builds and edited files.
+    host::Report applyChanges();
+    host::Report reload(const std::vector<std::string>& plugins, host::Force force) const;
+
+    /// Runs one frame. It replays the next recorded or rewound frame, as long as there is one and
+    /// nothing has been edited.
+    host::Status advance();
+    bool isReplaying() const;
+    /// As the same calls of `world()`, but they keep the edits and the handles up to date.
+    host::Result<host::Rewound> rewind(std::uint64_t frames, host::Force force);
+    host::Result<host::Replayed> replay(std::uint64_t frames);
+    /// Whether a frame that `advance` replayed has differed from the first run.
+    bool hasDiverged() const { return diverged_; }
+    /// How long the latest frames have taken, the oldest first.
+    const std::deque<float>& frameSeconds() const { return frameSeconds_; }
+
+    /// While the game is held, no frame runs in real time. `play` releases it; `stop` holds it.
+    bool isHeld() const { return held_; }
+    void hold(bool held) { held_ = held; }
+
+    bool isPlay() const { return play_ != nullptr; }
+    /// It also fails, though Play has begun, if an edit is left out.
+    host::Status play();
+    host::Status stop();
+    const Handles& handles() const { return handles_; }
+
+    /// As the same calls of `world()`. Scenes that Play has from Edit are found by Edit's files.
+    host::Report open(const std::filesystem::path& file, host::Force force);
+    host::Status reloadScene(const std::string& source);
+    host::Status unloadScene(const std::string& source);
+
+    /// The edits made in Edit. Edits in Play are not tracked.
+    Edits& edits() { return edits_; }
+    /// Only if there is a scene's file to save them in.
+    bool hasUnsavedEdits() const;
+
+private:
+    void followBuilder() const;
+    host::Status runFrame();
+    /// `move` rewinds or replays, and returns whether the result differed from the first run.
+    void jump(std::uint64_t framesAhead, const std::function<bool()>& move);
+    void keepOpenedSave();
+    host::Result<host::World*> makePlayWorld();
+    host::Status followScenes();
+    void warnUnless(const host::Status& status) const;
+
+    host::Runtime* runtime_;
+    const RunOptions* options_;
+    Tools* tools_;
+    host::World* edit_;
+    host::World* play_ = nullptr;
+    bool diverged_ = false;
+    bool held_ = false;
+    std::deque<float> frameSeconds_;
+    Edits edits_;
+    Handles handles_;
+    /// The save that Edit was opened from.
+    std::optional<host::Result<std::string>> opened_;
+    /// Edit is a recording, which a restart with edits cannot reproduce, so Play is a copy.
+    bool playsCopy_;
+    /// Empty in Edit, in a copy, and once a save has been opened in Play.
+    std::optional<Restart> restart_;
+};
+
+}  // namespace graft::sandbox

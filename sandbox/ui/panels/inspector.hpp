@@ -1,0 +1,25 @@
+#pragma once
+
+#include "ui/value_editor.hpp"
+
+namespace graft::sandbox {
+
+/// Shows and edits the selected actor, and the World's resources.
+class Inspector {
+public:
+    void drawActor(UiContext& ui);
+    void drawResources(UiContext& ui);
+
+private:
+    void drawComponent(UiContext& ui, const std::string& handle, std::string_view type);
+    /// The fields of a component, or of a slot that is called `name`.
+    void drawFields(UiContext& ui, const std::string& handle, std::string_view name,
+                    std::string_view type);
+    void drawAddMenu(UiContext& ui, const std::string& handle,
+                     const std::vector<std::string_view>& present);
+
+    ValueEditor editor_;
+    std::string wanted_;
+};
+
+}  // namespace graft::sandbox

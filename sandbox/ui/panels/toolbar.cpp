@@ -1,0 +1,95 @@
+#include "ui/panels/toolbar.hpp"
+
+#include "ui/widgets.hpp"
+
+#include <SDL.h>
+
+namespace graft::sandbox {
+namespace {
+
+bool toolButton(UiContext& ui, bool enabled, const char* label, float width, SDL_Scancode key,
+                const char* tip) {
+    const bool pressed = buttonIf(enabled, label, em(width));
+    ui.mark(label);
+    showTip(tip);
+    ImGui::SameLine();
+    return pressed || (enabled && ImGui::IsKeyPressed(key, key == SDL_SCANCODE_F7));
+}
+
+void showMode(const Game& game) {
+    const float start = ImGui::GetCursorPosX();
+    if (game.isHeld()) {
+        showText(game.isPlay() ? "Paused" : "Editing",
+                 game.isPlay() ? palette::warning : palette::accent);
+    } else {
+        showText(game.isReplaying() ? "Replaying" : "Playing", palette::good);
+    }
+    ImGui::SameLine(start + em(4.8F));
+}
+
+}  // namespace
+
+void Toolbar::draw(UiContext& ui) {
+    const Game& game = ui.game();
+    const RunOptions& options = game.options();
+    // Edit has no frames, unless it is a World that is played itself.
+    const bool hasFrames = game.isPlay() || options.playsEdit();
+    if (toolButton(ui, !options.record, game.isPlay() ? "Stop" : "Play", 3.6F, SDL_SCANCODE_F5,
+                   game.isPlay() ? "Go back to the scene as it was (F5)"
+                                 : "Start the game anew, with the edits (F5)")) {
+        ui.queue({game.isPlay() ? "stop" : "play"});
+    }
+    const char* const going = game.isReplaying() ? "Replay" : "Resume";
+    if (toolButton(ui, hasFrames, game.isHeld() && hasFrames ? going : "Pause", 4.6F,
+                   SDL_SCANCODE_F6,
+                   game.isReplaying()
+                       ? "A replay has the input of the first time, until a key takes over (F6)"
+                       : "Hold the game, or let it go on (F6)")) {
+        ui.queue({"hold", formatBool(!game.isHeld())});
+    }
+    if (toolButton(ui, hasFrames, "Step", 3.4F, SDL_SCANCODE_F7, "Run one frame (F7)")) {
+        ui.queue({"hold", "true"});
+        ui.queue({"step"});
+    }
+    if (toolButton(ui, !game.isPlay() && game.hasUnsavedEdits(), "Save scene", 6, SDL_SCANCODE_F2,
+                   game.isPlay() ? "Edits in Play end with it. Stop to edit the scene"
+                                 : "Write the edits into the scene's file (F2)")) {
+        ui.queue({"savescene"});
+    }
+    showMode(game);
+    drawHistory(ui);
+}
+
+void Toolbar::drawHistory(UiContext& ui) {
+    const host::HistoryStatus history = ui.world().history();
+    const std::uint64_t now = ui.world().frame();
+    const bool isKept = history.checkpoints != 0 && history.newest > history.oldest;
+    std::uint64_t frame = now;
+    ImGui::BeginDisabled(!isKept);
+    // With one frame to choose from, the handle would fill the bar.
+    ImGui::PushStyleColor(ImGuiCol_SliderGrab,
+                          isKept ? ImGui::GetColorU32(ImGuiCol_SliderGrab) : 0);
+    ImGui::SetNextItemWidth(-em(11));
+    const bool moved = ImGui::SliderScalar("##history", ImGuiDataType_U64, &frame, &history.oldest,
+                                           &history.newest, "", ImGuiSliderFlags_NoInput);
+    ImGui::PopStyleColor();
+    ImGui::EndDisabled();
+    ui.mark("history");
+    showTip(isKept ? "History: frames " + std::to_string(history.oldest) + " to " +
+                         std::to_string(history.newest)
+                   : "There is no history to go back through");
+    if (ImGui::IsItemActivated()) {
+        requested_ = now;
+        ui.queue({"hold", "true"});
+    }
+    // Asked once, so that a frame which cannot be reached is not tried again and again.
+    if (moved && std::exchange(requested_, frame) != frame) {
+        ui.queue({frame < now ? "rewind" : "replay",
+                  std::to_string(frame < now ? now - frame : frame - now)});
+    }
+    ImGui::SameLine();
+    showFitted("frame " + std::to_string(now) + "   " + fixed(ui.world().time(), 1) + " s",
+               palette::dim);
+}
+
+}  // namespace graft::sandbox

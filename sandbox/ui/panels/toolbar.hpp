@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ui/ui_context.hpp"
+
+namespace graft::sandbox {
+
+/// Edit and Play, pausing, stepping, saving, and the history.
+class Toolbar {
+public:
+    void draw(UiContext& ui);
+
+private:
+    void drawHistory(UiContext& ui);
+
+    /// The frame that the slider has last asked for, while it is held.
+    std::uint64_t requested_ = 0;
+};
+
+}  // namespace graft::sandbox

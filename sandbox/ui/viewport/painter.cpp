@@ -1,0 +1,189 @@
+#include "ui/viewport/painter.hpp"
+
+#include "ui/widgets.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace graft::sandbox {
+namespace {
+
+/// From 1 at a lamp to 0 where it does not reach.
+float strengthAt(const Lamp& lamp, Vec3 point) {
+    if (lamp.light.kind == core::LightKind::sun) {
+        return 1;
+    }
+    const Vec3 way{point.x - lamp.pose.position.x, point.y - lamp.pose.position.y, 0};
+    const float left = std::max(0.0F, 1 - core::length(way) / lamp.light.range);
+    const bool isOutsideCone =
+        lamp.light.kind == core::LightKind::spot && left > 0 &&
+        dot(core::direction(way), core::rotated({1, 0, 0}, lamp.pose.rotation)) <
+            std::cos(lamp.light.cone * core::radiansPerDegree / 2);
+    return isOutsideCone ? 0 : left;
+}
+
+}  // namespace
+
+Painter::Painter(const Canvas& canvas, Scenery& scenery)
+    : canvas_(&canvas), scenery_(&scenery), look_(scenery.look()), lamps_(scenery.lamps(canvas)) {}
+
+void Painter::paintGround(bool withGrid) const {
+    const ImVec2 corner = canvas_->corner();
+    list_->AddRectFilled(corner, {corner.x + canvas_->size().x, corner.y + canvas_->size().y},
+                         packed(look_.background) | IM_COL32_A_MASK);
+    for (const Lamp& lamp : lamps_) {
+        paintGlow(lamp);
+    }
+    if (withGrid) {
+        paintGrid();
+    }
+}
+
+// A fan whose colour fades toward its rim.
+void Painter::paintGlow(const Lamp& lamp) const {
+    constexpr int sides = 48;
+    constexpr float largest = 8000;
+    const float radius = lamp.light.range * canvas_->magnification();
+    if (lamp.light.kind == core::LightKind::sun || !(radius < largest) ||
+        !std::isfinite(lamp.pose.rotation.z + lamp.light.cone)) {
+        return;
+    }
+    core::Color colour = lamp.light.color;
+    colour.a = std::min(0.6F, 0.22F * lamp.light.intensity * look_.lights);
+    const ImVec2 centre = canvas_->onScreen(lamp.pose.position);
+    const ImVec2 solid = ImGui::GetFontTexUvWhitePixel();
+    const float cone = lamp.light.kind == core::LightKind::spot ? lamp.light.cone : 360;
+    const auto rim = [&](int side) {
+        const float angle =
+            (lamp.pose.rotation.z + cone * (static_cast<float>(side) / sides - 0.5F)) *
+            core::radiansPerDegree;
+        return ImVec2(centre.x + radius * std::cos(angle), centre.y - radius * std::sin(angle));
+    };
+    list_->PrimReserve(3 * sides, 3 * sides);
+    for (int side = 0; side < sides; ++side) {
+        list_->PrimVtx(centre, solid, packed(colour));
+        list_->PrimVtx(rim(side), solid, packed(colour) & ~IM_COL32_A_MASK);
+        list_->PrimVtx(rim(side + 1), solid, packed(colour) & ~IM_COL32_A_MASK);
+    }
+}
+
+void Painter::paintGrid() const {
+    constexpr ImU32 faint = IM_COL32(128, 140, 170, 28);
+    const float step = std::pow(10.0F, std::ceil(std::log10(em(1) / canvas_->magnification())));
+    const float spacing = step * canvas_->magnification();
+    const ImVec2 low = canvas_->corner();
+    const ImVec2 high{low.x + canvas_->size().x, low.y + canvas_->size().y};
+    const Vec3 first = canvas_->inWorld(low);
+    const ImVec2 start =
+        canvas_->onScreen({std::ceil(first.x / step) * step, std::floor(first.y / step) * step, 0});
+    for (int line = 0;
+         line < static_cast<int>(std::max(canvas_->size().x, canvas_->size().y) / spacing) + 1;
+         ++line) {
+        const float x =
+            std::clamp(std::floor(start.x + static_cast<float>(line) * spacing), low.x - 1, high.x);
+        const float y =
+            std::clamp(std::floor(start.y + static_cast<float>(line) * spacing), low.y - 1, high.y);
+        list_->AddRectFilled({x, low.y}, {x + 1, high.y}, faint);
+        list_->AddRectFilled({low.x, y}, {high.x, y + 1}, faint);
+    }
+}
+
+core::Color Painter::lit(const Figure& figure) const {
+    core::Color light = look_.ambient;
+    for (const Lamp& lamp : lamps_) {
+        const float strength =
+            strengthAt(lamp, figure.centre) * lamp.light.intensity * look_.lights;
+        light = {light.r + lamp.light.color.r * strength, light.g + lamp.light.color.g * strength,
+                 light.b + lamp.light.color.b * strength};
+    }
+    constexpr float brightest = 1.25F;
+    return {figure.colour.r * std::min(light.r, brightest),
+            figure.colour.g * std::min(light.g, brightest),
+            figure.colour.b * std::min(light.b, brightest), figure.colour.a};
+}
+
+void Painter::paint(const Figure& figure, ImU32 colour) {
+    constexpr float smallest = 4;
+    const float radius = figure.radius() * canvas_->magnification();
+    if (radius >= smallest) {
+        // Smoothed edges would show as seams between upright boxes.
+        const ImDrawListFlags flags = list_->Flags;
+        const bool isUpright =
+            figure.form == core::Form::box && figure.right.y == 0 && figure.up.x == 0;
+        list_->Flags &= isUpright ? ~ImDrawListFlags_AntiAliasedFill : flags;
+        canvas_->fill(figure.outline(canvas_->magnification(), points_), colour);
+        list_->Flags = flags;
+        return;
+    }
+    const ImVec2 centre = canvas_->onScreen(figure.centre);
+    const float side = std::max(1.0F, std::round(radius));
+    const ImVec2 corner{std::round(centre.x - side / 2), std::round(centre.y - side / 2)};
+    list_->AddRectFilled(corner, {corner.x + side, corner.y + side}, colour);
+}
+
+std::size_t Painter::strideFor(std::size_t count) {
+    constexpr std::size_t most = 25'000;
+    const std::size_t stride = 1 + (count - std::min<std::size_t>(count, 1)) / most;
+    leftOut_ += count - (count + stride - 1) / stride;
+    return stride;
+}
+
+void Painter::paintShapes(GraftActor selected) {
+    const std::vector<Figure>& figures = scenery_->shapes(*canvas_);
+    for (std::size_t i = 0, stride = strideFor(figures.size()); i < figures.size(); i += stride) {
+        paint(figures[i], packed(lit(figures[i])));
+    }
+    if (const auto found = std::ranges::find(figures, selected, &Figure::actor);
+        found != figures.end()) {
+        canvas_->stroke(found->outline(canvas_->magnification(), points_), IM_COL32_WHITE,
+                        em(0.14F));
+        isSelectionVisible_ = found->radius() * canvas_->magnification() > em(1.3F);
+    }
+}
+
+void Painter::paintParticles() {
+    const std::vector<Figure>& figures = scenery_->particles(*canvas_);
+    for (std::size_t i = 0, stride = strideFor(figures.size()); i < figures.size(); i += stride) {
+        paint(figures[i], packed(figures[i].colour));
+    }
+}
+
+void Painter::paintCaptions() const {
+    constexpr float smallest = 4;
+    constexpr float largest = 600;
+    for (const auto& [text, position] : scenery_->captions(*canvas_)) {
+        float size = text.height * canvas_->magnification();
+        if (!(size >= smallest && size <= largest)) {
+            continue;
+        }
+        constexpr std::size_t longestCaption = 4000;
+        // Glyphs are sharpest at their own size.
+        const bool isSmall = size < em(1.4F);
+        ImFont* font = fontOf(isSmall ? Font::text : Font::large);
+        size = isSmall && size > em(0.8F) ? ImGui::GetFontSize() : size;
+        const char* const end = text.text.data() + std::min(text.text.size(), longestCaption);
+        const ImVec2 extent = font->CalcTextSizeA(size, FLT_MAX, 0, text.text.data(), end);
+        const ImVec2 anchor = canvas_->onScreen(position);
+        list_->AddText(
+            font, size,
+            {anchor.x - extent.x * static_cast<float>(text.align) / 2, anchor.y - extent.y / 2},
+            packed(text.color), text.text.data(), end);
+    }
+}
+
+void Painter::paintColliders() {
+    for (const Figure& figure : scenery_->colliders(*canvas_)) {
+        canvas_->stroke(figure.outline(canvas_->magnification(), points_), packed(figure.colour),
+                        1);
+    }
+}
+
+void Painter::paintMarker(GraftActor selected) const {
+    const std::optional<core::Transform> pose = scenery_->poseOf(selected);
+    if (!isSelectionVisible_ && pose && canvas_->shows(pose->position, 0)) {
+        list_->AddCircle(canvas_->onScreen(pose->position), em(1.3F), palette::accent, 32,
+                         em(0.1F));
+    }
+}
+
+}  // namespace graft::sandbox

@@ -1,0 +1,265 @@
+#include "host/migration/inventor.hpp"
+
+#include "host/migration/model.hpp"
+
+#include <rapidcheck.h>
+
+#include <algorithm>
+
+namespace graft::test {
+namespace {
+
+using host::Value;
+
+bool oneIn(std::size_t count) {
+    return Inventor::below(count) == count - 1;
+}
+
+template <class Items>
+auto pickFrom(const Items& items) {
+    return *(std::begin(items) + static_cast<std::ptrdiff_t>(Inventor::below(std::size(items))));
+}
+
+template <class Item>
+void turn(std::vector<Item>& items) {
+    std::rotate(items.begin(),
+                items.begin() + static_cast<std::ptrdiff_t>(Inventor::below(items.size())),
+                items.end());
+}
+
+void renumber(Shape& shape) {
+    const std::size_t first = Inventor::below(3);
+    for (std::size_t i = 0; i < shape.members.size(); ++i) {
+        shape.members[i].value = shape.kind == "flags" ? 1U << (first + i) : first + i;
+    }
+}
+
+bool canBeNull(const Shape& shape) {
+    return shape.kind == "optional" || (shape.kind == "codec" && canBeNull(shape.parts[0]));
+}
+
+}  // namespace
+
+std::size_t Inventor::below(std::size_t count) {
+    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange<std::size_t>(0, count));
+}
+
+Shape Inventor::component() {
+    Shape shape = structure(3);
+    shape.name = "s.Data";
+    return shape;
+}
+
+Shape Inventor::nestedComponent() {
+    favoursStructs_ = true;
+    budget_ = 16;
+    return component();
+}
+
+Shape Inventor::number() {
+    const std::string kind =
+        pickFrom(std::array{"int32", "int8", "int16", "int64", "uint8", "uint16", "uint32",
+                            "uint64", "float", "double", "double", "bool"});
+    return {.kind = kind, .number = static_cast<std::uint32_t>(below(kind == "bool" ? 2 : 4))};
+}
+
+Shape Inventor::enumeration(const std::string& kind) {
+    Shape shape{.kind = kind,
+                .number = pickFrom(std::array{4U, 1U, 8U}),
+                .members = {{"red"}, {"green"}, {"blue"}}};
+    renumber(shape);
+    return shape;
+}
+
+Shape Inventor::leaf() {
+    const std::string kind = pickFrom(std::array{"", "", "", "", "string", "enum", "actor"});
+    if (kind.empty()) {
+        return number();
+    }
+    return kind == "enum" ? enumeration(kind) : Shape{kind};
+}
+
+Shape Inventor::any(int depth) {
+    const std::string kind =
+        depth == 0 || --budget_ < 0
+            ? ""
+            : pickFrom(std::array{"", "", "", "flags", "struct", "struct", "array", "list",
+                                  "optional", "map", "variant", "codec"});
+    if (kind.empty() || kind == "flags") {
+        return kind.empty() ? leaf() : enumeration(kind);
+    }
+    if (kind == "struct") {
+        return structure(depth - 1);
+    }
+    if (kind == "variant") {
+        return {.kind = kind, .parts = {number(), structure(depth - 1), {"string"}}};
+    }
+    const bool holdsStruct = favoursStructs_ && !oneIn(4);
+    Shape shape{
+        .kind = kind, .number = 2, .parts = {holdsStruct ? structure(depth - 1) : any(depth - 1)}};
+    if (kind == "map") {
+        shape.parts.insert(shape.parts.begin(), pickFrom(std::array{Shape{"string"}, Shape{"int32"},
+                                                                    enumeration("enum")}));
+    }
+    return kind == "optional" && canBeNull(shape.parts[0]) ? shape.parts[0] : shape;
+}
+
+Shape Inventor::field(int depth) {
+    Shape shape = oneIn(15) ? Shape{"transient"} : any(depth);
+    shape.field = fresh("f");
+    shape.tunable = oneIn(3);
+    return shape;
+}
+
+Shape Inventor::structure(int depth) {
+    Shape shape{.kind = "struct", .name = fresh("s.S"), .parts = {leaf()}};
+    shape.parts[0].field = fresh("f");
+    for (std::size_t count = below(depth == 3 ? 6 : 3); count > 0; --count) {
+        shape.parts.push_back(field(depth));
+    }
+    return shape;
+}
+
+/// The same field, with another type.
+Shape Inventor::retyped(const Shape& shape) {
+    const std::string how = pickFrom(std::array{"leaf", "leaf", "optional", "codec", "unwrap"});
+    Shape next = model::isNumber(shape) && !oneIn(4) ? number() : leaf();
+    if (how == "unwrap" && (shape.kind == "optional" || shape.kind == "codec")) {
+        next = shape.parts[0];
+    } else if (how == "codec" || (how == "optional" && !canBeNull(shape))) {
+        next = {.kind = how, .parts = {shape}};
+    }
+    next.field = shape.field;
+    next.former = shape.former;
+    next.tunable = shape.tunable;
+    return next;
+}
+
+void Inventor::editMembers(Shape& shape) {
+    turn(shape.members);
+    if (oneIn(3)) {
+        shape.members.pop_back();
+    }
+    if (oneIn(3)) {
+        shape.members.push_back({"violet"});
+    }
+    shape.number = pickFrom(std::array{shape.number, 1U, 2U});
+    renumber(shape);
+}
+
+void Inventor::editFields(Shape& shape) {
+    for (Shape& part : shape.parts) {
+        part = edited(part);
+        part = part.kind != "transient" && oneIn(7) ? retyped(part) : part;
+        if (oneIn(6)) {
+            const std::string before = std::exchange(part.field, fresh("g"));
+            part.former = oneIn(3) ? "-" : before;
+        }
+    }
+    turn(shape.parts);
+    if (shape.parts.size() > 1 && oneIn(4)) {
+        shape.parts.pop_back();
+    }
+    // No struct is left without stored fields: it would look like an empty map.
+    if (oneIn(4) || std::ranges::all_of(
+                        shape.parts, [](const Shape& part) { return part.kind == "transient"; })) {
+        shape.parts.push_back(leaf());
+        shape.parts.back().field = fresh("h");
+    }
+}
+
+void Inventor::editAlternatives(Shape& shape) {
+    shape.parts[0] = oneIn(3) ? number() : shape.parts[0];
+    shape.parts[1] = edited(shape.parts[1]);
+    if (oneIn(3)) {
+        turn(shape.parts);
+    }
+    if (oneIn(5)) {
+        shape.parts.pop_back();
+    }
+}
+
+void Inventor::editContainer(Shape& shape) {
+    Shape& element = shape.parts.back();
+    element = edited(element);
+    element = element.parts.empty() && oneIn(5) ? leaf() : element;
+    if (shape.kind == "map") {
+        Shape& key = shape.parts.front();
+        key = key.kind == "int32" ? Shape{pickFrom(std::array{"int32", "int64", "int8"})}
+                                  : edited(key);
+    } else if ((shape.kind == "array" || shape.kind == "list") && oneIn(2)) {
+        shape.kind = pickFrom(std::array{"array", "array", "list"});
+        shape.number = pickFrom(std::array{3U, 1U, 2U});
+    }
+}
+
+Shape Inventor::edited(Shape shape) {
+    if (shape.kind == "struct") {
+        editFields(shape);
+    } else if (shape.kind == "variant") {
+        editAlternatives(shape);
+    } else if (!shape.parts.empty()) {
+        editContainer(shape);
+    } else if (!shape.members.empty() && oneIn(2)) {
+        editMembers(shape);
+    } else if (model::isNumber(shape) && oneIn(2)) {
+        shape.number = static_cast<std::uint32_t>(below(2));
+    }
+    return shape;
+}
+
+Value Inventor::valueOf(const Shape& shape) {
+    if (oneIn(5)) {
+        return model::defaultOf(shape);
+    }
+    if (model::isNumber(shape)) {
+        const long double wanted =
+            pickFrom(std::array<long double, 16>{1, 0, 2, 3, 7, 100, -1, 128, -129, 65536, 16777217,
+                                                 0x1p63L + 1, -0x1p63L, 0.5, 0.1, 1e300});
+        return model::exactly(shape, wanted).value_or(model::defaultOf(shape));
+    }
+    if (shape.kind == "enum") {
+        return pickFrom(shape.members).name;
+    }
+    if (shape.kind == "flags") {
+        return pickFrom(
+            std::array{Value::List{}, Value::List{"green"}, Value::List{"blue", "red"}});
+    }
+    if (shape.kind == "string") {
+        return pickFrom(std::array{"red", "", "a text too long for a small string"});
+    }
+    return shape.kind == "actor" ? Value::Handle{(std::uint64_t{1} << 32U) + below(3)}
+                                 : containerValue(shape);
+}
+
+Value Inventor::containerValue(const Shape& shape) {
+    if (shape.kind == "codec" || shape.kind == "optional") {
+        return valueOf(shape.parts[0]);
+    }
+    Value object = Value::Object{};
+    if (shape.kind == "variant") {
+        const Shape held = pickFrom(shape.parts);
+        object.set(model::labelOf(held), valueOf(held));
+        return object;
+    }
+    if (shape.kind == "struct") {
+        for (const Shape& part : shape.parts) {
+            if (part.kind != "transient") {
+                object.set(part.field, valueOf(part));
+            }
+        }
+        return object;
+    }
+    Value::List elements;
+    std::set<Value> keys;
+    for (std::size_t count = shape.kind == "array" ? shape.number : below(4); count > 0; --count) {
+        const Value first = valueOf(shape.parts[0]);
+        if (shape.kind != "map" || keys.insert(first).second) {
+            elements.push_back(
+                shape.kind == "map" ? Value(Value::List{first, valueOf(shape.parts[1])}) : first);
+        }
+    }
+    return shape.kind == "map" ? model::mapOf(shape.parts[0], elements) : elements;
+}
+
+}  // namespace graft::test
