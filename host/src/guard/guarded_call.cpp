@@ -83,6 +83,7 @@ void GuardedCall::announceUnusableHeap() const {
 }
 
 void HostSide::cutShortOnEntry(GuardedCall& call) {
+    call.visited = true;
     call.overdue ? call.incident->beginTimeout(call.incident->isInterruption())
                  : call.incident->begin(Fault::Kind::stackOverflow);
     call.noteStack(false);

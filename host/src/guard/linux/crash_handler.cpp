@@ -134,6 +134,7 @@ void cutShortIfDecided(GuardedCall& call, std::uintptr_t address) {
     // An exception that is thrown towards a diverted return reads from that address too.
     if (call.unwinding ||
         (call.incident->kind() == Fault::Kind::timeout && address == divertedReturn)) {
+        call.visited = true;
         call.cutShort();
     }
 }
