@@ -2,10 +2,14 @@
 
 #include <graft/graft.hpp>
 
+#include <atomic>
+#include <chrono>
 #include <mutex>
+#include <thread>
 
 #ifndef _WIN32
 #include <poll.h>
+#include <sched.h>
 #include <unistd.h>
 #endif
 
@@ -150,6 +154,41 @@ TEST_F(Watchdog, LetsTheEnginesOwnWaitsEnd) {
     // The watchdog's own thread may still be looking up the line.
     EXPECT_TRUE(
         eventually([&] { return warnings().find("engine has been in ") != std::string::npos; }));
+}
+
+// A signal wakes the thread, which then gets no processor until the watchdog has looked again.
+TEST_F(Watchdog, LetsASleepGoOnInAThreadThatIsKeptFromItsProcessor) {
+    using namespace std::chrono_literals;
+    static std::atomic<bool> hasBegun;
+    static int result = 0;
+    hasBegun = false;
+    result = -1;
+    auto describe = [](Plugin& plugin) {
+        plugin.system("engine.wait", {}, [](World, const Tick&) {
+            hasBegun = true;
+            result = ::usleep(1'200'000);
+        });
+    };
+    must(runtime().link(makePlugin("engine", "1.0", describe)));
+    cpu_set_t processor{};
+    CPU_SET(static_cast<unsigned>(::sched_getcpu()), &processor);
+    const std::jthread rival([&] {
+        ::sched_setaffinity(0, sizeof(processor), &processor);
+        EXPECT_TRUE(eventually([] { return hasBegun.load(); }));
+        std::this_thread::sleep_for(100ms);
+        const auto end = std::chrono::steady_clock::now() + 1s;
+        while (std::chrono::steady_clock::now() < end) {
+        }
+    });
+    std::thread([&] {
+        const sched_param priority{};
+        ::sched_setaffinity(0, sizeof(processor), &processor);
+        ::sched_setscheduler(0, SCHED_IDLE, &priority);
+        must(runtime().adoptThread());
+        (void)world().step(1);
+    }).join();
+    must(runtime().adoptThread());
+    EXPECT_EQ(result, 0);
 }
 
 TEST_F(Watchdog, StopsALoopBetweenTheCallsThatItMakes) {

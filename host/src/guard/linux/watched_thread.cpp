@@ -10,6 +10,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -19,13 +20,19 @@
 namespace graft::host {
 
 struct WatchedThread::State {
+    /// A system call. A handler gets all of this from the registers, except for the number.
+    struct Wait {
+        std::atomic<long> number = -1;
+        std::array<std::atomic<std::uintptr_t>, 4> arguments{};
+        std::atomic<std::uintptr_t> stackPointer = 0;
+        std::atomic<std::uintptr_t> instruction = 0;
+    };
+
     pid_t id = ::gettid();
     clockid_t processorClock = 0;
-    /// The system call that the thread was waiting in just before the latest signal, or -1; and
-    /// where it was made.
-    std::atomic<long> waitingIn = -1;
-    std::atomic<std::uintptr_t> stackPointer = 0;
-    std::atomic<std::uintptr_t> instruction = 0;
+    /// The latest that the thread was seen in. A thread that a signal has woken counts as running
+    /// until it gets a processor and waits again, so the record is kept while it runs.
+    Wait wait;
     /// Its processor time, and when that was first seen. A wait that it is in began before then.
     double processorSeconds = -1;
     std::atomic<TimeLeft::Clock::time_point> stillSince{};
@@ -39,9 +46,9 @@ char visitMark = 0;
 
 /// The file has the call's number, six arguments, the stack pointer and the next instruction; or
 /// else "running", or -1 and two numbers.
-void noteSystemCall(WatchedThread::State& thread) {
+void noteSystemCall(pid_t thread, WatchedThread::State::Wait& wait) {
     std::array<char, 256> text{};
-    (void)std::snprintf(text.data(), text.size(), "/proc/self/task/%d/syscall", thread.id);
+    (void)std::snprintf(text.data(), text.size(), "/proc/self/task/%d/syscall", thread);
     const Descriptor file(::open(text.data(), O_RDONLY | O_CLOEXEC));
     text = {};
     const bool isKnown = ::read(file.number(), text.data(), text.size() - 1) > 0;
@@ -50,17 +57,33 @@ void noteSystemCall(WatchedThread::State& thread) {
     for (std::uintptr_t& number : numbers) {
         number = std::strtoull(rest, &rest, 0);
     }
-    thread.stackPointer = numbers[7];
-    thread.instruction = numbers[8];
-    thread.waitingIn = isKnown && numbers[8] != 0 ? static_cast<long>(numbers[0]) : -1;
+    if (isKnown && numbers[8] != 0) {
+        wait.number = static_cast<long>(numbers[0]);
+        std::copy_n(numbers.begin() + 1, wait.arguments.size(), wait.arguments.begin());
+        wait.stackPointer = numbers[7];
+        wait.instruction = numbers[8];
+    }
+}
+
+bool isInWait(const WatchedThread::State::Wait& wait, const void* context) {
+    bool matches =
+        wait.instruction == instructionOf(context) && wait.stackPointer == stackPointerOf(context);
+    for (std::size_t i = 0; i < wait.arguments.size(); ++i) {
+        matches = matches && wait.arguments[i] == argumentOf(context, i);
+    }
+    return matches;
 }
 
 /// SA_RESTART does not cover sleeps and polls, which a warning would otherwise end early.
 void resumeWait(WatchedThread::State& thread, void* context) {
-    const long number = thread.waitingIn;
-    if (number >= 0 && number != SYS_close && thread.instruction == instructionOf(context) &&
-        thread.stackPointer == stackPointerOf(context) && repeatInterruptedCall(context, number)) {
-        thread.timeLeft.shorten(context, number, thread.stillSince);
+    const long number = thread.wait.number;
+    if (number < 0 || number == SYS_close || !isInWait(thread.wait, context) ||
+        !repeatInterruptedCall(context, number)) {
+        return;
+    }
+    thread.timeLeft.shorten(context, number, thread.stillSince);
+    for (std::size_t i = 0; i < thread.wait.arguments.size(); ++i) {
+        thread.wait.arguments[i] = argumentOf(context, i);
     }
 }
 
@@ -96,9 +119,12 @@ double WatchedThread::processorSeconds() const {
     return seconds;
 }
 
-void WatchedThread::visit(ThreadWatch& /*watch*/) const {
-    noteSystemCall(*state_);
+void WatchedThread::visit(ThreadWatch& watch) const {
+    noteSystemCall(state_->id, state_->wait);
     processorSeconds();  // It may have begun another wait since the watchdog looked.
+    if (watch.entriesAndExits() % 2 == 0) {
+        return;  // Its call has ended, and no wait is resumed outside one.
+    }
     siginfo_t info{};
     info.si_signo = watchdogSignal;
     info.si_code = SI_QUEUE;
