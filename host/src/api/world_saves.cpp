@@ -1,5 +1,6 @@
 // The calls of a World that save it, restore it, and move it through its history.
 #include "api/call_checks.hpp"
+#include "os/overwrite.hpp"
 #include "save/framing.hpp"
 #include "save/json_save.hpp"
 #include "save/output_files.hpp"
@@ -101,7 +102,7 @@ Status World::save(const std::filesystem::path& file) try {
 }
 
 Report World::open(const std::filesystem::path& file, Force force) {
-    const Result<std::string> bytes = readFile(file, mostBinaryBytes);
+    const Result<std::string> bytes = readLastWhole(file, mostBinaryBytes);
     return bytes ? openBytes(*bytes, utf8Of(file), force) : refusedFor(bytes.error());
 }
 

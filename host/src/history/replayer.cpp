@@ -2,6 +2,7 @@
 
 #include "base/reports.hpp"
 #include "history/history.hpp"
+#include "os/overwrite.hpp"
 #include "save/framing.hpp"
 #include "scene/absent_names.hpp"
 
@@ -142,7 +143,7 @@ void Replayer::replaySegmentStart(const HistorySegment& segment, std::size_t don
 
 Report Replayer::openRecording(const std::filesystem::path& file, Loss loss,
                                const PluginSource& source) {
-    const Result<std::string> bytes = readFile(file, mostBinaryBytes);
+    const Result<std::string> bytes = readLastWhole(file, mostBinaryBytes);
     Result<Recording> recording = bytes ? readRecording(*bytes) : bytes.error();
     if (!recording) {
         return refusedFor(within(recording.error(), bytes ? concat(utf8Of(file), ": ") : ""));

@@ -11,8 +11,7 @@ namespace graft::host {
 
 /// Replaces or creates a regular file. After success the content outlasts a power cut. A link is
 /// followed, and the owner, permissions and hard links are kept. The path always has all of the old
-/// content or all of the new, unless only `overwriteKeepingCopy` can keep the owner or the hard
-/// links.
+/// content or all of the new, if it is read with `readLastWhole`.
 Status writeDurably(const std::filesystem::path& path, std::string_view bytes);
 
 /// A file that grows at its end. What was appended outlasts the process.

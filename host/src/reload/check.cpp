@@ -7,6 +7,7 @@
 #include "catalog/signatures.hpp"
 #include "migration/risks.hpp"
 #include "os/image.hpp"
+#include "os/overwrite.hpp"
 #include "reload/changes.hpp"
 #include "reload/module.hpp"
 #include "save/framing.hpp"
@@ -138,7 +139,7 @@ void findServiceRisks(const Description& before, const Description& after, Repor
 /// save's.
 std::optional<std::string> readIfSave(const fs::path& path) {
     Result<std::string> bytes =
-        stampOf(path) && !isNamedLikeLibrary(path) ? readFile(path, mostBinaryBytes) : Error();
+        stampOf(path) && !isNamedLikeLibrary(path) ? readLastWhole(path, mostBinaryBytes) : Error();
     return bytes && !beginsLikeImage(*bytes) ? std::optional(std::move(*bytes)) : std::nullopt;
 }
 

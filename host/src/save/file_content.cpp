@@ -2,6 +2,7 @@
 
 #include "base/unicode.hpp"
 #include "os/files.hpp"
+#include "os/overwrite.hpp"
 #include "save/framing.hpp"
 #include "value/document.hpp"
 #include "value/json_cursor.hpp"
@@ -64,7 +65,8 @@ std::optional<FileContent> contentOfJson(std::string_view bytes) {
 
 }  // namespace
 
-std::optional<FileContent> contentOf(const std::filesystem::path& file) {
+std::optional<FileContent> contentOf(const std::filesystem::path& path) {
+    const std::filesystem::path file = spareCopyOf(path).value_or(path);
     if (stampOf(file).value_or(FileStamp()).size == 0) {
         return std::nullopt;
     }

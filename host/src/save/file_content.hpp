@@ -11,7 +11,7 @@ enum class FileContent { save, recording, profile, image, scene, config, clip, s
 
 /// Nothing for a file of no such kind, and if there is no regular file. It also knows a file that
 /// has a mistake, or is cut short.
-std::optional<FileContent> contentOf(const std::filesystem::path& file);
+std::optional<FileContent> contentOf(const std::filesystem::path& path);
 
 /// Such as "a scene".
 std::string_view wordsFor(FileContent content);

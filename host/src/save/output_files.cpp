@@ -4,6 +4,7 @@
 #include "os/backup.hpp"
 #include "os/durable_file.hpp"
 #include "os/files.hpp"
+#include "os/overwrite.hpp"
 #include "save/file_content.hpp"
 #include "save/framing.hpp"
 
@@ -73,7 +74,8 @@ Result<std::filesystem::path> OutputFiles::writeFaulted(const std::filesystem::p
         return within(error, "cannot save ", utf8Of(file),
                       ": a plugin has faulted, and the earlier save cannot be kept: ");
     };
-    const Result<std::string> old = stampOf(file) ? readFile(file, mostBinaryBytes) : std::string();
+    const Result<std::string> old =
+        stampOf(file) ? readLastWhole(file, mostBinaryBytes) : std::string();
     if (!old) {
         return notKept(old.error());
     }

@@ -2,6 +2,7 @@
 
 #include "os/backup.hpp"
 #include "os/durable_file.hpp"
+#include "os/overwrite.hpp"
 #include "scene/scene_drafts.hpp"
 #include "scene/scene_version.hpp"
 #include "value/json_parser.hpp"
@@ -12,7 +13,7 @@ namespace graft::host {
 namespace {
 
 Result<SceneText> textOf(const std::filesystem::path& file) {
-    Result<std::string> bytes = readFile(file, Document::mostBytes);
+    Result<std::string> bytes = readLastWhole(file, Document::mostBytes);
     return bytes ? Result<SceneText>(std::make_shared<const std::string>(std::move(*bytes)))
                  : bytes.error();
 }

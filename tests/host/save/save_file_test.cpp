@@ -55,6 +55,50 @@ TEST_F(SaveFile, WithHardLinksGetsItsOldContentBackAfterAFailure) {
     EXPECT_EQ(countFiles(), 2);
 }
 
+/// A save of one actor, over which a save of two was being written as the process died.
+class UnfinishedSave : public SaveFile, public testing::WithParamInterface<const char*> {
+protected:
+    void SetUp() override {
+        fs::rename(file, folder / GetParam());
+        file = folder / GetParam();
+        spawn("", "first");
+        must(world().save(file));
+        fs::create_hard_link(file, folder / "link");
+        spawn("", std::string(100'000, 'a'));
+        ASSERT_EXIT(saveUntilKilled(), testing::ExitedWithCode(9), "");
+    }
+
+    void saveUntilKilled() {
+        const rlimit small{50'000, 50'000};
+        std::signal(SIGXFSZ, [](int) { ::_exit(9); });
+        ::setrlimit(RLIMIT_FSIZE, &small);
+        (void)world().save(file);
+    }
+};
+
+TEST_P(UnfinishedSave, OpensAsTheOldSave) {
+    must(world().open(file));
+    EXPECT_EQ(world().count(), 1U);
+}
+
+TEST_P(UnfinishedSave, IsReplacedByTheNextSaveWhichLeavesNoCopy) {
+    must(world().save(file));
+    EXPECT_EQ(countFiles(), 2);
+    EXPECT_EQ(must(runtime().openWorld(folder / "link"))->count(), 2U);
+}
+
+TEST_P(UnfinishedSave, NamesItsCopyIfThatIsGone) {
+    const Scratch elsewhere;
+    fs::copy_file(file, elsewhere / "moved");
+    EXPECT_TRUE(contains(outcome(world().open(elsewhere / "moved")), "moved was cut short"));
+    EXPECT_TRUE(contains(outcome(world().open(elsewhere / "moved")), "moved.old-"));
+    must(world().save(elsewhere / "moved"));
+    must(world().open(elsewhere / "moved"));
+    EXPECT_EQ(world().count(), 2U);
+}
+
+INSTANTIATE_TEST_SUITE_P(Formats, UnfinishedSave, testing::Values("game.json", "game.snapshot"));
+
 TEST_F(SaveFile, KeepsItsExtendedAttributes) {
     if (::setxattr(file.c_str(), "user.tag", "red", 3, 0) != 0) {
         GTEST_SKIP() << "this file system has none";

@@ -144,11 +144,21 @@ Status writeSpareCopy(const std::filesystem::path& copy, const std::filesystem::
                                                                    : systemFailure("write", copy);
 }
 
-Status writeInPlace(const std::filesystem::path& file, std::string_view bytes) {
+Status writeInPlace(const std::filesystem::path& file, std::string_view mark,
+                    std::string_view bytes) {
     const Descriptor open(::open(file.c_str(), O_WRONLY | O_CLOEXEC));
+    const int number = open.number();
+    // Only a power cut needs the steps to reach the disk in order. A container's spare copy may not
+    // outlast a kill, so there the file stays unfinished as briefly as possible.
+    const bool mayWait = !isMountedAlone(file);
+    const auto settle = [&] { return !mayWait || ::fsync(number) == 0; };
+    const std::string_view head = bytes.substr(0, mark.size());
     // Some file systems report a full disk only as they sync.
-    return open && writeAllOf(open.number(), bytes) && ::fsync(open.number()) == 0 &&
-                   ::ftruncate(open.number(), std::ssize(bytes)) == 0 && ::fsync(open.number()) == 0
+    return open && writeAllOf(number, mark) && settle() &&
+                   writeAllOf(number, bytes.substr(head.size())) && settle() &&
+                   ::ftruncate(number, std::ssize(bytes)) == 0 && settle() &&
+                   ::lseek(number, 0, SEEK_SET) == 0 && writeAllOf(number, head) &&
+                   ::fsync(number) == 0
                ? Status()
                : systemFailure("write", file);
 }

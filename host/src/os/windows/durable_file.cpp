@@ -119,10 +119,20 @@ bool isMountedAlone(const std::filesystem::path& /*file*/) {
     return false;  // Windows mounts only folders.
 }
 
-Status writeInPlace(const std::filesystem::path& file, std::string_view bytes) {
+Status writeInPlace(const std::filesystem::path& file, std::string_view mark,
+                    std::string_view bytes) {
     const SystemHandle open = openPath(file, GENERIC_WRITE);
-    return open && writeAllOf(open, bytes) && ::SetEndOfFile(open.get()) != FALSE &&
-                   ::FlushFileBuffers(open.get()) != FALSE
+    const auto seek = [&](std::size_t offset) {
+        LARGE_INTEGER place{};
+        place.QuadPart = static_cast<LONGLONG>(offset);
+        return ::SetFilePointerEx(open.get(), place, nullptr, FILE_BEGIN) != FALSE;
+    };
+    const auto flush = [&] { return ::FlushFileBuffers(open.get()) != FALSE; };
+    const std::string_view head = bytes.substr(0, mark.size());
+    return open && writeAllOf(open, mark) && flush() && seek(head.size()) &&
+                   writeAllOf(open, bytes.substr(head.size())) &&
+                   ::SetEndOfFile(open.get()) != FALSE && flush() && seek(0) &&
+                   writeAllOf(open, head) && flush()
                ? Status()
                : systemFailure("write", file);
 }
