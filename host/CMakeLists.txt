@@ -14,6 +14,7 @@ endif()
 graft_find_sources(sources src/*/*.cpp src/*/${GRAFT_SYSTEM}/*.cpp)
 add_library(graft_host STATIC ${sources})
 graft_unite(graft_host
+    "^src/abi/planned_api\\.cpp" # In a large unit, g++ gives up inlining.
     "^src/(catalog|migration|save|scene|storage|types)/|^src/abi/registrar_api"
     # Apart from storage, whose rare paths the flattened functions here would take in.
     "^src/(abi|events|invoke|lifecycle|tick|world)/"
@@ -23,6 +24,8 @@ graft_unite(graft_host
 add_library(Graft::host ALIAS graft_host)
 set_target_properties(graft_host PROPERTIES EXPORT_NAME host POSITION_INDEPENDENT_CODE ON
                       CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+# g++ would pack neighbouring pointers into a vector to store them, which takes twice as long.
+target_compile_options(graft_host PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 target_include_directories(graft_host
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:include>

@@ -18,11 +18,13 @@ private:
 
 /// What the pages leave to the reader.
 constexpr const char* surroundings = R"(
+#include <graft/host/survey.hpp>
 #include <graft/host/test_world.hpp>
 #include <graft/plugins/core.hpp>
 #include <graft/plugins/physics.hpp>
 #include <graft/plugins/spatial.hpp>
 #include <array>
+#include <map>
 namespace glm { struct vec3 { float x, y, z; }; }
 struct Hero {};
 GRAFT_TYPE(Hero, "game.Hero");

@@ -10,6 +10,8 @@ function(add_frozen folder name sources)
     if(NOT folder MATCHES "^today")
         set_target_properties(${target} PROPERTIES LINK_LIBRARIES "")
         target_include_directories(${target} PRIVATE abi1/include)
+    elseif(NOT MSVC) # They cannot name the members that structs have gained since.
+        target_compile_options(${target} PRIVATE -Wno-missing-field-initializers)
     endif()
     add_dependencies(graft-frozen-tests ${target})
 endfunction()

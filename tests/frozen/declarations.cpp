@@ -25,7 +25,7 @@ void forEachMatch(const std::string& text, const char* pattern, Visitor visit) {
 }
 
 std::vector<Declarations::Member> membersIn(const std::string& body) {
-    static const std::regex name(R"(\(\*(\w+)\)|(\w+)$)");
+    static const std::regex name(R"(\(\*(\w+)\)|(\w+)(?:\[.*\])?$)");
     std::vector<Declarations::Member> members;
     std::istringstream parts(body);
     for (std::string text; std::getline(parts >> std::ws, text, ';');) {

@@ -28,6 +28,7 @@ public:
     void learn(GraftActor actor) { numbers_.push_back(actor); }
     /// An exception could not leave a hook.
     const std::string& brokenPromise() const { return broken_; }
+    void noteBroken(std::string promise) { broken_ = std::move(promise); }
 
     void call(GraftWorld* world) {
         Arguments arguments(tape_, numbers_);
@@ -88,6 +89,30 @@ GraftStatus getMany(Caller& caller, GraftWorld* world, Arguments& arguments) {
     return world->api->getMany(world, actors.data(), actors.size(), arguments.type(), results);
 }
 
+/// The lookup may miss, but what it finds is what the call gives.
+GraftStatus readMany(Caller& caller, GraftWorld* world, Arguments& arguments) {
+    const std::vector<GraftActor> actors = someActors(caller, arguments);
+    const GraftId type = arguments.type();
+    std::vector<const void*> values(actors.size());
+    const void** const results = caller.tape().rarely() ? nullptr : values.data();
+    const GraftStatus status =
+        world->api->readMany(world, actors.data(), actors.size(), type, results);
+    for (std::size_t i = 0; results != nullptr && i < actors.size(); ++i) {
+        const void* const found = graftLookUp(world, actors[i], type, 0);
+        if (found != nullptr && found != values[i]) {
+            caller.noteBroken("the lookup agrees with readMany");
+        }
+    }
+    return status;
+}
+
+GraftStatus updateRoster(Caller& caller, GraftWorld* world, Arguments& arguments) {
+    GraftRoster roster = caller.tape().below(4);
+    return extension<GraftQueriesApi>(world, GRAFT_QUERIES_EXTENSION)
+        .updateRoster(world, arguments.type(), caller.tape().rarely() ? nullptr : &roster,
+                      arguments.next<GraftRosterChanges*>());
+}
+
 GraftStatus commit(Caller& caller, GraftWorld* world, Arguments& arguments) {
     const std::vector<GraftActor> drafts = someActors(caller, arguments);
     return extension<GraftBuilderApi>(world, GRAFT_BUILDER_EXTENSION)
@@ -118,6 +143,7 @@ GraftStatus query(Caller& caller, GraftWorld* world, Arguments& arguments) {
     GraftQuery desc{};
     desc.includeInactive = caller.tape().number(2);
     arguments.forge().keep(terms, desc.terms, desc.termCount, desc.termStride);
+    desc.changedSince = caller.tape().flag() ? arguments.next<GraftMoment>() : 0;
     desc.userData = &caller;
     desc.visit = [](GraftWorld* inside, void* self, const GraftBatch* batch) -> GraftStatus {
         for (std::uint32_t row = batch->first; self != nullptr && row < batch->count; ++row) {
@@ -133,12 +159,13 @@ GraftStatus query(Caller& caller, GraftWorld* world, Arguments& arguments) {
 
 /// All but `fail` and `fault`, which would silence the zoo, and `decode`, which clips go through.
 std::vector<Entry> entriesOf(GraftWorld* world) {
-    std::vector<Entry> all{getMany, commit, observe, query};
+    std::vector<Entry> all{getMany, readMany, commit, observe, query, updateRoster};
     const auto add = [&](auto... functions) { (all.push_back(entryOf(functions)), ...); };
     const GraftWorldApi& core = *world->api;
     add(core.extension, core.lastError, core.log, core.checkType, core.spawn, core.destroy,
         core.find, core.name, core.actorState, core.setActive, core.componentState, core.setEnabled,
-        core.get, core.set, core.add, core.remove, core.resource, core.send, core.cancel);
+        core.get, core.read, core.set, core.add, core.remove, core.resource, core.send,
+        core.cancel);
     const auto& assets = extension<GraftAssetsApi>(world, GRAFT_ASSETS_EXTENSION);
     add(assets.read, assets.readText, assets.refuse, assets.revision);
     const auto& builder = extension<GraftBuilderApi>(world, GRAFT_BUILDER_EXTENSION);
@@ -160,6 +187,8 @@ std::vector<Entry> entriesOf(GraftWorld* world) {
     const auto& producers = extension<GraftProducersApi>(world, GRAFT_PRODUCERS_EXTENSION);
     add(producers.touch, producers.separate, producers.correct, producers.passMarker,
         producers.preview, producers.deliver, producers.clear);
+    const auto& queries = extension<GraftQueriesApi>(world, GRAFT_QUERIES_EXTENSION);
+    add(queries.now, queries.closeRoster);
     add(extension<GraftServicesApi>(world, GRAFT_SERVICES_EXTENSION).find);
     const auto& slots = extension<GraftSlotsApi>(world, GRAFT_SLOTS_EXTENSION);
     add(slots.add, slots.remove, slots.set, slots.next);

@@ -189,9 +189,9 @@ private:
     const GraftTickHook* tickHook() {
         std::vector<GraftSibling> siblings(tape_->below(4) / 3);
         std::ranges::generate(siblings, [&] {
-            return GraftSibling{0, anyStruct(), tape_->number(3)};
+            return GraftSibling{0, anyStruct(), tape_->number(3), 0};
         });
-        GraftTickHook hook{0, succeed, nullptr, 0, 0};
+        GraftTickHook hook{0, succeed, nullptr, 0, 0, 0};
         forge_.keep(siblings, hook.siblings, hook.siblingCount, hook.siblingStride);
         return tape_->flag() ? forge_.keep(hook) : nullptr;
     }

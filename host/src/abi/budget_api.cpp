@@ -78,18 +78,14 @@ GraftStatus queuedBytes(Call call, Messages& messages, Broadcasts& broadcasts,
     const Storage& storage = call.storage();
     *bytes = 0;
     const auto addName = [&](std::string_view name) { *bytes += bytesOfEntry + name.size(); };
-    const auto addPayload = [&](ValueKey payload) {
-        *bytes += Messages::bytesOfMessage + bytesOfCell(storage.valueStore()[payload]);
-    };
-    messages.forEachPayload(addPayload);
-    for (const Messages::Envelope& envelope : messages.undelivered()) {
-        addPayload(envelope.payload);
-    }
+    messages.forEachPayload([&](const Type& type, const void* payload) {
+        *bytes += Messages::bytesOfMessage + type.size + ownedBytes(type, payload);
+    });
     for (const Broadcasts::Ready& ready : broadcasts.ready()) {
         addName(ready.name);
     }
-    for (const Layers::Layer& layer : storage.layers().all()) {
-        addName(layer.name);
+    for (const LayerIndex layer : storage.layers().inOrder()) {
+        addName(storage.layers()[layer].name);
     }
     std::ranges::for_each(storage.layers().freedWithheld(), addName);
     return GRAFT_OK;

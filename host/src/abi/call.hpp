@@ -28,7 +28,7 @@ public:
     CommandBuffer* commands() const { return CommandBuffer::recordingFor(world().invoker()); }
 
     /// The failure for an argument that must not be null.
-    GraftStatus isNull(std::string_view argument) const {
+    [[gnu::noinline]] GraftStatus isNull(std::string_view argument) const {
         return errors().fail(GRAFT_ERROR_INVALID_ARGUMENT, "the argument ", argument, " is null");
     }
 
@@ -78,7 +78,7 @@ public:
                            std::uint32_t stride, InitialValues& read) const;
 
     /// Logs the latest error, once. It is for mistakes that a caller would see only as a null.
-    GraftStatus logMistake(GraftStatus status) const;
+    [[gnu::noinline]] GraftStatus logMistake(GraftStatus status) const;
 
 private:
     template <class Caller, auto function, class Needs, class Rest>

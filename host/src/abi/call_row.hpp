@@ -120,6 +120,12 @@ extern const CallTable<GraftSwarmsApi> swarmsTable;
 
 /// The core table's `spawn`, which is written beside the other ways to make an actor.
 TableRow<GraftWorldApi> spawnRow();
+/// Its rows whose entries follow plans.
+TableRow<GraftWorldApi> setActiveRow();
+TableRow<GraftWorldApi> setRow();
+TableRow<GraftWorldApi> addComponentRow();
+TableRow<GraftWorldApi> removeComponentRow();
+TableRow<GraftWorldApi> sendRow();
 
 /// `key` is the `rowKey` of a recorded member of a C table.
 const CallRow& rowWithKey(const char* key);

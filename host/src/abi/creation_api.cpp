@@ -38,20 +38,24 @@ GraftStatus spawnFrom(Call call, Drafts& drafts, Source source, const GraftSpawn
     });
 }
 
-[[gnu::always_inline]] inline GraftStatus spawn(Call call, Drafts& drafts,
-                                                const GraftSpawn* request, GraftActor* actor) {
+GraftStatus spawn(Call call, Drafts& drafts, const GraftSpawn* request, GraftActor* actor) {
     if (request == nullptr) {
         return call.isNull("spawn");
     }
+    return makeActor(call, request, actor,
+                     [&drafts](const Spawn& spawn, auto values, GraftActor& made) {
+                         return drafts.spawn(spawn, values, made);
+                     });
+}
+
+/// For a request that has only an archetype and a switch.
+GraftStatus spawnByPlan(Call call, Drafts& drafts, const GraftSpawn* request, GraftActor* actor) {
     static_assert(sizeof(GraftSpawn) == offsetof(GraftSpawn, start) + sizeof(void*),
                   "a new member has to be tested below, and older plugins keep the short cut");
-    if (request->structSize < sizeof(GraftSpawn) || request->valueCount != 0 ||
-        request->name.size != 0 || request->layer.size != 0 ||
+    if (request == nullptr || request->structSize < sizeof(GraftSpawn) ||
+        request->valueCount != 0 || request->name.size != 0 || request->layer.size != 0 ||
         request->start != GRAFT_START_DEFAULT) {
-        return makeActor(call, request, actor,
-                         [&drafts](const Spawn& spawn, auto values, GraftActor& made) {
-                             return drafts.spawn(spawn, values, made);
-                         });
+        return unplanned;
     }
     GraftActor made = 0;
     const GraftStatus status = drafts.spawn(view(request->archetype), request->inactive == 0, made);
@@ -142,7 +146,8 @@ GraftStatus countPool(Call call, PoolRequests& pools, GraftText name, std::uint3
 }  // namespace
 
 TableRow<GraftWorldApi> spawnRow() {
-    return {"world.spawn", entry<&GraftWorldApi::spawn, spawn, Access::command, Recorded::yes>};
+    return {"world.spawn",
+            entry<&GraftWorldApi::spawn, spawn, Access::command, Recorded::yes, spawnByPlan>};
 }
 
 constexpr CallTable<GraftBuilderApi> builderTable({

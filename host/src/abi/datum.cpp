@@ -1,7 +1,6 @@
 #include "abi/datum.hpp"
 
 #include "base/text.hpp"
-#include "os/this_process.hpp"
 #include "types/abi_struct.hpp"
 #include "value/document.hpp"
 
@@ -132,15 +131,6 @@ GraftDatum DatumTree::describe(const Value& value) {
         std::visit(fill, value.data());
     }
     return datum;
-}
-
-void fillDatum(Value value, GraftDatum* target) {
-    std::shared_ptr<void>& own = pointerOfThisThread();  // Several threads may read between frames.
-    if (!own) {
-        own = std::make_shared<DatumTree>();
-    }
-    DatumTree& tree = *static_cast<DatumTree*>(own.get());
-    writeStruct(target, tree.hold(std::move(value), readStruct(target).kind == GRAFT_DATUM_JSON));
 }
 
 }  // namespace graft::host

@@ -34,7 +34,4 @@ private:
     std::deque<std::string> texts_;
 };
 
-/// Fills a plugin's datum, which then lasts until this thread's next call.
-void fillDatum(Value value, GraftDatum* target);
-
 }  // namespace graft::host

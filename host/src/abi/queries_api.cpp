@@ -65,8 +65,12 @@ GraftStatus runQuery(Call call, Queries& queries, ActiveJournal& place, const Gr
         return call.logMistake(call.errors().fail(GRAFT_ERROR_INVALID_ARGUMENT,
                                                   "a query needs at least one required component"));
     }
-    const Queries::Request search{
-        {terms.data(), described.size()}, query.includeInactive != 0, query.visit, query.userData};
+    const Queries::Request search{{terms.data(), described.size()},
+                                  query.includeInactive != 0,
+                                  query.visit,
+                                  query.userData,
+                                  writes,
+                                  query.changedSince};
     if (!call.gate().onGameThread()) {
         return queries.read(call.context(), search);
     }
@@ -80,12 +84,63 @@ GraftStatus runWithAnyAccess(Call call, Queries& queries, ActiveJournal& place,
     return runQuery(call, queries, place, request, call.gate().onGameThread() ? UINT32_MAX : 0);
 }
 
+GraftStatus presentMoment(Call call, GraftMoment* moment) {
+    return call.answer("moment", moment, call.storage().versions().now());
+}
+
+GraftStatus updateRoster(Call call, GraftId id, GraftRoster* roster, GraftRosterChanges* changes) {
+    if (roster == nullptr || changes == nullptr) {
+        return call.isNull(roster == nullptr ? "roster" : "changes");
+    }
+    Context& context = call.context();
+    if (*roster == 0) {
+        context.rosters.try_emplace(context.newestRoster + 1);
+        *roster = ++context.newestRoster;
+    }
+    const auto found = context.rosters.find(*roster);
+    if (found == context.rosters.end()) {
+        return call.errors().fail(GRAFT_ERROR_INVALID_ARGUMENT, "there is no open roster ",
+                                  *roster);
+    }
+    // No actor has a component whose plugin is not loaded, and that is no error.
+    const Catalog& catalog = call.storage().catalog();
+    const TypeIndex type = catalog.findType(id).value_or(noType);
+    if (type != noType && catalog.type(type).owner != noPlugin &&
+        !catalog.type(type).is(Role::component)) {
+        return call.errors().fail(GRAFT_ERROR_UNKNOWN_TYPE, catalog.type(type).name,
+                                  " is not a component");
+    }
+    ActorRoster& kept = found->second;
+    kept.update(call.storage(), type);
+    return call.answer("changes", changes,
+                       {0, kept.added().data(), kept.added().size(), kept.removed().data(),
+                        kept.removed().size()});
+}
+
+/// It has an entry of its own, since a Transient closes its roster when the build has left.
+GraftStatus closeRoster(GraftWorld* world, GraftRoster roster) noexcept {
+    if (world == nullptr) {
+        return GRAFT_ERROR_INVALID_ARGUMENT;
+    }
+    const HostSide hostSide([=] { touchByte(world); });
+    auto& context = *static_cast<Context*>(world);
+    if (context.world != nullptr && !Call(context).gate().onGameThread()) {
+        return GRAFT_ERROR_WRONG_THREAD;
+    }
+    context.rosters.erase(roster);
+    return GRAFT_OK;
+}
+
 }  // namespace
 
 constexpr CallTable<GraftQueriesApi> queriesTable({
     {"queries.run", entry<&GraftQueriesApi::run, runWithAnyAccess, Access::read, Recorded::no>},
     {"queries.runWithAccess",
      entry<&GraftQueriesApi::runWithAccess, runQuery, Access::read, Recorded::no>},
+    {"queries.now", entry<&GraftQueriesApi::now, presentMoment, Access::read, Recorded::no>},
+    {"queries.updateRoster",
+     entry<&GraftQueriesApi::updateRoster, updateRoster, Access::gameThread, Recorded::no>},
+    {"queries.closeRoster", {[](GraftQueriesApi& api) { api.closeRoster = closeRoster; }, {}}},
 });
 
 }  // namespace graft::host

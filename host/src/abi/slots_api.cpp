@@ -39,7 +39,7 @@ GraftStatus nextSlot(Call call, GraftActor actor, GraftSlot previous, GraftSlotI
                                  call.usableType(script.id, type) == GRAFT_OK;
             writeStruct(info, {0, slot->id, script.id,
                                slot->owner != noType ? storage.catalog().type(slot->owner).id : 0,
-                               visible ? storage.valueStore()[slot->data].value() : nullptr});
+                               visible ? storage.valueStore()[slot->data].write() : nullptr});
             return GRAFT_OK;
         }
     }

@@ -1,10 +1,11 @@
 #include "abi/world_api.hpp"
 
 #include "abi/call_entry.hpp"
+#include "abi/lookups.hpp"
 #include "abi/visit_journal.hpp"
 #include "types/abi_struct.hpp"
 
-#include <stdexcept>
+#include <algorithm>
 
 namespace graft::host {
 namespace {
@@ -31,17 +32,6 @@ constexpr auto extensions = std::to_array<Extension>({
     {idOf(GRAFT_ASSETS_EXTENSION), GRAFT_ASSETS_VERSION, assetsTable},
 });
 
-/// The SDK looks an extension up for each call of it. A collision stops the compilation.
-constexpr auto extensionsByHash = [] {
-    std::array<Extension, 44> buckets{};
-    for (const Extension& each : extensions) {
-        if (std::exchange(buckets[each.name % buckets.size()], each).version != 0) {
-            throw std::logic_error("two extensions collide; try another number of buckets");
-        }
-    }
-    return buckets;
-}();
-
 std::uint32_t bitIf(bool condition, std::uint32_t bit) {
     return condition ? bit : 0;
 }
@@ -50,17 +40,17 @@ GraftStatus extension(Call call, GraftId name, std::uint32_t version, const void
     if (table == nullptr) {
         return call.isNull("table");
     }
-    const Extension& found = extensionsByHash[name % extensionsByHash.size()];
-    if (found.name != name || found.table.api == nullptr) {
+    const auto found = std::ranges::find(extensions, name, &Extension::name);
+    if (found == extensions.end()) {
         return call.errors().fail(GRAFT_ERROR_UNSUPPORTED,
                                   "this host has no extension with the id ", name);
     }
-    if (version > found.version) {
+    if (version > found->version) {
         return call.errors().fail(GRAFT_ERROR_UNSUPPORTED, "version ", version,
                                   " of an extension is needed, but this host has version ",
-                                  found.version);
+                                  found->version);
     }
-    *table = found.table.api;
+    *table = found->table.api;
     return GRAFT_OK;
 }
 
@@ -141,11 +131,6 @@ GraftStatus actorState(Call call, GraftActor actor, std::uint32_t* state) {
     return GRAFT_OK;
 }
 
-[[gnu::always_inline]] inline GraftStatus setActive(Activity& activity, GraftActor actor,
-                                                    std::uint32_t active) {
-    return activity.setActive(actor, active != 0);
-}
-
 GraftStatus componentState(Call call, GraftActor actor, GraftId id, std::uint32_t* state) {
     if (state == nullptr) {
         return call.isNull("state");
@@ -168,89 +153,6 @@ GraftStatus setEnabled(Call call, Activity& activity, GraftActor actor, GraftId 
     return status == GRAFT_OK ? activity.setEnabled(actor, type, enabled != 0) : status;
 }
 
-[[gnu::always_inline]] inline GraftStatus get(Call call, GraftActor actor, GraftId id,
-                                              void** value) {
-    if (value == nullptr) {
-        return call.isNull("value");
-    }
-    *value = nullptr;
-    TypeIndex type = noType;
-    if (const GraftStatus status = call.usableType(id, Role::component, type); status != GRAFT_OK) {
-        return status;
-    }
-    if (call.storage().actors().find(actor) == nullptr) {
-        return call.errors().fail(GRAFT_ERROR_STALE_HANDLE);
-    }
-    const Cell cell = call.storage().find(actor, type);
-    if (!cell) {
-        return call.errors().fail(GRAFT_ERROR_ABSENT);
-    }
-    *value = cell.value();
-    return GRAFT_OK;
-}
-
-[[gnu::noinline]] GraftStatus getInFull(GraftWorld* world, GraftActor actor, GraftId id,
-                                        void** value) noexcept {
-    return EntryMaker<&GraftWorldApi::get, get, Access::read, Recorded::no>::enter(world, actor, id,
-                                                                                   value);
-}
-
-/// `get` is the commonest call. When this entry finds a declared component it calls nothing, and so
-/// has no registers to save.
-[[gnu::flatten]] GraftStatus getEntry(GraftWorld* world, GraftActor actor, GraftId id,
-                                      void** value) noexcept {
-    TypeIndex type = noType;
-    if (world != nullptr && value != nullptr && !isInGuardedPlugin()) [[likely]] {
-        const Call call(*static_cast<Context*>(world));
-        if (call.context().world != nullptr && call.gate().onGameThread() &&
-            call.isUsable(id, Role::component, type) &&
-            call.storage().actors().find(actor) != nullptr) [[likely]] {
-            if (const Cell cell = call.storage().findDeclared(actor, type)) [[likely]] {
-                *value = cell.value();
-                return GRAFT_OK;
-            }
-        }
-    }
-    return getInFull(world, actor, id, value);
-}
-
-GraftStatus getMany(Call call, const GraftActor* actors, std::size_t count, GraftId id,
-                    void** values) {
-    if (count != 0 && (actors == nullptr || values == nullptr)) {
-        return call.isNull(actors == nullptr ? "actors" : "values");
-    }
-    TypeIndex type = noType;
-    const GraftStatus status = call.usableType(id, Role::component, type);
-    if (status == GRAFT_OK) {
-        call.storage().findValues({actors, count}, type, values);
-    } else {
-        std::fill_n(values, count, nullptr);
-    }
-    return status;
-}
-
-[[gnu::always_inline]] inline GraftStatus set(Call call, Edits& edits, GraftActor actor, GraftId id,
-                                              const void* value) {
-    TypeIndex type = noType;
-    const GraftStatus status =
-        value != nullptr ? call.usableType(id, Role::component, type) : call.isNull("value");
-    return status == GRAFT_OK ? edits.set(actor, type, value) : status;
-}
-
-[[gnu::always_inline]] inline GraftStatus add(Call call, Edits& edits, GraftActor actor, GraftId id,
-                                              const void* value) {
-    TypeIndex type = noType;
-    const GraftStatus status = call.typeFor(value, id, Role::component, type);
-    return status == GRAFT_OK ? edits.add(actor, type, value) : status;
-}
-
-[[gnu::always_inline]] inline GraftStatus removeComponent(Call call, Edits& edits, GraftActor actor,
-                                                          GraftId id) {
-    TypeIndex type = noType;
-    const GraftStatus status = call.anyType(id, Role::component, type);
-    return status == GRAFT_OK ? edits.remove(actor, type) : status;
-}
-
 GraftStatus resource(Call call, GraftId id, void** value) {
     if (value == nullptr) {
         return call.isNull("value");
@@ -258,21 +160,13 @@ GraftStatus resource(Call call, GraftId id, void** value) {
     TypeIndex type = noType;
     const GraftStatus status = call.usableType(id, Role::resource, type);
     const Cell cell = status == GRAFT_OK ? call.storage().resource(type) : Cell();
-    *value = cell ? cell.value() : nullptr;
+    *value = cell ? cell.column().value(cell.row()) : nullptr;
     if (Journal* journal = cell && call.gate().onGameThread() ? call.journal() : nullptr) {
         journal->watchResource(type);
     }
     return cell || status != GRAFT_OK
                ? status
                : call.errors().fail(GRAFT_ERROR_ABSENT, "the World has no such resource yet");
-}
-
-[[gnu::always_inline]] inline GraftStatus send(Call call, Messages& messages, GraftActor target,
-                                               GraftId id, const void* payload, GraftActor sender) {
-    TypeIndex type = noType;
-    const GraftStatus status =
-        payload != nullptr ? call.usableType(id, Role::message, type) : call.isNull("payload");
-    return status == GRAFT_OK ? messages.send(target, {type, payload, sender}) : status;
 }
 
 GraftStatus observe(Call call, Invoker& invoker, Observers& observers, ActiveJournal& place,
@@ -329,27 +223,24 @@ AnyTable worldTable() {
         {"world.find", entry<&Api::find, find, Access::read, Recorded::no>},
         {"world.name", entry<&Api::name, actorName, Access::read, Recorded::no>},
         {"world.actorState", entry<&Api::actorState, actorState, Access::shared, Recorded::no>},
-        {"world.setActive",
-         entry<&Api::setActive, setActive, Access::command, Recorded::yes>,
-         {"setActive", ErrorSubject::actor}},
+        setActiveRow(),
         {"world.componentState",
          entry<&Api::componentState, componentState, Access::shared, Recorded::no>},
         {"world.setEnabled",
          entry<&Api::setEnabled, setEnabled, Access::command, Recorded::yes>,
          {"setEnabled", ErrorSubject::actorAndComponent}},
-        {"world.get", {[](Api& api) { api.get = getEntry; }, {}}},
-        {"world.set", entry<&Api::set, set, Access::command, Recorded::yes>},
-        {"world.add",
-         entry<&Api::add, add, Access::command, Recorded::yes>,
-         {"add", ErrorSubject::actorAndComponent}},
-        {"world.remove",
-         entry<&Api::remove, removeComponent, Access::command, Recorded::yes>,
-         {"remove", ErrorSubject::actorAndComponent}},
+        {"world.get", entry<&Api::get, getValue<void>, Access::read, Recorded::no>},
+        setRow(),
+        addComponentRow(),
+        removeComponentRow(),
         {"world.resource", entry<&Api::resource, resource, Access::shared, Recorded::no>},
-        {"world.send", entry<&Api::send, send, Access::command, Recorded::yes>},
+        sendRow(),
         {"world.observe", entry<&Api::observe, observe, Access::gameThread, Recorded::no>},
         {"world.cancel", entry<&Api::cancel, &Observers::cancel, Access::gameThread, Recorded::no>},
-        {"world.getMany", entry<&Api::getMany, getMany, Access::read, Recorded::no>},
+        {"world.getMany", entry<&Api::getMany, getValues<void>, Access::read, Recorded::no>},
+        {"world.read", entry<&Api::read, getValue<const void>, Access::read, Recorded::no>},
+        {"world.readMany",
+         entry<&Api::readMany, getValues<const void>, Access::read, Recorded::no>},
     });
     return table;
 }
@@ -368,8 +259,14 @@ const CallRow* findCallRow(Matches matches) {
 
 }  // namespace
 
-const GraftWorldApi& worldApi() {
-    return *static_cast<const GraftWorldApi*>(worldTable().api);
+const WorldTables& worldTables() {
+    static const WorldTables tables{
+        static_cast<const GraftWorldApi*>(worldTable().api),
+        {sizeof(GraftExtensions), &assetsTable.api, &budgetTable.api, &builderTable.api,
+         &clockTable.api, &fieldsTable.api, &layersTable.api, &messagesTable.api, &poolsTable.api,
+         &producersTable.api, &queriesTable.api, &servicesTable.api, &slotsTable.api,
+         &swarmsTable.api}};
+    return tables;
 }
 
 const CallRow& rowWithKey(const char* key) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <graft/abi/world.h>
+#include "invoke/context.hpp"
 
 namespace graft::host {
 
-/// The core table, which leads to all others. Its entries expect a GraftWorld that is a Context.
-const GraftWorldApi& worldApi();
+/// Their entries expect a GraftWorld that is a Context.
+const WorldTables& worldTables();
 
 }  // namespace graft::host

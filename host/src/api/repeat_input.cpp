@@ -5,7 +5,7 @@ namespace {
 
 Status overwriteCell(Cell cell, const Value& value) {
     return Decoder({.migrating = true})
-        .decode(cell.schema(), cell.value(), value, cell.schema().name);
+        .decode(cell.schema(), cell.write(), value, cell.schema().name);
 }
 
 /// What the engine wrote through the address of a resource.

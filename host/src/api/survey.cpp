@@ -35,15 +35,13 @@ void addParked(const Catalog& catalog, Cell cell, bool isParked,
         isParked && value) {
         found.push_back({type, {}, *value});
     }
-    if (const ParkedValues* fields = cell.column().parkedFields().of(cell.row())) {
-        for (const ParkedValue& field : *fields) {
-            // A field of a container's elements has a value for each.
-            Value::List values;
-            std::ranges::transform(valuesIn(field), std::back_inserter(values),
-                                   [](const Value* each) { return *each; });
-            found.push_back(
-                {type, field.origin->name, values.size() == 1 ? values.front() : Value(values)});
-        }
+    for (const ParkedValue& field : cell.column().parkedFields().copyOf(cell.row())) {
+        // A field of a container's elements has a value for each.
+        Value::List values;
+        std::ranges::transform(valuesIn(field), std::back_inserter(values),
+                               [](const Value* each) { return *each; });
+        found.push_back(
+            {type, field.origin->name, values.size() == 1 ? values.front() : Value(values)});
     }
 }
 
@@ -53,9 +51,8 @@ std::vector<GraftActor> Survey::search(std::string_view text,
                                        std::optional<std::string_view> layer) const {
     const WorldImpl::Contents world = surveyed(world_);
     const Storage& storage = world.storage;
-    const std::optional<LayerIndex> wanted = layer ? storage.layers().find(*layer) : std::nullopt;
-    std::vector<GraftActor> found = storage.actors().living(
-        [&](const ActorRecord& record) { return !layer || record.layer == wanted; });
+    std::vector<GraftActor> found =
+        layer ? storage.layers().actorsOf(*layer) : storage.actors().living();
     if (text.empty()) {
         return found;
     }
@@ -118,11 +115,12 @@ std::vector<Survey::ParkedData> Survey::parkedOn(GraftActor actor) const {
 std::vector<Survey::LayerInfo> Survey::layers() const {
     const Storage& storage = surveyed(world_).storage;
     std::vector<LayerInfo> found;
-    for (const Layers::Layer& layer : storage.layers().all()) {
-        found.push_back({layer.name, layer.presented});
+    for (const LayerIndex layer : storage.layers().inOrder()) {
+        found.push_back({storage.layers()[layer].name, storage.layers()[layer].presented});
     }
+    const std::vector<LayerIndex> positions = storage.layers().positions();
     for (const GraftActor actor : storage.actors().living()) {
-        ++found[storage.actors()[actor].layer].actors;
+        ++found[positions[storage.actors()[actor].layer]].actors;
     }
     std::erase_if(found, [](const LayerInfo& layer) {
         return layer.actors == 0 && layer.presented && !layer.name.empty();
@@ -212,9 +210,9 @@ Result<Schema> Survey::schemaOf(std::string_view type) const {
     return publicSchema(catalog.type(*index).prototype->type());
 }
 
-void Survey::sample(std::string_view type, std::span<const Quantity> quantities,
-                    Samples& into) const {
-    sampleNumbers(surveyed(world_).storage, type, quantities, into);
+void Survey::sample(std::string_view type, std::span<const Quantity> quantities, Samples& into,
+                    Moment changedSince) const {
+    sampleNumbers(surveyed(world_).storage, type, quantities, changedSince.value, into);
 }
 
 }  // namespace graft::host

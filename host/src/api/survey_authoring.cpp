@@ -36,7 +36,7 @@ Result<Value> Survey::authoredValue(const SceneInfo& scene, const Value& entry,
     const Catalog& catalog = impl.contents().storage.catalog();
     const std::optional<TypeIndex> index = catalog.findRenamedType(type);
     const Result<Document> document =
-        Document::parse(scene.text ? *scene.text : "{}", scene.source);
+        Document::parse(scene.text ? *scene.text : "{}", scene.source, "actors");
     if (!index || !document) {
         return index ? document.error() : schemaOf(type).error();
     }

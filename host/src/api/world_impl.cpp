@@ -91,7 +91,7 @@ Report RestorableWorld::restore(const SaveData& save, Loss loss,
                                 std::set<std::string>* missing) {
     Environment& environment = *host_->environment;
     const ScopedCount busy = environment.gate.occupy();
-    Restoration restoration(environment, host_->plugins->catalog(), worldApi());
+    Restoration restoration(environment, host_->plugins->catalog(), worldTables());
     if (const Status status = restoration.run(save, loss); !status) {
         return refusedFor(status.error());
     }
@@ -127,12 +127,12 @@ Result<std::optional<Difference>> RestorableWorld::compareWith(const Checkpoint&
         return own ? Result<std::optional<Difference>>(std::nullopt) : own.error();
     }
     const ScopedCount busy = host_->environment->gate.occupy();
-    Restoration restored(*host_->environment, host_->plugins->catalog(), worldApi());
+    Restoration restored(*host_->environment, host_->plugins->catalog(), worldTables());
     if (const Status status = restored.run({first.bytes, sourceOf(first), true}, Loss::reset);
         !status) {
         return status.error();
     }
-    Restoration earlier(*host_->environment, host_->plugins->catalog(), worldApi());
+    Restoration earlier(*host_->environment, host_->plugins->catalog(), worldTables());
     const bool hasBasis =
         basis != nullptr && earlier.run({basis->bytes, sourceOf(*basis), true}, Loss::reset);
     std::optional<Difference> difference =

@@ -1,7 +1,6 @@
 // For steps that must leave the World sound if memory runs out in them.
 #pragma once
 
-#include <iterator>
 #include <new>
 #include <vector>
 
@@ -18,6 +17,16 @@ template <class Step, class Undo>
     }
 }
 
+/// `push_back` unless that would allocate.
+template <class Item>
+bool pushIfRoom(std::vector<Item>& items, const Item& item) {
+    if (items.size() == items.capacity()) [[unlikely]] {
+        return false;
+    }
+    items.push_back(item);
+    return true;
+}
+
 /// So that the next `push_back` cannot fail.
 template <class Item>
 void makeRoomForOne(std::vector<Item>& items) {
@@ -26,17 +35,14 @@ void makeRoomForOne(std::vector<Item>& items) {
     }
 }
 
-/// Replaces the items of `taken` with those of `queued`. It swaps the vectors only if memory is
-/// short. Otherwise both reach their full capacity in one frame, and then allocate no more.
+/// For a queue with two buffers, which are swapped as its items are taken: empties `taken`. The
+/// larger buffer is filled next, so that a steady game allocates nothing.
 template <class Item>
-void takeQueue(std::vector<Item>& queued, std::vector<Item>& taken) noexcept {
-    try {
-        taken.assign(std::make_move_iterator(queued.begin()),
-                     std::make_move_iterator(queued.end()));
-    } catch (const std::bad_alloc&) {
-        taken.swap(queued);
+void releaseTaken(std::vector<Item>& queued, std::vector<Item>& taken) noexcept {
+    taken.clear();
+    if (queued.empty() && queued.capacity() < taken.capacity()) {
+        queued.swap(taken);
     }
-    queued.clear();
 }
 
 }  // namespace graft::host

@@ -6,10 +6,12 @@ namespace graft::host {
 template <class Counter>
 class ScopedCount {
 public:
-    explicit ScopedCount(Counter& counter) : counter_(&counter) { ++*counter_; }
+    [[gnu::always_inline]] explicit ScopedCount(Counter& counter) : counter_(&counter) {
+        ++*counter_;
+    }
     ScopedCount(const ScopedCount&) = delete;
     ScopedCount& operator=(const ScopedCount&) = delete;
-    ~ScopedCount() { --*counter_; }
+    [[gnu::always_inline]] ~ScopedCount() { --*counter_; }
 
 private:
     Counter* counter_;

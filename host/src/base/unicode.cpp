@@ -7,15 +7,24 @@
 #include <boost/locale/encoding_utf.hpp>
 
 namespace graft::host {
+namespace {
+
+bool beginsAsLittleEndian(std::string_view bytes) {
+    return bytes.starts_with("\xFF\xFE") || (bytes.size() >= 2 && bytes[0] != 0 && bytes[1] == 0);
+}
+
+}  // namespace
+
+bool beginsAsUtf16(std::string_view bytes) {
+    return beginsAsLittleEndian(bytes) || bytes.starts_with("\xFE\xFF") ||
+           (bytes.size() >= 2 && bytes[0] == 0 && bytes[1] != 0);
+}
 
 Result<std::string> asUtf8(std::string_view bytes) {
-    const bool hasTwo = bytes.size() >= 2;
-    const bool isLittle =
-        bytes.starts_with("\xFF\xFE") || (hasTwo && bytes[0] != 0 && bytes[1] == 0);
-    const bool isBig = bytes.starts_with("\xFE\xFF") || (hasTwo && bytes[0] == 0 && bytes[1] != 0);
-    if (!isLittle && !isBig) {
+    if (!beginsAsUtf16(bytes)) {
         return std::string(bytes);
     }
+    const bool isLittle = beginsAsLittleEndian(bytes);
     std::u16string units(bytes.size() / 2, 0);
     for (std::size_t i = 0; i < units.size(); ++i) {
         const auto byte = [&](bool second) {

@@ -5,7 +5,7 @@
 #include "types/layout_difference.hpp"
 
 #include <functional>
-#include <map>
+#include <unordered_map>
 
 namespace graft::host {
 namespace {
@@ -72,15 +72,19 @@ Refusal layoutConflict(LayoutUser first, LayoutUser second, const Descriptions& 
         });
 }
 
-OptionalRefusal checkLayouts(const Descriptions& plugins, const Catalog& running) {
-    std::map<std::string_view, LayoutUser> first;
-    for (const Description* plugin : plugins) {
-        for (const TypePtr& type : plugin->structs) {
-            const LayoutUser user{plugin, type.get()};
-            const LayoutUser earlier = first.emplace(type->name, user).first->second;
-            if (earlier.plugin != plugin && !sameLayout(*earlier.layout, *type)) {
-                return layoutConflict(earlier, user, plugins, running);
-            }
+OptionalRefusal checkLayouts(const Descriptions& plugins, const LinkScope& scope,
+                             const Catalog& running) {
+    NameIds ids;
+    for (const Description* plugin : scope.arriving()) {
+        ids.insert(plugin->structIds.begin(), plugin->structIds.end());
+    }
+    std::unordered_map<std::string_view, LayoutUser> first(ids.size());
+    for (const auto& [plugin, place] : scope.findStructs(ids)) {
+        const TypePtr& type = plugin->structs[place];
+        const LayoutUser user{plugin, type.get()};
+        const LayoutUser earlier = first.try_emplace(type->name, user).first->second;
+        if (earlier.plugin != plugin && !sameLayout(*earlier.layout, *type)) {
+            return layoutConflict(earlier, user, plugins, running);
         }
     }
     return {};
@@ -146,18 +150,52 @@ OptionalRefusal checkService(const Description& provider, const ServiceSignature
     return {};
 }
 
-}  // namespace
+/// By service: the tables that plugins call.
+using CalledTables = std::unordered_map<std::string_view, std::vector<const ServiceSignature*>>;
 
-OptionalRefusal checkAgreement(const Descriptions& plugins, const Catalog& running) {
-    OptionalRefusal refusal = checkLayouts(plugins, running);
-    for (const Description* plugin : plugins) {
-        for (const ServiceSignature& signature : plugin->signatures) {
-            if (!refusal && signature.isOffered) {
-                refusal = checkService(*plugin, signature, plugins, running);
-            }
+CalledTables calledTablesAmong(const LinkScope::Mentions& signatures) {
+    CalledTables tables;
+    for (const auto& [plugin, place] : signatures) {
+        if (const ServiceSignature& signature = plugin->signatures[place]; !signature.isOffered) {
+            tables[signature.name].push_back(&signature);
+        }
+    }
+    return tables;
+}
+
+bool mayDisagree(const ServiceSignature& offered, const CalledTables& tables) {
+    const auto found = tables.find(offered.name);
+    return found != tables.end() &&
+           std::ranges::any_of(found->second, [&](const ServiceSignature* used) {
+               return offered.members.size() < used->members.size() ||
+                      !signatureDifference(offered, *used).empty();
+           });
+}
+
+OptionalRefusal checkServices(const Descriptions& plugins, const LinkScope& scope,
+                              const Catalog& running) {
+    NameIds ids;
+    for (const Description* plugin : scope.arriving()) {
+        std::ranges::copy(signatureIdsOf(*plugin), std::inserter(ids, ids.end()));
+    }
+    const LinkScope::Mentions signatures = scope.findSignatures(ids);
+    const CalledTables tables = calledTablesAmong(signatures);
+    OptionalRefusal refusal;
+    for (const auto& [plugin, place] : signatures) {
+        const ServiceSignature& signature = plugin->signatures[place];
+        if (!refusal && signature.isOffered && mayDisagree(signature, tables)) {
+            refusal = checkService(*plugin, signature, plugins, running);
         }
     }
     return refusal;
+}
+
+}  // namespace
+
+OptionalRefusal checkAgreement(const Descriptions& plugins, const LinkScope& scope,
+                               const Catalog& running) {
+    const OptionalRefusal refusal = checkLayouts(plugins, scope, running);
+    return refusal ? refusal : checkServices(plugins, scope, running);
 }
 
 }  // namespace graft::host

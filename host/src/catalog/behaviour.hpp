@@ -49,6 +49,8 @@ struct Behaviour {
     std::array<void (*)(), hookCount> functions{};
     /// By tick hook.
     std::array<std::vector<Sibling>, tickHookCount> siblings{};
+    /// By tick hook: whether it may write its own component, and then each of its siblings.
+    std::array<std::vector<bool>, tickHookCount> writes{};
     /// Required siblings included.
     std::vector<TypePtr> requirements{};
     bool embedded = false;

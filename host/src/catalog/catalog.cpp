@@ -4,35 +4,64 @@
 
 namespace graft::host {
 
-void Catalog::buildLookups() {
-    for (PluginEntry& plugin : plugins_) {
-        std::vector<QuickIndex<PluginEntry::Usable>::Entry> usable;
-        for (const auto& [id, declared] : plugin.declared) {
-            const TypeEntry& entry = types_[declared.index];
-            unsigned roles = 0;
-            for (const Role role : allRoles) {
-                const bool hasRole = entry.owner != noPlugin && entry.is(role);
-                roles |= hasRole ? 1U << static_cast<unsigned>(role) : 0;
-            }
-            usable.push_back({id, {declared.index, static_cast<std::uint8_t>(roles)}});
+std::uint8_t TypeEntry::roles() const {
+    unsigned bits = 0;
+    for (const Role role : allRoles) {
+        bits |= is(role) ? 1U << static_cast<unsigned>(role) : 0;
+    }
+    return static_cast<std::uint8_t>(bits);
+}
+
+void Catalog::listRenamedTypes() {
+    std::erase_if(renamedTypes_, [&](TypeIndex type) { return changes_.types.has(type); });
+    for (const TypeIndex type : changes_.types) {
+        if (types_[type].owner != noPlugin && !types_[type].prototype->type().formerNames.empty()) {
+            renamedTypes_.push_back(type);
         }
-        plugin.usable = QuickIndex<PluginEntry::Usable>(usable);
+    }
+    std::ranges::sort(renamedTypes_);
+}
+
+void Catalog::indexUsable(PluginRank rank) {
+    PluginEntry& plugin = plugins_[rank];
+    std::vector<QuickIndex<PluginEntry::Usable>::Entry> usable;
+    for (const auto& [id, declared] : plugin.declared) {
+        usable.push_back({id, {declared.index, types_[declared.index].roles()}});
+    }
+    changes_.plugins.push_back(plugin.description);
+    plugin.usable = QuickIndex<PluginEntry::Usable>(usable);
+}
+
+void Catalog::indexSpawnable(const Catalog& previous) {
+    const auto spawnsAs = [](const Catalog& catalog, ArchetypeIndex index) {
+        const bool spawns = index < catalog.archetypes_.size() &&
+                            catalog.archetype(index).owner != noPlugin &&
+                            !catalog.archetype(index).isAlias();
+        return spawns ? std::string_view(catalog.archetype(index).name) : std::string_view();
+    };
+    changes_.spawnable = std::ranges::any_of(changes_.archetypes, [&](ArchetypeIndex index) {
+        return spawnsAs(previous, index) != spawnsAs(*this, index);
+    });
+    if (!changes_.spawnable) {
+        return;
     }
     std::vector<QuickIndex<Spawnable>::Entry> spawnable;
-    for (const auto& [name, index] : archetypesByName_) {
-        if (const NameFingerprint fingerprint(name); archetypes_[index].owner != noPlugin) {
+    for (const PluginEntry& plugin : plugins_) {
+        for (const ArchetypeIndex index : plugin.archetypes) {
+            const NameFingerprint fingerprint(archetypes_[index].name);
             spawnable.push_back({fingerprint.hash(), {fingerprint, index}});
         }
     }
     spawnable_ = QuickIndex<Spawnable>(spawnable);
-    for (const TypeEntry& entry : types_) {
-        for (const TypeIndex needed : entry.requirements) {
-            types_[needed].required = true;
-        }
-        if (entry.behaviour != nullptr) {
-            hooksInUse_ |= entry.behaviour->hooks;
-            groupsInUse_ |= 1U << entry.behaviour->group;
-        }
+}
+
+void Catalog::noteHooksAndGroups() {
+    hooksInUse_ = {};
+    groupsVary_ = false;
+    groupsInUse_ = 0;
+    for (const PluginEntry& plugin : plugins_) {
+        hooksInUse_ |= plugin.hooks;
+        groupsInUse_ |= plugin.groups;
     }
     for (const ArchetypeEntry& entry : archetypes_) {
         noteGroup(entry.group);
@@ -76,11 +105,9 @@ std::optional<TypeIndex> Catalog::findRenamedType(std::string_view name) const {
     if (own && types_[*own].owner != noPlugin) {
         return own;
     }
-    const auto found = std::ranges::find_if(types_, [&](const TypeEntry& entry) {
-        return entry.owner != noPlugin && entry.wasNamed(name);
-    });
-    return found != types_.end() ? std::optional(static_cast<TypeIndex>(found - types_.begin()))
-                                 : std::nullopt;
+    const TypeIndex* found =
+        findIf(renamedTypes_, [&](TypeIndex type) { return types_[type].wasNamed(name); });
+    return found != nullptr ? std::optional(*found) : std::nullopt;
 }
 
 std::optional<ArchetypeIndex> Catalog::findRenamedArchetype(std::string_view name) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalog/description.hpp"
+#include "catalog/index_set.hpp"
 #include "catalog/name_fingerprint.hpp"
 #include "catalog/quick_index.hpp"
 #include "types/prototype.hpp"
@@ -13,6 +14,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace graft::host {
@@ -44,6 +46,9 @@ struct TypeEntry {
         return behaviour != nullptr && behaviour->role == role;
     }
 
+    /// A bit for each Role.
+    std::uint8_t roles() const;
+
     bool wasNamed(std::string_view former) const {
         return prototype && std::ranges::count(prototype->type().formerNames, former) > 0;
     }
@@ -66,7 +71,7 @@ struct TypeEntry {
     std::vector<TypeIndex> requirements;
     /// It is among the requirements of some type.
     bool required = false;
-    /// The builds that touch its values.
+    /// The builds that touch its values, in load order.
     std::vector<const Description*> users;
 };
 
@@ -109,7 +114,17 @@ struct ServiceEntry {
 
 struct PluginEntry {
     struct Declared {
+        /// Otherwise the plugin only uses the type.
+        bool hasRole() const { return behaviour != nullptr || message || resource; }
+
         TypeIndex index = noType;
+        /// In the description's `uses`.
+        std::uint16_t place = 0;
+        /// As in TypeEntry, but only what this plugin says.
+        bool message = false;
+        bool resource = false;
+        bool required = false;
+        const Behaviour* behaviour = nullptr;
         /// As this plugin was compiled.
         const Type* layout = nullptr;
     };
@@ -127,9 +142,15 @@ struct PluginEntry {
     boost::container::flat_map<GraftId, Declared> declared;
     /// The types of `declared`, for quick lookup.
     QuickIndex<Usable> usable{};
+    /// In the order of its description.
+    std::vector<ArchetypeIndex> archetypes{};
+    /// What its behaviours have: hooks, and a bit for each GraftPhase.
+    Hooks hooks{};
+    unsigned groups = 0;
 };
 
-/// A reload makes a new Catalog, and swaps it in. After linking, only SavedTypes adds to it.
+/// A reload links a copy of the running Catalog, and swaps it in. After linking, only SavedTypes
+/// adds to it.
 class Catalog {
 public:
     /// A rename that was declared after the new name came into use. The values of `from` are
@@ -139,10 +160,28 @@ public:
         TypeIndex to;
     };
 
+    /// Where linking has written. All else is as in the catalog before, down to the addresses of
+    /// the prototypes.
+    struct Changes {
+        /// Both are sorted once linking has succeeded. They include the new entries.
+        IndexSet types;
+        IndexSet archetypes;
+        std::vector<GraftId> services;
+        std::vector<const Description*> plugins;
+        /// The builds that only the catalog before has, by their ranks there.
+        std::vector<PluginRank> leaving;
+        bool spawnable = false;
+    };
+
     /// The limit for types, and for archetypes.
     static constexpr std::size_t mostEntries = 0xfff0;
 
     Catalog() : archetypes_(1) {}
+
+    const Changes& changes() const { return changes_; }
+    /// Becomes equal to `source`, for the next link. The two may differ only by `changes`, and by
+    /// entries at their ends. If it throws, the catalog is of no more use.
+    void copyChanges(const Catalog& source, const Changes& changes);
 
     const std::vector<PluginEntry>& plugins() const { return plugins_; }
     bool hasPlugin(std::string_view name) const;
@@ -194,14 +233,31 @@ private:
     friend class SavedTypes;
     friend class Linker;
     friend class Renames;
+    friend class Withdrawal;
 
     struct Spawnable {
         NameFingerprint fingerprint;
         ArchetypeIndex index = emptyArchetype;
     };
 
-    /// After linking: builds the indexes and flags that speed up lookups.
-    void buildLookups();
+    struct NameHash : std::hash<std::string_view> {
+        using is_transparent = void;
+    };
+
+    TypeEntry& editType(TypeIndex index) {
+        changes_.types.add(index);
+        return types_[index];
+    }
+    ArchetypeEntry& editArchetype(ArchetypeIndex index) {
+        changes_.archetypes.add(index);
+        return archetypes_[index];
+    }
+
+    /// After linking, these bring the indexes and flags that speed up lookups up to date.
+    void listRenamedTypes();
+    void indexUsable(PluginRank rank);
+    void indexSpawnable(const Catalog& previous);
+    void noteHooksAndGroups();
     void noteGroup(GraftPhase ofArchetype) {
         groupsVary_ = groupsVary_ || ofArchetype != GRAFT_PHASE_PRE_PHYSICS;
         groupsInUse_ |= 1U << ofArchetype;
@@ -212,13 +268,16 @@ private:
     std::vector<ArchetypeEntry> archetypes_;
     std::vector<SystemEntry> systems_;
     std::vector<LateRename> lateRenames_;
-    boost::container::flat_map<GraftId, ServiceEntry> services_;
+    Changes changes_;
+    std::unordered_map<GraftId, ServiceEntry> services_;
     bool groupsVary_ = false;
     Hooks hooksInUse_;
     /// A bit for each GraftPhase.
     unsigned groupsInUse_ = 1U << GRAFT_PHASE_PRE_PHYSICS;
-    boost::container::flat_map<GraftId, TypeIndex> typesById_;
-    boost::container::flat_map<std::string, ArchetypeIndex, std::less<>> archetypesByName_;
+    std::unordered_map<GraftId, TypeIndex> typesById_;
+    std::unordered_map<std::string, ArchetypeIndex, NameHash, std::equal_to<>> archetypesByName_;
+    /// The types that have an owner and a former name, sorted.
+    std::vector<TypeIndex> renamedTypes_;
     QuickIndex<Spawnable> spawnable_;
 };
 

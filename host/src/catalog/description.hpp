@@ -117,6 +117,8 @@ struct Description {
     /// The types of `uses`, and the structs within them. A part comes before the struct that has
     /// it.
     std::vector<TypePtr> structs{};
+    /// The ids of their names, in the same order.
+    std::vector<GraftId> structIds{};
     std::vector<ArchetypeDescription> archetypes{};
     std::vector<CallbackDescription> callbacks{};
     std::vector<SystemDescription> systems{};

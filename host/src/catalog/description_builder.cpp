@@ -1,5 +1,6 @@
 #include "catalog/description_builder.hpp"
 
+#include "base/rollback.hpp"
 #include "base/text.hpp"
 #include "types/abi_struct.hpp"
 #include "types/encode.hpp"
@@ -39,7 +40,7 @@ void addOnce(std::vector<TypePtr>& types, const TypePtr& type) {
 template <class Entry>
 void appendOwning(std::vector<Entry>& entries, Entry entry, PluginGuard& owner, void* userData,
                   void (*release)(void*)) {
-    entries.reserve(entries.size() + 1);
+    makeRoomForOne(entries);
     entry.userData = std::make_unique<UserData>(owner, userData, release);
     entries.push_back(std::move(entry));
 }
@@ -71,8 +72,9 @@ Status DescriptionBuilder::addDependency(const GraftDependency& dependency) {
 
 Result<TypePtr> DescriptionBuilder::useType(GraftTypeRef type) {
     Result<TypePtr> found = types_.findStruct(type);
-    if (found) {
-        addOnce(description_.uses, *found);
+    if (found && !typeUses_.contains(found->get())) {
+        description_.uses.push_back(*found);
+        typeUses_.try_emplace(found->get());
     }
     return found;
 }
@@ -82,11 +84,13 @@ Result<Behaviour*> DescriptionBuilder::addBehaviour(Role role, GraftTypeRef type
     if (!found) {
         return within(found.error(), "a ", nameOf(role), ": ");
     }
-    if (std::ranges::count(description_.behaviours, *found, &Behaviour::type) > 0) {
+    TypeUse& use = typeUses_.at(found->get());
+    if (use.behaviour) {
         return failure(GRAFT_ERROR_DUPLICATE, "the ", nameOf(role), " ", (*found)->name,
                        " is declared twice");
     }
     description_.behaviours.push_back({*found, role});
+    use.behaviour = description_.behaviours.size() - 1;
     return &description_.behaviours.back();
 }
 
@@ -95,9 +99,9 @@ Result<Behaviour*> DescriptionBuilder::findBehaviour(GraftTypeRef type) {
     if (!found) {
         return found.error();
     }
-    const auto isMeant = [&](const Behaviour& each) { return each.type == *found; };
-    if (Behaviour* behaviour = findIf(description_.behaviours, isMeant)) {
-        return behaviour;
+    if (const auto use = typeUses_.find(found->get());
+        use != typeUses_.end() && use->second.behaviour) {
+        return &description_.behaviours[*use->second.behaviour];
     }
     return badDescription((*found)->name,
                           " has not been added as a component, a script or a swarm");
@@ -124,6 +128,7 @@ Status DescriptionBuilder::addHooks(Role role, const GraftComponentDesc& desc) {
 Status DescriptionBuilder::readTickHook(Hook hook, const GraftTickHook& desc,
                                         Behaviour& behaviour) {
     behaviour.setHook(hook, desc.run);
+    behaviour.writes[indexOf(hook)].push_back(desc.readOnly == 0);
     const AbiArray siblings(desc.siblings, desc.siblingCount, desc.siblingStride);
     if (Status status = siblings.check("siblings"); !status) {
         return status;
@@ -137,6 +142,7 @@ Status DescriptionBuilder::readTickHook(Hook hook, const GraftTickHook& desc,
             return badDescription("a sibling is required, optional or a resource");
         }
         behaviour.siblings[indexOf(hook)].push_back({*type, siblings[i].need});
+        behaviour.writes[indexOf(hook)].push_back(siblings[i].readOnly == 0);
         if (siblings[i].need == GRAFT_NEED_REQUIRED && *type != behaviour.type) {
             addOnce(behaviour.requirements, *type);
         }
@@ -195,7 +201,10 @@ Status DescriptionBuilder::addPlain(Role role, GraftTypeRef type) {
     if (!found) {
         return within(found.error(), "a ", nameOf(role), ": ");
     }
-    addOnce(role == Role::message ? description_.messages : description_.resources, *found);
+    TypeUse& use = typeUses_.at(found->get());
+    if (!std::exchange(role == Role::message ? use.message : use.resource, true)) {
+        (role == Role::message ? description_.messages : description_.resources).push_back(*found);
+    }
     return {};
 }
 
@@ -226,12 +235,19 @@ Status DescriptionBuilder::addArchetype(const GraftArchetypeDesc& desc) {
         }
     }
     description_.archetypes.push_back(std::move(archetype));
+    archetypePlaces_.try_emplace(description_.archetypes.back().name,
+                                 description_.archetypes.size() - 1);
     return checkName("an archetype", view(desc.name));
+}
+
+ArchetypeDescription* DescriptionBuilder::findArchetype(std::string_view name) {
+    const auto found = archetypePlaces_.find(std::string(name));
+    return found != archetypePlaces_.end() ? &description_.archetypes[found->second] : nullptr;
 }
 
 Status DescriptionBuilder::addFormerArchetypeName(std::string_view archetype,
                                                   std::string_view former) {
-    ArchetypeDescription* const found = findNamed(description_.archetypes, archetype);
+    ArchetypeDescription* const found = findArchetype(archetype);
     if (found == nullptr) {
         return badDescription("there is no archetype ", archetype, " to rename");
     }
@@ -240,7 +256,7 @@ Status DescriptionBuilder::addFormerArchetypeName(std::string_view archetype,
 }
 
 Status DescriptionBuilder::setArchetypeGroup(std::string_view archetype, GraftPhase group) {
-    ArchetypeDescription* const found = findNamed(description_.archetypes, archetype);
+    ArchetypeDescription* const found = findArchetype(archetype);
     if (found == nullptr) {
         return badDescription("there is no archetype ", archetype);
     }
@@ -254,7 +270,10 @@ Status DescriptionBuilder::addSystem(const GraftSystemDesc& desc) {
         return status;
     }
     const Result<TypePtr> state = desc.state != 0 ? types_.findStruct(desc.state) : TypePtr();
-    if (!state || (*state && std::ranges::count(description_.resources, *state) == 0)) {
+    const auto isResource = [&](const TypePtr& type) {
+        return typeUses_.contains(type.get()) && typeUses_.at(type.get()).resource;
+    };
+    if (!state || (*state && !isResource(*state))) {
         return badDescription("the state of the system ", view(desc.name),
                               " has not been added as a resource");
     }
@@ -313,6 +332,9 @@ Status DescriptionBuilder::addCallback(const GraftWorldCallback& callback) {
 
 Description DescriptionBuilder::finish() {
     description_.structs = types_.structs();
+    for (const TypePtr& type : description_.structs) {
+        description_.structIds.push_back(graftId(abiText(type->name)));
+    }
     return std::move(description_);
 }
 

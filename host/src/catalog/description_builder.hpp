@@ -6,6 +6,7 @@
 #include <graft/host/result.hpp>
 
 #include <string_view>
+#include <unordered_map>
 
 namespace graft::host {
 
@@ -44,6 +45,15 @@ public:
     Description finish();
 
 private:
+    /// What has been said of a type so far.
+    struct TypeUse {
+        /// Its place in `behaviours`.
+        std::optional<std::size_t> behaviour;
+        bool message = false;
+        bool resource = false;
+    };
+
+    ArchetypeDescription* findArchetype(std::string_view name);
     Result<Behaviour*> addBehaviour(Role role, GraftTypeRef type);
     Result<Behaviour*> findBehaviour(GraftTypeRef type);
     Status readTickHook(Hook hook, const GraftTickHook& desc, Behaviour& behaviour);
@@ -52,6 +62,9 @@ private:
     PluginGuard* pluginGuard_;
     TypeSet types_;
     Description description_;
+    /// For the types of `uses`.
+    std::unordered_map<const Type*, TypeUse> typeUses_;
+    std::unordered_map<std::string, std::size_t> archetypePlaces_;
 };
 
 }  // namespace graft::host

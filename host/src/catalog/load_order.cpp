@@ -3,13 +3,14 @@
 #include "base/text.hpp"
 
 #include <algorithm>
+#include <queue>
 
 namespace graft::host {
 namespace {
 
-OptionalRefusal checkDependency(const Descriptions& plugins, const Description& plugin,
-                                const DependencyDescription& needed, Absences absences) {
-    const Description* found = findPlugin(plugins, needed.name);
+/// `found` is the plugin of the needed name, or null.
+OptionalRefusal checkDependency(const Description& plugin, const DependencyDescription& needed,
+                                const Description* found, Absences absences) {
     if (found == nullptr ? needed.optional || absences == Absences::allowed
                          : found->version.major == needed.version.major &&
                                found->version.minor >= needed.version.minor) {
@@ -46,6 +47,35 @@ Refusal describeCycle(const Descriptions& stuck) {
             trail};
 }
 
+/// Plugins, by their places in the order of names.
+struct DependencyGraph {
+    std::vector<std::vector<std::size_t>> dependents;
+    /// How many dependencies each still waits for.
+    std::vector<std::size_t> waits;
+};
+
+OptionalRefusal readDependencies(const Descriptions& byName, Absences absences,
+                                 DependencyGraph& graph) {
+    graph.dependents.resize(byName.size());
+    graph.waits.resize(byName.size());
+    for (std::size_t place = 0; place < byName.size(); ++place) {
+        for (const DependencyDescription& needed : byName[place]->dependencies) {
+            const auto found =
+                std::ranges::lower_bound(byName, needed.name, {}, &Description::name);
+            const bool isThere = found != byName.end() && (*found)->name == needed.name;
+            if (OptionalRefusal refusal =
+                    checkDependency(*byName[place], needed, isThere ? *found : nullptr, absences)) {
+                return refusal;
+            }
+            if (isThere) {
+                graph.dependents[static_cast<std::size_t>(found - byName.begin())].push_back(place);
+                ++graph.waits[place];
+            }
+        }
+    }
+    return {};
+}
+
 }  // namespace
 
 const Description* findPlugin(const Descriptions& plugins, std::string_view name) {
@@ -53,43 +83,63 @@ const Description* findPlugin(const Descriptions& plugins, std::string_view name
     return found != nullptr ? *found : nullptr;
 }
 
+RanksByName ranksByName(const Descriptions& plugins) {
+    RanksByName ranks(plugins.size());
+    for (std::size_t rank = 0; rank < plugins.size(); ++rank) {
+        ranks.emplace(plugins[rank]->name, rank);
+    }
+    return ranks;
+}
+
 OptionalRefusal sortForLoading(Descriptions& plugins, Absences absences) {
     Descriptions waiting = plugins;
     std::ranges::sort(waiting, {}, &Description::name);
-    for (const Description* plugin : waiting) {
-        for (const DependencyDescription& needed : plugin->dependencies) {
-            if (OptionalRefusal refusal = checkDependency(waiting, *plugin, needed, absences)) {
-                return refusal;
-            }
+    DependencyGraph graph;
+    if (OptionalRefusal refusal = readDependencies(waiting, absences, graph)) {
+        return refusal;
+    }
+    std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> ready;
+    for (std::size_t place = 0; place < waiting.size(); ++place) {
+        if (graph.waits[place] == 0) {
+            ready.push(place);
         }
     }
-    for (const Description*& place : plugins) {
-        const auto ready = std::ranges::find_if(waiting, [&](const Description* plugin) {
-            return firstDependencyIn(waiting, *plugin) == nullptr;
-        });
-        if (ready == waiting.end()) {
+    for (const Description*& next : plugins) {
+        if (ready.empty()) {
+            std::erase(waiting, nullptr);
             return describeCycle(waiting);
         }
-        place = *ready;
-        waiting.erase(ready);
+        const std::size_t place = ready.top();
+        ready.pop();
+        next = std::exchange(waiting[place], nullptr);
+        for (const std::size_t dependent : graph.dependents[place]) {
+            if (--graph.waits[dependent] == 0) {
+                ready.push(dependent);
+            }
+        }
     }
     return {};
 }
 
-bool dependsOn(const Descriptions& plugins, const Description& plugin, const Description& other) {
-    Descriptions reached{&plugin};
-    for (std::size_t i = 0; i < reached.size(); ++i) {
-        for (const DependencyDescription& dependency : reached[i]->dependencies) {
-            const Description* next = findPlugin(plugins, dependency.name);
-            if (next == &other) {
-                return true;
+DependencyClosure::DependencyClosure(const Descriptions& plugins)
+    : words_(plugins.size() / wordBits + 1),
+      bits_(plugins.size() * words_),
+      lacksDependency_(plugins.size()) {
+    const RanksByName ranks = ranksByName(plugins);
+    for (std::size_t rank = 0; rank < plugins.size(); ++rank) {
+        for (const DependencyDescription& dependency : plugins[rank]->dependencies) {
+            const auto found = ranks.find(dependency.name);
+            if (found == ranks.end()) {
+                lacksDependency_[rank] = true;
+                continue;
             }
-            if (next != nullptr && findPlugin(reached, next->name) == nullptr) {
-                reached.push_back(next);
+            const std::size_t other = found->second;
+            bits_[rank * words_ + other / wordBits] |= std::uint64_t{1} << other % wordBits;
+            for (std::size_t word = 0; word < words_; ++word) {
+                bits_[rank * words_ + word] |= bits_[other * words_ + word];
             }
         }
     }
-    return false;
 }
 
 }  // namespace graft::host

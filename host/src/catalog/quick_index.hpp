@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/usually.hpp"
+
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -27,15 +29,17 @@ public:
     }
 
     /// A default Item if there is none.
-    const Item& operator[](std::uint64_t key) const { return places_[placeOf(key)].second; }
+    [[gnu::always_inline]] const Item& operator[](std::uint64_t key) const {
+        const Entry& first = places_[key & mask_];
+        return (GRAFT_USUALLY(first.first == key) ? first : places_[placeOf(key)]).second;
+    }
 
 private:
-    [[gnu::always_inline]] std::size_t placeOf(std::uint64_t key) const {
+    [[gnu::noinline, gnu::pure]] std::size_t placeOf(std::uint64_t key) const noexcept {
         std::size_t place = key & mask_;
-        while (places_[place].first != key && places_[place].first != 0)
-            [[unlikely]] {
-                place = (place + 1) & mask_;
-            }
+        while (places_[place].first != key && places_[place].first != 0) {
+            place = (place + 1) & mask_;
+        }
         return place;
     }
 

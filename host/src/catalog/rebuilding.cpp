@@ -34,6 +34,10 @@ bool callsServiceOf(const Description& user, const Description& owner) {
     });
 }
 
+bool keepsFields(const Type& old, const Type& next) {
+    return sameLayout(old, next) && old.moves == next.moves && old.formerNames == next.formerNames;
+}
+
 }  // namespace
 
 bool mayPointIntoLeavingBuild(const Catalog& before, const Catalog& after, TypeIndex type) {
@@ -46,12 +50,33 @@ bool mayPointIntoLeavingBuild(const Catalog& before, const Catalog& after, TypeI
     if (next.owner == noPlugin || &owner != after.plugins()[next.owner].description) {
         return true;
     }
-    return std::ranges::any_of(before.plugins(), [&](const PluginEntry& plugin) {
+    return std::ranges::any_of(after.changes().leaving, [&](PluginRank former) {
+        const PluginEntry& plugin = before.plugins()[former];
         const auto used = plugin.declared.find(old.id);
         return used != plugin.declared.end() &&
-               std::ranges::count(next.users, plugin.description) == 0 &&
                mayHaveWritten(*used->second.layout, callsServiceOf(*plugin.description, owner));
     });
+}
+
+bool mayMoveFields(const Catalog& before, const Catalog& after) {
+    const auto keepsType = [&](TypeIndex type) {
+        if (type >= before.types().size()) {
+            return false;
+        }
+        const TypeEntry& old = before.type(type);
+        const TypeEntry& next = after.type(type);
+        return old.name == next.name && old.roles() == next.roles() &&
+               (old.prototype == next.prototype ||
+                (old.prototype && keepsFields(old.prototype->type(), next.prototype->type())));
+    };
+    const auto keepsArchetype = [&](ArchetypeIndex archetype) {
+        return archetype >= before.archetypes().size() ||
+               std::ranges::equal(
+                   before.archetype(archetype).components, after.archetype(archetype).components,
+                   {}, &ArchetypeEntry::Component::type, &ArchetypeEntry::Component::type);
+    };
+    return !std::ranges::all_of(after.changes().types, keepsType) ||
+           !std::ranges::all_of(after.changes().archetypes, keepsArchetype);
 }
 
 }  // namespace graft::host

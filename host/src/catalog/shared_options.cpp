@@ -5,22 +5,28 @@
 
 namespace graft::host {
 
-OptionalRefusal SharedOptions::collect(const Descriptions& plugins) {
-    for (const Description* plugin : plugins) {
-        for (const TypePtr& type : plugin->structs) {
-            if (!hasOptions(*type)) {
-                continue;
-            }
-            TypePtr& known = options_.emplace(type->name, type).first->second;
-            const Result<TypePtr> merged = withOptionsOf(known, *type);
-            if (!merged) {
-                return Refusal{
-                    within(merged.error(), plugin->name, " contradicts another plugin: "),
-                    {plugin->name}};
-            }
-            known = *merged;
+OptionalRefusal SharedOptions::collect(const LinkScope& scope, const Descriptions& wanted) {
+    NameIds missing;
+    for (const Description* plugin : wanted) {
+        if (wanted_.insert(plugin).second) {
+            std::ranges::copy_if(plugin->structIds, std::inserter(missing, missing.end()),
+                                 [&](GraftId id) { return !collected_.contains(id); });
         }
     }
+    for (const auto& [plugin, place] : scope.findStructs(missing)) {
+        const TypePtr& type = plugin->structs[place];
+        if (!hasOptions(*type)) {
+            continue;
+        }
+        TypePtr& known = options_.emplace(type->name, type).first->second;
+        const Result<TypePtr> merged = known != type ? withOptionsOf(known, *type) : type;
+        if (!merged) {
+            return Refusal{within(merged.error(), plugin->name, " contradicts another plugin: "),
+                           {plugin->name}};
+        }
+        known = *merged;
+    }
+    collected_.merge(missing);
     return {};
 }
 
@@ -30,7 +36,8 @@ TypePtr SharedOptions::appliedTo(const TypePtr& type) const {
     }
     const auto found = type->kind == Kind::structure ? options_.find(type->name) : options_.end();
     // `collect` has merged this very type, so that cannot fail.
-    TypePtr result = found != options_.end() ? *withOptionsOf(type, *found->second) : type;
+    const bool gains = found != options_.end() && found->second != type;
+    TypePtr result = gains ? *withOptionsOf(type, *found->second) : type;
     for (std::size_t slot = 0; slot < partCount(*type); ++slot) {
         if (TypePtr part = appliedTo(partAt(*result, slot)); part != partAt(*result, slot)) {
             const auto copy = std::make_shared<Type>(*result);
@@ -39,6 +46,28 @@ TypePtr SharedOptions::appliedTo(const TypePtr& type) const {
         }
     }
     return result;
+}
+
+void addOptionsOnlyIn(const Description& plugin, const Description* other, NameIds& structs) {
+    std::unordered_map<std::string_view, TypePtr> others;
+    for (std::size_t i = 0; other != nullptr && i < other->structs.size(); ++i) {
+        if (hasOptions(*other->structs[i])) {
+            others.emplace(other->structs[i]->name, other->structs[i]);
+        }
+    }
+    const auto isInOther = [&](const Type& type) {
+        const auto found = others.find(type.name);
+        if (found == others.end() || !sameLayout(*found->second, type)) {
+            return false;
+        }
+        const Result<TypePtr> merged = withOptionsOf(found->second, type);
+        return merged && *merged == found->second;
+    };
+    for (std::size_t i = 0; i < plugin.structs.size(); ++i) {
+        if (hasOptions(*plugin.structs[i]) && !isInOther(*plugin.structs[i])) {
+            structs.insert(plugin.structIds[i]);
+        }
+    }
 }
 
 }  // namespace graft::host

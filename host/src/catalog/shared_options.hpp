@@ -1,9 +1,10 @@
 #pragma once
 
-#include "catalog/load_order.hpp"
+#include "catalog/link_scope.hpp"
 #include "catalog/refusal.hpp"
 
-#include <map>
+#include <unordered_map>
+#include <unordered_set>
 
 namespace graft::host {
 
@@ -11,15 +12,22 @@ namespace graft::host {
 /// tunable fields counts wherever its values lie.
 class SharedOptions {
 public:
-    /// The plugins have to agree on all layouts. It refuses options that contradict each other.
-    OptionalRefusal collect(const Descriptions& plugins);
+    /// Collects what all the plugins of `scope` say of the structs that any of `wanted` has. They
+    /// have to agree on all layouts. It refuses options that contradict each other.
+    OptionalRefusal collect(const LinkScope& scope, const Descriptions& wanted);
 
-    /// A copy of `type`, code included, with all options for it and for the structs in it.
+    /// A copy of `type`, code included, with all options for it and for the structs in it. `type`
+    /// is of a plugin that was wanted.
     TypePtr appliedTo(const TypePtr& type) const;
 
 private:
+    std::unordered_set<const Description*> wanted_;
+    NameIds collected_;
     /// The merged type of each struct that has options, by its name.
-    std::map<std::string_view, TypePtr> options_;
+    std::unordered_map<std::string_view, TypePtr> options_;
 };
+
+/// Adds the structs to which `plugin` gives an option that `other` does not. `other` may be null.
+void addOptionsOnlyIn(const Description& plugin, const Description* other, NameIds& structs);
 
 }  // namespace graft::host

@@ -3,7 +3,7 @@
 #include "value/name.hpp"
 
 #include <algorithm>
-#include <map>
+#include <unordered_map>
 
 namespace graft::host {
 namespace {
@@ -14,6 +14,7 @@ public:
         : plugins_(&plugins),
           systems_(&systems),
           earlier_(systems.size()),
+          entered_(systems.size()),
           placed_(systems.size()) {}
 
     OptionalRefusal sort() {
@@ -72,9 +73,9 @@ private:
     }
 
     OptionalRefusal place(std::size_t system) {
-        if (const auto start = std::ranges::find(trail_, system); start != trail_.end()) {
+        if (entered_[system] && !placed_[system]) {
             Refusal cycle{badDescription("the order of systems forms a cycle: "), {}};
-            for (auto each = start; each != trail_.end(); ++each) {
+            for (auto each = std::ranges::find(trail_, system); each != trail_.end(); ++each) {
                 cycle.error.message += concat(described(*each).name, " after ");
                 cycle.plugins.push_back(ownerOf(*each));
             }
@@ -82,6 +83,7 @@ private:
             return cycle;
         }
         if (!placed_[system]) {
+            entered_[system] = true;
             trail_.push_back(system);
             std::sort(earlier_[system].begin(), earlier_[system].end());
             for (const std::size_t other : earlier_[system]) {
@@ -98,13 +100,26 @@ private:
 
     const Descriptions* plugins_;
     std::vector<SystemEntry>* systems_;
-    std::map<std::string_view, std::size_t> byName_;
+    std::unordered_map<std::string_view, std::size_t> byName_;
     /// For each system, those that must come before it.
     std::vector<std::vector<std::size_t>> earlier_;
+    std::vector<bool> entered_;
     std::vector<bool> placed_;
     std::vector<std::size_t> trail_;
     std::vector<SystemEntry> sorted_;
 };
+
+/// `other` may be null.
+bool hasSameSystems(const Description& plugin, const Description* other) {
+    if (other == nullptr) {
+        return plugin.systems.empty() && plugin.systemOrder.empty();
+    }
+    const auto isSame = [](const SystemDescription& left, const SystemDescription& right) {
+        return left.name == right.name && left.turn == right.turn;
+    };
+    return other == &plugin || (std::ranges::equal(plugin.systems, other->systems, isSame) &&
+                                plugin.systemOrder == other->systemOrder);
+}
 
 }  // namespace
 
@@ -113,6 +128,32 @@ OptionalRefusal orderSystems(const Descriptions& plugins, std::vector<SystemEntr
         return left.description->turn < right.description->turn;
     });
     return Sorter(plugins, systems).sort();
+}
+
+std::optional<std::vector<SystemEntry>> carryOverSystems(const Catalog& previous,
+                                                         const Descriptions& plugins,
+                                                         const LinkScope& scope) {
+    bool isSame = scope.keepsOrder();
+    for (std::size_t former = 0; isSame && former < previous.plugins().size(); ++former) {
+        const PluginRank rank = scope.successorOf(static_cast<PluginRank>(former));
+        isSame = hasSameSystems(*previous.plugins()[former].description,
+                                rank != noPlugin ? plugins[rank] : nullptr);
+    }
+    const auto addsSystems = [&](const Description* plugin) {
+        return scope.predecessorOf(scope.rankOf(plugin)) == noPlugin &&
+               !hasSameSystems(*plugin, nullptr);
+    };
+    if (!isSame || std::ranges::any_of(scope.arriving(), addsSystems)) {
+        return std::nullopt;
+    }
+    std::vector<SystemEntry> systems = previous.systems();
+    for (SystemEntry& system : systems) {
+        const auto place =
+            system.description - previous.plugins()[system.owner].description->systems.data();
+        system.owner = scope.successorOf(system.owner);
+        system.description = plugins[system.owner]->systems.data() + place;
+    }
+    return systems;
 }
 
 }  // namespace graft::host

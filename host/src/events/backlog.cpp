@@ -88,9 +88,7 @@ Backlog::ListenerState Backlog::stateOf(const Listener& listener, Cell& cell) co
     if (cell.state().switchedOff) {
         return ListenerState::switchedOff;
     }
-    return cell.column().page(tileOf(cell.row())).running.test(placeOf(cell.row()))
-               ? ListenerState::running
-               : ListenerState::unavailable;
+    return cell.column().receives(cell.row()) ? ListenerState::running : ListenerState::unavailable;
 }
 
 bool Backlog::accepts(const Listener& listener, Cell cell, const Event& event) {

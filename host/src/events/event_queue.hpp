@@ -6,6 +6,7 @@
 #include "invoke/limits.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -24,14 +25,14 @@ public:
     std::vector<Event>& queued() { return queued_; }
 
     /// `elsewhere` counts the events of this kind that wait outside the queue.
+    bool hasRoom(std::size_t elsewhere) const { return queued_.size() + elsewhere < mostQueued; }
     GraftStatus checkRoom(std::size_t elsewhere = 0) const {
-        return queued_.size() + elsewhere < mostQueued
-                   ? GRAFT_OK
-                   : errors_->fail(GRAFT_ERROR_OVER_LIMIT, mostQueued, " ", what_,
-                                   " are queued already");
+        return hasRoom(elsewhere) ? GRAFT_OK
+                                  : errors_->fail(GRAFT_ERROR_OVER_LIMIT, mostQueued, " ", what_,
+                                                  " are queued already");
     }
 
-    [[gnu::flatten]] void push(Event event) { queued_.push_back(std::move(event)); }
+    void push(Event event) { queued_.push_back(std::move(event)); }
 
     /// Calls `handle(Event&)` for the events that are queued now.
     template <class Handle>
@@ -40,23 +41,23 @@ public:
             return status;
         }
         const ScopedCount busy = occupy();
-        takeQueue(queued_, delivering_);
-        for (next_ = 0; next_ < delivering_.size();) {
-            errors_->attempt([&] { handle(delivering_[next_++]); });
+        queued_.swap(delivering_);
+        next_ = delivering_.data();
+        end_ = next_ + delivering_.size();
+        while (next_ != end_) {  // It goes on after an event for which memory has run out.
+            errors_->attempt([&] {
+                while (next_ != end_) {
+                    handle(*next_++);
+                }
+            });
         }
-        delivering_.clear();
-        next_ = 0;
+        releaseTaken(queued_, delivering_);
+        next_ = end_ = nullptr;
         return GRAFT_OK;
     }
 
     /// During a delivery: the events whose turn is yet to come.
-    std::span<const Event> undelivered() const { return std::span(delivering_).subspan(next_); }
-
-    /// During a delivery: the event that many places after the current one, or null.
-    const Event* upcoming(std::size_t distance) const {
-        return next_ + distance <= delivering_.size() ? &delivering_[next_ + distance - 1]
-                                                      : nullptr;
-    }
+    std::span<const Event> undelivered() const { return {next_, end_}; }
 
     GraftStatus checkIdle() const {
         return busy_ == 0
@@ -69,12 +70,11 @@ public:
 
     /// Takes out all events whose turn has not come, in their order. That ends a delivery.
     std::vector<Event> takeAll() {
-        const auto rest = delivering_.begin() + static_cast<std::ptrdiff_t>(next_);
         std::vector<Event> taken;
         taken.reserve(undelivered().size() + queued_.size());
-        std::move(rest, delivering_.end(), std::back_inserter(taken));
+        std::move(next_, end_, std::back_inserter(taken));
         std::move(queued_.begin(), queued_.end(), std::back_inserter(taken));
-        delivering_.erase(rest, delivering_.end());
+        end_ = next_;
         queued_.clear();
         return taken;
     }
@@ -84,7 +84,9 @@ private:
     std::string_view what_;
     std::vector<Event> queued_;
     std::vector<Event> delivering_;
-    std::size_t next_ = 0;
+    /// The part of `delivering_` whose turn is yet to come.
+    Event* next_ = nullptr;
+    Event* end_ = nullptr;
     unsigned busy_ = 0;
 };
 

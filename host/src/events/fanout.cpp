@@ -9,14 +9,46 @@ namespace graft::host {
 namespace {
 
 Hooks waitingAmong(Hooks hooks) {
-    Hooks waiting;
-    for (const Hook hook : Backlog::hooks) {
-        waiting[indexOf(hook)] = hooks[indexOf(hook)];
-    }
-    return waiting;
+    static const Hooks waiting = [] {
+        Hooks all;
+        for (const Hook hook : Backlog::hooks) {
+            all.set(indexOf(hook));
+        }
+        return all;
+    }();
+    return hooks & waiting;
 }
 
 }  // namespace
+
+[[gnu::flatten, gnu::noinline]] void Fanout::dispatchMessage(GraftActor actor,
+                                                             const MessageView& message) const {
+    const TypeEntry& type = entryOf(message.type);
+    dispatch(
+        actor, Hook::onMessage, [&](Cell receiver) { return eventOf(receiver, type, message); },
+        [&](const Listener& listener, Cell cell) { get<Backlog>().keep(listener, cell, message); });
+}
+
+[[gnu::noinline]] bool Fanout::plan(Route& route, Route::Key key) const {
+    const Columns& columns = storage_->table(key.archetype).columns();
+    const std::vector<Column*>& receivers = columns.withHook(Hook::onMessage);
+    const TypeEntry& entry = entryOf(key.type);
+    if (receivers.size() != 1 || columns.hasParked() ||
+        visibleTo({receivers.front(), 0}, entry, &route) == nullptr) {
+        route.unrouted = key;
+        return false;
+    }
+    route.key = key;
+    route.receiver = receivers.front();
+    route.owner = &invoker_->ownerOf(Cell(route.receiver, 0));
+    route.function =
+        route.receiver->code().behaviour->function<decltype(route.function)>(Hook::onMessage);
+    route.name = {hookNames[indexOf(Hook::onMessage)], route.receiver->code().name};
+    route.event.structSize = sizeof(route.event);
+    route.event.type = entry.id;
+    route.event.name = abiText(entry.name);
+    return true;
+}
 
 void Fanout::dispatchContact(GraftActor actor, const Backlog::Contact& contact) const {
     dispatch(

@@ -21,13 +21,53 @@ public:
     void restore(StateReader& reader, Node root) override;
     void noteNewTypes() override;
 
-    void dispatchMessage(GraftActor actor, const MessageView& message) const {
-        const TypeEntry& type = entryOf(message.type);
-        dispatch(
-            actor, Hook::onMessage, [&](Cell receiver) { return eventOf(receiver, type, message); },
-            [&](const Listener& listener, Cell cell) {
-                get<Backlog>().keep(listener, cell, message);
-            });
+    void dispatchMessage(GraftActor actor, const MessageView& message) const;
+
+    /// The plan for the messages of one type to the actors of one archetype. It lasts for a pass.
+    struct Route {
+        struct Key {
+            bool operator==(const Key&) const = default;
+
+            TypeIndex type = noType;
+            ArchetypeIndex archetype = emptyArchetype;
+        };
+
+        Key key;
+        /// The latest that has no route: its table has not just one receiver, or that one may not
+        /// read the payload.
+        Key unrouted;
+        Column* receiver = nullptr;
+        Context* owner = nullptr;
+        decltype(GraftComponentDesc::onMessage) function = nullptr;
+        CallName name{};
+        GraftMessageEvent event{};
+    };
+    /// `dispatchMessage` for an actor that a route covers, which then becomes `route`. For any
+    /// other handle it does nothing, and gives false.
+    [[gnu::always_inline]] bool dispatchBy(Route& route, GraftActor actor,
+                                           const MessageView& message) const {
+        const ActorRecord* const record = storage_->actors().recordOf(actor);
+        if (GRAFT_RARELY(record == nullptr || !record->hasStartedInTable<true>() ||
+                         !storage_->isPresented(*record))) {
+            return false;
+        }
+        route.event.payload = route.event.content =
+            static_cast<const GraftContent*>(message.payload);
+        route.event.sender = message.sender;
+        route.event.peer = message.peer;
+        if (const Route::Key key{message.type, record->archetype};
+            GRAFT_RARELY(route.key != key) && (route.unrouted == key || !plan(route, key))) {
+            return false;
+        }
+        if (GRAFT_RARELY(route.owner->build->isSuspended() || !get<Backlog>().isEmpty())) {
+            return false;
+        }
+        if (const Cell cell(route.receiver, record->row); cell.column().listens(cell.row()))
+            [[likely]] {
+            invoker_->callPlanned(*route.owner, route.function, route.name, actor, cell,
+                                  route.event);
+        }
+        return true;
     }
 
     /// A *stay* and a correction do not wait: they come again and again, and the next replaces
@@ -62,18 +102,16 @@ private:
             return;
         }
         const GraftSlot newest = storage_->slots().newest();
-        const auto callOrKeep = [this, actor, hook, eventFor, keep](GraftSlot slot, Cell cell) {
-            if (invoker_->ownerOf(cell).build->isSuspended() ||
-                (!get<Backlog>().isEmpty() &&
-                 get<Backlog>().isBehind(listenerOf(actor, slot, cell)))) [[unlikely]] {
+        const auto callOrKeep = [&](GraftSlot slot, Cell cell) {
+            if (hasToWait(actor, slot, cell)) [[unlikely]] {
                 keep(listenerOf(actor, slot, cell), cell);
-            } else if (cell.column().page(tileOf(cell.row())).running.test(placeOf(cell.row()))) {
+            } else if (cell.column().receives(cell.row())) {
                 invoker_->call(hook, actor, cell, eventFor(cell));
             }
         };
-        storage_->forEachWithHook(actor, hook, [=](Cell cell) { callOrKeep(0, cell); });
-        if (newest != 0 && storage_->actors().isAlive(actor)) {
-            storage_->forEachSlot(actor, newest, [=](const Slots::Slot& slot, Cell cell) {
+        storage_->forEachWithHook(actor, hook, [&](Cell cell) { callOrKeep(0, cell); });
+        if (newest != 0 && !storage_->actors()[actor].dying) {
+            storage_->forEachSlot(actor, newest, [&](const Slots::Slot& slot, Cell cell) {
                 if (!slot.removed && cell.column().hasHook(hook)) {
                     callOrKeep(slot.id, cell);
                 }
@@ -83,6 +121,14 @@ private:
             forEachUnloaded(actor, hook, keep);
         }
     }
+
+    bool hasToWait(GraftActor actor, GraftSlot slot, Cell cell) const {
+        return !invoker_->canRun(cell) || (!get<Backlog>().isEmpty() &&
+                                           get<Backlog>().isBehind(listenerOf(actor, slot, cell)));
+    }
+    /// Gives whether there is a route. It leaves the parts of the event that differ from message to
+    /// message.
+    bool plan(Route& route, Route::Key key) const;
 
     /// Calls `visit(Listener, Cell)` for the listeners that are parked until a plugin is loaded.
     template <class Visitor>

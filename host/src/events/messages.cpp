@@ -10,13 +10,14 @@ namespace {
 /// ahead, and for the record that leads to it as far ahead again.
 constexpr std::size_t prefetchDistance = 4;
 
-Value writeEnvelopes(StateWriter& writer, const std::vector<Messages::Envelope>& envelopes) {
+Value writeEnvelopes(StateWriter& writer, const WaitingValues& payloads,
+                     const std::vector<Messages::Envelope>& envelopes) {
     return writer.list(envelopes, [&](const Messages::Envelope& envelope) {
         Value saved = Value::Object{{"actor", Value::Handle{envelope.target}},
-                                    {"message", writer.entryOf(envelope.payload)}};
+                                    {"message", payloads.entryOf(writer, envelope.payload)}};
         setIfAny(saved, "sender", Value::Handle{envelope.sender});
         setIfAny(saved, "peer", envelope.peer);
-        setIfAny(saved, "postponed", writer.unhashed(envelope.postponed));
+        setIfAny(saved, "postponed", writer.unhashed(envelope.payload.marked));
         return saved;
     });
 }
@@ -27,7 +28,8 @@ std::vector<Messages::Envelope> readEnvelopes(StateReader& reader, Node list) {
         saved.allow({"actor", "message", "sender", "peer", "postponed"});
         if (const std::optional<ValueKey> payload = reader.readEntry(saved.need("message"))) {
             envelopes.push_back({readHandle(saved["actor"]), readHandle(saved["sender"]),
-                                 saved["peer"].count(), *payload, saved["postponed"].flag()});
+                                 saved["peer"].count(), WaitingValues::Place::of(*payload)});
+            envelopes.back().payload.marked = saved["postponed"].flag();
         }
     });
     return envelopes;
@@ -35,9 +37,18 @@ std::vector<Messages::Envelope> readEnvelopes(StateReader& reader, Node list) {
 
 }  // namespace
 
-[[gnu::flatten]] GraftStatus Messages::send(GraftActor target, const MessageView& message) {
-    const GraftStatus status = checkLive(target);
-    return status == GRAFT_OK ? enqueue(target, message) : status;
+GraftStatus Messages::enqueue(GraftActor target, const MessageView& message) {
+    if (const GraftStatus status = checkRoom(); status != GRAFT_OK) {
+        return status;
+    }
+    makeRoomForOne(queue_.queued());
+    const WaitingValues::Place payload =
+        payloads_.put(message.type, message.payload, invoker_->inFrame());
+    if (!payload) {
+        return valueFailed(message.type);
+    }
+    queue_.push({target, message.sender, message.peer, payload});
+    return GRAFT_OK;
 }
 
 GraftStatus Messages::sendNow(GraftActor target, const MessageView& message) {
@@ -63,21 +74,9 @@ GraftStatus Messages::setSubscribed(GraftActor actor, TypeIndex type, bool subsc
     return status;
 }
 
-GraftStatus Messages::enqueue(GraftActor target, const MessageView& message) {
-    if (const GraftStatus status = checkRoom(); status != GRAFT_OK) {
-        return status;
-    }
-    const std::optional<ValueKey> payload =
-        storage_->valueStore().put(storage_->catalog(), message.type, message.payload);
-    if (!payload) {
-        return valueFailed(message.type);
-    }
-    storeOrDrop(payload, [&] { queue_.push({target, message.sender, message.peer, *payload}); });
-    return GRAFT_OK;
-}
-
 bool Messages::mustWait(const Envelope& envelope) const {
-    return !entryOf(envelope.payload.type).message || storage_->isStarting(envelope.target);
+    return (!envelope.payload.inArena && !entryOf(envelope.payload.type).message) ||
+           storage_->isStarting(envelope.target);
 }
 
 [[gnu::noinline]] bool Messages::arePending() {
@@ -95,6 +94,14 @@ bool Messages::mustWait(const Envelope& envelope) const {
     return !queue_.queued().empty();
 }
 
+[[gnu::always_inline]] inline void Messages::prefetchAhead() const {
+    if (const std::span<const Envelope> rest = queue_.undelivered();
+        rest.size() >= 2 * prefetchDistance) {
+        storage_->actors().prefetch(rest[2 * prefetchDistance - 1].target);
+        get<Fanout>().prefetch(rest[prefetchDistance - 1].target, Hook::onMessage);
+    }
+}
+
 [[gnu::flatten]] GraftStatus Messages::deliverPass() {
     GraftStatus status = queue_.checkIdle();
     status = status == GRAFT_OK ? invoker_->checkDepth() : status;
@@ -103,33 +110,49 @@ bool Messages::mustWait(const Envelope& envelope) const {
     }
     const Invoker::Scope scope(*invoker_);  // The payloads' destructors are plugin code too.
     copiedBytes_ = 0;
-    return queue_.deliver([&](const Envelope& envelope) {
-        if (const Envelope* far = queue_.upcoming(2 * prefetchDistance)) {
-            storage_->actors().prefetch(far->target);
-            get<Fanout>().prefetch(queue_.upcoming(prefetchDistance)->target, Hook::onMessage);
+    payloads_.take();
+    const bool prefetches = storage_->actors().areBeyondCache();
+    Fanout::Route route;
+    status = queue_.deliver([&](const Envelope& envelope) {
+        if (prefetches) {
+            prefetchAhead();
         }
-        if (mustWait(envelope)) {
-            storeOrDrop(envelope.payload, [&] { held_.push_back(envelope); });
-        } else {
-            errors_->attempt([&] { deliver(envelope); });
-            storage_->valueStore().drop(envelope.payload);
+        if (GRAFT_RARELY(!envelope.payload.inArena ||
+                         !get<Fanout>().dispatchBy(
+                             route, envelope.target,
+                             {envelope.payload.type,
+                              payloads_.inArena(envelope.payload, WaitingValues::Buffer::taken),
+                              envelope.sender, envelope.peer}))) {
+            deliverOrHold(envelope);
         }
     });
+    payloads_.releaseTaken();
+    return status;
 }
 
-[[gnu::flatten]] void Messages::deliver(const Envelope& envelope) {
-    const MessageView message{envelope.payload.type,
-                              storage_->valueStore()[envelope.payload].value(), envelope.sender,
-                              envelope.peer, envelope.payload.row};
-    if (envelope.target != 0) {
-        get<Fanout>().dispatchMessage(envelope.target, message);
-    } else {
-        broadcast(message);
+[[gnu::noinline]] void Messages::hold(Envelope envelope) {
+    payloads_.store(envelope.payload, WaitingValues::Buffer::taken);
+    storeOrDrop(envelope.payload.key(), [&] { held_.push_back(envelope); });
+}
+
+[[gnu::noinline]] void Messages::deliverOrHold(const Envelope& envelope) {
+    if (mustWait(envelope)) {
+        return hold(envelope);
     }
+    const WaitingValues::Place payload = envelope.payload;
+    const MessageView message{payload.type, payloads_.at(payload, WaitingValues::Buffer::taken),
+                              envelope.sender, envelope.peer,
+                              payload.inArena ? noRow : payload.row};
+    errors_->attempt([&] {
+        envelope.target != 0 ? get<Fanout>().dispatchMessage(envelope.target, message)
+                             : broadcast(message);
+    });
+    payloads_.drop(payload);
 }
 
 [[gnu::noinline]] void Messages::broadcast(const MessageView& message) {
     get<MessageSubscribers>().list(message.type, receivers_);
+    ValueStore& store = storage_->valueStore();
     const std::uint64_t endings = get<MessageSubscribers>().endings();
     for (const GraftActor receiver : receivers_) {
         if (get<MessageSubscribers>().endings() != endings &&
@@ -141,11 +164,11 @@ bool Messages::mustWait(const Envelope& envelope) const {
         } else if (checkRoomForCopy(message) != GRAFT_OK) {
             warn(errors_->message());
             return;
-        } else if (const auto copy = storage_->valueStore().copy(storage_->catalog(),
-                                                                 {message.type, message.row})) {
-            storeOrDrop(copy, [&] {
-                held_.push_back({receiver, message.sender, message.peer, *copy});
-            });
+        } else if (const std::optional<ValueKey> copy =
+                       message.row != noRow
+                           ? store.copy(storage_->catalog(), {message.type, message.row})
+                           : store.put(storage_->catalog(), message.type, message.payload)) {
+            hold({receiver, message.sender, message.peer, WaitingValues::Place::of(*copy)});
         } else {
             valueFailed(message.type);
             warn(errors_->message());
@@ -178,20 +201,28 @@ void Messages::clear() {
     parked_ = 0;
     for (const std::vector<Envelope>& dropped : {std::exchange(held_, {}), queue_.takeAll()}) {
         for (const Envelope& envelope : dropped) {
-            storage_->valueStore().drop(envelope.payload);
+            payloads_.drop(envelope.payload);
         }
     }
 }
 
+void Messages::endFrame() noexcept {
+    for (Envelope& envelope : queue_.queued()) {
+        errors_->attempt([&] { payloads_.store(envelope.payload, WaitingValues::Buffer::queued); });
+    }
+    std::erase_if(queue_.queued(), [](const Envelope& each) { return each.payload.inArena; });
+    payloads_.endFrame();
+}
+
 void Messages::postponeRest() {
     for (Envelope& envelope : queue_.queued()) {
-        postponed_ += std::exchange(envelope.postponed, true) ? 0U : 1U;
+        postponed_ += std::exchange(envelope.payload.marked, true) ? 0U : 1U;
     }
 }
 
 void Messages::save(StateWriter& writer) const {
-    writer.put("messages", writeEnvelopes(writer, queue_.queued()));
-    writer.put("heldMessages", writeEnvelopes(writer, held_));
+    writer.put("messages", writeEnvelopes(writer, payloads_, queue_.queued()));
+    writer.put("heldMessages", writeEnvelopes(writer, payloads_, held_));
     writer.put("postponedMessages", writer.unhashed(postponed_));
 }
 
@@ -202,20 +233,32 @@ void Messages::restore(StateReader& reader, Node root) {
 }
 
 void Messages::forEachValue(const ValueVisitor& visit) {
-    visitValues(held_, &Envelope::payload, Role::message, [&](ValueKey& payload, Role role) {
-        const TypeIndex before = payload.type;
-        visit(payload, role);
-        if (payload.type != before) {
-            parked_ = 0;
+    const auto isTaken = [](const Envelope& envelope) { return !envelope.payload; };
+    for (std::vector<Envelope>* envelopes : {&held_, &queue_.queued()}) {
+        for (Envelope& envelope : *envelopes) {
+            const TypeIndex before = envelope.payload.type;
+            WaitingValues::visit(envelope.payload, Role::message, visit);
+            if (envelope.payload.type != before) {
+                parked_ = 0;
+            }
         }
-    });
-    visitValues(queue_.queued(), &Envelope::payload, Role::message, visit);
+        std::erase_if(*envelopes, isTaken);
+    }
 }
 
-void Messages::forEachPayload(const std::function<void(ValueKey)>& visit) {
-    std::ranges::for_each(held_, std::cref(visit), &Envelope::payload);
-    std::ranges::for_each(queue_.queued(), std::cref(visit), &Envelope::payload);
-    get<Backlog>().forEachValue([&](ValueKey payload, Role /*role*/) { visit(payload); });
+void Messages::forEachPayload(const std::function<void(const Type&, const void*)>& visit) {
+    const auto visitAll = [&](std::span<const Envelope> envelopes, WaitingValues::Buffer buffer) {
+        for (const Envelope& envelope : envelopes) {
+            visit(payloads_.typeOf(envelope.payload), payloads_.at(envelope.payload, buffer));
+        }
+    };
+    visitAll(held_, WaitingValues::Buffer::queued);
+    visitAll(queue_.queued(), WaitingValues::Buffer::queued);
+    visitAll(queue_.undelivered(), WaitingValues::Buffer::taken);
+    get<Backlog>().forEachValue([&](ValueKey payload, Role /*role*/) {
+        const Cell cell = storage_->valueStore()[payload];
+        visit(cell.schema(), cell.value());
+    });
 }
 
 }  // namespace graft::host

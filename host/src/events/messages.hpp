@@ -4,6 +4,7 @@
 #include "events/fanout.hpp"
 #include "events/message_subscribers.hpp"
 #include "invoke/subsystem_with.hpp"
+#include "storage/waiting_values.hpp"
 
 #include <functional>
 #include <vector>
@@ -18,9 +19,8 @@ public:
         GraftActor target = 0;
         GraftActor sender = 0;
         std::uint64_t peer = 0;
-        ValueKey payload;
-        /// The message has been counted in `postponed_`.
-        bool postponed = false;
+        /// It is marked once the message has been counted in `postponed_`.
+        WaitingValues::Place payload;
     };
 
     /// What a queued message takes beside its payload, in both buffers of the queue.
@@ -33,7 +33,22 @@ public:
     void forEachValue(const ValueVisitor& visit) override;
     void noteNewTypes() override { parked_ = 0; }
 
-    GraftStatus send(GraftActor target, const MessageView& message);
+    GraftStatus send(GraftActor target, const MessageView& message) {
+        const GraftStatus status = checkLive(target);
+        return status == GRAFT_OK ? enqueue(target, message) : status;
+    }
+    /// `send` where nothing has to be allocated, and nothing can fail. Otherwise it does nothing,
+    /// and gives false.
+    [[gnu::always_inline]] bool sendThroughArena(GraftActor target, const MessageView& message) {
+        if (GRAFT_RARELY(!storage_->isReachable(target) || !payloads_.fitsInArena(message.type) ||
+                         !queue_.hasRoom(countElsewhere()) ||
+                         !pushIfRoom(queue_.queued(), {target, message.sender, message.peer,
+                                                       payloads_.nextInArena()}))) {
+            return false;
+        }
+        payloads_.appendToArena(message.payload);
+        return true;
+    }
     GraftStatus sendNow(GraftActor target, const MessageView& message);
     GraftStatus emit(const MessageView& message) { return enqueue(0, message); }
     GraftStatus setSubscribed(GraftActor actor, TypeIndex type, bool subscribed);
@@ -44,27 +59,31 @@ public:
     GraftStatus deliverPass();
     void clear();
 
-    /// Visits the payloads of all waiting messages, also in the backlog, except the `undelivered`.
-    void forEachPayload(const std::function<void(ValueKey)>& visit);
-    /// The messages of the running pass whose turn is yet to come.
-    std::span<const Envelope> undelivered() const { return queue_.undelivered(); }
+    /// Moves the payloads that are still waiting to where saves and reloads find them.
+    void endFrame() noexcept;
+
+    /// Visits the type and the payload of each waiting message, also in the backlog.
+    void forEachPayload(const std::function<void(const Type&, const void*)>& visit);
 
     /// Counts the messages that the last pass has left.
     void postponeRest();
     std::uint64_t postponed() const { return postponed_; }
 
 private:
-    GraftStatus checkRoom() const {
-        return queue_.checkRoom(held_.size() + get<Backlog>().countMessages());
-    }
+    std::size_t countElsewhere() const { return held_.size() + get<Backlog>().countMessages(); }
+    GraftStatus checkRoom() const { return queue_.checkRoom(countElsewhere()); }
     GraftStatus enqueue(GraftActor target, const MessageView& message);
+    void hold(Envelope envelope);
     bool mustWait(const Envelope& envelope) const;
-    void deliver(const Envelope& envelope);
+    /// For a message that no route takes.
+    void deliverOrHold(const Envelope& envelope);
+    void prefetchAhead() const;
     void broadcast(const MessageView& message);
     /// Whether a copy of a broadcast may wait for a subscriber that has not started.
     GraftStatus checkRoomForCopy(const MessageView& message);
 
     EventQueue<Envelope> queue_{*errors_, "messages"};
+    WaitingValues payloads_{*storage_};
     /// The messages whose turn came while their type was parked, or their target had not started.
     std::vector<Envelope> held_;
     /// How many messages at the front of `held_` are known to have a parked type.

@@ -40,7 +40,8 @@ GraftStatus Timers::start(GraftActor actor, const MessageView& message, double d
     storeOrDrop(payload, [&] {
         timers_[actorKey] = {due, interval > 0 ? std::max<Flicks>(1, toFlicks(interval)) : 0,
                              message.sender, message.peer, *payload};
-        withRollback([&] { scheduled_[dueKey] = actor; }, [&] { timers_.erase(actorKey); });
+        withRollback([&] { scheduleOf(Wait::none)[dueKey] = actor; },
+                     [&] { timers_.erase(actorKey); });
     });
     id = newest_ = next;
     storage_->actors()[actor].hasExtraState = true;
@@ -59,8 +60,8 @@ void Timers::save(StateWriter& writer) const {
         setIfAny(saved, "sender", Value::Handle{timer.sender});
         setIfAny(saved, "peer", timer.peer);
         // A timer that waits will be late, so the hash does not tell the two apart.
-        setIfAny(saved, "waiting", writer.unhashed(timer.waiting));
-        setIfAny(saved, "late", timer.late || (writer.isHashing() && timer.waiting));
+        setIfAny(saved, "waiting", writer.unhashed(timer.wait != Wait::none));
+        setIfAny(saved, "late", timer.late || (writer.isHashing() && timer.wait != Wait::none));
         return saved;
     }));
 }
@@ -81,11 +82,11 @@ void Timers::restore(StateReader& reader, Node root) {
                           readHandle(saved["sender"]),
                           saved["peer"].count(),
                           *payload,
-                          saved["waiting"].flag(),
+                          saved["waiting"].flag() ? Wait::forCheck : Wait::none,
                           saved["late"].flag()};
         storage_->actors()[actor].hasExtraState = true;
         if (id == 0 || id > newest_ || !timers_.emplace(std::pair(actor, id), timer).second ||
-            !scheduleOf(timer).emplace(std::pair(timer.due, id), actor).second) {
+            !scheduleOf(timer.wait).emplace(std::pair(timer.due, id), actor).second) {
             saved.fail(GRAFT_ERROR_BAD_VALUE, "the id is there twice, or is beyond newestTimer");
         }
     });
@@ -97,7 +98,7 @@ void Timers::forEachValue(const ValueVisitor& visit) {
         Timer& timer = each->second;
         visit(timer.payload, Role::message);
         if (timer.payload.type == noType) {
-            scheduleOf(timer).erase({timer.due, each->first.second});
+            scheduleOf(timer.wait).erase({timer.due, each->first.second});
             each = timers_.erase(each);
         } else {
             ++each;
@@ -111,7 +112,7 @@ void Timers::cancel(GraftActor actor, GraftTimer id) {
     }
     if (const auto node = timers_.extract({actor, id})) {
         const Timer& timer = node.mapped();
-        scheduleOf(timer).erase({timer.due, id});
+        scheduleOf(timer.wait).erase({timer.due, id});
         if (id != firing_) {
             const Invoker::Scope scope(*invoker_);  // The payload's destructor is plugin code.
             storage_->valueStore().drop(timer.payload);
@@ -127,39 +128,55 @@ void Timers::forgetActor(GraftActor actor) {
     }
 }
 
-bool Timers::canDeliver(GraftActor actor, const Timer& timer) const {
-    return storage_->isReachable(actor) && entryOf(timer.payload.type).message;
+Timers::Wait Timers::waitOf(GraftActor actor, const Timer& timer) const {
+    if (!storage_->isReachable(actor)) {
+        return Wait::forActor;
+    }
+    return entryOf(timer.payload.type).message ? Wait::none : Wait::forType;
+}
+
+void Timers::setWait(GraftTimer id, Timer& timer, Wait wait) {
+    scheduleOf(wait).insert(scheduleOf(std::exchange(timer.wait, wait)).extract({timer.due, id}));
+}
+
+[[gnu::noinline]] void Timers::checkTimersOf(GraftActor actor) {
+    if (!storage_->actors()[actor].hasExtraState) {
+        return;
+    }
+    for (auto each = timers_.lower_bound({actor, 0});
+         each != timers_.end() && each->first.first == actor; ++each) {
+        if (each->second.wait == Wait::forActor) {
+            setWait(each->first.second, each->second, Wait::forCheck);
+        }
+    }
+}
+
+void Timers::noteNewTypes() {
+    for (const Schedule& waiting = scheduleOf(Wait::forType); !waiting.empty();) {
+        const auto [key, actor] = *waiting.begin();
+        setWait(key.second, timers_.at({actor, key.second}), Wait::forCheck);
+    }
 }
 
 void Timers::resumeWaiting() {
-    for (auto each = waiting_.begin(); each != waiting_.end();) {
-        const auto [key, actor] = *each;
+    for (const Schedule& doubtful = scheduleOf(Wait::forCheck); !doubtful.empty();) {
+        const auto [key, actor] = *doubtful.begin();
         Timer& timer = timers_.at({actor, key.second});
-        if (canDeliver(actor, timer)) {
-            timer.waiting = false;
-            timer.late = true;
-            scheduled_.insert(waiting_.extract(each++));
-        } else {
-            ++each;
-        }
+        setWait(key.second, timer, waitOf(actor, timer));
+        timer.late = timer.late || timer.wait == Wait::none;
     }
 }
 
 void Timers::deliverDue() {
-    if (std::exchange(recheck_, false)) {
-        resumeWaiting();
-    }
+    resumeWaiting();
     const Invoker::Scope scope(*invoker_);
     const std::pair last(get<Clock>().now(), newest_);
-    while (!scheduled_.empty() && scheduled_.begin()->first <= last) {
-        const auto [key, actor] = *scheduled_.begin();
+    const Schedule& scheduled = scheduleOf(Wait::none);
+    while (!scheduled.empty() && scheduled.begin()->first <= last) {
+        const auto [key, actor] = *scheduled.begin();
         Timer& timer = timers_.at({actor, key.second});
-        if (canDeliver(actor, timer)) {
-            fire(actor, key.second);
-        } else {
-            timer.waiting = true;
-            waiting_.insert(scheduled_.extract(key));
-        }
+        const Wait wait = waitOf(actor, timer);
+        wait == Wait::none ? fire(actor, key.second) : setWait(key.second, timer, wait);
     }
 }
 
@@ -173,12 +190,12 @@ void Timers::fire(GraftActor actor, GraftTimer id) {
     if (timer.interval == 0) {
         cancel(actor, id);
     } else {
-        auto node = scheduled_.extract({timer.due, id});
+        auto node = scheduleOf(Wait::none).extract({timer.due, id});
         timer.due = std::exchange(timer.late, false) ? get<Clock>().now() : timer.due;
         const Flicks behind = (get<Clock>().now() - timer.due) / timer.interval;
         timer.due += (1 + behind - std::min(behind, mostRepeats - 1)) * timer.interval;
         node.key().first = timer.due;
-        scheduled_.insert(std::move(node));
+        scheduleOf(Wait::none).insert(std::move(node));
     }
     errors_->attempt([&] { get<Fanout>().dispatchMessage(actor, message); });
     firing_ = 0;

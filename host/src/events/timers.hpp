@@ -7,6 +7,7 @@
 
 #include <graft/abi/messages.h>
 
+#include <array>
 #include <map>
 #include <memory_resource>
 #include <utility>
@@ -16,6 +17,9 @@ namespace graft::host {
 /// Messages that are delivered at a World time, once or again and again.
 class Timers : public StateKind, SubsystemWith<const Clock, const Fanout, Backlog> {
 public:
+    /// Whether a timer came due while it could not be delivered, and what it waits for.
+    enum class Wait : std::uint8_t { none, forActor, forType, forCheck };
+
     struct Timer {
         Flicks due = 0;
         /// Zero if it does not repeat.
@@ -23,8 +27,7 @@ public:
         GraftActor sender = 0;
         std::uint64_t peer = 0;
         ValueKey payload;
-        /// It came due while it could not be delivered.
-        bool waiting = false;
+        Wait wait = Wait::none;
         /// It has waited. It fires once for all of that time, and repeats from then.
         bool late = false;
     };
@@ -39,7 +42,7 @@ public:
     void restore(StateReader& reader, Node root) override;
     void forEachValue(const ValueVisitor& visit) override;
     void forgetActor(GraftActor actor) override;
-    void noteNewTypes() override { recheck(); }
+    void noteNewTypes() override;
 
     const ByActor& all() const { return timers_; }
 
@@ -48,8 +51,15 @@ public:
     /// Outside its own delivery, this also drops the timer's events from the backlog.
     void cancel(GraftActor actor, GraftTimer id);
 
-    /// Something has happened that may let waiting timers be delivered.
-    void recheck() { recheck_ = true; }
+    bool waitForActors() const {
+        return !schedules_[static_cast<std::size_t>(Wait::forActor)].empty();
+    }
+    /// Events can now reach the actor, so its timers may not have to wait any more.
+    void wake(GraftActor actor) {
+        if (waitForActors()) {
+            checkTimersOf(actor);
+        }
+    }
 
     /// Fires timers by due time, and then in the order of starting. A timer started meanwhile
     /// waits.
@@ -58,20 +68,21 @@ public:
 private:
     using Schedule = std::pmr::map<std::pair<Flicks, GraftTimer>, GraftActor>;
 
-    Schedule& scheduleOf(const Timer& timer) { return timer.waiting ? waiting_ : scheduled_; }
-    bool canDeliver(GraftActor actor, const Timer& timer) const;
+    Schedule& scheduleOf(Wait wait) { return schedules_[static_cast<std::size_t>(wait)]; }
+    Wait waitOf(GraftActor actor, const Timer& timer) const;
+    void setWait(GraftTimer id, Timer& timer, Wait wait);
+    void checkTimersOf(GraftActor actor);
     void resumeWaiting();
     void fire(GraftActor actor, GraftTimer id);
 
     BlockPool memory_{&storage_->memory()};
     ByActor timers_{&memory_};
-    /// Each timer is in one of these two.
-    Schedule scheduled_{&memory_};
-    Schedule waiting_{&memory_};
+    /// By Wait. Each timer is in one of them.
+    std::array<Schedule, 4> schedules_{Schedule(&memory_), Schedule(&memory_), Schedule(&memory_),
+                                       Schedule(&memory_)};
     GraftTimer newest_ = 0;
     /// The timer whose payload a handler is reading.
     GraftTimer firing_ = 0;
-    bool recheck_ = false;
 };
 
 }  // namespace graft::host

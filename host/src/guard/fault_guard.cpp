@@ -16,7 +16,7 @@ FaultGuard::FaultGuard(const FaultOptions& options) : on_(options.guard) {
     const bool watches = options.watchdog > 0 || options.interrupt != nullptr;
     traps_.emplace(watches);
     engineCode_.push_back(loadedImages().front().code);
-    addEngineCode(reinterpret_cast<std::uintptr_t>(&GuardedCall::run));
+    addEngineCode(reinterpret_cast<std::uintptr_t>(&graftEnterPlugin));
     if (watches) {
         watchdog_ = std::make_unique<Watchdog>(options, spawned_);
     }

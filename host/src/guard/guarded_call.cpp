@@ -3,9 +3,11 @@
 #include "guard/plugin_guard.hpp"
 #include "guard/retired_code.hpp"
 #include "guard/thread_watch.hpp"
+#include "guard/watchdog.hpp"
 #include "os/this_process.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace graft::host {
 namespace {
@@ -27,19 +29,19 @@ std::uintptr_t headroomOf(std::size_t stackSize) {
 [[gnu::no_sanitize_address]] void GuardedCall::divert(std::uintptr_t& returnSlot) {
     divertedFrom = returnSlot;
     diverted = &returnSlot;
+    isDiverted = true;
     returnSlot = divertedReturn;
 }
 
 // The word has been put to another use if a library has left its frame by a jump.
 [[gnu::no_sanitize_address]] void GuardedCall::undoDiversion() {
-    std::uintptr_t* const slot = diverted.exchange(nullptr);
-    if (slot != nullptr && *slot == divertedReturn) {
-        *slot = divertedFrom;
+    if (isDiverted.exchange(false) && *diverted == divertedReturn) {
+        *diverted = divertedFrom;
     }
 }
 
-void GuardedCall::restartTimers(GuardedCall* innermost) {
-    for (GuardedCall* each = innermost; each != nullptr && each->began >= 0; each = each->outer) {
+void GuardedCall::restartTimers(GuardedCall* first) {
+    for (GuardedCall* each = first; each != nullptr && each->began >= 0; each = each->outer) {
         each->began = guardedThread.watch->clock();
         each->undoDiversion();
         each->visits = 0;
@@ -50,19 +52,19 @@ void GuardedCall::restartTimers(GuardedCall* innermost) {
 
 bool GuardedCall::hasCrashedInEngine(bool byWildCall) const {
     if (pluginGuard->isLinked()) {
-        return pluginGuard->isInEngine(incident->stack());
+        return pluginGuard->isInEngine(incident.stack());
     }
     // With no frame of the plugin, a wild call was its last act, and seems to come from the host.
-    const std::span<const std::uintptr_t> frames = incident->stack();
+    const std::span<const std::uintptr_t> frames = incident.stack();
     const bool hasLeft =
         byWildCall && pluginGuard->guard().findPluginFrame(frames) == frames.size();
-    return !readingAhead && !hasLeft && pluginGuard->isInEngine(frames);
+    return side != Side::readingAhead && !hasLeft && pluginGuard->isInEngine(frames);
 }
 
-bool GuardedCall::passesTrapForEngine(std::uintptr_t instruction) const {
+bool GuardedCall::passesTrapForEngine(std::uintptr_t instruction) {
     const bool passes = isCallbackTrap(instruction) && passesCallbackTrap(instruction, 0, false);
     if (passes) {
-        incident->begin(Fault::Kind::exception);
+        incident.begin(Fault::Kind::exception);
     }
     return passes;
 }
@@ -77,15 +79,45 @@ void GuardedCall::announceCrashInEngine() const {
 
 void GuardedCall::announceUnusableHeap() const {
     announceEnd(*this,
-                incident->kind() == Fault::Kind::stackOverflow
+                incident.kind() == Fault::Kind::stackOverflow
                     ? " overflowed its stack inside the allocator, which cannot be recovered\n"
                     : " found the heap damaged, which cannot be recovered\n");
 }
 
+GuardScope::GuardScope(const FaultGuard& guard)
+    : isOpen_(guard.isOn() && guardedThread.readyFor != &guard) {
+    if (!isOpen_) {
+        return;
+    }
+    GuardedThread& thread = guardedThread;
+    outerMode_ = std::exchange(thread.floatingPointMode, thread.prepare());
+    outerGuard_ = std::exchange(thread.readyFor, &guard);
+    if (guard.watchdog() != nullptr && thread.watch == nullptr) {
+        thread.watch = guard.watchdog()->watchOf(thread);
+        beganWatch_ = thread.watch != nullptr;
+    }
+    if (beganWatch_) {
+        thread.outsideWatch = thread.innermost;
+        thread.clock = thread.watch->addressOfClock();
+    }
+}
+
+GuardScope::~GuardScope() {
+    if (isOpen_) {
+        GuardedThread& thread = guardedThread;
+        thread.readyFor = outerGuard_;
+        thread.floatingPointMode = outerMode_;
+        if (beganWatch_) {
+            thread.watch = nullptr;
+            thread.outsideWatch = thread.clock = &GuardedThread::noClock;
+        }
+    }
+}
+
 void HostSide::cutShortOnEntry(GuardedCall& call) {
     call.visited = true;
-    call.overdue ? call.incident->beginTimeout(call.incident->isInterruption())
-                 : call.incident->begin(Fault::Kind::stackOverflow);
+    call.overdue ? call.incident.beginTimeout(call.incident.isInterruption())
+                 : call.incident.begin(Fault::Kind::stackOverflow);
     call.noteStack(false);
     call.cutShort();
 }

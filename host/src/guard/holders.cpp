@@ -47,7 +47,7 @@ void HolderSearch::prepare() {
     if (!images_.empty()) {
         return;
     }
-    images_ = loadedImages();
+    images_ = loadedImages(Copies::outlined);
     std::ranges::sort(images_, {}, [](const LoadedImage& image) { return image.whole.begin; });
     // The loader's record of a library begins like this, and points to every part of it.
     for (const LoadedImage& image : images_) {
@@ -161,7 +161,7 @@ void HolderSearch::searchProgram() {
     constexpr unsigned depth = 4;
     prepare();
     const auto host = reinterpret_cast<std::uintptr_t>(&looksLikePointer);
-    const std::uintptr_t program = loadedImages().front().whole.begin;
+    const std::uintptr_t program = programImage().whole.begin;
     for (LoadedImage image : images_) {
         if (image.whole.holds(host) || image.whole.holds(program)) {
             image.file = "the program";

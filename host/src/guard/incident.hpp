@@ -12,13 +12,13 @@
 namespace graft::host {
 
 /// What is known of a fault at its own moment, when nothing may be allocated. Every call into a
-/// plugin makes an Incident, so the constructor does not clear the arrays.
+/// plugin makes an Incident, so the constructor sets only what has to be set.
 class Incident {
 public:
     static constexpr std::size_t mostFrames = 64;
 
-    // NOLINTNEXTLINE(modernize-use-equals-default): that would let `Incident{}` clear the arrays
-    Incident() {}
+    // NOLINTNEXTLINE(modernize-use-equals-default): that would let `Incident{}` clear the rest
+    [[gnu::always_inline]] Incident() {}
 
     Fault::Kind kind() const { return kind_; }
     bool isCrash() const { return kind_ != Fault::Kind::exception; }
@@ -48,7 +48,8 @@ private:
     std::uint8_t depth_ = 0;
     std::uint8_t length_ = 0;
     bool interruption_ = false;
-    std::uintptr_t address_ = 0;
+    /// Only a crash has one.
+    std::uintptr_t address_;
     std::array<std::uintptr_t, mostFrames> stack_;
     std::array<char, 255> message_;
 };

@@ -95,6 +95,15 @@ PluginGuard& PluginGuard::culpritOf(const Incident& incident) {
     return *this;
 }
 
+GraftStatus PluginGuard::enterInOwnScope(Incident& incident, CallName name, AnyFunction function,
+                                         CallWord first, CallWord second, CallWord third,
+                                         CallWord fourth) const {
+    const GuardScope scope(*guard_);
+    using Erased = GraftStatus (*)(CallWord, CallWord, CallWord, CallWord);
+    return enter(guardedThread, name, CopyIncident{&incident}, reinterpret_cast<Erased>(function),
+                 first, second, third, fourth);
+}
+
 bool PluginGuard::failAsBefore(const char* operation, std::string_view type) noexcept {
     const std::scoped_lock lock(guard_->mutex_);
     const auto found =
@@ -129,19 +138,19 @@ void PluginGuard::noteFailure(const char* operation, std::string_view type,
 
 void noteStackOfException() noexcept {
     if (GuardedCall* call = guardedThread.innermost) {
-        call->incident->begin(Fault::Kind::exception);
+        call->incident.begin(Fault::Kind::exception);
         call->noteStack(false);
     }
 }
 
 void noteMessageOfException(std::string_view message) noexcept {
     if (GuardedCall* call = guardedThread.innermost) {
-        call->incident->setMessage(message);
+        call->incident.setMessage(message);
     }
 }
 
 Incident notedException() {
-    return guardedThread.innermost != nullptr ? *guardedThread.innermost->incident : Incident();
+    return guardedThread.innermost != nullptr ? guardedThread.innermost->incident : Incident();
 }
 
 }  // namespace graft::host

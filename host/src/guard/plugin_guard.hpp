@@ -2,10 +2,12 @@
 
 #include "guard/fault_guard.hpp"
 #include "guard/guarded_call.hpp"
+#include "guard/thread_watch.hpp"
 
 #include <graft/abi/status.h>
 #include <graft/host/result.hpp>
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -20,6 +22,17 @@ GraftStatus statusOf(Call& call) {
         return GRAFT_OK;
     } else {
         return call();
+    }
+}
+
+using CallWords = std::array<CallWord, 4>;
+
+template <class Argument>
+[[gnu::always_inline]] inline CallWord wordOf(Argument argument) {
+    if constexpr (std::is_pointer_v<Argument>) {
+        return reinterpret_cast<CallWord>(argument);
+    } else {
+        return CallWord{argument};
     }
 }
 
@@ -57,29 +70,68 @@ public:
     /// called. Safe in a signal handler.
     bool isInEngine(std::span<const std::uintptr_t> stack) const;
 
-    /// Returns the result of `call()`, or GRAFT_ERROR_FAULT if it crashes or hangs. `call` must
-    /// only enter the plugin: a jump out of it destroys nothing.
-    template <class Call>
-    GraftStatus run(Incident& incident, Call call, const CallName& name = {}) const {
+    /// Returns the result of a function of the plugin, or GRAFT_ERROR_FAULT if it crashes or hangs.
+    /// It has up to four arguments, which are pointers or integers. `nameOf()` gives a CallName.
+    /// An error replaces `incident` with what the guard has noted.
+    template <class NameOf, class... Args>
+    [[gnu::always_inline]] GraftStatus call(Incident& incident, NameOf nameOf,
+                                            GraftStatus (*function)(Args...),
+                                            std::type_identity_t<Args>... args) const {
         if (!guard_->isOn()) {
-            return call();
+            return function(args...);
         }
-        GraftStatus status = GRAFT_ERROR_FAULT;
-        auto body = [&] { status = call(); };
-        const auto enter = [](void* erased) { (*static_cast<decltype(body)*>(erased))(); };
-        return GuardedCall::run(*this, incident, name, enter, &body) ? status : GRAFT_ERROR_FAULT;
+        GuardedThread& thread = guardedThread;
+        if (thread.readyFor != guard_) [[unlikely]] {
+            const CallWords words{wordOf(args)...};
+            return enterInOwnScope(incident, nameOf(), reinterpret_cast<AnyFunction>(function),
+                                   words[0], words[1], words[2], words[3]);
+        }
+        return enter(thread, nameOf(), CopyIncident{&incident}, function, args...);
+    }
+
+    /// `call` for the calling thread, which is in a GuardScope of a guard that is on. For an error
+    /// it calls `onFailure(status, Incident)`.
+    template <class OnFailure, class... Args>
+    [[gnu::always_inline]] GraftStatus enter(GuardedThread& thread, const CallName& name,
+                                             OnFailure onFailure, GraftStatus (*function)(Args...),
+                                             std::type_identity_t<Args>... args) const {
+        const CallWords words{wordOf(args)...};
+        const auto erased = reinterpret_cast<AnyFunction>(function);
+        GuardedCall guarded(thread.innermost, *this, name,
+                            thread.clock->load(std::memory_order_relaxed));
+        GraftStatus status = GRAFT_OK;
+        if (guarded.outer != thread.outsideWatch) [[likely]] {
+            status = graftEnterPlugin(words[0], words[1], words[2], words[3], erased, &guarded);
+        } else {
+            thread.watch->countEntryOrExit();
+            status = graftEnterPlugin(words[0], words[1], words[2], words[3], erased, &guarded);
+            thread.watch->countEntryOrExit();
+        }
+        if (status < GRAFT_OK) [[unlikely]] {
+            onFailure(status, guarded.incident);
+        }
+        return status;
+    }
+
+    /// `call` for the result of `body()`, which must only enter the plugin: a jump out of it
+    /// destroys nothing.
+    template <class Body>
+    GraftStatus run(Incident& incident, Body body, const CallName& name = {}) const {
+        return call(
+            incident, [&] { return name; }, +[](Body* each) -> GraftStatus { return (*each)(); },
+            &body);
     }
 
     /// As `run`, for code that has no World to report to, and may return nothing. The guard keeps a
     /// crash until it is taken. An operation that has hung for a type is not tried again, since
     /// each of its values would cost the watchdog's limit. Any thread.
-    template <class Call>
-    bool attempt(const char* operation, std::string_view type, Call call) {
+    template <class Body>
+    bool attempt(const char* operation, std::string_view type, Body body) {
         if (hasHung_.load(std::memory_order_relaxed) && failAsBefore(operation, type)) {
             return false;
         }
         Incident incident;
-        const GraftStatus status = run(incident, [&] { return statusOf(call); }, {operation, type});
+        const GraftStatus status = run(incident, [&] { return statusOf(body); }, {operation, type});
         if (status != GRAFT_OK) {
             noteFailure(operation, type, incident);
         }
@@ -97,6 +149,19 @@ public:
     PluginGuard& culpritOf(const Incident& incident);
 
 private:
+    struct CopyIncident {
+        [[gnu::cold, gnu::noinline]] void operator()(GraftStatus /*status*/,
+                                                     const Incident& noted) const {
+            *target = noted;
+        }
+
+        Incident* target;
+    };
+
+    GraftStatus enterInOwnScope(Incident& incident, CallName name, AnyFunction function,
+                                CallWord first, CallWord second, CallWord third,
+                                CallWord fourth) const;
+
     bool failAsBefore(const char* operation, std::string_view type) noexcept;
     void noteFailure(const char* operation, std::string_view type,
                      const Incident& incident) noexcept;

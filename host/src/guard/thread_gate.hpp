@@ -3,7 +3,10 @@
 #include "base/scoped_count.hpp"
 #include "guard/guarded_call.hpp"
 
+#include <graft/abi/lookup.h>
+
 #include <atomic>
+#include <cstdint>
 
 namespace graft::host {
 
@@ -15,7 +18,7 @@ public:
     /// workers has the same restrictions as the workers' tiles.
     class NoGameThread {
     public:
-        explicit NoGameThread(ThreadGate& gate) : gate_(&gate) { gate_->owner_ = nullptr; }
+        explicit NoGameThread(ThreadGate& gate) : gate_(&gate) { gate_->owner_ = 0; }
         NoGameThread(const NoGameThread&) = delete;
         NoGameThread& operator=(const NoGameThread&) = delete;
         ~NoGameThread() { gate_->adopt(); }
@@ -24,7 +27,13 @@ public:
         ThreadGate* gate_;
     };
 
-    bool onGameThread() const { return owner_.load(std::memory_order_relaxed) == thisThread(); }
+    bool onGameThread() const {
+        return owner_.load(std::memory_order_relaxed) == graftThisThread();
+    }
+    /// For the lookups that plugins make by themselves.
+    const std::uintptr_t* gameThread() const {
+        return reinterpret_cast<const std::uintptr_t*>(&owner_);
+    }
 
     bool isBusy() const { return busy_ != 0; }
     bool mayRead() const { return onGameThread() || !isBusy(); }
@@ -33,13 +42,10 @@ public:
     ScopedCount<std::atomic<unsigned>> occupy() { return ScopedCount(busy_); }
 
     /// Makes the calling thread the game thread.
-    void adopt() { owner_ = thisThread(); }
+    void adopt() { owner_ = graftThisThread(); }
 
 private:
-    /// An address that each thread has for itself. Asking for its id would be a call.
-    static const void* thisThread() { return &guardedThread; }
-
-    std::atomic<const void*> owner_ = thisThread();
+    std::atomic<std::uintptr_t> owner_ = graftThisThread();
     std::atomic<unsigned> busy_ = 0;
 };
 

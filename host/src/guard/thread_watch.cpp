@@ -110,7 +110,9 @@ void ThreadWatch::noteWarning(GuardedCall& innermost, GuardedCall& call, const v
     }
     VisitedStack stack;
     call.undoDiversion();
-    WatchedThread::readStack(innermost, call, registers, stack);
+    if (!WatchedThread::readStack(innermost, call, registers, stack)) {
+        return;
+    }
     // Other libraries' debug information would take long to read, and has no line of the user's.
     place_.begin(Fault::Kind::timeout);
     for (const std::uintptr_t instruction : stack.frames.stack()) {
@@ -130,7 +132,9 @@ bool ThreadWatch::tryToStop(GuardedCall& innermost, GuardedCall& call,
                             const void* registers) const {
     VisitedStack stack;
     call.undoDiversion();
-    WatchedThread::readStack(innermost, call, registers, stack);
+    if (!WatchedThread::readStack(innermost, call, registers, stack)) {
+        return false;
+    }
     const Instructions frames = stack.frames.stack();
     const PluginGuard& pluginGuard = *call.pluginGuard;
     const unsigned visits = call.visits++;
@@ -139,18 +143,18 @@ bool ThreadWatch::tryToStop(GuardedCall& innermost, GuardedCall& call,
     if (target == frames.size() || visits >= visitsForOwnCode) {
         target = pluginGuard.guard().findPluginFrame(frames);
     }
-    const bool isRunning = &call == &innermost && !call.inHost && !frames.empty();
+    const bool isRunning = &call == &innermost && !call.isInHost() && !frames.empty();
     if (isRunning &&
         (target == 0 || (visits >= visitsForPluginCode && !pluginGuard.isInEngine(frames) &&
                          !holdsSystemLock(frames)))) {
-        noteTimeout(*call.incident, frames, interrupted_);
+        noteTimeout(call.incident, frames, interrupted_);
         return true;
     }
     if (target != frames.size() && stack.returnSlots[target] != nullptr) {
-        noteTimeout(*call.incident, frames.subspan(target), interrupted_);
+        noteTimeout(call.incident, frames.subspan(target), interrupted_);
         call.divert(*stack.returnSlots[target]);
     } else if (visits >= visitsForPluginCode) {
-        noteTimeout(*call.incident, {}, interrupted_);
+        noteTimeout(call.incident, {}, interrupted_);
         call.overdue = true;
     }
     return false;

@@ -47,8 +47,9 @@ public:
     /// short.
     void visit(ThreadWatch& watch) const;
 
-    /// For a visit: reads the frames of `call`, which is `innermost` or lies around it.
-    static void readStack(GuardedCall& innermost, const GuardedCall& call, const void* registers,
+    /// For a visit: reads the frames of `call`, which is `innermost` or lies around it. It
+    /// gives false if the stack cannot be read at this instant.
+    static bool readStack(GuardedCall& innermost, const GuardedCall& call, const void* registers,
                           VisitedStack& stack);
 
 private:
@@ -76,7 +77,7 @@ public:
     const WatchedThread& thread() const { return thread_; }
 
     /// The thread calls it as its outermost call begins, and as that ends.
-    void countEntryOrExit() {
+    [[gnu::always_inline]] void countEntryOrExit() {
         entriesAndExits_.store(entriesAndExits_.load(std::memory_order_relaxed) + 1,
                                std::memory_order_relaxed);
     }
@@ -87,6 +88,7 @@ public:
 
     /// It runs only while the watchdog finds the same outermost call from check to check.
     double clock() const { return clock_.load(std::memory_order_relaxed); }
+    const std::atomic<double>* addressOfClock() const { return &clock_; }
 
     /// These are for the watchdog's thread.
     void advance(double seconds) { clock_ = clock() + seconds; }

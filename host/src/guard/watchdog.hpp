@@ -17,41 +17,17 @@ namespace graft::host {
 /// due for a warning, its thread is not disturbed.
 class Watchdog {
 public:
-    /// Puts this thread's call under the watchdog, if there is one, for as long as this exists.
-    class Scope {
-    public:
-        Scope(Watchdog* watchdog, GuardedThread& thread) : thread_(&thread) {
-            if (watchdog == nullptr || thread.watch != nullptr) {
-                return;
-            }
-            if (thread.lastWatchdog == watchdog->number_ || watchdog->registerThread(thread)) {
-                isOutermost_ = true;
-                thread.watch = thread.lastWatch;
-                thread.watch->countEntryOrExit();
-            }
-        }
-        Scope(const Scope&) = delete;
-        Scope& operator=(const Scope&) = delete;
-        ~Scope() {
-            if (isOutermost_) {
-                thread_->watch->countEntryOrExit();
-                thread_->watch = nullptr;
-            }
-        }
-
-        /// For `GuardedCall::began`.
-        double clock() const { return thread_->watch != nullptr ? thread_->watch->clock() : -1; }
-
-    private:
-        GuardedThread* thread_;
-        bool isOutermost_ = false;
-    };
-
     /// `spawned` counts the actors that have been created, and must outlast this.
     Watchdog(const FaultOptions& options, const std::atomic<std::uint64_t>& spawned);
     Watchdog(const Watchdog&) = delete;
     Watchdog& operator=(const Watchdog&) = delete;
     ~Watchdog();
+
+    /// The record of the calling thread. Null if memory has run out.
+    ThreadWatch* watchOf(GuardedThread& thread) noexcept {
+        return thread.lastWatchdog == number_ || registerThread(thread) ? thread.lastWatch
+                                                                        : nullptr;
+    }
 
 private:
     using WallClock = std::chrono::steady_clock;

@@ -2,22 +2,24 @@
 
 namespace graft::host {
 
-BoundTerm bindTerm(const Storage& storage, const Table& table, bool attached, Term term) {
+BoundTerm bindTerm(const Storage& storage, const Table& table, bool attached, Term term,
+                   bool writes) {
     if (term.need == GRAFT_NEED_RESOURCE) {
         const Cell cell =
             storage.catalog().type(term.type).resource ? storage.resource(term.type) : Cell();
-        return {.term = term, .resource = cell ? cell.value() : nullptr};
+        return {.term = term, .resource = cell ? cell.column().value(cell.row()) : nullptr};
     }
     const SparsePool* pool = storage.sparsePool(term.type);
     return {.term = term,
+            .writes = writes && term.need != GRAFT_NEED_ABSENT,
             .column = table.columns().find(term.type),
             .elsewhere = attached || (pool != nullptr && pool->column().size() != 0)};
 }
 
 // A required sibling can be missing while it is parked, or when a reload has added the requirement.
 // Such a row does not tick.
-GraftColumn Batch::gather(const Storage& storage, const GraftActor* actors,
-                          const BoundTerm& bound) {
+[[gnu::noinline]] GraftColumn Batch::gather(const Storage& storage, const GraftActor* actors,
+                                            const BoundTerm& bound) {
     const GraftNeed need = bound.term.need;
     if (need == GRAFT_NEED_ABSENT || (bound.column == nullptr && !bound.elsewhere)) {
         if (need == GRAFT_NEED_REQUIRED ||
@@ -32,7 +34,10 @@ GraftColumn Batch::gather(const Storage& storage, const GraftActor* actors,
     Pointers& pointers = *pointers_[gathered_++];
     rows_.forEach([&](std::uint32_t place) {
         const Cell cell = storage.find(actors[place], bound.term.type);
-        pointers[place] = cell ? cell.value() : nullptr;
+        pointers[place] = cell ? cell.column().value(cell.row()) : nullptr;
+        if (cell && bound.writes) {
+            cell.column().noteWritten(tileOf(cell.row()));
+        }
         if (!cell && need == GRAFT_NEED_REQUIRED) {
             rows_.reset(place);
         }

@@ -15,6 +15,8 @@ namespace graft::host {
 /// A term, looked up once for all tiles of a table.
 struct BoundTerm {
     Term term;
+    /// Whether the plugin may write it.
+    bool writes = false;
     /// Its column in the same table, or null.
     const Column* column = nullptr;
     /// For a resource, its value.
@@ -24,7 +26,8 @@ struct BoundTerm {
 };
 
 /// `attached` is whether the table's rows are not their actors' own.
-BoundTerm bindTerm(const Storage& storage, const Table& table, bool attached, Term term);
+BoundTerm bindTerm(const Storage& storage, const Table& table, bool attached, Term term,
+                   bool writes);
 
 /// One tile, as a tick hook or a query sees it. It keeps its capacity from use to use.
 class Batch {
@@ -41,7 +44,7 @@ public:
     /// The caller fills in what is particular to a tick.
     GraftBatch* bind(const Storage& storage, const Table& table, std::size_t tile,
                      std::span<const BoundTerm> terms) {
-        columns_.resize(std::max(columns_.size(), terms.size()));
+        reserve(terms.size());
         gathered_ = 0;
         for (std::size_t i = 0; i < terms.size(); ++i) {
             const Column* column = terms[i].column;
@@ -49,31 +52,46 @@ public:
             columns_[i] = whole ? GraftColumn{column->page(tile).values, nullptr}
                                 : gather(storage, table.actorsOf(tile), terms[i]);
         }
-        return rows_.count() != 0 ? makeView(table.actorsOf(tile), rows_.first(), rows_.extent())
-                                  : nullptr;
-    }
-
-    /// A short cut for the commonest tile: `rows` are its first ones, with no gap, and have each
-    /// term in a column. Otherwise it gives null.
-    GraftBatch* bindDense(const Table& table, std::size_t tile, const RowMask& rows,
-                          std::span<const BoundTerm> terms) {
-        const std::uint32_t count = rows.count();
-        if (columns_.size() < terms.size() || !rows.covers(count)) {
+        if (rows_.count() == 0) {
             return nullptr;
         }
-        for (std::size_t i = 0; i < terms.size(); ++i) {
-            const Column* column = terms[i].column;
-            if (column == nullptr || !column->page(tile).present.covers(count)) {
+        noteWritten(tile, terms);
+        const std::uint32_t first = rows_.first();
+        const std::uint32_t end = rows_.extent();
+        return makeView(table.actorsOf(tile), first, end,
+                        gathered_ == 0 && rows_.count() == end - first);
+    }
+
+    /// `bind` for a tile all of whose rows are live, if each term has a value in a column for every
+    /// one of them. Otherwise it gives null.
+    [[gnu::always_inline]] GraftBatch* bindFull(const Tiles::Tile& shared, std::size_t tile,
+                                                std::span<const BoundTerm> terms) {
+        const std::uint32_t count = shared.live.count();
+        GraftColumn* bound = columns_.data();
+        for (const BoundTerm& term : terms) {
+            if (term.column == nullptr || term.column->page(tile).present.count() != count) {
                 return nullptr;
             }
-            columns_[i] = {column->page(tile).values, nullptr};
+            *bound++ = {term.column->page(tile).values, nullptr};
+            if (term.writes) {
+                term.column->noteWritten(tile);
+            }
         }
         if (count != tileRows || rows_.count() != tileRows) {
-            rows_ = rows;
+            rows_ = shared.live;
         }
         gathered_ = 0;
-        return makeView(table.actorsOf(tile), 0, count);
+        return makeView(shared.actors.data(), 0, count, true);
     }
+    /// `bind` for one row, with no terms.
+    GraftBatch* bindAlone(const Table& table, Row row) {
+        rows_ = {};
+        rows_.add(placeOf(row));
+        gathered_ = 0;
+        return makeView(table.actorsOf(tileOf(row)), placeOf(row), placeOf(row) + 1, true);
+    }
+    /// Call it before `bindFull`.
+    void reserve(std::size_t terms) { columns_.resize(std::max(columns_.size(), terms)); }
 
     /// Takes a row out, also while the plugin loops.
     void drop(std::uint32_t place) {
@@ -84,14 +102,23 @@ public:
 private:
     using Pointers = std::array<void*, tileRows>;
 
-    GraftBatch* makeView(const GraftActor* actors, std::uint32_t first, std::uint32_t count) {
+    static void noteWritten(std::size_t tile, std::span<const BoundTerm> terms) {
+        for (const BoundTerm& term : terms) {
+            if (term.writes && term.column != nullptr) {
+                term.column->noteWritten(tile);
+            }
+        }
+    }
+
+    GraftBatch* makeView(const GraftActor* actors, std::uint32_t first, std::uint32_t count,
+                         bool dense) {
         interrupt_ = GRAFT_UNINTERRUPTED;
         view_.first = first;
         view_.count = count;
         view_.actors = actors;
         view_.siblings = columns_.data();
         view_.dts = nullptr;
-        view_.dense = gathered_ == 0 && rows_.count() == count - first ? 1 : 0;
+        view_.dense = dense ? 1 : 0;
         return &view_;
     }
 

@@ -3,9 +3,12 @@
 #include "base/logger.hpp"
 #include "catalog/catalog.hpp"
 #include "guard/plugin_guard.hpp"
+#include "invoke/lookup_cache.hpp"
+#include "storage/roster.hpp"
 
 #include <graft/abi/world.h>
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -17,8 +20,16 @@ namespace graft::host {
 class WorldState;
 struct Build;
 
+/// The C tables that plugins are given.
+struct WorldTables {
+    const GraftWorldApi* core;
+    GraftExtensions extensions;
+};
+
 /// What a plugin's GraftWorld pointer really points to: one build's view of one World.
 struct Context : GraftWorld {
+    /// First: the SDK finds it there.
+    LookupCache lookup;
     Build* build = nullptr;
     /// Null before the build has entered the World, and after it has left.
     WorldState* world = nullptr;
@@ -32,6 +43,8 @@ struct Context : GraftWorld {
     std::pair<GraftSubscription, GraftSubscription> subscribedOnLoad;
     /// By system: the state that its `cleanUp` is to see.
     std::vector<void*> systemStates;
+    std::map<GraftRoster, ActorRoster> rosters;
+    GraftRoster newestRoster = 0;
 };
 
 /// One build of a plugin, as all Worlds share it.

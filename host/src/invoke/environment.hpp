@@ -25,6 +25,8 @@ struct Environment {
     Assets assets{};
     ScriptLimits scriptLimits{};
     MemoryReserve reserve{};
+    /// How many eras of write versions its Worlds have begun.
+    std::uint64_t eras = 0;
 };
 
 }  // namespace graft::host

@@ -4,6 +4,36 @@
 
 namespace graft::host {
 
+Invoker::Series::Series(Invoker& invoker)
+    : invoker_(&invoker),
+      guarded_(invoker.guard()),
+      isOutermost_(invoker.guardedThread_ == nullptr && !invoker.entersDirectly_) {
+    if (isOutermost_ && invoker.environment_->profiler == nullptr) {
+        invoker.guardedThread_ = invoker.guard().isOn() ? &guardedThread : nullptr;
+        invoker.entersDirectly_ = !invoker.guard().isOn();
+    }
+}
+
+Invoker::Series::~Series() {
+    if (isOutermost_) {
+        invoker_->entersDirectly_ = false;
+        invoker_->guardedThread_ = nullptr;
+    }
+}
+
+[[gnu::noinline]] GraftStatus Invoker::invokeErased(Context& context, const Site& site,
+                                                    GraftStatus (*function)(GraftWorld*, void*),
+                                                    void* argument) {
+    return enter(context, site, function, argument);
+}
+
+[[gnu::noinline]] void Invoker::noteFailure(Context& context, const Site& site, GraftStatus status,
+                                            const Incident* incident) {
+    if (isFault(status)) {
+        suspend(context, site, incident != nullptr ? *incident : Incident());
+    }
+}
+
 [[gnu::noinline]] Status Invoker::askToValidate(GraftActor actor, TypeIndex type,
                                                 const void* value) {
     const TypeEntry& entry = storage_->catalog().type(type);
@@ -23,8 +53,9 @@ namespace graft::host {
 }
 
 [[gnu::noinline]] GraftStatus Invoker::checkUnwinding() {
-    unwinding_ = calls_ >= maxDepth || (unwinding_ && calls_ > 1);
-    if (!unwinding_) {
+    const bool unwinds = calls_ >= maxDepth || (shallowEnd_ == 0 && calls_ > 1);
+    shallowEnd_ = unwinds ? 0 : maxDepth;
+    if (!unwinds) {
         return GRAFT_OK;
     }
     errors_->fail(GRAFT_ERROR_TOO_DEEP, "callbacks are nested ", maxDepth,
@@ -71,7 +102,7 @@ bool Invoker::pausesWorld() const {
                        [](const Context* context) { return context->build->isSuspended(); });
 }
 
-void Invoker::beginZone(const Context* context, const Site& site) const {
+[[gnu::noinline]] void Invoker::beginZone(const Context* context, const Site& site) const {
     const std::string_view plugin =
         context != nullptr ? context->build->description->name : std::string_view();
     environment_->profiler->begin({.name = site.callback,

@@ -42,7 +42,7 @@ public:
     /// The journal for a call that is made now. It is null in a frame, and in a callback that a
     /// replay would run again.
     [[gnu::always_inline]] Journal* current() const {
-        return holder_.journal != nullptr && !invoker_->inFrame() &&
+        return GRAFT_RARELY(holder_.journal != nullptr) && !invoker_->inFrame() &&
                        invoker_->depth() == holder_.depth
                    ? holder_.journal
                    : nullptr;

@@ -1,26 +1,40 @@
 #include "invoke/observers.hpp"
 
 namespace graft::host {
-namespace {
-
-/// By GraftObserverKind.
-constexpr std::array<std::string_view, 6> kindNames{
-    "onAdded", "onRemoved", "onChanged observer", "onCreated", "onDestroyed", "onRefused"};
-
-}  // namespace
 
 bool Observers::runsBefore(const ObserverPtr& left, const ObserverPtr& right) {
     return std::pair(left->owner->rank, left->id) < std::pair(right->owner->rank, right->id);
 }
 
+void Observers::link(std::size_t list) noexcept {
+    Observer* first = nullptr;
+    for (auto each = lists_[list].rbegin(); each != lists_[list].rend(); ++each) {
+        (*each)->next = std::exchange(first, each->get());
+    }
+    if (Firsts& firsts = firsts_[list % kindCount]; list / kindCount < firsts.count) {
+        const Observer* const before = std::exchange(firsts.byType[list / kindCount], first);
+        revision_ += (first == nullptr) != (before == nullptr) ? 1U : 0U;
+    }
+}
+
+[[gnu::noinline]] void Observers::release(Invoker& invoker, Observer* observer) noexcept {
+    const Invoker::Scope scope(invoker);  // Releasing its data is plugin code too.
+    delete observer;
+}
+
 GraftSubscription Observers::add(Context& owner, TypeIndex type, const GraftObserver& observer) {
-    List& list = grownTo(lists_, listOf(observer.kind, type));
+    const std::size_t index = listOf(observer.kind, type);
+    Firsts& firsts = firsts_[observer.kind];
+    grownTo(firsts.byType, placeOf(observer.kind, type));
+    firsts.count = firsts.byType.size();
+    List& list = grownTo(lists_, index);
     // Room comes first: once the user data is owned here, failing would release it twice.
     makeRoomForOne(list);
-    const ObserverPtr added(new Observer(++lastId_, owner, observer));
-    kindsEver_ |= 1U << observer.kind;
+    const ObserverPtr added(
+        new Observer(++lastId_, owner, type, invoker_->nameOf({{}, type}).type, observer));
     added->fromOutside = !invoker_->inCallback();
     list.insert(std::upper_bound(list.begin(), list.end(), added, runsBefore), added);
+    link(index);
     return lastId_;
 }
 
@@ -29,9 +43,19 @@ void Observers::cancelIf(Predicate matches) {
     // Releasing runs plugin code, which may cancel others, so it waits until the lists are sound.
     const Invoker::Scope scope(*invoker_);
     List cancelled;
-    for (List& list : lists_) {
+    for (std::size_t index = 0; index < lists_.size(); ++index) {
+        List& list = lists_[index];
+        if (std::ranges::none_of(list, matches)) {
+            continue;
+        }
         std::copy_if(list.begin(), list.end(), std::back_inserter(cancelled), matches);
+        for (Delivery* delivery = innermost_; delivery != nullptr; delivery = delivery->outer_) {
+            while (delivery->next_ != nullptr && matches(delivery->next_)) {
+                delivery->next_ = delivery->next_->next;
+            }
+        }
         std::erase_if(list, matches);
+        link(index);
     }
 }
 
@@ -57,12 +81,13 @@ void Observers::cancelMadeOnLoad(const Context& owner) {
 }
 
 void Observers::reorder() noexcept {
-    for (List& list : lists_) {
-        std::sort(list.begin(), list.end(), runsBefore);
+    for (std::size_t list = 0; list < lists_.size(); ++list) {
+        std::sort(lists_[list].begin(), lists_[list].end(), runsBefore);
+        link(list);
     }
 }
 
-void Observers::catchUp(GraftSubscription id, TypeIndex type) {
+[[gnu::noinline]] void Observers::catchUp(GraftSubscription id, TypeIndex type) {
     const Invoker::Scope scope(*invoker_);
     // List the components first: any that the observer adds are announced in the usual way.
     std::vector<std::pair<GraftActor, Cell>> existing;
@@ -78,62 +103,58 @@ void Observers::catchUp(GraftSubscription id, TypeIndex type) {
     const std::size_t index = listOf(GRAFT_OBSERVE_ADDED, type);
     for (const auto& [actor, cell] : existing) {
         const auto found = std::ranges::find(lists_[index], id, &Observer::id);
-        if (const ObserverPtr observer = found != lists_[index].end() ? *found : nullptr) {
+        if (found != lists_[index].end()) {
             callObserver(
-                *observer, GRAFT_OBSERVE_ADDED, type,
+                **found,
                 {sizeof(GraftObserverEvent), actor, cell.value(), nullptr, 0, GRAFT_OK, {}});
         }
     }
 }
 
-[[gnu::noinline]] bool Observers::lookFor(GraftObserverKind kind, GraftActor actor) const {
-    if (kind >= GRAFT_OBSERVE_CREATED) {
-        return any(kind, noType);
+[[gnu::noinline]] void Observers::findKinds(const Columns& columns) const {
+    unsigned kinds = 0;
+    for (const GraftObserverKind kind : {GRAFT_OBSERVE_CREATED, GRAFT_OBSERVE_DESTROYED}) {
+        kinds |= any(kind, noType) ? 1U << kind : 0;
     }
-    bool found = false;
-    storage_->forEachComponent(actor, [&](Cell cell) { found = found || any(kind, cell.type()); });
-    return found;
-}
-
-[[gnu::noinline]] void Observers::deliver(GraftObserverKind kind, GraftActor actor, Cell cell) {
-    void* const value = cell ? cell.value() : nullptr;
-    const GraftObserverEvent event{sizeof(event), actor, value, nullptr, 0, GRAFT_OK, {}};
-    Delivery(*this, kind, cell ? cell.type() : noType, event).finish();
-}
-
-inline void Observers::callObserver(const Observer& observer, GraftObserverKind kind,
-                                    TypeIndex type, const GraftObserverEvent& event) {
-    invoker_->invokeLazily(
-        *observer.owner,
-        [&] {
-            return Site{kindNames[kind], type, event.actor};
-        },
-        [&observer, &event](GraftWorld* world) {
-            return observer.notify(world, observer.userData.get(), &event);
-        });
-}
-
-void Observers::Delivery::finish() {
-    const Invoker::Scope scope(*observers_->invoker_);  // Releasing an observer is plugin code too.
-    const auto wasReached = [this](const ObserverPtr& each) {
-        return std::pair(each->owner->rank, each->id) <= std::pair(reachedRank_, reachedId_);
-    };
-    // The list may change during any call, so each next observer is looked up afresh.
-    for (bool wasLast = !observers_->any(kind_, type_); !wasLast;) {
-        const List& list = observers_->lists_[listOf(kind_, type_)];
-        const auto next =
-            reachedId_ != 0 ? std::ranges::partition_point(list, wasReached) : list.begin();
-        if (next == list.end()) {
-            return;
+    for (const Column* column : columns.declared()) {
+        for (const GraftObserverKind kind : {GRAFT_OBSERVE_ADDED, GRAFT_OBSERVE_REMOVED}) {
+            kinds |= any(kind, column->type()) ? 1U << kind : 0;
         }
-        // An observer that is added from now on is too new for this event.
-        wasLast = next + 1 == list.end();
-        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): it may cancel itself
-        const ObserverPtr observer = *next;
-        reachedRank_ = observer->owner->rank;
-        reachedId_ = observer->id;
+    }
+    columns.observed() = {revision_, kinds};
+}
+
+[[gnu::flatten, gnu::noinline]] void Observers::Delivery::finish() {
+    while (Observer* const observer = next_) {
+        next_ = observer->next;
         if (observer->id <= newest_ && !observer->owner->retiring) {
-            observers_->callObserver(*observer, kind_, type_, event_);
+            observers_->callObserver(*observer, *event_);
+        }
+    }
+}
+
+[[gnu::noinline]] void Observers::deliverInTurn(Observer& first, const GraftObserverEvent& event) {
+    Delivery(*this, &first, event).finish();
+}
+
+[[gnu::noinline]] void Observers::notifyFrom(Observer& first, GraftActor actor, Cell cell) {
+    const void* const value = cell ? cell.value() : nullptr;
+    deliverInTurn(first, {sizeof(GraftObserverEvent), actor, value, nullptr, 0, GRAFT_OK, {}});
+}
+
+void Observers::notifyRefusal(GraftActor actor, GraftId type, GraftStatus status,
+                              std::string_view message) {
+    if (Observer* const first = firstOf(GRAFT_OBSERVE_REFUSED, noType)) {
+        const GraftObserverEvent event{sizeof(event), actor,  nullptr,         nullptr,
+                                       type,          status, abiText(message)};
+        deliverInTurn(*first, event);
+    }
+}
+
+void Observers::finishDeliveries(const void* value) {
+    for (Delivery* delivery = innermost_; delivery != nullptr; delivery = delivery->outer_) {
+        if (delivery->event_->value == value) {
+            delivery->finish();
         }
     }
 }

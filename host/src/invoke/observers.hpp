@@ -5,9 +5,10 @@
 #include <graft/abi/observer.h>
 
 #include <boost/smart_ptr/intrusive_ptr.hpp>
-#include <boost/smart_ptr/intrusive_ref_counter.hpp>
 
 #include <algorithm>
+#include <array>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -16,20 +17,20 @@ namespace graft::host {
 /// A World's subscriptions. They run in plugin order, then in the order of subscribing.
 class Observers : Subsystem {
 public:
-    /// One event on its way to the observers that exist now.
+    struct Observer;
+
+    /// One event on its way to the observers that exist now, from `first` on.
     class Delivery {
     public:
-        Delivery(Observers& observers, GraftObserverKind kind, TypeIndex type,
-                 const GraftObserverEvent& event)
+        Delivery(Observers& observers, Observer* first, const GraftObserverEvent& event)
             : observers_(&observers),
+              next_(first),
               outer_(std::exchange(observers.innermost_, this)),
-              kind_(kind),
-              type_(type),
-              event_(event),
+              event_(&event),
               newest_(observers.lastId_) {}
         Delivery(const Delivery&) = delete;
         Delivery& operator=(const Delivery&) = delete;
-        ~Delivery() { observers_->innermost_ = outer_; }
+        [[gnu::always_inline]] ~Delivery() { observers_->innermost_ = outer_; }
 
         /// Notifies the observers that have not been notified yet.
         void finish();
@@ -38,14 +39,11 @@ public:
         friend class Observers;
 
         Observers* observers_;
+        /// Cancelling keeps it right.
+        Observer* next_;
         Delivery* outer_;
-        GraftObserverKind kind_;
-        TypeIndex type_;
-        GraftObserverEvent event_;
+        const GraftObserverEvent* event_;
         GraftSubscription newest_;
-        /// The rank and id of the last observer that was reached.
-        PluginRank reachedRank_ = 0;
-        GraftSubscription reachedId_ = 0;
     };
 
     explicit Observers(const Subsystem& base) : Subsystem(base) {}
@@ -66,94 +64,165 @@ public:
     /// Takes the subscriptions of another World.
     void takeOver(Observers& other) noexcept {
         lists_ = std::move(other.lists_);
+        firsts_ = std::exchange(other.firsts_, {});
         lastId_ = other.lastId_;
-        kindsEver_ = other.kindsEver_;
+        ++revision_;
     }
 
     /// After plugins have changed their ranks.
     void reorder() noexcept;
 
+    /// Null if there is none. It is good until plugin code next runs.
+    [[gnu::always_inline]] Observer* firstOf(GraftObserverKind kind, TypeIndex type) const {
+        const Firsts& firsts = firsts_[kind];
+        const std::size_t place = placeOf(kind, type);
+        return GRAFT_USUALLY(place < firsts.count) ? firsts.byType[place] : nullptr;
+    }
     bool any(GraftObserverKind kind, TypeIndex type) const {
-        const std::size_t list = listOf(kind, type);
-        return (kindsEver_ >> kind & 1U) != 0 && list < lists_.size() && !lists_[list].empty();
+        return firstOf(kind, type) != nullptr;
     }
 
-    /// Whether an observer of that kind may be notified of the actor or of its components.
-    bool anyFor(GraftObserverKind kind, GraftActor actor) const {
-        return (kindsEver_ >> kind & 1U) != 0 && lookFor(kind, actor);
+    /// A whole Delivery. Nothing has to keep track of one that has a single observer.
+    [[gnu::always_inline]] void deliver(Observer& first, const GraftObserverEvent& event) {
+        if (first.next != nullptr) [[unlikely]] {
+            deliverInTurn(first, event);
+        } else if (!first.owner->retiring) [[likely]] {
+            callObserver(first, event);
+        }
     }
 
-    bool anyAmong(GraftObserverKind kind, const Columns& columns) const {
-        return (kindsEver_ >> kind & 1U) != 0 &&
-               std::ranges::any_of(columns.declared(),
-                                   [&](const Column* column) { return any(kind, column->type()); });
+    /// A bit for each kind of observer that the actors of a table may concern.
+    unsigned kindsFor(const Columns& columns) const {
+        if (columns.observed().revision != revision_) [[unlikely]] {
+            findKinds(columns);
+        }
+        return columns.observed().kinds;
     }
 
     /// Every observer is notified, even if an earlier one destroys the actor: an index that missed
     /// an *added* would be surprised by its *removed*.
     void notify(GraftObserverKind kind, GraftActor actor, Cell cell = {}) {
-        if (any(kind, cell ? cell.type() : noType)) {
-            deliver(kind, actor, cell);
+        if (Observer* const first = firstOf(kind, cell ? cell.type() : noType)) {
+            notifyFrom(*first, actor, cell);
         }
     }
 
     void notifyRefusal(GraftActor actor, GraftId type, GraftStatus status,
-                       std::string_view message) {
-        Delivery(
-            *this, GRAFT_OBSERVE_REFUSED, noType,
-            {sizeof(GraftObserverEvent), actor, nullptr, nullptr, type, status, abiText(message)})
-            .finish();
-    }
+                       std::string_view message);
 
     bool isDelivering() const { return innermost_ != nullptr; }
 
     /// Call it before a component is written. It finishes the deliveries about that component, so
     /// each observer sees the values in order, even if a callback writes in the middle of an event.
-    void finishDeliveries(const void* value) {
-        for (Delivery* delivery = innermost_; delivery != nullptr; delivery = delivery->outer_) {
-            if (delivery->event_.value == value) {
-                delivery->finish();
-            }
-        }
-    }
+    void finishDeliveries(const void* value);
 
-private:
-    struct Observer : boost::intrusive_ref_counter<Observer, boost::thread_unsafe_counter> {
-        Observer(GraftSubscription subscription, Context& context, const GraftObserver& desc)
+    struct Observer {
+        Observer(GraftSubscription subscription, Context& context, TypeIndex observed,
+                 std::string_view nameOfType, const GraftObserver& desc)
             : id(subscription),
               owner(&context),
               notify(desc.notify),
-              userData(*context.build, desc.userData, desc.release) {}
+              userData(*context.build, desc.userData, desc.release),
+              type(observed),
+              typeName(nameOfType),
+              name{kindNames[desc.kind], typeName} {}
+
+        // NOLINTBEGIN(readability-identifier-naming): Boost looks for these names
+        friend void intrusive_ptr_add_ref(Observer* observer) { ++observer->uses; }
+        friend void intrusive_ptr_release(Observer* observer) {
+            if (--observer->uses == 0) {
+                delete observer;
+            }
+        }
+        // NOLINTEND(readability-identifier-naming)
 
         GraftSubscription id;
         Context* owner;
         decltype(GraftObserver::notify) notify;
         UserData userData;
+        /// The next one in its list.
+        Observer* next = nullptr;
+        /// Its list uses it, and so does each call: one that cancels itself has to return first.
+        unsigned uses = 0;
+        TypeIndex type;
         bool fromOutside = false;
+        std::string typeName;
+        CallName name;
     };
-    /// Shared, so that an observer that cancels itself is released only after it has returned.
+
+private:
     using ObserverPtr = boost::intrusive_ptr<Observer>;
     using List = std::vector<ObserverPtr>;
 
+    static constexpr std::size_t kindCount = GRAFT_OBSERVE_REFUSED + 1;
+
+    /// The first observer of each list of one kind, or null.
+    struct Firsts {
+        std::vector<Observer*> byType;
+        /// Its size, which the vector would have to work out.
+        std::size_t count;
+    };
+
+    static std::size_t placeOf(GraftObserverKind kind, TypeIndex type) {
+        return kind >= GRAFT_OBSERVE_CREATED ? 0 : type;
+    }
     static std::size_t listOf(GraftObserverKind kind, TypeIndex type) {
-        constexpr std::size_t kinds = GRAFT_OBSERVE_REFUSED + 1;
-        return kind >= GRAFT_OBSERVE_CREATED ? kind : type * kinds + kind;
+        return placeOf(kind, type) * kindCount + kind;
     }
 
     static bool runsBefore(const ObserverPtr& left, const ObserverPtr& right);
 
-    void callObserver(const Observer& observer, GraftObserverKind kind, TypeIndex type,
-                      const GraftObserverEvent& event);
-    bool lookFor(GraftObserverKind kind, GraftActor actor) const;
-    void deliver(GraftObserverKind kind, GraftActor actor, Cell cell);
+    /// By GraftObserverKind.
+    static constexpr std::array<std::string_view, kindCount> kindNames{
+        "onAdded", "onRemoved", "onChanged observer", "onCreated", "onDestroyed", "onRefused"};
+
+    class InUse {
+    public:
+        [[gnu::always_inline]] InUse(Invoker& invoker, Observer& observer)
+            : invoker_(&invoker), observer_(&observer) {
+            ++observer.uses;
+        }
+        InUse(const InUse&) = delete;
+        InUse& operator=(const InUse&) = delete;
+        [[gnu::always_inline]] ~InUse() {
+            if (--observer_->uses == 0) [[unlikely]] {
+                release(*invoker_, observer_);
+            }
+        }
+
+    private:
+        Invoker* invoker_;
+        Observer* observer_;
+    };
+
+    [[gnu::always_inline]] void callObserver(Observer& observer, const GraftObserverEvent& event) {
+        if (observer.owner->build->isSuspended()) [[unlikely]] {
+            return;
+        }
+        Invoker& invoker = *invoker_;
+        const InUse used(invoker, observer);
+        invoker.enterRunning(
+            *observer.owner, [&]() -> const CallName& { return observer.name; },
+            [&] {
+                return Site{observer.name.callback, observer.type, event.actor};
+            },
+            observer.notify, observer.userData.get(), &event);
+    }
+    static void release(Invoker& invoker, Observer* observer) noexcept;
+    /// Call it when a list has changed.
+    void link(std::size_t list) noexcept;
+    void findKinds(const Columns& columns) const;
+    void notifyFrom(Observer& first, GraftActor actor, Cell cell);
+    void deliverInTurn(Observer& first, const GraftObserverEvent& event);
 
     template <class Predicate>
     void cancelIf(Predicate matches);
 
     std::vector<List> lists_;
+    std::array<Firsts, kindCount> firsts_{};
     GraftSubscription lastId_ = 0;
-    /// A bit for each kind that has had an observer.
-    unsigned kindsEver_ = 0;
+    /// It rises whenever a list has become empty, or has ceased to be.
+    std::uint64_t revision_ = 1;
     Delivery* innermost_ = nullptr;
 };
 

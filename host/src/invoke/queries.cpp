@@ -1,5 +1,7 @@
 #include "invoke/queries.hpp"
 
+#include "storage/changed_rows.hpp"
+
 #include <algorithm>
 
 namespace graft::host {
@@ -12,6 +14,13 @@ public:
     GraftStatus run(const Storage& storage, const Request& request, Enter enter) {
         storage_ = &storage;
         request_ = request;
+        since_ = storage.versions().since(request.changedSince);
+        watched_.clear();
+        for (const Term term : request.terms) {
+            if (since_ != 0 && term.need != GRAFT_NEED_ABSENT) {
+                watched_.push_back(term.type);
+            }
+        }
         const TypeIndex driver =
             std::ranges::find(request.terms, GraftNeed{GRAFT_NEED_REQUIRED}, &Term::need)->type;
         GraftStatus status = GRAFT_OK;
@@ -36,12 +45,18 @@ private:
     template <class Enter>
     GraftStatus search(const Table& table, bool attached, TypeIndex driver, Enter& enter) {
         driver_ = table.columns().find(driver);
-        if (driver_ == nullptr || !bindTerms(table, attached)) {
+        if (driver_ == nullptr || driver_->size() == 0 || !bindTerms(table, attached)) {
             return GRAFT_OK;
         }
         GraftStatus status = GRAFT_OK;
         const std::size_t tiles = table.tileCount();
+        if (since_ != 0) {
+            changed_.find(*storage_, table, *driver_, watched_, since_);
+        }
         for (tile_ = 0; tile_ < tiles && status >= GRAFT_OK; ++tile_) {
+            if (since_ != 0 && changed_.of(tile_).count() == 0) {
+                continue;
+            }
             selectRows(table);
             if (const GraftBatch* view = batch_.bind(*storage_, table, tile_, terms_)) {
                 status = enter(*view);
@@ -54,8 +69,9 @@ private:
     bool bindTerms(const Table& table, bool attached) {
         terms_.clear();
         for (const Term term : request_.terms) {
+            const bool writes = (request_.writes >> terms_.size() & 1U) != 0;
             const BoundTerm& bound =
-                terms_.emplace_back(bindTerm(*storage_, table, attached, term));
+                terms_.emplace_back(bindTerm(*storage_, table, attached, term, writes));
             if (term.need == GRAFT_NEED_REQUIRED && bound.column == nullptr && !bound.elsewhere) {
                 return false;
             }
@@ -66,11 +82,14 @@ private:
     /// A component that runs is on a live actor and switched on, so most rows are settled by masks.
     void selectRows(const Table& table) {
         RowMask& rows = batch_.rows() = driver_->page(tile_).present;
+        if (since_ != 0) {
+            rows.keep(changed_.of(tile_));
+        }
         RowMask certain = rows;
+        certain.keep(table.tiles()[tile_].live);
         for (const BoundTerm& bound : terms_) {
             if (bound.term.need == GRAFT_NEED_REQUIRED) {
-                certain.keep(bound.column != nullptr ? bound.column->page(tile_).running
-                                                     : RowMask());
+                certain.keep(bound.column != nullptr ? bound.column->page(tile_).ready : RowMask());
             } else if (bound.term.need == GRAFT_NEED_ABSENT) {
                 rows.keep(bound.column != nullptr ? bound.column->page(tile_).present : RowMask(),
                           false);
@@ -107,6 +126,10 @@ private:
     const Column* driver_ = nullptr;
     std::size_t tile_ = 0;
     Batch batch_;
+    /// Zero unless only what has changed is wanted.
+    std::uint64_t since_ = 0;
+    std::vector<TypeIndex> watched_;
+    ChangedRows changed_;
 };
 
 Queries::Queries(const Subsystem& base) : Subsystem(base) {}
@@ -133,11 +156,9 @@ GraftStatus Queries::run(Context& caller, const Request& request, Watcher* watch
                : GRAFT_OK;
 }
 
-inline GraftStatus Queries::visit(Context& caller, const Request& request,
-                                  const GraftBatch& batch) {
-    return invoker_->invoke(caller, {"a query"}, [&](GraftWorld* world) {
-        return request.visit(world, request.userData, &batch);
-    });
+[[gnu::noinline]] GraftStatus Queries::visit(Context& caller, const Request& request,
+                                             const GraftBatch& batch) {
+    return invoker_->enter(caller, Site{"a query"}, request.visit, request.userData, &batch);
 }
 
 [[gnu::noinline]] GraftStatus Queries::visitRowByRow(Context& caller, const Request& request,

@@ -34,6 +34,9 @@ public:
         bool includeInactive;
         decltype(GraftQuery::visit) visit;
         void* userData;
+        /// A bit for each term that the visitor may write.
+        std::uint32_t writes;
+        GraftMoment changedSince;
     };
 
     explicit Queries(const Subsystem& base);
@@ -49,6 +52,7 @@ public:
     /// For another thread, between frames. It changes nothing, here or in the World.
     GraftStatus read(Context& caller, const Request& request) const;
 
+    bool areRunning() const { return depth_ != 0; }
     /// The actor's switches have changed, or it has died.
     void recheck(GraftActor actor) {
         if (depth_ != 0) {

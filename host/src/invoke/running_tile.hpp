@@ -7,16 +7,25 @@ namespace graft::host {
 /// The tile that the game thread is ticking. Its hook may stop rows that it has yet to reach.
 class RunningTile {
 public:
-    TileTick& begin(const Column& column, std::size_t tile) {
+    TileTick& tick() { return tick_; }
+    void begin(const Column& column, std::size_t tile) {
         column_ = &column;
+        tiles_ = &column.tiles();
         tile_ = tile;
-        return tick_;
     }
-    void end() { column_ = nullptr; }
+    void end() {
+        column_ = nullptr;
+        tiles_ = nullptr;
+    }
 
-    /// Takes a component or a script out of all ticks, the one in progress included.
-    void stop(Cell cell) {
-        cell.column().stop(cell.row());
+    bool isRunning() const { return column_ != nullptr; }
+    /// Whether the row lies in it.
+    bool holds(const Table& table, Row row) const {
+        return &table.tiles() == tiles_ && tileOf(row) == tile_;
+    }
+
+    /// Takes a component or a script out of the tick in progress.
+    void drop(Cell cell) {
         if (&cell.column() == column_ && tileOf(cell.row()) == tile_) {
             tick_.batch().drop(placeOf(cell.row()));
         }
@@ -24,6 +33,7 @@ public:
 
 private:
     const Column* column_ = nullptr;
+    const Tiles* tiles_ = nullptr;
     std::size_t tile_ = 0;
     TileTick tick_;
 };

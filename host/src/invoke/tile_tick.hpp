@@ -27,6 +27,10 @@ struct TickJob {
     std::span<const BoundTerm> siblings;
     /// Each row's group is that of its actor's archetype.
     bool groupByRow;
+    /// It has neither that nor a cadence.
+    bool isAlwaysDue;
+    /// The hook may write its own component.
+    bool writes;
 };
 
 /// Works out which rows of a tile a tick reaches, and with what time. Each thread needs its own.
@@ -34,39 +38,79 @@ class TileTick {
 public:
     Batch& batch() { return batch_; }
 
-    /// Calls `enter(site, GraftBatch&)` for the `rows` that are due: once for all of them, or with
-    /// `perActor` once for each. `enter` gives the status of the hook.
+    /// Calls `enter(site, GraftBatch&)` for the tile's running rows that are due: once for all of
+    /// them, or with `perActor` once for each. `enter` gives the status of the hook.
     template <class Enter>
     void run(const Storage& storage, const Sweep& sweep, const TickJob& job, std::size_t tile,
-             const RowMask& rows, bool perActor, Enter enter) {
-        if (rows.count() == 0) {
+             bool perActor, Enter enter) {
+        const Tiles::Tile& shared = job.table->tiles()[tile];
+        const Column::Page& page = job.column->page(tile);
+        const std::uint32_t count = shared.live.count();
+        if (count == 0 || page.ready.count() == 0) {
             return;
         }
-        const Column::Page& page = job.column->page(tile);
-        const bool plain = !page.pacing && !job.groupByRow && job.behaviour->cadence == 1;
-        GraftBatch* view = plain ? batch_.bindDense(*job.table, tile, rows, job.siblings) : nullptr;
-        view = view == nullptr ? prepare(storage, sweep, job, tile, rows) : view;
+        const bool isFull =
+            isEven(job, page) && count == shared.actors.size() && count == page.ready.count();
+        GraftBatch* view = isFull ? batch_.bindFull(shared, tile, job.siblings) : nullptr;
+        if (view == nullptr) [[unlikely]] {
+            view = prepareRunning(storage, sweep, job, tile);
+        }
+        runBatch(sweep, job, tile, view, perActor, enter);
+    }
+
+    /// `run` for one row, which runs.
+    template <class Enter>
+    void runRow(const Storage& storage, const Sweep& sweep, const TickJob& job, Row row,
+                bool perActor, Enter enter) {
+        GraftBatch* view = nullptr;
+        if (isEven(job, job.column->page(tileOf(row))) && job.siblings.empty()) {
+            view = batch_.bindAlone(*job.table, row);
+        } else {
+            RowMask alone;
+            alone.add(placeOf(row));
+            view = prepare(storage, sweep, job, tileOf(row), alone);
+        }
+        runBatch(sweep, job, tileOf(row), view, perActor, enter);
+    }
+
+private:
+    /// Whether each row that runs is due, with the sweep's `dt`.
+    static bool isEven(const TickJob& job, const Column::Page& page) {
+        return !page.pacing && job.isAlwaysDue;
+    }
+
+    template <class Enter>
+    void runBatch(const Sweep& sweep, const TickJob& job, std::size_t tile, GraftBatch* view,
+                  bool perActor, Enter enter) {
         if (view == nullptr) {
             return;
         }
         view->tick = &sweep.tick;
-        view->values = page.values;
-        if (!perActor) {
-            enter(job.site, *view);
+        view->values = job.column->page(tile).values;
+        if (job.writes) {
+            job.column->noteWritten(tile);
         }
-        while (perActor && batch_.rows().count() != 0) {
+        perActor ? runEachAlone(job, *view, enter) : void(enter(job.site, *view));
+    }
+
+    template <class Enter>
+    [[gnu::noinline]] void runEachAlone(const TickJob& job, GraftBatch& view, Enter enter) {
+        while (batch_.rows().count() != 0) {
             const std::uint32_t place = batch_.rows().first();
-            view->first = place;
-            view->count = place + 1;
-            if (isFault(
-                    enter(Site{job.site.callback, job.site.type, view->actors[place]}, *view))) {
+            view.first = place;
+            view.count = place + 1;
+            if (isFault(enter(Site{job.site.callback, job.site.type, view.actors[place]}, view))) {
                 return;  // As it would have ended the plugin's own loop.
             }
             batch_.drop(place);
         }
     }
 
-private:
+    [[gnu::noinline]] GraftBatch* prepareRunning(const Storage& storage, const Sweep& sweep,
+                                                 const TickJob& job, std::size_t tile) {
+        return prepare(storage, sweep, job, tile, job.column->running(tile));
+    }
+
     [[gnu::noinline]] GraftBatch* prepare(const Storage& storage, const Sweep& sweep,
                                           const TickJob& job, std::size_t tile,
                                           const RowMask& rows) {

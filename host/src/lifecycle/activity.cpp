@@ -3,181 +3,163 @@
 #include <graft/abi/clock.h>
 
 namespace graft::host {
-namespace {
 
-constexpr auto everyType = [](TypeIndex /*type*/) { return true; };
+/// All that a switch of one actor concerns: components and scripts. A hook may move any switch, so
+/// each step asks afresh what is true.
+class Activity::Listeners {
+public:
+    /// For a living actor. With `only`, it is that component and its scripts alone.
+    Listeners(Activity& activity, GraftActor actor, TypeIndex only = noType)
+        : Listeners(activity, actor, activity.storage_->actors()[actor], only) {}
 
-}  // namespace
+    bool isLive() const { return table_->tiles().isLive(row_); }
 
-template <class Predicate, class Step>
-void Activity::forEachStarted(std::span<const GraftActor> actors, Predicate concerns, Step step) {
-    for (const GraftActor actor : actors) {
-        if (!storage_->actors().isAlive(actor) ||
-            storage_->actors()[actor].stage != Stage::started) {
-            continue;
+    void disableStopped() const {
+        forEach([this](Cell cell) {
+            if (!cell.state().switchedOff && !isInactive()) {
+                return;
+            }
+            // Until now it has stayed in a tick that is in progress, in case a hook flips back.
+            activity_->get<RunningTile>().drop(cell);
+            if (cell.column().tracked().enabled) {
+                tell(Hook::onDisable, cell);
+            }
+        });
+    }
+
+    void activateOrDeactivate() const {
+        forEach([this](Cell cell) {
+            if (isLive()) {
+                tell(Hook::onActivate, cell);
+            } else if (cell.column().tracked().active && isInactive()) {
+                tell(Hook::onDeactivate, cell);
+            }
+        });
+    }
+
+    void enableRunning() const {
+        forEach([this](Cell cell) {
+            if (isLive()) {
+                tell(Hook::onEnable, cell);
+            }
+        });
+    }
+
+private:
+    Listeners(Activity& activity, GraftActor actor, const ActorRecord& record, TypeIndex only)
+        : activity_(&activity),
+          actor_(actor),
+          table_(&activity.storage_->table(record.archetype)),
+          row_(record.row),
+          only_(only),
+          hasMore_(record.reachesBeyondTable()),
+          columns_(activity.get<RunningTile>().holds(*table_, row_)
+                       ? table_->columns().declared()
+                       : table_->columns().trackingActive()) {}
+
+    /// The teardown of a dying actor has its own steps.
+    bool isInactive() const { return !isLive() && !activity_->storage_->actors()[actor_].dying; }
+
+    /// Components of a suspended plugin are skipped, and catch up later.
+    [[gnu::always_inline]] void tell(Hook hook, Cell cell) const {
+        if (const SwitchRule rule(hook);
+            rule.isDue(cell.state()) && activity_->invoker_->canRun(cell)) {
+            rule.mark(cell.state());
+            activity_->invoker_->call(hook, actor_, cell);
         }
-        const auto visit = [=](TypeIndex owner, Cell cell) {
-            if (concerns(owner) && cell.state().started) {
-                step(actor, cell, cell.state());
+    }
+
+    template <class Step>
+    void forEach(Step step) const {
+        const auto visit = [&](Cell cell) {
+            if (only_ == noType || cell.type() == only_) {
+                step(cell);
             }
         };
-        invoker_->forEachRunnable(actor, [=](Cell cell) { visit(cell.type(), cell); });
-        invoker_->forEachRunnableSlot(
-            actor, storage_->slots().newest(),
-            [=](const Slots::Slot& slot, Cell cell) { visit(slot.owner, cell); });
-    }
-}
-
-template <class Predicate>
-void Activity::disableStopped(std::span<const GraftActor> actors, Predicate concerns) {
-    forEachStarted(actors, concerns,
-                   [this](GraftActor actor, Cell cell, const ComponentState& state) {
-                       if (state.switchedOff || !isSwitchedOn(actor)) {
-                           disable(actor, cell);
-                       }
-                   });
-}
-
-inline void Activity::reportLiveness(std::span<const GraftActor> actors) {
-    forEachStarted(actors, everyType, [this](GraftActor actor, Cell cell, ComponentState& state) {
-        if (!isSwitchedOn(actor)) {
-            deactivate(actor, cell);
-        } else if (!state.active) {
-            state.active = true;
-            invoker_->call(Hook::onActivate, actor, cell);
+        for (Column* column : columns_) {
+            visit({column, row_});
         }
-    });
-}
-
-template <class Predicate>
-void Activity::enableRunning(std::span<const GraftActor> actors, Predicate concerns) {
-    forEachStarted(actors, concerns, [this](GraftActor actor, Cell cell, ComponentState& state) {
-        if (state.active && !state.enabled && !state.switchedOff && isSwitchedOn(actor)) {
-            state.enabled = true;
-            cell.column().run(cell.row(), storage_->actors()[actor].levelOfDetail);
-            invoker_->call(Hook::onEnable, actor, cell);
+        if (hasMore_) {
+            const Storage& storage = *activity_->storage_;
+            storage.forEachAttachedComponent(actor_, visit);
+            storage.forEachSlot(actor_, storage.slots().newest(),
+                                [&](const Slots::Slot& slot, Cell cell) {
+                                    if (!slot.removed && (only_ == noType || slot.owner == only_)) {
+                                        step(cell);
+                                    }
+                                });
         }
-    });
-}
-
-inline bool Activity::callHook(Hook hook, GraftActor actor, Cell cell, bool live) {
-    if (!cell.column().hasHook(hook)) {
-        return true;
     }
-    invoker_->call(hook, actor, cell);
-    const ActorRecord& record = storage_->actors()[actor];
-    return !record.dying && !record.hasSlots && storage_->isSwitchedOn(record) == live &&
-           invoker_->allRun();
-}
 
-void Activity::goLiveWithoutHooks(GraftActor actor) {
-    const std::uint8_t level = storage_->actors()[actor].levelOfDetail;
-    storage_->whileStarted(actor, [level](Cell cell, ComponentState& state) {
-        state.active = true;
-        if (!state.switchedOff) {
-            state.enabled = true;
-            cell.column().run(cell.row(), level);
+    Activity* activity_;
+    GraftActor actor_;
+    const Table* table_;
+    Row row_;
+    TypeIndex only_;
+    bool hasMore_;
+    std::span<Column* const> columns_;
+};
+
+[[gnu::noinline, gnu::flatten]] void Activity::takeSteps(GraftActor actor, Row row,
+                                                         std::span<const SwitchStep> steps) {
+    const std::uint64_t followed = followed_;
+    for (const SwitchStep& step : steps) {
+        if (followed_ != followed) [[unlikely]] {
+            return reportSwitch(actor);  // A hook may have flipped it back, or ended it.
         }
-        return true;
-    });
+        takeStep(actor, row, step);
+    }
 }
 
-void Activity::goInactiveWithoutHooks(GraftActor actor) {
-    storage_->whileStarted(actor, [this](Cell cell, ComponentState& state) {
-        state.enabled = false;
-        state.active = false;
-        get<RunningTile>().stop(cell);
-        return true;
-    });
-}
-
-[[gnu::flatten, gnu::noinline]] bool Activity::goLive(GraftActor actor, Hooks hooks) {
-    // If a component is enabled already, a hook has flipped the switch back halfway through.
-    const auto isDisabled = [](Cell /*cell*/, const ComponentState& state) {
-        return !state.enabled;
-    };
-    const auto activate = [this, actor](Cell cell, ComponentState& state) {
-        const bool reported = state.active;
-        state.active = true;
-        return reported || callHook(Hook::onActivate, actor, cell, true);
-    };
-    const auto enable = [this, actor](Cell cell, ComponentState& state) {
-        if (state.enabled || state.switchedOff) {
-            return true;
+GraftStatus Activity::setActive(GraftActor actor, bool active) {
+    const GraftStatus status = invoker_->checkCall(actor);
+    if (status == GRAFT_OK && static_cast<bool>(storage_->actors()[actor].active) != active) {
+        storage_->actors()[actor].active = active;
+        if (follow(actor)) {
+            reportSwitch(actor);
         }
-        state.enabled = true;
-        cell.column().run(cell.row(), storage_->actors()[actor].levelOfDetail);
-        return callHook(Hook::onEnable, actor, cell, true);
-    };
-    if (!storage_->whileStarted(actor, isDisabled) || !storage_->whileStarted(actor, activate)) {
-        return false;
     }
-    if (hasAnyOf<Hook::onEnable>(hooks)) {
-        return storage_->whileStarted(actor, enable);
-    }
-    goLiveWithoutHooks(actor);
-    return true;
+    return status;
 }
 
-[[gnu::flatten, gnu::noinline]] bool Activity::goInactive(GraftActor actor, Hooks hooks) {
-    const bool hasOnDisable = hasAnyOf<Hook::onDisable>(hooks);
-    const auto stop = [this, hasOnDisable](Cell cell, ComponentState& state) {
-        // It stays in a tick that is in progress until `onDisable`, in case a hook flips back.
-        state.enabled = state.enabled && hasOnDisable;
-        hasOnDisable ? cell.column().stop(cell.row()) : get<RunningTile>().stop(cell);
-        return true;
-    };
-    const auto disable = [this, actor](Cell cell, ComponentState& state) {
-        const bool reported = !state.enabled;
-        state.enabled = false;
-        get<RunningTile>().stop(cell);
-        return reported || callHook(Hook::onDisable, actor, cell, false);
-    };
-    const auto deactivate = [this, actor](Cell cell, ComponentState& state) {
-        const bool reported = !state.active;
-        state.active = false;
-        return reported || callHook(Hook::onDeactivate, actor, cell, false);
-    };
-    storage_->whileStarted(actor, stop);
-    noteInactive(actor);
-    return (!hasOnDisable || storage_->whileStarted(actor, disable)) &&
-           storage_->whileStarted(actor, deactivate);
+// A hook that flips the switch back runs all the steps for that before it returns.
+[[gnu::noinline, gnu::flatten]] void Activity::reportSwitch(GraftActor actor) {
+    if (storage_->actors()[actor].stage != Stage::started) {
+        return;
+    }
+    if (const Listeners listeners(*this, actor); listeners.isLive()) {
+        listeners.activateOrDeactivate();
+        listeners.enableRunning();
+    } else {
+        listeners.disableStopped();
+        listeners.activateOrDeactivate();
+    }
 }
 
-[[gnu::flatten, gnu::noinline]] void Activity::settle(GraftActor actor) {
-    const Hooks hooks = invoker_->hooksOf(actor);
-    const ActorRecord& record = storage_->actors()[actor];
-    bool settled = !hooks.all() && record.stage == Stage::started;
-    if (settled && storage_->isSwitchedOn(record)) {
-        get<Timers>().recheck();
-        get<Backlog>().recheck(actor);
-        if (hasAnyOf<Hook::onActivate, Hook::onEnable>(hooks)) {
-            settled = goLive(actor, hooks);
-        } else {
-            goLiveWithoutHooks(actor);
+[[gnu::noinline]] void Activity::report(std::span<const GraftActor> actors) {
+    const auto forEachStarted = [&](auto step) {
+        for (const GraftActor actor : actors) {
+            if (storage_->actors().isAlive(actor) &&
+                storage_->actors()[actor].stage == Stage::started) {
+                step(Listeners(*this, actor));
+            }
         }
-    } else if (settled && hasAnyOf<Hook::onDisable, Hook::onDeactivate>(hooks)) {
-        settled = goInactive(actor, hooks);
-    } else if (settled) {
-        goInactiveWithoutHooks(actor);
-        noteInactive(actor);
-    }
-    if (!settled) {
-        settle({&actor, 1});
-    }
+    };
+    forEachStarted([](const Listeners& listeners) { listeners.disableStopped(); });
+    forEachStarted([](const Listeners& listeners) { listeners.activateOrDeactivate(); });
+    forEachStarted([](const Listeners& listeners) { listeners.enableRunning(); });
 }
 
-[[gnu::flatten, gnu::noinline]] void Activity::settle(std::span<const GraftActor> actors) {
+[[gnu::noinline]] void Activity::settle(std::span<const GraftActor> actors) {
+    bool mayListen = false;
     for (const GraftActor actor : actors) {
         if (storage_->actors().isAlive(actor)) {
-            applySwitches(actor);
-            get<Timers>().recheck();
-            get<Backlog>().recheck(actor);
+            mayListen = follow(actor) || mayListen;
         }
     }
-    disableStopped(actors, everyType);
-    reportLiveness(actors);
-    enableRunning(actors, everyType);
+    if (mayListen) {
+        report(actors);
+    }
 }
 
 GraftStatus Activity::setEnabled(GraftActor actor, TypeIndex type, bool enabled) {
@@ -188,19 +170,25 @@ GraftStatus Activity::setEnabled(GraftActor actor, TypeIndex type, bool enabled)
     if (!cell) {
         return absent(type);
     }
-    if (const bool was = !cell.state().switchedOff; was != enabled) {
-        cell.state().switchedOff = !enabled;
-        const Slots& slots = storage_->slots();
-        for (const Slots::Slot* slot = slots.after(actor, 0); slot != nullptr;
-             slot = slots.after(actor, slot->id)) {
-            if (slot->owner == type && !slot->removed) {
-                storage_->valueStore()[slot->data].state().switchedOff = !enabled;
-            }
+    if (const bool was = !cell.state().switchedOff; was == enabled) {
+        return GRAFT_OK;
+    }
+    const auto flip = [enabled](Cell each) {
+        each.state().switchedOff = !enabled;
+        each.column().followState(each.row());
+    };
+    flip(cell);
+    const Slots& slots = storage_->slots();
+    for (const Slots::Slot* slot = slots.after(actor, 0); slot != nullptr;
+         slot = slots.after(actor, slot->id)) {
+        if (slot->owner == type && !slot->removed) {
+            flip(storage_->valueStore()[slot->data]);
         }
-        applySwitches(actor);
-        get<Backlog>().recheck(actor);
-        const auto itAlone = [type](TypeIndex other) { return other == type; };
-        enabled ? enableRunning({&actor, 1}, itAlone) : disableStopped({&actor, 1}, itAlone);
+    }
+    follow(actor);
+    if (storage_->actors()[actor].stage == Stage::started) {
+        const Listeners listeners(*this, actor, type);
+        enabled ? listeners.enableRunning() : listeners.disableStopped();
     }
     return GRAFT_OK;
 }
@@ -213,31 +201,53 @@ GraftStatus Activity::setLevelOfDetail(GraftActor actor, std::uint32_t level) {
     const GraftStatus status = checkAlive(actor);
     if (status == GRAFT_OK) {
         storage_->actors()[actor].levelOfDetail = level & GRAFT_MAX_LEVEL_OF_DETAIL;
-        applySwitches(actor);
+        follow(actor);
     }
     return status;
 }
 
-[[gnu::flatten, gnu::noinline]] void Activity::applySwitches(GraftActor actor) {
-    const bool live = storage_->isLive(actor);
-    const bool dying = storage_->actors()[actor].dying;
-    const std::uint8_t level = storage_->actors()[actor].levelOfDetail;
-    const auto apply = [this, live, dying, level](Cell cell) {
-        if (live && cell.state().enabled && !cell.state().switchedOff) {
-            cell.column().run(cell.row(), level);
-        } else if (dying) {
-            get<RunningTile>().stop(cell);
-        } else {
-            // It stays in a tick that is in progress until `onDisable`, in case a hook flips back.
-            cell.column().stop(cell.row());
-        }
-    };
-    storage_->forEachStored(actor, apply);
-    storage_->forEachSlot(actor, storage_->slots().newest(),
-                          [=](const Slots::Slot& /*slot*/, Cell cell) { apply(cell); });
+void Activity::stop(GraftActor actor) {
+    follow(actor);
+    if (get<RunningTile>().isRunning()) {
+        const auto drop = [this](Cell cell) { get<RunningTile>().drop(cell); };
+        storage_->forEachStored(actor, drop);
+        storage_->forEachSlot(actor, storage_->slots().newest(),
+                              [=](const Slots::Slot& /*slot*/, Cell cell) { drop(cell); });
+    }
+}
+
+[[gnu::noinline, gnu::flatten]] bool Activity::follow(GraftActor actor) {
+    const ActorRecord& record = storage_->actors()[actor];
+    const bool live = storage_->isReachable(record);
+    Table& table = storage_->table(record.archetype);
+    table.tiles().setLive(record.row, live);
+    ++followed_;
+    if (record.reachesBeyondTable() || record.levelOfDetail != 0 || table.tiles().arePaced()) {
+        applyToEach(actor, live);
+    }
     get<Queries>().recheck(actor);
-    if (!live) {
+    if (record.touching && (record.dying || !storage_->isSwitchedOn(record))) {
         get<Contacts>().noteNotLive(actor);
+    }
+    if (live) {
+        get<Timers>().wake(actor);
+        get<Backlog>().recheck(actor);
+    }
+    return record.reachesBeyondTable() || !table.columns().trackingActive().empty() ||
+           get<RunningTile>().holds(table, record.row);
+}
+
+[[gnu::noinline]] void Activity::applyToEach(GraftActor actor, bool live) {
+    const auto applyTo = [live, level = storage_->actors()[actor].levelOfDetail](Cell cell) {
+        cell.column().tiles().setLive(cell.row(), live);
+        cell.column().followPace(cell.row(), level);
+    };
+    storage_->forEachStored(actor, applyTo);
+    const Slots& slots = storage_->slots();
+    for (const Slots::Slot* slot = storage_->actors()[actor].hasSlots ? slots.after(actor, 0)
+                                                                      : nullptr;
+         slot != nullptr; slot = slots.after(actor, slot->id)) {
+        applyTo(storage_->valueStore()[slot->data]);
     }
 }
 

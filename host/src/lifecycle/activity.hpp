@@ -21,36 +21,32 @@ class Activity : SubsystemWith<RunningTile, Queries, Timers, Contacts, Backlog> 
 public:
     using SubsystemWith::SubsystemWith;
 
-    GraftStatus setActive(GraftActor actor, bool active) {
-        const GraftStatus status = invoker_->checkCall(actor);
-        if (status != GRAFT_OK) {
-            return status;
-        }
-        if (const bool was = storage_->actors()[actor].active; was != active) {
-            storage_->actors()[actor].active = active;
-            settle(actor);
-        }
-        return status;
+    GraftStatus setActive(GraftActor actor, bool active);
+    /// The same for an actor that is no more than its row, so that its table's plan has all the
+    /// steps. For any other handle it does nothing, and gives false.
+    [[gnu::always_inline]] bool setActiveByPlan(GraftActor actor, bool active) {
+        return active ? flip<true>(actor) : flip<false>(actor);
     }
     GraftStatus setEnabled(GraftActor actor, TypeIndex type, bool enabled);
     GraftStatus setLevelOfDetail(GraftActor actor, std::uint32_t level);
 
+    /// Brings ticks, queries, contacts and waiting events in line with the actor's stage, switch
+    /// and layer. It calls no hook, and for most actors changes one bit. It gives whether `report`
+    /// may have anything to do for the actor.
+    bool follow(GraftActor actor);
     /// Runs the hooks that started components have missed, one hook at a time for all actors.
+    void report(std::span<const GraftActor> actors);
+    /// `follow` for the living ones, and then `report`.
     void settle(std::span<const GraftActor> actors);
-    /// Settles one living actor that has just started, or had its own switch moved.
-    void settle(GraftActor actor);
 
-    /// Replaces `settle` for an actor whose components got their final states as it started.
-    void noteStarted() { get<Timers>().recheck(); }
-
-    /// Brings ticks, events and queries in line with the actor's switches, and calls no hook.
-    void applySwitches(GraftActor actor);
+    /// For an actor that has just been marked as dying. No further tick or event reaches it.
+    void stop(GraftActor actor);
 
     /// Each runs its hook if the opposite hook ran last.
     void disable(GraftActor actor, Cell cell) {
         if (cell.state().enabled) {
             cell.state().enabled = false;
-            get<RunningTile>().stop(cell);
+            get<RunningTile>().drop(cell);
             invoker_->call(Hook::onDisable, actor, cell);
         }
     }
@@ -63,32 +59,62 @@ public:
     }
 
 private:
-    // These are for an actor with no scripts and nothing parked or suspended. If a hook changes
-    // that or a switch, each gives false and leaves the rest to the general `settle`.
-    bool goLive(GraftActor actor, Hooks hooks);
-    bool goInactive(GraftActor actor, Hooks hooks);
-    bool callHook(Hook hook, GraftActor actor, Cell cell, bool live);
-    /// The remaining steps, when no component has a hook for them.
-    void goLiveWithoutHooks(GraftActor actor);
-    void goInactiveWithoutHooks(GraftActor actor);
-    void noteInactive(GraftActor actor) {
-        get<Queries>().recheck(actor);
-        get<Contacts>().noteNotLive(actor);
-    }
+    class Listeners;
 
-    /// Runs `onActivate` or `onDeactivate`.
-    void reportLiveness(std::span<const GraftActor> actors);
-    bool isSwitchedOn(GraftActor actor) const {
-        return storage_->isSwitchedOn(storage_->actors()[actor]);
+    /// Whether a row that becomes live, or ceases to be, matters beyond its bit and its hooks.
+    [[gnu::always_inline]] bool concernsOthers(const Table& table, Row row, bool live) const {
+        return GRAFT_RARELY(table.tiles().arePaced() || get<Queries>().areRunning()) ||
+               (live ? GRAFT_RARELY(get<Timers>().waitForActors() || !get<Backlog>().isEmpty())
+                     : GRAFT_RARELY(get<RunningTile>().holds(table, row)));
     }
+    void applyToEach(GraftActor actor, bool live);
 
-    /// For the components for which `concerns(type)` is true. A script counts as its owner.
-    template <class Predicate, class Step>
-    void forEachStarted(std::span<const GraftActor> actors, Predicate concerns, Step step);
-    template <class Predicate>
-    void disableStopped(std::span<const GraftActor> actors, Predicate concerns);
-    template <class Predicate>
-    void enableRunning(std::span<const GraftActor> actors, Predicate concerns);
+    template <bool on>
+    [[gnu::always_inline]] bool flip(GraftActor actor) {
+        ActorRecord* const found = storage_->actors().recordOf(actor);
+        if (GRAFT_RARELY(found == nullptr || !storage_->isPresented(*found))) {
+            return false;
+        }
+        ActorRecord& record = *found;
+        if (GRAFT_RARELY(!record.isOrdinaryAt<Stage::started, !on>() || !invoker_->isShallow())) {
+            return record.isOrdinaryAt<Stage::started, on>() && invoker_->isShallow();
+        }
+        Table& table = storage_->table(record.archetype);
+        const Row row = record.row;
+        if (concernsOthers(table, row, on)) [[unlikely]] {
+            return false;
+        }
+        record.active = on;
+        table.tiles().setLive(row, on);
+        ++followed_;
+        if (const SwitchPlan& plan = table.columns().planOfSwitch(on); plan.sole() != nullptr) {
+            takeStep(actor, row, *plan.sole());
+        } else if (!plan.steps().empty()) {
+            takeSteps(actor, row, plan.steps());
+        }
+        return true;
+    }
+    /// Components of a suspended plugin are skipped, and catch up later.
+    [[gnu::always_inline]] void takeStep(GraftActor actor, Row row, const SwitchStep& step) {
+        static constexpr GraftEvent event{sizeof(GraftEvent)};
+        const Cell cell(step.column, row);
+        Context& owner = invoker_->ownerOf(cell);
+        ComponentState& state = cell.state();
+        if (GRAFT_RARELY(!step.rule.isDue(state) || owner.build->isSuspended())) {
+            return;
+        }
+        step.rule.mark(state);
+        if (step.function != nullptr) [[likely]] {
+            invoker_->callPlanned(owner, step.function, step.name, actor, cell, event);
+        }
+    }
+    void takeSteps(GraftActor actor, Row row, std::span<const SwitchStep> steps);
+
+    /// `report` for one actor whose own switch has just moved.
+    void reportSwitch(GraftActor actor);
+
+    /// While this count stands still, no switch has moved and no actor has died.
+    std::uint64_t followed_ = 0;
 };
 
 }  // namespace graft::host

@@ -7,13 +7,8 @@ namespace graft::host {
 [[gnu::flatten, gnu::noinline]] GraftStatus Creation::create(std::span<const GraftActor> actors,
                                                              const Origin& origin) {
     invoker_->environment().faults.guard().countSpawned(actors.size());
-    if (actors.size() == 1 &&
-        !hasAnyOf<Hook::onAcquire, Hook::onClone, Hook::validate, Hook::awake>(
-            storage_->hooksOf(actors.front())) &&
-        finishUnobserved(actors.front())) {
-        return GRAFT_OK;
-    }
     for (const GraftActor actor : actors) {
+        storage_->noteChanged(actor);
         if (storage_->actors()[actor].startsNextFrame) {
             nextFrame_.push_back(actor);
         }
@@ -27,67 +22,46 @@ namespace graft::host {
             get<Teardown>().undo(actors[i]);
         }
     }
-    if (actors.size() != 1 || !finishUnobserved(actors.front())) {
-        finish(actors);
-    }
+    finish(actors);
     return errors_->check(outcome);
 }
 
-[[gnu::flatten, gnu::noinline]] GraftStatus Creation::continueCreation(GraftActor actor) {
-    if (storage_->actors()[actor].stage != Stage::building) {
-        startOrSettle(actor);
-    } else if (Status outcome; awakenAll(actor, nullptr, outcome)) {
-        get<Teardown>().undo(actor);
-        return errors_->check(outcome);
-    } else if (!finishUnobserved(actor)) {
-        finish({&actor, 1});
+[[gnu::flatten, gnu::noinline]] GraftStatus Creation::awakenAndFinish(GraftActor actor,
+                                                                      const Table& table, Row row) {
+    Status outcome;
+    for (Column* column : table.columns().declared()) {
+        const Cell cell(column, row);
+        if (!storage_->actors()[actor].dying && invoker_->canRun(cell) &&
+            !awaken(actor, cell, nullptr, outcome)) [[unlikely]] {
+            get<Teardown>().undo(actor);
+            return errors_->check(outcome);
+        }
     }
+    finish({&actor, 1});
     return GRAFT_OK;
 }
 
-void Creation::startOrSettle(GraftActor actor) {
-    storage_->actors()[actor].stage == Stage::created ? start({&actor, 1})
-                                                      : get<Activity>().settle(actor);
+[[gnu::noinline]] GraftStatus Creation::awakenAsSeries(GraftActor actor, const Table& table,
+                                                       Row row) {
+    const Invoker::Series series(*invoker_);
+    return awakenAndFinish(actor, table, row);
 }
 
-bool Creation::finishUnobserved(GraftActor actor) {
-    if (!storage_->actors().isAlive(actor)) {
-        return false;
+inline void Creation::finish(std::span<const GraftActor> actors) {
+    for (const GraftActor actor : actors) {
+        announce(actor);
     }
-    ActorRecord& record = storage_->actors()[actor];
-    const Hooks hooks = invoker_->hooksOf(actor);
-    if (hooks.all() || record.stage != Stage::building || record.startsNextFrame ||
-        !storage_->layers()[record.layer].presented ||
-        get<Observers>().anyFor(GRAFT_OBSERVE_ADDED, actor) ||
-        get<Observers>().any(GRAFT_OBSERVE_CREATED, noType)) {
-        return false;
-    }
-    const Progress progress = progressAfterCreated(hooks, record.active);
-    record.stage = progress.stage;
-    storage_->forEachComponent(actor,
-                               [&state = *progress.state, level = record.levelOfDetail](Cell cell) {
-                                   const bool switchedOff = cell.state().switchedOff;
-                                   cell.state() = state;
-                                   if (switchedOff) {
-                                       cell.state().switchedOff = true;
-                                       cell.state().enabled = false;
-                                   } else if (state.enabled) {
-                                       cell.column().run(cell.row(), level);
-                                   }
-                               });
-    progress.isComplete ? get<Activity>().noteStarted() : startOrSettle(actor);
-    return true;
-}
-
-[[gnu::flatten, gnu::noinline]] void Creation::finish(std::span<const GraftActor> actors) {
-    announce(actors);
     for (const GraftActor actor : actors) {
         if (storage_->actors().isAlive(actor) && !hasReached(actor, Stage::created)) {
             storage_->actors()[actor].stage = Stage::created;
             get<Observers>().notify(GRAFT_OBSERVE_CREATED, actor);
         }
     }
-    start(actors);
+    if (actors.size() == 1 && invoker_->inCallback()) {
+        waiting_.push_back(actors.front());
+    } else {
+        start(actors);
+    }
 }
 
 void Creation::runFirstHooks(GraftActor actor, GraftActor original) {
@@ -110,17 +84,22 @@ void Creation::runStartHooks(std::span<const GraftActor> actors, Predicate isDue
     const auto startOne = [this](GraftActor actor, Cell cell) {
         if (cell.state().awake && !cell.state().started) {
             invoker_->call(Hook::start, actor, cell);
-            cell.state().started = true;
+            cell.column().start(cell.row());
         }
     };
     for (const GraftActor actor : actors) {
-        if (isDue(actor)) {
+        if (!isDue(actor)) {
+            continue;
+        }
+        if (get<Plans>().of(actor).starts()) {
             invoker_->forEachRunnable(actor, [=](Cell cell) { startOne(actor, cell); });
+        } else {
+            storage_->forEachCell(actor, [](Cell cell) { cell.column().start(cell.row()); });
         }
     }
     const GraftSlot newest = storage_->slots().newest();
-    for (const GraftActor actor : actors) {
-        if (newest != 0 && isDue(actor)) {
+    for (const GraftActor actor : actors.first(newest != 0 ? actors.size() : 0)) {
+        if (isDue(actor)) {
             invoker_->forEachRunnableSlot(
                 actor, newest,
                 [=](const Slots::Slot& /*slot*/, Cell cell) { startOne(actor, cell); });
@@ -129,7 +108,7 @@ void Creation::runStartHooks(std::span<const GraftActor> actors, Predicate isDue
 }
 
 [[gnu::flatten, gnu::noinline]] GraftStatus Creation::catchUp(
-    std::span<const GraftActor> actors, std::span<const Value* const> entries) {
+    std::span<const GraftActor> actors, std::span<const EntryRef* const> entries) {
     Status outcome;
     for (std::size_t i = 0; i < actors.size(); ++i) {
         const GraftActor actor = actors[i];
@@ -143,10 +122,62 @@ void Creation::runStartHooks(std::span<const GraftActor> actors, Predicate isDue
                                           outcome = outcome ? status : outcome;
                                       });
     }
-    announce(actors);
+    for (const GraftActor actor : actors) {
+        announce(actor);
+    }
     runStartHooks(actors, [&](GraftActor actor) { return hasReached(actor, Stage::started); });
     get<Activity>().settle(actors);
     return errors_->check(outcome);
+}
+
+bool Creation::allStartSilently(std::span<const GraftActor> actors) const {
+    const Table* silent = nullptr;
+    for (const GraftActor actor : actors) {
+        const ActorRecord* const record = storage_->actors().recordOf(actor);
+        if (record == nullptr) {
+            continue;
+        }
+        if (!record->isOrdinaryAt<Stage::created, true>() || record->hasExtraState ||
+            !storage_->isPresented(*record)) {
+            return false;
+        }
+        if (const Table& table = storage_->table(record->archetype); &table != silent) {
+            if (!startsSilently(table, get<Plans>().of(table))) {
+                return false;
+            }
+            silent = &table;
+        }
+    }
+    return true;
+}
+
+void Creation::startInRuns(std::span<const GraftActor> actors) {
+    ArchetypeIndex archetype = emptyArchetype;
+    Row first = 0;
+    Row end = 0;
+    const auto startRun = [&] {
+        if (first != end) {
+            Table& table = storage_->table(archetype);
+            for (Column* column : table.columns().declared()) {
+                end - first == 1 ? column->start(first) : column->start(first, end - first);
+            }
+            table.tiles().addLive(first, end - first);
+        }
+    };
+    for (const GraftActor actor : actors) {
+        ActorRecord* const record = storage_->actors().recordOf(actor);
+        if (record == nullptr || record->stage != Stage::created) {
+            continue;
+        }
+        if (record->row != end || record->archetype != archetype || placeOf(end) == 0) {
+            startRun();
+            archetype = record->archetype;
+            first = end = record->row;
+        }
+        ++end;
+        record->stage = Stage::started;
+    }
+    startRun();
 }
 
 [[gnu::flatten, gnu::noinline]] void Creation::start(std::span<const GraftActor> actors) {
@@ -154,15 +185,22 @@ void Creation::runStartHooks(std::span<const GraftActor> actors, Predicate isDue
         waiting_.insert(waiting_.end(), actors.begin(), actors.end());
         return;
     }
+    if (allStartSilently(actors)) {
+        return startInRuns(actors);
+    }
     runStartHooks(actors, [&](GraftActor actor) { return mayStart(actor); });
     // From here on, `setActive` and `setEnabled` run their hooks. In the start hooks they did not.
+    bool mayListen = false;
     for (const GraftActor actor : actors) {
-        if (mayStart(actor)) {
-            storage_->actors()[actor].stage = Stage::started;
+        if (storage_->actors().isAlive(actor)) {
+            ActorRecord& record = storage_->actors()[actor];
+            record.stage = mayStart(actor) ? Stage::started : record.stage;
+            mayListen = get<Activity>().follow(actor) || mayListen;
         }
     }
-    const bool alone = actors.size() == 1 && storage_->actors().isAlive(actors.front());
-    alone ? get<Activity>().settle(actors.front()) : get<Activity>().settle(actors);
+    if (mayListen) {
+        get<Activity>().report(actors);
+    }
 }
 
 void Creation::startTaken() {
@@ -171,9 +209,11 @@ void Creation::startTaken() {
         if (waiting_.empty()) {
             waiting_.swap(taken_);
         } else {
-            waiting_.insert(waiting_.begin(), taken_.begin(), taken_.end());
+            errors_->attempt(
+                [&] { waiting_.insert(waiting_.begin(), taken_.begin(), taken_.end()); });
         }
     }
+    releaseTaken(waiting_, taken_);
 }
 
 [[gnu::cold, gnu::noinline]] void Creation::undo(std::span<const GraftActor> actors) {
@@ -195,7 +235,8 @@ void Creation::beginFrame() {
     nextFrame_.clear();
 }
 
-bool Creation::awaken(GraftActor actor, Cell cell, const Value* entry, Status& firstFailure) {
+inline bool Creation::awaken(GraftActor actor, Cell cell, const EntryRef* entry,
+                             Status& firstFailure) {
     if (cell.state().awake) {
         return true;
     }
@@ -203,7 +244,7 @@ bool Creation::awaken(GraftActor actor, Cell cell, const Value* entry, Status& f
         return false;
     }
     const GraftAwakeEvent event{0, reinterpret_cast<const GraftSceneEntry*>(entry)};
-    if (invoker_->call(Hook::awake, actor, cell, event) < GRAFT_OK) {
+    if (invoker_->callInline(Hook::awake, actor, cell, event) < GRAFT_OK) {
         noteFailedAwake(actor, cell, firstFailure);
         return false;
     }
@@ -230,7 +271,7 @@ bool Creation::awaken(GraftActor actor, Cell cell, const Value* entry, Status& f
     }
 }
 
-Cell Creation::awakenAll(GraftActor actor, const Value* entry, Status& firstFailure) {
+Cell Creation::awakenAll(GraftActor actor, const EntryRef* entry, Status& firstFailure) {
     Cell failed;
     invoker_->forEachRunnable(actor, [&](Cell cell) {
         if (!failed && !awaken(actor, cell, entry, firstFailure)) {
@@ -248,15 +289,25 @@ Cell Creation::awakenAll(GraftActor actor, const Value* entry, Status& firstFail
     return status;
 }
 
-void Creation::announce(std::span<const GraftActor> actors) {
-    for (const GraftActor actor : actors) {
-        invoker_->forEachRunnable(actor, [this, actor](Cell cell) {
-            if (cell.state().awake && !cell.state().announced) {
-                cell.state().announced = true;
-                get<Observers>().notify(GRAFT_OBSERVE_ADDED, actor, cell);
-            }
-        });
+inline void Creation::announce(GraftActor actor) {
+    if (!storage_->actors().isAlive(actor)) {
+        return;
     }
+    if (get<Plans>().of(actor).announces()) {
+        announceToObservers(actor);
+    } else {
+        storage_->forEachCell(actor,
+                              [](Cell cell) { cell.state().announced = cell.state().awake; });
+    }
+}
+
+[[gnu::noinline]] void Creation::announceToObservers(GraftActor actor) {
+    invoker_->forEachRunnable(actor, [this, actor](Cell cell) {
+        if (cell.state().awake && !cell.state().announced) {
+            cell.state().announced = true;
+            get<Observers>().notify(GRAFT_OBSERVE_ADDED, actor, cell);
+        }
+    });
 }
 
 bool Creation::mayStart(GraftActor actor) const {

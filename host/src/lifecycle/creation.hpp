@@ -3,7 +3,9 @@
 #include "invoke/observers.hpp"
 #include "invoke/subsystem_with.hpp"
 #include "lifecycle/activity.hpp"
+#include "lifecycle/plans.hpp"
 #include "lifecycle/teardown.hpp"
+#include "value/document.hpp"
 
 #include <span>
 #include <vector>
@@ -15,12 +17,12 @@ struct Origin {
     /// The actor that they are copies of, or zero.
     GraftActor original = 0;
     /// Empty, or for each actor its entry in a scene.
-    std::span<const Value* const> entries{};
+    std::span<const EntryRef* const> entries{};
 };
 
 /// Brings actors and components to life: `awake`, *added*, *created*, `start`, activation. Each
 /// step is finished for a whole batch before the next, and skips the components that have had it.
-class Creation : public StateKind, SubsystemWith<Observers, Activity, Teardown> {
+class Creation : public StateKind, SubsystemWith<const Plans, Observers, Activity, Teardown> {
 public:
     using SubsystemWith::SubsystemWith;
 
@@ -28,32 +30,45 @@ public:
     /// is the result.
     GraftStatus create(std::span<const GraftActor> actors, const Origin& origin);
 
-    /// How far an actor and each of its components have come.
+    /// How far a new actor and each of its components get before any plugin code has to run.
     struct Progress {
-        Stage stage = Stage::building;
+        Stage stage;
         /// By address, since a compiler takes a copy apart bit by bit.
-        const ComponentState* state = &newState;
-        bool isComplete = false;
+        const ComponentState* state;
     };
 
-    /// How far a new actor gets before any plugin code has to run. The actor must have only these
-    /// columns, be in a presented layer, and not wait for the next frame.
-    Progress progressWithoutHooks(const Columns& columns, bool active) const {
-        const bool runsPluginCode = hasAnyOf<Hook::validate, Hook::awake>(columns.hooks()) ||
-                                    !invoker_->allRun() ||
-                                    get<Observers>().anyAmong(GRAFT_OBSERVE_ADDED, columns) ||
-                                    get<Observers>().any(GRAFT_OBSERVE_CREATED, noType);
-        return runsPluginCode ? Progress() : progressAfterCreated(columns.hooks(), active);
+    /// For an actor that has only the table's columns, is in a presented layer, and does not wait
+    /// for the next frame.
+    [[gnu::always_inline]] Progress silentProgress(const Table& table) const {
+        const Plan plan = get<Plans>().of(table);
+        if (plan.awakens() || plan.announces() || plan.announcesActor()) {
+            return {Stage::building, &newState};
+        }
+        return invoker_->inCallback() || !startsSilently(table, plan)
+                   ? Progress{Stage::created, &createdState}
+                   : Progress{Stage::started, &runningState};
     }
 
     /// Takes such an actor through the remaining steps, as `create` would.
-    GraftStatus continueCreation(GraftActor actor);
+    [[gnu::always_inline]] GraftStatus continueCreation(GraftActor actor, Table& table, Row row,
+                                                        Stage stage, bool active) {
+        if (stage == Stage::building) {
+            return invoker_->inFrame() ? awakenAndFinish(actor, table, row)
+                                       : awakenAsSeries(actor, table, row);
+        }
+        if (stage == Stage::created) {
+            invoker_->inCallback() ? waiting_.push_back(actor) : start({&actor, 1});
+        } else if (active) {
+            table.tiles().addLive(row);
+        }
+        return GRAFT_OK;
+    }
 
     /// Brings new, unparked and resumed components and scripts to the stage of their actors. If an
     /// `awake` fails, its component is removed and its error is the result. For `entries`, see
     /// Origin.
     GraftStatus catchUp(std::span<const GraftActor> actors,
-                        std::span<const Value* const> entries = {});
+                        std::span<const EntryRef* const> entries = {});
 
     /// Runs `awake` of a script that has not had it. If that fails, the slot is erased.
     Status awakenSlot(const Slots::Slot& slot);
@@ -70,34 +85,34 @@ public:
 
     bool hasWaiting() const { return !waiting_.empty(); }
     /// A flush takes the waiting actors as it begins, and starts them after its edits.
-    void takeWaiting() { takeQueue(waiting_, taken_); }
+    void takeWaiting() { waiting_.swap(taken_); }
     void startTaken();
 
     /// Tears down the living actors of a creation that was cut short.
     void undo(std::span<const GraftActor> actors);
 
 private:
-    Progress progressAfterCreated(Hooks hooks, bool active) const {
-        if (invoker_->inCallback() || hasAnyOf<Hook::start>(hooks)) {
-            return {Stage::created, &createdState};
-        }
-        const bool runs = active && !hasAnyOf<Hook::onActivate, Hook::onEnable>(hooks);
-        return {Stage::started, runs ? &runningState : &inactiveState, runs || !active};
+    /// Whether starting a row of the table only sets bits.
+    [[gnu::always_inline]] static bool startsSilently(const Table& table, Plan plan) {
+        return !plan.starts() && table.columns().trackingActive().empty() &&
+               !table.tiles().arePaced();
     }
-
+    bool allStartSilently(std::span<const GraftActor> actors) const;
+    /// For such actors. It takes adjacent rows together.
+    void startInRuns(std::span<const GraftActor> actors);
+    GraftStatus awakenAsSeries(GraftActor actor, const Table& table, Row row);
+    GraftStatus awakenAndFinish(GraftActor actor, const Table& table, Row row);
     /// The steps after `awake`.
     void finish(std::span<const GraftActor> actors);
-    /// `finish` for an actor that concerns no observer. Otherwise it does nothing and gives false.
-    bool finishUnobserved(GraftActor actor);
-    void startOrSettle(GraftActor actor);
     void runFirstHooks(GraftActor actor, GraftActor original);
     /// These store a failure in `firstFailure`, unless it holds a failure already.
-    bool awaken(GraftActor actor, Cell cell, const Value* entry, Status& firstFailure);
+    bool awaken(GraftActor actor, Cell cell, const EntryRef* entry, Status& firstFailure);
     bool validate(GraftActor actor, Cell cell, Status& firstFailure);
     void noteFailedAwake(GraftActor actor, Cell cell, Status& firstFailure);
     /// Stops at the first failure, and returns that component.
-    Cell awakenAll(GraftActor actor, const Value* entry, Status& firstFailure);
-    void announce(std::span<const GraftActor> actors);
+    Cell awakenAll(GraftActor actor, const EntryRef* entry, Status& firstFailure);
+    void announce(GraftActor actor);
+    void announceToObservers(GraftActor actor);
     template <class Predicate>
     void runStartHooks(std::span<const GraftActor> actors, Predicate isDue);
     bool mayStart(GraftActor actor) const;

@@ -9,8 +9,8 @@ constexpr std::size_t maxActors = std::size_t{1} << 28U;
 
 }  // namespace
 
-[[gnu::flatten]] GraftStatus Drafts::spawn(std::string_view archetype, bool active,
-                                           GraftActor& actor) {
+[[gnu::flatten, gnu::noinline]] GraftStatus Drafts::spawn(std::string_view archetype, bool active,
+                                                          GraftActor& actor) {
     const std::optional<GraftStatus> status = spawnAsBytes(archetype, active, {}, actor);
     return status ? *status
                   : spawn({.archetype = archetype, .active = active}, Source(), {}, actor);
@@ -32,11 +32,10 @@ inline std::optional<GraftStatus> Drafts::spawnAsBytes(std::string_view archetyp
     if (table == nullptr || !takesAsBytes(*table, values)) {
         return std::nullopt;
     }
-    const Creation::Progress progress =
-        get<Creation>().progressWithoutHooks(table->columns(), active);
+    const Creation::Progress progress = get<Creation>().silentProgress(*table);
     const Row row = table->nextRow();
     const GraftActor made = storage_->actors().add(*index, row, progress.stage, active);
-    table->addRow(made);
+    table->takeNextRow(made);
     for (Column* column : table->columns().declared()) {
         column->fillBytes(row, *progress.state);
     }
@@ -45,12 +44,12 @@ inline std::optional<GraftStatus> Drafts::spawnAsBytes(std::string_view archetyp
         copyBytes(column.value(row), initial.value, column.sizeIfBytes());
     }
     get<Queries>().hide(made);
-    const GraftStatus status =
-        progress.isComplete ? GRAFT_OK
-                            : withRollback([&] { return get<Creation>().continueCreation(made); },
-                                           [&] {
-                                               get<Creation>().undo({&made, 1});
-                                           });
+    invoker_->environment().faults.guard().countSpawned(1);
+    const GraftStatus status = withRollback(
+        [&] { return get<Creation>().continueCreation(made, *table, row, progress.stage, active); },
+        [&] {
+            get<Creation>().undo({&made, 1});
+        });
     if (status == GRAFT_OK) {
         actor = made;
     }
@@ -108,9 +107,9 @@ GraftStatus Drafts::fill(GraftActor made, const Spawn& spawn, const Source& sour
     GraftStatus status = GRAFT_OK;
     ActorRecord& record = storage_->actors()[made];
     if (!spawn.layer.empty()) {
-        record.layer = *storage_->layers().ensure(spawn.layer);
+        storage_->layers().place(made, *storage_->layers().ensure(spawn.layer));
     } else if (source.original) {
-        record.layer = storage_->actors()[*source.original].layer;
+        storage_->layers().place(made, storage_->actors()[*source.original].layer);
     }
     record.active = spawn.active;
     record.startsNextFrame = spawn.start != Start::byDefault ? spawn.start == Start::nextFrame
@@ -249,7 +248,7 @@ GraftStatus Drafts::addActor(ArchetypeIndex archetype, GraftActor& draft) {
         if (status == GRAFT_OK && entryOf(kept.type).is(Role::component)) {
             const Cell source = storage_->valueStore()[kept];
             status = provide(draft, {kept.type, source.value()});
-            if (status == GRAFT_OK && !source.column().parkedFields().byRow().empty()) {
+            if (status == GRAFT_OK && !source.column().parkedFields().empty()) {
                 if (const Cell target = storage_->find(draft, kept.type)) {
                     target.copyParkedFields(source);
                 }
@@ -274,7 +273,7 @@ GraftStatus Drafts::provide(GraftActor draft, InitialValue initial) {
     }
     if (const Cell cell = storage_->find(draft, initial.type)) {
         const bool done =
-            initial.value == nullptr || assignValue(cell.schema(), cell.value(), initial.value);
+            initial.value == nullptr || assignValue(cell.schema(), cell.write(), initial.value);
         return done ? GRAFT_OK : valueFailed(initial.type);
     }
     return attach(draft, initial);

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "invoke/limits.hpp"
 #include "invoke/observers.hpp"
 #include "invoke/subsystem_with.hpp"
 #include "lifecycle/membership.hpp"
 #include "lifecycle/requirements.hpp"
 #include "lifecycle/writes.hpp"
+#include "storage/waiting_values.hpp"
 
-#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -21,37 +22,55 @@ public:
         enum class Kind : std::uint8_t { add, set, clone, remove };
 
         Kind kind = Kind::add;
-        GraftActor actor = 0;
         TypeIndex type = noType;
-        std::optional<ValueKey> value{};
+        GraftActor actor = 0;
+        WaitingValues::Place value{};
     };
 
     using SubsystemWith::SubsystemWith;
 
     /// A null `value` means the default.
     GraftStatus add(GraftActor actor, TypeIndex type, const void* value) {
-        return isImmediate(actor, type) ? get<Membership>().add(actor, type, value, false)
-                                        : request({Edit::Kind::add, actor, type}, value);
+        return request({Edit::Kind::add, type, actor}, value);
     }
     GraftStatus remove(GraftActor actor, TypeIndex type) {
-        return isImmediate(actor, type) ? get<Membership>().remove(actor, type)
-                                        : request({Edit::Kind::remove, actor, type}, nullptr);
+        return request({Edit::Kind::remove, type, actor}, nullptr);
+    }
+    /// These two queue the edit if the plan of the latest request allows it. Otherwise they do
+    /// nothing, and give false.
+    [[gnu::always_inline]] bool addByPlan(GraftActor actor, TypeIndex type, const void* value) {
+        ActorRecord* const record = plannedRecord(actor, type, noType);
+        if (GRAFT_RARELY(record == nullptr || !requested_.allowsAdd)) {
+            return false;
+        }
+        if (value == nullptr) {
+            return push(*record, {Edit::Kind::add, type, actor});
+        }
+        if (GRAFT_RARELY(!values_.fitsInArena(type) ||
+                         !push(*record, {Edit::Kind::add, type, actor, values_.nextInArena()}))) {
+            return false;
+        }
+        values_.appendToArena(value);
+        return true;
+    }
+    [[gnu::always_inline]] bool removeByPlan(GraftActor actor, TypeIndex type) {
+        ActorRecord* const record = plannedRecord(actor, type, type);
+        return record != nullptr && requested_.allowsRemove &&
+               push(*record, {Edit::Kind::remove, type, actor});
     }
     GraftStatus clone(GraftActor source, TypeIndex type, GraftActor target);
     /// `field` is only what the notification says was written.
-    [[gnu::always_inline]] GraftStatus set(GraftActor actor, TypeIndex type, const void* value,
-                                           std::string_view field = {}) {
-        if (const GraftStatus status = invoker_->checkCall(actor); status != GRAFT_OK) {
-            return status;
-        }
-        const Cell cell = storage_->find(actor, type);
-        return cell ? get<Writes>().toComponent(actor, cell, value, field)
-                    : request({Edit::Kind::set, actor, type}, value);
-    }
+    GraftStatus set(GraftActor actor, TypeIndex type, const void* value,
+                    std::string_view field = {});
 
     /// A flush takes the queued edits as it begins. An edit that then fails is reported.
-    void takeQueued() { takeQueue(queued_, applying_); }
+    void takeQueued() {
+        queued_.swap(applying_);
+        values_.take();
+    }
     void applyTaken();
+    /// Moves the values that are still waiting to where saves and reloads find them.
+    void endFrame() noexcept;
 
     /// While the result exists, no edit is refused as it is queued: no caller would get the error.
     ScopedCount<unsigned> checkOnlyAtFlush() { return ScopedCount(unchecked_); }
@@ -66,20 +85,45 @@ public:
     void forEachValue(const ValueVisitor& visit) override;
 
 private:
-    /// Whether `request` would only pass the edit on to Membership.
-    bool isImmediate(GraftActor actor, TypeIndex type) const {
-        return !invoker_->inCallback() && storage_->actors().isAlive(actor) &&
-               entryOf(type).is(Role::component);
+    /// Null unless `requested_` is the plan for this edit, and the queue may take it.
+    [[gnu::always_inline]] ActorRecord* plannedRecord(GraftActor actor, TypeIndex type,
+                                                      TypeIndex firstAttached) {
+        ActorRecord* const record = storage_->actors().recordOf(actor);
+        return GRAFT_USUALLY(record != nullptr && record->isAlive() &&
+                             record->firstAttached == firstAttached &&
+                             requested_.isFor(*record, type) && invoker_->inCallback() &&
+                             queued_.size() < mostQueued)
+                   ? record
+                   : nullptr;
+    }
+    [[gnu::always_inline]] bool push(ActorRecord& record, Edit edit) {
+        if (!pushIfRoom(queued_, edit)) [[unlikely]] {
+            return false;
+        }
+        record.hasQueuedEdits = true;
+        return true;
     }
     GraftStatus request(Edit edit, const void* value);
+    /// Whether the edit may be queued.
+    GraftStatus check(Edit::Kind kind, TypeIndex type, GraftActor actor);
     Cell findOnLiving(GraftActor actor, TypeIndex type) const;
-    GraftStatus queue(Edit edit, const void* value);
     GraftStatus apply(const Edit& edit, const void* value);
+    /// Applies the taken edits up to the first that may run plugin code, and gives how many.
+    std::size_t applyWhileSilent();
+    /// These move `next` past the edits of one kind that the plan covers.
+    void addAlike(const Edit*& next, const Edit* end, EditPlan plan);
+    void removeAlike(const Edit*& next, const Edit* end, const EditPlan& plan);
+    template <class Apply>
+    void applyAlike(const Edit*& next, const Edit* end, const EditPlan& plan, Apply applyOne);
     void applyQueued(const Edit& edit);
+    void dropWithoutType();
     void markActors(const std::vector<Edit>& edits, bool pending);
 
     std::vector<Edit> queued_;
     std::vector<Edit> applying_;
+    WaitingValues values_{*storage_};
+    /// That of the latest request in this frame.
+    EditPlan requested_;
     unsigned unchecked_ = 0;
 };
 

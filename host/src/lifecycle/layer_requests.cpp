@@ -15,7 +15,7 @@ GraftStatus LayerRequests::setPresented(std::string_view layer, bool presented) 
         status != GRAFT_OK) {
         return status;
     }
-    const std::vector<GraftActor> actors = actorsOf(layer);
+    const std::vector<GraftActor> actors = storage_->layers().actorsOf(layer);
     if (!storage_->layers().setPresented(layer, presented)) {
         return errors_->fail(GRAFT_ERROR_OVER_LIMIT, Layers::tooMany);
     }
@@ -35,7 +35,7 @@ GraftStatus LayerRequests::move(GraftActor actor, std::string_view layer) {
     if (!index) {
         return errors_->fail(GRAFT_ERROR_OVER_LIMIT, Layers::tooMany);
     }
-    storage_->actors()[actor].layer = *index;
+    storage_->layers().place(actor, *index);
     get<Creation>().start({&actor, 1});
     return GRAFT_OK;
 }
@@ -43,18 +43,11 @@ GraftStatus LayerRequests::move(GraftActor actor, std::string_view layer) {
 void LayerRequests::unload(std::string_view layer) {
     Layers& layers = storage_->layers();
     if (const std::optional<LayerIndex> index = layers.find(layer)) {
-        layers[*index].reserved = false;
-        get<Teardown>().destroyAll(actorsOf(layer));
+        layers.setReserved(*index, false);
+        get<Teardown>().destroyAll(layers.actorsOf(layer));
         // In a callback its actors stay until the end of the frame.
         invoker_->inCallback() ? layers.setSweepDue(true) : layers.sweep();
     }
-}
-
-std::vector<GraftActor> LayerRequests::actorsOf(std::string_view layer) const {
-    const std::optional<LayerIndex> index = storage_->layers().find(layer);
-    return index ? storage_->actors().living(
-                       [&](const ActorRecord& record) { return record.layer == *index; })
-                 : std::vector<GraftActor>();
 }
 
 void LayerRequests::save(StateWriter& writer) const {
@@ -72,9 +65,9 @@ void LayerRequests::save(StateWriter& writer) const {
         return Value::Object{{"name", name}, {"presented", layers.isPresented(name)}};
     }));
     Value::List reserved;
-    for (const Layers::Layer& layer : layers.all()) {
-        if (layer.reserved) {
-            reserved.emplace_back(layer.name);
+    for (const LayerIndex index : layers.inOrder()) {
+        if (layers[index].reserved) {
+            reserved.emplace_back(layers[index].name);
         }
     }
     writer.put("reservedLayers", std::move(reserved));
@@ -94,7 +87,7 @@ void LayerRequests::restore(StateReader& /*reader*/, Node root) {
     });
     root["reservedLayers"].forEach([&](Node name) {
         if (const std::optional<LayerIndex> index = layers.find(readText(name))) {
-            layers[*index].reserved = true;
+            layers.setReserved(*index, true);
         } else {
             name.expected("one of the save's layers");
         }

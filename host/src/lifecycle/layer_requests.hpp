@@ -7,7 +7,6 @@
 #include "lifecycle/teardown.hpp"
 
 #include <string_view>
-#include <vector>
 
 namespace graft::host {
 
@@ -25,9 +24,6 @@ public:
 
     /// For a living actor, outside callbacks.
     GraftStatus move(GraftActor actor, std::string_view layer);
-
-private:
-    std::vector<GraftActor> actorsOf(std::string_view layer) const;
 };
 
 }  // namespace graft::host

@@ -4,40 +4,51 @@
 
 namespace graft::host {
 
-[[gnu::flatten]] GraftStatus Membership::add(GraftActor actor, TypeIndex type, const void* value,
-                                             bool asClone) {
-    SparsePool* const pool = storage_->soleSparsePoolFor(actor, type);
-    // An add also brings the actor's scripts and other components up to date, if they are behind.
-    const bool mayBeBehind = catchUpDue_ || storage_->actors()[actor].hasSlots;
-    if (pool == nullptr || mayBeBehind || !addsWithoutHooks(type, *pool) ||
-        !get<Requirements>().surelyAllowsAttaching(actor, type, *pool)) {
-        return addStepByStep(actor, type, value, asClone);
+[[gnu::noinline]] EditPlan Membership::planFor(ArchetypeIndex archetype, TypeIndex type) const {
+    EditPlan plan{.archetype = archetype, .type = type};
+    plan.pool = storage_->soleSparsePoolFor(archetype, type);
+    if (plan.pool == nullptr) {
+        return plan;
     }
-    const Cell cell = storage_->attach(actor, type, *pool);
-    const ActorRecord& record = storage_->actors()[actor];
-    const bool started = record.stage == Stage::started;
-    const bool runs = started && storage_->isSwitchedOn(record);
-    const std::uint8_t level = record.levelOfDetail;
-    cell.column().fillBytes(cell.row(),
-                            runs      ? runningState
-                            : started ? inactiveState
-                                      : createdState,
-                            value);
-    if (runs && level != 0) {
-        cell.column().run(cell.row(), level);
+    plan.allowsAdd = get<Requirements>().isFreeToAdd(type);
+    plan.allowsRemove = get<Requirements>().isFreeToRemove(type);
+    if (plan.pool->table().holdsOnlyBytes()) {
+        const Plan steps = get<Plans>().of(plan.pool->table());
+        // An add also brings the actor's other components up to date, if they are behind.
+        plan.addsSilently = plan.allowsAdd && !steps.beginsComponent() && !catchUpDue_;
+        plan.removesSilently =
+            plan.allowsRemove && !steps.removesComponent() && get<Backlog>().isEmpty();
     }
-    return GRAFT_OK;
+    return plan;
 }
 
-bool Membership::addsWithoutHooks(TypeIndex type, const SparsePool& pool) const {
-    return pool.table().holdsOnlyBytes() &&
-           !hasAnyOf<Hook::onClone, Hook::validate, Hook::awake, Hook::start, Hook::onActivate,
-                     Hook::onEnable>(pool.table().columns().hooks()) &&
-           !get<Observers>().any(GRAFT_OBSERVE_ADDED, type) && invoker_->allRun();
+[[gnu::noinline, gnu::flatten]] bool Membership::addSilentlyToAny(TypeIndex type, SparsePool& pool,
+                                                                  GraftActor actor,
+                                                                  ActorRecord& record,
+                                                                  const void* value) {
+    // An add also brings the actor's scripts up to date, if they are behind.
+    if (!record.isAlive() || record.hasSlots || record.levelOfDetail != 0 ||
+        !get<Requirements>().canJoin(actor, record, pool)) {
+        return false;
+    }
+    const Cell cell = storage_->attach(actor, record, type, pool);
+    if (storage_->isReachable(record)) {
+        fillRunning(pool, cell, value);
+    } else {
+        Column& column = cell.column();
+        column.fillBytes(cell.row(),
+                         record.stage == Stage::started ? column.startedState(false) : createdState,
+                         value);
+    }
+    return true;
 }
 
-[[gnu::noinline]] GraftStatus Membership::addStepByStep(GraftActor actor, TypeIndex type,
-                                                        const void* value, bool asClone) {
+GraftStatus Membership::add(GraftActor actor, TypeIndex type, const void* value, bool asClone) {
+    ActorRecord& record = storage_->actors()[actor];
+    if (const EditPlan plan = planFor(record.archetype, type);
+        plan.addsSilently && addSilently(plan, actor, record, value)) {
+        return GRAFT_OK;
+    }
     if (const GraftStatus status = get<Requirements>().checkAdd(actor, type); status != GRAFT_OK) {
         return status;
     }
@@ -51,24 +62,12 @@ bool Membership::addsWithoutHooks(TypeIndex type, const SparsePool& pool) const 
     return get<Creation>().catchUp({&actor, 1});
 }
 
-[[gnu::flatten]] GraftStatus Membership::remove(GraftActor actor, TypeIndex type) {
-    SparsePool* const pool = storage_->soleSparsePoolFor(actor, type);
-    if (pool == nullptr || pool->find(actor) == noRow || storage_->actors()[actor].hasSlots ||
-        !removesWithoutHooks(type, *pool) || !get<Requirements>().surelyAllowsRemoving(type)) {
-        return removeStepByStep(actor, type);
+GraftStatus Membership::remove(GraftActor actor, TypeIndex type) {
+    ActorRecord& record = storage_->actors()[actor];
+    if (const EditPlan plan = planFor(record.archetype, type);
+        plan.removesSilently && removeSilently(plan, actor, record)) {
+        return GRAFT_OK;
     }
-    storage_->detach(actor, type, *pool);
-    return GRAFT_OK;
-}
-
-bool Membership::removesWithoutHooks(TypeIndex type, const SparsePool& pool) const {
-    return pool.table().holdsOnlyBytes() &&
-           !hasAnyOf<Hook::onRemove, Hook::onDisable, Hook::onDeactivate, Hook::onDestroy>(
-               pool.table().columns().hooks()) &&
-           !get<Observers>().any(GRAFT_OBSERVE_REMOVED, type) && get<Backlog>().isEmpty();
-}
-
-[[gnu::noinline]] GraftStatus Membership::removeStepByStep(GraftActor actor, TypeIndex type) {
     const Cell cell = storage_->find(actor, type);
     if (const GraftStatus status = get<Requirements>().checkRemove(actor, type, cell);
         status != GRAFT_OK || !cell) {

@@ -23,14 +23,19 @@ public:
     /// Checks that the type is not embedded.
     GraftStatus checkAttachable(TypeIndex type) const;
 
-    /// Short cuts for the usual cases. Where they give false, only the checks above can tell.
-    bool surelyAllowsAttaching(GraftActor actor, TypeIndex type, const SparsePool& pool) const {
-        return !entryOf(type).behaviour->embedded && entryOf(type).requirements.empty() &&
-               (storage_->actors()[actor].firstAttached == noType ||
-                (pool.find(actor) == noRow && storage_->countAttached(actor) < mostAttached));
+    /// Whether nothing but having it, or having too many, keeps an actor from gaining the type.
+    bool isFreeToAdd(TypeIndex type) const {
+        return !entryOf(type).behaviour->embedded && entryOf(type).requirements.empty();
     }
-    bool surelyAllowsRemoving(TypeIndex type) const {
+    /// Whether any actor that has the type may lose it.
+    bool isFreeToRemove(TypeIndex type) const {
         return !entryOf(type).behaviour->embedded && !entryOf(type).required;
+    }
+    /// Whether the actor lacks the pool's type, and has room for it.
+    [[gnu::always_inline]] bool canJoin(GraftActor actor, const ActorRecord& record,
+                                        const SparsePool& pool) const {
+        return GRAFT_USUALLY(record.firstAttached == noType) ||
+               (pool.find(actor) == noRow && storage_->countAttached(actor) < mostAttached);
     }
 
 private:

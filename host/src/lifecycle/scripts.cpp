@@ -61,7 +61,9 @@ GraftStatus Scripts::remove(GraftActor actor, GraftSlot id) {
         makeRoomForOne(pending_);
         const Cell cell = storage_->valueStore()[slot->data];
         cell.state().switchedOff = true;
-        get<RunningTile>().stop(cell);
+        cell.column().followState(cell.row());
+        cell.column().followPace(cell.row(), 0);
+        get<RunningTile>().drop(cell);
         storage_->slots().markRemoved(*slot);
         finish({actor, id});
     }
@@ -98,6 +100,7 @@ void Scripts::finishTaken() {
     for (const Pending& pending : taken_) {
         errors_->attempt([&] { finish(pending); });
     }
+    releaseTaken(pending_, taken_);
 }
 
 void Scripts::save(StateWriter& writer) const {

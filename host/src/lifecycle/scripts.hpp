@@ -30,7 +30,7 @@ public:
 
     bool hasPending() const { return !pending_.empty(); }
     /// A flush takes the slots that wait as it begins, and later starts or ends them.
-    void takePending() { takeQueue(pending_, taken_); }
+    void takePending() { pending_.swap(taken_); }
     void finishTaken();
 
 private:

@@ -9,9 +9,6 @@ namespace graft::host {
     if (status == GRAFT_OK && invoker_->inCallback()) {
         dying_.push_back(actor);
         kill(actor);
-    } else if (status == GRAFT_OK && isTrivialToDestroy(actor)) {
-        get<Pools>().releaseValues(actor);
-        storage_->removeActor(actor);
     } else if (status == GRAFT_OK) {
         kill(actor);
         tearDown(actor);
@@ -51,27 +48,13 @@ void Teardown::finishFrame() {
     dying_.erase(dying_.begin(), dying_.begin() + static_cast<std::ptrdiff_t>(next));
 }
 
-bool Teardown::hasDestroyListeners(GraftActor actor) const {
-    return hasAnyOf<Hook::onDisable, Hook::onDeactivate, Hook::onDestroy, Hook::onRelease>(
-               storage_->hooksOf(actor)) ||
-           get<Observers>().anyFor(GRAFT_OBSERVE_DESTROYED, actor) ||
-           get<Observers>().anyFor(GRAFT_OBSERVE_REMOVED, actor);
-}
-
-bool Teardown::isTrivialToDestroy(GraftActor actor) const {
-    const ActorRecord& record = storage_->actors()[actor];
-    return record.firstAttached == noType && !record.named && !record.touching &&
-           !record.hasExtraState && storage_->table(record.archetype).holdsOnlyBytes() &&
-           !hasDestroyListeners(actor);
-}
-
 void Teardown::kill(GraftActor actor) {
     ActorRecord& record = storage_->actors()[actor];
     record.dying = true;
     if (record.named) {
         storage_->names().hide(actor);
     }
-    get<Activity>().applySwitches(actor);
+    get<Activity>().stop(actor);
 }
 
 template <class ForEachCell>
@@ -147,7 +130,7 @@ template <class Predicate>
 
 [[gnu::flatten, gnu::noinline]] void Teardown::tearDown(GraftActor actor) {
     const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
-    if (hasDestroyListeners(actor)) {
+    if (get<Plans>().of(actor).endsActor()) {
         errors_->attempt([&] { runDestroyHooks(actor); });
     }
     if (storage_->actors()[actor].hasExtraState) {
@@ -169,10 +152,7 @@ template <class Predicate>
 
 void Teardown::remove(GraftActor actor, Cell cell) {
     const Invoker::Scope scope(*invoker_);
-    if (hasAnyOf<Hook::onDisable, Hook::onDeactivate, Hook::onDestroy>(
-            entryOf(cell.type()).behaviour->hooks) ||
-        storage_->actors()[actor].hasSlots ||
-        get<Observers>().any(GRAFT_OBSERVE_REMOVED, cell.type())) {
+    if (get<Plans>().of(actor).endsComponent()) {
         runDestroyHooks(actor, cell);
     }
     if (!get<Backlog>().isEmpty()) {

@@ -4,6 +4,7 @@
 #include "invoke/observers.hpp"
 #include "invoke/subsystem_with.hpp"
 #include "lifecycle/activity.hpp"
+#include "lifecycle/plans.hpp"
 #include "storage/pools.hpp"
 
 #include <utility>
@@ -14,7 +15,7 @@ namespace graft::host {
 /// The end of actors, components and scripts. Each step undoes only what was really done, so the
 /// same path serves an actor that never finished its creation.
 class Teardown : public StateKind,
-                 SubsystemWith<Observers, Activity, Pools, Backlog, const StateKinds> {
+                 SubsystemWith<const Plans, Observers, Activity, Pools, Backlog, const StateKinds> {
 public:
     using SubsystemWith::SubsystemWith;
 
@@ -43,10 +44,6 @@ public:
     void removeSlot(Slots::Slot slot);
 
 private:
-    /// Whether a hook, a script or an observer runs when the actor ends.
-    bool hasDestroyListeners(GraftActor actor) const;
-    /// Whether the actor's end runs no plugin code at all, and concerns nothing but its row.
-    bool isTrivialToDestroy(GraftActor actor) const;
     void kill(GraftActor actor);
     void tearDown(GraftActor actor);
     /// The steps that run observers, scripts and hooks. They are left out where nobody listens.

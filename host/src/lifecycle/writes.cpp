@@ -2,37 +2,26 @@
 
 #include "types/footprint.hpp"
 
-#include <array>
-
 namespace graft::host {
-namespace {
 
-/// The value before a write is kept on the stack if it is no more than this many bytes.
-constexpr std::size_t mostOnStack = 128;
-constexpr std::size_t stackAlignment = 16;
-
-}  // namespace
-
-[[gnu::flatten]] GraftStatus Writes::toComponent(GraftActor actor, Cell cell, const void* value,
-                                                 std::string_view field) {
+[[gnu::noinline]] GraftStatus Writes::writeWithHooks(GraftActor actor, Cell cell, const void* value,
+                                                     const std::string_view& field) {
+    if (const GraftStatus status = checkAlive(actor); status != GRAFT_OK) {
+        return status;
+    }
     if (cell.column().hasHook(Hook::validate) || get<Observers>().isDelivering()) {
         if (const GraftStatus status = prepare(actor, cell, value); status != GRAFT_OK) {
             return status;
         }
     }
-    const bool observed =
-        cell.state().announced && get<Observers>().any(GRAFT_OBSERVE_CHANGED, cell.type());
     const std::size_t size = cell.column().sizeIfBytes();
-    if (size == 0 || size > mostOnStack || cell.schema().alignment > stackAlignment) {
-        return writeWithOwnCode(actor, cell, value, field, observed);
+    if (size == 0 || size > Column::mostInPlainWrite ||
+        cell.schema().alignment > Column::alignmentInPlainWrite) {
+        return writeWithOwnCode(actor, cell, value, field);
     }
-    alignas(stackAlignment) std::array<std::byte, mostOnStack> previous;
-    void* const stored = cell.value();
-    copyBytes(previous.data(), stored, size);
-    if (stored != value) {
-        copyBytes(stored, value, size);
-    }
-    notifyAll(actor, cell, observed ? previous.data() : nullptr, field);
+    writeBytes(cell, value, size, [&](const void* /*stored*/, const void* previous) {
+        notifyAll(actor, cell, previous, field);
+    });
     return GRAFT_OK;
 }
 
@@ -45,8 +34,8 @@ constexpr std::size_t stackAlignment = 16;
 }
 
 [[gnu::noinline]] GraftStatus Writes::writeWithOwnCode(GraftActor actor, Cell cell,
-                                                       const void* value, std::string_view field,
-                                                       bool observed) {
+                                                       const void* value, std::string_view field) {
+    const bool observed = firstObserverOf(cell) != nullptr;
     ValueStore& valueStore = storage_->valueStore();
     const std::optional<ValueKey> previous =
         observed ? valueStore.put(storage_->catalog(), cell.type(), cell.value()) : std::nullopt;
@@ -65,21 +54,16 @@ constexpr std::size_t stackAlignment = 16;
 
 bool Writes::assign(Cell cell, const void* value) const {
     if (value == byName_) [[unlikely]] {
-        freeShrinking(cell.schema(), cell.value(), value);
+        freeShrinking(cell.schema(), cell.write(), value);
     }
-    return assignValue(cell.schema(), cell.value(), value);
+    return assignValue(cell.schema(), cell.write(), value);
 }
 
-inline void Writes::notifyAll(GraftActor actor, Cell cell, const void* previous,
-                              std::string_view field) {
-    const bool hooked = hasAnyOf<Hook::onChanged>(storage_->hooksOf(actor));
-    if (previous == nullptr) {
-        return hooked ? notifyHooks(actor, cell, field) : void();
-    }
-    Observers::Delivery changed(
-        get<Observers>(), GRAFT_OBSERVE_CHANGED, cell.type(),
-        {sizeof(GraftObserverEvent), actor, cell.value(), previous, 0, GRAFT_OK, {}});
-    if (hooked) {
+void Writes::notifyAll(GraftActor actor, Cell cell, const void* previous, std::string_view field) {
+    const GraftObserverEvent event = eventOf(actor, cell.value(), previous);
+    Observers::Delivery changed(get<Observers>(),
+                                previous != nullptr ? firstObserverOf(cell) : nullptr, event);
+    if (hasAnyOf<Hook::onChanged>(storage_->hooksOf(actor))) {
         notifyHooks(actor, cell, field);
     }
     changed.finish();

@@ -11,12 +11,14 @@
 namespace graft::host {
 namespace {
 
-/// Copies `count` pieces of `size` bytes, which lie a stride apart.
-void copyEach(void* target, std::size_t targetStride, const void* source, std::size_t sourceStride,
-              std::size_t size, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) {
-        copyBytes(offsetBy(target, i * targetStride), offsetBy(source, i * sourceStride), size);
-    }
+/// Whether a value that keeps its shape also keeps its content.
+bool keepsContent(const MigrationHints* hints) {
+    return hints == nullptr || (!hints->oldDefault && hints->storedEnum == nullptr &&
+                                hints->moves.empty() && hints->parts.empty());
+}
+
+bool declaresMoves(const Type& type) {
+    return !type.moves.empty() || anyPart(type, declaresMoves);
 }
 
 }  // namespace
@@ -35,6 +37,7 @@ Migration::Migration(const Prototype& from, const Prototype& to, Loss loss, Chan
             planField(to.type().fields[slot], hints_.part(slot));
         }
     }
+    onlyCopies_ = planArrayCopy();
 }
 
 void Migration::planParking() {
@@ -70,19 +73,9 @@ void Migration::planField(const Field& field, const MigrationHints* hints) {
     const bool retuned = hints != nullptr && (hints->oldDefault || !hints->parts.empty());
     if (isAlike && claims.empty() && !retuned && from_->type().kind != Kind::boxed &&
         field.type->plain) {
-        planCopy({source->offset, field.offset, field.type->size});
+        appendRange(copies_, {source->offset, field.offset, field.type->size});
     } else {
         conversions_.push_back({source, &field, hints, std::move(claims)});
-    }
-}
-
-void Migration::planCopy(Copy copy) {
-    Copy* const last = copies_.empty() ? nullptr : &copies_.back();
-    if (last != nullptr && last->from + last->size == copy.from &&
-        last->to + last->size == copy.to) {
-        last->size += copy.size;
-    } else {
-        copies_.push_back(copy);
     }
 }
 
@@ -100,36 +93,83 @@ bool Migration::claims(const ParkedValue::OriginPtr& origin) const {
             nestedReturns_.claims(origin));
 }
 
-bool Migration::onlyCopies() const {
-    const auto isSimple = [](const Conversion& each) {
-        return each.from == nullptr || (widens(*each.from->type, *each.to->type) &&
-                                        (each.hints == nullptr || !each.hints->oldDefault));
-    };
-    return to_->bytes() != nullptr && to_->type().plain && from_->type().kind != Kind::boxed &&
-           hints_.storedVersion == 0 && removed_.empty() && extractions_.empty() &&
-           hints_.moves.empty() && std::ranges::all_of(conversions_, isSimple);
+bool Migration::planArrayCopy() {
+    const auto isPlain = [](const Field* field) { return field->type->plain; };
+    if (to_->bytes() == nullptr || !to_->type().plain || from_->type().kind == Kind::boxed ||
+        changesVersion() || !std::ranges::all_of(removed_, isPlain) || !extractions_.empty() ||
+        !hints_.moves.empty()) {
+        return false;
+    }
+    for (const CopyRange& copy : copies_) {
+        arrayCopy_.add(copy);
+    }
+    for (const auto& [from, to, hints, claims] : conversions_) {
+        if (from == nullptr) {
+            continue;
+        }
+        if (keepsContent(hints) && sameLayout(*from->type, *to->type)) {
+            arrayCopy_.add({from->offset, to->offset, to->type->size});
+        } else if (keepsContent(hints) && widens(*from->type, *to->type)) {
+            arrayCopy_.addWidening(*from->type, from->offset, *to);
+        } else {
+            return false;
+        }
+    }
+    return true;
 }
 
 void Migration::copyAll(const void* source, void* target, std::size_t count) const {
-    const std::size_t size = to_->type().size;
-    copyEach(target, size, to_->bytes(), 0, size, count);
-    for (const Copy& copy : copies_) {
-        copyEach(offsetBy(target, copy.to), size, offsetBy(source, copy.from), from_->type().size,
-                 copy.size, count);
-    }
-    for (const Conversion& each : conversions_) {
-        if (each.from != nullptr) {
-            widenEach({*each.from->type, offsetBy(source, each.from->offset), from_->type().size},
-                      {*each.to->type, offsetBy(target, each.to->offset), size}, count);
+    copyEach(target, to_->type().size, to_->bytes(), 0, to_->type().size, count);
+    arrayCopy_.apply(source, target, count);
+}
+
+// It follows `convert`, `reclaim` and `restore`, for the cases in which no value has a say.
+std::optional<Migration::Return> Migration::planReturn(const ParkedValue::OriginPtr& origin) const {
+    const Conversion* taker = nullptr;
+    for (const Conversion& conversion : conversions_) {
+        for (const Claim& claim : conversion.claims) {
+            if (*claim.name != origin->name) {
+                continue;
+            }
+            if (taker != nullptr || (conversion.from != nullptr && !claim.overwrites)) {
+                return std::nullopt;
+            }
+            taker = &conversion;
         }
     }
+    const Type& from = *origin->type;
+    if (taker == nullptr || nestedReturns_.claims(origin) ||
+        (to_->type().migrate != nullptr && origin->version != from_->type().version) ||
+        (shapeOf(from) != Shape::leaf && declaresMoves(to_->type()))) {
+        return std::nullopt;
+    }
+    const Field& field = *taker->to;
+    const MigrationHints hints =
+        makeHints({from, &origin->defaults}, field, to_->defaults().find(field.name));
+    Return plan{&field, {from.size, to_->type().size}};
+    if (keepsContent(&hints) && sameShape(from, *field.type)) {
+        forEachScalar(from, *field.type, {0, field.offset, 0},
+                      [&](const Type& /*scalar*/, CopyRange range) { plan.copy.add(range); });
+    } else if (keepsContent(&hints) && widens(from, *field.type)) {
+        plan.copy.addWidening(from, 0, field);
+    } else {
+        return std::nullopt;
+    }
+    return plan;
+}
+
+void Migration::countReturned(const ParkedValue::Origin& origin, const Field& field,
+                              std::uint64_t values) {
+    const bool isRenamed = origin.name != field.name;
+    counts_->add(isRenamed ? ChangeCounts::Fate::reclaimed : ChangeCounts::Fate::returned,
+                 field.name, isRenamed ? origin.name : "", values);
 }
 
 Status Migration::apply(const void* source, void* target, ParkedValues& parked) {
     if (to_->type().kind == Kind::boxed) {
         return box(source, *static_cast<Value*>(target));
     }
-    for (const Copy& copy : copies_) {
+    for (const CopyRange& copy : copies_) {
         std::memcpy(offsetBy(target, copy.to), offsetBy(source, copy.from), copy.size);
     }
     leftOut_.clear();
@@ -144,8 +184,7 @@ Status Migration::apply(const void* source, void* target, ParkedValues& parked) 
             return within(status.error(), to_->type().name, ".");
         }
     }
-    Status status =
-        hints_.storedVersion != 0 ? upgrade(source, target, parked, failures) : Status();
+    Status status = changesVersion() ? upgrade(source, target, parked, failures) : Status();
     status = status && !parked.empty() ? nestedReturns_.apply(target, parked, leftOut_) : status;
     for (auto failed = failures.begin(); status && failed != failures.end(); ++failed) {
         status = resolveFailure(*failed, source, parked);
@@ -247,9 +286,7 @@ Result<bool> Migration::restore(const ParkedValue& parked, const Field& field,
     const Status status = Converter(Loss::refuse, *counts_)
                               .convert(field, target, parked.value, &hints->second, true);
     if (status) {
-        counts_->add(origin.name == field.name ? ChangeCounts::Fate::returned
-                                               : ChangeCounts::Fate::reclaimed,
-                     field.name, origin.name == field.name ? "" : origin.name);
+        countReturned(origin, field, 1);
         return true;
     }
     if (status.error().code != GRAFT_ERROR_BAD_VALUE &&
@@ -302,6 +339,11 @@ Status Migration::park(const Field& field, const void* source, ParkedValues& par
     if (!value) {
         return dropUnreadable(field.name, value.error());
     }
+    parked.push_back({originOf(field), std::move(*value)});
+    return {};
+}
+
+const ParkedValue::OriginPtr& Migration::originOf(const Field& field) {
     ParkedValue::OriginPtr& origin = origins_[&field];
     if (!origin) {
         const Value* defaults = from_->defaults().find(field.name);
@@ -309,8 +351,7 @@ Status Migration::park(const Field& field, const void* source, ParkedValues& par
             ParkedValue::Origin{field.name, withoutCode(*field.type),
                                 defaults != nullptr ? *defaults : Value(), from_->type().version});
     }
-    parked.push_back({origin, std::move(*value)});
-    return {};
+    return origin;
 }
 
 Status Migration::parkWithin(const Extraction& extraction, const void* source,

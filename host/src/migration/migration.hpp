@@ -2,6 +2,7 @@
 
 #include "migration/converter.hpp"
 #include "migration/field_returns.hpp"
+#include "types/plain_copy.hpp"
 #include "types/prototype.hpp"
 
 #include <graft/host/result.hpp>
@@ -9,6 +10,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
 namespace graft::host {
@@ -31,20 +33,29 @@ public:
     /// gains the fields that are gone, and loses those that return.
     Status apply(const void* source, void* target, ParkedValues& parked);
 
-    /// Whether values that have nothing parked need no code of a plugin and cannot fail: all is
-    /// plain, and each field keeps its type, gets a wider number, or is new.
-    bool onlyCopies() const;
-    /// If `onlyCopies`: converts a whole array of values, many times as fast as `apply`.
+    /// Whether a migration function may read any parked value.
+    bool changesVersion() const { return hints_.storedVersion != 0; }
+
+    /// Whether values that have nothing to return need no code of a plugin and cannot fail: all is
+    /// plain, and each field keeps its type, gets a wider number, is new, or is removed whole.
+    bool onlyCopies() const { return onlyCopies_; }
+    /// If `onlyCopies`: converts a whole array of values, many times as fast as `apply`. The caller
+    /// parks the `removedFields`.
     void copyAll(const void* source, void* target, std::size_t count) const;
+    std::size_t sourceSize() const { return from_->type().size; }
+    const std::vector<const Field*>& removedFields() const { return removed_; }
+    const ParkedValue::OriginPtr& originOf(const Field& field);
+
+    /// How an array of parked bytes goes back into an array of the new type.
+    struct Return {
+        const Field* field;
+        PlainCopy copy;
+    };
+    /// For a plain origin that it claims. Gives nothing unless every value is sure to return.
+    std::optional<Return> planReturn(const ParkedValue::OriginPtr& origin) const;
+    void countReturned(const ParkedValue::Origin& origin, const Field& field, std::uint64_t values);
 
 private:
-    /// Plain fields that kept their type.
-    struct Copy {
-        std::uint32_t from;
-        std::uint32_t to;
-        std::uint32_t size;
-    };
-
     /// A parked name that a field may take its value from.
     struct Claim {
         const std::string* name;
@@ -61,7 +72,7 @@ private:
     };
 
     void planField(const Field& field, const MigrationHints* hints);
-    void planCopy(Copy copy);
+    bool planArrayCopy();
     void planParking();
     Status move(const MigrationHints::Move& move, const void* source, void* target,
                 Converter::FailedFields& failures);
@@ -91,11 +102,14 @@ private:
     Converter converter_{loss_, *counts_};
     std::vector<std::string> retuned_;
     MigrationHints hints_;
-    std::vector<Copy> copies_;
+    /// Plain fields that kept their name and their type.
+    std::vector<CopyRange> copies_;
     std::vector<Conversion> conversions_;
     /// The top-level fields that are parked whole. `extractions_` has all other parked fields.
     std::vector<const Field*> removed_;
     std::vector<Extraction> extractions_;
+    PlainCopy arrayCopy_{from_->type().size, to_->type().size};
+    bool onlyCopies_ = false;
     std::map<const Field*, ParkedValue::OriginPtr> origins_;
     FieldReturns nestedReturns_{from_->type(), *to_, *counts_};
     /// During `apply`: the nested fields that values have lost as they returned.

@@ -21,8 +21,14 @@ struct LoadedImage {
     bool isRuntime = false;
 };
 
+/// A game may have hundreds of private copies. Of an `outlined` one, all but `whole` and `code` may
+/// be left out, which is several times as fast.
+enum class Copies { described, outlined };
+
 /// The program comes first.
-std::vector<LoadedImage> loadedImages();
+std::vector<LoadedImage> loadedImages(Copies copies = Copies::described);
+
+LoadedImage programImage();
 
 /// The image that holds the address. Empty if there is none.
 LoadedImage imageAt(const void* address);

@@ -13,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view folderPrefix = "graft-plugins-";
-
 /// On Windows the lock is a file in the folder, which can go only once it is let go of.
 void removeLocked(const fs::path& folder, FolderLock lock) noexcept {
     if (lock) {
@@ -26,7 +24,7 @@ void removeLocked(const fs::path& folder, FolderLock lock) noexcept {
 
 void removeAbandonedFolders(const fs::path& parent) {
     for (const fs::path& entry : entriesOf(parent)) {
-        if (utf8Of(entry.filename()).starts_with(folderPrefix)) {
+        if (utf8Of(entry.filename()).starts_with(copyFolderPrefix)) {
             removeLocked(entry, lockFolder(entry));
         }
     }
@@ -53,7 +51,7 @@ Result<fs::path> CopyFolder::nextFolder() {
     std::error_code unreachable;
     for (int attempt = 0; attempt < 8 && !(lock_ && fs::exists(root_, unreachable)); ++attempt) {
         removeAbandonedFolders(parent_);
-        Result<fs::path> root = makePrivateFolder(parent_, folderPrefix);
+        Result<fs::path> root = makePrivateFolder(parent_, copyFolderPrefix);
         if (!root) {
             return root.error();
         }
@@ -86,8 +84,9 @@ Result<std::unique_ptr<PrivateCopy>> CopyFolder::add(const fs::path& original, s
 
 bool isPrivateCopy(const fs::path& file) {
     const fs::path folder = file.parent_path();
-    return std::any_of(folder.begin(), folder.end(),
-                       [](const fs::path& part) { return utf8Of(part).starts_with(folderPrefix); });
+    return std::any_of(folder.begin(), folder.end(), [](const fs::path& part) {
+        return utf8Of(part).starts_with(copyFolderPrefix);
+    });
 }
 
 }  // namespace graft::host

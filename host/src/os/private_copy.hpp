@@ -12,6 +12,9 @@
 
 namespace graft::host {
 
+/// How the name of a Runtime's folder of copies begins.
+inline constexpr std::string_view copyFolderPrefix = "graft-plugins-";
+
 /// One copy, under a path that is never used again. It is deleted with this object, unless the
 /// library is still mapped: a debugger needs the file for as long as that lasts.
 class PrivateCopy {

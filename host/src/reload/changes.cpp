@@ -7,6 +7,7 @@
 #include "storage/stored_addresses.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace graft::host {
 namespace {
@@ -25,26 +26,20 @@ void amend(Report::TypeChange& type, Report::FieldChange change) {
     type.fields.push_back(std::move(change));
 }
 
-/// The fields whose default has changed, in the type itself or in any archetype.
-std::vector<std::string> retunedAnywhere(const Catalog& before, const Catalog& after,
-                                         TypeIndex type) {
-    const PrototypePtr& old = before.type(type).prototype;
-    std::vector<std::string> paths = retunedFields(*old, *after.type(type).prototype);
-    const auto presetIn = [&](const ArchetypeEntry& archetype) -> const Prototype* {
-        const auto found =
-            std::ranges::find(archetype.components, type, &ArchetypeEntry::Component::type);
-        return found != archetype.components.end() ? found->prototype.get() : nullptr;
-    };
-    for (std::size_t index = 0; index < before.archetypes().size(); ++index) {
-        const Prototype* from = presetIn(before.archetypes()[index]);
-        const Prototype* to = presetIn(after.archetypes()[index]);
-        if (from != nullptr && to != nullptr &&
-            (from != old.get() || to != after.type(type).prototype.get())) {
-            const std::vector<std::string> more = retunedFields(*from, *to);
-            paths.insert(paths.end(), more.begin(), more.end());
+/// By type: the fields whose default has changed in an archetype.
+using RetunedPresets = std::unordered_map<TypeIndex, std::vector<std::string>>;
+
+void addRetunedPresets(const Catalog& before, const Catalog& after, ArchetypeIndex archetype,
+                       RetunedPresets& retuned) {
+    const std::vector<ArchetypeEntry::Component>& next = after.archetype(archetype).components;
+    for (const auto& [type, from] : before.archetype(archetype).components) {
+        const auto found = std::ranges::find(next, type, &ArchetypeEntry::Component::type);
+        const PrototypePtr to = found != next.end() ? found->prototype : nullptr;
+        if (from && to && from != to &&
+            (from != before.type(type).prototype || to != after.type(type).prototype)) {
+            std::ranges::move(retunedFields(*from, *to), std::back_inserter(retuned[type]));
         }
     }
-    return paths;
 }
 
 /// The change from a layout that was stored under `oldName`.
@@ -66,7 +61,8 @@ Report::TypeChange changeFrom(const std::string& oldName, const Type& old, const
     return change;
 }
 
-void planType(const Catalog& before, const Catalog& after, TypeIndex type, Report& report) {
+void planType(const Catalog& before, const Catalog& after, TypeIndex type,
+              const RetunedPresets& presets, Report& report) {
     const TypeEntry& old = before.type(type);
     const TypeEntry& next = after.type(type);
     if (next.owner == noPlugin && old.owner != noPlugin) {
@@ -76,7 +72,15 @@ void planType(const Catalog& before, const Catalog& after, TypeIndex type, Repor
         (old.owner != noPlugin && old.users == next.users)) {
         return;
     }
-    const std::vector<std::string> retuned = retunedAnywhere(before, after, type);
+    std::vector<std::string> retuned = retunedFields(*old.prototype, *next.prototype);
+    if (const auto found = presets.find(type); found != presets.end()) {
+        retuned.insert(retuned.end(), found->second.begin(), found->second.end());
+    }
+    if (old.owner != noPlugin && retuned.empty() && old.name == next.name &&
+        (old.roles() & ~next.roles()) == 0 && !mayPointIntoLeavingBuild(before, after, type) &&
+        sameLayout(old.prototype->type(), next.prototype->type())) {
+        return;
+    }
     Report::TypeChange change = changeFrom(old.name, old.prototype->type(), next, retuned);
     change.fate = old.owner == noPlugin ? TypeFate::returned : TypeFate::migrated;
     for (const Role role : allRoles) {
@@ -85,11 +89,7 @@ void planType(const Catalog& before, const Catalog& after, TypeIndex type, Repor
                 concat("parked as a ", nameOf(role), ", which it is not any more"));
         }
     }
-    if (old.owner == noPlugin || !retuned.empty() || !change.details.empty() ||
-        mayPointIntoLeavingBuild(before, after, type) ||
-        !sameLayout(old.prototype->type(), next.prototype->type())) {
-        report.types.push_back(std::move(change));
-    }
+    report.types.push_back(std::move(change));
 }
 
 /// The components of `one` that `other` lacks.
@@ -131,12 +131,25 @@ void planStoredType(const std::string& name, const Prototype& stored, const Type
     }
 }
 
-Report::TypeChange& changeOf(const TypeEntry& type, Report& report) {
-    const auto found = std::ranges::find(report.types, type.name, &Report::TypeChange::name);
-    return found != report.types.end()
-               ? *found
-               : report.types.emplace_back(Report::TypeChange{TypeFate::migrated, type.name});
-}
+/// Finds a report's change of a type, and adds one if there is none.
+class ReportedTypes {
+public:
+    explicit ReportedTypes(Report& report) : changes_(&report.types) {
+        for (std::size_t place = 0; place < changes_->size(); ++place) {
+            places_.try_emplace((*changes_)[place].name, place);
+        }
+    }
+
+    Report::TypeChange& of(const TypeEntry& type) {
+        const auto [found, isNew] = places_.try_emplace(type.name, changes_->size());
+        return isNew ? changes_->emplace_back(Report::TypeChange{TypeFate::migrated, type.name})
+                     : (*changes_)[found->second];
+    }
+
+private:
+    std::vector<Report::TypeChange>* changes_;
+    std::unordered_map<std::string, std::size_t> places_;
+};
 
 std::vector<const LoadedCode*> librariesOf(const CodeStore& codeStore,
                                            std::span<Module* const> modules) {
@@ -156,16 +169,23 @@ std::vector<const LoadedCode*> librariesOf(const CodeStore& codeStore,
 }  // namespace
 
 void planChanges(const Catalog& before, const Catalog& after, Report& report) {
-    for (std::size_t index = 0; index < before.types().size(); ++index) {
-        planType(before, after, static_cast<TypeIndex>(index), report);
-    }
-    for (std::size_t index = 0; index < before.archetypes().size(); ++index) {
-        const ArchetypeEntry& old = before.archetypes()[index];
-        const ArchetypeEntry& next = after.archetypes()[index];
+    RetunedPresets presets;
+    for (const ArchetypeIndex index : after.changes().archetypes) {
+        if (index >= before.archetypes().size()) {
+            break;
+        }
+        const ArchetypeEntry& old = before.archetype(index);
+        const ArchetypeEntry& next = after.archetype(index);
+        addRetunedPresets(before, after, index, presets);
         planArchetype(old, next,
                       old.owner != noPlugin && next.owner == noPlugin &&
                           after.hasPlugin(before.plugins()[old.owner].description->name),
                       after, report);
+    }
+    for (const TypeIndex type : after.changes().types) {
+        if (type < before.types().size()) {
+            planType(before, after, type, presets, report);
+        }
     }
 }
 
@@ -185,13 +205,14 @@ void planRestore(const Restoration& restoration, const Catalog& catalog, Report&
 
 void addFindings(const Findings& findings, const Catalog& catalog, Report& report) {
     report.migratedValues += findings.migratedValues;
+    ReportedTypes reported(report);
     for (const auto& [type, tally] : findings.fieldCounts) {
         for (Report::FieldChange& change : tally.changes()) {
-            amend(changeOf(catalog.type(type), report), std::move(change));
+            amend(reported.of(catalog.type(type)), std::move(change));
         }
     }
     for (const auto& [types, counts] : findings.reclaimed) {
-        std::vector<std::string>& details = changeOf(catalog.type(types.first), report).details;
+        std::vector<std::string>& details = reported.of(catalog.type(types.first)).details;
         for (const auto& [what, count] : {std::pair("reclaimed from ", counts.moved),
                                           {"still parked as ", counts.leftParked}}) {
             if (count != 0) {
@@ -237,10 +258,12 @@ std::vector<const LoadedCode*> planLibraries(const CodeStore& codeStore,
 void warnOfOldPlugins(std::span<Module* const> arriving, std::span<Module* const> leaving,
                       Report& report) {
     for (const Module* next : arriving) {
+        if (next->file() == nullptr || next->file()->links.own.empty()) {
+            continue;
+        }
         for (const Module* old : leaving) {
-            const bool isSameFile =
-                next->file() != nullptr && old->file() != nullptr &&
-                next->file()->sources.ownStamp() == old->file()->sources.ownStamp();
+            const bool isSameFile = old->file() != nullptr && next->file()->sources.ownStamp() ==
+                                                                  old->file()->sources.ownStamp();
             if (const std::string library =
                     isSameFile ? next->file()->conflictWith(*old->file()) : "";
                 !library.empty()) {
@@ -252,19 +275,15 @@ void warnOfOldPlugins(std::span<Module* const> arriving, std::span<Module* const
     }
 }
 
-void warnOfStoredAddresses(const Storage& storage, std::span<Module* const> leaving,
+void warnOfStoredAddresses(const Storage& storage, const Catalog& next,
                            std::span<const LoadedCode* const> retiring, Report& report) {
     if (retiring.empty()) {
         return;
     }
-    std::set<TypeIndex> types;
-    for (const PluginEntry& plugin : storage.catalog().plugins()) {
-        if (std::ranges::any_of(leaving, [&](const Module* module) {
-                return &module->description() == plugin.description;
-            })) {
-            for (const auto& [id, declared] : plugin.declared) {
-                types.insert(declared.index);
-            }
+    IndexSet types;
+    for (const PluginRank leaving : next.changes().leaving) {
+        for (const auto& [id, declared] : storage.catalog().plugins()[leaving].declared) {
+            types.add(declared.index);
         }
     }
     std::vector<AddressRange> ranges;

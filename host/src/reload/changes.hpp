@@ -13,7 +13,8 @@ namespace graft::host {
 
 class Restoration;
 
-/// Adds what a comparison of the two catalogs shows. It is the plan that `check` prints.
+/// Adds how `after` differs from `before`, from which it was linked. It is the plan that `check`
+/// prints.
 void planChanges(const Catalog& before, const Catalog& after, Report& report);
 
 /// Adds how a restored save differs from `catalog`, and what its migration found.
@@ -36,8 +37,8 @@ void warnOfOldPlugins(std::span<Module* const> arriving, std::span<Module* const
                       Report& report);
 
 /// Warns of integers that hold an address in the `retiring` code, among the values of the types
-/// that the `leaving` plugins declare.
-void warnOfStoredAddresses(const Storage& storage, std::span<Module* const> leaving,
+/// of the builds that `next` no longer has.
+void warnOfStoredAddresses(const Storage& storage, const Catalog& next,
                            std::span<const LoadedCode* const> retiring, Report& report);
 
 }  // namespace graft::host

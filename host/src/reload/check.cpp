@@ -58,7 +58,8 @@ Status openPluginSet(const fs::path& path, const Catalog& previous, PluginReader
     if (set.modules.empty()) {
         return failure(GRAFT_ERROR_NOT_A_PLUGIN, "there are no plugins in ", utf8Of(path));
     }
-    Linker linker(previous, set.descriptions,
+    const NameIndex names(previous);
+    Linker linker(previous, names, std::make_unique<Catalog>(previous), set.descriptions,
                   set.isDirectory ? Absences::refused : Absences::allowed);
     if (const std::optional<Refusal> refusal = linker.link()) {
         return within(refusal->error, utf8Of(path), ": ");
@@ -83,22 +84,25 @@ void planPlugins(const PluginSet& before, const PluginSet& after, Report& report
     }
 }
 
-/// The layout that some plugin of the catalog was built with, or null.
-const Type* layoutOf(const Catalog& catalog, TypeIndex type) {
+/// By type: the layout that the catalog's plugins were built with, or null.
+std::vector<const Type*> layoutsIn(const Catalog& catalog) {
+    std::vector<const Type*> layouts(catalog.types().size());
     for (const PluginEntry& plugin : catalog.plugins()) {
-        if (const auto found = plugin.declared.find(catalog.type(type).id);
-            found != plugin.declared.end()) {
-            return found->second.layout;
+        for (const auto& [id, type] : plugin.declared) {
+            layouts[type.index] =
+                layouts[type.index] != nullptr ? layouts[type.index] : type.layout;
         }
     }
-    return nullptr;
+    return layouts;
 }
 
 void findRisks(const Catalog& before, const Catalog& after, Report& report) {
+    const std::vector<const Type*> oldLayouts = layoutsIn(before);
+    const std::vector<const Type*> newLayouts = layoutsIn(after);
     for (std::size_t index = 0; index < before.types().size(); ++index) {
         const auto type = static_cast<TypeIndex>(index);
-        const Type* from = layoutOf(before, type);
-        const Type* to = layoutOf(after, type);
+        const Type* from = oldLayouts[type];
+        const Type* to = newLayouts[type];
         if (from == nullptr || to == nullptr || sameLayout(*from, *to)) {
             continue;
         }
@@ -144,7 +148,7 @@ std::optional<std::string> readIfSave(const fs::path& path) {
 }
 
 Status checkSave(const SaveData& save, Catalog& catalog, Environment& environment, Report& report) {
-    Restoration restoration(environment, catalog, worldApi());
+    Restoration restoration(environment, catalog, worldTables());
     Status status = restoration.run(save, Loss::refuse);
     if (status) {
         planRestore(restoration, catalog, report);

@@ -129,23 +129,24 @@ Result<LoadedCode*> CodeStore::open(const BuildFilePtr& plugin, PluginGuard& plu
 
 // This can fail although the probe passed, since the probe only started the earlier builds.
 Status CodeStore::initialise(const LoadedCode& code, PluginGuard& pluginGuard) {
-    Incident incident;
+    Incident thrown;
     const auto run = [&]() -> GraftStatus {
         try {
             code.library->initialise();
             return GRAFT_OK;
         } catch (const std::exception& exception) {
-            incident.begin(Fault::Kind::exception);
-            incident.setMessage(exception.what());
+            thrown.setMessage(exception.what());
         } catch (...) {
-            incident.begin(Fault::Kind::exception);
+            // It has no message.
         }
         return GRAFT_ERROR_EXCEPTION;
     };
-    const GraftStatus status = pluginGuard.run(incident, run, {"a static initialiser", {}});
+    Incident crash;
+    const GraftStatus status = pluginGuard.run(crash, run, {"a static initialiser", {}});
     if (status == GRAFT_OK) {
         return {};
     }
+    const Incident& incident = crash.isCrash() ? crash : thrown;
     return failure(status, "a static initialiser of ", code.name, " ", incident.verb(), ": ",
                    incident.causeAndPlace(), code.file->links.isEmpty() ? "" : ". ",
                    code.file->links.isEmpty() ? "" : overlapAdvice);

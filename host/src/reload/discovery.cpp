@@ -48,8 +48,9 @@ std::vector<fs::path> Discovery::files() const {
             paths.insert(paths.end(), listed->begin(), listed->end());
         }
     }
+    std::set<fs::path> known(paths.begin(), paths.end());
     for (const BuildFile* file : plugins_->files()) {
-        if (std::ranges::count(paths, file->origin) == 0) {
+        if (known.insert(file->origin).second) {
             paths.push_back(file->origin);
         }
     }
@@ -156,6 +157,9 @@ void Discovery::addWatched(const fs::path& path, const ScannedFile& scanned, Rea
 
 std::vector<const Module*> Discovery::pluginsWithOlderLibrary(const BuildFile& buildFile) const {
     std::vector<const Module*> users;
+    if (buildFile.links.own.empty()) {
+        return users;
+    }
     for (const std::unique_ptr<Module>& module : plugins_->modules()) {
         if (module->file() != nullptr && !buildFile.conflictWith(*module->file()).empty()) {
             users.push_back(module.get());
@@ -277,16 +281,12 @@ Result<BuildFilePtr> Discovery::take(const fs::path& path) {
 }
 
 Result<fs::path> Discovery::locate(std::string_view plugin) const {
-    std::vector<std::string> names;
-    for (const PluginStatus& status : plugins_->statuses()) {
-        if (status.name == plugin && status.file.empty()) {
+    if (const std::string name(plugin); plugins_->hasEverRun(name)) {
+        if (plugins_->fileOf(name).empty()) {
             return failure(GRAFT_ERROR_UNSUPPORTED, plugin,
                            " is part of the program, and has no file");
         }
-        if (status.name == plugin) {
-            return status.file;
-        }
-        names.push_back(status.name);
+        return plugins_->fileOf(name);
     }
     const fs::path named = pathFromUtf8(plugin);
     for (const fs::path& path : files()) {
@@ -302,7 +302,7 @@ Result<fs::path> Discovery::locate(std::string_view plugin) const {
         return knownPathOf(named.parent_path()) / named.filename();
     }
     return failure(GRAFT_ERROR_UNKNOWN_PLUGIN, "there is no plugin or file \"", plugin, "\"",
-                   suggestion(plugin, names));
+                   suggestion(plugin, allNames(plugins_->statuses())));
 }
 
 std::map<std::string, fs::path> Discovery::unloadedStandardPlugins() const {

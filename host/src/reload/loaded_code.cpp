@@ -192,7 +192,7 @@ void findHolders(std::list<LoadedCode>& all) {
     }
     const LoadedCode* root = nullptr;
     // A context leads into the host, which holds nothing of a retired build.
-    HolderSearch search(images, &worldApi(), [&](std::size_t target, Holder holder) {
+    HolderSearch search(images, worldTables().core, [&](std::size_t target, Holder holder) {
         // A library keeps the libraries that it links mapped, and may go on calling them.
         if (root == nullptr || !root->links(*retired[target])) {
             addHolder(*retired[target], std::move(holder));

@@ -79,6 +79,7 @@ void Module::release() noexcept {
 void Module::abandon() noexcept {
     for (const std::unique_ptr<Context>& context : build_.contexts) {
         context->world = nullptr;
+        context->lookup.close();
     }
 }
 

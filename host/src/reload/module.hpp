@@ -37,6 +37,8 @@ public:
     const BuildFilePtr& sharedFile() const { return file_; }
     LoadedCode* code() const { return code_; }
     Build& build() { return build_; }
+    /// Of the path of its file, since comparing paths is slow.
+    std::size_t originHash() const { return originHash_; }
 
     /// Runs the destructors of its closures, once nothing else points into it.
     void release() noexcept;
@@ -48,6 +50,7 @@ private:
     void adopt(Description description);
 
     BuildFilePtr file_;
+    std::size_t originHash_ = file_ ? hash_value(file_->origin) : 0;
     CodeStore* codeStore_ = nullptr;
     LoadedCode* code_ = nullptr;
     Build build_;

@@ -4,6 +4,7 @@
 #include "types/prototype.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace graft::host {
 namespace {
@@ -52,7 +53,6 @@ void addBehaviour(const Behaviour& behaviour, PluginContents::Type& info) {
 }
 
 Status addTypes(const Description& description, PluginContents& contents) {
-    std::vector<TypePtr> foreign = description.uses;
     // Indexed by Role.
     const std::array withHooks{&contents.components, &contents.scripts, &contents.swarms};
     for (const Behaviour& behaviour : description.behaviours) {
@@ -62,7 +62,6 @@ Status addTypes(const Description& description, PluginContents& contents) {
             return status;
         }
         addBehaviour(behaviour, types.back());
-        std::erase(foreign, behaviour.type);
     }
     for (const auto& [plain, types] : {std::pair(&description.resources, &contents.resources),
                                        {&description.messages, &contents.messages}}) {
@@ -70,11 +69,14 @@ Status addTypes(const Description& description, PluginContents& contents) {
             if (Status status = addType(type, *types); !status) {
                 return status;
             }
-            std::erase(foreign, type);
         }
     }
-    for (const TypePtr& type : foreign) {
-        contents.uses.push_back(type->name);
+    const std::vector<TypePtr> declared = declaredTypes(description);
+    const std::set<TypePtr> own(declared.begin(), declared.end());
+    for (const TypePtr& type : description.uses) {
+        if (!own.contains(type)) {
+            contents.uses.push_back(type->name);
+        }
     }
     return {};
 }

@@ -60,8 +60,10 @@ Result<FoundLinks> LinkSearch::of(std::string_view bytes, const fs::path& file,
 const LoadedImage* LinkSearch::findLoaded(const std::string& import) {
     std::vector<LoadedImage>& loaded = readings_->loaded;
     if (loaded.empty()) {
-        loaded = loadedImages();
-        std::erase_if(loaded, [](const LoadedImage& image) { return isPrivateCopy(image.file); });
+        loaded = loadedImages(Copies::outlined);
+        std::erase_if(loaded, [](const LoadedImage& image) {
+            return image.file.empty() || isPrivateCopy(image.file);
+        });
     }
     const auto found = std::ranges::find_if(
         loaded, [&](const LoadedImage& image) { return matchesImport(image.file, import); });

@@ -6,6 +6,7 @@
 #include "world/world_state.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace graft::host {
 
@@ -18,6 +19,7 @@ RunningPlugins::RunningPlugins(Environment& environment, PluginReader& reader, C
 
 RunningPlugins::~RunningPlugins() {
     worlds_.clear();
+    spareCatalog_.reset();
     catalog_.reset();
     while (!modules_.empty()) {
         modules_.pop_back();
@@ -30,15 +32,19 @@ Module* RunningPlugins::find(std::string_view name) const {
 }
 
 Module* RunningPlugins::findByFile(const std::filesystem::path& path) const {
+    const std::size_t hash = hash_value(path);
     const auto found = std::ranges::find_if(modules_, [&](const auto& module) {
-        return module->file() != nullptr && module->file()->origin == path;
+        return module->originHash() == hash && module->file() != nullptr &&
+               module->file()->origin == path;
     });
     return found != modules_.end() ? found->get() : nullptr;
 }
 
 std::vector<PluginStatus> RunningPlugins::statuses() const {
     std::vector<PluginStatus> statuses;
+    std::set<std::string_view> running;
     for (const std::unique_ptr<Module>& module : modules_) {
+        running.insert(module->name());
         statuses.push_back(statuses_.at(module->name()));
         statuses.back().state =
             module->build().isSuspended() ? PluginState::suspended : PluginState::loaded;
@@ -46,7 +52,7 @@ std::vector<PluginStatus> RunningPlugins::statuses() const {
         statuses.back().inexact = module->description().inexact;
     }
     for (const auto& [name, status] : statuses_) {
-        if (find(name) == nullptr) {
+        if (!running.contains(name)) {
             statuses.push_back(status);
         }
     }
@@ -69,17 +75,44 @@ std::vector<const BuildFile*> RunningPlugins::files() const {
     return files;
 }
 
-std::uint64_t RunningPlugins::countBuilds() const {
-    std::uint64_t count = 0;
-    for (const auto& [name, status] : statuses_) {
-        count += status.generation;
+std::unique_ptr<Catalog> RunningPlugins::takeSpareCatalog() {
+    std::unique_ptr<Catalog> spare = std::move(spareCatalog_);
+    if (!spare) {
+        return std::make_unique<Catalog>(*catalog_);
     }
-    return count;
+    // A save or a scene may have added entries meanwhile.
+    if (spare->types().size() != catalog_->types().size() ||
+        spare->archetypes().size() != catalog_->archetypes().size()) {
+        spare->copyChanges(*catalog_, {});
+    }
+    return spare;
+}
+
+void RunningPlugins::keepAsSpare(std::unique_ptr<Catalog> catalog,
+                                 const Catalog::Changes& changes) noexcept {
+    try {
+        catalog->copyChanges(*catalog_, changes);
+        spareCatalog_ = std::move(catalog);
+    } catch (const std::bad_alloc&) {
+        // The next reload copies the whole catalog.
+    }
+}
+
+const NameIndex& RunningPlugins::nameIndex() {
+    return nameIndex_ ? *nameIndex_ : nameIndex_.emplace(*catalog_);
+}
+
+void RunningPlugins::updateNameIndex(const Catalog& before) noexcept {
+    try {
+        nameIndex_->follow(before, *catalog_);
+    } catch (const std::bad_alloc&) {
+        nameIndex_.reset();
+    }
 }
 
 WorldState& RunningPlugins::addWorld() {
-    WorldState& world =
-        *worlds_.emplace_back(std::make_unique<WorldState>(*environment_, *catalog_, worldApi()));
+    WorldState& world = *worlds_.emplace_back(
+        std::make_unique<WorldState>(*environment_, *catalog_, worldTables()));
     auto& instances = world.get<PluginInstances>();
     instances.addEngine(engineBuild_, engineEntry_);
     std::vector<Build*> builds;

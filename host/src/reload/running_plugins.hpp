@@ -1,6 +1,7 @@
 #pragma once
 
 #include "catalog/catalog.hpp"
+#include "catalog/name_index.hpp"
 #include "history/replay_target.hpp"
 #include "reload/module.hpp"
 #include "reload/plugin_reader.hpp"
@@ -10,6 +11,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +36,10 @@ public:
 
     /// Running plugins in load order, then unloaded ones.
     std::vector<PluginStatus> statuses() const;
+    /// The file of a plugin that has run. It is empty for a linked plugin.
+    const std::filesystem::path& fileOf(const std::string& name) const {
+        return statuses_.at(name).file;
+    }
     /// Whether a plugin of that name is running or has been unloaded.
     bool hasEverRun(const std::string& name) const { return statuses_.contains(name); }
     /// Whether the file's plugin has run, and has been unloaded.
@@ -41,7 +47,7 @@ public:
     /// The files of the running plugins, but for the linked ones.
     std::vector<const BuildFile*> files() const;
     /// How many builds have ever been loaded.
-    std::uint64_t countBuilds() const;
+    std::uint64_t countBuilds() const { return buildCount_; }
 
     /// A save or a scene may add parked types and archetypes to it.
     Catalog& catalog() { return *catalog_; }
@@ -70,6 +76,16 @@ private:
 
     Report resumeInPlace(Module& module);
 
+    /// A catalog that is equal to the running one, for a Linker.
+    std::unique_ptr<Catalog> takeSpareCatalog();
+    /// Takes a catalog that differs from the running one by `changes`, and keeps it for the next
+    /// link. Afterwards it points into no build that is not running.
+    void keepAsSpare(std::unique_ptr<Catalog> catalog, const Catalog::Changes& changes) noexcept;
+    /// The index of the running catalog.
+    const NameIndex& nameIndex();
+    /// Call it as the running catalog takes the place of `before`.
+    void updateNameIndex(const Catalog& before) noexcept;
+
     Environment* environment_;
     PluginReader* reader_;
     CodeStore* codeStore_;
@@ -82,9 +98,14 @@ private:
     std::vector<std::unique_ptr<Module>> abandoned_;
     std::vector<std::unique_ptr<Module>> modules_;
     std::unique_ptr<Catalog> catalog_ = std::make_unique<Catalog>();
+    /// It spares a reload the copying of what has not changed. It may be null.
+    std::unique_ptr<Catalog> spareCatalog_;
+    /// Empty until it is needed, and after memory has run out.
+    std::optional<NameIndex> nameIndex_;
     std::vector<std::unique_ptr<WorldState>> worlds_;
     /// Every plugin that has run, as it last was.
     std::map<std::string, PluginStatus> statuses_;
+    std::uint64_t buildCount_ = 0;
 };
 
 }  // namespace graft::host

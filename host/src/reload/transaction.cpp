@@ -1,6 +1,7 @@
 #include "reload/transaction.hpp"
 
 #include "catalog/linker.hpp"
+#include "catalog/rebuilding.hpp"
 #include "reload/changes.hpp"
 #include "storage/reclaim.hpp"
 #include "world/world_state.hpp"
@@ -37,6 +38,11 @@ Transaction::Transaction(RunningPlugins& plugins, std::span<NewBuild> newBuilds,
       leaving_(std::move(leaving)),
       loss_(loss) {
     report_.steps.reserve(stepCount);
+}
+
+Transaction::~Transaction() {
+    worlds_.clear();
+    dropNewCatalog();
 }
 
 std::optional<Refusal> Transaction::run() {
@@ -98,7 +104,7 @@ std::optional<Refusal> Transaction::checkLibraries() const {
         }
     }
     for (const NewBuild& newBuild : newBuilds_) {
-        if (!newBuild.file) {
+        if (!newBuild.file || newBuild.file->links.own.empty()) {
             continue;
         }
         const std::string origin = utf8Of(newBuild.file->origin);
@@ -151,27 +157,49 @@ std::optional<Refusal> Transaction::plan() {
             next_.push_back(running.get());
         }
     }
+    if (std::optional<Refusal> refusal = link()) {
+        return refusal;
+    }
+    modules_.resize(next_.size());
+    recordPlugins();
+    const Catalog& running = *plugins_->catalog_;
+    planChanges(running, *catalog_, report_);
+    if (!catalog_->lateRenames().empty() || mayMoveFields(running, *catalog_)) {
+        earlier_ = earlierTypes(running, *catalog_);
+    }
+    planCode();
+    plugins_->abandoned_.reserve(plugins_->abandoned_.size() + leaving_.size());
+    return {};
+}
+
+std::optional<Refusal> Transaction::link() {
     Descriptions descriptions;
     for (const Module* module : next_) {
         descriptions.push_back(&module->description());
     }
-    Linker linker(*plugins_->catalog_, descriptions);
-    if (std::optional<Refusal> refusal = linker.link()) {
+    Linker linker(*plugins_->catalog_, plugins_->nameIndex(), plugins_->takeSpareCatalog(),
+                  std::move(descriptions));
+    std::optional<Refusal> refusal = linker.link();
+    catalog_ = linker.finish();
+    if (refusal) {
+        dropNewCatalog();
         return refusal;
     }
-    catalog_ = linker.finish();
-    for (std::size_t rank = 0; rank < next_.size(); ++rank) {
-        std::swap(next_[rank], *std::ranges::find_if(next_, [&](const Module* module) {
-                      return &module->description() == catalog_->plugins()[rank].description;
-                  }));
+    ranks_.reserve(next_.size());
+    for (const PluginEntry& entry : catalog_->plugins()) {
+        ranks_.emplace(entry.description, ranks_.size());
     }
-    modules_.resize(next_.size());
-    recordPlugins();
-    planChanges(*plugins_->catalog_, *catalog_, report_);
-    earlier_ = earlierTypes(*plugins_->catalog_, *catalog_);
-    planCode();
-    plugins_->abandoned_.reserve(plugins_->abandoned_.size() + leaving_.size());
+    for (Module* module : std::vector(next_)) {
+        next_[ranks_.at(&module->description())] = module;
+    }
     return {};
+}
+
+void Transaction::dropNewCatalog() noexcept {
+    if (catalog_) {
+        const Catalog::Changes& changes = catalog_->changes();
+        plugins_->keepAsSpare(std::move(catalog_), changes);
+    }
 }
 
 void Transaction::planCode() {
@@ -215,23 +243,25 @@ std::optional<Refusal> Transaction::findReplaced(const NewBuild& newBuild) {
 }
 
 void Transaction::recordPlugins() {
-    statuses_ = plugins_->statuses_;
+    const std::map<std::string, PluginStatus>& known = plugins_->statuses_;
     for (const Module* module : leaving_) {
-        if (std::ranges::count(next_, module->name(), &Module::name) == 0) {
-            const PluginStatus& status = statuses_[module->name()];
+        if (!catalog_->hasPlugin(module->name())) {
+            const PluginStatus& status = known.at(module->name());
             report_.plugins.push_back(
                 {Action::unloaded, status.name, status.version, status.generation});
         }
     }
-    for (const Module* module : next_) {
+    std::map<std::size_t, const Module*> arriving;
+    for (const NewBuild& newBuild : newBuilds_) {
+        arriving.emplace(ranks_.at(&newBuild.module->description()), newBuild.module.get());
+    }
+    for (const auto& [rank, module] : arriving) {
         const Module* running = plugins_->find(module->name());
-        if (running == module) {
-            continue;
-        }
+        const auto last = known.find(module->name());
         PluginStatus& status = statuses_[module->name()];
         status = {.name = module->name(),
                   .version = module->description().version.text,
-                  .generation = status.generation + 1,
+                  .generation = last != known.end() ? last->second.generation + 1 : 1,
                   .file = module->file() != nullptr ? module->file()->origin : ""};
         report_.plugins.push_back({running != nullptr ? Action::reloaded : Action::loaded,
                                    status.name, status.version, status.generation});
@@ -258,8 +288,9 @@ std::optional<Refusal> Transaction::migrate() {
                     {catalog_->plugins()[catalog_->type(rename.to).owner].description->name}};
             }
         }
-        change.contexts = world->get<PluginInstances>().prepare(builds);
-        warnOfStoredAddresses(world->storage(), leaving_, retiring_, report_);
+        change.contexts =
+            world->get<PluginInstances>().prepare(builds, change.storage.emptiesTransients());
+        warnOfStoredAddresses(world->storage(), *catalog_, retiring_, report_);
     }
     addFindings(std::exchange(findings_, {}), *catalog_, report_);
     return {};
@@ -267,9 +298,8 @@ std::optional<Refusal> Transaction::migrate() {
 
 void Transaction::commit() noexcept {
     const auto take = [&](std::unique_ptr<Module>& module) {
-        const auto rank = std::ranges::find(next_, module.get()) - next_.begin();
-        if (!isLeaving(module.get())) {
-            modules_[static_cast<std::size_t>(rank)] = std::move(module);
+        if (const auto rank = ranks_.find(&module->description()); rank != ranks_.end()) {
+            modules_[rank->second] = std::move(module);
         }
     };
     std::ranges::for_each(plugins_->modules_, take);
@@ -280,8 +310,13 @@ void Transaction::commit() noexcept {
         take(newBuild.module);
     }
     modules_.swap(plugins_->modules_);
-    statuses_.swap(plugins_->statuses_);
+    for (const auto& [name, status] : statuses_) {
+        plugins_->statuses_.erase(name);
+    }
+    plugins_->statuses_.merge(statuses_);
+    plugins_->buildCount_ += newBuilds_.size();
     catalog_.swap(plugins_->catalog_);
+    plugins_->updateNameIndex(*catalog_);
 
     for (Module* module : leaving_) {
         module->build().retiring = true;
@@ -305,7 +340,7 @@ bool Transaction::unloadOldBuilds() noexcept {
             change.world->get<PluginInstances>().retire(change.contexts);
         }
         worlds_.clear();
-        catalog_.reset();
+        plugins_->keepAsSpare(std::move(catalog_), plugins_->catalog_->changes());
         faults_->collect();
         for (auto module = modules_.rbegin(); module != modules_.rend(); ++module) {
             if (*module) {
@@ -333,9 +368,12 @@ void Transaction::retire() noexcept {
 }
 
 void Transaction::reclaim() {
+    if (!earlier_) {
+        return;
+    }
     const Catalog& catalog = *plugins_->catalog_;
     for (const std::unique_ptr<WorldState>& world : plugins_->worlds_) {
-        if (world->get<Parking>().reclaim(catalog.lateRenames(), earlier_, findings_)) {
+        if (world->get<Parking>().reclaim(catalog.lateRenames(), *earlier_, findings_)) {
             world->get<Membership>().scheduleCatchUp();
         }
     }

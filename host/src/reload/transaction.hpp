@@ -9,8 +9,11 @@
 #include <graft/host/report.hpp>
 
 #include <algorithm>
+#include <map>
 #include <memory>
+#include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 namespace graft::host {
@@ -40,6 +43,7 @@ public:
                 std::vector<Module*> leaving, Loss loss);
     Transaction(const Transaction&) = delete;
     Transaction& operator=(const Transaction&) = delete;
+    ~Transaction();
 
     /// Call it once. A refusal names a build by its file if the build has not been staged.
     std::optional<Refusal> run();
@@ -65,6 +69,8 @@ private:
     void planCode();
     std::optional<Refusal> findReplaced(const NewBuild& newBuild);
     bool isLeaving(const Module* module) const { return std::ranges::count(leaving_, module) != 0; }
+    std::optional<Refusal> link();
+    void dropNewCatalog() noexcept;
     void recordPlugins();
     std::optional<Refusal> refuseIfCrashed(std::optional<Refusal> refusal);
     bool unloadOldBuilds() noexcept;
@@ -82,15 +88,18 @@ private:
     Loss loss_;
     Report report_;
     Findings findings_;
-    EarlierTypes earlier_;
+    /// Only if there may be something to reclaim.
+    std::optional<EarlierTypes> earlier_;
 
     /// The plugins as they will be, in load order.
     std::vector<Module*> next_;
+    std::unordered_map<const Description*, std::size_t> ranks_;
+    /// Of the new builds.
+    std::map<std::string, PluginStatus> statuses_;
     std::vector<const LoadedCode*> retiring_;
     // Until `commit` these hold what is new, and afterwards what is old. The order matters: values
     // are destroyed before their catalog, and both before the code.
     std::vector<std::unique_ptr<Module>> modules_;
-    std::map<std::string, PluginStatus> statuses_;
     std::unique_ptr<Catalog> catalog_;
     std::vector<WorldChange> worlds_;
 };

@@ -3,6 +3,7 @@
 #include "save/stored_forms.hpp"
 #include "types/numbers.hpp"
 
+#include <algorithm>
 #include <cstddef>
 
 namespace graft::host {
@@ -59,10 +60,21 @@ std::vector<std::uint16_t> writeArchetypePositions(SaveWriter& writer, std::stri
 void writeRecords(SaveWriter& writer, std::string& out, Padding padding) {
     const std::vector<std::uint16_t> positions = writeArchetypePositions(writer, out, padding);
     std::span<const ActorRecord> rest = writer.storage().actors().all();
+    const std::vector<LayerIndex> layers = writer.storage().layers().positions();
+    const bool renumbers =
+        layers.size() != writer.storage().layers().size() || !std::ranges::is_sorted(layers);
+    std::vector<ActorRecord> renumbered;
     std::vector<StoredRecord> stored(padding == Padding::zeroed ? blockRecords : 0);
     putCount(out, rest.size());
     while (!rest.empty()) {
-        const std::span<const ActorRecord> block = rest.first(std::min(rest.size(), blockRecords));
+        std::span<const ActorRecord> block = rest.first(std::min(rest.size(), blockRecords));
+        if (renumbers) {
+            renumbered.assign(block.begin(), block.end());
+            for (ActorRecord& record : renumbered) {
+                record.layer = layers[record.layer];
+            }
+            block = renumbered;
+        }
         for (std::size_t i = 0; !stored.empty() && i < block.size(); ++i) {
             stored[i] = storedFormOf(block[i], positions[block[i].archetype]);
         }
@@ -83,7 +95,7 @@ Status addRecord(SaveReader& reader, std::uint32_t index, const StoredRecord& st
     const std::size_t home =
         place < homes.size() ? load<std::uint16_t>(&homes[place]) : stored.archetype;
     if (home >= archetypes.size() || archetypes[home].table == nullptr ||
-        record.stage > Stage::started || record.layer >= reader.storage().layers().all().size()) {
+        record.stage > Stage::started || record.layer >= reader.storage().layers().size()) {
         return failure(GRAFT_ERROR_DAMAGED, "an actor is malformed");
     }
     record.archetype = archetypes[home].index;

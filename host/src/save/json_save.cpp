@@ -173,8 +173,8 @@ void readComponents(SaveReader& reader, GraftActor actor, Node saved) {
     for (const auto& [name, content] : saved["components"].members()) {
         const Node value = saved["components"].at(content);
         if (const Cell cell = cellOf(value, name); saved && cell.column().fill(cell.row())) {
-            SaveReader::readValue(value, cell.column().prototype(), cell.value());
-            cell.state() = runningState;
+            SaveReader::readValue(value, cell.column().prototype(), cell.write());
+            cell.column().restoreState(cell.row(), runningState);
         }
     }
     for (const auto& [name, content] : saved["details"].members()) {
@@ -231,7 +231,7 @@ Result<std::string> writeJsonSave(const Storage& storage, const StateKinds& kind
 }
 
 Status readJsonSave(SaveReader& reader, std::string_view text, std::string_view source) {
-    const Result<Document> document = Document::parse(text, std::string(source));
+    const Result<Document> document = Document::parse(text, std::string(source), "actors");
     if (!document) {
         return document.error();
     }

@@ -26,8 +26,8 @@ EarlierTypes typesOf(const Manifest& manifest) {
 
 }  // namespace
 
-Restoration::Restoration(Environment& environment, Catalog& catalog, const GraftWorldApi& api)
-    : savedTypes_(catalog), world_(std::make_unique<WorldState>(environment, catalog, api)) {}
+Restoration::Restoration(Environment& environment, Catalog& catalog, const WorldTables& tables)
+    : savedTypes_(catalog), world_(std::make_unique<WorldState>(environment, catalog, tables)) {}
 
 Restoration::~Restoration() = default;
 
@@ -112,7 +112,7 @@ void Restoration::finishActors() {
         if (actors[actor].stage == Stage::drafted) {
             world_->get<Drafts>().countRestored();
         } else if (!actors[actor].dying) {
-            world_->get<Activity>().applySwitches(actor);
+            world_->get<Activity>().follow(actor);
         }
     }
 }

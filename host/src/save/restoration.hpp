@@ -3,14 +3,13 @@
 #include "save/save_reader.hpp"
 #include "storage/findings.hpp"
 
-#include <graft/abi/world.h>
-
 #include <memory>
 
 namespace graft::host {
 
 class WorldState;
 struct Environment;
+struct WorldTables;
 
 /// The bytes of a save.
 struct SaveData {
@@ -25,7 +24,7 @@ struct SaveData {
 /// nothing else has changed, and no hook has run.
 class Restoration {
 public:
-    Restoration(Environment& environment, Catalog& catalog, const GraftWorldApi& api);
+    Restoration(Environment& environment, Catalog& catalog, const WorldTables& tables);
     ~Restoration();
 
     Status run(const SaveData& save, Loss loss);

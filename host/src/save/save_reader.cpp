@@ -136,7 +136,7 @@ void SaveReader::readArchetypes(Node archetypes) {
             Manifest::StoredArchetype{(*indices)[i], std::move(entries[i])});
         const Node table = archetypes.at(archetypes.elements()[i])["table"];
         if (const auto columns = readColumns(table); table) {
-            stored.table = &storage().addTable(stored.index, columns);
+            stored.table = &builder().addTable(stored.index, columns);
         }
     }
 }
@@ -266,10 +266,10 @@ std::optional<ValueKey> SaveReader::readEntry(Node entry, GraftActor actor) {
     }
     const ValueKey key = builder().addValue(member, actor);
     const Cell cell = storage().valueStore()[key];
-    readValue(entry.need("value"), *member.prototype, cell.value());
+    readValue(entry.need("value"), *member.prototype, cell.write());
     readDetails(entry, cell);
     // Only a script has a state, and any other value with a state would get hooks.
-    cell.state() = actor != 0 ? cell.state() : ComponentState();
+    cell.column().restoreState(cell.row(), actor != 0 ? cell.state() : ComponentState());
     return entry ? std::optional(key) : std::nullopt;
 }
 

@@ -53,7 +53,8 @@ Value SaveWriter::valueOf(const Type& type, const void* address) {
 
 Value SaveWriter::detailsOf(Cell cell, const ComponentState& usual) {
     Value details = Value::Object{};
-    if (const std::uint8_t bits = storedFormOf(cell.state()); bits != storedFormOf(usual)) {
+    if (const std::uint8_t bits = storedFormOf(cell.column().fullState(cell.row()));
+        bits != storedFormOf(usual)) {
         Value::List names;
         for (std::size_t bit = 0; bit < stateNames.size(); ++bit) {
             if ((bits & 1U << bit) != 0) {
@@ -65,9 +66,9 @@ Value SaveWriter::detailsOf(Cell cell, const ComponentState& usual) {
     if (const Pacing* pacing = cell.column().page(tileOf(cell.row())).pacing.get()) {
         setIfAny(details, "owed", pacing->missedTime(placeOf(cell.row())));
     }
-    if (const ParkedValues* parked = cell.column().parkedFields().of(cell.row());
-        parked != nullptr && !isComparing()) {
-        setIfAny(details, "parkedFields", parkedOf(*parked));
+    if (const ParkedFields& parked = cell.column().parkedFields();
+        !parked.empty() && !isComparing()) {
+        setIfAny(details, "parkedFields", parkedOf(parked.copyOf(cell.row())));
     }
     return details;
 }

@@ -43,11 +43,13 @@ void writeTile(std::string& out, const Column& column, std::size_t tile, const R
     putBytes(out, present.words(), wordsOf(tile) * sizeof(std::uint64_t));
     const std::size_t states = out.size();
     const std::size_t width = sizeOfState(padding);
-    putBytes(out, page.states, tileCapacity(tile) * width);
+    std::array<ComponentState, tileRows> full;
+    column.copyFullStates(tile, full.data());
+    putBytes(out, full.data(), tileCapacity(tile) * width);
     // A file has the stored forms in their place.
     for (std::uint32_t place = 0; padding == Padding::zeroed && place < tileCapacity(tile);
          ++place) {
-        out[states + place] = static_cast<char>(storedFormOf(page.states[place]));
+        out[states + place] = static_cast<char>(storedFormOf(full[place]));
     }
     if (idle != nullptr) {
         idle->forEach(
@@ -74,21 +76,18 @@ void writeColumns(SaveWriter& writer, std::string& out, const Table& table, Padd
 
 /// The details of the column's cells that have any.
 Value writeCellDetails(SaveWriter& writer, const Table& table, Column& column) {
-    std::vector<Row> special;
+    std::vector<Row> special = column.parkedFields().rows();
     for (std::size_t tile = 0; tile < table.tileCount(); ++tile) {
         if (const Pacing* pacing = column.page(tile).pacing.get()) {
             pacing->rowsBehind().forEach(
                 [&](std::uint32_t place) { special.push_back(rowAt(tile, place)); });
         }
     }
-    for (const auto& [row, parked] : column.parkedFields().byRow()) {
-        special.push_back(row);
-    }
     std::ranges::sort(special);
     special.erase(std::unique(special.begin(), special.end()), special.end());
     Value::List details;
     for (const Row row : special) {
-        if (Value more = writer.detailsOf({&column, row}, column.state(row));
+        if (Value more = writer.detailsOf({&column, row}, column.fullState(row));
             more != Value::Object{}) {
             more.set("row", row);
             details.push_back(std::move(more));

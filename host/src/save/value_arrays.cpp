@@ -17,25 +17,6 @@ TypePtr storedLayoutOf(const TypePtr& plain) {
     return stored;
 }
 
-/// Calls `visit(Type, CopyRange)` for each number, enum or the like in two layouts of a plain type.
-template <class Visitor>
-void forEachScalar(const Type& from, const Type& to, CopyRange at, const Visitor& visit) {
-    if (from.kind == Kind::structure) {
-        for (std::size_t i = 0; i < from.fields.size(); ++i) {
-            forEachScalar(*from.fields[i].type, *to.fields[i].type,
-                          {at.from + from.fields[i].offset, at.to + to.fields[i].offset, 0}, visit);
-        }
-    } else if (from.kind == Kind::array) {
-        for (std::uint32_t i = 0; i < from.length; ++i) {
-            forEachScalar(*from.element, *to.element,
-                          {at.from + i * from.element->size, at.to + i * to.element->size, 0},
-                          visit);
-        }
-    } else {
-        visit(from, CopyRange{at.from, at.to, from.size});
-    }
-}
-
 }  // namespace
 
 ArrayWriter::ArrayWriter(SaveWriter& writer, const Type& type, Padding padding)
@@ -47,13 +28,7 @@ ArrayWriter::ArrayWriter(SaveWriter& writer, const Type& type, Padding padding)
     storedSize_ = stored->size;
     bool hasSameLayout = storedSize_ == type.size;
     forEachScalar(type, *stored, {}, [&](const Type& /*scalar*/, CopyRange next) {
-        CopyRange* const last = ranges_.empty() ? nullptr : &ranges_.back();
-        if (last != nullptr && last->from + last->size == next.from &&
-            last->to + last->size == next.to) {
-            last->size += next.size;
-        } else {
-            ranges_.push_back(next);
-        }
+        appendRange(ranges_, next);
         hasSameLayout = hasSameLayout && next.from == next.to;
     });
     copiesWhole_ = hasSameLayout && (padding == Padding::kept ||

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "save/save_writer.hpp"
+#include "types/plain_copy.hpp"
 #include "value/bytes.hpp"
 
 namespace graft::host {
@@ -10,13 +11,6 @@ namespace graft::host {
 /// but a checkpoint is quicker with it. For the same reason, `kept` also copies the records of
 /// actors and the states of components as they lie in memory, and not in their stored forms.
 enum class Padding { zeroed, kept };
-
-/// A range of bytes, with its offsets in two layouts of a plain type.
-struct CopyRange {
-    std::uint32_t from;
-    std::uint32_t to;
-    std::uint32_t size;
-};
 
 class ArrayWriter {
 public:

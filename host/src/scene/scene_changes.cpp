@@ -195,7 +195,9 @@ GraftStatus SceneChanges::add(GraftActor actor, TypeIndex type, const void* valu
     if (status == GRAFT_OK && !storage_->insert(actor, type, value)) {
         status = valueFailed(type);
     }
-    return status == GRAFT_OK ? world_->creation.catchUp({&actor, 1}, {&entry, 1}) : status;
+    const EntryRef forAwake(*entry);
+    return status == GRAFT_OK ? world_->creation.catchUp({&actor, 1}, std::array{&forAwake})
+                              : status;
 }
 
 /// Works in rounds, since one component may require another.

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <set>
 
 namespace graft::host {
 
@@ -23,20 +22,35 @@ SceneDrafts::~SceneDrafts() {
     }
 }
 
-GraftActor SceneDrafts::begin(Node entry) {
-    const ArchetypeIndex archetype = values_->archetypeOf(entry["archetype"]);
+GraftActor SceneDrafts::begin(std::size_t index) {
+    const Node entry = scene_->entry(index);
+    const Node kind = entry["archetype"];
+    const ArchetypeIndex archetype = values_->archetypeOf(kind);
     // Its layer waits for `commit`, since naming a layer creates it.
     const Spawn spawn{.archetype = storage_->catalog().archetype(archetype).name,
                       .name = entry["name"].text(),
                       .active = entry["active"].flag(true)};
     const Source source{.isParked = isParked(storage_->catalog(), archetype)};
+    const Planned planned{static_cast<std::uint32_t>(index), positionOf(entry["layer"].text()),
+                          positionOf(kind.text())};
     GraftActor draft = 0;
     makeRoomForOne(actors_);
+    makeRoomForOne(planned_);
     if (entry && entry.check(errors_->status(world_->drafts.begin(spawn, source, {}, draft)))) {
         actors_.push_back(draft);
-        entries_.push_back(entry.value());
+        planned_.push_back(planned);
     }
     return draft;
+}
+
+std::uint32_t SceneDrafts::positionOf(std::string_view name) {
+    auto found = positions_.find(name);
+    if (found == positions_.end()) {
+        makeRoomForOne(names_);
+        found = positions_.emplace(name, static_cast<std::uint32_t>(names_.size())).first;
+        names_.emplace_back(found->first);
+    }
+    return found->second;
 }
 
 void SceneDrafts::fill() {
@@ -44,7 +58,7 @@ void SceneDrafts::fill() {
     values_->archetypeOf(scene_->root()["player"]);
     checkLayers();
     for (std::size_t i = 0; scene_->root() && i < actors_.size(); ++i) {
-        const Node entry = scene_->root().at(*entries_[i]);
+        const Node entry = scene_->entry(planned_[i].entry);
         const SceneValues::Recipe recipe = values_->actor(entry);
         for (const SceneValues::Part& part : recipe.parts) {
             entry.check(errors_->status(
@@ -53,7 +67,7 @@ void SceneDrafts::fill() {
         if (const bool lacksArchetype = isParked(storage_->catalog(), recipe.archetype);
             lacksArchetype || !recipe.parked.empty()) {
             world_->prefabs.parkedEntries().ensure(actors_[i]) = {
-                recipe.parked, toJson(*entries_[i]), lacksArchetype};
+                recipe.parked, toJson(*entry.value()), lacksArchetype};
         }
         removeComponents(entry["without"], actors_[i], recipe.without);
         for (const TypeIndex type : recipe.disabled) {
@@ -81,7 +95,7 @@ void SceneDrafts::removeComponents(Node names, GraftActor draft,
 
 void SceneDrafts::validate() const {
     for (std::size_t i = 0; scene_->root() && i < actors_.size(); ++i) {
-        const Node entry = scene_->root().at(*entries_[i]);
+        const Node entry = scene_->entry(planned_[i].entry);
         storage_->forEachComponent(actors_[i], [&](Cell cell) {
             entry.check(invoker_->validate(actors_[i], cell.type(), cell.value()));
         });
@@ -97,14 +111,7 @@ Status SceneDrafts::checkComplete() const {
 }
 
 void SceneDrafts::checkLayers() const {
-    std::set<std::string_view> names;
-    for (const auto& [name, presented] : scene_->layers()) {
-        names.insert(name);
-    }
-    for (const Node entry : scene_->actors()) {
-        names.insert(entry["layer"].text());
-    }
-    if (!storage_->layers().hasRoomForAll(names)) {
+    if (!storage_->layers().hasRoomForAll(scene_->layerNames())) {
         scene_->root().fail(GRAFT_ERROR_OVER_LIMIT, Layers::tooMany);
     }
 }
@@ -133,7 +140,7 @@ Status SceneDrafts::setResources(const SceneValues::Recipe& resources) {
                       std::back_inserter(world_->prefabs.parkedEntries().resources()));
     for (const SceneValues::Part& part : resources.parts) {
         const Cell cell = storage_->resource(part.type);
-        if (cell && !assignValue(cell.schema(), cell.value(), part.value.data())) {
+        if (cell && !assignValue(cell.schema(), cell.write(), part.value.data())) {
             return valueOperationFailed(cell.schema());
         }
     }
@@ -150,13 +157,21 @@ Status SceneDrafts::setLayers() {
 }
 
 Status SceneDrafts::commit() {
-    for (std::size_t i = 0; i < actors_.size(); ++i) {
-        const Node entry = scene_->root().at(*entries_[i]);
-        storage_->actors()[actors_[i]].layer =
-            storage_->layers().ensure(entry["layer"].text()).value_or(0);
-        world_->prefabs.tag(actors_[i], world_->prefabs.find(entry["archetype"].text()));
+    std::vector<const Prefabs::Prefab*> prefabs;
+    for (const std::string_view name : names_) {
+        prefabs.push_back(world_->prefabs.find(name));
     }
-    return errors_->status(world_->drafts.commit(actors_, {.entries = entries_}));
+    std::vector<EntryRef> entries;
+    std::vector<const EntryRef*> addresses;
+    entries.reserve(actors_.size());
+    addresses.reserve(actors_.size());
+    Layers& layers = storage_->layers();
+    for (std::size_t i = 0; i < actors_.size(); ++i) {
+        layers.place(actors_[i], layers.ensure(names_[planned_[i].layer]).value_or(0));
+        world_->prefabs.tag(actors_[i], prefabs[planned_[i].archetype]);
+        addresses.push_back(&entries.emplace_back(scene_->lastingEntry(planned_[i].entry)));
+    }
+    return errors_->status(world_->drafts.commit(actors_, {.entries = addresses}));
 }
 
 }  // namespace graft::host

@@ -17,7 +17,7 @@ public:
     ~SceneDrafts();
 
     /// Gives the draft for an entry, or zero if the Reading has failed.
-    GraftActor begin(Node entry);
+    GraftActor begin(std::size_t index);
 
     /// Gives the drafts their values. Call it once every entry has its actor.
     void fill();
@@ -40,6 +40,14 @@ public:
     Status commit();
 
 private:
+    struct Planned {
+        std::uint32_t entry;
+        /// Positions in `names_`, so that `commit` need not read the entry again.
+        std::uint32_t layer;
+        std::uint32_t archetype;
+    };
+
+    std::uint32_t positionOf(std::string_view name);
     void checkLayers() const;
     void removeComponents(Node names, GraftActor draft, const std::vector<TypeIndex>& types) const;
 
@@ -47,7 +55,10 @@ private:
     const Scene* scene_;
     SceneValues* values_;
     std::vector<GraftActor> actors_;
-    std::vector<const Value*> entries_;
+    /// For each of `actors_`.
+    std::vector<Planned> planned_;
+    TextMap<std::uint32_t> positions_;
+    std::vector<std::string_view> names_;
 };
 
 }  // namespace graft::host

@@ -59,9 +59,9 @@ public:
                          [&](std::size_t index) { return isAlive(before_.actors[index]); });
         removed_.insert(before_.actors.begin(), before_.actors.end());
         for (std::size_t index = 0; index < matches.size(); ++index) {
-            const Node entry = after_.scene.actors()[index];
+            const Node entry = after_.scene.entry(index);
             const bool stays = matches[index] && canStay(*matches[index], entry);
-            after_.actors.push_back(stays ? before_.actors[*matches[index]] : drafts_.begin(entry));
+            after_.actors.push_back(stays ? before_.actors[*matches[index]] : drafts_.begin(index));
             if (stays) {
                 removed_.erase(after_.actors.back());
                 pairs_.emplace_back(*matches[index], index);
@@ -72,7 +72,7 @@ public:
     void plan() {
         drafts_.fill();
         for (const auto& [from, to] : pairs_) {
-            keep(after_.actors[to], before_.scene.actors()[from], after_.scene.actors()[to]);
+            keep(after_.actors[to], before_.scene.entry(from), after_.scene.entry(to));
         }
         planPlayer();
         oldResources_ = before_.values.resources(SceneValues::Base::defaults);
@@ -135,7 +135,7 @@ private:
 
     /// Only `awake` reads the data, so a change of the data needs a new actor.
     bool canStay(std::size_t index, Node entry) {
-        const Node old = before_.scene.actors()[index];
+        const Node old = before_.scene.entry(index);
         return haveOneArchetype(old, entry) &&
                (!isAlive(before_.actors[index]) || haveSameContent(old["data"], entry["data"]));
     }

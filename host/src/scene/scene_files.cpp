@@ -78,15 +78,16 @@ Status SceneFiles::add(Scenes::Scene loaded) const {
     if (!loaded.file.empty()) {
         invoker_->environment().assets.addFolder(loaded.file.parent_path());
     }
-    const Result<Document> document = Document::parse(*loaded.text, loaded.source);
+    const Result<Document> document = Document::parse(*loaded.text, loaded.source, "actors");
     if (!document) {
         return document.error();
     }
     AbsentNames names = absentNames();
     SceneVersion version(world_, *document, loaded, Applied::no, {}, names);
     SceneDrafts drafts(world_, version);
-    for (const Node entry : version.scene.actors()) {
-        version.actors.push_back(drafts.begin(entry));
+    version.actors.reserve(version.scene.entryCount());
+    for (std::size_t index = 0; index < version.scene.entryCount(); ++index) {
+        version.actors.push_back(drafts.begin(index));
     }
     drafts.fill();
     const SceneValues::Recipe resources = version.values.resources(SceneValues::Base::world);
@@ -110,7 +111,7 @@ Status SceneFiles::add(Scenes::Scene loaded) const {
 
 Status SceneFiles::check(const Scenes::Scene& loaded, const std::string& text,
                          const std::vector<GraftActor>& actors) const {
-    const Result<Document> document = Document::parse(text, loaded.source);
+    const Result<Document> document = Document::parse(text, loaded.source, "actors");
     if (!document) {
         return document.error();
     }
@@ -121,7 +122,9 @@ Status SceneFiles::check(const Scenes::Scene& loaded, const std::string& text,
     }
     version.values.prefabs();
     version.values.resources(SceneValues::Base::defaults);
-    std::ranges::for_each(version.scene.actors(), [&](Node entry) { version.values.actor(entry); });
+    for (std::size_t index = 0; index < version.scene.entryCount(); ++index) {
+        version.values.actor(version.scene.entry(index));
+    }
     return version.reading.status();
 }
 

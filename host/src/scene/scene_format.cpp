@@ -25,7 +25,7 @@ void checkVersion(Node root, std::uint32_t newest) {
     }
 }
 
-Scene::Scene(Reading& reading) : root_(reading.root()) {
+Scene::Scene(Reading& reading) : root_(reading.root()), actors_(root_) {
     if (root_["format"].text() == "graft.save") {
         root_["format"].fail(GRAFT_ERROR_BAD_VALUE,
                              "this is a save, which is opened and not loaded as a scene");
@@ -39,6 +39,7 @@ Scene::Scene(Reading& reading) : root_(reading.root()) {
         checkIsObject(layer);
         layer.allow({"presented"});
         layers_.emplace_back(name, layer["presented"].flag(true));
+        layerNames_.emplace(name);
     }
     for (const auto& [name, content] : root_["prefabs"].members()) {
         const Node prefab = prefabs_.emplace(name, root_.at(content)).first->second;
@@ -48,16 +49,18 @@ Scene::Scene(Reading& reading) : root_(reading.root()) {
             prefab.fail(GRAFT_ERROR_BAD_VALUE, "a prefab needs a name");
         }
     }
-    actors_.reserve(root_["actors"].elements().size());
-    root_["actors"].forEach([&](Node entry) { readActor(entry); });
+    actors_ = root_["actors"];
+    actors_.forEach([&](Node entry) { readActor(entry); });
 }
 
 void Scene::readActor(Node entry) {
     checkIsObject(entry);
     entry.allow({"id", "name", "archetype", "layer", "active", "components", "disabled", "without",
                  "data"});
-    for (const std::string_view key : {"name", "archetype", "layer"}) {
-        entry[key].text();
+    entry["name"].text();
+    entry["archetype"].text();
+    if (const std::string_view layer = entry["layer"].text(); !layerNames_.contains(layer)) {
+        layerNames_.emplace(layer);
     }
     entry["active"].flag();
     entry["components"].members();
@@ -65,18 +68,29 @@ void Scene::readActor(Node entry) {
         entry[key].forEach([](Node name) { name.text(); });
     }
     const std::string_view id = entry["id"].text();
-    if (!id.empty() && !byId_.emplace(id, actors_.size()).second) {
-        entry["id"].fail(GRAFT_ERROR_DUPLICATE, "actors[", *byId_[id], "] has the id \"", id,
-                         "\" too");
+    if (!id.empty() && !byId_.emplace(id, entryCount_).second) {
+        entry["id"].fail(GRAFT_ERROR_DUPLICATE, "actors[", *byId_.find(id)->second,
+                         "] has the id \"", id, "\" too");
     }
-    actors_.push_back(entry);
+    ++entryCount_;
+}
+
+EntryRef Scene::lastingEntry(std::size_t index) const {
+    return actors_.isPacked() ? EntryRef(root_.reading().document(), index)
+                              : EntryRef(*entry(index).value());
 }
 
 const Scene::Index& Scene::names() const {
     if (!byName_) {
         byName_.emplace();
-        for (std::size_t index = 0; index < actors_.size(); ++index) {
-            const auto [place, isNew] = byName_->emplace(actors_[index]["name"].text(), index);
+        byName_->reserve(entryCount_);
+        Value unpacked;  // The open entry is being read.
+        for (std::size_t index = 0; index < entryCount_; ++index) {
+            if (actors_.isPacked()) {
+                root_.reading().document().unpack(index, unpacked);
+            }
+            const Node named = actors_.isPacked() ? actors_.at(unpacked) : entry(index);
+            const auto [place, isNew] = byName_->emplace(named["name"].text(), index);
             place->second = isNew ? place->second : std::nullopt;
         }
         byName_->erase("");

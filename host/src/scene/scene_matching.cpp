@@ -75,17 +75,17 @@ public:
     Matcher(const Scene& before, const Scene& after)
         : before_(&before),
           after_(&after),
-          matches_(after.actors().size()),
-          taken_(before.actors().size()) {}
+          matches_(after.entryCount()),
+          taken_(before.entryCount()) {}
 
     /// `partner(entry)` names an entry of `before`.
     template <class Partner>
     void matchBy(Partner partner) {
         for (std::size_t index = 0; index < matches_.size(); ++index) {
             const std::optional<std::size_t> other =
-                matches_[index] ? std::nullopt : partner(after_->actors()[index]);
+                matches_[index] ? std::nullopt : partner(after_->entry(index));
             if (other && !taken_[*other] &&
-                !haveOtherIds(before_->actors()[*other], after_->actors()[index])) {
+                !haveOtherIds(before_->entry(*other), after_->entry(index))) {
                 taken_[*other] = true;
                 matches_[index] = other;
             }
@@ -98,7 +98,7 @@ public:
         std::map<std::invoke_result_t<Key, Node>, std::deque<std::size_t>> waiting;
         for (std::size_t index = 0; index < taken_.size(); ++index) {
             if (!taken_[index]) {
-                waiting[key(before_->actors()[index])].push_back(index);
+                waiting[key(before_->entry(index))].push_back(index);
             }
         }
         matchBy([&](Node entry) -> std::optional<std::size_t> {
@@ -121,13 +121,13 @@ public:
             return groups[{anchor, entry["name"].text(), entry["archetype"].text()}];
         };
         for (std::size_t index = 0; index < taken_.size(); ++index) {
-            const Node entry = before_->actors()[index];
+            const Node entry = before_->entry(index);
             taken_[index] ? void(anchor = index)
                           : void(groupOf(entry).old.emplace_back(index, entry));
         }
         anchor.reset();
         for (std::size_t index = 0; index < matches_.size(); ++index) {
-            const Node entry = after_->actors()[index];
+            const Node entry = after_->entry(index);
             matches_[index] ? void(anchor = matches_[index])
                             : void(groupOf(entry).next.emplace_back(index, entry));
         }
@@ -159,7 +159,7 @@ private:
                 const Unmatched& next = group.next[to];
                 const std::optional<double> similarity = similarityOf(old, next);
                 if (similarity &&
-                    !haveOtherIds(before_->actors()[old.index], after_->actors()[next.index])) {
+                    !haveOtherIds(before_->entry(old.index), after_->entry(next.index))) {
                     pairs.emplace_back(-*similarity, !sameCount && !isAlive(old.index),
                                        std::max(from, to) - std::min(from, to), old.index,
                                        next.index);

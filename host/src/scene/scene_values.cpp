@@ -215,9 +215,11 @@ const SceneValues::Recipe& SceneValues::prefab(std::string_view name) {
 }
 
 SceneValues::Recipe SceneValues::recipe(Node entry) {
-    Recipe made{archetypeOf(entry["archetype"])};
-    inherit(entry["archetype"], made);
+    const Node kind = entry["archetype"];
+    Recipe made{archetypeOf(kind)};
+    inherit(kind, made);
     const Node components = entry["components"];
+    made.parts.reserve(made.parts.size() + components.members().size());
     std::vector<MovedFields::Found> moved = movedFields_.in(components);
     std::erase_if(moved, [&](const MovedFields::Found& each) {
         return isParked(*catalog_, made.archetype) ||
@@ -298,7 +300,7 @@ void SceneValues::decode(Node content, Part& part, std::span<const Value* const>
     const Result<bool> decoded = runDecoder(type, part.value.data(), *content.value(), findActor_);
     if (!content.check(decoded) || *decoded) {
         part.given.all = true;
-    } else if (content.decode(type, part.value.data(), findActor_, movedAway)) {
+    } else if (content.decode(type, part.value.data(), findActor_, movedAway) && ancestors_ > 0) {
         part.given.addKeys(type, *content.value());
     }
 }
@@ -309,16 +311,16 @@ void SceneValues::checkRules(Node entry, const Recipe& recipe) const {
     };
     for (const Part& part : recipe.parts) {
         const TypeEntry& type = entryOf(part.type);
-        const Node place = entry["components"][type.name];
+        const auto place = [&] { return entry["components"][type.name]; };
         // With no archetype, the components that an actor is built from are its declaration.
         if (recipe.archetype != emptyArchetype && !declares(part.type)) {
-            place.check(errors_->status(world_->requirements.checkAttachable(part.type)));
+            place().check(errors_->status(world_->requirements.checkAttachable(part.type)));
         }
         for (const TypeIndex needed : type.requirements) {
             if (entryOf(needed).is(Role::component) && !declares(needed) &&
                 recipe.find(needed) == nullptr) {
-                place.fail(GRAFT_ERROR_MISSING_REQUIREMENT, type.name, " requires ",
-                           entryOf(needed).name, ", which the actor lacks");
+                place().fail(GRAFT_ERROR_MISSING_REQUIREMENT, type.name, " requires ",
+                             entryOf(needed).name, ", which the actor lacks");
             }
         }
     }

@@ -21,6 +21,7 @@ public:
     struct Part {
         TypeIndex type;
         Instance value;
+        /// Complete only for a prefab.
         Prefabs::Given given{};
     };
 

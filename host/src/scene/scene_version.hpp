@@ -26,7 +26,7 @@ struct SceneVersion {
     static Reading::Warn warnIn(const Logger& logger) {
         return [&logger](std::string_view text) { logger.write(LogLevel::warning, text); };
     }
-    bool hasActorForEachEntry() const { return scene.actors().size() == actors.size(); }
+    bool hasActorForEachEntry() const { return scene.entryCount() == actors.size(); }
     std::string_view playerName() const { return scene.root()["player"].text(); }
     Node playerEntry() const { return scene.root().at(player); }
 

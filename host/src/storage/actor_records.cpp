@@ -2,7 +2,14 @@
 
 #include "storage/state_stream.hpp"
 
+#include <cstddef>
+
 namespace graft::host {
+
+static_assert(sizeof(ActorRecord) == sizeof(GraftLookupRecord) &&
+              offsetof(ActorRecord, generation) == offsetof(GraftLookupRecord, generation) &&
+              offsetof(ActorRecord, row) == offsetof(GraftLookupRecord, row) &&
+              offsetof(ActorRecord, archetype) == offsetof(GraftLookupRecord, archetype));
 
 void ActorRecords::grow() {
     // Doubling would leave up to 16 bytes an actor unused.
@@ -10,6 +17,7 @@ void ActorRecords::grow() {
         records_.reserve(records_.size() + records_.size() / 4 + 64);
     }
     records_.emplace_back();
+    updateLookup();
     firstFree_ = static_cast<std::uint32_t>(records_.size() - 1);
 }
 

@@ -6,7 +6,10 @@
 #include "storage/state_kind.hpp"
 #include "value/handle.hpp"
 
+#include <graft/abi/lookup.h>
+
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <utility>
 #include <vector>
@@ -27,13 +30,72 @@ enum class Stage : std::uint8_t {
     started
 };
 
+/// It begins as a GraftLookupRecord.
 struct ActorRecord {
+    [[gnu::always_inline]] bool isAlive() const {
+        static constexpr ActorRecord beyondDraft{.firstAttached = 0, .stage = Stage{6}};
+        static_assert(Stage::drafted == Stage{1});
+        return GRAFT_USUALLY(!dying && (traits() & beyondDraft.traits()) != 0);
+    }
+    /// Whether it may have components or scripts outside its archetype's table.
+    [[gnu::always_inline]] bool reachesBeyondTable() const {
+        return GRAFT_RARELY(firstAttached != noType || hasSlots);
+    }
+
+    /// It has started, is not dying, and its own switch is on.
+    [[gnu::always_inline]] bool isRunning() const {
+        static constexpr ActorRecord tested{
+            .firstAttached = 0, .stage = allStageBits, .active = true, .dying = true};
+        static constexpr ActorRecord wanted{
+            .firstAttached = 0, .stage = Stage::started, .active = true};
+        return matches(tested, wanted);
+    }
+    /// It has started, is not dying, and does not reach beyond its table. With `running` its own
+    /// switch has to be on too.
+    template <bool running>
+    [[gnu::always_inline]] bool hasStartedInTable() const {
+        static constexpr ActorRecord tested{
+            .stage = allStageBits, .active = running, .dying = true, .hasSlots = true};
+        static constexpr ActorRecord wanted{.stage = Stage::started, .active = running};
+        return matches(tested, wanted);
+    }
+    /// It has that stage and switch, is not dying, and has no attached component, script, contact,
+    /// level of detail or delay.
+    template <Stage reached, bool switchedOn>
+    [[gnu::always_inline]] bool isOrdinaryAt() const {
+        static constexpr ActorRecord tested{.stage = allStageBits,
+                                            .levelOfDetail = 7,
+                                            .active = true,
+                                            .startsNextFrame = true,
+                                            .touching = true,
+                                            .dying = true,
+                                            .hasSlots = true};
+        static constexpr ActorRecord wanted{.stage = reached, .active = switchedOn};
+        return matches(tested, wanted);
+    }
+
+    /// Whether its traits equal those of `wanted` in the bits that `tested` has set. By default
+    /// `firstAttached` has all bits set.
+    [[gnu::always_inline]] bool matches(const ActorRecord& tested,
+                                        const ActorRecord& wanted) const {
+        return GRAFT_USUALLY((traits() & tested.traits()) == wanted.traits());
+    }
+    /// `firstAttached` and the bit-fields as one number, since compilers would test them one at a
+    /// time.
+    [[gnu::always_inline]] std::uint32_t traits() const {
+        std::uint32_t bits = 0;
+        std::memcpy(&bits, reinterpret_cast<const std::byte*>(this + 1) - sizeof(bits),
+                    sizeof(bits));
+        return bits;
+    }
+    static constexpr Stage allStageBits{7};
+
     std::uint32_t generation = 1;
     /// Its row in the archetype's table. In a free record, the index of the next free record.
     Row row = noRow;
     ArchetypeIndex archetype = emptyArchetype;
-    TypeIndex firstAttached = noType;
     LayerIndex layer = 0;
+    TypeIndex firstAttached = noType;
     Stage stage : 3 = Stage::free;
     std::uint8_t levelOfDetail : 3 = 0;
     bool active : 1 = false;
@@ -62,28 +124,34 @@ public:
 
     /// The record of a drafted, living or dying actor, or null. `add` moves the records.
     const ActorRecord* find(GraftActor actor) const {
-        if (indexOf(actor) >= records_.size()) {
+        const ActorRecord* const record = recordOf(actor);
+        return record != nullptr && record->stage != Stage::free ? record : nullptr;
+    }
+
+    /// The record with the handle's index and generation, which may be free; or else null.
+    [[gnu::always_inline]] const ActorRecord* recordOf(GraftActor actor) const {
+        if (indexOf(actor) >= lookup_.count) [[unlikely]] {
             return nullptr;
         }
         const ActorRecord& record = records_[indexOf(actor)];
-        return record.generation == generationOf(actor) && record.stage != Stage::free ? &record
-                                                                                       : nullptr;
+        return GRAFT_USUALLY(record.generation == generationOf(actor)) ? &record : nullptr;
+    }
+
+    [[gnu::always_inline]] ActorRecord* recordOf(GraftActor actor) {
+        return const_cast<ActorRecord*>(std::as_const(*this).recordOf(actor));
     }
 
     [[gnu::always_inline]] bool isAlive(GraftActor actor) const {
-        if (indexOf(actor) >= records_.size()) {
-            return false;
-        }
-        const ActorRecord& record = records_[indexOf(actor)];
-        return record.generation == generationOf(actor) && record.stage > Stage::drafted &&
-               !record.dying;
+        const ActorRecord* const record = recordOf(actor);
+        return record != nullptr && record->isAlive();
     }
 
     /// For an actor that `find` finds.
     ActorRecord& operator[](GraftActor actor) { return records_[indexOf(actor)]; }
     const ActorRecord& operator[](GraftActor actor) const { return records_[indexOf(actor)]; }
 
-    GraftActor add(ArchetypeIndex archetype, Row row, Stage stage, bool active) {
+    [[gnu::always_inline]] GraftActor add(ArchetypeIndex archetype, Row row, Stage stage,
+                                          bool active) {
         if (firstFree_ == noRow) {
             grow();
         }
@@ -109,12 +177,17 @@ public:
         }
     }
 
+    /// Whether there are so many that prefetching pays.
+    bool areBeyondCache() const { return size_ >= 32'768; }
     /// Asks the processor for the record, which is about to be read. It takes any handle.
-    void prefetch(GraftActor actor) const {
-        if (indexOf(actor) < records_.size()) {
+    [[gnu::always_inline]] void prefetch(GraftActor actor) const {
+        if (indexOf(actor) < lookup_.count) {
             prefetchLine(&records_[indexOf(actor)]);
         }
     }
+
+    /// For the lookups that plugins make by themselves.
+    const GraftLookupRecords& lookup() const { return lookup_; }
 
     /// How many records are in use, and a number above every record's index.
     std::size_t size() const { return size_; }
@@ -146,8 +219,13 @@ private:
 
     /// Adds a free record.
     void grow();
+    /// Call it when `records_` has grown.
+    void updateLookup() {
+        lookup_ = {reinterpret_cast<const GraftLookupRecord*>(records_.data()), records_.size()};
+    }
 
     std::pmr::vector<ActorRecord> records_;
+    GraftLookupRecords lookup_{};
     std::uint32_t firstFree_ = noRow;
     std::size_t size_ = 0;
 };

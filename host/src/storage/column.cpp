@@ -1,11 +1,22 @@
 #include "storage/column.hpp"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstring>
 
 namespace graft::host {
 
+static_assert(tileRows == GRAFT_TILE_ROWS);
+static_assert(offsetof(Column::Page, values) == Column::valuesInPage);
+static_assert(offsetof(Column::Page, written) - offsetof(Column::Page, values) ==
+                  offsetof(GraftLookupTile, written) &&
+              offsetof(Column::Page, present) - offsetof(Column::Page, values) ==
+                  offsetof(GraftLookupTile, presentCount) &&
+              sizeof(RowMask) == sizeof(GraftLookupTile) - offsetof(GraftLookupTile, presentCount));
+
 Column::Column(TypeIndex type, PrototypePtr prototype, Memory& memory)
-    : type_(type),
+    : GraftLookupColumn{nullptr, sizeof(Page), prototype->type().size},
+      type_(type),
       stride_(prototype->type().size),
       prototype_(std::move(prototype)),
       defaultBytes_(bytesOf(*prototype_)),
@@ -18,10 +29,80 @@ Column::~Column() {
     }
 }
 
+Column::Tracked Column::Tracked::by(const Behaviour& behaviour) {
+    const bool enabled =
+        behaviour.role != Role::component ||
+        hasAnyOf<Hook::onEnable, Hook::onDisable, Hook::onMessage, Hook::onCollision,
+                 Hook::onTrigger, Hook::onCollisionCorrection, Hook::onAnimationEvent,
+                 Hook::onEnvironmentPreview, Hook::onReady>(behaviour.hooks);
+    return {enabled || hasAnyOf<Hook::onActivate, Hook::onDeactivate>(behaviour.hooks), enabled};
+}
+
+void Column::join(Tiles& tiles, Code code, Hooks hooksOfTable) noexcept {
+    tiles_ = &tiles;
+    version_ = &tiles.version();
+    code_ = code;
+    const bool isPlainWrite = sizeIfBytes() <= mostInPlainWrite &&
+                              prototype_->type().alignment <= alignmentInPlainWrite &&
+                              !hasHook(Hook::validate) && !hasAnyOf<Hook::onChanged>(hooksOfTable);
+    plainWrite_ = static_cast<std::uint8_t>(isPlainWrite ? sizeIfBytes() : 0);
+    const Tracked tracked = code.behaviour != nullptr ? Tracked::by(*code.behaviour) : Tracked();
+    restingState_.active = !tracked.active;
+    restingState_.enabled = !tracked.enabled;
+    if (tracked == tracked_) {
+        return;
+    }
+    for (std::size_t tile = 0; tile < tiles.size(); ++tile) {
+        copyFullStates(tile, pages_[tile].states);
+    }
+    tracked_ = tracked;
+    forEachRow([&](Row row) { followState(row); });
+}
+
+ComponentState Column::fullState(Row row) const {
+    ComponentState state = pages_[tileOf(row)].states[placeOf(row)];
+    state.active = state.active && (tracked_.active || tiles_->isLive(row));
+    state.enabled = state.enabled && (tracked_.enabled || state.active);
+    return state;
+}
+
+void Column::copyFullStates(std::size_t tile, ComponentState* states) const {
+    const Page& page = pages_[tile];
+    std::memmove(states, page.states, tileCapacity(tile) * sizeof(ComponentState));
+    const auto complete = [&](std::uint32_t place) {
+        states[place] = fullState(rowAt(tile, place));
+    };
+    if (tracked_.active && !tracked_.enabled) {
+        page.present.forEach(complete);
+    } else if (!tracked_.active && !page.present.isWithin((*tiles_)[tile].live)) {
+        RowMask still = page.present;
+        still.keep((*tiles_)[tile].live, false);
+        still.forEach(complete);
+    }
+}
+
+[[gnu::noinline]] void Column::start(Row first, std::uint32_t count) {
+    ComponentState* const states = &state(first);
+    // Bytes that equal their neighbours are all the same.
+    if (count > 1 && isSame(*states, createdState) &&
+        std::memcmp(states, states + 1, count - 1) == 0) {
+        std::memset(static_cast<void*>(states), std::bit_cast<std::uint8_t>(startedState(false)),
+                    count);
+        pages_[tileOf(first)].ready.addRun(placeOf(first), count);
+        return;
+    }
+    for (Row row = first; row < first + count; ++row) {
+        start(row);
+    }
+}
+
 Pacing& Column::pacing(std::size_t tile) {
     std::unique_ptr<Pacing>& pacing = pages_[tile].pacing;
     if (!pacing) {
         pacing = std::make_unique<Pacing>();
+        if (tiles_ != nullptr) {  // Otherwise it is being migrated, and its table knows.
+            tiles_->notePacing();
+        }
     }
     return *pacing;
 }
@@ -43,8 +124,8 @@ void Column::addSlab() {
     void* const slab = slabs_.emplace_back(prototype_->type(), count * capacity, *memory_).data();
     ComponentState* const states = stateSlabs_.emplace_back(count * capacity, memory_).data();
     for (std::size_t i = 0; i < count; ++i) {
-        pages_.push_back(
-            {.values = offsetBy(slab, i * pageBytes), .states = states + i * capacity});
+        pages_.push_back({states + i * capacity, nullptr, offsetBy(slab, i * pageBytes)});
+        firstTile = reinterpret_cast<char*>(&pages_.front().values);
     }
 }
 
@@ -53,18 +134,24 @@ bool Column::construct(Row row, const void* source) {
                              : prototype_->create(value(row));
 }
 
-void Column::release(Row row) {
-    stop(row);
+[[gnu::noinline]] void Column::release(Row row) {
+    forgetPace(row);
     parkedFields_.erase(row);
     destroyValue(prototype_->type(), value(row));
 }
 
-void Column::setLevel(Row row, std::uint8_t level) {
-    pacing(tileOf(row)).setLevel(placeOf(row), level);
+void Column::followPace(Row row, std::uint8_t level) {
+    if (!runs(row)) {
+        forgetPace(row);
+    } else if (level != 0 || pages_[tileOf(row)].pacing) {
+        pacing(tileOf(row)).setLevel(placeOf(row), level);
+    }
 }
 
 void Column::forgetPace(Row row) {
-    pacing(tileOf(row)).forget(placeOf(row));
+    if (Pacing* pacing = pages_[tileOf(row)].pacing.get()) {
+        pacing->forget(placeOf(row));
+    }
 }
 
 void Column::swapRows(Row first, Row second) {
@@ -76,15 +163,19 @@ void Column::swapRows(Row first, Row second) {
     }
     auto* const bytes = static_cast<std::byte*>(value(first));
     std::swap_ranges(bytes, bytes + stride_, static_cast<std::byte*>(value(second)));
+    // A query that starts from an attached component finds this write by its stamp alone.
+    one.written.set(std::max(one.written.version(), other.written.version()));
+    other.written.set(one.written.version());
     std::swap(state(first), state(second));
     RowMask::swap(one.present, placeOf(first), other.present, placeOf(second));
-    RowMask::swap(one.running, placeOf(first), other.running, placeOf(second));
+    RowMask::swap(one.ready, placeOf(first), other.ready, placeOf(second));
     parkedFields_.swap(first, second);
 }
 
 void Column::retire(Row row) {
     state(row) = {.idle = true};
-    stop(row);
+    followState(row);
+    forgetPace(row);
     parkedFields_.erase(row);
 }
 
@@ -92,52 +183,6 @@ bool Column::recycle(Row row) {
     const bool ready = has(row) ? prototype_->reset(value(row)) : fill(row);
     state(row) = {.idle = true};
     return ready;
-}
-
-Status Column::migrateFrom(const Column& source, Migration& migration, Row& failed) {
-    growTo(source.pages_.size());
-    Status status;
-    if (migration.onlyCopies() && source.parkedFields_.byRow().empty()) {
-        migrateBytes(source, migration);
-    } else {
-        source.forEachRow([&](Row row) {
-            if (status) {
-                failed = row;
-                status = migrateRow(source, migration, row);
-            }
-        });
-    }
-    for (std::size_t tile = 0; tile < source.pages_.size(); ++tile) {
-        std::copy_n(source.pages_[tile].states, tileCapacity(tile), pages_[tile].states);
-        pages_[tile].running = source.pages_[tile].running;
-        if (source.pages_[tile].pacing) {
-            pacing(tile) = *source.pages_[tile].pacing;
-        }
-    }
-    return status;
-}
-
-void Column::migrateBytes(const Column& source, const Migration& migration) {
-    for (std::size_t tile = 0; tile < source.pages_.size(); ++tile) {
-        pages_[tile].present = source.pages_[tile].present;
-        pages_[tile].present.forEachRun([&](std::uint32_t place, std::uint32_t count) {
-            const Row first = rowAt(tile, place);
-            migration.copyAll(source.value(first), value(first), count);
-        });
-    }
-    size_ = source.size_;
-}
-
-Status Column::migrateRow(const Column& source, Migration& migration, Row row) {
-    if (!fill(row)) {
-        return valueOperationFailed(prototype_->type());
-    }
-    // What an idle instance's last life left in it must not refuse a reload.
-    if (source.pages_[tileOf(row)].states[placeOf(row)].idle) {
-        return {};
-    }
-    return parkedFields_.migrate(migration, source.parkedFields_, row, source.value(row),
-                                 value(row));
 }
 
 }  // namespace graft::host

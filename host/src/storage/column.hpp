@@ -6,16 +6,24 @@
 #include "storage/pacing.hpp"
 #include "storage/parked_fields.hpp"
 #include "storage/row.hpp"
+#include "storage/tiles.hpp"
 #include "types/instance.hpp"
 #include "types/prototype.hpp"
 
+#include <graft/abi/lookup.h>
+
+#include <bit>
+#include <cstddef>
+#include <cstring>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 namespace graft::host {
 
 /// A component's own switch, and which hooks it has had so far. The state is kept whether or not
-/// the hooks exist, so a hook that appears in a reload is not called for the past.
+/// the hooks exist, so a hook that appears in a reload is not called for the past. For `active` and
+/// `enabled`, see `Column::Tracked`.
 struct ComponentState {
     bool switchedOff : 1 = false;
     bool awake : 1 = false;
@@ -41,19 +49,26 @@ inline constexpr ComponentState inactiveState{.awake = true, .announced = true, 
 inline constexpr ComponentState runningState{
     .awake = true, .announced = true, .started = true, .active = true, .enabled = true};
 
+[[gnu::always_inline]] inline bool isSame(ComponentState left, ComponentState right) {
+    return std::bit_cast<std::uint8_t>(left) == std::bit_cast<std::uint8_t>(right);
+}
+
 /// The values of one type in a table, a page for each tile. Adding a page moves no value.
-class Column {
+class Column : GraftLookupColumn {
 public:
-    struct Page {
-        // What every tick reads comes first, and so lies in one cache line.
-        void* values;
+    struct alignas(64) Page {
         ComponentState* states;
         /// Null until some row is to miss an `update`.
-        std::unique_ptr<Pacing> pacing{};
-        /// The rows that a tick reaches. Their actors are all live.
-        RowMask running{};
+        std::unique_ptr<Pacing> pacing;
+        // These three are a GraftLookupTile.
+        void* values;
+        mutable WriteStamp written{};
         RowMask present{};
+        /// The rows that have started and are switched on. Those of them that are live run.
+        RowMask ready{};
     };
+    /// The offset of `Page::values`.
+    static constexpr std::size_t valuesInPage = 2 * sizeof(void*);
 
     Column(TypeIndex type, PrototypePtr prototype, Memory& memory);
     Column(const Column&) = delete;
@@ -65,43 +80,131 @@ public:
     const PrototypePtr& sharedPrototype() const { return prototype_; }
     const Page& page(std::size_t tile) const { return pages_[tile]; }
     std::size_t size() const { return size_; }
+    /// For the lookups that plugins make by themselves. It lasts as long as the column.
+    const GraftLookupColumn& lookup() const { return *this; }
+    static Column& of(const GraftLookupColumn& lookup) {
+        return const_cast<Column&>(static_cast<const Column&>(lookup));
+    }
+    /// Those of its table.
+    Tiles& tiles() const { return *tiles_; }
 
     /// The hooks of its values. The table keeps them in step with the catalog, so that calling a
-    /// hook takes no lookup. It means nothing while the column is parked.
+    /// hook takes no lookup. It is empty while the column is parked.
     struct Code {
         const Behaviour* behaviour = nullptr;
         PluginRank owner = noPlugin;
+        Hooks hooks{};
+        /// The type's.
+        std::string_view name{};
     };
     const Code& code() const { return code_; }
-    void setCode(Code code) noexcept { code_ = code; }
-    bool hasHook(Hook hook) const { return code_.behaviour->hooks[indexOf(hook)]; }
+    /// For the table that it is in. A column that is parked has no behaviour.
+    void join(Tiles& tiles, Code code, Hooks hooksOfTable) noexcept;
+    bool hasHook(Hook hook) const { return code_.hooks[indexOf(hook)]; }
 
-    bool has(Row row) const { return pages_[tileOf(row)].present.test(placeOf(row)); }
-    void* value(Row row) const {
-        return offsetBy(pages_[tileOf(row)].values, std::size_t{placeOf(row)} * stride_);
+    static constexpr std::size_t mostInPlainWrite = 128;
+    static constexpr std::size_t alignmentInPlainWrite = 16;
+    /// The size of a value, if a notified write has only to copy a few bytes and tell the
+    /// observers: no hook of the table checks it or hears of it. Otherwise zero.
+    std::size_t sizeIfPlainWrite() const { return plainWrite_; }
+
+    /// It also takes the lookup of no column, which has no values.
+    [[gnu::always_inline]] static bool has(const GraftLookupColumn& lookup, Row row) {
+        const RowMask& present = pageOf(lookup, tileOf(row)).present;
+        return GRAFT_USUALLY(present.count() == tileRows) || present.test(placeOf(row));
     }
-    ComponentState& state(Row row) { return pages_[tileOf(row)].states[placeOf(row)]; }
-    /// Sets a state from a file. An absent value keeps only `removed`, whatever the file says.
+    [[gnu::always_inline]] bool has(Row row) const { return has(*this, row); }
+    [[gnu::always_inline]] void* value(Row row) const {
+        return offsetBy(pageOf(*this, tileOf(row)).values, placeOf(row) * valueSize);
+    }
+    /// Call it for each address that is handed out for writing. Any thread.
+    [[gnu::always_inline]] void noteWritten(std::size_t tile) const {
+        pageOf(*this, tile).written.set(*version_);
+    }
+
+    /// Which bits of its states follow the actor's switch. A bit that nothing could tell from does
+    /// not, so that a switch passes the column over. It is then always as if the actor were live.
+    struct Tracked {
+        /// For `onActivate` and `onDeactivate`, and whenever `enabled` is tracked.
+        bool active = true;
+        /// For `onEnable`, `onDisable` and the hooks of events. A parked type may have those.
+        bool enabled = true;
+
+        static Tracked by(const Behaviour& behaviour);
+        bool operator==(const Tracked&) const = default;
+    };
+    const Tracked& tracked() const { return tracked_; }
+    /// For a column that takes the place of `other`, with a copy of its states.
+    void trackLike(const Column& other) noexcept { tracked_ = other.tracked_; }
+
+    [[gnu::always_inline]] ComponentState& state(Row row) {
+        return pageOf(*this, tileOf(row)).states[placeOf(row)];
+    }
+    /// The state as it would be if both bits were tracked, which is how it is saved.
+    ComponentState fullState(Row row) const;
+    /// The same for each place of a tile.
+    void copyFullStates(std::size_t tile, ComponentState* states) const;
+    /// Sets a full state. An absent value keeps only `removed`, whatever a file says.
     void restoreState(Row row, ComponentState saved) {
         state(row) = has(row) ? saved : ComponentState{.removed = saved.removed};
+        followState(row);
     }
 
-    /// `level` is the actor's level of detail.
-    void run(Row row, std::uint8_t level) {
+    /// Call it when `started` or `switchedOff` has changed.
+    [[gnu::always_inline]] void followState(Row row) {
         Page& page = pages_[tileOf(row)];
-        page.running.set(placeOf(row));
-        if (level != 0 || page.pacing) [[unlikely]] {
-            setLevel(row, level);
+        ComponentState& state = page.states[placeOf(row)];
+        const bool ready = state.started && !state.switchedOff;
+        if (!tracked_.enabled) {
+            state.enabled = ready;
+            state.active = tracked_.active ? state.active : state.started;
+        }
+        ready ? page.ready.set(placeOf(row)) : page.ready.reset(placeOf(row));
+    }
+
+    /// Marks a value that is awake as started, unless it is so already.
+    [[gnu::always_inline]] void start(Row row) {
+        Page& page = pages_[tileOf(row)];
+        ComponentState& state = page.states[placeOf(row)];
+        if (isSame(state, createdState)) [[likely]] {
+            page.ready.add(placeOf(row));
+            state = startedState(false);
+        } else if (state.awake && !state.started) {
+            state.started = true;
+            followState(row);
         }
     }
 
-    void stop(Row row) {
-        Page& page = pages_[tileOf(row)];
-        page.running.reset(placeOf(row));
-        if (page.pacing) [[unlikely]] {
-            forgetPace(row);
-        }
+    /// The same for adjacent rows of one tile.
+    void start(Row first, std::uint32_t count);
+
+    /// The state of a component that has started, is switched on, and has been told all there is.
+    [[gnu::always_inline]] const ComponentState& startedState(bool live) const {
+        return live ? runningState : restingState_;
     }
+
+    /// Whether events reach the row if its actor is live. The column must track `enabled`.
+    [[gnu::always_inline]] bool listens(Row row) const {
+        const auto bitsOf = [](ComponentState state) { return std::bit_cast<std::uint8_t>(state); };
+        return (bitsOf(pageOf(*this, tileOf(row)).states[placeOf(row)]) &
+                bitsOf({.switchedOff = true, .enabled = true})) == bitsOf({.enabled = true});
+    }
+    bool receives(Row row) const { return listens(row) && tiles_->isLive(row); }
+
+    /// Whether a tick reaches the row, and the rows of a tile that it reaches.
+    bool runs(Row row) const {
+        return pages_[tileOf(row)].ready.test(placeOf(row)) && tiles_->isLive(row);
+    }
+    RowMask running(std::size_t tile) const {
+        RowMask rows = (*tiles_)[tile].live;
+        if (!rows.isWithin(pages_[tile].ready)) {
+            rows.keep(pages_[tile].ready);
+        }
+        return rows;
+    }
+
+    /// Call it when the row begins or ceases to run, or its actor's level of detail has changed.
+    void followPace(Row row, std::uint8_t level);
 
     /// Makes the tile's Pacing if it has none. Workers may ask, each for its own tiles.
     Pacing& pacing(std::size_t tile);
@@ -126,30 +229,31 @@ public:
         return true;
     }
 
-    /// `fill` for a column of bytes, where it cannot fail. If `state` is enabled the row runs, at
-    /// the full level of detail.
-    void fillBytes(Row row, const ComponentState& state, const void* source = nullptr) {
+    /// `fill` for a column of bytes, where it cannot fail.
+    [[gnu::always_inline]] void fillBytes(Row row, const ComponentState& state,
+                                          const void* source = nullptr) {
         Page& page = pages_[tileOf(row)];
         page.present.add(placeOf(row));
-        if (state.enabled) {
-            page.running.add(placeOf(row));
+        if (state.started) {
+            page.ready.add(placeOf(row));
         }
-        page.states[placeOf(row)] = state;
         ++size_;
-        copyBytes(offsetBy(page.values, std::size_t{placeOf(row)} * stride_),
-                  source != nullptr ? source : defaultBytes_, stride_);
+        const std::size_t size = stride_;
+        void* const target = offsetBy(page.values, placeOf(row) * size);
+        source = source != nullptr ? source : defaultBytes_;
+        std::memcpy(&page.states[placeOf(row)], &state, sizeof(state));  // Not bit by bit.
+        copyBytes(target, source, size);
     }
 
     /// Destroys the row's value, if it has one, and resets its state.
-    void erase(Row row) {
+    [[gnu::always_inline]] void erase(Row row) {
         Page& page = pages_[tileOf(row)];
         page.states[placeOf(row)] = {};
         if (page.present.test(placeOf(row))) {
             page.present.reset(placeOf(row));
-            page.running.reset(placeOf(row));
+            page.ready.reset(placeOf(row));
             --size_;
-            if (page.pacing || defaultBytes_ == nullptr || !parkedFields_.byRow().empty())
-                [[unlikely]] {
+            if (GRAFT_RARELY(page.pacing || defaultBytes_ == nullptr || !parkedFields_.empty())) {
                 release(row);
             }
         }
@@ -175,25 +279,6 @@ public:
         }
     }
 
-    /// Gives the addresses of many values. It is good until the column changes.
-    class Reader {
-    public:
-        explicit Reader(const Column& column)
-            : pages_(column.pages_.data()), stride_(column.stride_) {}
-
-        /// Null if the row has none.
-        void* operator[](Row row) const {
-            const Page& page = pages_[tileOf(row)];
-            const bool present =
-                page.present.count() == tileRows || page.present.test(placeOf(row));
-            return present ? offsetBy(page.values, placeOf(row) * stride_) : nullptr;
-        }
-
-    private:
-        const Page* pages_;
-        std::size_t stride_;
-    };
-
     /// Fills this new column from `source`, which is not changed. On failure `failed` is the row.
     Status migrateFrom(const Column& source, Migration& migration, Row& failed);
 
@@ -201,9 +286,15 @@ public:
     void rebind(PrototypePtr& prototype) noexcept {
         prototype_.swap(prototype);
         defaultBytes_ = bytesOf(*prototype_);
+        plainWrite_ = defaultBytes_ != nullptr ? plainWrite_ : 0;
     }
 
 private:
+    [[gnu::always_inline]] static const Page& pageOf(const GraftLookupColumn& lookup,
+                                                     std::size_t tile) {
+        return *reinterpret_cast<const Page*>(lookup.firstTile + tile * lookup.tileStride -
+                                              valuesInPage);
+    }
     static const void* bytesOf(const Prototype& prototype) {
         return prototype.type().plain ? prototype.bytes() : nullptr;
     }
@@ -211,16 +302,20 @@ private:
     void addSlab();
     bool construct(Row row, const void* source);
     void release(Row row);
-    void setLevel(Row row, std::uint8_t level);
     void forgetPace(Row row);
-    void migrateBytes(const Column& source, const Migration& migration);
-    Status migrateRow(const Column& source, Migration& migration, Row row);
+    void migrateBytes(const Column& source, RowsMigration& rows);
+    Status migrateRow(const Column& source, RowsMigration& rows, Row row);
 
     TypeIndex type_;
     std::uint32_t stride_;
     PrototypePtr prototype_;
     /// Null unless values are made by copying bytes, and need no destructor.
     const void* defaultBytes_;
+    Tiles* tiles_ = nullptr;
+    const std::uint64_t* version_ = nullptr;
+    Tracked tracked_;
+    ComponentState restingState_ = inactiveState;
+    std::uint8_t plainWrite_ = 0;
     Memory* memory_;
     std::vector<ValueMemory> slabs_;
     std::vector<std::pmr::vector<ComponentState>> stateSlabs_;
@@ -242,8 +337,14 @@ public:
     Row row() const { return row_; }
     TypeIndex type() const { return column_->type(); }
     const Type& schema() const { return column_->prototype().type(); }
-    void* value() const { return column_->value(row_); }
-    ComponentState& state() const { return column_->state(row_); }
+    const void* value() const { return column_->value(row_); }
+    /// The value's address for writing, which counts as a change.
+    [[gnu::always_inline]] void* write() const {
+        void* const address = column_->value(row_);
+        column_->noteWritten(tileOf(row_));
+        return address;
+    }
+    [[gnu::always_inline]] ComponentState& state() const { return column_->state(row_); }
 
     /// Call it after copying the value of `source`.
     void copyParkedFields(Cell source) const {

@@ -15,7 +15,7 @@ constexpr std::size_t partMovedAtOnce = 16;
 RowMask gapsIn(const Table& table, std::size_t tile) {
     RowMask gaps = RowMask::below(tileCapacity(tile));
     for (const Column* column : table.columns().declared()) {
-        const RowMask& running = column->page(tile).running;
+        const RowMask running = column->running(tile);
         if (running.count() == tileCapacity(tile)) {
             return {};
         }
@@ -79,13 +79,15 @@ bool isPacked(const Table& table) {
     }
     const std::size_t last = table.tileCount() - 1;
     for (std::size_t tile = 0; tile < last; ++tile) {
-        if (columns.front()->page(tile).running.count() != tileCapacity(tile)) {
+        if (table.tiles()[tile].live.count() != tileCapacity(tile) ||
+            columns.front()->page(tile).ready.count() != tileCapacity(tile)) {
             return false;
         }
     }
-    const RowMask& front = columns.front()->page(last).running;
-    return front.covers(front.count()) && std::ranges::all_of(columns, [&](const Column* column) {
-               return column->page(last).running.isWithin(front);
+    const RowMask front = columns.front()->running(last);
+    return front.extent() == front.count() &&
+           std::ranges::all_of(columns, [&](const Column* column) {
+               return column->running(last).isWithin(front);
            });
 }
 
@@ -100,6 +102,11 @@ void compactTable(Table& table, ActorRecords& actors) {
     const std::size_t budget = std::max(countBusy(table) / partMovedAtOnce, std::size_t{tileRows});
     const std::size_t wanted = countMoves(budget + fewestMoves);
     forEachMove(table, wanted < budget + fewestMoves ? wanted : budget, [&](Row gap, Row busy) {
+        // Memory must not run out between two columns.
+        for (const std::unique_ptr<Column>& column : table.columns().all()) {
+            column->parkedFields().makeRoomAt(busy);
+            column->parkedFields().makeRoomAt(gap);
+        }
         table.swapRows(busy, gap);
         for (const Row row : {gap, busy}) {
             if (const GraftActor actor = table.actorAt(row); actor != 0) {

@@ -217,7 +217,7 @@ private:
         const Prototype& prototype = target.column().prototype();
         ParkedValues leftOut;
         (void)returns_.try_emplace({&prototype, overwrites}, prototype, overwrites, unused_)
-            .first->second.apply(target.value(), values, leftOut);
+            .first->second.apply(target.write(), values, leftOut);
         const std::string field = join(move_->to.path, ".");
         tally_->add(ChangeCounts::Fate::reclaimed, field,
                     concat(storage_->catalog().type(move_->from.type).name, ".",

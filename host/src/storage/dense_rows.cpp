@@ -1,5 +1,7 @@
 #include "storage/dense_rows.hpp"
 
+#include "storage/rows_migration.hpp"
+
 #include <algorithm>
 
 namespace graft::host {
@@ -27,12 +29,13 @@ bool DenseRows::takeAll(DenseRows& other) {
 }
 
 void DenseRows::remove(Row row) {
+    parked_.makeRoomAt(row);
     destroyValue(type(), value(row));
     parked_.erase(row);
     // A value whose move throws cannot fill the hole, and the next one has to.
     for (; size_ - 1 > row; destroyLast()) {
         if (moveValue(type(), value(row), value(size_ - 1))) {
-            parked_.move(size_ - 1, row);
+            parked_.swap(size_ - 1, row);
             destroyLast();
             return;
         }
@@ -76,12 +79,15 @@ bool DenseRows::reserve(Row rows) {
 
 Status DenseRows::migrateFrom(const DenseRows& source, Migration& migration) {
     Status status = reserve(source.size_) ? Status() : valueOperationFailed(type());
-    if (status && migration.onlyCopies() && source.parked_.byRow().empty()) {
+    RowsMigration rows(migration, source.parked_, parked_);
+    if (status && rows.copiesRuns()) {
         // In pieces that stay in the cache from one field to the next.
         for (Row row = 0; row < source.size_; row += tileRows) {
-            migration.copyAll(source.value(row), value(row),
-                              std::min<std::size_t>(tileRows, source.size_ - row));
+            const Row count = std::min(tileRows, source.size_ - row);
+            rows.copyRun(row, count, source.value(row), value(row));
+            rows.parkRun(row, count, source.value(row));
         }
+        rows.finishRuns();
         size_ = source.size_;
         return status;
     }
@@ -90,7 +96,7 @@ Status DenseRows::migrateFrom(const DenseRows& source, Migration& migration) {
             return valueOperationFailed(type());
         }
         ++size_;
-        status = parked_.migrate(migration, source.parked_, row, source.value(row), value(row));
+        status = rows.convert(row, source.value(row), value(row));
     }
     return status;
 }

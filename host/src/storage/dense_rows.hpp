@@ -26,7 +26,7 @@ public:
     [[nodiscard]] bool append(const void* source);
     /// Appends all rows of `other`, and empties it.
     [[nodiscard]] bool takeAll(DenseRows& other);
-    /// The last row moves into its place.
+    /// The last row moves into its place. If memory runs out, nothing has changed.
     void remove(Row row);
     void clear();
 

@@ -26,19 +26,23 @@ public:
         const std::uint32_t capacity = tileCapacity(tile);
         for (std::uint32_t place = 0; place < capacity; place += bits) {
             const Row row = rowAt(tile, place);
-            words_[row / bits] = capacity >= bits ? ~std::uint64_t{0} : bit(capacity) - 1;
+            words_[row / bits] = 0;
             add(row);
+            words_[row / bits] = capacity >= bits ? ~std::uint64_t{0} : bit(capacity) - 1;
         }
     }
 
-    void add(Row row) {
-        words_[row / bits] |= bit(row);
-        summary_[row / bits / bits] |= bit(row / bits);
+    [[gnu::always_inline]] void add(Row row) {
+        std::uint64_t& word = words_[row / bits];
+        if (word == 0) {
+            summary_[row / bits / bits] |= bit(row / bits);
+        }
+        word |= bit(row);
         lowest_ = std::min(lowest_, row);
     }
 
     /// There must be a free row.
-    Row takeLowest() {
+    [[gnu::always_inline]] Row takeLowest() {
         const Row row = lowest_;
         std::uint64_t& word = words_[row / bits];
         word &= word - 1;
@@ -50,7 +54,7 @@ public:
         return row;
     }
 
-    void take(Row row) {
+    [[gnu::noinline]] void take(Row row) {
         if ((words_[row / bits] &= ~bit(row)) == 0) {
             summary_[row / bits / bits] &= ~bit(row / bits);
         }

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "base/text_map.hpp"
 #include "storage/actor_records.hpp"
 
-#include <algorithm>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,11 +13,12 @@
 
 namespace graft::host {
 
-/// The layers that are in use. The first has the empty name, and is the default.
+/// The layers that are in use, and the actors of each. Index zero has the empty name, and is the
+/// default. The default layer keeps no list of its actors, so they pay nothing for layers.
 ///
-/// A sweep frees the layers that have no actors, and renumbers the others in the actors' records.
-/// So an index is good only until the next call that is not const. Gameplay cannot tell whether an
-/// empty layer has been freed: the name of a withheld layer is kept.
+/// A sweep frees the layers that have no actors, and later layers get their indices. Gameplay
+/// cannot tell whether an empty layer has been freed: the name of a withheld layer is kept. A save
+/// has positions in `inOrder` in place of indices.
 class Layers : public StateKind {
 public:
     struct Layer {
@@ -32,80 +34,49 @@ public:
     /// LayerRequests saves what there is to know of empty layers.
     void save(StateWriter& writer) const override;
     void restoreBeforeActors(StateReader& reader, Node root) override;
+    void restore(StateReader& reader, Node root) override;
 
-    std::optional<LayerIndex> find(std::string_view name) const {
-        for (std::size_t index = 0; index < layers_.size(); ++index) {
-            if (layers_[index].name == name) {
-                return static_cast<LayerIndex>(index);
-            }
-        }
-        return std::nullopt;
-    }
+    const Layer& operator[](LayerIndex index) const { return layers_[index]; }
+    /// Whether any layer has been withheld at some time.
+    bool hasWithheld() const { return hasWithheld_; }
+    std::size_t size() const { return byName_.size() + 1; }
+    /// The layers in use, the oldest first.
+    std::vector<LayerIndex> inOrder() const;
+    /// By index: the layer's position in `inOrder`.
+    std::vector<LayerIndex> positions() const;
 
-    /// It takes any name.
-    bool isPresented(std::string_view name) const {
-        const std::optional<LayerIndex> index = find(name);
-        return index ? layers_[*index].presented : !freedWithheld_.contains(name);
-    }
+    /// These two take any name.
+    std::optional<LayerIndex> find(std::string_view name) const;
+    bool isPresented(std::string_view name) const;
+    /// The living actors of a layer, in the order of their indices.
+    std::vector<GraftActor> actorsOf(std::string_view name) const;
 
     /// Both sweep before they return false.
-    bool hasRoomFor(std::string_view name) {
-        return layers_.size() < limit || hasRoomForAll({name});
-    }
-    [[gnu::noinline]] bool hasRoomForAll(const std::set<std::string_view>& names) {
-        const auto fits = [&] {
-            const auto added = std::ranges::count_if(names, [&](auto name) { return !find(name); });
-            return layers_.size() + static_cast<std::size_t>(added) <= limit;
-        };
-        if (layers_.size() + names.size() > limit && !fits()) {
-            sweep();
-            return fits();
-        }
-        return true;
-    }
+    bool hasRoomFor(std::string_view name) { return size() < limit || makeRoomFor(name); }
+    bool hasRoomForAll(const Names& names);
 
     /// For a layer that is about to get an actor. Gives nothing if there are too many.
-    [[gnu::noinline]] std::optional<LayerIndex> ensure(std::string_view name) {
-        std::optional<LayerIndex> index = find(name);
-        if (!index && hasRoomFor(name)) {
-            index = static_cast<LayerIndex>(layers_.size());
-            layers_.push_back({std::string(name), isPresented(name)});
-            freedWithheld_.erase(layers_.back().name);
-            sweepDue_ = true;
+    std::optional<LayerIndex> ensure(std::string_view name);
+
+    /// Sets the layer in an actor's record. Call it with zero before the record is removed, which
+    /// cannot fail.
+    void place(GraftActor actor, LayerIndex index) {
+        if ((*actors_)[actor].layer != index) [[unlikely]] {
+            move(actor, index);
         }
-        if (index) {
-            layers_[*index].reserved = false;
-        }
-        return index;
     }
 
     /// `presented` must differ from the layer's present state. False if there are too many layers.
-    [[nodiscard]] bool setPresented(std::string_view name, bool presented) {
-        if (const std::optional<LayerIndex> index = find(name)) {
-            sweepDue_ = std::exchange(layers_[*index].reserved, false) || sweepDue_;
-            layers_[*index].presented = presented;
-        } else if (presented) {
-            freedWithheld_.erase(std::string(name));
-        } else if (const std::optional<LayerIndex> added = ensure(name)) {
-            layers_[*added].presented = false;
-            layers_[*added].reserved = true;
-        } else {
-            return false;
-        }
-        return true;
-    }
+    [[nodiscard]] bool setPresented(std::string_view name, bool presented);
+    void setReserved(LayerIndex index, bool reserved);
 
-    /// A sweep reads every actor's record, so it is due only after a layer was added or unloaded.
+    /// A sweep is due after a layer was added or unloaded. It visits only the layers that have been
+    /// empty since the last sweep.
     bool isSweepDue() const { return sweepDue_; }
     void setSweepDue(bool due) { sweepDue_ = due; }
-
     void sweep();
 
-    Layer& operator[](LayerIndex index) { return layers_[index]; }
-    const Layer& operator[](LayerIndex index) const { return layers_[index]; }
-    const std::vector<Layer>& all() const { return layers_; }
-
-    /// The withheld layers that a sweep has freed. They are not in `all`.
+    /// The withheld layers that a sweep has freed. They are not in use.
     const Names& freedWithheld() const { return freedWithheld_; }
     void restoreFreedWithheld(std::string name) { freedWithheld_.insert(std::move(name)); }
 
@@ -113,8 +84,37 @@ public:
     static constexpr std::string_view tooMany = "a World has at most 4096 layers";
 
 private:
+    struct Entry : Layer {
+        /// The indices of its actors, in any order. An index stays for a while after its actor has
+        /// left, and so may also be there twice.
+        std::vector<std::uint32_t> listed{};
+        std::size_t actors = 0;
+        std::uint64_t age = 0;
+        /// It is in `toSweep_`.
+        bool awaitsSweep = false;
+    };
+
+    bool makeRoomFor(std::string_view name);
+    LayerIndex add(std::string_view name);
+    void move(GraftActor actor, LayerIndex index);
+    void noteIfEmpty(LayerIndex index);
+    /// Leaves each of the layer's actors once, in ascending order.
+    void tidy(std::vector<std::uint32_t>& listed, LayerIndex index) const;
+
+    void present(Layer& layer, bool presented) {
+        layer.presented = presented;
+        hasWithheld_ = hasWithheld_ || !presented;
+    }
+
     ActorRecords* actors_;
-    std::vector<Layer> layers_{1};
+    bool hasWithheld_ = false;
+    std::vector<Entry> layers_{1};
+    /// All but the default layer.
+    TextMap<LayerIndex> byName_;
+    /// Both have room for every index, so that adding to them cannot fail.
+    std::vector<LayerIndex> freeIndices_;
+    std::vector<LayerIndex> toSweep_;
+    std::uint64_t newest_ = 0;
     Names freedWithheld_;
     bool sweepDue_ = false;
 };

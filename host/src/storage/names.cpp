@@ -3,13 +3,14 @@
 namespace graft::host {
 
 void Names::add(GraftActor actor, std::string_view name) {
-    byActor_.emplace(actor, Entry{std::pmr::string(name, &memory_)});
+    // A scene or a save mostly brings its actors in order, and often their names too.
+    byActor_.emplace_hint(byActor_.end(), actor, Entry{std::pmr::string(name, &memory_)});
 }
 
 void Names::reveal(GraftActor actor) {
     Entry& entry = byActor_.at(actor);
     entry.age = ++newest_;
-    byName_[{entry.name, entry.age}] = actor;
+    byName_.emplace_hint(byName_.end(), std::pair(std::string_view(entry.name), entry.age), actor);
 }
 
 void Names::hide(GraftActor actor) {

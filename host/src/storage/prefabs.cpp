@@ -136,7 +136,7 @@ void Prefabs::refresh(ArchetypeIndex archetype, Part& part) {
         defaults.erase(name);
     }
     // It can fail only if the plugin's own code does, which leaves an old default.
-    (void)Decoder().decode(type, storage_->valueStore()[part.value].value(), defaults, type.name);
+    (void)Decoder().decode(type, storage_->valueStore()[part.value].write(), defaults, type.name);
 }
 
 void Prefabs::save(StateWriter& writer) const {

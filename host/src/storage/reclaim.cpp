@@ -16,11 +16,11 @@ Result<Converted> convertValue(const Values& values, Row row, const Prototype& t
 
 /// The component has had its hooks under the old name, but observers know only the new name.
 void takeState(Cell from, Cell to, std::uint8_t levelOfDetail) {
-    to.state() = from.state();
-    to.state().announced = false;
-    if (from.column().page(tileOf(from.row())).running.test(placeOf(from.row()))) {
-        to.column().run(to.row(), levelOfDetail);
-    }
+    ComponentState state = from.column().fullState(from.row());
+    state.announced = false;
+    to.column().restoreState(to.row(), state);
+    to.column().tiles().setLive(to.row(), from.column().tiles().isLive(from.row()));
+    to.column().followPace(to.row(), levelOfDetail);
 }
 
 }  // namespace
@@ -163,7 +163,7 @@ std::optional<Converted> Reclaimer::convert(const Values& values, Row row, const
 }
 
 bool Reclaimer::store(Converted& converted, Cell to) {
-    const bool stored = assignValue(to.schema(), to.value(), converted.value.data());
+    const bool stored = assignValue(to.schema(), to.write(), converted.value.data());
     if (stored) {
         to.column().parkedFields().add(to.row(), std::move(converted.parked));
         ++counts_.moved;

@@ -1,6 +1,8 @@
 // How rows are numbered, and sets of the rows of one tile.
 #pragma once
 
+#include "base/usually.hpp"
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -47,35 +49,34 @@ public:
         return mask;
     }
 
-    /// Whether it has all places below `end`.
-    bool covers(std::uint32_t end) const {
-        if (count_ == tileRows || count_ < end) {
-            return count_ >= end;
-        }
-        std::uint64_t missing = ~words_[end / wordBits] & (bit(end) - 1);
-        for (std::uint32_t i = 0; i < end / wordBits; ++i) {
-            missing |= ~words_[i];
-        }
-        return missing == 0;
-    }
-
-    bool test(std::uint32_t place) const {
+    [[gnu::always_inline]] bool test(std::uint32_t place) const {
         return (words_[place / wordBits] >> (place % wordBits) & 1U) != 0;
     }
 
-    void set(std::uint32_t place) {
+    [[gnu::always_inline]] void set(std::uint32_t place) {
         if (!test(place)) {
             add(place);
         }
     }
 
     /// For a place that is not in it.
-    void add(std::uint32_t place) {
+    [[gnu::always_inline]] void add(std::uint32_t place) {
         words_[place / wordBits] |= bit(place);
         ++count_;
     }
 
-    void reset(std::uint32_t place) {
+    /// For adjacent places, none of which is in it.
+    void addRun(std::uint32_t first, std::uint32_t count) {
+        count_ += count;
+        for (const std::uint32_t end = first + count; first < end;
+             first += wordBits - first % wordBits) {
+            const std::uint64_t from = ~(bit(first) - 1);
+            words_[first / wordBits] |=
+                first / wordBits == end / wordBits ? from & (bit(end) - 1) : from;
+        }
+    }
+
+    [[gnu::always_inline]] void reset(std::uint32_t place) {
         if (test(place)) {
             words_[place / wordBits] ^= bit(place);
             --count_;

@@ -12,8 +12,11 @@ namespace graft::host {
 /// an actor to its row. Each row also links to the actor's next attached component.
 class SparsePool {
 public:
-    SparsePool(const Catalog& catalog, const ArchetypeEntry::Component& member, Memory& memory)
-        : table_(catalog, Role::component, {&member, 1}, memory), rows_(memory), next_(&memory) {}
+    SparsePool(const Catalog& catalog, const ArchetypeEntry::Component& member, Memory& memory,
+               const WriteVersions& versions)
+        : table_(catalog, Role::component, {&member, 1}, memory, versions),
+          rows_(memory),
+          next_(&memory) {}
 
     Table& table() { return table_; }
     const Table& table() const { return table_; }
@@ -22,39 +25,57 @@ public:
 
     /// `noRow` if the actor has none.
     Row find(GraftActor actor) const { return rows_.find(indexOf(actor)); }
+    /// For an actor that has one.
+    [[gnu::always_inline]] Row rowOf(GraftActor actor) const { return rows_.at(indexOf(actor)); }
+    /// Asks the processor for what `find` reads. It takes any handle.
+    [[gnu::always_inline]] void prefetch(GraftActor actor) const { rows_.prefetch(indexOf(actor)); }
 
     TypeIndex& next(Row row) { return next_[row]; }
     TypeIndex next(Row row) const { return next_[row]; }
 
     /// The new row has no value, and links to nothing.
-    Row add(GraftActor actor) {
-        place(actor, table_.nextRow());  // First, since it may run out of memory.
-        return table_.addRow(actor);
+    [[gnu::always_inline]] Row add(GraftActor actor) {
+        if (const Row next = table_.lowestFreeRow();
+            next >= linkCount_ || !rows_.hasRoom(indexOf(actor), next)) [[unlikely]] {
+            makeRoom(actor, noRow);
+        }
+        const Row row = table_.takeNextRow(actor);
+        link(actor, row);
+        return row;
     }
     /// `add` for a row that the table has given to the actor already.
     void place(GraftActor actor, Row row) {
-        if (row >= next_.size()) [[unlikely]] {
-            addLinks(row);
-        }
-        next_[row] = noType;
-        rows_.set(indexOf(actor), row);
+        makeRoom(actor, row);
+        link(actor, row);
     }
 
-    void remove(GraftActor actor) {
-        const Row row = find(actor);
+    /// `row` is the actor's.
+    [[gnu::always_inline]] void remove(GraftActor actor, Row row) {
         rows_.erase(indexOf(actor));
         column().erase(row);
         table_.freeRow(row);
     }
 
 private:
-    [[gnu::noinline]] void addLinks(Row row) {
-        next_.resize(std::size_t{rowAt(tileOf(row), 0)} + tileCapacity(tileOf(row)));
+    [[gnu::always_inline]] void link(GraftActor actor, Row row) {
+        next_[row] = noType;
+        rows_.set(indexOf(actor), row);
+    }
+
+    /// `noRow` stands for the table's next.
+    [[gnu::noinline]] void makeRoom(GraftActor actor, Row row) {
+        row = row != noRow ? row : table_.nextRow();
+        if (row >= linkCount_) {
+            next_.resize(std::size_t{rowAt(tileOf(row), 0)} + tileCapacity(tileOf(row)));
+            linkCount_ = static_cast<Row>(next_.size());
+        }
+        rows_.makeRoom(indexOf(actor), row);
     }
 
     Table table_;
     SparseRows rows_;
     std::pmr::vector<TypeIndex> next_;
+    Row linkCount_ = 0;
 };
 
 }  // namespace graft::host

@@ -10,14 +10,14 @@ namespace graft::host {
 
 Table& Storage::addTable(ArchetypeIndex archetype, Members columns) {
     std::unique_ptr<Table>& place = grownTo(tables_, archetype);
-    auto made = std::make_unique<Table>(*catalog_, Role::component, columns, *memory_);
+    auto made = std::make_unique<Table>(*catalog_, Role::component, columns, *memory_, versions_);
     archetypesInUse_.push_back(archetype);
     return *(place = std::move(made));
 }
 
 SparsePool& Storage::addSparsePool(const ArchetypeEntry::Component& member) {
     std::unique_ptr<SparsePool>& place = grownTo(sparsePools_, member.type);
-    auto made = std::make_unique<SparsePool>(*catalog_, member, *memory_);
+    auto made = std::make_unique<SparsePool>(*catalog_, member, *memory_, versions_);
     attachedTypes_.push_back(member.type);
     return *(place = std::move(made));
 }
@@ -48,39 +48,13 @@ Hooks Storage::hooksBeyondTable(GraftActor actor) const {
     return actors_[actor].hasSlots ? hooks.set() : hooks;
 }
 
-void Storage::findValues(std::span<const GraftActor> actors, TypeIndex type, void** values) const {
-    const std::span<const ActorRecord> records = actors_.all();
-    for (std::size_t i = 0; i < actors.size();) {
-        const Cell cell = actors_.find(actors[i]) != nullptr ? find(actors[i], type) : Cell();
-        values[i++] = cell ? cell.value() : nullptr;
-        const ArchetypeIndex archetype = cell ? actors_[actors[i - 1]].archetype : emptyArchetype;
-        if (!cell || table(archetype).columns().find(type) != &cell.column()) {
-            continue;
-        }
-        // The next actors are likely to be in the same column. A free record has no archetype, so
-        // it ends the run. The loop is short, so the processor fetches for many actors at once.
-        const Column::Reader column(cell.column());
-        for (; i < actors.size() && indexOf(actors[i]) < records.size(); ++i) {
-            const ActorRecord& record = records[indexOf(actors[i])];
-            const bool alike =
-                record.generation == generationOf(actors[i]) && record.archetype == archetype;
-            void* const value = alike ? column[record.row] : nullptr;
-            if (value == nullptr) {
-                break;
-            }
-            prefetchLine(value);
-            values[i] = value;
-        }
-    }
-}
-
 void Storage::eraseAttached(GraftActor actor) {
     while (const Slots::Slot* slot = actors_[actor].hasSlots ? slots_.after(actor, 0) : nullptr) {
         eraseSlot(*slot);
     }
     while (actors_[actor].firstAttached != noType) {
         const TypeIndex type = actors_[actor].firstAttached;
-        detach(actor, type, *sparsePools_[type]);
+        detach(actor, actors_[actor], type, *sparsePools_[type]);
     }
 }
 
@@ -154,7 +128,7 @@ void Storage::eraseSlot(Slots::Slot slot) {
     valueStore_.drop(slot.data);
 }
 
-std::size_t Storage::countAttached(GraftActor actor) const {
+[[gnu::noinline]] std::size_t Storage::countAttached(GraftActor actor) const {
     std::size_t count = 0;
     for (TypeIndex type = actors_[actor].firstAttached; type != noType; ++count) {
         type = sparsePools_[type]->next(sparsePools_[type]->find(actor));
@@ -169,8 +143,10 @@ Cell Storage::insert(GraftActor actor, TypeIndex type, const void* source) {
     if (declared == nullptr && sparsePool(type) == nullptr) {
         addSparsePool(soleMember(*catalog_, type)[0]);
     }
-    const Cell cell =
-        declared != nullptr ? Cell(declared, ownRow) : attach(actor, type, *sparsePools_[type]);
+    noteChanged(actor);
+    const Cell cell = declared != nullptr
+                          ? Cell(declared, ownRow)
+                          : attach(actor, actors_[actor], type, *sparsePools_[type]);
     if (!cell.column().fill(cell.row(), source)) {
         erase(actor, type);
         return {};
@@ -186,12 +162,13 @@ Cell Storage::insert(GraftActor actor, TypeIndex type, const void* source) {
 void Storage::erase(GraftActor actor, TypeIndex type) {
     if (SparsePool* attached = sparsePool(type);
         attached != nullptr && attached->find(actor) != noRow) {
-        detach(actor, type, *attached);
+        detach(actor, actors_[actor], type, *attached);
     }
     const Row ownRow = actors_[actor].row;
     if (Column* column = table(actors_[actor].archetype).columns().find(type)) {
         column->erase(ownRow);
         column->state(ownRow).removed = true;
+        noteChanged(actor);
     }
 }
 
@@ -200,7 +177,7 @@ TypeIndex Storage::copyComponents(GraftActor original, GraftActor actor) {
     forEachStored(original, [&](Cell source) {
         SparsePool* const attached = sparsePool(source.type());
         const bool isAttached = attached != nullptr && &attached->column() == &source.column();
-        const Cell copy = isAttached ? attach(actor, source.type(), *attached)
+        const Cell copy = isAttached ? attach(actor, actors_[actor], source.type(), *attached)
                                      : Cell(&source.column(), actors_[actor].row);
         if (copy.column().fill(copy.row(), source.value())) {
             copy.state().switchedOff = source.state().switchedOff;

@@ -39,6 +39,8 @@ public:
     Slots& slots() { return slots_; }
     const Slots& slots() const { return slots_; }
     Memory& memory() const { return *memory_; }
+    WriteVersions& versions() { return versions_; }
+    const WriteVersions& versions() const { return versions_; }
 
     /// As a kind of state, it stands for the resources. `reclaim` also moves components and swarms.
     void save(StateWriter& writer) const override;
@@ -47,17 +49,26 @@ public:
     void reclaim(Reclaimer& reclaimer) override;
 
     /// Whether both its own switch and its layer's are on.
-    bool isSwitchedOn(const ActorRecord& record) const {
-        return record.active && layers_[record.layer].presented;
+    [[gnu::always_inline]] bool isSwitchedOn(const ActorRecord& record) const {
+        return record.active && isPresented(record);
+    }
+    [[gnu::always_inline]] bool isPresented(const ActorRecord& record) const {
+        return GRAFT_USUALLY(!layers_.hasWithheld()) || layers_[record.layer].presented;
     }
 
-    /// These three take any handle.
-    bool isLive(GraftActor actor) const {
-        return actors_.isAlive(actor) && isSwitchedOn(actors_[actor]);
+    /// Those that take a handle take any.
+    [[gnu::always_inline]] bool isLive(GraftActor actor) const {
+        const ActorRecord* const record = actors_.recordOf(actor);
+        return record != nullptr && record->active && !record->dying &&
+               record->stage > Stage::drafted && isPresented(*record);
     }
     /// Whether events can reach it: it is live, and has started.
-    bool isReachable(GraftActor actor) const {
-        return isLive(actor) && actors_[actor].stage == Stage::started;
+    [[gnu::always_inline]] bool isReachable(GraftActor actor) const {
+        const ActorRecord* const record = actors_.recordOf(actor);
+        return record != nullptr && isReachable(*record);
+    }
+    [[gnu::always_inline]] bool isReachable(const ActorRecord& record) const {
+        return record.isRunning() && isPresented(record);
     }
     bool isStarting(GraftActor actor) const {
         return isLive(actor) && actors_[actor].stage != Stage::started;
@@ -130,6 +141,7 @@ public:
         if (actors_[actor].named) {
             names_.remove(actor);
         }
+        layers_.place(actor, 0);
         actors_.remove(actor, handle);
     }
     /// For a living actor. An empty name takes its name away.
@@ -168,16 +180,18 @@ public:
         return row != noRow ? Cell(&attached->column(), row) : Cell();
     }
 
-    /// `find` for many handles, which may be stale. Each of `values` becomes an address, or null.
-    void findValues(std::span<const GraftActor> actors, TypeIndex type, void** values) const;
+    /// Counts the actor as changed, in its own table and in those of its attached components.
+    void noteChanged(GraftActor actor) const {
+        const ActorRecord& record = actors_[actor];
+        table(record.archetype).tiles().noteChanged(record.row);
+        forEachAttached(actor, [](Cell cell) { cell.column().tiles().noteChanged(cell.row()); });
+    }
 
     /// The hooks that the actor may have. With scripts, or anything parked, that is all hooks.
     Hooks hooksOf(GraftActor actor) const {
         const ActorRecord& record = actors_[actor];
         const Hooks declared = table(record.archetype).columns().hooks();
-        return record.firstAttached == noType && !record.hasSlots
-                   ? declared
-                   : declared | hooksBeyondTable(actor);
+        return record.reachesBeyondTable() ? declared | hooksBeyondTable(actor) : declared;
     }
 
     std::size_t countAttached(GraftActor actor) const;
@@ -194,24 +208,44 @@ public:
     /// The actor's value of the type, parked or not. It tests false if there is none.
     Cell findStored(GraftActor actor, TypeIndex type) const;
 
-    /// Null unless the type has a pool that is not parked, and the actor's own table has no say in
+    /// Null unless the type has a pool that is not parked, and the archetype's table has no say in
     /// it. Adding it is then `attach` and `Column::fill`, and erasing it is `detach`.
-    SparsePool* soleSparsePoolFor(GraftActor actor, TypeIndex type) const {
+    SparsePool* soleSparsePoolFor(ArchetypeIndex archetype, TypeIndex type) const {
         SparsePool* const attached = sparsePool(type);
-        const Columns& own = table(actors_[actor].archetype).columns();
+        const Columns& own = table(archetype).columns();
         return attached != nullptr && !attached->isParked() && !own.hasParked() &&
                        own.find(type) == nullptr
                    ? attached
                    : nullptr;
     }
-    Cell attach(GraftActor actor, TypeIndex type, SparsePool& attached) {
+    [[gnu::always_inline]] Cell attach(GraftActor actor, ActorRecord& record, TypeIndex type,
+                                       SparsePool& attached) {
+        if (record.firstAttached == noType) [[likely]] {
+            return attachFirst(actor, record, type, attached);
+        }
         const Row row = attached.add(actor);
-        linkTo(actor, noType) = type;
+        relink(actor, noType, type);
         return {&attached.column(), row};
     }
-    void detach(GraftActor actor, TypeIndex type, SparsePool& attached) {
-        linkTo(actor, type) = attached.next(attached.find(actor));
-        attached.remove(actor);
+    /// `attach` for an actor that has no attached component yet.
+    [[gnu::always_inline]] Cell attachFirst(GraftActor actor, ActorRecord& record, TypeIndex type,
+                                            SparsePool& attached) {
+        const Row row = attached.add(actor);
+        record.firstAttached = type;
+        table(record.archetype).tiles().noteChanged(record.row);
+        return {&attached.column(), row};
+    }
+    [[gnu::always_inline]] void detach(GraftActor actor, ActorRecord& record, TypeIndex type,
+                                       SparsePool& attached) {
+        const Row row = attached.rowOf(actor);
+        const TypeIndex next = attached.next(row);
+        if (GRAFT_USUALLY(record.firstAttached == type && next == noType)) {
+            record.firstAttached = noType;
+            table(record.archetype).tiles().noteChanged(record.row);
+        } else {
+            relink(actor, type, next);
+        }
+        attached.remove(actor, row);
     }
 
     /// Calls `visit(Cell)` for declared components in their order, then attached ones in theirs.
@@ -222,18 +256,25 @@ public:
                    [](const SparsePool& pool) { return !pool.isParked(); });
     }
 
-    /// Calls `visit(Cell, ComponentState&)` for the components that have started, in the same
-    /// order. Stops, and gives false, as soon as `visit` gives false.
+    /// `forEachComponent` that also visits the empty cells of declared components, which is
+    /// quicker.
     template <class Visitor>
-    bool whileStarted(GraftActor actor, Visitor visit) const {
-        const Row ownRow = actors_[actor].row;
-        for (Column* column : table(actors_[actor].archetype).columns().declared()) {
-            if (ComponentState& state = column->state(ownRow);
-                state.started && !visit(Cell(column, ownRow), state)) {
-                return false;
-            }
+    void forEachCell(GraftActor actor, Visitor visit) const {
+        const ActorRecord& record = actors_[actor];
+        const Row ownRow = record.row;
+        const bool hasAttached = record.firstAttached != noType;
+        for (Column* column : table(record.archetype).columns().declared()) {
+            visit(Cell(column, ownRow));
         }
-        return actors_[actor].firstAttached == noType || whileAttachedStarted(actor, visit);
+        if (hasAttached) {
+            forEachAttachedComponent(actor, visit);
+        }
+    }
+
+    /// `forEachComponent` for the attached components alone.
+    template <class Visitor>
+    void forEachAttachedComponent(GraftActor actor, Visitor visit) const {
+        visitAttached(actor, visit, [](const SparsePool& pool) { return !pool.isParked(); });
     }
 
     /// `forEachComponent` for the components that have `hook`.
@@ -313,16 +354,6 @@ private:
 
     // These are out of line, so that the usual case keeps its registers.
     template <class Visitor>
-    [[gnu::noinline]] bool whileAttachedStarted(GraftActor actor, Visitor visit) const {
-        bool goesOn = true;
-        const auto visitStarted = [&](Cell cell) {
-            goesOn = goesOn && (!cell.state().started || visit(cell, cell.state()));
-        };
-        visitAttached(actor, visitStarted, [](const SparsePool& pool) { return !pool.isParked(); });
-        return goesOn;
-    }
-
-    template <class Visitor>
     [[gnu::noinline]] void visitSlots(GraftActor actor, GraftSlot newest, Visitor visit) const {
         const Slots::Slot* next = slots_.after(actor, 0);
         while (next != nullptr && next->id <= newest) {
@@ -358,13 +389,18 @@ private:
         }
         return *link;
     }
+    [[gnu::noinline]] void relink(GraftActor actor, TypeIndex from, TypeIndex to) {
+        linkTo(actor, from) = to;
+        noteChanged(actor);
+    }
 
     const Catalog* catalog_;
     Memory* memory_;
+    WriteVersions versions_;
     ActorRecords actors_{*memory_};
     Names names_{*memory_};
     Layers layers_{actors_};
-    ValueStore valueStore_{*memory_};
+    ValueStore valueStore_{*memory_, versions_};
     Slots slots_{*memory_};
     /// By type: a row of the ValueStore.
     std::vector<Row> resources_;

@@ -50,6 +50,7 @@ Result<ActorRecord*> StorageBuilder::claimRecord(GraftActor actor) {
         ActorRecord unlisted;
         unlisted.generation = 0;
         records.resize(std::size_t{indexOf(actor)} + 1, unlisted);
+        storage_->actors_.updateLookup();
     }
     ActorRecord& record = records[indexOf(actor)];
     if (record.generation != 0 || generationOf(actor) == 0) {
@@ -58,6 +59,17 @@ Result<ActorRecord*> StorageBuilder::claimRecord(GraftActor actor) {
     }
     record.generation = generationOf(actor);
     return &record;
+}
+
+Table& StorageBuilder::addTable(ArchetypeIndex archetype, Members columns) {
+    Table& table = storage_->addTable(archetype, columns);
+    for (const std::unique_ptr<Column>& column : table.columns().all()) {
+        // It is parked before it gets its states, or it would drop the bits that no hook needs.
+        if (!storage_->catalog().archetype(archetype).declares(column->type())) {
+            column->join(column->tiles(), {}, {});
+        }
+    }
+    return table;
 }
 
 Status StorageBuilder::addActor(GraftActor actor, ActorRecord record) {

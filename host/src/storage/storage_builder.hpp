@@ -17,6 +17,8 @@ public:
     StorageBuilder(Storage& storage, std::size_t rowBudget)
         : storage_(&storage), rowBudget_(rowBudget) {}
 
+    /// Its columns are the stored ones, whether or not the archetype declares them.
+    Table& addTable(ArchetypeIndex archetype, Members columns);
     /// The record has its archetype, which has a table, and its row.
     Status addActor(GraftActor actor, ActorRecord record);
     /// Among actors of one name, a lower `rank` is older.

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "catalog/rebuilding.hpp"
+#include "storage/tables_with.hpp"
 
 #include <algorithm>
 
@@ -10,40 +11,73 @@ namespace graft::host {
 template <class Values>
 bool StorageMigration::staysInPlace(TypeIndex type, const Values& values,
                                     const Migration& migration) const {
-    return !mayPointIntoLeavingBuild(storage_->catalog(), *next_, type) &&
-           migration.leavesValuesAlone() && !values.parkedFields().areClaimedBy(migration);
+    return !rebuilt_.has(type) && migration.leavesValuesAlone() &&
+           !values.parkedFields().areClaimedBy(migration);
 }
 
 Migration StorageMigration::plan(TypeIndex type, const Prototype& from, const Prototype& to,
                                  bool isMember) const {
-    const bool wasRemoved = !isMember || storage_->catalog().type(type).removed ||
-                            std::ranges::count(removed_, type) > 0;
+    const bool wasRemoved =
+        !isMember || storage_->catalog().type(type).removed || removed_.has(type);
     // A version that falls is the one thing that parking a field cannot get round.
     const bool canPark = to.type().kind != Kind::boxed && from.type().version <= to.type().version;
     return {from, to, wasRemoved && canPark ? Loss::park : loss_, findings_->fieldCounts[type]};
 }
 
 OptionalRefusal StorageMigration::prepare() {
+    const bool isRestoring = next_ == &storage_->catalog();
+    IndexSet types = isRestoring ? IndexSet() : findChangedTypes();
+    IndexSet archetypes = isRestoring ? IndexSet() : next_->changes().archetypes;
+    for (std::size_t type = 0; isRestoring && type < next_->types().size(); ++type) {
+        types.add(static_cast<TypeIndex>(type));
+    }
+    for (std::size_t i = 0; isRestoring && i < storage_->archetypesInUse().size(); ++i) {
+        archetypes.add(storage_->archetypesInUse()[i]);
+    }
     OptionalRefusal objection;
-    const std::vector<ArchetypeIndex>& archetypes = storage_->archetypesInUse();
-    std::size_t position = 0;
-    // The tables of archetypes come first. Each of the others holds one type.
-    storage_->forEachTable([&](Table& table) {
-        if (!objection && position < archetypes.size()) {
-            const ArchetypeIndex archetype = archetypes[position++];
-            objection = prepareTable(table, storage_->catalog().archetype(archetype).components,
-                                     next_->archetype(archetype).components);
-        } else if (!objection) {
-            const auto member = soleMember(*next_, table.soleColumn().type());
-            objection = prepareTable(table, member, member);
-        }
-    });
+    forEachTableWith(*storage_, types, archetypes,
+                     [&](Table& table, std::optional<ArchetypeIndex> archetype) {
+                         objection = objection ? objection : prepareTable(table, archetype);
+                     });
     for (const std::unique_ptr<Swarm>& swarm : storage_->swarms()) {
         for (DenseRows* rows : {&swarm->rows(), &swarm->incoming()}) {
-            objection = objection ? objection : prepareSwarm(swarm->type(), *rows);
+            if (!objection && types.has(swarm->type())) {
+                objection = prepareSwarm(swarm->type(), *rows);
+            }
         }
     }
     return objection;
+}
+
+// A type that has only gained or lost a user is not among them, since no table knows of its users.
+IndexSet StorageMigration::findChangedTypes() {
+    const Catalog& before = storage_->catalog();
+    IndexSet changed;
+    for (const TypeIndex type : next_->changes().types) {
+        if (type >= before.types().size()) {
+            break;
+        }
+        if (mayPointIntoLeavingBuild(before, *next_, type)) {
+            rebuilt_.add(type);
+        }
+        const TypeEntry& old = before.type(type);
+        const TypeEntry& next = next_->type(type);
+        if (rebuilt_.has(type) || old.prototype != next.prototype ||
+            old.behaviour != next.behaviour || old.owner != next.owner) {
+            changed.add(type);
+        }
+    }
+    return changed;
+}
+
+OptionalRefusal StorageMigration::prepareTable(Table& table,
+                                               std::optional<ArchetypeIndex> archetype) {
+    if (archetype) {
+        return prepareColumns(table, storage_->catalog().archetype(*archetype).components,
+                              next_->archetype(*archetype).components);
+    }
+    const auto member = soleMember(*next_, table.soleColumn().type());
+    return prepareColumns(table, member, member);
 }
 
 OptionalRefusal StorageMigration::prepareSwarm(TypeIndex type, DenseRows& rows) {
@@ -63,32 +97,41 @@ OptionalRefusal StorageMigration::prepareSwarm(TypeIndex type, DenseRows& rows) 
     return status ? OptionalRefusal() : refusal(status.error(), type, 0);
 }
 
-OptionalRefusal StorageMigration::prepareTable(Table& table, Members before, Members members) {
+OptionalRefusal StorageMigration::prepareColumn(const Table& table, Column& column, Members before,
+                                                Members members, std::unique_ptr<Column>& made) {
+    PrototypePtr prototype = prototypeFor(column, members);
+    if (prototype == column.sharedPrototype() && !rebuilt_.has(column.type())) {
+        return {};
+    }
+    const auto isIt = [&](const auto& member) { return member.type == column.type(); };
+    Migration migration =
+        plan(column.type(), column.prototype(), *prototype,
+             std::ranges::any_of(before, isIt) && std::ranges::any_of(members, isIt));
+    if (staysInPlace(column.type(), column, migration)) {
+        rebindings_.push_back({&column, std::move(prototype)});
+        return {};
+    }
+    made = std::make_unique<Column>(column.type(), std::move(prototype), storage_->memory());
+    Row failed = noRow;
+    if (const Status status = made->migrateFrom(column, migration, failed); !status) {
+        return refusal(status.error(), column.type(), table.actorAt(failed));
+    }
+    findings_->migratedValues += column.size();
+    if (made->prototype().type().holdsTransient && column.size() != 0) {
+        emptied_.columns.push_back(made.get());
+    }
+    return {};
+}
+
+OptionalRefusal StorageMigration::prepareColumns(Table& table, Members before, Members members) {
     std::vector<std::unique_ptr<Column>> made;
     std::vector<Column*> columns;
     for (const std::unique_ptr<Column>& column : table.columns().all()) {
-        PrototypePtr prototype = prototypeFor(*column, members);
-        const auto isIt = [&](const auto& member) { return member.type == column->type(); };
-        Migration migration =
-            plan(column->type(), column->prototype(), *prototype,
-                 std::ranges::any_of(before, isIt) && std::ranges::any_of(members, isIt));
-        if (staysInPlace(column->type(), *column, migration)) {
-            rebindings_.push_back({column.get(), std::move(prototype)});
-            made.emplace_back();
-            columns.push_back(column.get());
-            continue;
+        if (OptionalRefusal objection =
+                prepareColumn(table, *column, before, members, made.emplace_back())) {
+            return objection;
         }
-        made.push_back(
-            std::make_unique<Column>(column->type(), std::move(prototype), storage_->memory()));
-        columns.push_back(made.back().get());
-        Row failed = noRow;
-        if (const Status status = made.back()->migrateFrom(*column, migration, failed); !status) {
-            return refusal(status.error(), column->type(), table.actorAt(failed));
-        }
-        findings_->migratedValues += column->size();
-        if (made.back()->prototype().type().holdsTransient && column->size() != 0) {
-            emptied_.columns.push_back(made.back().get());
-        }
+        columns.push_back(made.back() ? made.back().get() : column.get());
     }
     for (const ArchetypeEntry::Component& member : members) {
         if (member.prototype && std::ranges::count(columns, member.type, &Column::type) == 0) {

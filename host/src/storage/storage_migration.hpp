@@ -4,6 +4,7 @@
 #include "storage/findings.hpp"
 #include "storage/storage.hpp"
 
+#include <optional>
 #include <vector>
 
 namespace graft::host {
@@ -17,6 +18,9 @@ struct EmptiedTransients {
 /// Takes one World's storage to a new catalog, in two halves so that a reload can be all or
 /// nothing. After `commit` this object holds the replaced values, and destroying it runs the old
 /// code.
+///
+/// For a reload, it looks only at the tables that the catalog's changes concern. For a restored
+/// World, whose storage has the catalog already, it looks at all.
 class StorageMigration {
 public:
     /// `loss` is for the values that are in use. Values of removed types stay parked.
@@ -24,7 +28,7 @@ public:
         : storage_(&storage), next_(&next), loss_(loss), findings_(&findings) {}
 
     /// For a save in which the type was parked because a build had left it out.
-    void treatAsRemoved(TypeIndex type) { removed_.push_back(type); }
+    void treatAsRemoved(TypeIndex type) { removed_.add(type); }
 
     /// Builds new columns beside the old ones that have to change. It alters nothing in the World,
     /// and does not visit the rows of any other column.
@@ -35,6 +39,7 @@ public:
     /// Whether actors may now lack components that their archetypes declare, or have missed hooks.
     bool needsCatchUp() const { return needsCatchUp_; }
 
+    bool emptiesTransients() const { return !emptied_.columns.empty() || !emptied_.swarms.empty(); }
     EmptiedTransients takeEmptied() noexcept { return std::move(emptied_); }
 
 private:
@@ -55,8 +60,13 @@ private:
         PrototypePtr prototype;
     };
 
+    IndexSet findChangedTypes();
+    OptionalRefusal prepareTable(Table& table, std::optional<ArchetypeIndex> archetype);
     OptionalRefusal prepareSwarm(TypeIndex type, DenseRows& rows);
-    OptionalRefusal prepareTable(Table& table, Members before, Members members);
+    OptionalRefusal prepareColumns(Table& table, Members before, Members members);
+    /// Sets `made` if the values cannot stay where they are.
+    OptionalRefusal prepareColumn(const Table& table, Column& column, Members before,
+                                  Members members, std::unique_ptr<Column>& made);
     Migration plan(TypeIndex type, const Prototype& from, const Prototype& to, bool isMember) const;
     bool staysParked(TypeIndex type) const;
     PrototypePtr prototypeFor(const Column& column, Members members) const;
@@ -68,7 +78,9 @@ private:
     const Catalog* next_;
     Loss loss_;
     Findings* findings_;
-    std::vector<TypeIndex> removed_;
+    IndexSet removed_;
+    /// The types whose values may point into a build that leaves.
+    IndexSet rebuilt_;
     std::vector<TableChange> tables_;
     std::vector<Rebinding> rebindings_;
     std::vector<SwarmChange> swarms_;

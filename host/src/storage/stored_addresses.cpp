@@ -1,5 +1,6 @@
 #include "storage/stored_addresses.hpp"
 
+#include "storage/tables_with.hpp"
 #include "types/children.hpp"
 
 #include <algorithm>
@@ -93,14 +94,13 @@ private:
 
 }  // namespace
 
-std::vector<StoredAddress> findStoredAddresses(const Storage& storage,
-                                               const std::set<TypeIndex>& types,
+std::vector<StoredAddress> findStoredAddresses(const Storage& storage, const IndexSet& types,
                                                std::span<const AddressRange> ranges) {
     AddressSearch search(ranges);
     const auto routeOf = [&](TypeIndex index, const Type& type) {
-        return types.contains(index) ? routeThrough(type, type.name, 0) : std::nullopt;
+        return types.has(index) ? routeThrough(type, type.name, 0) : std::nullopt;
     };
-    storage.forEachColumn([&](const Table& table, Column& column) {
+    const auto searchColumn = [&](const Table& table, Column& column) {
         if (const auto route = routeOf(column.type(), column.prototype().type())) {
             column.forEachRow([&](Row row) {
                 // A row that waits in a pool gets its defaults again.
@@ -108,6 +108,11 @@ std::vector<StoredAddress> findStoredAddresses(const Storage& storage,
                     search.visit(*route, column.value(row), table.actorAt(row));
                 }
             });
+        }
+    };
+    forEachTableWith(storage, types, [&](const Table& table) {
+        for (const std::unique_ptr<Column>& column : table.columns().all()) {
+            searchColumn(table, *column);
         }
     });
     for (const std::unique_ptr<Swarm>& swarm : storage.swarms()) {

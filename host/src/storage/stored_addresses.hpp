@@ -4,7 +4,6 @@
 #include "base/address_range.hpp"
 #include "storage/storage.hpp"
 
-#include <set>
 #include <span>
 
 namespace graft::host {
@@ -20,8 +19,7 @@ struct StoredAddress {
 
 /// One for each field in which a 64-bit integer lies in some of the ranges. A type with no such
 /// integers costs nothing. Of the elements of containers it reads the first 100,000.
-std::vector<StoredAddress> findStoredAddresses(const Storage& storage,
-                                               const std::set<TypeIndex>& types,
+std::vector<StoredAddress> findStoredAddresses(const Storage& storage, const IndexSet& types,
                                                std::span<const AddressRange> ranges);
 
 }  // namespace graft::host

@@ -62,6 +62,10 @@ public:
     /// Returns false if moving a value threw.
     [[nodiscard]] bool applyChanges() {
         sortRemovals();
+        // Memory must not run out once rows have begun to move.
+        for (const Row row : removals_) {
+            parkedFields().makeRoomAt(row);
+        }
         for (const Row row : removals_) {
             rows_.remove(row);
         }

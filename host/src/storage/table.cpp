@@ -6,7 +6,7 @@ namespace graft::host {
 
 Columns::Columns(const Catalog& catalog, Role role, Members members,
                  std::span<Column* const> columns, std::vector<std::unique_ptr<Column>> owned)
-    : owned_(std::move(owned)) {
+    : owned_(std::move(owned)), codes_(owned_.size()) {
     for (const ArchetypeEntry::Component& member : members) {
         const Behaviour* behaviour = catalog.type(member.type).behaviour;
         const auto column = std::ranges::find(columns, member.type, &Column::type);
@@ -14,8 +14,11 @@ Columns::Columns(const Catalog& catalog, Role role, Members members,
             continue;
         }
         declared_.push_back(*column);
-        codes_.push_back({behaviour, catalog.type(member.type).owner});
-        grownTo(byType_, member.type) = *column;
+        codes_[static_cast<std::size_t>(column - columns.begin())] = {
+            behaviour, catalog.type(member.type).owner, behaviour->hooks, behaviour->type->name};
+        if (Column::Tracked::by(*behaviour).active) {
+            trackingActive_.push_back(*column);
+        }
         for (std::size_t hook = 0; hook < hookCount; ++hook) {
             if (behaviour->hooks[hook]) {
                 withHook_[hook].push_back(*column);
@@ -26,6 +29,35 @@ Columns::Columns(const Catalog& catalog, Role role, Members members,
     hasParked_ = declared_.size() != owned_.size();
     if (hasParked_) {
         hooks_.set();
+    }
+    indexByType();
+    addSteps(catalog, Hook::onActivate, switchingOn_);
+    addSteps(catalog, Hook::onEnable, switchingOn_);
+    addSteps(catalog, Hook::onDisable, switchingOff_);
+    addSteps(catalog, Hook::onDeactivate, switchingOff_);
+}
+
+void Columns::addSteps(const Catalog& catalog, Hook hook, SwitchPlan& plan) const {
+    for (Column* column : trackingActive_) {
+        const Behaviour& behaviour = *catalog.type(column->type()).behaviour;
+        if (hook == Hook::onActivate || hook == Hook::onDeactivate ||
+            Column::Tracked::by(behaviour).enabled) {
+            plan.add({column, behaviour.function<GraftHook>(hook),
+                      CallName{hookNames[indexOf(hook)], behaviour.type->name}, SwitchRule(hook)});
+        }
+    }
+}
+
+void Columns::indexByType() {
+    const auto takesPlace = [&](Column* column) {
+        Place& place = byType_[column->type() & typeMask_];
+        const bool isFree = place.column == nullptr || place.column == column;
+        place = {column->type(), column};
+        return isFree;
+    };
+    while (!std::ranges::all_of(declared_, takesPlace)) {
+        typeMask_ = 2 * typeMask_ + 1;
+        byType_.assign(typeMask_ + 1, {});
     }
 }
 
@@ -38,18 +70,21 @@ void Columns::adopt(Columns& previous) noexcept {
     for (std::size_t i = 0; i < owned_.size(); ++i) {
         if (!owned_[i]) {
             owned_[i] = std::move(previous.owned_[i]);
+        } else if (i < previous.owned_.size()) {
+            owned_[i]->trackLike(*previous.owned_[i]);
         }
     }
 }
 
-void Columns::assignCode() const noexcept {
-    for (std::size_t i = 0; i < declared_.size(); ++i) {
-        declared_[i]->setCode(codes_[i]);
+void Columns::join(Tiles& tiles) const noexcept {
+    for (std::size_t i = 0; i < owned_.size(); ++i) {
+        owned_[i]->join(tiles, codes_[i], hooks_);
     }
 }
 
-Table::Table(const Catalog& catalog, Role role, Members members, Memory& memory)
-    : role_(role), actors_(&memory), free_(memory) {
+Table::Table(const Catalog& catalog, Role role, Members members, Memory& memory,
+             const WriteVersions& versions)
+    : role_(role), tiles_(memory, versions), free_(memory) {
     std::vector<std::unique_ptr<Column>> owned;
     std::vector<Column*> columns;
     for (const ArchetypeEntry::Component& member : members) {
@@ -67,7 +102,7 @@ void Table::retireRow(Row row) {
         column->retire(row);
     }
     eraseParked(row);
-    setActor(row, 0);
+    tiles_.vacate(row);
 }
 
 Status Table::recycleRow(Row row) const {
@@ -95,9 +130,7 @@ void Table::swapRows(Row used, Row other) {
     for (const std::unique_ptr<Column>& column : columns_.all()) {
         column->swapRows(used, other);
     }
-    const GraftActor actor = actorAt(used);
-    setActor(used, actorAt(other));
-    setActor(other, actor);
+    tiles_.swapRows(used, other);
     if (isFree(other)) {
         free_.take(other);
         free_.add(used);
@@ -123,17 +156,17 @@ void Table::exchange(Columns& columns) noexcept {
 }
 
 void Table::inspectColumns() noexcept {
-    columns_.assignCode();
+    columns_.join(tiles_);
     onlyBytes_ = !columns_.hasParked() && std::ranges::all_of(columns_.all(), &Column::sizeIfBytes);
 }
 
-void Table::addTile() {
-    const std::size_t tile = actors_.size();
+[[gnu::noinline]] void Table::addTile() {
+    const std::size_t tile = tiles_.size();
     for (const std::unique_ptr<Column>& column : columns_.all()) {
         column->growTo(tile + 1);
     }
-    actors_.emplace_back(tileCapacity(tile));
-    withRollback([&] { free_.addTile(tile); }, [&] { actors_.pop_back(); });
+    tiles_.add();
+    withRollback([&] { free_.addTile(tile); }, [&] { tiles_.removeLast(); });
 }
 
 }  // namespace graft::host

@@ -5,6 +5,7 @@
 #include "storage/column.hpp"
 #include "storage/free_rows.hpp"
 #include "storage/row.hpp"
+#include "storage/switch_steps.hpp"
 
 #include <algorithm>
 #include <array>
@@ -42,7 +43,13 @@ public:
     const std::vector<std::unique_ptr<Column>>& all() const { return owned_; }
     const std::vector<Column*>& declared() const { return declared_; }
     const std::vector<Column*>& withHook(Hook hook) const { return withHook_[indexOf(hook)]; }
-    Column* find(TypeIndex type) const { return type < byType_.size() ? byType_[type] : nullptr; }
+    /// The columns that a switch concerns at all, and its steps in their order.
+    const std::vector<Column*>& trackingActive() const { return trackingActive_; }
+    const SwitchPlan& planOfSwitch(bool on) const { return on ? switchingOn_ : switchingOff_; }
+    [[gnu::always_inline]] Column* find(TypeIndex type) const {
+        const Place& place = byType_[type & typeMask_];
+        return place.type == type ? place.column : nullptr;
+    }
     /// Unlike `find`, it also finds a parked column.
     Column* findStored(TypeIndex type) const;
 
@@ -52,16 +59,38 @@ public:
 
     /// Fills each gap with the column in the same place of `previous`.
     void adopt(Columns& previous) noexcept;
-    /// Sets each column's Code. Call it once these columns are in use.
-    void assignCode() const noexcept;
+    /// Call it once these columns are in use.
+    void join(Tiles& tiles) const noexcept;
+
+    /// What Observers has found out about these columns, and which of its lists it saw then.
+    struct Observed {
+        std::uint64_t revision = 0;
+        unsigned kinds = 0;
+    };
+    Observed& observed() const { return observed_; }
 
 private:
+    struct Place {
+        TypeIndex type = noType;
+        Column* column = nullptr;
+    };
+
+    void indexByType();
+    void addSteps(const Catalog& catalog, Hook hook, SwitchPlan& plan) const;
+
     Hooks hooks_;
     bool hasParked_ = false;
-    std::vector<std::unique_ptr<Column>> owned_;
+    std::uint32_t typeMask_ = 0;
+    /// The smallest in which no two types have the same lowest bits.
+    std::vector<Place> byType_{1};
     std::vector<Column*> declared_;
+    std::vector<Column*> trackingActive_;
+    SwitchPlan switchingOn_;
+    SwitchPlan switchingOff_;
+    mutable Observed observed_;
+    std::vector<std::unique_ptr<Column>> owned_;
+    /// For each of `owned_`.
     std::vector<Column::Code> codes_;
-    std::vector<Column*> byType_;
     std::array<std::vector<Column*>, hookCount> withHook_;
 };
 
@@ -70,21 +99,29 @@ private:
 class Table {
 public:
     /// `role` is that of the values whose hooks run: component or script.
-    Table(const Catalog& catalog, Role role, Members members, Memory& memory);
+    Table(const Catalog& catalog, Role role, Members members, Memory& memory,
+          const WriteVersions& versions);
+    Table(const Table&) = delete;
+    Table& operator=(const Table&) = delete;
+    ~Table() = default;
 
     Role role() const { return role_; }
     const Columns& columns() const { return columns_; }
     /// For a table of one type, parked or not.
     Column& soleColumn() const { return *columns_.all().front(); }
-    std::size_t tileCount() const { return actors_.size(); }
-    const GraftActor* actorsOf(std::size_t tile) const { return actors_[tile].data(); }
+    Tiles& tiles() { return tiles_; }
+    const Tiles& tiles() const { return tiles_; }
+    std::size_t tileCount() const { return tiles_.size(); }
+    const GraftActor* actorsOf(std::size_t tile) const { return tiles_[tile].actors.data(); }
     /// Zero if the row is free, or its values belong to no actor.
-    GraftActor actorAt(Row row) const { return actors_[tileOf(row)][placeOf(row)]; }
+    GraftActor actorAt(Row row) const { return actorsOf(tileOf(row))[placeOf(row)]; }
 
-    void setActor(Row row, GraftActor actor) { actors_[tileOf(row)][placeOf(row)] = actor; }
+    [[gnu::always_inline]] void setActor(Row row, GraftActor actor) { tiles_.setActor(row, actor); }
 
+    /// `noRow` if the table is full.
+    Row lowestFreeRow() const { return free_.lowest(); }
     /// The row that `addRow` will give. It grows the table if need be.
-    Row nextRow() {
+    [[gnu::always_inline]] Row nextRow() {
         if (free_.empty()) [[unlikely]] {
             addTile();
         }
@@ -92,8 +129,12 @@ public:
     }
 
     /// The new row has no values.
-    Row addRow(GraftActor actor) {
+    [[gnu::always_inline]] Row addRow(GraftActor actor) {
         nextRow();
+        return takeNextRow(actor);
+    }
+    /// `addRow` after `nextRow`. It cannot fail.
+    [[gnu::always_inline]] Row takeNextRow(GraftActor actor) {
         const Row row = free_.takeLowest();
         setActor(row, actor);
         return row;
@@ -111,8 +152,8 @@ public:
     }
 
     /// For a row that has no values.
-    void freeRow(Row row) {
-        setActor(row, 0);
+    [[gnu::always_inline]] void freeRow(Row row) {
+        tiles_.vacate(row);
         free_.add(row);
     }
 
@@ -142,8 +183,8 @@ private:
 
     Role role_;
     bool onlyBytes_ = false;
+    Tiles tiles_;
     Columns columns_;
-    std::pmr::vector<std::pmr::vector<GraftActor>> actors_;
     FreeRows free_;
 };
 

@@ -4,7 +4,8 @@ namespace graft::host {
 
 void ValueStore::ensureTable(const Catalog& catalog, const ArchetypeEntry::Component& member) {
     if (std::unique_ptr<Table>& table = grownTo(tables_, member.type); !table) {
-        table = std::make_unique<Table>(catalog, Role::script, Members(&member, 1), *memory_);
+        table = std::make_unique<Table>(catalog, Role::script, Members(&member, 1), *memory_,
+                                        *versions_);
     }
 }
 

@@ -18,7 +18,8 @@ struct ValueKey {
 /// reload migrates them.
 class ValueStore {
 public:
-    explicit ValueStore(Memory& memory) : memory_(&memory) {}
+    ValueStore(Memory& memory, const WriteVersions& versions)
+        : memory_(&memory), versions_(&versions) {}
 
     /// Keeps a copy of `source`, or the default if that is null. Gives nothing if making it fails.
     std::optional<ValueKey> put(const Catalog& catalog, TypeIndex type, const void* source,
@@ -56,6 +57,7 @@ private:
     void ensureTable(const Catalog& catalog, TypeIndex type);
 
     Memory* memory_;
+    const WriteVersions* versions_;
     std::vector<std::unique_ptr<Table>> tables_;
 };
 

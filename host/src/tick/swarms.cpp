@@ -21,11 +21,10 @@ Value writeSwarm(StateWriter& writer, const Swarm& swarm) {
     }
     setIfAny(saved, "incoming", rowsOf(swarm.incoming()));
     setIfAny(saved, "doomed", writer.numbers(swarm.removals()));
-    setIfAny(
-        saved, "parkedFields",
-        writer.list(swarm.rows().parkedFields().byRow(), [&](const auto& entry) {
-            return Value::Object{{"row", entry.first}, {"fields", writer.parkedOf(entry.second)}};
-        }));
+    setIfAny(saved, "parkedFields", writer.list(swarm.rows().parkedFields().rows(), [&](Row row) {
+        const ParkedValues fields = swarm.rows().parkedFields().copyOf(row);
+        return Value::Object{{"row", row}, {"fields", writer.parkedOf(fields)}};
+    }));
     return saved;
 }
 

@@ -26,7 +26,7 @@ void Systems::run(Turn turn, const GraftTick& tick, bool paused) {
         const Cell state = storage_->resource(each->state);
         if (owner.loaded && (!paused || system.whilePaused) && (state || !system.state)) {
             const auto call = [&](GraftWorld* world) {
-                return system.run(world, system.userData->get(), state ? state.value() : nullptr,
+                return system.run(world, system.userData->get(), state ? state.write() : nullptr,
                                   &tick);
             };
             errors_->attempt([&] { invoker_->invoke(owner, {system.name}, call); });
@@ -39,7 +39,7 @@ void* Systems::stateOf(const Context& context, const SystemDescription& system) 
         system.state ? storage_->resource(
                            context.entry->declared.at(graftId(abiText(system.state->name))).index)
                      : Cell();
-    return state ? state.value() : nullptr;
+    return state ? state.write() : nullptr;
 }
 
 void Systems::setUp(Context& context) {

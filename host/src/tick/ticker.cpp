@@ -41,7 +41,7 @@ void Ticker::sweep(const Sweep& sweep, Workers& workers) {
         const GraftPhase own = behaviour.group != GRAFT_PHASE_DEFAULT ? behaviour.group : common;
         const bool byRow = sweep.hook == Hook::update && own == GRAFT_PHASE_DEFAULT;
         const bool itsTurn = sweep.hook != Hook::update || byRow || own == sweep.group;
-        if (itsTurn && (!sweep.paused || behaviour.whilePaused) &&
+        if (itsTurn && column->size() != 0 && (!sweep.paused || behaviour.whilePaused) &&
             invoker_->canRun(column->type())) {
             jobs_.push_back({&table,
                              column,
@@ -50,12 +50,17 @@ void Ticker::sweep(const Sweep& sweep, Workers& workers) {
                              behaviour.function<decltype(TickJob::run)>(sweep.hook),
                              Site{hookNames[hook], column->type()},
                              {},
-                             byRow});
+                             byRow,
+                             !byRow && behaviour.cadence == 1,
+                             behaviour.writes[hook].front()});
+            std::size_t place = 0;
             for (const Term sibling : entry.siblings[hook]) {
-                siblings_.push_back(bindTerm(*storage_, table, attached, sibling));
+                siblings_.push_back(
+                    bindTerm(*storage_, table, attached, sibling, behaviour.writes[hook][++place]));
             }
         }
     }
+    runningTile_->tick().batch().reserve(siblings_.size());
     std::span<const BoundTerm> rest = siblings_;
     for (TickJob& job : jobs_) {
         job.siblings = rest.first(job.behaviour->siblings[hook].size());
@@ -63,17 +68,17 @@ void Ticker::sweep(const Sweep& sweep, Workers& workers) {
     }
 }
 
-inline void Ticker::tickTile(const Sweep& sweep, const TickJob& job, std::size_t tile,
-                             const RowMask& rows) {
-    TileTick& tick = runningTile_->begin(*job.column, tile);
-    errors_->attempt([&] {
-        tick.run(*storage_, sweep, job, tile, rows, perActor_,
-                 [&](const Site& site, const GraftBatch& batch) {
-                     return invoker_->invoke(*job.owner, site, [&](GraftWorld* world) {
-                         return job.run(world, &batch);
-                     });
-                 });
-    });
+inline auto Ticker::wayInto(const TickJob& job) const {
+    return [this, &job](const Site& site, const GraftBatch& batch) {
+        return job.owner->build->isSuspended()
+                   ? GRAFT_OK
+                   : invoker_->enterRunning(
+                         *job.owner,
+                         [&] {
+                             return CallName{job.site.callback, job.column->code().name};
+                         },
+                         [&] { return site; }, job.run, &batch);
+    };
 }
 
 [[gnu::flatten]] void Ticker::tickTable(const Sweep& sweep, const Table& table, GraftPhase group,
@@ -94,14 +99,17 @@ inline void Ticker::tickTile(const Sweep& sweep, const TickJob& job, std::size_t
         }
         for (std::size_t tile = 0; !parallel && tile < tiles; ++tile) {
             for (const TickJob& job : neighbours) {
-                tickTile(sweep, job, tile, job.column->page(tile).running);
+                runningTile_->begin(*job.column, tile);
+                errors_->attempt([&] {
+                    runningTile_->tick().run(*storage_, sweep, job, tile, perActor_, wayInto(job));
+                });
             }
         }
         first = last;
     }
 }
 
-void Ticker::tickSlots(const Sweep& sweep) {
+[[gnu::flatten]] void Ticker::tickSlots(const Sweep& sweep) {
     const Table* planned = nullptr;
     // In a callback slots are only added, and do not run yet.
     for (const auto& [key, slot] : storage_->slots().all()) {
@@ -109,12 +117,13 @@ void Ticker::tickSlots(const Sweep& sweep) {
         if (std::exchange(planned, table) != table) {
             planJobs(sweep, *table, GRAFT_PHASE_DEFAULT);
         }
-        const std::size_t tile = tileOf(slot.data.row);
-        if (!jobs_.empty() && !storage_->isParked(slot) &&
-            jobs_.front().column->page(tile).running.test(placeOf(slot.data.row))) {
-            RowMask row;
-            row.set(placeOf(slot.data.row));
-            tickTile(sweep, jobs_.front(), tile, row);
+        const Row row = slot.data.row;
+        if (!jobs_.empty() && jobs_.front().column->runs(row) && !storage_->isParked(slot)) {
+            const TickJob& job = jobs_.front();
+            runningTile_->begin(*job.column, tileOf(row));
+            errors_->attempt([&] {
+                runningTile_->tick().runRow(*storage_, sweep, job, row, perActor_, wayInto(job));
+            });
         }
     }
 }

@@ -24,7 +24,8 @@ private:
     void planJobs(const Sweep& sweep, const Table& table, GraftPhase group);
     void tickTable(const Sweep& sweep, const Table& table, GraftPhase group, Workers& workers);
     void tickSlots(const Sweep& sweep);
-    void tickTile(const Sweep& sweep, const TickJob& job, std::size_t tile, const RowMask& rows);
+    /// The `enter` that a TileTick takes.
+    auto wayInto(const TickJob& job) const;
 
     RunningTile* runningTile_;
 

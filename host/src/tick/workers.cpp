@@ -34,6 +34,7 @@ namespace graft::host {
 void Workers::runTask(ParallelRun& round, std::size_t task) noexcept {
     TaskState& state = *taskStates_[task];
     const CommandBuffer::Recording onThisThread(state.commands);
+    const GuardScope guarded(invoker_->environment().faults.guard());
     const std::size_t end = round.tiles * (task + 1) / round.tasks;
     for (std::size_t tile = round.tiles * task / round.tasks; tile < end; ++tile) {
         for (const TickJob& job : round.jobs) {
@@ -41,8 +42,8 @@ void Workers::runTask(ParallelRun& round, std::size_t task) noexcept {
                 return runTile(round, state, job, site, batch);
             };
             errors_->attempt([&] {
-                state.tick.run(*storage_, *round.sweep, job, tile, job.column->page(tile).running,
-                               round.perActor, enter);
+                state.tick.batch().reserve(job.siblings.size());
+                state.tick.run(*storage_, *round.sweep, job, tile, round.perActor, enter);
             });
         }
     }
@@ -60,8 +61,8 @@ GraftStatus Workers::runTile(ParallelRun& round, TaskState& state, const TickJob
         measured.emplace(*invoker_, job.owner, site);
     }
     Incident incident;
-    const GraftStatus status = build.run(
-        incident, [&] { return job.run(job.owner, &batch); }, invoker_->nameOf(site));
+    const GraftStatus status = build.call(
+        incident, [&] { return invoker_->nameOf(site); }, job.run, job.owner, &batch);
     if (isFault(status)) {
         state.commands.recordFault(*job.owner, site, incident);
     }

@@ -34,6 +34,7 @@ std::size_t countValues(const Value& value) {
 
 Status Decoder::decode(const Type& type, void* target, const Value& value, std::string_view name) {
     path_.clear();
+    path_.reserve(4);
     failedAt_.clear();
     moved_.assign(rules_.movedAway.begin(), rules_.movedAway.end());
     return part({name}, type, MemorySink{target}, value);

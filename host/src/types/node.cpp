@@ -10,12 +10,17 @@ namespace {
 
 /// Null if the node is absent. If it is no `T`, this also fails the Reading.
 template <class T>
-const T* nodeAs(const Node& node, std::string_view what) {
+inline const T* nodeAs(const Node& node, std::string_view what) {
     const T* content = node ? node.value()->as<T>() : nullptr;
     if (node && content == nullptr) {
         node.expected(what);
     }
     return content;
+}
+
+/// Keys of one length seldom begin alike, which spares most calls of `memcmp`.
+bool isSameKey(std::string_view one, std::string_view other) {
+    return one.size() == other.size() && (one.empty() || (one[0] == other[0] && one == other));
 }
 
 }  // namespace
@@ -50,10 +55,13 @@ bool Reading::reportUnknownKey(const Error& error, const Value& content) {
     return static_cast<bool>(status_);
 }
 
-Node Node::operator[](std::string_view key) const {
-    const auto found = std::ranges::find(members(), key, &Value::Member::name);
-    return {*reading_, found != members().end() ? &found->value : nullptr,
-            value_ != nullptr ? value_ : owner_};
+[[gnu::flatten]] Node Node::operator[](std::string_view key) const {
+    for (const Value::Member& member : members()) {
+        if (isSameKey(member.name, key)) {
+            return {*reading_, &member.value, value_};
+        }
+    }
+    return {*reading_, nullptr, value_ != nullptr ? value_ : owner_};
 }
 
 Node Node::need(std::string_view key) const {
@@ -66,7 +74,8 @@ Node Node::need(std::string_view key) const {
 
 void Node::allow(std::initializer_list<std::string_view> keys) const {
     for (const auto& [key, content] : members()) {
-        if (std::ranges::find(keys, key) == keys.end()) {
+        const auto isIt = [&given = key](std::string_view each) { return isSameKey(each, given); };
+        if (std::ranges::none_of(keys, isIt)) {
             const std::vector<std::string> known(keys.begin(), keys.end());
             reading_->reportUnknownKey(
                 failure(GRAFT_ERROR_UNKNOWN_FIELD, "there is no such key", suggestion(key, known)),
@@ -113,7 +122,7 @@ std::uint64_t Node::count(std::uint64_t most) const {
     return *found;
 }
 
-void Node::expected(std::string_view what) const {
+[[gnu::noinline]] void Node::expected(std::string_view what) const {
     fail(GRAFT_ERROR_BAD_VALUE, "expected ", what, ", found ",
          value_ != nullptr ? mention(*value_) : "nothing");
 }

@@ -32,6 +32,7 @@ public:
     /// For a document that was accepted before. It ignores all mistakes, and the `unknown` fields.
     static Reading lenient(const Document& document, Unknown unknown);
 
+    const Document& document() const { return *document_; }
     Node root();
     const Status& status() const { return status_; }
     const Unknown& unknown() const { return unknown_; }
@@ -80,14 +81,24 @@ public:
     /// Reports each key that is not in `keys` as unknown.
     void allow(std::initializer_list<std::string_view> keys) const;
 
+    /// A packed list has none here. `forEach` opens each of its elements in turn.
     std::span<const Value> elements() const;
     std::span<const Value::Member> members() const;
     template <class Visitor>
     void forEach(Visitor visit) const {
-        for (auto each = elements().begin(); *this && each != elements().end(); ++each) {
-            visit(at(*each));
+        for (std::size_t index = 0, end = *this ? size() : 0; index < end && *this; ++index) {
+            visit(element(index));
         }
     }
+    /// Both also work for a packed list. Its element is good until another is opened.
+    std::size_t size() const {
+        return isPacked() ? reading_->document().packedSize() : elements().size();
+    }
+    Node element(std::size_t index) const {
+        return at(isPacked() ? reading_->document().open(index)
+                             : (*value_->as<Value::List>())[index]);
+    }
+    bool isPacked() const { return reading_->document().isPacked(value_); }
 
     std::string_view text() const;
     bool flag(bool otherwise = false) const;

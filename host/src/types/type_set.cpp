@@ -159,23 +159,25 @@ Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
     }
     type->name = describedName(*type);
 
-    const std::string_view name = view(desc.name);
-    const auto earlier = std::find_if(types_.begin(), types_.end(), [&](const auto& other) {
-        const auto position = static_cast<std::size_t>(&other - types_.data());
-        return other->kind == type->kind && !name.empty() && givenNames_[position] == name &&
-               (type->kind == Kind::structure || (isEnum(*type) && sameLayout(*other, *type)));
+    std::vector<std::size_t>& namesakes = places_[std::string(view(desc.name))];
+    const std::size_t* earlier = findIf(namesakes, [&](std::size_t place) {
+        return types_[place]->kind == type->kind &&
+               (type->kind == Kind::structure || sameLayout(*types_[place], *type));
     });
-    const auto ref = static_cast<GraftTypeRef>(firstDescribed + (earlier - types_.begin()));
-    if (earlier == types_.end()) {
-        if (status = type->kind == Kind::structure ? encodeDefault(type) : Status(); !status) {
-            return status.error();
-        }
-        givenNames_.emplace_back(name);
-        types_.push_back(std::move(type));
-    } else if (!sameLayout(**earlier, *type)) {
+    if (earlier != nullptr && !sameLayout(*types_[*earlier], *type)) {
         return failure(GRAFT_ERROR_DUPLICATE, "two different types are named ", type->name);
     }
-    return ref;
+    if (earlier != nullptr) {
+        return static_cast<GraftTypeRef>(firstDescribed + *earlier);
+    }
+    if (status = type->kind == Kind::structure ? encodeDefault(type) : Status(); !status) {
+        return status.error();
+    }
+    types_.push_back(type);
+    if (!view(desc.name).empty() && (type->kind == Kind::structure || isEnum(*type))) {
+        namesakes.push_back(types_.size() - 1);
+    }
+    return static_cast<GraftTypeRef>(firstDescribed + types_.size() - 1);
 }
 
 std::vector<TypePtr> TypeSet::structs() const {

@@ -7,6 +7,7 @@
 
 #include <memory>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 namespace graft::host {
@@ -34,8 +35,8 @@ private:
 
     PluginGuard* pluginGuard_;
     std::vector<std::shared_ptr<Type>> types_;
-    /// For each type, the name in its descriptor.
-    std::vector<std::string> givenNames_;
+    /// The places of the structs and enums, by the names in their descriptors.
+    std::unordered_map<std::string, std::vector<std::size_t>> places_;
 };
 
 }  // namespace graft::host

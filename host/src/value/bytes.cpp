@@ -74,7 +74,7 @@ void putValue(std::string& out, const Value& value) {
     std::visit(Packer{out}, value.data());
 }
 
-std::uint64_t ByteReader::count() {
+std::uint64_t ByteReader::longCount() {
     std::uint64_t number = 0;
     for (unsigned shift = 0; shift < 64; shift += bitsPerDigit) {
         const auto digit = take<std::uint8_t>();

@@ -52,11 +52,20 @@ public:
         return number;
     }
 
-    std::uint64_t count();
+    std::uint64_t count() {
+        // Most counts are one byte, which then is not negative.
+        if (valid_ && !rest_.empty() && static_cast<std::int8_t>(rest_.front()) >= 0) [[likely]] {
+            const auto number = static_cast<std::uint8_t>(rest_.front());
+            rest_.remove_prefix(1);
+            return number;
+        }
+        return longCount();
+    }
     std::string_view text() { return bytes(count()); }
     Value value() { return valueAt(0); }
 
 private:
+    std::uint64_t longCount();
     Value valueAt(unsigned depth);
 
     std::string_view rest_;

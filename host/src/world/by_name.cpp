@@ -83,7 +83,7 @@ Status WritesByName::write(const Result<Cell>& cell, std::string_view path, cons
             number.type != nullptr
                 ? storage.valueStore().put(storage.catalog(), cell->type(), cell->value())
                 : std::nullopt) {
-        void* const next = storage.valueStore()[*copy].value();
+        void* const next = storage.valueStore()[*copy].write();
         const bool fits = number.store(next, value);
         const auto drop = [&] { storage.valueStore().drop(*copy); };
         Status status = fits ? withRollback([&] { return store(*cell, next); }, drop) : Status();
@@ -193,11 +193,19 @@ Status WritesByName::toComponent(GraftActor actor, std::string_view component,
         });
 }
 
+GraftStatus WritesByName::toPlainComponent(GraftActor actor, TypeIndex type, const void* next,
+                                           std::string_view path) {
+    const GraftStatus status = get<Edits>().set(actor, type, next, path);
+    latestGrowth_ = 0;
+    return status == GRAFT_OK ? status
+                              : errors_->check(outcomeFor(*storage_, *errors_, actor, status));
+}
+
 Status WritesByName::toResource(std::string_view resource, std::string_view path,
                                 const Value& value) {
     return write(findResource(*storage_, resource), path, value, [](Cell cell, const void* next) {
-        freeShrinking(cell.schema(), cell.value(), next);
-        return assignValue(cell.schema(), cell.value(), next) ? Status()
+        freeShrinking(cell.schema(), cell.write(), next);
+        return assignValue(cell.schema(), cell.write(), next) ? Status()
                                                               : valueOperationFailed(cell.schema());
     });
 }

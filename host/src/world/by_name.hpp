@@ -54,6 +54,9 @@ public:
     Status toComponent(GraftActor actor, std::string_view component, std::string_view path,
                        const Value& value);
     Status toResource(std::string_view resource, std::string_view path, const Value& value);
+    /// `toComponent` for a plain component that the caller has copied to `next`, and edited there.
+    GraftStatus toPlainComponent(GraftActor actor, TypeIndex type, const void* next,
+                                 std::string_view path);
 
     /// See `latestGrowth` in abi/budget.h.
     std::int64_t latestGrowth() const { return latestGrowth_; }

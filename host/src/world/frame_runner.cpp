@@ -31,12 +31,16 @@ public:
 
     Status step(double dt) {
         const ScopedCount busy = invoker_.environment().gate.occupy();
-        const ScopedCount running = invoker_.enterFrame();
+        const Invoker::Frame frame(invoker_);
         invoker_.takeFault();  // A fault from between frames was logged, and is not this frame's.
         MemoryReserve& reserve = invoker_.environment().reserve;
         const std::size_t shortages = reserve.shortages();
         clock_.advance(dt, invoker_.pausesWorld());
+        storage_.versions().advance();
         errors_.attempt([&] { runFrame(); });
+        messages_.endFrame();
+        edits_.endFrame();
+        storage_.versions().advance();
         errors_.attempt([&] { invoker_.collectCrashes(); });
         std::optional<Error> fault = invoker_.takeFault();
         if (reserve.shortages() != shortages) {
@@ -108,6 +112,7 @@ private:
             errors_.attempt([&] { ticker_.sweep(sweep, workers_); });
             errors_.attempt([&] { swarms_.integrate(sweep); });
         }
+        storage_.versions().advance();
         systems_.run(turnOf(phase, true), tick, paused);
         flush();
     }
@@ -160,14 +165,18 @@ private:
     void flush() {
         errors_.attempt([&] { invoker_.collectCrashes(); });
         // A frame has some twenty flushes, and most find nothing.
-        if (!membership_.isCatchUpDue() && !creation_.hasWaiting() && !edits_.hasQueued() &&
-            !scripts_.hasPending() && !swarms_.haveChanges()) {
-            return;
+        if (membership_.isCatchUpDue() || creation_.hasWaiting() || edits_.hasQueued() ||
+            scripts_.hasPending() || swarms_.haveChanges()) {
+            applyDeferred();
         }
+        storage_.versions().advance();
+    }
+
+    void applyDeferred() {
         creation_.takeWaiting();
         edits_.takeQueued();
         scripts_.takePending();
-        swarms_.applyChanges();
+        errors_.attempt([&] { swarms_.applyChanges(); });
         if (membership_.isCatchUpDue()) {
             errors_.attempt([&] { membership_.catchUpAll(); });
         }

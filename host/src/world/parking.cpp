@@ -41,11 +41,9 @@ std::vector<Parked> Parking::list() const {
         kind->forEachValue([&](ValueKey value, Role role) { addUnless(role, value.type, 1); });
     }
     forEachFieldHolder(*storage_, [&](TypeIndex type, const ParkedFields& fields) {
-        for (const auto& [row, values] : fields.byRow()) {
-            for (const ParkedValue& value : values) {
-                counts[{entryOf(type).name, value.origin->name}] += valuesIn(value).size();
-            }
-        }
+        fields.count([&](std::string_view field, std::size_t values) {
+            counts[{entryOf(type).name, field}] += values;
+        });
     });
     for (const std::string_view name : get<Prefabs>().listParked()) {
         ++counts[{name, {}}];

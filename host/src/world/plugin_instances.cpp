@@ -1,14 +1,17 @@
 #include "world/plugin_instances.hpp"
 
 #include "storage/state_stream.hpp"
+#include "storage/tables_with.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace graft::host {
 
 Context& PluginInstances::addContext(Build& build) const {
     Context& context = *build.contexts.emplace_back(std::make_unique<Context>());
-    context.api = api_;
+    context.api = tables_->core;
+    context.lookup.setExtensions(tables_->extensions);
     context.build = &build;
     return context;
 }
@@ -19,15 +22,21 @@ void PluginInstances::addEngine(Build& build, const PluginEntry& entry) {
     engine_->entry = &entry;
 }
 
-PluginInstances::Contexts PluginInstances::prepare(std::span<Build* const> builds) const {
+PluginInstances::Contexts PluginInstances::prepare(std::span<Build* const> builds,
+                                                   bool emptiesTransients) const {
+    std::unordered_map<const Build*, Context*> leaving(invoker_->contexts().size());
     for (Context* context : invoker_->contexts()) {
-        systems_->rememberStates(*context);
+        leaving.emplace(context->build, context);
     }
     Contexts contexts;
     for (Build* build : builds) {
-        Context* context = find(build->description->name);
-        contexts.push_back(context != nullptr && context->build == build ? context
-                                                                         : &addContext(*build));
+        const auto stays = leaving.extract(build);
+        contexts.push_back(stays ? stays.mapped() : &addContext(*build));
+    }
+    for (Context* context : invoker_->contexts()) {
+        if (emptiesTransients || leaving.contains(context->build)) {
+            systems_->rememberStates(*context);
+        }
     }
     return contexts;
 }
@@ -35,38 +44,51 @@ PluginInstances::Contexts PluginInstances::prepare(std::span<Build* const> build
 void PluginInstances::commit(Contexts& contexts) noexcept {
     for (Context* context : invoker_->contexts()) {
         context->retiring = true;
+        context->lookup.close();
     }
+    bool shiftsRanks = false;
     for (std::size_t rank = 0; rank < contexts.size(); ++rank) {
         Context& context = *contexts[rank];
+        shiftsRanks = shiftsRanks || (context.rank != noPlugin && context.rank != rank);
         context.world = world_;
         context.entry = &storage_->catalog().plugins()[rank];
         context.rank = static_cast<PluginRank>(rank);
         context.retiring = false;
+        context.lookup.open(invoker_->environment().gate, *storage_);
     }
     invoker_->exchangeContexts(contexts);
-    observers_->reorder();
+    storage_->versions().beginEra(++invoker_->environment().eras);
+    if (shiftsRanks) {
+        observers_->reorder();
+    }
 }
 
 void PluginInstances::retire(const Contexts& old) {
+    const std::set<PluginRank> owners = findOwnersToNotify();
     for (auto each = old.rbegin(); each != old.rend(); ++each) {
         Context& context = **each;
         if (context.retiring) {
             unload(context, &Observers::cancelAllOf);
             context.world = nullptr;
-        } else if (context.loaded && hasToEnterAgain(context)) {
-            enteringAgain_.push_back(&context);
+        } else if (context.loaded && !context.build->isSuspended() &&
+                   owners.contains(context.rank)) {
+            enteringAgain_.insert(&context);
             unload(context, &Observers::cancelMadeOnLoad);
         }
     }
 }
 
-bool PluginInstances::hasToEnterAgain(const Context& context) const {
-    const auto isItsOwn = [&](TypeIndex type) { return entryOf(type).owner == context.rank; };
-    const auto isItsResource = [&](const Column* column) {
-        return isItsOwn(column->type()) && entryOf(column->type()).resource;
-    };
-    return !context.build->isSuspended() && (std::ranges::any_of(emptied_.swarms, isItsOwn) ||
-                                             std::ranges::any_of(emptied_.columns, isItsResource));
+std::set<PluginRank> PluginInstances::findOwnersToNotify() const {
+    std::set<PluginRank> owners;
+    for (const TypeIndex swarm : emptied_.swarms) {
+        owners.insert(entryOf(swarm).owner);
+    }
+    for (const Column* column : emptied_.columns) {
+        if (entryOf(column->type()).resource) {
+            owners.insert(entryOf(column->type()).owner);
+        }
+    }
+    return owners;
 }
 
 void PluginInstances::unload(Context& context, Cancel cancel) {
@@ -156,6 +178,7 @@ void PluginInstances::unloadAll(Cancel cancel) {
     for (auto each = invoker_->contexts().rbegin(); each != invoker_->contexts().rend(); ++each) {
         systems_->rememberStates(**each);
         (*each)->retiring = true;
+        (*each)->lookup.close();
         unload(**each, cancel);
         (*each)->world = nullptr;
     }
@@ -203,13 +226,30 @@ Context* PluginInstances::find(std::string_view plugin) const {
     return nullptr;
 }
 
+bool PluginInstances::isNew(const Context& context) const {
+    return !context.loaded && !enteringAgain_.contains(&context);
+}
+
 std::vector<PluginInstances::ReloadedValue> PluginInstances::findReloadedValues() const {
+    IndexSet types;
+    for (const Column* column : emptied_.columns) {
+        types.add(column->type());
+    }
+    for (const Context* context : invoker_->contexts()) {
+        if (!isNew(*context)) {
+            continue;
+        }
+        for (const auto& [id, type] : context->entry->declared) {
+            if (type.behaviour != nullptr && type.behaviour->hooks[indexOf(Hook::onReloaded)]) {
+                types.add(type.index);
+            }
+        }
+    }
+    const std::set<const Column*> emptied(emptied_.columns.begin(), emptied_.columns.end());
     std::vector<ReloadedValue> found;
-    storage_->forEachTable([&](const Table& table) {
+    forEachTableWith(*storage_, types, [&](const Table& table) {
         for (Column* column : table.columns().withHook(Hook::onReloaded)) {
-            const Context& owner = invoker_->ownerOf(column->type());
-            if ((!owner.loaded && std::ranges::count(enteringAgain_, &owner) == 0) ||
-                std::ranges::count(emptied_.columns, column) > 0) {
+            if (isNew(invoker_->ownerOf(column->type())) || emptied.contains(column)) {
                 column->forEachRow([&](Row row) {
                     if (column->state(row).awake) {
                         found.push_back({table.actorAt(row), {column, row}});

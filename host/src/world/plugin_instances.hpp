@@ -19,9 +19,13 @@ public:
     /// By rank.
     using Contexts = std::vector<Context*>;
 
-    PluginInstances(const Subsystem& base, WorldState& world, const GraftWorldApi& api,
+    PluginInstances(const Subsystem& base, WorldState& world, const WorldTables& tables,
                     Observers& observers, Systems& systems)
-        : Subsystem(base), world_(&world), api_(&api), observers_(&observers), systems_(&systems) {}
+        : Subsystem(base),
+          world_(&world),
+          tables_(&tables),
+          observers_(&observers),
+          systems_(&systems) {}
 
     /// Gives the engine a view of its own, which declares no types. `build` and `entry` stand for
     /// it.
@@ -30,7 +34,8 @@ public:
     bool hasEngine() const { return engine_ != nullptr && engine_->world != nullptr; }
 
     /// The contexts for `builds`, which are in load order. New builds get new ones.
-    Contexts prepare(std::span<Build* const> builds) const;
+    /// `emptiesTransients` is whether `noteEmptied` will have anything to note.
+    Contexts prepare(std::span<Build* const> builds, bool emptiesTransients = false) const;
 
     /// Swaps `contexts` in, once the storage has its new catalog, and leaves the old ones in it.
     void commit(Contexts& contexts) noexcept;
@@ -85,21 +90,24 @@ private:
 
     Context& addContext(Build& build) const;
     void unload(Context& context, Cancel cancel);
-    bool hasToEnterAgain(const Context& context) const;
+    /// The owners of the resources and swarms among `emptied_`.
+    std::set<PluginRank> findOwnersToNotify() const;
     void unloadAll(Cancel cancel);
     void renewTransients(PluginRank owner);
+    /// Whether the build is about to enter, and is not one of `enteringAgain_`.
+    bool isNew(const Context& context) const;
     std::vector<ReloadedValue> findReloadedValues() const;
     void run(Context& context, GraftWorldMoment moment);
 
     WorldState* world_;
-    const GraftWorldApi* api_;
+    const WorldTables* tables_;
     Observers* observers_;
     Systems* systems_;
     Context* engine_ = nullptr;
     std::set<std::string> seen_;
     EmptiedTransients emptied_;
     /// The builds that have left only because of `emptied_`.
-    Contexts enteringAgain_;
+    std::set<const Context*> enteringAgain_;
     bool keepsOut_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "world/sampling.hpp"
 
+#include "storage/changed_rows.hpp"
 #include "types/field_path.hpp"
 #include "types/numbers.hpp"
 
@@ -64,7 +65,8 @@ void readRow(const Storage& storage, const std::vector<NumberReader>& readers,
 }  // namespace
 
 void sampleNumbers(const Storage& storage, std::string_view type,
-                   std::span<const Survey::Quantity> quantities, Survey::Samples& into) {
+                   std::span<const Survey::Quantity> quantities, GraftMoment changedSince,
+                   Survey::Samples& into) {
     into.actors.clear();
     into.numbers.clear();
     const TypeIndex rowType = sampledType(storage.catalog(), type);
@@ -85,14 +87,16 @@ void sampleNumbers(const Storage& storage, std::string_view type,
         }
         return;
     }
-    storage.forEachTable([&](const Table& table) {
-        if (Column* column = table.columns().find(rowType)) {
-            column->forEachRow([&](Row row) {
-                if (storage.isLive(table.actorAt(row)) && !column->state(row).switchedOff) {
-                    into.actors.push_back(table.actorAt(row));
-                    addRow(column->value(row), table.actorAt(row));
-                }
-            });
+    std::vector<TypeIndex> types{rowType};
+    for (const NumberReader& reader : readers) {
+        if (std::ranges::count(types, reader.type) == 0) {
+            types.push_back(reader.type);
+        }
+    }
+    forEachChanged(storage, rowType, types, changedSince, [&](GraftActor actor, Cell cell) {
+        if (storage.isLive(actor) && !cell.state().switchedOff) {
+            into.actors.push_back(actor);
+            addRow(cell.value(), actor);
         }
     });
 }

@@ -8,6 +8,7 @@
 namespace graft::host {
 
 void sampleNumbers(const Storage& storage, std::string_view type,
-                   std::span<const Survey::Quantity> quantities, Survey::Samples& into);
+                   std::span<const Survey::Quantity> quantities, GraftMoment changedSince,
+                   Survey::Samples& into);
 
 }  // namespace graft::host

@@ -42,9 +42,11 @@ public:
     }
 
     void runHooks() {
-        std::vector<const Value*> entries;
-        for (const Value& entry : entries_) {
-            entries.push_back(entry.isNull() ? nullptr : &entry);
+        const std::vector<EntryRef> all(entries_.begin(), entries_.end());
+        std::vector<const EntryRef*> entries;
+        entries.reserve(all.size());
+        for (const EntryRef& entry : all) {
+            entries.push_back(entry.read().isNull() ? nullptr : &entry);
         }
         if (!actors_.empty()) {
             warnUnless(get<Creation>().catchUp(actors_, entries));
@@ -149,7 +151,7 @@ private:
         if (!value) {
             return value.error();
         }
-        return assignValue(cell.schema(), cell.value(), value->data())
+        return assignValue(cell.schema(), cell.write(), value->data())
                    ? Status()
                    : valueOperationFailed(cell.schema());
     }

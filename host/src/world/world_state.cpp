@@ -4,11 +4,11 @@
 
 namespace graft::host {
 
-WorldState::WorldState(Environment& environment, const Catalog& catalog, const GraftWorldApi& api)
+WorldState::WorldState(Environment& environment, const Catalog& catalog, const WorldTables& tables)
     : storage_(catalog, *environment.memory),
       errors_(environment.gate, environment.reserve),
       invoker_(environment, storage_, errors_, clock_),
-      plugins_(base_, *this, api, observers_, systems_) {
+      plugins_(base_, *this, tables, observers_, systems_) {
     subsystems().addTo(kinds_);
 }
 
@@ -21,6 +21,8 @@ void WorldState::activatePlugins() {
     }
     plugins_.activate();
     unparkEntries(base_, prefabs_, requirements_, creation_, edits_, activity_);
+    // The steps of a reload or a restore write values without noting each.
+    storage_.versions().beginEra(++environment().eras);
     invoker_.collectCrashes();
 }
 

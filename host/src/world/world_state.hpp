@@ -46,8 +46,7 @@ class WorldState {
     }
 
 public:
-    /// `api` is the table that plugins will be given.
-    WorldState(Environment& environment, const Catalog& catalog, const GraftWorldApi& api);
+    WorldState(Environment& environment, const Catalog& catalog, const WorldTables& tables);
     WorldState(const WorldState&) = delete;
     WorldState& operator=(const WorldState&) = delete;
     ~WorldState();
@@ -83,6 +82,7 @@ private:
 
     Subsystem base_{storage_, errors_, invoker_};
     Observers observers_{base_};
+    Plans plans_{base_, observers_};
     Requirements requirements_{base_};
     Backlog backlog_{base_};
     Fanout fanout_{base_, backlog_};
@@ -97,12 +97,12 @@ private:
     Markers markers_{base_, fanout_, backlog_};
     Broadcasts broadcasts_{base_, fanout_, backlog_};
     Activity activity_{base_, runningTile_, queries_, timers_, contacts_, backlog_};
-    Teardown teardown_{base_, observers_, activity_, pools_, backlog_, kinds_};
-    Creation creation_{base_, observers_, activity_, teardown_};
+    Teardown teardown_{base_, plans_, observers_, activity_, pools_, backlog_, kinds_};
+    Creation creation_{base_, plans_, observers_, activity_, teardown_};
     PoolRequests poolRequests_{base_, requirements_, pools_, prefabs_};
     Drafts drafts_{base_,  requirements_, creation_, queries_,
                    pools_, poolRequests_, prefabs_,  clock_};
-    Membership membership_{base_, requirements_, observers_, creation_, teardown_, backlog_};
+    Membership membership_{base_, requirements_, plans_, creation_, teardown_, backlog_};
     Writes writes_{base_, observers_};
     Edits edits_{base_, requirements_, membership_, writes_, observers_};
     Workers workers_{base_, edits_};

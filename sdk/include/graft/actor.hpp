@@ -1,12 +1,14 @@
 #pragma once
 
 #include <graft/detail/call.hpp>
+#include <graft/detail/processor.hpp>
 #include <graft/log_level.hpp>
 #include <graft/result.hpp>
 #include <graft/type.hpp>
 
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 namespace graft {
 
@@ -89,12 +91,18 @@ public:
 
     /// The component, or null. Writes through the pointer are silent. It lasts until the outermost
     /// callback returns; outside callbacks, until the next step, reload, spawn, destroy, add or
-    /// remove.
+    /// remove. `get<const T>` only reads, and does not count as a change for `changedSince`.
     template <class T>
-    T* get() const {
-        void* value = nullptr;
-        detail::call<&GraftWorldApi::get>(world_, handle_, typeId<T>(), &value);
-        return static_cast<T*>(value);
+    GRAFT_DETAIL_INLINE T* get() const {
+        const GraftId id = typeId<std::remove_const_t<T>>();
+        if (world_ == nullptr) {
+            return nullptr;
+        }
+        if (void* const found = graftLookUp(world_, handle_, id, std::is_const_v<T> ? 0 : 1))
+            [[likely]] {
+            return static_cast<T*>(found);
+        }
+        return static_cast<T*>(detail::getFromHost(world_, handle_, id, std::is_const_v<T>));
     }
 
     /// Whether it has the component, switched on or not.

@@ -7,6 +7,7 @@
 #include <graft/fields.hpp>
 #include <graft/plugin.hpp>
 #include <graft/result.hpp>
+#include <graft/roster.hpp>
 #include <graft/service.hpp>
 #include <graft/slots.hpp>
 #include <graft/stored.hpp>

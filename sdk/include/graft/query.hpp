@@ -11,6 +11,14 @@
 #include <utility>
 
 namespace graft {
+
+/// A point in one World's history of writes. No field can hold it, since it means nothing in a
+/// save; keep it in a Transient. The default lies before everything, and so does a moment from
+/// before a reload or a restore.
+struct Moment {
+    GraftMoment value = 0;
+};
+
 namespace detail {
 
 template <class T, GraftNeed wanted>
@@ -41,22 +49,28 @@ ParameterList<Parameters...> afterActor(Returned (Owner::*)(Self, Parameters...)
 template <class... Filters>
 class Query {
 public:
-    explicit Query(GraftWorld* world, bool inactive = false) : world_(world), inactive_(inactive) {}
+    explicit Query(GraftWorld* world, bool inactive = false, Moment since = {})
+        : world_(world), inactive_(inactive), since_(since) {}
 
     /// Requires a component that the visitor does not take.
     template <class T>
     Query<Filters..., detail::Filter<T, GRAFT_NEED_REQUIRED>> with() const {
-        return Query<Filters..., detail::Filter<T, GRAFT_NEED_REQUIRED>>(world_, inactive_);
+        return Query<Filters..., detail::Filter<T, GRAFT_NEED_REQUIRED>>(world_, inactive_, since_);
     }
 
     /// Leaves out the actors that have it.
     template <class T>
     Query<Filters..., detail::Filter<T, GRAFT_NEED_ABSENT>> without() const {
-        return Query<Filters..., detail::Filter<T, GRAFT_NEED_ABSENT>>(world_, inactive_);
+        return Query<Filters..., detail::Filter<T, GRAFT_NEED_ABSENT>>(world_, inactive_, since_);
     }
 
     /// Otherwise it visits only live actors whose required components are all switched on.
-    Query includeInactive() const { return Query(world_, true); }
+    Query includeInactive() const { return Query(world_, true, since_); }
+
+    /// Leaves out the actors that have certainly not changed since the moment. It never misses a
+    /// change, but also visits the neighbours of a changed actor. Take `const` parameters: any
+    /// other counts as a change again.
+    Query changedSince(Moment moment) const { return Query(world_, inactive_, moment); }
 
     /// Runs the query.
     template <class Visitor>
@@ -75,9 +89,7 @@ private:
     static constexpr std::uint32_t writtenTerms() {
         std::uint32_t writes = 0;
         [[maybe_unused]] std::uint32_t term = sizeof...(Filters);
-        ((writes |=
-          (std::is_const_v<std::remove_pointer_t<std::remove_reference_t<Parameters>>> ? 0U : 1U)
-          << term++ % GRAFT_MAX_TERMS),
+        ((writes |= (detail::Column<Parameters>::isReadOnly ? 0U : 1U) << term++ % GRAFT_MAX_TERMS),
          ...);
         return writes;
     }
@@ -108,13 +120,15 @@ private:
                                .termCount = sizeof...(Filters) + sizeof...(Parameters),
                                .termStride = sizeof(GraftTerm),
                                .visit = &visitBatch<Visitor, Parameters...>,
-                               .userData = &visit};
+                               .userData = &visit,
+                               .changedSince = since_.value};
         return detail::call<&GraftQueriesApi::runWithAccess>(world_, &query,
                                                              writtenTerms<Parameters...>());
     }
 
     GraftWorld* world_;
     bool inactive_;
+    Moment since_;
 };
 
 }  // namespace graft

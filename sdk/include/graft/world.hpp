@@ -126,6 +126,13 @@ public:
     /// Begins a query that takes filters.
     Query<> query() const { return Query<>(context_); }
 
+    /// The present moment, for a later `query().changedSince`.
+    Moment now() const {
+        Moment moment;
+        detail::call<&GraftQueriesApi::now>(context_, &moment.value);
+        return moment;
+    }
+
     /// `get` for many actors at once. Each of `values` becomes the `T` of that actor, or null.
     /// A few hundred at a time is fastest: they are then in the cache when it returns.
     template <class T>
@@ -134,10 +141,15 @@ public:
         for (std::size_t i = 0; context_ == nullptr && i < count; ++i) {
             values[i] = nullptr;
         }
-        using Component = std::remove_const_t<T>;
-        return detail::call<&GraftWorldApi::getMany>(
-            context_, reinterpret_cast<const GraftActor*>(actors), count, typeId<Component>(),
-            reinterpret_cast<void**>(const_cast<Component**>(values)));
+        const auto* const handles = reinterpret_cast<const GraftActor*>(actors);
+        const GraftId id = typeId<std::remove_const_t<T>>();
+        if constexpr (std::is_const_v<T>) {
+            return detail::call<&GraftWorldApi::readMany>(context_, handles, count, id,
+                                                          reinterpret_cast<const void**>(values));
+        } else {
+            return detail::call<&GraftWorldApi::getMany>(context_, handles, count, id,
+                                                         reinterpret_cast<void**>(values));
+        }
     }
 
     /// The World's one `T`, or null. The pointer lasts until the next reload.

@@ -61,7 +61,8 @@ public:
 
     GraftTypeRef component(GraftTypeRef of, const GraftSibling* siblings = nullptr,
                            std::uint32_t count = 0) const {
-        const GraftTickHook update{sizeof(update), nullptr, siblings, count, sizeof(GraftSibling)};
+        const GraftTickHook update{sizeof(update),       nullptr, siblings, count,
+                                   sizeof(GraftSibling), 0};
         GraftComponentDesc desc{};
         desc.type = of;
         desc.update = &update;
@@ -70,7 +71,7 @@ public:
     }
 
     void sibling(GraftTypeRef of, GraftNeed need) const {
-        const GraftSibling only{sizeof(only), of, need};
+        const GraftSibling only{sizeof(only), of, need, 0};
         component(type(), &only, 1);
     }
 

@@ -118,5 +118,33 @@ TEST_F(Timers, ThoseThatWaitedStillFireInTheOrderOfTheirTimes) {
     EXPECT_EQ(heardIn(1), Trace{"12"});
 }
 
+TEST_F(Timers, OfManyThatWaitOnlyThoseOfTheActorsThatWakeFire) {
+    std::vector<GraftActor> sleepers;
+    for (int number = 0; number < 6; ++number) {
+        const Actor sleeper =
+            typed().spawn({.archetype = "t.Single", .layer = number == 5 ? "attic" : ""});
+        sleeper.sendAfter(0.2 - 0.01 * number, Ping{number, ""});
+        must(number == 5 ? typed().setPresented("attic", false) : sleeper.setActive(false));
+        sleepers.push_back(sleeper.handle());
+    }
+    EXPECT_EQ(heardIn(2), (Trace{"", ""}));
+    must(world().setActive(sleepers[2], true));
+    EXPECT_EQ(heardIn(2), (Trace{"2", ""}));
+
+    must(world().setActive(sleepers[0], true));
+    must(world().setActive(sleepers[0], false));
+    EXPECT_EQ(heardIn(1), Trace{""});
+    must(world().setPresented("attic", true));
+    must(world().setActive(sleepers[1], true));
+    EXPECT_EQ(heardIn(1), Trace{"51"});
+
+    must(world().openBytes(must(world().saveBytes(host::SaveFormat::snapshot)), "save"));
+    EXPECT_EQ(heardIn(1), Trace{""});
+    must(world().destroy(sleepers[3]));
+    must(world().setActive(sleepers[0], true));
+    must(world().setActive(sleepers[4], true));
+    EXPECT_EQ(heardIn(2), (Trace{"40", ""}));
+}
+
 }  // namespace
 }  // namespace graft::test

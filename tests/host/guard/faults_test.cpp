@@ -3,6 +3,8 @@
 #include <xmmintrin.h>
 
 #include <cfenv>
+#include <cstdio>
+#include <thread>
 
 namespace graft::test {
 namespace {
@@ -63,6 +65,26 @@ INSTANTIATE_TEST_SUITE_P(
                     Strike{"at", Kind::exception, "_M_range_check", "at"}));
 
 using Crash = FaultStage;
+
+#ifndef _WIN32
+TEST_F(Crash, InPrintfLeavesTheStreamUnlocked) {
+    std::thread([] {}).join();  // The C library may skip the lock until there has been a thread.
+    arm("update", "print");
+    EXPECT_TRUE(contains(outcome(world().step(1)), "faulty crashed in update of faulty.Bomb"));
+    std::thread([] {
+        ASSERT_EQ(::ftrylockfile(stdout), 0);
+        ::funlockfile(stdout);
+    }).join();
+}
+
+TEST_F(Crash, ByAnExceptionThatLeavesACFunctionCostsOnlyItsPlugin) {
+    arm("update", "throw_in_c");
+    EXPECT_TRUE(contains(outcome(world().step(1)), " in onCreated on actor "));
+    EXPECT_EQ(fault().kind, Kind::abort);
+    step();
+    EXPECT_EQ(framesOfBystander(), "2");
+}
+#endif
 
 TEST_F(Crash, InATickNamesNoActorAndResumeWakesThePlugin) {
     const GraftActor bomb = arm("update", "access");

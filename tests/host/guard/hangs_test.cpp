@@ -75,6 +75,17 @@ TEST_F(Watchdog, EndsOneLoopAfterAnother) {
     EXPECT_EQ(framesOfBystander(), "3");
 }
 
+// Now and then a visit comes just as an exception lands in its handler.
+TEST_F(Watchdog, EndsALoopOfThrowsWhereverItFindsIt) {
+    const GraftActor bomb = arm("update", "");
+    for (int round = 0; round < (isShortRun ? 3 : 40); ++round) {
+        setFuse(bomb, "update", "loop_of_throws");
+        ASSERT_TRUE(contains(outcome(world().step(1)), "faulty hung in update"));
+        ASSERT_EQ(fault().backtrace.back().function, "update");
+        must(runtime().resume("faulty"));
+    }
+}
+
 TEST_F(Watchdog, NamesAPlaceInAProjectUnderUsr) {
     arm("update", "loop_in_container");
     EXPECT_FALSE(world().step(1));

@@ -130,7 +130,7 @@ TEST_F(Visits, AQueryThatDoesNotSayWhatItWritesIsWatchedWhole) {
             }
             return GRAFT_OK;
         };
-        const GraftQuery query{sizeof(GraftQuery), 0, &term, 1, 0, visit, nullptr};
+        const GraftQuery query{sizeof(GraftQuery), 0, &term, 1, 0, visit, nullptr, 0};
         must(detail::call<&GraftQueriesApi::run>(view().context(), &query));
     });
 }

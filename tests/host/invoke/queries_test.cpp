@@ -90,7 +90,7 @@ TEST_F(Queries, CrossTheBoundaryOnceForEachTile) {
         static_cast<decltype(sizes)*>(seen)->push_back(batch->dense != 0 ? batch->count : 0);
         return GRAFT_OK;
     };
-    const GraftQuery query{sizeof(GraftQuery), 0, &term, 1, 0, visit, &sizes};
+    const GraftQuery query{sizeof(GraftQuery), 0, &term, 1, 0, visit, &sizes, 0};
     must(detail::call<&GraftQueriesApi::run>(typed().context(), &query));
     EXPECT_EQ(sizes, (std::vector<std::uint32_t>{8, 32, 128, 10}));
 }

@@ -4,6 +4,8 @@
 
 #include <graft/host/survey.hpp>
 
+#include <algorithm>
+
 namespace graft::test {
 namespace {
 
@@ -115,6 +117,87 @@ TEST_F(EmptyLayers, TheyMakeRoomForAScene) {
     scene(R"({"name": "new", "layer": "more"})");
     EXPECT_EQ(layers().back(), "more 1");
     EXPECT_EQ(layers().at(6), "7 1");
+}
+
+TEST_F(EmptyLayers, ThatTakeTheirPlacesStayInTheOrderOfTheirFirstUse) {
+    spawnIn("a");
+    spawnIn("b");
+    must(typed().unloadLayer("a"));
+    const GraftActor late = spawnIn("c");
+    spawnIn("c");
+    must(world().setPresented("b", false));
+    const std::string before = json();
+    for (const host::SaveFormat format : {host::SaveFormat::snapshot, host::SaveFormat::json}) {
+        EXPECT_EQ(layers(), (Trace{" 0", "b 1 -", "c 2"}));
+        must(world().openBytes(must(world().saveBytes(format)), "save"));
+        EXPECT_EQ(json(), before);
+    }
+    must(world().setPresented("c", false));
+    EXPECT_FALSE(typed(late).live());
+    must(typed().unloadLayer("c"));
+    EXPECT_EQ(world().count(), 1U);
+}
+
+TEST_F(EmptyLayers, AreFreedWhenTheirOnlyDraftIsDiscarded) {
+    { const Builder draft = typed().build({.layer = "sketch"}); }
+    EXPECT_TRUE(
+        contains(outcome(world().spawn({.archetype = "t.Nothing", .layer = "typo"})), "t.Nothing"));
+    step();
+    EXPECT_FALSE(contains(json(), "sketch"));
+    EXPECT_FALSE(contains(json(), "typo"));
+}
+
+using LayerMembers = EmptyLayers;
+
+TEST_F(LayerMembers, GetTheirHooksOnceAndByIndexAfterTheirRecordsAreUsedAgain) {
+    std::vector<GraftActor> first;
+    for (const char* name : {"a", "b", "c", "d", "e"}) {
+        first.push_back(must(world().spawn({"t.Single", name, "room"})));
+    }
+    for (const std::size_t index : {0U, 1U, 3U}) {
+        must(world().destroy(first[index]));
+    }
+    must(world().spawn({"t.Single", "newD", "room"}));
+    must(world().spawn({"t.Single", "newB", "hall"}));
+    must(world().spawn({"t.Single", "newA", "room"}));
+    trace();
+    must(world().setPresented("room", false));
+    EXPECT_EQ(trace("onDisable"), (Trace{"newA: A.onDisable", "c: A.onDisable", "newD: A.onDisable",
+                                         "e: A.onDisable"}));
+}
+
+TEST_F(LayerMembers, AreKnownThroughAnyChurn) {
+    std::map<std::string, std::vector<GraftActor>> expected;
+    for (std::size_t turn = 0; turn < 3000; ++turn) {
+        const std::string layer = turn % 5 == 0 ? "" : std::to_string(turn * turn % 7);
+        std::vector<GraftActor>& members = expected[layer];
+        if (members.empty() || turn * 31 % 100 < (turn < 1500 ? 70U : 25U)) {
+            members.push_back(turn % 3 == 0 && !members.empty()
+                                  ? typed().clone(typed(members.front())).handle()
+                                  : spawnIn(layer));
+        } else {
+            std::swap(members[turn % members.size()], members.back());
+            must(world().destroy(members.back()));
+            members.pop_back();
+        }
+        std::ranges::sort(members, {},
+                          [](GraftActor actor) { return static_cast<std::uint32_t>(actor); });
+        ASSERT_EQ(host::Survey(world()).search("", layer), members) << turn;
+    }
+}
+
+TEST_F(LayerMembers, IncludeAnActorThatASceneMovesAwayAndBack) {
+    const auto placedIn = [](const std::string& layer) {
+        return R"({"actors": [{"name": "stays", "layer": "a"}, {"name": "moves", "layer": ")" +
+               layer + R"("}]})";
+    };
+    must(world().loadSceneText(placedIn("a"), "scene"));
+    must(world().reloadSceneText(placedIn("b"), "scene"));
+    EXPECT_EQ(host::Survey(world()).search("", "a"), std::vector{named("stays")});
+    must(world().reloadSceneText(placedIn("a"), "scene"));
+    EXPECT_EQ(host::Survey(world()).search("", "a"), (std::vector{named("stays"), named("moves")}));
+    step();
+    EXPECT_FALSE(contains(json(), R"("b")"));
 }
 
 }  // namespace

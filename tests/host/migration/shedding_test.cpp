@@ -14,6 +14,7 @@ protected:
         for (const auto format : {host::SaveFormat::json, host::SaveFormat::snapshot}) {
             worlds.push_back(&opened(saved(format)));
             EXPECT_EQ(worlds.back()->hash(), world().hash());
+            EXPECT_EQ(must(worlds.back()->saveBytes(host::SaveFormat::json)), saved());
         }
         return worlds;
     }
@@ -37,6 +38,20 @@ TEST_F(Shedding, AComponentThatIsLostAsItsFieldsChangeIsSavedAndReturns) {
     }
 }
 
+TEST_F(Shedding, AParkedComponentIsSavedAsItWasWhateverItsActorsSwitchDoesLater) {
+    const GraftActor sleeper = spawn("d.Guard");
+    must(world().setActive(sleeper, false));
+    must(rebuild({"shedding_v2"}));
+    must(world().setActive(sleeper, true));
+    must(world().setActive(named("guard"), false));
+    const std::vector<host::World*> worlds = withCopies();
+
+    must(rebuild({"shedding_v3"}));
+    for (host::World* each : worlds) {
+        EXPECT_EQ(must(each->saveBytes(host::SaveFormat::json)), saved());
+    }
+}
+
 TEST_F(Shedding, TheParkedFieldsOfASwarmAreSavedAndReturn) {
     must(rebuild({"shedding_v3"}));
     const std::vector<host::World*> worlds = withCopies();
@@ -45,6 +60,14 @@ TEST_F(Shedding, TheParkedFieldsOfASwarmAreSavedAndReturn) {
         EXPECT_TRUE(contains(must(each->saveBytes(host::SaveFormat::json)),
                              R"({"life":2,"tint":20},{"life":3,"tint":30})"));
     }
+}
+
+TEST_F(Shedding, TheParkedFieldOfASwarmsLastRowMovesWithItIntoAHole) {
+    must(rebuild({"shedding_v3"}));
+    must(world().openBytes(savedWith("swarms/0/doomed", "[0]"), "save"));
+    step();
+    must(rebuild({"shedding_v1"}));
+    EXPECT_TRUE(contains(saved(), R"([{"life":3,"tint":30},{"life":2,"tint":20}])"));
 }
 
 TEST_F(Shedding, ASurveyShowsTheParkedFieldsOfComponentsAndScripts) {

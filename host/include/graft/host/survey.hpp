@@ -2,6 +2,7 @@
 
 #include <graft/host/schema.hpp>
 #include <graft/host/world.hpp>
+#include <graft/query.hpp>
 
 #include <filesystem>
 #include <memory>
@@ -11,6 +12,8 @@
 #include <vector>
 
 namespace graft::host {
+
+class ActorRoster;
 
 /// What an editor or a renderer wants to know of a World, with no plugin's types. It changes
 /// nothing. Use it between frames; the texts that it gives last until the World next changes.
@@ -79,6 +82,24 @@ public:
         std::vector<float> numbers;
     };
 
+    /// Remembers which living actors of one World had a component when it was last updated.
+    class Roster {
+    public:
+        Roster();
+        Roster(Roster&& other) noexcept;
+        Roster& operator=(Roster&& other) noexcept;
+        ~Roster();
+
+        /// What the latest update found, in no particular order. An actor that came and went in
+        /// between is in neither.
+        std::span<const GraftActor> added() const;
+        std::span<const GraftActor> removed() const;
+
+    private:
+        friend class Survey;
+        std::unique_ptr<ActorRoster> kept_;
+    };
+
     explicit Survey(const World& world) : world_(&world) {}
 
     /// The living actors whose name, archetype or handle contains `text`, whatever the case of its
@@ -119,8 +140,21 @@ public:
     Result<Schema> schemaOf(std::string_view type) const;
 
     /// Reads many values at once, into memory that it reuses. The rows are those of the swarm
-    /// `type`, or the actors on which the component `type` runs; none if it is neither.
-    void sample(std::string_view type, std::span<const Quantity> quantities, Samples& into) const;
+    /// `type`, or the actors on which the component `type` runs; none if it is neither. With
+    /// `changedSince` it leaves out the actors for which those components have certainly not
+    /// changed.
+    void sample(std::string_view type, std::span<const Quantity> quantities, Samples& into,
+                Moment changedSince = {}) const;
+
+    /// The present moment, for a later question about what has changed.
+    Moment now() const;
+    /// The living actors whose component `type` may have been written since the moment, or that
+    /// have been created or switched, or have gained or lost any component. It misses none, but
+    /// also has their neighbours.
+    std::vector<GraftActor> changedSince(std::string_view type, Moment moment) const;
+    /// Finds the actors that have gained or lost the component `type` since the roster's last
+    /// update.
+    void update(Roster& roster, std::string_view type) const;
 
 private:
     const World* world_;

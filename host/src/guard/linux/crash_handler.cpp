@@ -17,6 +17,7 @@
 #include <algorithm>
 #include <array>
 #include <list>
+#include <utility>
 
 namespace graft::host {
 namespace {
@@ -111,7 +112,7 @@ std::uintptr_t addressOf(const siginfo_t* info) {
 
 /// Returns whether it was a call to where no code is.
 bool describe(GuardedCall& call, Fault::Kind kind, const siginfo_t* info, void* context) {
-    call.incident->begin(kind, addressOf(info));
+    call.incident.begin(kind, addressOf(info));
     // A crash reporter may yet get the registers.
     mcontext_t& registers = static_cast<ucontext_t*>(context)->uc_mcontext;
     const mcontext_t original = registers;
@@ -128,12 +129,12 @@ bool describe(GuardedCall& call, Fault::Kind kind, const siginfo_t* info, void* 
 
 /// For a crash that the guard has brought about itself.
 void cutShortIfDecided(GuardedCall& call, std::uintptr_t address) {
-    if (call.unwinding && !call.incident->isCrash()) {
-        call.incident->begin(Fault::Kind::badAccess, address);
+    if (call.unwinding && !call.incident.isCrash()) {
+        call.incident.begin(Fault::Kind::badAccess, address);
     }
     // An exception that is thrown towards a diverted return reads from that address too.
     if (call.unwinding ||
-        (call.incident->kind() == Fault::Kind::timeout && address == divertedReturn)) {
+        (call.incident.kind() == Fault::Kind::timeout && address == divertedReturn)) {
         call.visited = true;
         call.cutShort();
     }
@@ -143,7 +144,7 @@ void cutShortIfDecided(GuardedCall& call, std::uintptr_t address) {
 /// the crash is to be passed on.
 bool onCrashInCall(GuardedCall& call, Fault::Kind kind, siginfo_t* info, void* context) {
     const bool isWildCall = describe(call, kind, info, context);
-    if (!passesThrough(call.incident->stack(), crashFacts().allocator) &&
+    if (!passesThrough(call.incident.stack(), crashFacts().allocator) &&
         call.hasCrashedInEngine(isWildCall)) {
         if (call.passesTrapForEngine(instructionOf(context))) {
             return false;
@@ -153,8 +154,8 @@ bool onCrashInCall(GuardedCall& call, Fault::Kind kind, siginfo_t* info, void* c
         return true;
     }
     const std::string_view message = info->si_signo == SIGABRT ? takeAbortMessage() : "";
-    call.incident->setMessage(message);
-    if (!isHeapUnusable(*call.incident, message)) {
+    call.incident.setMessage(message);
+    if (!isHeapUnusable(call.incident, message)) {
         call.cutShort();
     }
     call.announceUnusableHeap();
@@ -164,7 +165,7 @@ bool onCrashInCall(GuardedCall& call, Fault::Kind kind, siginfo_t* info, void* c
 void onCrashOfCallingThread(int signal, siginfo_t* info, void* context) {
     GuardedCall* const call = guardedThread.innermost;
     const bool isStep = isStepOfStackExtension(signal, info);
-    if (isStep && (continueStackExtension(context) || call == nullptr || call->inHost)) {
+    if (isStep && (continueStackExtension(context) || call == nullptr || call->isInHost())) {
         return;
     }
     if (isStep) {
@@ -175,7 +176,7 @@ void onCrashOfCallingThread(int signal, siginfo_t* info, void* context) {
     const bool wasExtended = endStackExtension(context) || isStep;
     const bool fromThisThread =
         info->si_code > 0 || (info->si_code == SI_TKILL && info->si_pid == ::getpid());
-    if (call == nullptr || !fromThisThread || call->inHost) {
+    if (call == nullptr || !fromThisThread || call->isInHost()) {
         if (call != nullptr && fromThisThread) {
             call->announceCrashInHost();
         }
@@ -192,9 +193,9 @@ void onCrashOfCallingThread(int signal, siginfo_t* info, void* context) {
     call->visited = true;
     if (onCrashInCall(*call, kind, info, context)) {
         // A crash reporter may take long, and end with `abort`. Neither is the plugin's fault.
-        call->inHost = true;
+        const GuardedCall::Side side = std::exchange(call->side, GuardedCall::Side::host);
         passOn(signal, info, context);
-        call->inHost = false;
+        call->side = side;
     }
     call->visited = false;
 }

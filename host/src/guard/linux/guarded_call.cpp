@@ -1,9 +1,8 @@
 #include "guard/guarded_call.hpp"
 
 #include "guard/linux/crash_handler.hpp"
-#include "guard/linux/stack_extension.hpp"
 #include "guard/plugin_guard.hpp"
-#include "guard/watchdog.hpp"
+#include "guard/thread_watch.hpp"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -11,21 +10,12 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include <bit>
 #include <cfenv>
-#include <csetjmp>
 #include <csignal>
 
 namespace graft::host {
 namespace {
-
-// ThreadSanitizer blocks all signals around a handler, whatever the handler asked for.
-#if defined(__SANITIZE_THREAD__)
-constexpr int savesSignalMask = 1;
-#elif defined(__has_feature)
-constexpr int savesSignalMask = __has_feature(thread_sanitizer);
-#else
-constexpr int savesSignalMask = 0;
-#endif
 
 /// Lets the handlers run when the thread's own stack is full. A thread that has an alternate stack
 /// keeps it.
@@ -67,9 +57,10 @@ private:
 void mapHeadroom(std::size_t stackSize) {
     const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
     const std::uintptr_t room = here - guardedThread.stackEnd;
+    const std::uintptr_t headroom = headroomOf(stackSize);
     constexpr std::uintptr_t belowAnyFrame = 4096;
-    if (room < stackSize && room > guardedThread.headroom + belowAnyFrame) {
-        ::syscall(SYS_getcpu, here - guardedThread.headroom - belowAnyFrame, nullptr, nullptr);
+    if (room < stackSize && room > headroom + belowAnyFrame) {
+        ::syscall(SYS_getcpu, here - headroom - belowAnyFrame, nullptr, nullptr);
     }
 }
 
@@ -84,20 +75,34 @@ void mapHeadroom(std::size_t stackSize) {
         ::pthread_attr_destroy(&attributes);
     }
     guardedThread.stackEnd = reinterpret_cast<std::uintptr_t>(end);
-    guardedThread.headroom = headroomOf(size);
+    guardedThread.headroomEnd = guardedThread.stackEnd + headroomOf(size);
     mapHeadroom(size);
     markThreadForCrashHandler();
 }
 
 struct StackWalk {
     Incident* frames;
-    /// Null if they are not wanted.
+    /// Null unless the walk is for a visit.
     std::uintptr_t** returnSlots;
     /// The frames so far are the signal handler's.
     bool skipping;
     /// How many calls lie inside the one whose frames are wanted.
     unsigned innerCalls = 0;
+    /// How many frames it has come to, from the interrupted one on.
+    unsigned depth = 0;
+    bool metLanding = false;
 };
+
+/// Whether the frame, `depth` calls from the innermost, may be about to land an exception in its
+/// handler. The unwinder then copies the handler's registers over its own saved ones, so its
+/// callers cannot be found. It does that at most two calls deep.
+bool mayBeLanding(_Unwind_Context* frame, unsigned depth) {
+    const auto isIn = [&](auto* function) {
+        return _Unwind_GetRegionStart(frame) == reinterpret_cast<std::uintptr_t>(function);
+    };
+    return depth <= 2 && (isIn(&_Unwind_RaiseException) || isIn(&_Unwind_Resume) ||
+                          isIn(&_Unwind_Resume_or_Rethrow) || isIn(&_Unwind_ForcedUnwind));
+}
 
 /// On x86-64 a call leaves its return address just below the caller's part of the stack.
 [[gnu::no_sanitize_address]] std::uintptr_t* returnSlotOf(_Unwind_Context* frame) {
@@ -113,14 +118,18 @@ _Unwind_Reason_Code visitFrame(_Unwind_Context* frame, void* argument) {
     if (walk.skipping) {
         return _URC_NO_REASON;
     }
-    const bool isRun =
-        _Unwind_GetRegionStart(frame) == reinterpret_cast<std::uintptr_t>(&GuardedCall::run);
+    walk.metLanding = walk.returnSlots != nullptr && mayBeLanding(frame, walk.depth++);
+    if (walk.metLanding) {
+        return _URC_END_OF_STACK;
+    }
+    const bool isEntry =
+        _Unwind_GetRegionStart(frame) == reinterpret_cast<std::uintptr_t>(&graftEnterPlugin);
     if (walk.innerCalls != 0) {
-        walk.innerCalls -= isRun ? 1 : 0;
+        walk.innerCalls -= isEntry ? 1 : 0;
         return _URC_NO_REASON;
     }
     // A return address may belong to the line after the call.
-    if (isRun || next == 0 || !walk.frames->addFrame(next - (interrupted != 0 ? 0 : 1))) {
+    if (isEntry || next == 0 || !walk.frames->addFrame(next - (interrupted != 0 ? 0 : 1))) {
         return _URC_END_OF_STACK;
     }
     if (walk.returnSlots != nullptr && interrupted == 0) {
@@ -129,59 +138,37 @@ _Unwind_Reason_Code visitFrame(_Unwind_Context* frame, void* argument) {
     return _URC_NO_REASON;
 }
 
-void walkStack(GuardedCall& innermost, StackWalk walk) {
+bool walkStack(GuardedCall& innermost, StackWalk walk) {
     innermost.unwinding = true;
     _Unwind_Backtrace(visitFrame, &walk);
     innermost.unwinding = false;
+    return !walk.metLanding;
 }
 
 }  // namespace
 
-bool GuardedCall::run(const PluginGuard& pluginGuard, Incident& incident, const CallName& name,
-                      void (*function)(void*), void* argument) {
-    GuardedThread& thread = guardedThread;
-    if (thread.headroom == 0) {
+std::uint64_t GuardedThread::prepare() {
+    if (headroomEnd == 0) {
         prepareThread();
     }
-    const Watchdog::Scope watched(pluginGuard.guard().watchdog(), thread);
-    sigjmp_buf jumpBuffer;
-    GuardedCall call{thread.innermost, &pluginGuard,   &incident, &name,
-                     &jumpBuffer,      watched.clock()};
-    // A handler begins with the default rounding and no flush-to-zero, and a jump keeps those.
-    femode_t floatingPoint;
-    ::fegetmode(&floatingPoint);
-    if (sigsetjmp(jumpBuffer, savesSignalMask) != 0) {
-        guardedThread.innermost = call.outer;
-        ::fesetmode(&floatingPoint);
-        releaseStackExtension();
-        return false;
-    }
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-    thread.innermost = &call;
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-    function(argument);
-    thread.innermost = call.outer;
-    return true;
+    femode_t mode{};
+    ::fegetmode(&mode);
+    return std::bit_cast<std::uint64_t>(mode);
 }
 
 void GuardedCall::noteStack(bool inSignalHandler) {
     undoDiversion();
-    walkStack(*this, {incident, nullptr, inSignalHandler});
+    walkStack(*this, {&incident, nullptr, inSignalHandler});
 }
 
-void WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call,
+bool WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call,
                               const void* /*registers*/, VisitedStack& stack) {
     StackWalk walk{&stack.frames, stack.returnSlots.data(), true};
     for (GuardedCall* inner = &innermost; inner != &call; inner = inner->outer) {
         inner->undoDiversion();
         ++walk.innerCalls;
     }
-    walkStack(innermost, walk);
-}
-
-void GuardedCall::cutShort() const {
-    restartTimers(incident->kind() == Fault::Kind::timeout ? outer : nullptr);
-    siglongjmp(*static_cast<sigjmp_buf*>(jumpBuffer), 1);
+    return walkStack(innermost, walk);
 }
 
 }  // namespace graft::host

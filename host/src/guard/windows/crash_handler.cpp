@@ -67,14 +67,14 @@ bool passesThrough(std::span<const std::uintptr_t> stack, std::span<const std::u
 /// A crash reporter may take long, and end with `abort`. Neither is the plugin's fault.
 void leaveToEngine(GuardedCall& call) {
     call.announceCrashInEngine();
-    call.inHost = true;
+    call.side = GuardedCall::Side::host;
 }
 
 /// The stack of an `abort` begins with the handler's own frames, which would count as the engine's.
 /// If no library's frame follows those, the program has the C runtime to itself.
 bool isAbortOfEngine(const GuardedCall& call) {
     const FaultGuard& guard = call.pluginGuard->guard();
-    const std::span<const std::uintptr_t> stack = call.incident->stack();
+    const std::span<const std::uintptr_t> stack = call.incident.stack();
     const auto caller = std::ranges::find_if_not(
         stack, [&](std::uintptr_t instruction) { return guard.isEngineCode(instruction); });
     const bool isDirect = caller != stack.end() && guard.pluginAt(*caller) != nullptr;
@@ -110,13 +110,13 @@ LONG onCrash(GuardedCall& call, Fault::Kind kind, const EXCEPTION_RECORD& record
     stepsLeft = 0;
     const std::uintptr_t address = addressOf(record);
     const bool isDiverted =
-        call.incident->kind() == Fault::Kind::timeout && registers.Rip == divertedReturn;
+        call.incident.kind() == Fault::Kind::timeout && registers.Rip == divertedReturn;
     if (!call.unwinding && !isDiverted) {
         call.visited = true;
-        call.incident->begin(kind, address);
+        call.incident.begin(kind, address);
         noteStackFrom(registers, call);
         if (record.ExceptionCode == heapCorruption ||
-            passesThrough(call.incident->stack(), systemFunctions().heap)) {
+            passesThrough(call.incident.stack(), systemFunctions().heap)) {
             call.announceUnusableHeap();
             return EXCEPTION_CONTINUE_SEARCH;
         }
@@ -148,7 +148,7 @@ LONG WINAPI onException(EXCEPTION_POINTERS* exception) {
     if (passesTrap(registers)) {
         return EXCEPTION_CONTINUE_EXECUTION;
     }
-    if (call == nullptr || call->inHost) {
+    if (call == nullptr || call->isInHost()) {
         announceIfRetired(addressOf(*exception->ExceptionRecord));
         if (call != nullptr && kindOf(code)) {
             call->announceCrashInHost();
@@ -157,7 +157,7 @@ LONG WINAPI onException(EXCEPTION_POINTERS* exception) {
     }
     if (isThrow) {  // It is seen before any handler is looked for, with its stack still standing.
         call->unwinding = true;  // Or the watchdog might divert a return in between.
-        call->incident->begin(Fault::Kind::exception);
+        call->incident.begin(Fault::Kind::exception);
         noteStackFrom(registers, *call);
         return EXCEPTION_CONTINUE_SEARCH;
     }
@@ -185,11 +185,11 @@ constinit Handlers handlers;
 void onAbortSignal(int signal) {
     (void)std::signal(SIGABRT, onAbortSignal);  // The C runtime has reset the handler.
     GuardedCall* const call = guardedThread.innermost;
-    if (call != nullptr && call->inHost) {
+    if (call != nullptr && call->isInHost()) {
         call->announceCrashInHost();
     } else if (call != nullptr) {
         call->visited = true;
-        call->incident->begin(Fault::Kind::abort);
+        call->incident.begin(Fault::Kind::abort);
         call->noteStack(true);
         isAbortOfEngine(*call) ? leaveToEngine(*call) : call->cutShort();
     }

@@ -1,7 +1,7 @@
 #include "guard/guarded_call.hpp"
 
 #include "guard/plugin_guard.hpp"
-#include "guard/watchdog.hpp"
+#include "guard/thread_watch.hpp"
 #include "guard/windows/interruption.hpp"
 
 #include <malloc.h>
@@ -27,11 +27,11 @@ namespace {
     ::VirtualProtect(pointerTo(low + reserve), 1, PAGE_READWRITE | PAGE_GUARD, &before);
     guardedThread.guardSize = reserve;
     guardedThread.stackEnd = low + guardPages + reserve;
-    guardedThread.headroom = headroomOf(high - low);
+    guardedThread.headroomEnd = guardedThread.stackEnd + headroomOf(high - low);
 }
 
 _JUMP_BUFFER& jumpBufferOf(const GuardedCall& call) {
-    return *static_cast<_JUMP_BUFFER*>(call.jumpBuffer);
+    return *static_cast<_JUMP_BUFFER*>(call.jumpPoint);
 }
 
 #ifdef __GNUC__  // g++ 12 takes the thread's segment for a null pointer.
@@ -88,34 +88,40 @@ void walkStack(CONTEXT registers, const GuardedCall& call, DWORD64 lowest, Incid
 
 }  // namespace
 
-bool GuardedCall::run(const PluginGuard& pluginGuard, Incident& incident, const CallName& name,
-                      void (*function)(void*), void* argument) {
-    GuardedThread& thread = guardedThread;
-    if (thread.headroom == 0) {
+std::uint64_t GuardedThread::prepare() {
+    if (headroomEnd == 0) {
         prepareThread();
     }
-    const Watchdog::Scope watched(pluginGuard.guard().watchdog(), thread);
+    return 0;
+}
+
+// NOLINTBEGIN(clang-analyzer-core.StackAddressEscape): only a call in progress is jumped to
+[[gnu::noinline]] GraftStatus graftEnterPlugin(CallWord first, CallWord second, CallWord third,
+                                               CallWord fourth, AnyFunction function,
+                                               GuardedCall* call) noexcept {
     std::jmp_buf jumpBuffer;
-    GuardedCall call{thread.innermost, &pluginGuard,   &incident, &name,
-                     &jumpBuffer,      watched.clock()};
+    call->jumpPoint = &jumpBuffer;
     auto* const volatile outerHandlers = handlerChain();
     if (setjmp(jumpBuffer) != 0) {
         handlerChain() = outerHandlers;
-        guardedThread.innermost = call.outer;
-        if (incident.kind() == Fault::Kind::stackOverflow) {
+        *call->innermost = call->outer;
+        if (call->incident.kind() == Fault::Kind::stackOverflow) {
             (void)::_resetstkoflw();  // Or the next overflow would end the process.
         }
-        return false;
+        return GRAFT_ERROR_FAULT;
     }
     // Otherwise the jump would run the destructors of the call that crashed.
-    jumpBufferOf(call).Frame = 0;
+    jumpBufferOf(*call).Frame = 0;
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    thread.innermost = &call;
+    *call->innermost = call;
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    function(argument);
-    thread.innermost = call.outer;
-    return true;
+    const GraftStatus status =
+        reinterpret_cast<GraftStatus (*)(CallWord, CallWord, CallWord, CallWord)>(function)(
+            first, second, third, fourth);
+    *call->innermost = call->outer;
+    return status;
 }
+// NOLINTEND(clang-analyzer-core.StackAddressEscape)
 
 void GuardedCall::noteStack(bool /*inSignalHandler*/) {
     CONTEXT registers;
@@ -124,18 +130,18 @@ void GuardedCall::noteStack(bool /*inSignalHandler*/) {
 }
 
 void GuardedCall::cutShort() const {
-    restartTimers(incident->kind() == Fault::Kind::timeout ? outer : nullptr);
-    std::longjmp(*static_cast<std::jmp_buf*>(jumpBuffer), 1);
+    restartTimers(incident.kind() == Fault::Kind::timeout ? outer : nullptr);
+    std::longjmp(*static_cast<std::jmp_buf*>(jumpPoint), 1);
 }
 
 void noteStackFrom(CONTEXT registers, GuardedCall& call) {
     call.unwinding = true;
     call.undoDiversion();
-    walkStack(registers, call, 0, *call.incident, nullptr);
+    walkStack(registers, call, 0, call.incident, nullptr);
     call.unwinding = false;
 }
 
-void WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call,
+bool WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call,
                               const void* registers, VisitedStack& stack) {
     DWORD64 lowest = 0;
     for (GuardedCall* inner = &innermost; inner != &call; inner = inner->outer) {
@@ -144,6 +150,7 @@ void WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call,
     }
     walkStack(*static_cast<const CONTEXT*>(registers), call, lowest, stack.frames,
               stack.returnSlots.data());
+    return true;
     // The system would lose its way at a diverted return.
     if (isUnwindingException(stack.frames.stack())) {
         stack.returnSlots = {};

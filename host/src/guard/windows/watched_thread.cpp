@@ -88,7 +88,7 @@ void WatchedThread::visit(ThreadWatch& watch) const {
         ::GetThreadContext(thread, &registers) != FALSE && watch.entriesAndExits() % 2 != 0;
     GuardedCall* const call = isInCall ? state_->calls->innermost : nullptr;
     if (call != nullptr && !call->unwinding && !call->visited && watch.visit(*call, &registers)) {
-        HANDLE awaited = objectOfPosixWait(*state_, registers, call->incident->stack());
+        HANDLE awaited = objectOfPosixWait(*state_, registers, call->incident.stack());
         redirectToCutShort(registers, *call);
         ::SetThreadContext(thread, &registers);
         endWait(*state_, awaited);

@@ -99,7 +99,7 @@ bool mayJoinThreads(std::string_view bytes) {
 bool callsProgram(std::string_view bytes) {
     const ElfFile file(bytes);
     const LoadedImage host = imageAt(&thisMachine);
-    const AddressRange program = loadedImages().front().code;
+    const AddressRange program = programImage().code;
     const auto namesHost = [&](const std::string& name) { return matchesImport(host.file, name); };
     return std::ranges::any_of(importsOf(bytes), namesHost) ||
            std::ranges::any_of(file.dynamicSymbols(), [&](const Elf64_Sym& symbol) {

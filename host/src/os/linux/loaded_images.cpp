@@ -3,6 +3,7 @@
 #include "os/imports.hpp"
 #include "os/linux/dynamic_section.hpp"
 #include "os/linux/elf_file.hpp"
+#include "os/private_copy.hpp"
 #include "os/this_process.hpp"
 
 #include <link.h>
@@ -23,8 +24,27 @@ void extend(AddressRange& range, AddressRange more) {
     range = {range.end != 0 ? range.begin : more.begin, more.end};
 }
 
-LoadedImage imageOf(const dl_phdr_info& object) {
+bool liesAmongCopies(std::string_view file) {
+    const std::size_t folder = file.find(copyFolderPrefix);
+    return folder != std::string_view::npos && folder > 0 && file[folder - 1] == '/' &&
+           file.find('/', folder) != std::string_view::npos;
+}
+
+LoadedImage outlineOf(const dl_phdr_info& object) {
     LoadedImage image;
+    for (const Elf64_Phdr& segment : std::span(object.dlpi_phdr, object.dlpi_phnum)) {
+        if (segment.p_type == PT_LOAD) {
+            extend(image.whole, rangeOf(object, segment));
+        }
+        if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0) {
+            extend(image.code, rangeOf(object, segment));
+        }
+    }
+    return image;
+}
+
+LoadedImage imageOf(const dl_phdr_info& object) {
+    LoadedImage image = outlineOf(object);
     image.file = object.dlpi_name;
     image.isRuntime = isRuntimeLibrary(object.dlpi_name);
     AddressRange constant;
@@ -35,13 +55,8 @@ LoadedImage imageOf(const dl_phdr_info& object) {
                 DynamicSection{pointerTo<Elf64_Dyn>(range.begin), object.dlpi_addr}.needed();
         } else if (segment.p_type == PT_GNU_RELRO) {
             constant = range;
-        } else if (segment.p_type == PT_LOAD) {
-            extend(image.whole, range);
-            if ((segment.p_flags & PF_X) != 0) {
-                extend(image.code, range);
-            } else if ((segment.p_flags & PF_W) != 0) {
-                image.data.push_back(range);
-            }
+        } else if (segment.p_type == PT_LOAD && (segment.p_flags & (PF_X | PF_W)) == PF_W) {
+            image.data.push_back(range);
         }
     }
     for (AddressRange& data : image.data) {
@@ -51,7 +66,10 @@ LoadedImage imageOf(const dl_phdr_info& object) {
 }
 
 struct Visit {
-    std::uintptr_t wanted;
+    /// Zero stands for any image.
+    std::uintptr_t wanted = 0;
+    bool takesAll = false;
+    Copies copies = Copies::described;
     std::vector<LoadedImage> images{};
     bool isComplete = true;
 };
@@ -64,17 +82,17 @@ int visitObject(dl_phdr_info* object, std::size_t /*size*/, void* argument) {
     };
     try {
         if (std::ranges::any_of(std::span(object->dlpi_phdr, object->dlpi_phnum), isWanted)) {
-            visit.images.push_back(imageOf(*object));
+            const bool isOutlined =
+                visit.copies == Copies::outlined && liesAmongCopies(object->dlpi_name);
+            visit.images.push_back(isOutlined ? outlineOf(*object) : imageOf(*object));
         }
     } catch (const std::bad_alloc&) {
         visit.isComplete = false;
     }
-    return 0;
+    return visit.takesAll || visit.images.empty() ? 0 : 1;
 }
 
-/// Zero gives all images.
-std::vector<LoadedImage> imagesAt(std::uintptr_t address) {
-    Visit visit{address};
+std::vector<LoadedImage> findImages(Visit visit) {
     ::dl_iterate_phdr(visitObject, &visit);
     if (!visit.isComplete) {
         throw std::bad_alloc();
@@ -95,13 +113,17 @@ std::vector<LoadedImage> imagesAt(std::uintptr_t address) {
 
 }  // namespace
 
-std::vector<LoadedImage> loadedImages() {
-    return imagesAt(0);
+std::vector<LoadedImage> loadedImages(Copies copies) {
+    return findImages({.takesAll = true, .copies = copies});
+}
+
+LoadedImage programImage() {
+    return std::move(findImages({}).front());
 }
 
 LoadedImage imageAt(const void* address) {
     std::vector<LoadedImage> images = address != nullptr
-                                          ? imagesAt(reinterpret_cast<std::uintptr_t>(address))
+                                          ? findImages({reinterpret_cast<std::uintptr_t>(address)})
                                           : std::vector<LoadedImage>();
     return images.empty() ? LoadedImage() : std::move(images.front());
 }

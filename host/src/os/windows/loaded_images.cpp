@@ -40,7 +40,7 @@ LoadedImage imageOfModule(HMODULE module) {
 
 }  // namespace
 
-std::vector<LoadedImage> loadedImages() {
+std::vector<LoadedImage> loadedImages(Copies /*copies*/) {
     std::vector<HMODULE> modules(4096);
     DWORD size = 0;
     ::K32EnumProcessModules(::GetCurrentProcess(), modules.data(),
@@ -52,6 +52,10 @@ std::vector<LoadedImage> loadedImages() {
         }
     }
     return images;
+}
+
+LoadedImage programImage() {
+    return imageAt(::GetModuleHandleW(nullptr));
 }
 
 // It counts as a user of the module meanwhile, since another thread may free it.

@@ -34,6 +34,8 @@ typedef struct GraftSibling {
     uint32_t structSize;
     GraftTypeRef type;
     GraftNeed need;
+    /* Nonzero: the hook never writes it, so a tick does not count as a change. Since ABI 2. */
+    uint32_t readOnly;
 } GraftSibling;
 
 /* `run` gets many actors at a time; see batch.h. */
@@ -43,6 +45,8 @@ typedef struct GraftTickHook {
     const GraftSibling* siblings;
     uint32_t siblingCount;
     uint32_t siblingStride;
+    /* Nonzero: the hook never writes its own component. Since ABI 2. */
+    uint32_t readOnly;
 } GraftTickHook;
 
 /* For `addComponent` and `addScript` in registrar.h. */

@@ -9,6 +9,7 @@
 #include "clock.h"
 #include "fields.h"
 #include "layers.h"
+#include "lookup.h"
 #include "messages.h"
 #include "pools.h"
 #include "producers.h"

@@ -18,6 +18,25 @@ typedef struct GraftTerm {
     GraftId type;
 } GraftTerm;
 
+/* A point in one World's history of writes, from `now`. It means nothing in a save. Zero, like a
+ * moment from before a reload or a restore, lies before everything. */
+typedef uint64_t GraftMoment;
+
+/* Names a roster within its GraftWorld: the actors that had a component when it was last updated.
+ * Zero is null. */
+typedef uint64_t GraftRoster;
+
+/* The arrays are in no particular order, and last until the roster is updated again or closed. */
+typedef struct GraftRosterChanges {
+    uint32_t structSize;
+    /* Living actors that have the component, and were not on the roster. */
+    const GraftActor* added;
+    size_t addedCount;
+    /* Actors that were on it, and have lost the component or died. */
+    const GraftActor* removed;
+    size_t removedCount;
+} GraftRosterChanges;
+
 typedef struct GraftQuery {
     uint32_t structSize;
     /* Zero: only live actors whose required components are all switched on. */
@@ -29,6 +48,10 @@ typedef struct GraftQuery {
     /* A callback. Any error ends the query, and is its result. */
     GraftStatus (*visit)(GraftWorld* world, void* userData, const GraftBatch* batch);
     void* userData;
+    /* Leaves out actors that have certainly not changed since this moment. An actor changes when a
+     * required or optional term is handed out for writing, and when it is created, is switched, or
+     * gains or loses any component. Its neighbours are visited too. Since version 2. */
+    GraftMoment changedSince;
 } GraftQuery;
 
 typedef struct GraftQueriesApi {
@@ -41,6 +64,16 @@ typedef struct GraftQueriesApi {
      * terms around each actor's turn, so a batch may then have one row. For `run` it compares all
      * terms. Since version 2. [read] */
     GraftStatus (*runWithAccess)(GraftWorld* world, const GraftQuery* query, uint32_t writes);
+    /* The present moment. Every later write counts as a change since then, also one through an
+     * address that is held already, and so may the latest writes before it. Since version 2. [read]
+     */
+    GraftStatus (*now)(GraftWorld* world, GraftMoment* moment);
+    /* Brings a roster up to date, and gives the difference. If `*roster` is zero, it first opens an
+     * empty one. A roster lasts until it is closed or its build is unmapped. Since version 2. */
+    GraftStatus (*updateRoster)(GraftWorld* world, GraftId type, GraftRoster* roster,
+                                GraftRosterChanges* changes);
+    /* Closing one again is harmless. It also works once the build has left. Since version 2. */
+    GraftStatus (*closeRoster)(GraftWorld* world, GraftRoster roster);
 } GraftQueriesApi;
 
 #endif

@@ -122,11 +122,18 @@ typedef struct GraftWorldApi {
      * or null if that handle is stale or its actor lacks the component. [read] */
     GraftStatus (*getMany)(GraftWorld* world, const GraftActor* actors, size_t count, GraftId type,
                            void** values);
+
+    /* `get` and `getMany` for values that are only read. Those two count as writes for a query of
+     * what has changed, and these do not. Since ABI 2. [read] */
+    GraftStatus (*read)(GraftWorld* world, GraftActor actor, GraftId type, const void** value);
+    GraftStatus (*readMany)(GraftWorld* world, const GraftActor* actors, size_t count, GraftId type,
+                            const void** values);
 } GraftWorldApi;
 
 /* The host makes one for each build of a plugin in each World, and so knows who is calling. It can
  * be kept while that build is mapped and the host's Runtime lives. Once the World has ended or the
- * build has been retired, every call fails with GRAFT_ERROR_WRONG_PHASE. */
+ * build has been retired, every call fails with GRAFT_ERROR_WRONG_PHASE. Never copy it: more lies
+ * behind it, such as the GraftLookup of lookup.h. */
 struct GraftWorld {
     const GraftWorldApi* api;
 };

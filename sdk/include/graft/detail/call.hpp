@@ -2,6 +2,7 @@
 #pragma once
 
 #include <graft/abi/plugin.h>
+#include <graft/detail/processor.hpp>
 #include <graft/result.hpp>
 #include <graft/type.hpp>
 
@@ -10,51 +11,48 @@
 
 namespace graft::detail {
 
-struct ExtensionName {
-    GraftId id;
-    std::uint32_t version;
-};
+template <class Entry>
+const GraftWorldApi* tableWith(const GraftWorld* world, Entry GraftWorldApi::* /*entry*/) {
+    return world->api;
+}
 
-#define GRAFT_DETAIL_EXTENSION(Api, NAME)                                \
-    template <class Entry>                                               \
-    constexpr ExtensionName extensionOf(Entry Api::* /*entry*/) {        \
-        return {idOf(GRAFT_##NAME##_EXTENSION), GRAFT_##NAME##_VERSION}; \
+#define GRAFT_DETAIL_EXTENSION(Api, member)                                 \
+    template <class Entry>                                                  \
+    const Api* tableWith(const GraftWorld* world, Entry Api::* /*entry*/) { \
+        return graftLookupOf(world)->extensions->member;                    \
     }
-GRAFT_DETAIL_EXTENSION(GraftAssetsApi, ASSETS)
-GRAFT_DETAIL_EXTENSION(GraftBuilderApi, BUILDER)
-GRAFT_DETAIL_EXTENSION(GraftClockApi, CLOCK)
-GRAFT_DETAIL_EXTENSION(GraftFieldsApi, FIELDS)
-GRAFT_DETAIL_EXTENSION(GraftLayersApi, LAYERS)
-GRAFT_DETAIL_EXTENSION(GraftMessagesApi, MESSAGES)
-GRAFT_DETAIL_EXTENSION(GraftPoolsApi, POOLS)
-GRAFT_DETAIL_EXTENSION(GraftProducersApi, PRODUCERS)
-GRAFT_DETAIL_EXTENSION(GraftQueriesApi, QUERIES)
-GRAFT_DETAIL_EXTENSION(GraftServicesApi, SERVICES)
-GRAFT_DETAIL_EXTENSION(GraftSlotsApi, SLOTS)
-GRAFT_DETAIL_EXTENSION(GraftSwarmsApi, SWARMS)
+GRAFT_DETAIL_EXTENSION(GraftAssetsApi, assets)
+GRAFT_DETAIL_EXTENSION(GraftBuilderApi, builder)
+GRAFT_DETAIL_EXTENSION(GraftClockApi, clock)
+GRAFT_DETAIL_EXTENSION(GraftFieldsApi, fields)
+GRAFT_DETAIL_EXTENSION(GraftLayersApi, layers)
+GRAFT_DETAIL_EXTENSION(GraftMessagesApi, messages)
+GRAFT_DETAIL_EXTENSION(GraftPoolsApi, pools)
+GRAFT_DETAIL_EXTENSION(GraftProducersApi, producers)
+GRAFT_DETAIL_EXTENSION(GraftQueriesApi, queries)
+GRAFT_DETAIL_EXTENSION(GraftServicesApi, services)
+GRAFT_DETAIL_EXTENSION(GraftSlotsApi, slots)
+GRAFT_DETAIL_EXTENSION(GraftSwarmsApi, swarms)
 #undef GRAFT_DETAIL_EXTENSION
-
-// Only its result type is used.
-template <class Entry, class Api>
-const Api* tableOf(Entry Api::*);
 
 /// Calls an entry of the core table or of an extension. A default Actor or World has no context,
 /// and fails politely.
 template <auto entry, class... Args>
 Result call(GraftWorld* world, Args... args) {
-    using Table = decltype(tableOf(entry));
     if (world == nullptr) {
         return {nullptr, GRAFT_ERROR_STALE_HANDLE};
     }
-    if constexpr (std::is_same_v<Table, const GraftWorldApi*>) {
-        return {world, (world->api->*entry)(world, args...)};
-    } else {
-        constexpr ExtensionName name = extensionOf(entry);
-        const void* table = nullptr;
-        const GraftStatus found = world->api->extension(world, name.id, name.version, &table);
-        return {world,
-                table != nullptr ? (static_cast<Table>(table)->*entry)(world, args...) : found};
-    }
+    return {world, (tableWith(world, entry)->*entry)(world, args...)};
+}
+
+/// For what `graftLookUp` has missed. Apart from it, so that a hook that calls `get` stays small.
+GRAFT_DETAIL_APART inline void* getFromHost(GraftWorld* world, GraftActor actor, GraftId type,
+                                            bool onlyReads) {
+    void* written = nullptr;
+    const void* read = nullptr;
+    onlyReads ? world->api->read(world, actor, type, &read)
+              : world->api->get(world, actor, type, &written);
+    return onlyReads ? const_cast<void*>(read) : written;
 }
 
 template <class T>

@@ -6,8 +6,10 @@
 
 #if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define GRAFT_DETAIL_INLINE [[gnu::always_inline]] inline
+#define GRAFT_DETAIL_APART [[gnu::noinline]]
 #else
 #define GRAFT_DETAIL_INLINE inline
+#define GRAFT_DETAIL_APART
 #endif
 
 // A second copy of each dense loop is compiled for AVX2, and runs where the processor has it. That

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <graft/abi/batch.h>
+#include <graft/abi/lookup.h>
 #include <graft/actor.hpp>
 #include <graft/detail/processor.hpp>
 #include <graft/tick.hpp>
@@ -23,6 +24,8 @@ public:
     using Component = std::remove_cv_t<std::remove_pointer_t<std::remove_reference_t<Parameter>>>;
     static constexpr GraftNeed need =
         std::is_pointer_v<Parameter> ? GRAFT_NEED_OPTIONAL : GRAFT_NEED_REQUIRED;
+    static constexpr bool isReadOnly =
+        std::is_const_v<std::remove_pointer_t<std::remove_reference_t<Parameter>>>;
 
     explicit Column(const GraftColumn& column)
         : values_(static_cast<Component*>(column.values)), pointers_(column.pointers) {}
@@ -58,6 +61,7 @@ class Column<Resource<T>> {
 public:
     using Component = T;
     static constexpr GraftNeed need = GRAFT_NEED_RESOURCE;
+    static constexpr bool isReadOnly = true;
 
     explicit Column(const GraftColumn& column) : value_(*static_cast<const T*>(column.values)) {}
 
@@ -79,6 +83,7 @@ template <class MakeBody, class... Columns>
 GRAFT_DETAIL_INLINE std::size_t loopDensely(GraftWorld* world, const GraftBatch& batch,
                                             std::size_t row, const std::size_t end,
                                             const MakeBody makeBody, const Columns... columns) {
+    GRAFT_DETAIL_ASSUME(world != nullptr);
     const auto body = makeBody();
     const GraftActor* const actors = batch.actors;
     const GraftInterrupt* const interrupt = batch.interrupt;

@@ -50,10 +50,16 @@ public:
     const GraftTickHook* describe([[maybe_unused]] TypeDescriber& types) {
         [[maybe_unused]] GraftSibling* next = siblings_;
         ((*next++ = {sizeof(GraftSibling), types.listed<typename Column<Parameters>::Component>(),
-                     Column<Parameters>::need}),
+                     Column<Parameters>::need, Column<Parameters>::isReadOnly ? 1U : 0U}),
          ...);
-        desc_ = {sizeof(GraftTickHook), &runBatch<T, hook, Parameters...>, siblings_,
-                 sizeof...(Parameters), sizeof(GraftSibling)};
+        constexpr bool isConst =
+            std::is_invocable_v<decltype(hook), const T&, Actor, const Tick&, Parameters...>;
+        desc_ = {sizeof(GraftTickHook),
+                 &runBatch<T, hook, Parameters...>,
+                 siblings_,
+                 sizeof...(Parameters),
+                 sizeof(GraftSibling),
+                 isConst ? 1U : 0U};
         return &desc_;
     }
 
