@@ -26,7 +26,7 @@ function(add_standard_plugin name)
     endif()
 endfunction()
 
-add_standard_plugin(core hierarchy.cpp plugin.cpp validation.cpp)
+add_standard_plugin(core hierarchy.cpp parent.cpp plugin.cpp validation.cpp)
 add_standard_plugin(spatial grid.cpp plugin.cpp search.cpp tracker.cpp)
 add_standard_plugin(animation clip.cpp library.cpp playhead.cpp plugin.cpp)
 
@@ -52,11 +52,11 @@ if(GRAFT_WITH_LUA)
 endif()
 if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
     add_standard_plugin(lua
-        actor_bindings.cpp call_chains.cpp data_flattening.cpp data_paths.cpp data_restoring.cpp
-        defaults.cpp file_names.cpp file_tables.cpp heap.cpp interpreter.cpp interpreter_limits.cpp
-        key_index.cpp libraries.cpp matcher.cpp ordering.cpp pattern.cpp plugin.cpp
-        programs.cpp quota.cpp runner.cpp script.cpp scripts.cpp searching.cpp values.cpp
-        world_bindings.cpp world_memory.cpp)
+        actor_bindings.cpp call_chains.cpp data_changes.cpp data_flattening.cpp data_paths.cpp
+        data_restoring.cpp defaults.cpp file_names.cpp file_tables.cpp heap.cpp hook_scope.cpp
+        interpreter.cpp interpreter_limits.cpp key_index.cpp libraries.cpp matcher.cpp ordering.cpp
+        parameter_use.cpp pattern.cpp plugin.cpp programs.cpp quota.cpp runner.cpp script.cpp
+        scripts.cpp searching.cpp tick_tables.cpp values.cpp world_bindings.cpp world_memory.cpp)
     target_include_directories(graft_static_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
     cmake_path(GET GRAFT_LUA_LIBRARY FILENAME lua_file)
     target_link_libraries(graft_static_lua PRIVATE

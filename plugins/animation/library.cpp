@@ -2,12 +2,10 @@
 
 namespace graft::animation {
 
-const CachedClip& Library::find(World world, const std::string& name) {
-    const auto [place, isNew] = entries().try_emplace(name);
-    if (isNew || !place->second.problem.empty()) {
-        load(world, name, place->second);
-    }
-    return place->second;
+const CachedClip& Library::request(World world, const std::string& name) {
+    CachedClip& entry = entries()[name];
+    load(world, name, entry);
+    return entry;
 }
 
 CachedClip Library::make(World world, const std::string& name, std::string_view source) {

@@ -15,7 +15,10 @@ class Library : public common::AssetCache<Library, CachedClip> {
 public:
     /// The entry lasts as long as the Library. Unless it has a problem, it changes only in
     /// `refresh`.
-    const CachedClip& find(World world, const std::string& name);
+    const CachedClip& find(World world, const std::string& name) {
+        const CachedClip* const known = findEntry(name);
+        return known != nullptr && known->problem.empty() ? *known : request(world, name);
+    }
 
 private:
     friend AssetCache;
@@ -25,6 +28,8 @@ private:
 
     static CachedClip make(World world, const std::string& name, std::string_view source);
     static void release(CachedClip& /*entry*/) {}
+
+    const CachedClip& request(World world, const std::string& name);
 };
 
 }  // namespace graft::animation

@@ -43,15 +43,12 @@ bool isAtEnd(const Animator& animator, const Clip& clip) {
            (animator.speed > 0 ? animator.time >= *clip.duration : animator.time <= 0);
 }
 
-bool advance(Actor actor, Animator& animator, const Clip& clip, double dt) {
+Advance advance(Actor actor, Animator& animator, const Clip& clip, double dt) {
     const double duration = *clip.duration;
     double left = std::abs(dt * animator.speed);
-    if (left == 0) {
-        return true;
-    }
+    const bool hasBegun = begin(animator, duration);
     // The time lies beyond the end of a shortened clip. The markers at its end must still fire.
-    bool includingFrom =
-        begin(animator, duration) || (animator.time > duration && !animator.finished);
+    bool includingFrom = hasBegun || (animator.time > duration && !animator.finished);
     animator.time = std::clamp(animator.time, 0.0, duration);
 
     // Skips only whole round trips, so that the final time is unchanged.
@@ -64,11 +61,13 @@ bool advance(Actor actor, Animator& animator, const Clip& clip, double dt) {
         animator.time = left < room
                             ? std::clamp(from + std::copysign(left, animator.speed), 0.0, duration)
                             : end;
-        raiseMarkers(actor, animator, clip, from, animator.time, includingFrom);
+        if (!clip.markers.empty()) {
+            raiseMarkers(actor, animator, clip, from, animator.time, includingFrom);
+        }
         left -= room;
         if (animator.repeat == Repeat::once || left <= 0) {
             animator.finished = animator.repeat == Repeat::once && animator.time == end;
-            return !tooMany;
+            return {hasBegun, tooMany};
         }
         includingFrom = animator.repeat == Repeat::loop;
         if (includingFrom) {

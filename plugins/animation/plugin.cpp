@@ -1,85 +1,118 @@
 #include "common/checks.hpp"
 #include "library.hpp"
 #include "playhead.hpp"
+#include "posing.hpp"
 
 #include <cmath>
+#include <optional>
 
 namespace graft::animation {
 namespace {
 
-std::string problemOf(const Animator& animator) {
-    return common::Check()
-        .between("speed", animator.speed, -1e6F, 1e6F)
-        .finite("time", std::isfinite(animator.time) ? 0 : static_cast<float>(animator.time))
-        .problem();
+constexpr float fastest = 1e6F;
+
+bool isInRange(const Animator& animator) {
+    return std::abs(animator.speed) <= fastest && std::isfinite(animator.time);
 }
 
-/// Writes the track's value to its field. Returns the error, or an empty string.
-std::string applyTrack(Actor actor, const Track& track, double time) {
-    Datum now;
-    Result result = actor.fields().read(track.component, track.field, now);
-    if (result && now.kind() != GRAFT_DATUM_REAL && now.kind() != GRAFT_DATUM_INTEGER) {
-        return track.component + "." + track.field + " is not a number";
-    }
-    const double value = track.valueAt(time);
-    if (result) {
-        result = actor.fields().write(track.component, track.field,
-                                      now.kind() == GRAFT_DATUM_REAL ? value : std::round(value));
-    }
-    return result ? std::string() : std::string(result.message());
+/// For an animator that is not in range.
+std::string problemOf(const Animator& animator) {
+    return common::Check()
+        .between("speed", animator.speed, -fastest, fastest)
+        .finite("time", std::isfinite(animator.time) ? 0 : static_cast<float>(animator.time))
+        .problem();
 }
 
 /// The system. It keeps nothing that a reload could lose.
 struct Animation {
     Transient<Library> library;
     Transient<common::ErrorLog> complaints;
+    /// When all animators were last seen at rest. Nothing while any plays.
+    Transient<std::optional<Moment>> restingSince;
 
     void update(World world, const Tick& tick) {
         if (!library->refresh(world).empty()) {
             complaints->forget();
+            restingSince->reset();
         }
-        world.each([&](Actor actor, Animator& animator) {
-            if (animator.playing && !animator.clip.empty()) {
-                play(actor, animator, tick.dt);
-            }
-        });
+        const Moment now = world.now();
+        const bool anyPlays = (!*restingSince || anyHasWoken(world)) && playAll(world, tick.dt);
+        *restingSince = anyPlays ? std::nullopt : std::optional(now);
     }
 
-    void play(Actor actor, Animator& animator, double dt) {
-        const auto logError = [&](const std::string& problem) {
-            complaints->logOnce(actor, "animation.Animator: " + problem);
-        };
-        const CachedClip& entry = library->find(actor.world(), animator.clip);
-        if (const std::string problem = problemOf(animator);
-            !problem.empty() || !entry.problem.empty()) {
-            logError(problem.empty() ? "clip: " + entry.problem : problem);
+    bool anyHasWoken(World world) {
+        bool found = false;
+        world.query().changedSince(**restingSince).each([&](Actor, const Animator& animator) {
+            found = found || clipToPlay(world, animator) != nullptr;
+        });
+        return found;
+    }
+
+    /// False if all are at rest. It visits the unchanged too, since a track's write may start them.
+    bool playAll(World world, double dt) {
+        bool anyPlays = false;
+        world.each([&](Actor actor, const Animator& animator) {
+            if (const CachedClip* const entry = clipToPlay(world, animator)) {
+                anyPlays = true;
+                play(actor, animator, *entry, dt);
+            }
+        });
+        return anyPlays;
+    }
+
+    /// Null if the animator is at rest. One with a mistake is not.
+    const CachedClip* clipToPlay(World world, const Animator& animator) {
+        if (!animator.playing || animator.clip.empty()) {
+            return nullptr;
+        }
+        const CachedClip& entry = library->find(world, animator.clip);
+        return entry.problem.empty() && isAtEnd(animator, entry.clip) && isInRange(animator)
+                   ? nullptr
+                   : &entry;
+    }
+
+    void play(Actor actor, const Animator& animator, const CachedClip& entry, double dt) {
+        if (!isInRange(animator) || !entry.problem.empty()) [[unlikely]] {
+            logError(actor, isInRange(animator) ? "clip: " + entry.problem : problemOf(animator));
             return;
         }
-        if (isAtEnd(animator, entry.clip)) {
-            return;
-        }
-        if (!advance(actor, animator, entry.clip, dt)) {
-            logError("speed: only " + std::to_string(mostPasses) + " passes are played in a frame");
+        const double before = animator.time;
+        // Only an animator that moves is reached for writing.
+        const Advance advanced = dt * animator.speed != 0
+                                     ? advance(actor, *actor.get<Animator>(), entry.clip, dt)
+                                     : Advance{};
+        if (advanced.hasSkippedPasses) [[unlikely]] {
+            logError(actor,
+                     "speed: only " + std::to_string(mostPasses) + " passes are played in a frame");
         }
         // A write runs hooks, which may change the animator or end the actor.
-        const double time = animator.time;
-        for (std::size_t i = 0; i < entry.clip.tracks.size() && actor.alive(); ++i) {
-            if (const std::string problem = applyTrack(actor, entry.clip.tracks[i], time);
-                !problem.empty()) {
-                const std::string track = "animation.Animator: clip: " + animator.clip +
-                                          ": tracks[" + std::to_string(i) + "]: ";
-                complaints->logOnce(actor, track + problem, track);
+        const Move move{before, animator.time, advanced.hasBegun};
+        const std::vector<Track>& tracks = entry.clip.tracks;
+        for (const Track& track : tracks) {
+            if (&track != tracks.data() && !actor.alive()) {
+                return;
+            }
+            if (const Posed posed = applyTrack(actor, track, move); posed != Posed::done)
+                [[unlikely]] {
+                const std::string subject = "animation.Animator: clip: " + animator.clip +
+                                            ": tracks[" + std::to_string(&track - tracks.data()) +
+                                            "]: ";
+                complaints->logOnce(actor, subject + describeFailure(actor, track, posed), subject);
             }
         }
     }
+
+    void logError(Actor actor, const std::string& problem) {
+        complaints->logOnce(actor, "animation.Animator: " + problem);
+    }
 };
-GRAFT_TYPE(Animation, "animation.Animation", library, complaints);
+GRAFT_TYPE(Animation, "animation.Animation", library, complaints, restingSince);
 
 }  // namespace
 
 bool Animator::validate(Actor self) const {
-    if (const std::string problem = problemOf(*this); !problem.empty()) {
-        return self.refuse(problem);
+    if (!isInRange(*this)) {
+        return self.refuse(problemOf(*this));
     }
     if (clip.empty()) {
         return true;

@@ -52,8 +52,9 @@ void Health::onMessage(Actor self, const graft::Message& message) {
         return;
     }
     hp -= hit->damage;
-    if (const Shape* shape = self.get<Shape>()) {
-        throwSparks(self.world(), self.get<Transform>()->position, shape->color, hp > 0 ? 6 : 40);
+    if (const auto* shape = self.get<const Shape>()) {
+        throwSparks(self.world(), self.get<const Transform>()->position, shape->color,
+                    hp > 0 ? 6 : 40);
     }
     if (hp <= 0) {
         self.sendNow(Defeated{}, message.sender());

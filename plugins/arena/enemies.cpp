@@ -60,7 +60,7 @@ struct Bounty {
         if (world.random().unit() < luck) {
             // Both are prefabs of the scene.
             world.spawn(world.random().below(2) == 0 ? "medkit" : "booster",
-                        Transform{.position = self.get<Transform>()->position});
+                        Transform{.position = self.get<const Transform>()->position});
         }
         self.destroy();
     }

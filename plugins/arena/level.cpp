@@ -15,7 +15,7 @@ void Pickup::onTrigger(Actor self, const graft::Trigger& trigger) const {
     health->hp = std::min(health->maximum, health->hp + healing);
     trigger.other.send(Boost{boost}, self);
     self.world().resource<Score>()->points += points;
-    throwSparks(self.world(), self.get<Transform>()->position, {1, 1, 0.7F}, 20);
+    throwSparks(self.world(), self.get<const Transform>()->position, {1, 1, 0.7F}, 20);
     self.destroy();
 }
 
@@ -24,7 +24,7 @@ namespace {
 /// Its actor's Animator plays door.json as soon as their layer is presented.
 struct Door {
     void onAnimationEvent(Actor self, const graft::AnimationEvent& event) const {
-        throwSparks(self.world(), self.get<Transform>()->position, {1, 0.8F, 0.3F}, 30);
+        throwSparks(self.world(), self.get<const Transform>()->position, {1, 0.8F, 0.3F}, 30);
         self.log("is " + std::string(event.marker));
     }
 };
@@ -35,7 +35,7 @@ struct Scoreboard {
 
     void update(Actor self, const Tick& /*tick*/, graft::core::Text& label,
                 graft::Resource<Score> score) const {
-        const Health* health = player.in(self.world()).get<Health>();
+        const auto* health = player.in(self.world()).get<const Health>();
         label.text = "wave " + std::to_string(score->wave) + "    health " +
                      std::to_string(health != nullptr ? std::lround(health->hp) : 0) +
                      "    score " + std::to_string(score->points) + "    best " +

@@ -49,6 +49,15 @@ public:
 protected:
     std::map<std::string, Entry>& entries() { return entries_; }
 
+    /// Null if the asset has not been requested. An entry lasts as long as the cache.
+    Entry* findEntry(const std::string& name) {
+        if (latest_ == nullptr || latest_->first != name) {
+            const auto found = entries_.find(name);
+            latest_ = found != entries_.end() ? &*found : nullptr;
+        }
+        return latest_ != nullptr ? &latest_->second : nullptr;
+    }
+
     void load(World world, const std::string& name, Entry& entry) {
         auto& owner = static_cast<Owner&>(*this);
         const Asset asset = world.asset(name);
@@ -76,6 +85,8 @@ protected:
 
 private:
     std::map<std::string, Entry> entries_;
+    /// Neighbours mostly ask for the same asset.
+    std::pair<const std::string, Entry>* latest_ = nullptr;
     std::uint64_t revision_ = 0;
 };
 

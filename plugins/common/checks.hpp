@@ -52,11 +52,19 @@ private:
     static constexpr float tiny = std::numeric_limits<float>::min();
 
     Check& part(std::string_view field, std::string_view axis, float value, float low, float high) {
-        if (problem_.empty() && !(value >= low && value <= high)) {
+        if (!(value >= low && value <= high)) [[unlikely]] {
+            note(field, axis, value, low, high);
+        }
+        return *this;
+    }
+
+    /// Apart, so that the comparisons are inlined.
+    [[gnu::noinline]] void note(std::string_view field, std::string_view axis, float value,
+                                float low, float high) {
+        if (problem_.empty()) {
             problem_.append(field).append(axis).append(" is ").append(formatNumber(value));
             problem_.append(", but must be ").append(range(low, high));
         }
-        return *this;
     }
 
     static std::string range(float low, float high) {

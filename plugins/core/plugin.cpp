@@ -27,7 +27,10 @@ void observeParents(World world) {
     world.onChanged<Parent>(
         [&](Actor child, const Parent&, const Parent& parent) { hierarchy.link(child, parent); });
     world.onRemoved<Parent>([&](Actor child, const Parent&) { hierarchy.unlink(child); });
-    world.onDestroyed([&](Actor actor) { hierarchy.destroyDescendants(actor); });
+    world.onDestroyed([&](Actor actor) {
+        hierarchy.destroyDescendants(actor);
+        hierarchy.unlink(actor);  // Nobody hears of the removal of a Parent that is parked.
+    });
 }
 
 }  // namespace

@@ -6,7 +6,10 @@
 
 namespace graft::lua {
 
-/// Replaces the whole content of the table at `table`.
+/// Removes the entries and the metatable of the table at `table`.
+void clearTable(lua_State* state, int table);
+
+/// The table at `table` has to be empty.
 void restoreData(lua_State* state, const Data& data, int table, int names);
 
 /// The data with the names that the file now gives to its keys, so that it has the paths of the

@@ -18,7 +18,7 @@ public:
     /// Without `names` and `check`, it refuses functions and skips metatables.
     Flattener(lua_State* state, std::optional<int> names, FileTableCheck* check)
         : state_(state), names_(names), check_(check), held_(lua_gettop(state) + 1) {
-        luaL_checkstack(state, 16, nullptr);
+        luaL_checkstack(state, 24, nullptr);
         lua_newtable(state);
     }
 

@@ -159,7 +159,8 @@ std::string withStep(std::string path, std::string_view step) {
 }
 
 std::string_view takeMark(std::string_view& path) {
-    if (!path.ends_with(']')) {
+    // A mark ends in a letter and a bracket, and a position in a digit and a bracket.
+    if (path.size() < 2 || path.back() != ']' || path[path.size() - 2] <= '9') {
         return {};
     }
     for (const std::string_view mark : {nilMark, sameMark, namedMark, fromMark}) {

@@ -28,6 +28,15 @@ std::string_view takeStep(std::string_view& path);
 std::string withStep(std::string path, std::string_view step);
 bool isIndex(std::string_view step);
 
+/// The start of the text, up to the first dot, opening bracket or backslash.
+inline std::string_view plainNameAt(std::string_view text) {
+    std::size_t size = 0;
+    while (size < text.size() && text[size] != '.' && text[size] != '[' && text[size] != '\\') {
+        ++size;
+    }
+    return {text.data(), size};
+}
+
 /// The step for a key that is the table at a path, or what the file calls by a name.
 std::string stepFor(std::string_view kind, std::string_view text);
 

@@ -6,6 +6,7 @@
 #include "values.hpp"
 
 #include <charconv>
+#include <optional>
 
 namespace graft::lua {
 namespace {
@@ -36,6 +37,12 @@ struct ScalarPusher {
     void operator()(ActorRef actor) const { pushActor(state, actor.handle()); }
 };
 
+/// Most entries are such, and need no search for their place.
+bool isPlainInRoot(std::string_view path, const Scalar& value) {
+    return plainNameAt(path).size() == path.size() &&
+           !std::holds_alternative<std::monostate>(value);
+}
+
 class Restorer {
 public:
     Restorer(lua_State* state, int root, int names)
@@ -43,26 +50,49 @@ public:
           root_(root),
           names_(names),
           keys_(lua_gettop(state) + 1),
-          metatables_(keys_ + 1) {
-        lua_newtable(state);
-        lua_newtable(state);
+          parent_(keys_ + 1),
+          metatables_(parent_ + 1) {
+        lua_settop(state, metatables_);
     }
 
     void restore(const Data& data) {
         std::vector<std::pair<std::string_view, const std::string*>> copies;
         // Shared tables come first, so that paths which lead through them can be followed.
-        for (const bool isFirstPass : {true, false}) {
-            for (const auto& [path, value] : data) {
-                entry_ = path;
-                const std::string_view mark = takeMark(entry_);
-                if (mark == fromMark && isFirstPass) {
-                    copies.emplace_back(entry_, std::get_if<std::string>(&value));
-                } else if (mark != fromMark && (mark == sameMark) == isFirstPass) {
-                    restoreEntry(mark, value);
-                    lua_settop(state_, metatables_);
-                }
+        for (const auto& [path, value] : data) {
+            entry_ = path;
+            if (!path.ends_with(']')) {
+                continue;
+            }
+            if (const std::string_view mark = takeMark(entry_); mark == fromMark) {
+                copies.emplace_back(entry_, std::get_if<std::string>(&value));
+            } else if (mark == sameMark) {
+                restoreEntry(mark, value);
             }
         }
+        for (const auto& [path, value] : data) {
+            entry_ = path;
+            if (isPlainInRoot(path, value)) {
+                Interpreter::of(state_).chargeFrame(1);
+                pushText(state_, path);
+                std::visit(ScalarPusher{state_}, value);
+                lua_rawset(state_, root_);
+            } else if (const std::string_view mark = takeMark(entry_);
+                       mark != fromMark && mark != sameMark) {
+                restoreEntry(mark, value);
+            }
+        }
+        if (lua_istable(state_, metatables_)) {
+            setMetatables();
+        }
+        for (const auto& [path, original] : copies) {
+            entry_ = path;
+            restoreOriginal(original);
+        }
+        lua_settop(state_, keys_ - 1);
+    }
+
+private:
+    void setMetatables() {
         for (lua_pushnil(state_); lua_next(state_, metatables_) != 0;) {
             if (!lua_istable(state_, -1)) {
                 raise(state_, "a metatable in the data is no table");
@@ -71,14 +101,17 @@ public:
             Interpreter::of(state_).noteMetatable(lua_gettop(state_));
             lua_setmetatable(state_, -2);
         }
-        for (const auto& [path, original] : copies) {
-            entry_ = path;
-            restoreOriginal(original);
-        }
-        lua_pop(state_, 2);
     }
 
-private:
+    /// Makes the table at `keys_` or `metatables_`, which most data does not need.
+    int madeIfAbsent(int index) {
+        if (lua_isnil(state_, index)) {
+            lua_newtable(state_);
+            lua_replace(state_, index);
+        }
+        return index;
+    }
+
     /// A copy is complete without its original, so a name that no longer exists is no error.
     void restoreOriginal(const std::string* name) {
         if (name == nullptr) {
@@ -95,13 +128,15 @@ private:
 
     void restoreEntry(std::string_view mark, const Scalar& value) {
         Interpreter::of(state_).chargeFrame(1);
-        pushPlace(entry_);
-        if (mark == nilMark) {
-            return;
+        pushPlaceOfEntry();
+        if (mark != nilMark) {
+            std::holds_alternative<std::monostate>(value) ? enter() : setValue(mark, value);
         }
-        if (std::holds_alternative<std::monostate>(value)) {
-            return enter();
-        }
+        lua_settop(state_, metatables_);
+    }
+
+    /// For the table and the key at the top.
+    void setValue(std::string_view mark, const Scalar& value) {
         const auto* text = std::get_if<std::string>(&value);
         if (mark.empty()) {
             std::visit(ScalarPusher{state_}, value);
@@ -145,6 +180,23 @@ private:
         }
     }
 
+    /// `pushPlace` for `entry_`, which mostly lies beside the entry before it.
+    void pushPlaceOfEntry() {
+        std::string_view last;
+        for (std::string_view rest = entry_; !rest.empty();) {
+            last = takeStep(rest);
+        }
+        const std::string_view parent = entry_.substr(0, entry_.size() - last.size());
+        if (parent != parentPath_) {
+            pushTable(parent);
+            lua_copy(state_, -1, parent_);
+            parentPath_ = parent;
+        } else {
+            lua_pushvalue(state_, parent_);
+        }
+        pushKey(last);
+    }
+
     /// Replaces a table and a key with the table that is there.
     void enter() {
         lua_pushvalue(state_, -1);
@@ -167,10 +219,10 @@ private:
             step.find('\\') == std::string_view::npos ? pushText(state_, step)
                                                       : pushText(state_, unescaped(step));
         } else if (step == metatableStep) {
-            lua_pushvalue(state_, metatables_);
+            lua_pushvalue(state_, madeIfAbsent(metatables_));
             lua_insert(state_, -2);
         } else if (step.starts_with(keyStep)) {
-            lua_copy(state_, keys_, -1);
+            lua_copy(state_, madeIfAbsent(keys_), -1);
             pushText(state_, step);
         } else if (!step.ends_with(']') || !pushBracketed(step.substr(1, step.size() - 2))) {
             fail();
@@ -210,9 +262,12 @@ private:
     int names_;
     /// The index of a table from paths to the tables that are held only as keys.
     int keys_;
+    /// The index of the table at `parentPath_`.
+    int parent_;
     /// The index of a table from tables to metatables, which are checked and set once complete.
     int metatables_;
     std::string_view entry_;
+    std::optional<std::string_view> parentPath_;
 };
 
 std::string currentPath(lua_State* state, std::string_view path, int names) {
@@ -248,7 +303,7 @@ Data withCurrentKeys(lua_State* state, const Data& data, int names) {
     return current;
 }
 
-void restoreData(lua_State* state, const Data& data, int table, int names) {
+void clearTable(lua_State* state, int table) {
     luaL_checkstack(state, 8, nullptr);
     KeyIndex::forget(state, table);
     lua_pushnil(state);
@@ -259,7 +314,13 @@ void restoreData(lua_State* state, const Data& data, int table, int names) {
         lua_pushnil(state);
         lua_rawset(state, table);
     }
-    Restorer(state, table, names).restore(data);
+}
+
+void restoreData(lua_State* state, const Data& data, int table, int names) {
+    if (!data.empty()) {
+        luaL_checkstack(state, 16, nullptr);
+        Restorer(state, table, names).restore(data);
+    }
 }
 
 }  // namespace graft::lua

@@ -10,7 +10,7 @@ Defaults::Defaults(Data declared) : declared_(std::move(declared)) {
     std::set<std::string> seen;
     for (const auto& entry : declared_) {
         std::string_view rest = entry.first;
-        takeMark(rest);
+        sharesTables_ = takeMark(rest) == sameMark || sharesTables_;
         for (std::string table; !rest.empty();) {
             const std::string_view step = takeStep(rest);
             std::string path = withStep(table, step);
@@ -28,11 +28,25 @@ Defaults::Defaults(Data declared) : declared_(std::move(declared)) {
     }
 }
 
+bool Defaults::hasEachPath(const Data& data) const {
+    if (sharesTables_) {
+        return false;  // The slot's table of that path may be another, with other entries.
+    }
+    auto next = data.begin();
+    for (const auto& [path, value] : declared_) {
+        if (next != data.end() && next->first == path) {
+            ++next;
+        } else if (const auto found = data.find(path); found != data.end()) {
+            next = std::next(found);
+        } else if (contentAt(data, path) == Content::nothing) {
+            return false;
+        }
+    }
+    return true;
+}
+
 std::vector<std::pair<std::string, std::string>> Defaults::missingFrom(const Data& data) const {
     using Paths = std::pair<std::string, std::string>;
-    if (members_.empty()) {
-        return {};
-    }
     std::vector<Paths> missing;
     std::vector<Paths> tables{{}};
     std::set<Paths> shared;
@@ -62,6 +76,9 @@ std::vector<std::pair<std::string, std::string>> Defaults::missingFrom(const Dat
 }
 
 std::optional<Data> Defaults::complete(const Data& data) const {
+    if (hasEachPath(data)) {
+        return std::nullopt;
+    }
     const auto missing = missingFrom(data);
     if (missing.empty()) {
         return std::nullopt;
@@ -112,6 +129,9 @@ void Defaults::markRemovals(Data& data, const Data& before) const {
         if (contentAt(data, table) == Content::table && resolvePath(data, table) == table) {
             data.insert(entry);
         }
+    }
+    if (hasEachPath(data)) {
+        return;
     }
     for (const auto& [path, declared] : missingFrom(data)) {
         data[path + std::string(nilMark)] = true;

@@ -32,10 +32,14 @@ private:
         std::optional<std::string> table;
     };
 
+    /// Whether the data has something at each declared path. Then it lacks no default, and mostly
+    /// that is so.
+    bool hasEachPath(const Data& data) const;
     /// Each pair is a path in the slot's data, and the path of its default.
     std::vector<std::pair<std::string, std::string>> missingFrom(const Data& data) const;
 
     Data declared_;
+    bool sharesTables_ = false;
     /// By the path of their table.
     std::map<std::string, std::vector<Member>> members_;
 };

@@ -172,6 +172,13 @@ void rememberFileTables(lua_State* state, int names) {
     lua_rawseti(state, names, checkedKey);
 }
 
+bool canReachDeclaredData(lua_State* state, int names) {
+    pushDeclaredData(state, names);
+    const bool hasRecord = pushFor(state, names, recordsKey, lua_gettop(state)) == LUA_TTABLE;
+    lua_pop(state, 2);
+    return hasRecord;
+}
+
 bool isHeldByName(lua_State* state, int names, int table) {
     const bool isHeld = pushFor(state, names, byNameKey, table) != LUA_TNIL;
     lua_pop(state, 1);
@@ -253,15 +260,18 @@ void FileTableCheck::add(int table, std::vector<const void*>& list) {
     lua_pop(state_, 1);
 }
 
-void FileTableCheck::finish() {
-    luaL_checkstack(state_, 16, nullptr);
-    // The declared `data` has a record only if the file keeps it in a variable too.
+void FileTableCheck::addDeclaredData() {
+    luaL_checkstack(state_, 8, nullptr);
     pushDeclaredData(state_, names_);
     addShared(lua_gettop(state_));
     lua_pop(state_, 1);
+}
+
+void FileTableCheck::finish() {
     if (copied_.empty() && shared_.empty()) {
         return;
     }
+    luaL_checkstack(state_, 16, nullptr);
     lua_rawgeti(state_, names_, checkedKey);
     const int table = lua_gettop(state_) + 1;
     for (const void* const address : copied_) {

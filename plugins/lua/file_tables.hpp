@@ -12,6 +12,9 @@ namespace graft::lua {
 /// Records the current content of each named table.
 void rememberFileTables(lua_State* state, int names);
 
+/// Whether the file keeps its declared `data` in a variable too, so that a hook can change it.
+bool canReachDeclaredData(lua_State* state, int names);
+
 /// Whether data holds the table itself and no copy: it has a function, or the file uses it as a
 /// key.
 bool isHeldByName(lua_State* state, int names, int table);
@@ -38,6 +41,9 @@ public:
     void addCopied(int table) { add(table, copied_); }
     /// A change to the table, or to a table that it leads to, is an error.
     void addShared(int table) { add(table, shared_); }
+
+    /// For a file whose hooks can reach its declared `data`.
+    void addDeclaredData();
 
     void finish();
 

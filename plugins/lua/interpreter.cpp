@@ -14,6 +14,9 @@ namespace {
 /// In the registry, while a file's own statements run.
 constexpr const char* localsName = "graft.locals";
 
+/// In instructions.
+constexpr double costOfRun = 50;
+
 void noteLocals(lua_State* state, const lua_Debug& frame) {
     lua_getfield(state, LUA_REGISTRYINDEX, localsName);
     const int locals = lua_gettop(state);
@@ -63,6 +66,13 @@ const Interpreter::Caller& Interpreter::caller() const {
               "only a hook can reach the World; a file's own statements run at any reload");
     }
     return run_->caller;
+}
+
+void Interpreter::renewBudget() {
+    const double budget = quota_.limits().instructions;
+    run_->spentEarlier += costOfRun + budget - std::exchange(run_->budget, budget);
+    quota_.addInstructions(run_->caller.account, costOfRun);
+    areChainsCut_ = false;
 }
 
 // In pieces, since the parser's time can grow with the square of an expression's length.
@@ -166,11 +176,10 @@ int Interpreter::placeError(lua_State* state) {
 
 std::string Interpreter::protect(const Caller& caller, const std::string& place, Function function,
                                  void* body) {
-    constexpr double costOfRun = 50;
     lua_State* const lua = state();
     std::optional<CLocale> locale;
     if (run_ == nullptr) {
-        quota_.beginCall();
+        quota_.beginCall(caller.tick);
         locale.emplace();
         isCheckDue_ = false;
         counted_ = 0;
@@ -198,12 +207,14 @@ std::string Interpreter::protect(const Caller& caller, const std::string& place,
     }
     if (outer != nullptr) {
         // Otherwise each nested hook would multiply the outer hook's budget.
-        outer->budget -= costOfRun + budget - run.budget;
+        outer->budget -= costOfRun + run.spentEarlier + budget - run.budget;
         if (outer->budget < 0) {
             checkSoon();
         }
     } else {
-        KeyIndex::forgetAll(lua);
+        if (std::exchange(hasKeyIndexes_, false)) {
+            KeyIndex::forgetAll(lua);
+        }
         quota_.addTime(caller.account);
     }
     std::string error = errorOf(status, run, place);

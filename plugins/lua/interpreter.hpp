@@ -19,6 +19,8 @@ public:
         Script* script = nullptr;
         /// The file's account. Null for the plugin's own work, to which no frame limit applies.
         Account* account = nullptr;
+        /// Null unless it is a tick hook.
+        const Tick* tick = nullptr;
     };
 
     explicit Interpreter(World world);
@@ -32,6 +34,8 @@ public:
 
     World world() const { return world_; }
     lua_State* state() const { return state_.get(); }
+
+    bool isRunning() const { return run_ != nullptr; }
 
     /// Outside a call, it reads the limits afresh.
     Quota& quota();
@@ -48,6 +52,9 @@ public:
             &body);
     }
 
+    /// Gives the run its whole budget again, so that the plugin's work so far takes none of it.
+    void renewBudget();
+
     /// Pushes the compiled file and returns true, or pushes the error and returns false.
     bool loadFile(const std::string& file, std::string_view source);
 
@@ -60,10 +67,16 @@ public:
 
     /// As `charge`, for the plugin's own work on a script's values. It counts only towards the
     /// frame and the time.
-    void chargeFrame(double instructions);
+    void chargeFrame(double instructions) {
+        quota_.addInstructions(run_->caller.account, instructions);
+        tick();
+    }
 
     /// Call it before the table at the absolute index `metatable` becomes a metatable.
     void noteMetatable(int metatable);
+
+    /// Call it before a KeyIndex or its count of scans is stored.
+    void noteKeyIndex() { hasKeyIndexes_ = true; }
 
     /// For containers that a script can make large. They count towards its memory.
     std::pmr::memory_resource* scratch() { return &scratch_; }
@@ -107,6 +120,8 @@ private:
         Function function;
         void* body;
         double budget;
+        /// What the run had taken before its budget was renewed.
+        double spentEarlier = 0;
         /// The pending error already has its file and line.
         bool placed = false;
         /// By `raiseAt`.
@@ -123,12 +138,20 @@ private:
     std::string protect(const Caller& caller, const std::string& place, Function function,
                         void* body);
     std::string errorOf(int status, const Run& run, const std::string& place) const;
+    void* resize(void* block, std::size_t before, std::size_t after);
     bool mayAllocate(std::size_t had, std::size_t bytes, bool isText);
     void spend(double instructions);
+    [[noreturn]] void raiseOverBudget();
     void onCount();
     void checkTime();
     /// Calls `checkTime` now and then, for steps that are too short to read the clock each time.
-    void tick();
+    void tick() {
+        constexpr unsigned ticksACheck = 16;
+        // Once time is up, every step must fail, or `pcall` might catch just the failing steps.
+        if (++ticks_ % ticksACheck == 0 || isCheckDue_) {
+            checkTime();
+        }
+    }
     /// See call_chains.hpp.
     bool mayHaveLongChains() const;
     void checkCallChains(lua_Debug& frame);
@@ -154,6 +177,7 @@ private:
     int counted_ = 0;
     unsigned ticks_ = 0;
 
+    bool hasKeyIndexes_ = false;
     bool hasMetatables_ = false;
     /// The stack may be growing, and Lua has not called the hook since.
     bool isCollectorHurried_ = false;

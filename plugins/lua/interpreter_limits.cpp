@@ -17,22 +17,34 @@ constexpr std::size_t smallStack = 1U << 17U;
 void* Interpreter::allocate(void* self, void* block, std::size_t before, std::size_t after) {
     auto& interpreter = *static_cast<Interpreter*>(self);
     Heap& heap = interpreter.heap_;
-    const Run* const run = interpreter.run_;
-    const std::size_t had = block != nullptr ? before : 0;
-    if (after > had && run != nullptr &&
-        !interpreter.mayAllocate(had, after, block == nullptr && before == LUA_TSTRING)) {
-        interpreter.wasRefused_ = true;
+    if (after == 0 && (block == nullptr || heap.keepAsSpare(block, before))) {
         return nullptr;
     }
-    const std::size_t stack = heap.stackBytes();
-    void* const made =
-        heap.resize(block, before, after, run != nullptr ? run->caller.account : nullptr);
-    if (made == nullptr && after != 0) {
-        interpreter.wasRefused_ = false;
+    if (block == nullptr && interpreter.run_ != nullptr &&
+        heap.bytes() + after <= interpreter.quota_.mostBytes()) {
+        if (void* const spare = heap.takeSpare(after, interpreter.run_->caller.account)) {
+            return spare;
+        }
     }
-    if (run != nullptr && heap.stackBytes() > stack && interpreter.mayHaveLongChains()) {
-        interpreter.areChainsCut_ = false;
-        interpreter.setHook();
+    return interpreter.resize(block, before, after);
+}
+
+[[gnu::noinline]] void* Interpreter::resize(void* block, std::size_t before, std::size_t after) {
+    const std::size_t had = block != nullptr ? before : 0;
+    if (after > had && run_ != nullptr &&
+        !mayAllocate(had, after, block == nullptr && before == LUA_TSTRING)) {
+        wasRefused_ = true;
+        return nullptr;
+    }
+    const std::size_t stack = heap_.stackBytes();
+    void* const made =
+        heap_.resize(block, before, after, run_ != nullptr ? run_->caller.account : nullptr);
+    if (made == nullptr && after != 0) {
+        wasRefused_ = false;
+    }
+    if (run_ != nullptr && heap_.stackBytes() > stack && mayHaveLongChains()) {
+        areChainsCut_ = false;
+        setHook();
     }
     return made;
 }
@@ -144,25 +156,16 @@ void Interpreter::charge(double instructions) {
     // Refused work is not done, and must not use up the frame's budget of the file's other scripts.
     spend(std::min(instructions, std::max(run_->budget, 0.0) + 1));
     if (run_->budget < 0) {
-        // From now on every instruction fails, so that `pcall` cannot go on with the loop.
-        checkSoon();
-        raise(state(), "it takes more than " + std::to_string(quota_.limits().instructions) +
-                           " instructions" + quota_.advice(Limit::instructions));
+        raiseOverBudget();
     }
     instructions >= instructionsACharge ? checkTime() : tick();
 }
 
-void Interpreter::chargeFrame(double instructions) {
-    quota_.addInstructions(run_->caller.account, instructions);
-    tick();
-}
-
-void Interpreter::tick() {
-    constexpr unsigned ticksACheck = 16;
-    // Once time is up, every step must fail, or `pcall` might catch just the failing steps.
-    if (++ticks_ % ticksACheck == 0 || isCheckDue_) {
-        checkTime();
-    }
+[[gnu::noinline]] void Interpreter::raiseOverBudget() {
+    // From now on every instruction fails, so that `pcall` cannot go on with the loop.
+    checkSoon();
+    raise(state(), "it takes more than " + std::to_string(quota_.limits().instructions) +
+                       " instructions" + quota_.advice(Limit::instructions));
 }
 
 void Interpreter::checkTime() {

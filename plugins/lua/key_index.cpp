@@ -22,6 +22,7 @@ int pushNote(lua_State* state, int table) {
 
 /// Pops a scan count or an index, and stores it for the table.
 void setNote(lua_State* state, int table) {
+    Interpreter::of(state).noteKeyIndex();
     if (luaL_getsubtable(state, LUA_REGISTRYINDEX, indexesName) == 0) {
         lua_newtable(state);
         lua_pushliteral(state, "k");

@@ -4,6 +4,7 @@
 #include "data.hpp"
 #include "file_names.hpp"
 #include "libraries.hpp"
+#include "parameter_use.hpp"
 
 #include <algorithm>
 
@@ -34,12 +35,23 @@ int refuseAssignment(lua_State* state) {
                                       ", which a reload would lose; use data." + name);
 }
 
-void listFunctions(lua_State* state, int globals, Program& program) {
-    for (lua_pushnil(state); lua_next(state, globals) != 0;) {
-        if (lua_type(state, -2) == LUA_TSTRING && lua_isfunction(state, -1)) {
-            lua_Debug function{};
-            lua_getinfo(state, ">S", &function);
-            program.functions.emplace(textAt(state, -1), function.linedefined);
+/// For the function at the top, which it pops.
+HookFunction describeHook(lua_State* state, Hook hook, const std::string& file,
+                          std::string_view source) {
+    const char* const parameter = lua_getlocal(state, nullptr, 2);
+    lua_Debug function{};
+    lua_getinfo(state, ">Su", &function);
+    return {file + ":" + std::to_string(function.linedefined) + ": ",
+            function.nparams > 1 || function.isvararg != 0,
+            isTickHook(hook) && function.nparams > 1 && parameter != nullptr &&
+                onlyReadsFields(source, function.linedefined, function.lastlinedefined, parameter)};
+}
+
+void findHooks(lua_State* state, int globals, const std::string& file, Program& program) {
+    for (std::size_t hook = 0; hook < hookNames.size(); ++hook) {
+        if (lua_getfield(state, globals, hookNames[hook]) == LUA_TFUNCTION) {
+            program.hooks[hook] =
+                describeHook(state, static_cast<Hook>(hook), file, program.source);
         } else {
             lua_pop(state, 1);
         }
@@ -52,21 +64,16 @@ void pushFileStrings(lua_State* state, int globals) {
     lua_rawgetp(state, globals, &stringsKey);
 }
 
-const Program& Programs::find(const std::string& file) {
-    auto place = entries().find(file);
-    if (place != entries().end() && place->second.globals != LUA_NOREF) {
-        return place->second;
-    }
+const Program& Programs::request(const std::string& file) {
     Quota& quota = interpreter_->quota();
-    const bool isNew = place == entries().end();
+    const bool isNew = findEntry(file) == nullptr;
     std::optional<std::string> problem = quota.checkFrame(nullptr);
     problem = problem || !isNew ? problem : quota.checkWorld(nullptr);
     if (problem) {
         refusal_.problem = std::move(*problem);
         return refusal_;
     }
-    place = entries().try_emplace(file).first;
-    Program& program = place->second;
+    Program& program = entries()[file];
     if (isNew || !program.problem.empty()) {
         load(interpreter_->world(), file, program);
     } else {
@@ -99,6 +106,9 @@ std::string Programs::restartAll() {
 }
 
 void Programs::release(Program& program) {
+    if (program.globals != LUA_NOREF) {
+        stringMethods_.forget(interpreter_->state());
+    }
     luaL_unref(interpreter_->state(), LUA_REGISTRYINDEX, std::exchange(program.globals, LUA_NOREF));
 }
 
@@ -109,6 +119,7 @@ void Programs::pushGlobals(lua_State* state) {
         pushLibraries(state);
         pushWorld(state);
         lua_setfield(state, -2, "world");
+        stringMethods_.prepare(state);
         libraries_ = luaL_ref(state, LUA_REGISTRYINDEX);
     }
     lua_rawgeti(state, LUA_REGISTRYINDEX, libraries_);
@@ -146,17 +157,19 @@ Program Programs::make(World /*world*/, const std::string& file, std::string_vie
             lua_setupvalue(state, -2, 1);
             pushFileStrings(state, globals);
             swapStringMethods(state);
+            stringMethods_.noteExchange();
             outerStrings = luaL_ref(state, LUA_REGISTRYINDEX);
             interpreter_->callFile();
             lua_pushcfunction(state, refuseAssignment);
             lua_setfield(state, guard, "__newindex");
 
-            listFunctions(state, globals, program);
+            findHooks(state, globals, file, program);
             nameFileValues(state, globals, lua_gettop(state));
             pushFileNames(state, globals);
             if (const int type = lua_getfield(state, globals, "data"); type == LUA_TTABLE) {
                 const int names = lua_gettop(state) - 1;
                 FileTableCheck check(state, names);
+                program.reachesDefaults = canReachDeclaredData(state, names);
                 program.defaults = Defaults(dataAt(state, names + 1, names, check));
             } else if (type != LUA_TNIL) {
                 raise(state, "data must be a table");

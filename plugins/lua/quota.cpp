@@ -78,17 +78,23 @@ std::string Quota::advice(Limit limit) const {
            (asked_.*field == allowed ? adviceToAllow(setting) + " too" : "");
 }
 
-void Quota::beginCall() {
-    allowed_ = detail::allowedIn(world_);
-    asked_ = *world_.resource<Limits>();
+void Quota::beginCall(const Tick* tick) {
+    if (const std::uint64_t frame = tick != nullptr ? tick->frame : world_.clock().frame();
+        frame != work_.frame) {
+        work_ = {frame};
+        resource_ = nullptr;
+    }
+    if (tick != nullptr && resource_ == nullptr) {
+        resource_ = world_.resource<Limits>();
+    }
+    asked_ = tick != nullptr ? *resource_ : *world_.resource<Limits>();
+    allowed_.structSize = sizeof(allowed_);
+    budget_->scriptLimits(world_.context(), &allowed_);
     limits_ = {
         granted("instructions", &Limits::instructions, allowed_.instructions,
                 "--script-instructions"),
         std::max(granted("mebibytes", &Limits::mebibytes, allowed_.mebibytes, "--script-memory"),
                  1U)};
-    if (const std::uint64_t frame = world_.clock().frame(); frame != work_.frame) {
-        work_ = {frame};
-    }
     callSeconds_ = 0;
     stopwatch_.resume();
 }
@@ -100,27 +106,18 @@ std::uint32_t Quota::granted(const char* name, std::uint32_t Limits::*field, std
         return allowed;
     }
     if (asked > allowed && std::exchange(warnedOf_.*field, asked) != asked) {
-        world_.log(std::string("lua.Limits.") + name + " is " + std::to_string(asked) +
-                       ", but the engine allows only " + std::to_string(allowed) +
-                       "; RuntimeOptions::scriptLimits, graft::lua::allow or the sandbox's " +
-                       option + " allows more",
-                   LogLevel::warning);
+        warnOfExcess(name, asked, allowed, option);
     }
     return std::min(asked, allowed);
 }
 
-Work& Quota::workOf(Account& account) const {
-    if (account.work.frame != work_.frame) {
-        account.work = {work_.frame};
-    }
-    return account.work;
-}
-
-void Quota::addInstructions(Account* account, double instructions) {
-    work_.instructions += instructions;
-    if (account != nullptr) {
-        workOf(*account).instructions += instructions;
-    }
+[[gnu::noinline]] void Quota::warnOfExcess(const char* name, std::uint32_t asked,
+                                           std::uint32_t allowed, const char* option) const {
+    world_.log(std::string("lua.Limits.") + name + " is " + std::to_string(asked) +
+                   ", but the engine allows only " + std::to_string(allowed) +
+                   "; RuntimeOptions::scriptLimits, graft::lua::allow or the sandbox's " + option +
+                   " allows more",
+               LogLevel::warning);
 }
 
 void Quota::addTime(Account* account) {
@@ -135,7 +132,7 @@ void Quota::addTime(Account* account) {
     constexpr double longCall = 0.02;
     if (seconds > 0 && callSeconds_ > longCall) {
         const GraftScriptLimits allowed = detail::allowedIn(world_);
-        detail::budgetOf(world_).setScriptLimits(world_.context(), &allowed);
+        budget_->setScriptLimits(world_.context(), &allowed);
     }
 }
 

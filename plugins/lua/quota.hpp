@@ -17,10 +17,11 @@ std::optional<Limit> limitIn(std::string_view error);
 /// The limits of a World, and its scripts' use of the limits that span several calls.
 class Quota {
 public:
-    explicit Quota(World world) : world_(world), worldMemory_(world) {}
+    explicit Quota(World world)
+        : world_(world), budget_(&detail::budgetOf(world)), worldMemory_(world) {}
 
-    /// Before an outermost call: reads the limits, and starts its time.
-    void beginCall();
+    /// Before an outermost call: reads the limits, and starts its time. `tick` is a tick hook's.
+    void beginCall(const Tick* tick = nullptr);
 
     /// What the World asks for, up to what the engine allows.
     const Limits& limits() const { return limits_; }
@@ -32,7 +33,12 @@ public:
     std::string advice(Limit limit) const;
 
     /// Each counts towards the frame. `account` may be null.
-    void addInstructions(Account* account, double instructions);
+    void addInstructions(Account* account, double instructions) {
+        work_.instructions += instructions;
+        if (account != nullptr) {
+            workOf(*account).instructions += instructions;
+        }
+    }
     void addTime(Account* account);
 
     /// Each returns an error if a limit is exceeded: by the time of the running call, by the calls
@@ -48,13 +54,23 @@ public:
 private:
     std::uint32_t granted(const char* name, std::uint32_t Limits::*field, std::uint32_t allowed,
                           const char* option);
-    Work& workOf(Account& account) const;
+    Work& workOf(Account& account) const {
+        if (account.work.frame != work_.frame) {
+            account.work = {work_.frame};
+        }
+        return account.work;
+    }
+    void warnOfExcess(const char* name, std::uint32_t asked, std::uint32_t allowed,
+                      const char* option) const;
     std::string worldIsFull() const;
 
     World world_;
+    const GraftBudgetApi* budget_;
     WorldMemory worldMemory_;
     Stopwatch stopwatch_;
     GraftScriptLimits allowed_{};
+    /// The resource, if a tick hook of the present frame has looked it up. Only a reload moves it.
+    const Limits* resource_ = nullptr;
     Limits asked_;
     /// The excessive values that were last warned about.
     Limits warnedOf_;

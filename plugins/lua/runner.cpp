@@ -2,7 +2,6 @@
 
 #include "data.hpp"
 #include "file_names.hpp"
-#include "libraries.hpp"
 #include "values.hpp"
 
 #include <algorithm>
@@ -10,12 +9,15 @@
 namespace graft::lua {
 namespace {
 
-/// Stores the data in the running script's slot. Raises an error if it grew and the World is full.
-void storeData(lua_State* state, Data data) {
-    const Interpreter::Caller& caller = Interpreter::of(state).caller();
-    const std::int64_t growth =
-        WorldMemory::bytesOf(data) - WorldMemory::bytesOf(caller.script->data);
+// The stack of the protected call that runs a hook.
+constexpr int globalsIndex = 1;
+constexpr int namesIndex = 2;
+constexpr int tableIndex = 3;
+
+/// Counts the growth of the running script's data. Raises an error if the World is too full.
+void addGrowth(lua_State* state, std::int64_t growth) {
     if (growth != 0) {
+        const Interpreter::Caller& caller = Interpreter::of(state).caller();
         Quota& quota = Interpreter::of(state).quota();
         if (const auto full = growth > 0 ? quota.checkWorld(caller.account) : std::nullopt) {
             raise(state, *full);
@@ -23,36 +25,12 @@ void storeData(lua_State* state, Data data) {
         quota.worldMemory().open(caller.self);
         quota.worldMemory().add(*caller.account, caller.self, growth);
     }
-    caller.script->data = std::move(data);
 }
 
-/// While it lasts, the table at `table` is the global `data`, and strings have the file's
-/// methods. Neither step can raise an error.
-class DataScope {
-public:
-    DataScope(lua_State* state, int globals, int table) : state_(state), globals_(globals) {
-        lua_getfield(state, globals, "data");
-        outer_ = lua_gettop(state);
-        lua_pushvalue(state, table);
-        lua_setfield(state, globals, "data");
-        pushFileStrings(state, globals);
-        swapStringMethods(state);
-    }
-
-    /// Not a destructor: Lua's stack must not be touched while an error unwinds.
-    void end() const {
-        lua_pushvalue(state_, outer_);
-        lua_setfield(state_, globals_, "data");
-        lua_pushvalue(state_, outer_ + 1);
-        swapStringMethods(state_);
-        lua_pop(state_, 1);
-    }
-
-private:
-    lua_State* state_;
-    int globals_;
-    int outer_;
-};
+bool hasBeenToldAll(const Script& script) {
+    return script.due.awake == script.told.awake && script.due.started == script.told.started &&
+           script.due.active == script.told.active && script.due.enabled == script.told.enabled;
+}
 
 bool hasRunOutOfMemory(const Script& script) {
     return script.error.find(Interpreter::memoryRanOut) != std::string::npos;
@@ -79,23 +57,37 @@ Runner& Runner::of(World world) {
     return *runner;
 }
 
-void Runner::call(Actor self, Script& script, const char* hook, const Argument& argument) {
-    catchUp(self, script);
+void Runner::call(Actor self, Script& script, Hook hook, const Argument& argument) {
+    if (!hasBeenToldAll(script)) {
+        catchUp(self, script);
+    }
     invoke(self, script, hook, argument);
+}
+
+void Runner::tick(Actor self, Script& script, Hook hook, const Tick& tick) {
+    if (!hasBeenToldAll(script)) {
+        catchUp(self, script);
+    }
+    if (const Program* const program = programOf(self, script);
+        program != nullptr && program->has(hook)) {
+        runHook(self, script, *program, hook, {}, &tick);
+    }
 }
 
 bool Runner::catchUp(Actor self, Script& script, const Argument& entry) {
     struct Step {
         bool Progress::*part;
-        const char* hook;
+        Hook hook;
         bool becomes;
         /// A failed hook runs again once the script has been fixed.
         bool isRetried = false;
     };
-    static constexpr Step steps[] = {
-        {&Progress::awake, "awake", true, true},  {&Progress::started, "start", true, true},
-        {&Progress::enabled, "onDisable", false}, {&Progress::active, "onDeactivate", false},
-        {&Progress::active, "onActivate", true},  {&Progress::enabled, "onEnable", true}};
+    static constexpr Step steps[] = {{&Progress::awake, Hook::awake, true, true},
+                                     {&Progress::started, Hook::start, true, true},
+                                     {&Progress::enabled, Hook::onDisable, false},
+                                     {&Progress::active, Hook::onDeactivate, false},
+                                     {&Progress::active, Hook::onActivate, true},
+                                     {&Progress::enabled, Hook::onEnable, true}};
     for (const Step& step : steps) {
         if (script.due.*step.part == step.becomes && script.told.*step.part != step.becomes &&
             programOf(self, script) != nullptr) {
@@ -134,15 +126,15 @@ bool Runner::mayTryAgain(const Script& script, const Program& program) {
     return !limit || interpreter_.quota().allowance(*limit) > allowance;
 }
 
-Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
-                               const Argument& argument) {
-    constexpr int globals = 1;
-    constexpr int names = 2;
-    constexpr int table = 3;
+Runner::Outcome Runner::invoke(Actor self, Script& script, Hook hook, const Argument& argument) {
     const Program* const program = programOf(self, script);
-    if (program == nullptr || !program->functions.contains(hook)) {
-        return Outcome::done;
-    }
+    return program != nullptr && program->has(hook)
+               ? runHook(self, script, *program, hook, argument)
+               : Outcome::done;
+}
+
+Runner::Outcome Runner::runHook(Actor self, Script& script, const Program& program, Hook hook,
+                                const Argument& argument, const Tick* tick) {
     // A hook that its own slot has caused shares the table.
     const auto running = static_cast<std::size_t>(
         std::find_if(running_.begin(), running_.end(),
@@ -152,55 +144,87 @@ Runner::Outcome Runner::invoke(Actor self, Script& script, const char* hook,
     const std::size_t first = firstRunning(script.file);
     const bool isFirst = first == running_.size();
     if (isOutermost) {
-        running_.push_back({&script, LUA_NOREF, true, {interpreter_.state(), names}});
+        running_.push_back({&script, false, true, false, {interpreter_.state(), namesIndex}});
     }
-    const std::string place =
-        script.file + ":" + std::to_string(program->functions.find(hook)->second) + ": ";
-    const Interpreter::Caller caller{self, &script, program->account};
+    const HookFunction& function = program.hooks[indexOf(hook)];
+    const char* const name = hookNames[indexOf(hook)];
     bool refused = false;
-    std::string error;
-    const std::string outside = interpreter_.run(caller, place, [&](lua_State* state) {
-        lua_rawgeti(state, LUA_REGISTRYINDEX, program->globals);
-        pushFileNames(state, globals);
-        pushTable(state, running, *program, names);
-        const DataScope scope(state, globals, table);
-        error = interpreter_.run(caller, place, [&](lua_State* inner) {
-            lua_rawgeti(inner, LUA_REGISTRYINDEX, program->globals);
-            lua_getfield(inner, globals, hook);
-            pushActor(inner, self.handle());
-            argument ? argument(inner) : lua_pushnil(inner);
-            lua_call(inner, 2, 1);
-            refused = lua_isboolean(inner, -1) && lua_toboolean(inner, -1) == 0;
-        });
-        scope.end();
-        if (error.empty() && script.error.empty() && !running_[running].stale) {
-            Data data = dataAt(state, table, names, running_[first].check);
-            if (isFirst) {
-                running_[first].check.finish();
+    std::optional<HookScope> scope(std::in_place, interpreter_, programs_.stringMethods(),
+                                   program.globals);
+    const std::string error = interpreter_.run(
+        {self, &script, program.account, tick}, function.place, [&](lua_State* state) {
+            lua_rawgeti(state, LUA_REGISTRYINDEX, program.globals);
+            pushFileNames(state, globalsIndex);
+            pushTable(state, running, program);
+            scope->enter(globalsIndex, tableIndex);
+            interpreter_.renewBudget();
+            lua_getfield(state, globalsIndex, name);
+            pushActor(state, self.handle());
+            pushArgument(state, function, argument);
+            lua_call(state, 2, 1);
+            refused = lua_isboolean(state, -1) && lua_toboolean(state, -1) == 0;
+            if (script.error.empty() && !running_[running].stale) {
+                storeTable(state, running, program, first, isFirst);
             }
-            program->defaults.markRemovals(data, script.data);
-            storeData(state, std::move(data));
-        }
-    });
+        });
+    scope.reset();
     if (isOutermost) {
-        luaL_unref(interpreter_.state(), LUA_REGISTRYINDEX, running_.back().table);
+        if (running_.back().hasTable) {
+            lua_pushboolean(interpreter_.state(), 0);
+            lua_rawseti(interpreter_.state(), LUA_REGISTRYINDEX, tableReferences_[running]);
+        }
         running_.pop_back();
     }
-    if (error.empty() && outside.empty()) {
+    if (error.empty()) {
         freeMemoryIfFull();
         return refused ? Outcome::refused : Outcome::done;
     }
     if (isFirst) {
-        interpreter_.run({}, place, [&](lua_State* state) {
-            lua_rawgeti(state, LUA_REGISTRYINDEX, program->globals);
-            pushFileNames(state, globals);
-            FileTableCheck::undoAll(state, names);
+        interpreter_.run({}, function.place, [&](lua_State* state) {
+            lua_rawgeti(state, LUA_REGISTRYINDEX, program.globals);
+            pushFileNames(state, globalsIndex);
+            FileTableCheck::undoAll(state, namesIndex);
         });
     }
-    suspend(self, script, (error.empty() ? outside : error) + " (in " + hook + ")",
-            program->digest);
+    suspend(self, script, error + " (in " + name + ")", program.digest);
     freeMemoryIfFull();
     return Outcome::failed;
+}
+
+void Runner::pushArgument(lua_State* state, const HookFunction& function,
+                          const Argument& argument) {
+    const Tick* const tick = interpreter_.caller().tick;
+    if (!function.takesArgument || (tick == nullptr && !argument)) {
+        lua_pushnil(state);
+    } else if (tick != nullptr) {
+        ticks_.push(state, *tick, function.onlyReadsArgument);
+    } else {
+        argument(state);
+    }
+}
+
+void Runner::storeTable(lua_State* state, std::size_t running, const Program& program,
+                        std::size_t first, bool isFirst) {
+    Data& kept = interpreter_.caller().script->data;
+    FileTableCheck& check = running_[first].check;
+    std::optional<Data> flattened;
+    if (!running_[running].hadDefaults || !changes_.find(state, tableIndex, namesIndex, kept)) {
+        flattened = dataAt(state, tableIndex, namesIndex, check);
+    }
+    if (isFirst) {
+        if (program.reachesDefaults) {
+            check.addDeclaredData();
+        }
+        check.finish();
+    }
+    if (flattened) {
+        program.defaults.markRemovals(*flattened, kept);
+        addGrowth(state, WorldMemory::bytesOf(*flattened) - WorldMemory::bytesOf(kept));
+        kept = std::move(*flattened);
+    } else {
+        addGrowth(state, changes_.growth());
+        changes_.apply();
+    }
 }
 
 std::size_t Runner::firstRunning(const std::string& file) const {
@@ -224,22 +248,36 @@ void Runner::freeMemoryIfFull() {
     });
 }
 
-void Runner::pushTable(lua_State* state, std::size_t running, const Program& program, int names) {
-    if (running_[running].table == LUA_NOREF) {
-        lua_newtable(state);
-        running_[running].table = luaL_ref(state, LUA_REGISTRYINDEX);
+void Runner::pushTable(lua_State* state, std::size_t running, const Program& program) {
+    RunningSlot& slot = running_[running];
+    const Data& data = slot.script->data;
+    while (tableReferences_.size() <= running) {
+        lua_pushboolean(state, 0);
+        tableReferences_.push_back(luaL_ref(state, LUA_REGISTRYINDEX));
     }
-    lua_rawgeti(state, LUA_REGISTRYINDEX, running_[running].table);
-    if (std::exchange(running_[running].stale, false)) {
-        const Data& data = running_[running].script->data;
+    if (!slot.hasTable) {
+        // Growing from nothing would cost more than filling it.
+        constexpr std::size_t mostReserved = 16;
+        lua_createtable(state, 0, static_cast<int>(std::min(data.size(), mostReserved)));
+        lua_pushvalue(state, tableIndex);
+        lua_rawseti(state, LUA_REGISTRYINDEX, tableReferences_[running]);
+        slot.hasTable = true;
+    } else {
+        lua_rawgeti(state, LUA_REGISTRYINDEX, tableReferences_[running]);
+        if (slot.stale) {
+            clearTable(state, tableIndex);
+        }
+    }
+    if (std::exchange(slot.stale, false)) {
         std::optional<Data> whole = program.defaults.complete(data);
+        slot.hadDefaults = !whole;
         if (whole && std::ranges::any_of(data, [](const auto& entry) {
                 return entry.first.find("[named ") != std::string::npos;
             })) {
-            const Data current = withCurrentKeys(state, data, names);
+            const Data current = withCurrentKeys(state, data, namesIndex);
             whole = program.defaults.complete(current).value_or(current);
         }
-        restoreData(state, whole ? *whole : data, lua_gettop(state), names);
+        restoreData(state, whole ? *whole : data, tableIndex, namesIndex);
     }
 }
 
@@ -275,7 +313,7 @@ void Runner::reloadFiles() {
     if (!changed.empty()) {
         forEachScript([&](Actor actor, Script& script) {
             if (std::count(changed.begin(), changed.end(), script.file) > 0) {
-                call(actor, script, "onReloaded");
+                call(actor, script, Hook::onReloaded);
             }
         });
     }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "data_changes.hpp"
 #include "file_tables.hpp"
 #include "programs.hpp"
+#include "tick_tables.hpp"
 
 #include <functional>
 #include <memory>
@@ -24,7 +26,10 @@ public:
     WorldMemory& worldMemory() { return interpreter_.quota().worldMemory(); }
 
     /// Runs the lifecycle hooks that the script has missed, and then `hook` if it is defined.
-    void call(Actor self, Script& script, const char* hook, const Argument& argument = {});
+    void call(Actor self, Script& script, Hook hook, const Argument& argument = {});
+
+    /// The same for a tick hook.
+    void tick(Actor self, Script& script, Hook hook, const Tick& tick);
 
     /// Runs only the missed lifecycle hooks. False if the script's `awake` returns false.
     bool catchUp(Actor self, Script& script, const Argument& entry = {});
@@ -45,11 +50,13 @@ public:
 private:
     enum class Outcome { done, refused, failed };
 
-    /// A slot whose hook is running, and its table in Lua's registry.
+    /// A slot whose hook is running.
     struct RunningSlot {
         const Script* script;
-        int table;
+        bool hasTable;
         bool stale;
+        /// Its data lacked no default when its table was filled.
+        bool hadDefaults;
         /// The outermost hook of a file checks for all. A nested hook cannot distinguish its own
         /// changes from the outer hook's.
         FileTableCheck check;
@@ -61,8 +68,17 @@ private:
     const Program* programOf(Actor self, Script& script);
     /// Whether the file has changed since the slot was suspended, or its limit has risen.
     bool mayTryAgain(const Script& script, const Program& program);
-    Outcome invoke(Actor self, Script& script, const char* hook, const Argument& argument);
-    void pushTable(lua_State* state, std::size_t running, const Program& program, int names);
+    /// Does nothing if the slot is suspended, or its file lacks the hook.
+    Outcome invoke(Actor self, Script& script, Hook hook, const Argument& argument);
+    /// `tick` is null unless it is a tick hook, which needs no `argument`.
+    Outcome runHook(Actor self, Script& script, const Program& program, Hook hook,
+                    const Argument& argument, const Tick* tick = nullptr);
+    void pushArgument(lua_State* state, const HookFunction& function, const Argument& argument);
+    void pushTable(lua_State* state, std::size_t running, const Program& program);
+    /// Writes the table back to the slot. The outermost hook of the file is at `first` in
+    /// `running_`, and `isFirst` says that it is this hook.
+    void storeTable(lua_State* state, std::size_t running, const Program& program,
+                    std::size_t first, bool isFirst);
     /// Between calls: if memory is overfull, restarts all files and suspends the largest.
     void freeMemoryIfFull();
     void forEachScript(const std::function<void(Actor, Script&)>& visit);
@@ -72,6 +88,10 @@ private:
     Interpreter interpreter_;
     Programs programs_{interpreter_};
     std::vector<RunningSlot> running_;
+    /// For each place in `running_`: the reference in Lua's registry that holds its table.
+    std::vector<int> tableReferences_;
+    TickTables ticks_;
+    DataChanges changes_;
     std::set<GraftActor> actors_;
 };
 

@@ -12,16 +12,12 @@ void pushObject(lua_State* state, const Datum (&members)[count]) {
     pushDatum(state, Datum::object(members, count));
 }
 
-void callHook(Actor self, Script& script, const char* hook, const Runner::Argument& argument = {}) {
+void callHook(Actor self, Script& script, Hook hook, const Runner::Argument& argument = {}) {
     Runner::of(self.world()).call(self, script, hook, argument);
 }
 
-void callTickHook(Actor self, Script& script, const char* hook, const Tick& tick) {
-    callHook(self, script, hook, [&](lua_State* state) {
-        pushObject(state, {Datum(tick.dt).named("dt"), Datum(tick.frame).named("frame"),
-                           Datum(tick.time).named("time"), Datum(tick.alpha).named("alpha"),
-                           Datum(tick.unscaledDt).named("unscaledDt")});
-    });
+void callTickHook(Actor self, Script& script, Hook hook, const Tick& tick) {
+    Runner::of(self.world()).tick(self, script, hook, tick);
 }
 
 void setProgress(Actor self, Script& script, bool Progress::*part, bool reached) {
@@ -76,19 +72,19 @@ void Script::onDisable(Actor self) {
 }
 
 void Script::update(Actor self, const Tick& tick) {
-    callTickHook(self, *this, "update", tick);
+    callTickHook(self, *this, Hook::update, tick);
 }
 
 void Script::fixedUpdate(Actor self, const Tick& tick) {
-    callTickHook(self, *this, "fixedUpdate", tick);
+    callTickHook(self, *this, Hook::fixedUpdate, tick);
 }
 
 void Script::lateUpdate(Actor self, const Tick& tick) {
-    callTickHook(self, *this, "lateUpdate", tick);
+    callTickHook(self, *this, Hook::lateUpdate, tick);
 }
 
 void Script::onCollision(Actor self, const Collision& collision) {
-    callHook(self, *this, "onCollision", [&](lua_State* state) {
+    callHook(self, *this, Hook::onCollision, [&](lua_State* state) {
         pushContact(state, collision);
         pushVector(state, collision.point);
         lua_setfield(state, -2, "point");
@@ -100,22 +96,22 @@ void Script::onCollision(Actor self, const Collision& collision) {
 }
 
 void Script::onTrigger(Actor self, const Trigger& trigger) {
-    callHook(self, *this, "onTrigger", [&](lua_State* state) { pushContact(state, trigger); });
+    callHook(self, *this, Hook::onTrigger, [&](lua_State* state) { pushContact(state, trigger); });
 }
 
 void Script::onCollisionCorrection(Actor self, const Vec3& displacement) {
-    callHook(self, *this, "onCollisionCorrection",
+    callHook(self, *this, Hook::onCollisionCorrection,
              [&](lua_State* state) { pushVector(state, displacement); });
 }
 
 void Script::onAnimationEvent(Actor self, const AnimationEvent& event) {
-    callHook(self, *this, "onAnimationEvent", [&](lua_State* state) {
+    callHook(self, *this, Hook::onAnimationEvent, [&](lua_State* state) {
         pushObject(state, {Datum(event.clip).named("clip"), Datum(event.marker).named("marker")});
     });
 }
 
 void Script::onMessage(Actor self, const Message& message) {
-    callHook(self, *this, "onMessage", [&](lua_State* state) {
+    callHook(self, *this, Hook::onMessage, [&](lua_State* state) {
         pushObject(state,
                    {Datum(message.name()).named("name"), message.read().named("fields"),
                     Datum(message.sender()).named("sender"), Datum(message.peer()).named("peer")});
@@ -126,20 +122,20 @@ void Script::onChanged(Actor self, const Change& change) {
     if (change.is<Script>()) {
         Runner::of(self.world()).noteWrite(*this);
     }
-    callHook(self, *this, "onChanged", [&](lua_State* state) {
+    callHook(self, *this, Hook::onChanged, [&](lua_State* state) {
         pushObject(state, {Datum(change.component()).named("component"),
                            Datum(change.field()).named("field")});
     });
 }
 
 void Script::onEnvironmentPreview(Actor self, const Preview& preview) {
-    callHook(self, *this, "onEnvironmentPreview", [&](lua_State* state) {
+    callHook(self, *this, Hook::onEnvironmentPreview, [&](lua_State* state) {
         pushObject(state, {Datum(preview.on()).named("on"), preview.read().named("settings")});
     });
 }
 
 void Script::onReady(Actor self, const Ready& ready) {
-    callHook(self, *this, "onReady", [&](lua_State* state) {
+    callHook(self, *this, Hook::onReady, [&](lua_State* state) {
         pushObject(state,
                    {Datum(ready.kind == Ready::Kind::scene ? "scene" : "layer").named("kind"),
                     Datum(ready.name).named("name")});
@@ -150,11 +146,11 @@ void Script::onReloaded(Actor self) {
     Runner& runner = Runner::of(self.world());
     runner.track(self);
     runner.noteRestored(self, *this);
-    callHook(self, *this, "onReloaded");
+    callHook(self, *this, Hook::onReloaded);
 }
 
 void Script::onDestroy(Actor self) {
-    callHook(self, *this, "onDestroy");
+    callHook(self, *this, Hook::onDestroy);
     if (!self.alive()) {
         Runner::of(self.world()).untrack(self);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <vector>
 
 namespace graft::lua {
 
@@ -24,7 +25,6 @@ std::string textOfHandle(GraftActor actor) {
 }
 
 void pushDatum(lua_State* state, const Datum& datum) {
-    luaL_checkstack(state, 3, nullptr);
     switch (datum.kind()) {
         case GRAFT_DATUM_NULL:
             return lua_pushnil(state);
@@ -42,11 +42,13 @@ void pushDatum(lua_State* state, const Datum& datum) {
         default:
             return pushText(state, datum.text());
     }
-    lua_newtable(state);
+    luaL_checkstack(state, 4, nullptr);
+    const bool isList = datum.kind() == GRAFT_DATUM_LIST;
+    lua_createtable(state, 0, isList ? 0 : static_cast<int>(datum.size()));
     for (std::uint32_t i = 0; i < datum.size(); ++i) {
-        datum.kind() == GRAFT_DATUM_LIST ? lua_pushinteger(state, lua_Integer{i} + 1)
-                                         : pushText(state, datum[i].name());
-        pushDatum(state, datum[i]);
+        const Datum item = datum[i];
+        isList ? lua_pushinteger(state, lua_Integer{i} + 1) : pushText(state, item.name());
+        pushDatum(state, item);
         lua_rawset(state, -3);
     }
     Interpreter::of(state).charge(datum.size());
@@ -72,18 +74,10 @@ Vec3 vectorAt(lua_State* state, int index) {
     return {part("x"), part("y"), part("z")};
 }
 
-void SizeLimit::take(lua_State* state, std::string_view what, std::size_t bytes, int depth) {
-    constexpr int mostLevels = 16;
-    constexpr std::size_t mostValues = 1U << 16U;
-    constexpr std::size_t mostBytes = 1U << 22U;
-    if (depth > mostLevels) {
-        raise(state, std::string(what) + " nests more than 16 tables");
-    }
-    if (++values_ > mostValues || (bytes_ += bytes) > mostBytes) {
-        raise(state, std::string(what) + " has more than 65,536 values or 4 MiB of text");
-    }
-    luaL_checkstack(state, 4, nullptr);
-    Interpreter::of(state).chargeFrame(1);
+void SizeLimit::refuse(lua_State* state, std::string_view what, int depth) {
+    raise(state, std::string(what) + (depth > mostLevels
+                                          ? " nests more than 16 tables"
+                                          : " has more than 65,536 values or 4 MiB of text"));
 }
 
 Datum DatumMaker::describe(int index, int depth) {
@@ -112,7 +106,11 @@ Datum DatumMaker::describe(int index, int depth) {
 }
 
 Datum DatumMaker::describeTable(int index, int depth) {
-    std::vector<Datum> items;
+    constexpr std::size_t usualItems = 4;
+    luaL_checkstack(state_, 4, nullptr);
+    // It needs no destructor, and lasts as long as the arena.
+    auto& items = *std::pmr::polymorphic_allocator<>(&items_).new_object<std::pmr::vector<Datum>>();
+    items.reserve(usualItems);
     const auto length = static_cast<lua_Integer>(lua_rawlen(state_, index));
     for (lua_Integer i = 1; i <= length; ++i, lua_pop(state_, 1)) {
         lua_rawgeti(state_, index, i);
@@ -120,8 +118,9 @@ Datum DatumMaker::describeTable(int index, int depth) {
     }
     for (lua_pushnil(state_); lua_next(state_, index) != 0; lua_pop(state_, 1)) {
         if (length == 0 && lua_type(state_, -2) == LUA_TSTRING) {
-            sizeLimit_.take(state_, "the value", lua_rawlen(state_, -2), depth);
-            items.push_back(describe(lua_gettop(state_), depth + 1).named(textAt(state_, -2)));
+            const std::string_view name = textAt(state_, -2);
+            sizeLimit_.take(state_, "the value", name.size(), depth);
+            items.push_back(describe(lua_gettop(state_), depth + 1).named(name));
         } else if (lua_isinteger(state_, -2) == 0 || lua_tointeger(state_, -2) < 1 ||
                    lua_tointeger(state_, -2) > length) {
             raise(state_, "a table for a field is either a list, or has only names as keys");
@@ -131,9 +130,8 @@ Datum DatumMaker::describeTable(int index, int depth) {
         std::sort(items.begin(), items.end(),
                   [](const Datum& one, const Datum& other) { return one.name() < other.name(); });
     }
-    const std::vector<Datum>& kept = items_.emplace_back(std::move(items));
-    const auto count = static_cast<std::uint32_t>(kept.size());
-    return length != 0 ? Datum::list(kept.data(), count) : Datum::object(kept.data(), count);
+    const auto count = static_cast<std::uint32_t>(items.size());
+    return length != 0 ? Datum::list(items.data(), count) : Datum::object(items.data(), count);
 }
 
 }  // namespace graft::lua

@@ -3,8 +3,9 @@
 
 #include "interpreter.hpp"
 
-#include <deque>
-#include <vector>
+#include <array>
+#include <cstddef>
+#include <memory_resource>
 
 namespace graft::lua {
 
@@ -24,12 +25,23 @@ Vec3 vectorAt(lua_State* state, int index);
 class SizeLimit {
 public:
     /// Raises an error, about `what`, if this value is too many, too large or too deep.
-    void take(lua_State* state, std::string_view what, std::size_t bytes, int depth);
+    void take(lua_State* state, std::string_view what, std::size_t bytes, int depth) {
+        if (depth > mostLevels || ++values_ > mostValues || (bytes_ += bytes) > mostBytes) {
+            refuse(state, what, depth);
+        }
+        Interpreter::of(state).chargeFrame(1);
+    }
 
     /// Whether the values so far are no more than a few numbers or words.
     bool isSmall() const { return values_ <= 64 && bytes_ <= 256; }
 
 private:
+    static constexpr int mostLevels = 16;
+    static constexpr std::size_t mostValues = 1U << 16U;
+    static constexpr std::size_t mostBytes = 1U << 22U;
+
+    [[noreturn]] static void refuse(lua_State* state, std::string_view what, int depth);
+
     std::size_t values_ = 0;
     std::size_t bytes_ = 0;
 };
@@ -54,7 +66,9 @@ private:
 
     lua_State* state_;
     SizeLimit sizeLimit_;
-    std::deque<std::vector<Datum>> items_;
+    /// The items of tables. The buffer is enough for a vector or a few fields.
+    std::array<std::byte, 1024> buffer_;
+    std::pmr::monotonic_buffer_resource items_{buffer_.data(), buffer_.size()};
 };
 
 }  // namespace graft::lua

@@ -191,16 +191,22 @@ void Proxy::afterSolving(float dt) {
     }
 }
 
-void Proxy::write(Actor actor, Body& body, core::Transform& local, const core::Parent* parent) {
+void Proxy::write(Actor actor, const Body& body, const core::Parent* parent) {
     if (motion() == Motion::fixed) {
         return;
     }
-    body.velocity = known_.velocity = fromBox2d(body_->GetLinearVelocity());
-    body.spin = known_.spin = body_->GetAngularVelocity() / core::radiansPerDegree;
+    known_.velocity = fromBox2d(body_->GetLinearVelocity());
+    known_.spin = body_->GetAngularVelocity() / core::radiansPerDegree;
+    if (body.velocity != known_.velocity || body.spin != known_.spin) {
+        Body& changed = *actor.get<Body>();
+        changed.velocity = known_.velocity;
+        changed.spin = known_.spin;
+    }
     const float turn = (body_->GetAngle() - angleBefore_) / core::radiansPerDegree;
     if (body_->GetWorldCenter() == centreBefore_ && turn == 0) {
         return;
     }
+    core::Transform& local = *actor.get<core::Transform>();
     const Vec3 position{body_->GetPosition().x, body_->GetPosition().y, pose_.position.z};
     if (turn != 0) {
         local.rotation.z = std::remainder(local.rotation.z + turn, 360.0F);

@@ -46,9 +46,10 @@ public:
                (other.carrier_ != 0 ? other.carrier_ : other.actor_);
     }
 
-    /// Called before and after a step. `write` updates the Body and the Transform.
+    /// Called before and after a step. `write` reaches the Body and the Transform for writing only
+    /// if they change, so that a body at rest wakes nobody who watches them.
     void beginStep();
-    void write(Actor actor, Body& body, core::Transform& local, const core::Parent* parent);
+    void write(Actor actor, const Body& body, const core::Parent* parent);
 
     /// Whether the body was built or has moved since the last call.
     bool takeMoved() { return std::exchange(moved_, false); }

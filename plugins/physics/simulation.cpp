@@ -34,16 +34,16 @@ private:
 /// A child that is not dynamic is a part of the moving body above it, if there is one.
 GraftActor carrierOf(Actor actor) {
     GraftActor carrier = 0;
-    const Body* body = actor.get<Body>();
+    const Body* body = actor.get<const Body>();
     for (int level = 0;
          level < core::mostAncestors && (body == nullptr || body->motion != Motion::dynamic);
          ++level) {
-        const auto* parent = actor.get<core::Parent>();
+        const auto* parent = actor.get<const core::Parent>();
         if (parent == nullptr) {
             break;
         }
         actor = parent->actor.in(actor.world());
-        body = actor.get<Body>();
+        body = actor.get<const Body>();
         carrier = body != nullptr && body->motion != Motion::fixed ? actor.handle() : carrier;
     }
     return carrier;
@@ -139,13 +139,12 @@ void Simulation::mirror(Actor actor, const Body& body, const core::Transform& po
 void Simulation::writeBack(World world) {
     // Children come later, since their Transforms are relative to where their parents end up.
     for (const bool children : {false, true}) {
-        const auto write = [&](Actor actor, Body& body, core::Transform* local,
-                               const core::Parent* parent) {
+        const auto write = [&](Actor actor, const Body& body, const core::Parent* parent) {
             const auto proxy = (parent != nullptr) == children && body.motion != Motion::fixed
                                    ? proxies_.find(actor.handle())
                                    : proxies_.end();
             if (proxy != proxies_.end()) {
-                proxy->second.write(actor, body, *local, parent);
+                proxy->second.write(actor, body, parent);
             }
         };
         world.each(write);
@@ -175,7 +174,7 @@ RayHit Simulation::castRay(World world, Vec3 from, Vec3 to, const RayFilter& fil
     for (; !changed_.empty(); changed_.pop_back()) {
         const Actor actor(world.context(), changed_.back());
         if (actor.live() && actor.enabled<Body>()) {
-            mirror(actor, *actor.get<Body>(), core::worldTransform(actor), carrierOf(actor));
+            mirror(actor, *actor.get<const Body>(), core::worldTransform(actor), carrierOf(actor));
         }
     }
     const float length = (toBox2d(to) - toBox2d(from)).Length();

@@ -23,8 +23,6 @@ public:
         Cell cell{};
         std::uint32_t previous = none;
         std::uint32_t next = none;
-        /// For the owner's use.
-        std::uint32_t mark = 0;
     };
 
     const std::vector<Entry>& entries() const { return entries_; }
@@ -38,7 +36,6 @@ public:
     std::uint32_t insert(GraftActor actor, Vec3 position);
     void move(std::uint32_t index, Vec3 position);
     void erase(std::uint32_t index);
-    void mark(std::uint32_t index, std::uint32_t mark) { entries_[index].mark = mark; }
 
     /// Whether `visit` would scan all entries for this box, as it does where that is quicker.
     bool visitsAll(const Point& low, const Point& high) const {

@@ -1,7 +1,8 @@
 #include "tracker.hpp"
 
+#include "common/same_bits.hpp"
+
 #include <graft/plugins/core.hpp>
-#include <graft/plugins/spatial.hpp>
 
 namespace graft::spatial {
 
@@ -20,7 +21,7 @@ void Tracker::observe(World world) {
     world.onRemoved<SpatialIndexed>(removeActor);
     world.onRemoved<Transform>(removeActor);
     world.onRemoved<Parent>([this](Actor actor, const Parent&) {
-        const Transform* local = actor.get<Transform>();
+        const auto* local = actor.get<const Transform>();
         if (const std::uint32_t index = grid_.find(actor.handle());
             index != Grid::none && local != nullptr) {
             place(actor, local->position, index);
@@ -30,7 +31,11 @@ void Tracker::observe(World world) {
 
 void Tracker::add(Actor actor) {
     if (actor.has<SpatialIndexed>() && actor.has<Transform>() && actor.alive()) {
-        place(actor, core::worldTransform(actor).position, grid_.find(actor.handle()));
+        const std::uint32_t index = grid_.find(actor.handle());
+        if (index == Grid::none) {
+            newcomers_.emplace_back(actor);
+        }
+        place(actor, core::worldTransform(actor).position, index);
     }
 }
 
@@ -51,7 +56,7 @@ std::uint32_t Tracker::place(Actor actor, Vec3 position, std::uint32_t index) {
     if (index == Grid::none) {
         return grid_.insert(actor.handle(), position);
     }
-    if (grid_.entries()[index].position != position) {
+    if (!common::haveSameBits(grid_.entries()[index].position, position)) {
         grid_.move(index, position);
     }
     return index;
@@ -59,25 +64,32 @@ std::uint32_t Tracker::place(Actor actor, Vec3 position, std::uint32_t index) {
 
 void Tracker::sweep(World world) {
     applySettings(world);
-    ++sweeps_;
-    std::size_t visited = 0;
-    const Result swept = world.query().with<SpatialIndexed>().includeInactive().each(
-        [&](Actor actor, const Transform& local, const Parent* parent) {
-            if (visited == order_.size()) {
-                order_.push_back(Grid::none);
-            }
-            order_[visited] = place(actor, core::worldTransform(local, parent).position,
-                                    grid_.find(actor.handle(), order_[visited]));
-            if (order_[visited] != Grid::none) {
-                grid_.mark(order_[visited++], sweeps_);
-            }
-        });
-    for (std::size_t index = grid_.entries().size();
-         swept && index > 0 && visited < grid_.entries().size(); --index) {
-        if (grid_.entries()[index - 1].mark != sweeps_) {
-            grid_.erase(static_cast<std::uint32_t>(index - 1));
+    dropUntagged(world);
+    // Neighbours were mostly indexed one after the other.
+    std::uint32_t last = Grid::none;
+    if (world.query().with<SpatialIndexed>().includeInactive().changedSince(swept_).each(
+            [&](Actor actor, const Transform* local, const Parent* parent) {
+                if (local == nullptr) {
+                    remove(actor);
+                } else {
+                    last = place(actor, core::worldTransform(*local, parent).position,
+                                 grid_.find(actor.handle(), last + 1));
+                }
+            })) {
+        swept_ = world.now();
+    }
+}
+
+void Tracker::dropUntagged(World world) {
+    for (const ActorRef gone : tagged_.update(world).removed) {
+        remove(gone.in(world));
+    }
+    for (const ActorRef newcomer : newcomers_) {
+        if (const Actor actor = newcomer.in(world); !actor.has<SpatialIndexed>()) {
+            remove(actor);
         }
     }
+    newcomers_.clear();
 }
 
 void Tracker::applySettings(World world) {

@@ -3,6 +3,8 @@
 #include "common/checks.hpp"
 #include "grid.hpp"
 
+#include <graft/plugins/spatial.hpp>
+
 namespace graft::spatial {
 
 /// Keeps a Grid up to date with a World.
@@ -22,12 +24,14 @@ private:
     void remove(Actor actor);
     /// Returns the entry's index, or `Grid::none` if the position is not finite.
     std::uint32_t place(Actor actor, Vec3 position, std::uint32_t index);
+    void dropUntagged(World world);
     void applySettings(World world);
 
     Grid grid_;
-    /// The entries in the order in which the last sweep visited them.
-    std::vector<std::uint32_t> order_;
-    std::uint32_t sweeps_ = 0;
+    Moment swept_;
+    Roster<SpatialIndexed> tagged_;
+    /// The actors that observers have indexed since the last sweep, and that `tagged_` may lack.
+    std::vector<ActorRef> newcomers_;
     common::ErrorLog errors_;
 };
 

@@ -1,5 +1,6 @@
 #include "support/standard_stage.hpp"
 
+#include <graft/host/survey.hpp>
 #include <graft/plugins/animation.hpp>
 
 namespace graft::test {
@@ -223,6 +224,73 @@ TEST_F(Animation, AClipHasALimitedNumberOfMarkers) {
     EXPECT_TRUE(contains(tryClip("over.json", 4097),
                          "over.json: a clip has at most 4096 tracks, and as many markers"));
     EXPECT_EQ(tryClip("full.json", 4096), "ok");
+}
+
+TEST_F(Animation, ATrackWritesOnlyWhenItsFieldDiffers) {
+    asset("hold.json", R"({"tracks": [
+        {"component": "w.Odd", "field": "pair[0]", "keys": [[0, 3], [2, 3], [2.25, 4]]}]})");
+    const Actor x = play({.clip = "hold.json"});
+    must(x.fields().add("w.Odd"));
+    EXPECT_EQ(after(4), "changed pair[0]");
+    must(x.fields().write("w.Odd", "pair[0]", 9));
+    EXPECT_EQ(after(4), "changed pair[0] changed pair[0]");
+    EXPECT_EQ(get(x.handle(), "w.Odd", "pair[0]"), "3");
+    EXPECT_EQ(after(1), "changed pair[0]");
+}
+
+TEST_F(Animation, OneThatStandsStillChangesNothing) {
+    asset("tenth.json", R"({"tracks": [
+        {"component": "w.Stats", "field": "hp", "keys": [[0, 0.1], [1, 0.1]]}]})");
+    for (const Animator& still :
+         {Animator{.clip = "tenth.json", .speed = 0}, Animator{.clip = "tenth.json", .speed = 100},
+          Animator{.clip = "tenth.json", .playing = false}}) {
+        const Actor x = play(still);
+        step(2);
+        const Moment moment = engine().now();
+        step(2);
+        EXPECT_EQ(hpOf(x), still.playing ? 0.1F : 10);
+        for (const char* type : {"w.Stats", "animation.Animator"}) {
+            EXPECT_EQ(host::Survey(world()).changedSince(type, moment).size(), 0U) << type;
+        }
+        must(x.destroy());
+        step();
+    }
+}
+
+TEST_F(Animation, WakesFromRestWhateverSetsItGoing) {
+    const Actor x = engine().spawn({.name = "x", .layer = "stage"}, Animator{.clip = "walk.json"});
+    must(x.fields().add("w.Ears"));
+    must(x.fields().add("w.Stats"));
+    const auto rewindSilently = [&] { *x.get<Animator>() = {.clip = "walk.json"}; };
+    EXPECT_EQ(after(8), "begin left right end");
+    rewindSilently();
+    EXPECT_EQ(after(8), "begin left right end");
+
+    const std::vector<std::function<Result(bool)>> switches{
+        [&](bool on) { return x.setActive(on); },
+        [&](bool on) { return x.setEnabled<Animator>(on); },
+        [&](bool on) { return engine().setPresented("stage", on); },
+        [&](bool on) { return on ? x.add(Animator{.clip = "walk.json"}) : x.remove<Animator>(); }};
+    for (const auto& turn : switches) {
+        rewindSilently();
+        must(turn(false));
+        EXPECT_EQ(after(3), "");
+        must(turn(true));
+        EXPECT_EQ(after(8), "begin left right end");
+    }
+
+    asset("walk.json", R"({"markers": [{"time": 2, "name": "later"}]})");
+    EXPECT_EQ(after(8), "reloaded walk.json later");
+}
+
+TEST_F(Animation, PlaysAgainAfterARewindFromRest) {
+    const GraftActor x = play({.clip = "walk.json"}).handle();
+    must(world().keepHistory());
+    step(8);
+    must(world().rewind(7));
+    EXPECT_EQ(get(x, "w.Stats", "hp"), "25.0");
+    EXPECT_FALSE(must(world().replay()).difference);
+    EXPECT_EQ(get(x, "w.Stats", "hp"), "100.0");
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ protected:
         return make(name, local, Parent{parent});
     }
 
-    static Vec3 placeOf(Actor actor) { return actor.get<Parent>()->world.position; }
+    static Vec3 placeOf(Actor actor) { return actor.get<const Parent>()->world.position; }
 };
 
 TEST_F(Core, AChildIsPlacedThroughAllItsAncestorsFromItsCreationOn) {
@@ -84,6 +84,97 @@ TEST_F(Core, RefusesACycleAndKeepsTheParent) {
     EXPECT_EQ(a.get<Parent>()->actor, ActorRef(root));
     EXPECT_TRUE(contains(outcome(root.add(Parent{c})), "its own ancestor"));
     EXPECT_FALSE(root.has<Parent>());
+}
+
+constexpr int chainLength = 2 * core::mostAncestors;
+
+/// The actors of a scene: "root", and links of which each is the child of the next.
+std::string chainEndingIn(const std::string& parentOfLast) {
+    std::string text;
+    for (int i = 1; i <= chainLength; ++i) {
+        text += R"({"name": "link )" + std::to_string(i) +
+                R"(", "components": {"core.Transform": {"position": {"x": 1}}, )"
+                R"("core.Parent": {"actor": ")" +
+                (i < chainLength ? "link " + std::to_string(i + 1) : parentOfLast) + "\"}}}, ";
+    }
+    return text + R"({"name": "root", "components": {"core.Transform": {}}})";
+}
+
+TEST_F(Core, RefusesALinkOfALongCycleInAScene) {
+    EXPECT_TRUE(contains(tryScene(chainEndingIn("link 1")), "its own ancestor"));
+    frames();
+    EXPECT_EQ(trace("has been set to null"), Trace{});
+    EXPECT_EQ(world().count(), 1U);  // The others were descendants of the refused link.
+}
+
+TEST_F(Core, PlacesALongChainAndRefusesToCloseIt) {
+    ASSERT_EQ(tryScene(chainEndingIn("root")), "ok");
+    frames();
+    const Actor tip = engine().find("link 1");
+    EXPECT_EQ(placeOf(tip), (Vec3{chainLength, 0, 0}));
+    EXPECT_TRUE(contains(outcome(engine().find("root").add(Parent{tip})), "its own ancestor"));
+    EXPECT_TRUE(contains(outcome(engine().find("link 500").set(Parent{tip})), "its own ancestor"));
+}
+
+TEST_F(Core, LinksALongChainByWritesAndLetsNoCycleStay) {
+    const Actor root = child("root", {});
+    Actor tip = root;
+    for (int i = 0; i < chainLength; ++i) {
+        const Actor link = child("link", {}, {.position = {1, 0, 0}});
+        must(link.set(Parent{tip}));
+        tip = link;
+    }
+    frames();
+    EXPECT_EQ(placeOf(tip), (Vec3{chainLength, 0, 0}));
+    EXPECT_TRUE(contains(outcome(root.set(Parent{tip})), "its own ancestor"));
+
+    const Actor leaf = child("leaf", {});
+    root.get<Parent>()->actor = leaf;
+    must(leaf.set(Parent{tip}));  // The index has yet to learn of the plain write.
+    frames(2);
+    EXPECT_EQ(trace("its own ancestor, and has been set to null").size(), 1U);
+}
+
+TEST_F(Core, WritesNoChildWhileNothingAboveItMoves) {
+    const Actor ship = make("ship", Transform{});
+    const Actor mast = child("mast", ship, {.position = {0, 1, 0}});
+    const Actor stranger = make("stranger", Transform{});
+    const auto isWrittenAfter = [&](Actor moved) {
+        const Moment moment = engine().now();
+        moved.get<Transform>()->position.x += 1;
+        frames(2);
+        bool isWritten = false;
+        must(engine().query().changedSince(moment).each(
+            [&](Actor, const Parent&) { isWritten = true; }));
+        return isWritten;
+    };
+    frames();
+    EXPECT_FALSE(isWrittenAfter(stranger));
+    EXPECT_TRUE(isWrittenAfter(ship));
+    EXPECT_FALSE(isWrittenAfter(stranger));
+    EXPECT_EQ(placeOf(mast), (Vec3{1, 1, 0}));
+}
+
+TEST_F(Core, PlacesChildrenAlikeInAReplayAndAnewAfterARewind) {
+    const ActorRef ship = make("ship", Transform{}, core::Shape{});
+    const ActorRef flag = child("flag", child("mast", ship.in(engine())), {.position = {0, 1, 0}});
+    const auto sail = [&] {
+        must(engine().query().with<core::Shape>().each(
+            [](Actor, Transform& transform) { transform.position.x += 1; }));
+        frames(2);
+    };
+    must(world().keepHistory({.frames = 16, .interval = 4}));
+    for (int time = 0; time < 5; ++time) {
+        sail();
+    }
+    const std::uint64_t hash = world().hash();
+    must(world().rewind(5));
+    EXPECT_EQ(placeOf(flag.in(engine())), (Vec3{3, 1, 0}));
+    must(world().replay());
+    EXPECT_EQ(world().hash(), hash);
+    must(world().rewind(5));
+    sail();
+    EXPECT_EQ(placeOf(flag.in(engine())), (Vec3{4, 1, 0}));
 }
 
 TEST_F(Core, OneEditOfASceneMaySwapParentAndChild) {

@@ -1,5 +1,6 @@
 #include "support/standard_stage.hpp"
 
+#include <graft/host/survey.hpp>
 #include <graft/plugins/physics.hpp>
 
 #include <algorithm>
@@ -337,6 +338,29 @@ TEST_F(Physics, NoMixOfExtremeValuesFailsInsideBox2d) {
         }
         std::for_each(made.begin(), made.end(), [](Actor each) { must(each.destroy()); });
     }
+}
+
+TEST_F(Physics, BodiesAtRestCountAsUnchanged) {
+    const Actor ground = floor();
+    const Actor sleeper = ball({0, 0.6F, 0});
+    body("lift", {50, 0, 0}, {.motion = Motion::kinematic, .colliders = {Part{}}});
+    const auto changes = [&](std::string_view type) {
+        frames(2);
+        const Moment moment = engine().now();
+        frames(3);
+        EXPECT_TRUE(physics::castRay(engine(), {5, 9, 0}, {5, -1, 0}).actor);
+        return !host::Survey(world()).changedSince(type, moment).empty();
+    };
+    frames(180);
+    EXPECT_FALSE(changes("core.Transform"));
+    EXPECT_FALSE(changes("physics.Body"));
+    make("ledge", Transform{{5, 5, 0}}, core::Parent{.actor = ground}, Body{.colliders = {Part{}}});
+    EXPECT_FALSE(changes("core.Transform"));
+    EXPECT_FALSE(changes("physics.Body"));
+
+    sleeper.get<Body>()->velocity.y = 5;
+    EXPECT_TRUE(changes("core.Transform"));
+    EXPECT_TRUE(changes("physics.Body"));
 }
 
 }  // namespace

@@ -126,8 +126,8 @@ inline constexpr int mostAncestors = 256;
 namespace detail {
 
 inline Transform poseThrough(int levels, Actor actor) {
-    const Transform* local = actor.get<Transform>();
-    const Parent* parent = actor.get<Parent>();
+    const auto* local = actor.get<const Transform>();
+    const auto* parent = actor.get<const Parent>();
     if (local == nullptr || parent == nullptr || !parent->actor) {
         return local != nullptr ? *local : Transform{};
     }
