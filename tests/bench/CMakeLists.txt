@@ -9,9 +9,7 @@ add_executable(graft-bench
     parallel_bench.cpp
     plain_loop.cpp
     comparison/comparison.cpp
-    comparison/graft_trial.cpp
     comparison/plain_trial.cpp
-    comparison/tables.cpp
     comparison/virtual_model.cpp)
 
 # add_bench_plugin(<name> <source>) builds bench_<name>.so.
@@ -29,13 +27,34 @@ foreach(edit first added reordered widened removed)
 endforeach()
 # The benchmark compiles the games itself. Here they only get the warnings and the linter.
 add_bench_plugin(game compiling/graft_game.cpp)
+include(growth.cmake)
 
-# It takes the tests' helpers, but not their lack of optimisation.
+# Graft's side of the comparison, which both programs run.
+add_library(bench_graft_side OBJECT comparison/graft_trial.cpp comparison/tables.cpp)
+target_link_libraries(bench_graft_side PUBLIC Graft::host)
+target_compile_definitions(bench_graft_side PRIVATE
+    CONTENDER_PLUGIN="$<TARGET_FILE:bench_contender>")
+target_compile_options(bench_graft_side PRIVATE ${GRAFT_HOST_OPTIONS})
+
+add_executable(graft-instructions comparison/instructions.cpp)
+target_link_libraries(graft-instructions PRIVATE bench_graft_side)
+target_compile_definitions(graft-instructions PRIVATE PROFILES="${PROJECT_BINARY_DIR}/callgrind")
+add_dependencies(graft-instructions bench_contender)
+find_path(CALLGRIND_INCLUDE_DIR valgrind/callgrind.h)
+if(CALLGRIND_INCLUDE_DIR)
+    foreach(target graft-instructions bench_contender)
+        target_include_directories(${target} SYSTEM PRIVATE ${CALLGRIND_INCLUDE_DIR})
+        target_compile_definitions(${target} PRIVATE BENCH_WITH_CALLGRIND)
+    endforeach()
+endif()
+
+# It takes the tests' helpers, but not their lack of optimisation. The host comes before them,
+# because the linker keeps the first copy of each inline function.
 target_include_directories(graft-bench PRIVATE ..)
-target_link_libraries(graft-bench PRIVATE Graft::host benchmark::benchmark $<LINK_ONLY:test_support>)
+target_link_libraries(graft-bench PRIVATE bench_graft_side Graft::host benchmark::benchmark
+                                          $<LINK_ONLY:test_support>)
 target_compile_definitions(graft-bench PRIVATE
     $<TARGET_PROPERTY:test_support,INTERFACE_COMPILE_DEFINITIONS>
-    CONTENDER_PLUGIN="$<TARGET_FILE:bench_contender>"
     MOTION_PLUGIN="$<TARGET_FILE:bench_motion>"
     ORBIT_PLUGIN="$<TARGET_FILE:bench_orbit>"
     LAYOUT_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}/bench_layout_"
@@ -43,7 +62,8 @@ target_compile_definitions(graft-bench PRIVATE
 # The other contenders get the same optimisation as the plugin.
 target_compile_options(graft-bench PRIVATE $<TARGET_PROPERTY:bench_motion,COMPILE_OPTIONS>
                                            ${GRAFT_HOST_OPTIONS})
-set_target_properties(graft-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set_target_properties(graft-bench graft-instructions PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(graft-bench fixture_crowd_v1 fixture_crowd_v2)
 
 # The peers take part if they are installed.
@@ -65,6 +85,7 @@ if(flecs_FOUND)
 endif()
 
 if(TARGET arena)
+    include(standard.cmake)
     target_sources(graft-bench PRIVATE saving_bench.cpp)
     add_dependencies(graft-bench graft-sandbox arena enemies)
     if(GRAFT_HAS_WINDOW)
@@ -72,3 +93,5 @@ if(TARGET arena)
         add_dependencies(graft-bench fixture_witness)
     endif()
 endif()
+
+include(reloading.cmake)

@@ -1,6 +1,7 @@
-// How the time and the memory of loading grow with the number of actors. Each load has a process of
-// its own, so that none finds a heap that another has prepared.
+// How the processor time and the memory of loading grow with the number of actors. Each load has a
+// process of its own, so that none finds a heap that another has prepared.
 #include "measuring.hpp"
+#include "processor_time.hpp"
 
 #include <graft/host/runtime.hpp>
 
@@ -60,7 +61,7 @@ Cost measureLoad(Source source, std::size_t actors) {
     malloc_trim(0);
     std::ofstream("/proc/self/clear_refs") << "5";  // Resets the peak.
     const double before = kilobytesOf("VmRSS:");
-    const double seconds = secondsOf([&] {
+    const double seconds = processorSecondsOf([&] {
         require(source == scene ? static_cast<bool>(world.loadSceneText(bytes, "scene"))
                                 : static_cast<bool>(world.openBytes(bytes, "save")),
                 "it did not load");

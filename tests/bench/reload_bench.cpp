@@ -1,6 +1,8 @@
-// What a reload costs the game: its pause as the World grows, and its memory as reloads add up.
+// What a reload costs the game: its pause as the World and the plugins grow, and its memory as
+// reloads add up.
 #include "measuring.hpp"
 #include "support/scratch.hpp"
+#include "support/sketches.hpp"
 
 #include <graft/host/json.hpp>
 #include <graft/host/runtime.hpp>
@@ -65,6 +67,101 @@ void pauseOfACodeOnlyReload(benchmark::State& state) {
     state.counters["thousand_ms"] = 1e3 * median(smallTimes);
     state.counters["largest_ms"] = 1e3 * median(largeTimes);
     state.counters["ratio"] = median(largeTimes) / median(smallTimes);
+}
+
+/// Plugins that each have `size` components, resources, messages, archetypes, systems, services and
+/// observers, and beside them the plugin "edited", whose size is ten. Each archetype has an actor.
+class ModularGame {
+public:
+    ModularGame(std::int64_t plugins, std::int64_t size) {
+        writeEdited();
+        for (std::int64_t plugin = 0; plugin < plugins; ++plugin) {
+            graft::test::installSketch(folder_.path(), nameOf(plugin), 1,
+                                       "many " + std::to_string(size));
+        }
+        applied(runtime_.loadDirectories({folder_.path()}));
+        populate("edited", editedSize);
+        for (std::int64_t plugin = 0; plugin < plugins; ++plugin) {
+            populate(nameOf(plugin), size);
+        }
+    }
+
+    double reloadFirst() { return applied(runtime_.reload({nameOf(0)})); }
+    double reloadEdited() { return applied(runtime_.reload({"edited"})); }
+
+    double changeALayout() {
+        isWide_ = !isWide_;
+        writeEdited();
+        const Report report = runtime_.reload({"edited"});
+        require(report.migratedValues == 1, "the layout did not change");
+        return applied(report);
+    }
+
+    /// Every later plugin then changes its rank twice.
+    double unloadAndLoadFirst() {
+        const double unloading = applied(runtime_.unload(nameOf(0)));
+        return unloading + applied(runtime_.load(nameOf(0)));
+    }
+
+    double loadIntoNewRuntime() {
+        // The first load after a Runtime has ended unmaps that Runtime's code.
+        reloadEdited();
+        graft::host::Runtime runtime{{.log = ignore, .probeLimit = 0}};
+        runtime.createWorld();
+        return applied(runtime.loadDirectories({folder_.path()}));
+    }
+
+private:
+    static constexpr std::int64_t editedSize = 10;
+
+    static std::string nameOf(std::int64_t plugin) { return "p" + std::to_string(plugin); }
+    static void ignore(const graft::host::LogEntry& /*entry*/) {}
+
+    static double applied(const Report& report) {
+        require(report.outcome == Report::Outcome::applied, "the change was refused");
+        return pauseOf(report);
+    }
+
+    void writeEdited() {
+        graft::test::installSketch(folder_.path(), "edited", 1,
+                                   "many " + std::to_string(editedSize) +
+                                       "; resource edited.Settings 0" + (isWide_ ? " wide" : ""));
+    }
+
+    void populate(const std::string& plugin, std::int64_t archetypes) {
+        for (std::int64_t i = 0; i < archetypes; ++i) {
+            const std::string archetype = plugin + ".A" + std::to_string(i);
+            require(static_cast<bool>(world_->spawn({archetype})), "an actor did not spawn");
+        }
+    }
+
+    graft::test::Scratch folder_;
+    graft::host::Runtime runtime_{{.log = ignore, .probeLimit = 0}};
+    graft::host::World* world_ = &runtime_.createWorld();
+    bool isWide_ = false;
+};
+
+/// What the large game has ten times as many of.
+enum class Growth { types, plugins };
+
+void pauseInAGameOfTenTimes(benchmark::State& state, Growth growth,
+                            double (ModularGame::*change)()) {
+    const bool morePlugins = growth == Growth::plugins;
+    ModularGame small(morePlugins ? 20 : 1, morePlugins ? 10 : 200);
+    ModularGame large(morePlugins ? 200 : 1, morePlugins ? 10 : 2'000);
+    std::vector<double> smallTimes;
+    std::vector<double> largeTimes;
+    for ([[maybe_unused]] const auto turn : state) {
+        smallTimes.push_back((small.*change)());
+        largeTimes.push_back((large.*change)());
+    }
+    state.counters["small_ms"] = 1e3 * median(smallTimes);
+    state.counters["large_ms"] = 1e3 * median(largeTimes);
+    state.counters["ratio"] = median(largeTimes) / median(smallTimes);
+}
+
+void elevenTimes(benchmark::internal::Benchmark* each) {
+    each->Iterations(11)->Unit(benchmark::kMillisecond);
 }
 
 /// Most of that time goes into the faults of the new pages.
@@ -144,6 +241,33 @@ void memoryOverAThousandChangesOfLayout(benchmark::State& state) {
 // First, while the heap has no room left over in which a leak could hide.
 BENCHMARK(memoryOverAThousandChangesOfLayout)->Iterations(1)->Unit(benchmark::kMillisecond);
 BENCHMARK(pauseOfACodeOnlyReload)->Iterations(51)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(pauseInAGameOfTenTimes, types_reload_own, Growth::types,
+                  &ModularGame::reloadFirst)
+    ->Apply(elevenTimes);
+BENCHMARK_CAPTURE(pauseInAGameOfTenTimes, types_reload_beside, Growth::types,
+                  &ModularGame::reloadEdited)
+    ->Apply(elevenTimes);
+BENCHMARK_CAPTURE(pauseInAGameOfTenTimes, types_layout_beside, Growth::types,
+                  &ModularGame::changeALayout)
+    ->Apply(elevenTimes);
+BENCHMARK_CAPTURE(pauseInAGameOfTenTimes, types_unload_and_load, Growth::types,
+                  &ModularGame::unloadAndLoadFirst)
+    ->Apply(elevenTimes);
+BENCHMARK_CAPTURE(pauseInAGameOfTenTimes, types_start, Growth::types,
+                  &ModularGame::loadIntoNewRuntime)
+    ->Apply(elevenTimes);
+BENCHMARK_CAPTURE(pauseInAGameOfTenTimes, plugins_reload_beside, Growth::plugins,
+                  &ModularGame::reloadEdited)
+    ->Apply(elevenTimes);
+BENCHMARK_CAPTURE(pauseInAGameOfTenTimes, plugins_layout_beside, Growth::plugins,
+                  &ModularGame::changeALayout)
+    ->Apply(elevenTimes);
+BENCHMARK_CAPTURE(pauseInAGameOfTenTimes, plugins_unload_and_load, Growth::plugins,
+                  &ModularGame::unloadAndLoadFirst)
+    ->Apply(elevenTimes);
+BENCHMARK_CAPTURE(pauseInAGameOfTenTimes, plugins_start, Growth::plugins,
+                  &ModularGame::loadIntoNewRuntime)
+    ->Apply(elevenTimes);
 BENCHMARK_CAPTURE(pauseOfAChangeOfLayout, added, "added", 24)->Apply(atEachSize);
 BENCHMARK_CAPTURE(pauseOfAChangeOfLayout, reordered, "reordered", 20)->Apply(atEachSize);
 BENCHMARK_CAPTURE(pauseOfAChangeOfLayout, widened, "widened", 32)->Apply(atEachSize);

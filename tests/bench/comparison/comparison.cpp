@@ -2,46 +2,16 @@
 #include "comparison.hpp"
 
 #include "../measuring.hpp"
+#include "graft_trial.hpp"
+#include "rows.hpp"
 #include "tables.hpp"
-#include "work.hpp"
 
 #include <benchmark/benchmark.h>
 
-#include <array>
 #include <functional>
 #include <iterator>
 
 namespace {
-
-struct Row {
-    Work work;
-    const char* name;
-    const char* words;
-    /// Against the better of EnTT and flecs.
-    double target;
-};
-
-constexpr std::array rows{
-    Row{Work::tick, "tick", "Tick, one archetype", 1},
-    Row{Work::tickArchetypes, "tickArchetypes", "Tick, 26 archetypes", 1},
-    Row{Work::tickChurned, "tickChurned", "Tick, after churn", 1},
-    Row{Work::tickHalfInactive, "tickHalfInactive", "Tick, half inactive", 1.2},
-    Row{Work::spawnThree, "spawnThree", "Spawn, 3 components", 0.7},
-    Row{Work::spawnFive, "spawnFive", "Spawn, 5 components", 0.7},
-    Row{Work::spawnThreeHooked, "spawnThreeHooked", "Spawn, 3 with hooks", 0.7},
-    Row{Work::spawnFiveHooked, "spawnFiveHooked", "Spawn, 5 with hooks", 0.7},
-    Row{Work::destroy, "destroy", "Destroy", 0.7},
-    Row{Work::addAndRemove, "addAndRemove", "Add and remove", 1},
-    Row{Work::activate, "activate", "Switch, no hook", 1},
-    Row{Work::activateOneHook, "activateOneHook", "Switch, 1 hook", 1},
-    Row{Work::activateFiveHooks, "activateFiveHooks", "Switch, 5 hooks", 1},
-    Row{Work::notification, "notification", "Switch, one notification alone", 1},
-    Row{Work::message, "message", "Queued message", 1},
-    Row{Work::write, "write", "Notified write", 1.3},
-    Row{Work::get, "get", "Get", 1.5},
-    Row{Work::getBatched, "getBatched", "Get, batched", 1},
-    Row{Work::memory, "memory", "Memory, bytes", 0.9},
-    Row{Work::memoryOptional, "memoryOptional", "Memory with optional components, bytes", 1}};
 
 using MakeTrial = std::unique_ptr<Trial> (*)(Work, std::size_t);
 
@@ -56,36 +26,76 @@ constexpr MakeTrial withFlecs = makeFlecsTrial;
 constexpr MakeTrial withFlecs = nullptr;
 #endif
 
+template <bool guard>
+std::unique_ptr<Trial> withGraft(Work work, std::size_t actors) {
+    return makeGraftTrial(work, actors, {.guard = guard});
+}
+
 const std::map<std::string, MakeTrial> contenders{
-    {"graft", makeGraftTrial}, {"guarded", makeGuardedTrial}, {"entt", withEntt},
-    {"flecs", withFlecs},      {"plain", makePlainTrial},     {"virtual", makeVirtualTrial}};
+    {"graft", withGraft<false>}, {"guarded", withGraft<true>}, {"entt", withEntt},
+    {"flecs", withFlecs},        {"plain", makePlainTrial},    {"virtual", makeVirtualTrial}};
+
+using Trials = std::map<std::string, std::unique_ptr<Trial>>;
 
 std::map<const Row*, std::map<std::int64_t, Samples>> measured;
 
+void addRatio(Samples& turns, const char* name, const char* above, const char* below) {
+    std::ranges::transform(turns.at(above), turns.at(below), std::back_inserter(turns[name]),
+                           std::divides());
+}
+
 /// The better peer is the one with the lower median, so that no lucky turn decides.
-void addRatios(Samples& turns) {
-    std::map<std::string, std::string> yardsticks;
+void addRatios(const Trials& remaining, Samples& turns) {
+    addRatio(turns, guardRatio, "guarded", "graft");
     if (turns.contains("plain")) {
-        yardsticks["plain"] = "plain";
+        addRatio(turns, plainRatio, "graft", "plain");
     }
+    const char* better = nullptr;
     for (const char* peer : {"entt", "flecs"}) {
-        if (turns.contains(peer) && (!yardsticks.contains("peer") ||
-                                     median(turns[peer]) < median(turns[yardsticks["peer"]]))) {
-            yardsticks["peer"] = peer;
+        if (remaining.contains(peer) &&
+            (better == nullptr || median(turns[peer]) < median(turns[better]))) {
+            better = peer;
         }
     }
-    for (const auto& [role, name] : yardsticks) {
-        for (const std::string side : {"graft", "guarded"}) {
-            std::ranges::transform(turns[side], turns[name],
-                                   std::back_inserter(turns[ratioName(side, role)]),
-                                   std::divides());
+    if (better != nullptr) {
+        addRatio(turns, peerRatio, "graft", better);
+    }
+}
+
+void requireAgreement(const Trials& trials) {
+    const std::uint64_t expected = trials.at("graft")->digest();
+    for (const auto& [name, trial] : trials) {
+        require(trial->digest() == expected, (name + " disagrees with graft").c_str());
+    }
+}
+
+/// After the first turn, ends the trials that no ratio will need. They would take most of the time.
+void dropTheSlow(Trials& trials, Samples& turns) {
+    trials.erase("virtual");
+    if (turns.contains("entt") && turns.contains("flecs")) {
+        for (const auto& [peer, other] : {std::pair("entt", "flecs"), {"flecs", "entt"}}) {
+            if (turns[peer].front() > 2 * turns[other].front()) {
+                trials.erase(peer);
+            }
         }
     }
 }
 
+/// Odd, so that the median is a turn's.
+std::int64_t turnsOf(Work work, std::int64_t actors) {
+    return isMemory(work)
+               ? 1
+               : std::clamp<std::int64_t>(1'100'000 / actors, isTick(work) ? 9 : 3, 21) | 1;
+}
+
+/// A tick of any size may fit into the caches. Other work on many actors drives itself out of them.
+bool gainsFromWarmCaches(Work work, std::size_t actors) {
+    return isTick(work) || actors < 500'000;
+}
+
 void compare(benchmark::State& state, const Row* row) {
     const auto actors = static_cast<std::size_t>(state.range(0));
-    std::map<std::string, std::unique_ptr<Trial>> trials;
+    Trials trials;
     for (const auto& [name, make] : contenders) {
         if (std::unique_ptr<Trial> trial = make != nullptr ? make(row->work, actors) : nullptr) {
             trials[name] = std::move(trial);
@@ -93,16 +103,20 @@ void compare(benchmark::State& state, const Row* row) {
     }
     Samples turns;
     for ([[maybe_unused]] const auto turn : state) {
+        const bool isFirst = turns.empty();
         for (const auto& [name, trial] : trials) {
-            trial->turn();  // It takes the caches back from the one before.
-            turns[name].push_back(trial->turn());
+            if (isFirst || gainsFromWarmCaches(row->work, actors)) {
+                trial->turn();
+            }
+            turns[name].push_back(trial->turn().each());
+        }
+        if (isFirst) {
+            requireAgreement(trials);
+            dropTheSlow(trials, turns);
         }
     }
-    addRatios(turns);
-    const std::uint64_t expected = trials["graft"]->digest();
-    for (const auto& [name, trial] : trials) {
-        require(trial->digest() == expected, (name + " disagrees with graft").c_str());
-    }
+    requireAgreement(trials);
+    addRatios(trials, turns);
     for (const auto& [name, values] : turns) {
         state.counters[name] = median(values);
         measured[row][state.range(0)][name].push_back(median(values));
@@ -114,11 +128,14 @@ void compare(benchmark::State& state, const Row* row) {
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what is registered
 void registerComparisons() {
     for (const Row& row : rows) {
+        if (row.toPeer == 0) {
+            continue;
+        }
         for (const std::int64_t actors : sizes()) {
             benchmark::RegisterBenchmark((std::string("compare/") + row.name).c_str(), compare,
                                          &row)
                 ->Arg(actors)
-                ->Iterations(std::clamp<std::int64_t>(2'000'000 / actors, 5, 21))
+                ->Iterations(turnsOf(row.work, actors))
                 ->Unit(benchmark::kMillisecond);
         }
     }
@@ -132,8 +149,7 @@ void printComparisons(std::ostream& out) {
     std::vector<Line> lines;
     lines.reserve(measured.size());
     for (const auto& [row, bySize] : measured) {
-        lines.push_back(
-            {row->words, row->target, row->work < Work::tickHalfInactive ? 1.1 : 0, bySize});
+        lines.push_back({row, bySize});
     }
     printTables(out, lines);
     for (const auto& [name, make] : {std::pair("EnTT", withEntt), {"flecs", withFlecs}}) {

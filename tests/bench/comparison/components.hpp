@@ -6,6 +6,14 @@
 #include <cstdint>
 #include <string_view>
 
+/// Takes the place of a Velocity on an actor that must not tick.
+struct Facing {
+    float x = 0;
+    float y = 0;
+    float z = 1;
+};
+GRAFT_TYPE(Facing, "bench.Facing", x, y, z);
+
 struct Health {
     std::uint32_t points = 100;
 };
@@ -102,9 +110,10 @@ inline constexpr Shape<Position, Velocity, Health> three{"bench.Three"};
 inline constexpr Shape<Position, Velocity, Health, Armour, Team> five{"bench.Five"};
 inline constexpr Shape<Waking<0>, Waking<1>, Waking<2>> threeWaking{"bench.ThreeWaking"};
 inline constexpr FiveOf<Waking> fiveWaking{"bench.FiveWaking"};
-inline constexpr Shape<Position, Velocity, Switched<0>> oneSwitched{"bench.OneSwitched"};
+inline constexpr Shape<Position, Facing, Health> resting{"bench.Resting"};
+inline constexpr Shape<Position, Facing, Switched<0>> oneSwitched{"bench.OneSwitched"};
 inline constexpr FiveOf<Switched> fiveSwitched{"bench.FiveSwitched"};
-inline constexpr Shape<Position, Velocity, Target> victim{"bench.Victim"};
+inline constexpr Shape<Position, Facing, Target> victim{"bench.Victim"};
 
 template <class T>
 concept Wakes = requires(T component) {

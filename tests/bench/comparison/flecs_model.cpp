@@ -1,8 +1,12 @@
 // flecs's side, on its C API with ids and tables looked up once. Its hooks are faster than its
-// observers, and a plain vector than its queue of events, so those are used.
+// observers, and a plain vector than its queue of events, so those are used. A query
+// defers the calls that move an entity to another table, and no others.
 #include "trials.hpp"
 
 #include <flecs.h>
+
+#include <span>
+#include <tuple>
 
 static_assert(FLECS_VERSION_MAJOR >= 4, "the benchmark is written for flecs 4");
 
@@ -11,9 +15,39 @@ namespace {
 /// flecs has observers of its own on `flecs::Disabled`, which make that tag slower.
 struct Inactive {};
 
+/// The ids that the timed calls need. Others are looked up each time.
+template <class... Types>
+class Ids {
+public:
+    explicit Ids(flecs::world& world)
+        : world_(&world), all_{Id<Types>{world.component<Types>()}...} {}
+
+    template <class T>
+    ecs_id_t of() const {
+        if constexpr ((std::is_same_v<T, Types> || ...)) {
+            return std::get<Id<T>>(all_).value;
+        } else {
+            return world_->id<T>();
+        }
+    }
+
+private:
+    template <class T>
+    struct Id {
+        ecs_id_t value;
+    };
+
+    flecs::world* world_;
+    std::tuple<Id<Types>...> all_;
+};
+
 class FlecsModel {
 public:
     using Handle = ecs_entity_t;
+    template <class Call>
+    using Caller = CallerOf<Call, Handle>;
+    template <class Call>
+    static constexpr Shape<Caller<Call>> callerShape{"callers"};
 
     explicit FlecsModel(Work work) {
 #define BENCH_HOOK(n) \
@@ -25,7 +59,7 @@ public:
 #define BENCH_REGISTER(n) world_.component<Extra<n>>();
         BENCH_EXTRAS(BENCH_REGISTER)
         // In a memory trial a query's cache would count against it.
-        if (work <= Work::tickHalfInactive) {
+        if (isTick(work)) {
             movers_ = world_.query_builder<Position, const Velocity>()
                           .without<Inactive>()
                           .cached()
@@ -50,29 +84,36 @@ public:
     }
 
     template <class... Components>
-    void setActive(Handle actor, bool active) {
-        active ? ecs_remove_id(raw_, actor, inactive_) : ecs_add_id(raw_, actor, inactive_);
-        (tell<Components>(actor, active), ...);
+    void setActive(Shape<Components...> /*shape*/, Handle actor, bool active) {
+        if (isAlive(actor)) {
+            active ? ecs_remove_id(raw_, actor, ids_.of<Inactive>())
+                   : ecs_add_id(raw_, actor, ids_.of<Inactive>());
+            (tell<Components>(actor, active), ...);
+        }
     }
     bool isActive(Handle actor) const {
-        return !ecs_has_id(raw_, actor, inactive_);
+        return !ecs_has_id(raw_, actor, ids_.of<Inactive>());
     }
 
     template <class T>
     T* get(Handle actor) {
-        return static_cast<T*>(ecs_get_mut_id(raw_, actor, idOf<T>()));
+        return isAlive(actor) ? getOfLiving<T>(actor) : nullptr;
     }
     template <class T>
     void add(Handle actor, const T& value) {
-        ecs_set_id(raw_, actor, idOf<T>(), sizeof(T), &value);
+        if (isAlive(actor)) {
+            ecs_set_id(raw_, actor, ids_.of<T>(), sizeof(T), &value);
+        }
     }
     template <class T>
     void remove(Handle actor) {
-        ecs_remove_id(raw_, actor, idOf<T>());
+        if (isAlive(actor)) {
+            ecs_remove_id(raw_, actor, ids_.of<T>());
+        }
     }
 
-    std::uint64_t sumOfHealth(std::span<const Handle> actors) {
-        std::uint64_t sum = 0;
+    std::uint32_t sumOfHealth(std::span<const Handle> actors) {
+        std::uint32_t sum = 0;
         for (const Handle actor : actors) {
             const Health* health = get<Health>(actor);
             sum += health != nullptr ? health->points : 0;
@@ -90,13 +131,29 @@ public:
     void send(Handle actor, const Hit& hit) {
         letters_.emplace_back(actor, hit);
     }
-    void deliver() {
-        for (const auto& [actor, hit] : letters_) {
-            if (auto* hearer = ecs_is_alive(raw_, actor) ? get<Target>(actor) : nullptr) {
-                hearer->take(hit);
+
+    template <class Call>
+    void frame() {
+        if (!callers_) {
+            ecs_query_desc_t query{};
+            query.terms[0].id = ids_.of<Caller<Call>>();
+            query.cache_kind = EcsQueryCacheAuto;
+            callers_.reset(ecs_query_init(raw_, &query));
+        }
+        if constexpr (Call::isStructural) {
+            ecs_defer_begin(raw_);
+        }
+        ecs_iter_t it = ecs_query_iter(raw_, callers_.get());
+        while (ecs_query_next(&it)) {
+            const auto count = static_cast<std::size_t>(it.count);
+            for (Caller<Call>& caller : std::span(ecs_field(&it, Caller<Call>, 0), count)) {
+                Call::make(*this, caller);
             }
         }
-        letters_.clear();
+        if constexpr (Call::isStructural) {
+            ecs_defer_end(raw_);
+        }
+        deliver();
     }
 
     void tick() {
@@ -111,31 +168,31 @@ public:
 
 private:
     template <class T>
-    ecs_id_t idOf() {
-        if constexpr (std::is_same_v<T, Health>) {
-            return health_;
-        } else if constexpr (std::is_same_v<T, Armour>) {
-            return armour_;
-        } else if constexpr (std::is_same_v<T, Target>) {
-            return target_;
-        } else {
-            return world_.id<T>();
+    T* getOfLiving(Handle actor) {
+        return static_cast<T*>(ecs_get_mut_id(raw_, actor, ids_.of<T>()));
+    }
+
+    void deliver() {
+        for (const auto& [actor, hit] : letters_) {
+            if (auto* hearer = get<Target>(actor)) {
+                hearer->take(hit);
+            }
         }
+        letters_.clear();
     }
 
     template <class T>
     void tell([[maybe_unused]] Handle actor, [[maybe_unused]] bool active) {
         if constexpr (Hears<T>) {
-            get<T>(actor)->hear(active);
+            getOfLiving<T>(actor)->hear(active);
         }
     }
 
+#define BENCH_SWITCHED(n) , Switched<n>
     flecs::world world_;
     ecs_world_t* raw_ = world_.c_ptr();
-    ecs_id_t health_ = world_.component<Health>();
-    ecs_id_t armour_ = world_.component<Armour>();
-    ecs_id_t target_ = world_.component<Target>();
-    ecs_id_t inactive_ = world_.component<Inactive>();
+    Ids<Health, Armour, Target, Inactive BENCH_FIVE(BENCH_SWITCHED)> ids_{world_};
+    std::unique_ptr<ecs_query_t, decltype(&ecs_query_fini)> callers_{nullptr, ecs_query_fini};
     flecs::query<Position, const Velocity> movers_;
     const char* shapeName_ = nullptr;
     ecs_table_t* table_ = nullptr;

@@ -1,4 +1,6 @@
 // The engine around Graft's side: it loads the plugin, and steps the World when it is asked to.
+#include "graft_trial.hpp"
+
 #include "../measuring.hpp"
 #include "contender.hpp"
 
@@ -8,8 +10,11 @@ namespace {
 
 class HostedTrial final : public Trial, Engine {
 public:
-    HostedTrial(Work work, std::size_t actors, bool guard)
-        : runtime_({.log = [](const graft::host::LogEntry&) {}, .faults = {.guard = guard}}) {
+    HostedTrial(Work work, std::size_t actors, Hosting hosting)
+        : runtime_({.log = [](const graft::host::LogEntry&) {},
+                    .faults = {.guard = hosting.guard},
+                    .probeLimit = 0,
+                    .inPlace = hosting.inPlace}) {
         require(static_cast<bool>(runtime_.load(CONTENDER_PLUGIN)), "the plugin did not load");
         world_ = &runtime_.createWorld();
         trial_.reset(
@@ -17,7 +22,7 @@ public:
         require(trial_ != nullptr, "the plugin made no trial");
     }
 
-    double turn() override { return trial_->turn(); }
+    Cost turn() override { return trial_->turn(); }
     std::uint64_t digest() override { return trial_->digest(); }
 
 private:
@@ -32,10 +37,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Trial> makeGraftTrial(Work work, std::size_t actors) {
-    return std::make_unique<HostedTrial>(work, actors, false);
-}
-
-std::unique_ptr<Trial> makeGuardedTrial(Work work, std::size_t actors) {
-    return std::make_unique<HostedTrial>(work, actors, true);
+std::unique_ptr<Trial> makeGraftTrial(Work work, std::size_t actors, Hosting hosting) {
+    return std::make_unique<HostedTrial>(work, actors, hosting);
 }

@@ -1,5 +1,5 @@
 // Two arrays, with the actors that move at their front.
-#include "../measuring.hpp"
+#include "stopwatch.hpp"
 #include "work.hpp"
 #include "workload.hpp"
 
@@ -19,14 +19,13 @@ public:
         }
     }
 
-    double turn() override {
+    Cost turn() override {
         const std::size_t frames = framesPerTurn(places_.size());
-        const double seconds = secondsOf([&] {
+        return timed(frames * places_.size(), [&] {
             for (std::size_t frame = 0; frame < frames; ++frame) {
                 moveAll({positions_.data(), moving_}, velocities_, frameSeconds);
             }
         });
-        return 1e9 * seconds / static_cast<double>(frames * places_.size());
     }
 
     std::uint64_t digest() override {
@@ -48,7 +47,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Trial> makePlainTrial(Work work, std::size_t actors) {
-    if (work > Work::tickHalfInactive) {
+    if (!isTick(work)) {
         return nullptr;
     }
     return std::make_unique<PlainTrial>(

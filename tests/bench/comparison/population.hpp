@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../measuring.hpp"
+#include "stopwatch.hpp"
 #include "work.hpp"
 #include "workload.hpp"
 
@@ -9,8 +10,12 @@
 /// A trial on actors of one shape. A Model is a contender's way of doing things:
 ///
 ///     spawn(shape)  destroy(actor)  isAlive(actor)  get<T>(actor)  sumOfHealth(actors)
-///     setActive<Components...>(actor, active)  isActive(actor)  add(actor, T)  remove<T>(actor)
-///     set(actor, Health)  heard()  send(actor, Hit)  deliver()  tick()  settle()
+///     setActive(shape, actor, active)  isActive(actor)  add(actor, T)  remove<T>(actor)
+///     set(actor, Health)  heard()  send(actor, Hit)  tick()  settle()
+///
+/// It also has a component `Caller<Call>` with an archetype `callerShape<Call>`. `frame<Call>()`
+/// has each caller make its call, and then delivers all that has been queued. A call on an actor
+/// that is gone must be harmless, since a stored handle may outlive its actor.
 template <class Model, class... Components>
 class Population : public Trial {
 public:
@@ -45,17 +50,21 @@ protected:
         require(std::all_of(all ? mixed.begin() : mixed.end() - 1, mixed.end(), holds), problem);
     }
 
+    void destroyEach(const std::vector<typename Model::Handle>& doomed) {
+        for (const auto actor : doomed) {
+            model.destroy(actor);
+        }
+    }
+
+    void checkAllAreGone() {
+        check("an actor has survived", [&](auto actor) { return !model.isAlive(actor); });
+    }
+
     void mix() {
         mixed.clear();
         for (const std::size_t index : order_) {
             mixed.push_back(actors[index]);
         }
-    }
-
-    /// `work` does `operations` for each actor.
-    template <class Function>
-    double nanosecondsEach(Function work, std::size_t operations = 1) const {
-        return 1e9 * secondsOf(work) / static_cast<double>(actors.size() * operations);
     }
 
     template <class T>

@@ -1,6 +1,8 @@
 // The comparison's results as Markdown.
 #pragma once
 
+#include "rows.hpp"
+
 #include <cstdint>
 #include <map>
 #include <ostream>
@@ -11,19 +13,18 @@
 /// By the name of a contender, or of a ratio.
 using Samples = std::map<std::string, std::vector<double>>;
 
-/// `side` is "graft" or "guarded", and `yardstick` is "peer" or "plain".
-inline std::string ratioName(const std::string& side, const std::string& yardstick) {
-    return side + "_to_" + yardstick;
-}
+inline constexpr const char* peerRatio = "graft_to_peer";
+inline constexpr const char* plainRatio = "graft_to_plain";
+inline constexpr const char* guardRatio = "guarded_to_graft";
 
 struct Line {
-    std::string words;
-    double targetToPeer = 0;
-    /// Zero if there is none.
-    double targetToPlain = 0;
+    const Row* row = nullptr;
     /// By the number of actors, with a sample for each repetition.
     std::map<std::int64_t, Samples> measured;
 };
 
-/// One of the ratios, where a missed target is bold, and one of the costs.
+/// The value with about three digits. It is bold if it exceeds a target that is not zero.
+std::string figureOf(double value, double target = 0);
+
+/// One table of the ratios, and one of the costs.
 void printTables(std::ostream& out, std::span<const Line> lines);

@@ -2,8 +2,17 @@
 #include "trials.hpp"
 
 #include <functional>
+#include <span>
+#include <utility>
 
 namespace {
+
+class VirtualModel;
+
+template <class T>
+concept MakesCalls = requires {
+    typename T::Call;
+};
 
 class Component {
 public:
@@ -15,7 +24,7 @@ public:
     const void* kind() const { return kind_; }
 
     virtual void awake() {}
-    virtual void update(float /*seconds*/) {}
+    virtual void update(VirtualModel& /*world*/, float /*seconds*/) {}
     virtual void onSwitch(bool /*active*/) {}
     virtual void onMessage(const Hit& /*hit*/) {}
 
@@ -36,7 +45,7 @@ class Holder final : public Component {
 public:
     static constexpr char mark = 0;
 
-    Holder(Object& owner, const T& initial) : Component(&mark), value(initial) {
+    Holder(Object& owner, T initial) : Component(&mark), value(std::move(initial)) {
         if constexpr (std::is_same_v<T, Velocity>) {
             position_ = owner.get<Position>();
         }
@@ -47,9 +56,11 @@ public:
             value.wake();
         }
     }
-    void update([[maybe_unused]] float seconds) override {
+    void update([[maybe_unused]] VirtualModel& world, [[maybe_unused]] float seconds) override {
         if constexpr (std::is_same_v<T, Velocity>) {
             value.move(*position_, seconds);
+        } else if constexpr (MakesCalls<T>) {
+            T::Call::make(world, value);
         }
     }
     void onSwitch([[maybe_unused]] bool active) override {
@@ -86,6 +97,11 @@ public:
         std::uint32_t generation = 0;
     };
 
+    template <class Call>
+    using Caller = CallerOf<Call, Handle>;
+    template <class Call>
+    static constexpr Shape<Caller<Call>> callerShape{};
+
     explicit VirtualModel(Work /*work*/) {}
 
     template <class... Components>
@@ -109,7 +125,7 @@ public:
     bool isAlive(Handle actor) const { return places_[actor.index].generation == actor.generation; }
 
     template <class... Components>
-    void setActive(Handle actor, bool active) {
+    void setActive(Shape<Components...> /*shape*/, Handle actor, bool active) {
         if (isAlive(actor) && std::exchange(objectOf(actor).active, active) != active) {
             for (const std::unique_ptr<Component>& component : objectOf(actor).components) {
                 component->onSwitch(active);
@@ -124,17 +140,25 @@ public:
     }
     template <class T>
     void add(Handle actor, const T& value) {
-        Object& object = objectOf(actor);
-        object.components.emplace_back(std::make_unique<Holder<T>>(object, value))->awake();
+        if (isAlive(actor)) {
+            Object& object = objectOf(actor);
+            object.components.emplace_back(std::make_unique<Holder<T>>(object, value))->awake();
+            if constexpr (MakesCalls<T>) {
+                callers_.push_back(object.components.back().get());
+            }
+        }
     }
     template <class T>
     void remove(Handle actor) {
-        std::erase_if(objectOf(actor).components,
-                      [](const auto& component) { return component->kind() == &Holder<T>::mark; });
+        if (isAlive(actor)) {
+            std::erase_if(objectOf(actor).components, [](const auto& component) {
+                return component->kind() == &Holder<T>::mark;
+            });
+        }
     }
 
-    std::uint64_t sumOfHealth(std::span<const Handle> actors) const {
-        std::uint64_t sum = 0;
+    std::uint32_t sumOfHealth(std::span<const Handle> actors) const {
+        std::uint32_t sum = 0;
         for (const Handle actor : actors) {
             const Health* health = get<Health>(actor);
             sum += health != nullptr ? health->points : 0;
@@ -150,7 +174,12 @@ public:
     std::uint64_t heard() const { return heard_; }
 
     void send(Handle actor, const Hit& hit) { letters_.emplace_back(actor, hit); }
-    void deliver() {
+
+    template <class Call>
+    void frame() {
+        for (Component* const caller : callers_) {
+            caller->update(*this, frameSeconds);
+        }
         for (const auto& [actor, hit] : letters_) {
             for (std::size_t i = 0; isAlive(actor) && i < objectOf(actor).components.size(); ++i) {
                 objectOf(actor).components[i]->onMessage(hit);
@@ -159,11 +188,11 @@ public:
         letters_.clear();
     }
 
-    void tick() const {
+    void tick() {
         for (const Place& place : places_) {
             if (place.object && place.object->active) {
                 for (const std::unique_ptr<Component>& component : place.object->components) {
-                    component->update(frameSeconds);
+                    component->update(*this, frameSeconds);
                 }
             }
         }
@@ -180,6 +209,8 @@ private:
 
     std::vector<Place> places_;
     std::vector<std::uint32_t> free_;
+    /// Their actors are never destroyed.
+    std::vector<Component*> callers_;
     std::vector<std::pair<Handle, Hit>> letters_;
     std::uint64_t heard_ = 0;
     std::function<void(const Health&)> observer_ = [this](const Health& now) {

@@ -10,22 +10,51 @@ enum class Work : std::uint8_t {
     tickArchetypes,
     tickChurned,
     tickHalfInactive,
-    spawnThree,
-    spawnFive,
-    spawnThreeHooked,
-    spawnFiveHooked,
-    destroy,
-    addAndRemove,
+    get,
+    getBatched,
+    write,
+    message,
     activate,
     activateOneHook,
     activateFiveHooks,
-    notification,
-    message,
-    write,
-    get,
-    getBatched,
+    addAndRemove,
+    add,
+    remove,
+    spawn,
+    spawnHooked,
+    outsideSpawnThree,
+    outsideSpawnFive,
+    outsideSpawnThreeHooked,
+    outsideSpawnFiveHooked,
+    outsideDestroy,
     memory,
     memoryOptional
+};
+
+constexpr bool isTick(Work work) {
+    return work <= Work::tickHalfInactive;
+}
+
+/// Whether each actor has a second one, which does the work from inside a tick.
+constexpr bool hasCallers(Work work) {
+    return work >= Work::get && work <= Work::spawnHooked;
+}
+
+constexpr bool isMemory(Work work) {
+    return work == Work::memory || work == Work::memoryOptional;
+}
+
+constexpr bool hasAwakeHooks(Work work) {
+    return work == Work::spawnHooked || work == Work::outsideSpawnThreeHooked ||
+           work == Work::outsideSpawnFiveHooked;
+}
+
+/// What some operations took together: nanoseconds, or bytes.
+struct Cost {
+    double total = 0;
+    std::size_t operations = 0;
+
+    double each() const { return total / static_cast<double>(operations); }
 };
 
 /// One contender, set up for one piece of work.
@@ -36,16 +65,14 @@ public:
     Trial& operator=(const Trial&) = delete;
     virtual ~Trial() = default;
 
-    /// Does the work, and gives the cost of one operation: nanoseconds, or bytes.
-    virtual double turn() = 0;
+    /// Does the work once for each actor, or for a tick many times.
+    virtual Cost turn() = 0;
 
     /// Sums up what the turns have done. Contenders that have had as many must agree on it.
     virtual std::uint64_t digest() = 0;
 };
 
 /// Each gives null for work that its contender takes no part in.
-std::unique_ptr<Trial> makeGraftTrial(Work work, std::size_t actors);
-std::unique_ptr<Trial> makeGuardedTrial(Work work, std::size_t actors);
 std::unique_ptr<Trial> makeEnttTrial(Work work, std::size_t actors);
 std::unique_ptr<Trial> makeFlecsTrial(Work work, std::size_t actors);
 std::unique_ptr<Trial> makePlainTrial(Work work, std::size_t actors);

@@ -13,7 +13,7 @@ inline constexpr float frameSeconds = 1.0F / 64;
 
 /// Enough for a millisecond or so, and for each side to run from a warm cache.
 inline std::size_t framesPerTurn(std::size_t actors) {
-    return std::clamp<std::size_t>(5'000'000 / actors, 20, 500);
+    return std::clamp<std::size_t>(5'000'000 / actors, 10, 500);
 }
 
 inline Velocity velocityOf(std::size_t actor) {

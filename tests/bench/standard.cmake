@@ -1,0 +1,13 @@
+# The benchmarks of the standard plugins.
+target_sources(graft-bench PRIVATE
+    standard/animation_bench.cpp
+    standard/core_bench.cpp
+    standard/crowd.cpp
+    standard/lua_bench.cpp
+    standard/physics_bench.cpp
+    standard/spatial_bench.cpp
+    standard/timers_bench.cpp)
+add_bench_plugin(twins standard/twins_plugin.cpp)
+add_dependencies(graft-bench standard-plugins)
+set_property(SOURCE standard/crowd.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+             TWINS_PLUGIN="$<TARGET_FILE:bench_twins>")
