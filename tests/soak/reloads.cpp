@@ -13,10 +13,14 @@ enum class Trigger { command, watcher };
 
 constexpr std::string_view fullPack = R"("owner":"too long for a small string","items":[1,2,3])";
 
+/// By default glibc raises this limit once a large block is freed, and then keeps such blocks in
+/// its heap. Whether one stays resident is a matter of chance, and moves the memory by a tenth.
+constexpr const char* fixedMapThreshold = "MALLOC_MMAP_THRESHOLD_=131072";
+
 class ReloadedGame {
 public:
     explicit ReloadedGame(Trigger trigger)
-        : trigger_(trigger), pilot_(prepare(), {temporariesIn(temporaries())}) {}
+        : trigger_(trigger), pilot_(prepare(), {temporariesIn(temporaries()), fixedMapThreshold}) {}
 
     /// Throws unless the new build has run, and the values have come along.
     void reload() {
