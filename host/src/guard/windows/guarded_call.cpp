@@ -150,11 +150,11 @@ bool WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call,
     }
     walkStack(*static_cast<const CONTEXT*>(registers), call, lowest, stack.frames,
               stack.returnSlots.data());
-    return true;
     // The system would lose its way at a diverted return.
     if (isUnwindingException(stack.frames.stack())) {
         stack.returnSlots = {};
     }
+    return true;
 }
 
 void redirectToCutShort(CONTEXT& registers, GuardedCall& call) {
