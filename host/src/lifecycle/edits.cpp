@@ -90,9 +90,6 @@ GraftStatus Edits::check(Edit::Kind kind, TypeIndex type, GraftActor actor) {
 }
 
 [[gnu::noinline]] GraftStatus Edits::apply(const Edit& edit, const void* value) {
-    if (!entryOf(edit.type).is(Role::component)) {
-        return errors_->fail(GRAFT_ERROR_UNKNOWN_TYPE, entryOf(edit.type).name, " is parked");
-    }
     if (edit.kind == Edit::Kind::remove) {
         return get<Membership>().remove(edit.actor, edit.type);
     }
@@ -103,7 +100,11 @@ GraftStatus Edits::check(Edit::Kind kind, TypeIndex type, GraftActor actor) {
                                         edit.kind == Edit::Kind::clone);
 }
 
-void Edits::applyQueued(const Edit& edit) {
+bool Edits::applyQueued(const Edit& edit) {
+    if (!entryOf(edit.type).is(Role::component) && storage_->actors().isAlive(edit.actor)) {
+        parked_.push_back(edit);
+        return false;
+    }
     const void* value = edit.value ? values_.at(edit.value, WaitingValues::Buffer::taken) : nullptr;
     const GraftStatus status =
         storage_->actors().isAlive(edit.actor) ? apply(edit, value) : GRAFT_OK;
@@ -116,6 +117,7 @@ void Edits::applyQueued(const Edit& edit) {
         // A clone has them from its original, and any other from a reload while it was queued.
         copy.copyParkedFields(storage_->valueStore()[edit.value.key()]);
     }
+    return true;
 }
 
 void Edits::markActors(const std::vector<Edit>& edits, bool pending) {
@@ -202,9 +204,12 @@ template <class Apply>
         markActors(applying_, true);
         markActors(queued_, true);
         for (const Edit& edit : rest) {
-            errors_->attempt([&] { applyQueued(edit); });
-            const Invoker::Scope scope(*invoker_);  // Its destructor is plugin code too.
-            values_.drop(edit.value);
+            bool isDone = true;
+            errors_->attempt([&] { isDone = applyQueued(edit); });
+            if (isDone) {
+                const Invoker::Scope scope(*invoker_);  // Its destructor is plugin code too.
+                values_.drop(edit.value);
+            }
         }
         markActors(applying_, false);
     }
@@ -214,6 +219,12 @@ template <class Apply>
 }
 
 void Edits::endFrame() noexcept {
+    if (!parked_.empty() && errors_->attempt([&] {
+            queued_.insert(queued_.begin(), parked_.begin(), parked_.end());
+        })) {
+        markActors(parked_, true);
+        parked_.clear();
+    }
     for (Edit& edit : queued_) {
         if (!errors_->attempt([&] { values_.store(edit.value, WaitingValues::Buffer::queued); })) {
             edit.type = noType;

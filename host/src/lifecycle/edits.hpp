@@ -63,7 +63,8 @@ public:
     GraftStatus set(GraftActor actor, TypeIndex type, const void* value,
                     std::string_view field = {});
 
-    /// A flush takes the queued edits as it begins. An edit that then fails is reported.
+    /// A flush takes the queued edits as it begins. An edit that then fails is reported, and one
+    /// whose type is parked waits for the type.
     void takeQueued() {
         queued_.swap(applying_);
         values_.take();
@@ -115,12 +116,15 @@ private:
     void removeAlike(const Edit*& next, const Edit* end, const EditPlan& plan);
     template <class Apply>
     void applyAlike(const Edit*& next, const Edit* end, const EditPlan& plan, Apply applyOne);
-    void applyQueued(const Edit& edit);
+    /// False if the edit waits.
+    bool applyQueued(const Edit& edit);
     void dropWithoutType();
     void markActors(const std::vector<Edit>& edits, bool pending);
 
     std::vector<Edit> queued_;
     std::vector<Edit> applying_;
+    /// Those whose type was parked at a flush of this frame. They are queued again at its end.
+    std::vector<Edit> parked_;
     WaitingValues values_{*storage_};
     /// That of the latest request in this frame.
     EditPlan requested_;

@@ -126,6 +126,19 @@ TEST_F(Unload, QueuedAddsAndPreviewsAreListedAsParkedAndArePurged) {
     EXPECT_TRUE(trace("C.").empty());
 }
 
+TEST_F(Unload, AQueuedAddWaitsForItsTypeThroughFramesAndSaves) {
+    const GraftActor single = spawn("t.Single", "x");
+    must(typed().each([](Actor x, const tracer::A&) { must(x.add(tracer::C{.number = 7})); }));
+    must(runtime().unload("tracer"));
+    step(2);
+    must(world().openBytes(must(world().saveBytes(host::SaveFormat::json)), "save"));
+    step();
+    EXPECT_FALSE(contains(hostLog(), "failed"));
+    must(runtime().load("tracer"));
+    step();
+    EXPECT_EQ(get(single, "t.C", "number"), "7");
+}
+
 TEST_F(Unload, AskedFromACallbackWaitsForTheEndOfTheFrame) {
     given("t.Pair", "p");
     during("p: A.update",
