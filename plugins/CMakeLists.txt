@@ -54,9 +54,10 @@ if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
     add_standard_plugin(lua
         actor_bindings.cpp call_chains.cpp data_changes.cpp data_flattening.cpp data_paths.cpp
         data_restoring.cpp defaults.cpp file_names.cpp file_tables.cpp heap.cpp hook_scope.cpp
-        interpreter.cpp interpreter_limits.cpp key_index.cpp libraries.cpp matcher.cpp ordering.cpp
-        parameter_use.cpp pattern.cpp plugin.cpp programs.cpp quota.cpp runner.cpp script.cpp
-        scripts.cpp searching.cpp tick_tables.cpp values.cpp world_bindings.cpp world_memory.cpp)
+        interpreter.cpp interpreter_limits.cpp key_index.cpp libraries.cpp matcher.cpp modules.cpp
+        ordering.cpp parameter_use.cpp pattern.cpp plugin.cpp programs.cpp quota.cpp runner.cpp
+        script.cpp scripts.cpp searching.cpp sequences.cpp tick_tables.cpp values.cpp
+        world_bindings.cpp world_memory.cpp)
     target_include_directories(graft_static_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
     cmake_path(GET GRAFT_LUA_LIBRARY FILENAME lua_file)
     target_link_libraries(graft_static_lua PRIVATE

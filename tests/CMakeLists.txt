@@ -98,6 +98,7 @@ if(WIN32)
          host/save/save_file_test.cpp
          sandbox/build_errors_test.cpp
          sandbox/build_test.cpp
+         sandbox/schema_test.cpp
          sandbox/debugger_test.cpp
          sandbox/fault_setups_test.cpp
          sdk/compile_test.cpp)

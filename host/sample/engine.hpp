@@ -8,7 +8,7 @@ struct Body {
     float speed = 0;
     void update(graft::Actor, const graft::Tick& tick) { x += speed * tick.dt; }
 };
-GRAFT_TYPE(Body, "engine.Body", x, speed);
+GRAFT_TYPE(Body, "engine.Body");
 
 struct Speaker {
     void (*beep)(GraftWorld*, int hertz);

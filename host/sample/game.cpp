@@ -5,7 +5,7 @@ struct Runner {
     float pace = 8;
     void update(graft::Actor, const graft::Tick&, Body& body) const { body.speed = pace; }
 };
-GRAFT_TYPE(Runner, "game.Runner", pace);
+GRAFT_TYPE(Runner, "game.Runner");
 
 GRAFT_PLUGIN(plugin, "game", "1.0") {
     plugin.dependsOn("engine", "1.0");

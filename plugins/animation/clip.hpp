@@ -24,13 +24,13 @@ struct Track {
     /// Holds the first value before the first key, and the last value after the last key.
     double valueAt(double time) const;
 };
-GRAFT_TYPE(Track, "animation.Track", component, field, ease, keys);
+GRAFT_TYPE(Track, "animation.Track");
 
 struct Marker {
     double time = 0;
     std::string name;
 };
-GRAFT_TYPE(Marker, "animation.Marker", time, name);
+GRAFT_TYPE(Marker, "animation.Marker");
 
 struct Clip {
     int version = 1;
@@ -50,6 +50,6 @@ struct Clip {
     /// Sets the duration and sorts the markers. Returns the clip's problem, or an empty string.
     std::string finish();
 };
-GRAFT_TYPE(Clip, "animation.Clip", version, duration, tracks, markers);
+GRAFT_TYPE(Clip, "animation.Clip");
 
 }  // namespace graft::animation

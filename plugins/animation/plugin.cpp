@@ -106,7 +106,7 @@ struct Animation {
         complaints->logOnce(actor, "animation.Animator: " + problem);
     }
 };
-GRAFT_TYPE(Animation, "animation.Animation", library, complaints, restingSince);
+GRAFT_TYPE(Animation, "animation.Animation");
 
 }  // namespace
 

@@ -11,6 +11,7 @@ namespace arena {
 
 using graft::Actor;
 using graft::Tick;
+using graft::Uses;
 using graft::Vec3;
 using graft::core::Color;
 using graft::core::Shape;
@@ -37,7 +38,7 @@ GRAFT_TYPE(Foe, "arena.Foe");
 struct Hit {
     float damage = 0;
 };
-GRAFT_TYPE(Hit, "arena.Hit", damage);
+GRAFT_TYPE(Hit, "arena.Hit");
 
 /// The message by which Health tells its siblings that it has run out. They decide what follows.
 struct Defeated {};
@@ -49,7 +50,7 @@ struct Health {
 
     void onMessage(Actor self, const graft::Message& message);
 };
-GRAFT_TYPE(Health, "arena.Health", hp, maximum);
+GRAFT_TYPE(Health, "arena.Health");
 
 /// A resource. The first two start again with each game.
 struct Score {
@@ -58,7 +59,7 @@ struct Score {
     int best = 0;
     int kills = 0;
 };
-GRAFT_TYPE(Score, "arena.Score", points, wave, best, kills);
+GRAFT_TYPE(Score, "arena.Score");
 
 /// A round body that only its own velocity and other bodies move.
 inline Body walker(float radius, float mass, std::uint16_t group) {

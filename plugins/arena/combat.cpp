@@ -17,7 +17,7 @@ struct Spark {
         return color.a > 0;
     }
 };
-GRAFT_TYPE(Spark, "arena.Spark", position, velocity, color, size);
+GRAFT_TYPE(Spark, "arena.Spark");
 
 struct Bullet {
     float damage = 10;
@@ -42,7 +42,7 @@ struct Bullet {
         }
     }
 };
-GRAFT_TYPE(Bullet, "arena.Bullet", damage, speed, secondsLeft, way, shooter);
+GRAFT_TYPE(Bullet, "arena.Bullet");
 
 }  // namespace
 
@@ -77,15 +77,13 @@ void throwSparks(graft::World world, Vec3 from, Color color, int count) {
 }
 
 void describeCombat(graft::Plugin& plugin) {
-    plugin.component<Hero>();
     plugin.component<Foe>();
     plugin.message<Hit>();
     plugin.message<Defeated>();
     plugin.component<Health>().tunable("maximum");
     plugin.swarm<Spark>();
 
-    plugin.component<Bullet>();
-    plugin.actor<Transform, Shape, Body, Bullet>(
+    plugin.archetype<Uses<Transform>, Uses<Shape>, Uses<Body>, Bullet>(
         "arena.Shot", Shape{.size = {0.5F, 0.14F, 0.14F}, .color = {1, 0.9F, 0.4F}},
         sensor(graft::physics::Motion::kinematic, 0.2F, Groups::wall | Groups::foe));
     // Once for a World, and not after each reload: the pool is part of the game's state.

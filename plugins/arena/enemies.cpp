@@ -27,7 +27,7 @@ struct Hunter {
         at.rotation = facing(body.velocity);
     }
 };
-GRAFT_TYPE(Hunter, "enemies.Hunter", speed, spacing);
+GRAFT_TYPE(Hunter, "enemies.Hunter");
 
 struct Bite {
     float damage = 8;
@@ -44,7 +44,7 @@ struct Bite {
         }
     }
 };
-GRAFT_TYPE(Bite, "enemies.Bite", damage, secondsPerBite, next);
+GRAFT_TYPE(Bite, "enemies.Bite");
 
 struct Bounty {
     int points = 10;
@@ -65,7 +65,7 @@ struct Bounty {
         self.destroy();
     }
 };
-GRAFT_TYPE(Bounty, "enemies.Bounty", points, luck);
+GRAFT_TYPE(Bounty, "enemies.Bounty");
 
 /// An archetype with all that a foe has, and these values.
 template <class... Values>

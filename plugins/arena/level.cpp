@@ -42,7 +42,7 @@ struct Scoreboard {
                      std::to_string(score->best);
     }
 };
-GRAFT_TYPE(Scoreboard, "arena.Scoreboard", player);
+GRAFT_TYPE(Scoreboard, "arena.Scoreboard");
 
 }  // namespace
 

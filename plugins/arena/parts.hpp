@@ -21,13 +21,13 @@ struct Pickup {
 
     void onTrigger(Actor self, const graft::Trigger& trigger) const;
 };
-GRAFT_TYPE(Pickup, "arena.Pickup", healing, boost, points);
+GRAFT_TYPE(Pickup, "arena.Pickup");
 
 /// The message by which a pickup makes a gun fire faster.
 struct Boost {
     float seconds = 0;
 };
-GRAFT_TYPE(Boost, "arena.Boost", seconds);
+GRAFT_TYPE(Boost, "arena.Boost");
 
 /// A round trigger that meets the groups in `mask`.
 inline Body sensor(graft::physics::Motion motion, float radius, std::uint16_t mask) {

@@ -19,7 +19,7 @@ struct Controls {
     Vec3 aim{1, 0, 0};
     bool fire = false;
 };
-GRAFT_TYPE(Controls, "arena.Controls", move, aim, fire);
+GRAFT_TYPE(Controls, "arena.Controls");
 
 /// Shoots at the nearest foe, circles away from it, and fetches pickups when there is room.
 struct Autopilot {
@@ -41,7 +41,7 @@ struct Autopilot {
         }
     }
 };
-GRAFT_TYPE(Autopilot, "arena.Autopilot", caution);
+GRAFT_TYPE(Autopilot, "arena.Autopilot");
 
 /// Takes over from the autopilot at the first key.
 struct Keyboard {
@@ -69,7 +69,7 @@ struct Legs {
         at.rotation = facing(controls.aim);
     }
 };
-GRAFT_TYPE(Legs, "arena.Legs", speed);
+GRAFT_TYPE(Legs, "arena.Legs");
 
 struct Gun {
     float secondsPerShot = 0.2F;
@@ -92,7 +92,7 @@ struct Gun {
         }
     }
 };
-GRAFT_TYPE(Gun, "arena.Gun", secondsPerShot, cooldown, boost);
+GRAFT_TYPE(Gun, "arena.Gun");
 
 /// Starts the waves and the score again when the player is defeated.
 struct Comeback {
@@ -120,17 +120,15 @@ GRAFT_TYPE(Comeback, "arena.Comeback");
 
 void describePlayer(graft::Plugin& plugin) {
     plugin.message<GameOver>();
-    plugin.component<Controls>();
     plugin.component<Autopilot>().tunable("caution");
-    plugin.component<Keyboard>();
     plugin.component<Comeback>().needs<Health>();
     // The running player follows a tunable's default when you edit that.
-    plugin.component<Legs>().tunable("speed");
+    plugin.component<Legs>().tunable("speed").range("speed", 0, 20).unit("speed", "m/s");
     plugin.component<Gun>().tunable("secondsPerShot");
 
     // Components tick in this order.
-    plugin.actor<Transform, Shape, Body, SpatialIndexed, Hero, Health, Controls, Autopilot,
-                 Keyboard, Legs, Gun, Comeback>(
+    plugin.archetype<Uses<Transform>, Uses<Shape>, Uses<Body>, Uses<SpatialIndexed>, Hero, Health,
+                     Controls, Autopilot, Keyboard, Legs, Gun, Comeback>(
         "arena.Player",
         Shape{.form = graft::core::Form::wedge, .size = {1.2F, 1, 1}, .color = {0.3F, 0.9F, 1}},
         walker(0.45F, 3, Groups::hero));

@@ -95,7 +95,7 @@ private:
 struct Family {
     Transient<Hierarchy> hierarchy;
 };
-GRAFT_TYPE(Family, "core.Family", hierarchy);
+GRAFT_TYPE(Family, "core.Family");
 
 inline Hierarchy& hierarchyOf(World world) {
     return *world.resource<Family>()->hierarchy;

@@ -103,6 +103,13 @@ void Interpreter::callFile() {
     lua_setfield(state(), LUA_REGISTRYINDEX, localsName);
 }
 
+void Interpreter::callModule() {
+    const auto leave = [](Run* run) { --run->modules; };
+    ++run_->modules;
+    const std::unique_ptr<Run, decltype(leave)> running(run_, leave);
+    lua_call(state(), 0, 1);
+}
+
 void Interpreter::onEvent(lua_State* state, lua_Debug* where) {
     Interpreter& self = of(state);
     if (std::exchange(self.isCollectorHurried_, false)) {
@@ -115,8 +122,8 @@ void Interpreter::onEvent(lua_State* state, lua_Debug* where) {
         self.onCount();
     } else if (where->event != LUA_HOOKRET) {
         self.tick();  // Functions in C can call each other, with no instruction between them.
-    } else if (self.run_->isInFile && lua_getinfo(state, "S", where) != 0 &&
-               std::string_view(where->what) == "main") {
+    } else if (self.run_->isInFile && self.run_->modules == 0 &&
+               lua_getinfo(state, "S", where) != 0 && std::string_view(where->what) == "main") {
         noteLocals(state, *where);
     }
 }

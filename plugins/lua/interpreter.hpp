@@ -62,6 +62,9 @@ public:
     /// name that several locals share maps to `false`.
     void callFile();
 
+    /// During `callFile`: calls the compiled module at the top, and replaces it with its result.
+    void callModule();
+
     /// Counts work that was not done in Lua's own instructions, and raises an error beyond a limit.
     void charge(double instructions);
 
@@ -127,6 +130,8 @@ private:
         /// By `raiseAt`.
         bool hasOwnPlace = false;
         bool isInFile = false;
+        /// How many modules are running.
+        int modules = 0;
     };
 
     static void* allocate(void* self, void* block, std::size_t before, std::size_t after);

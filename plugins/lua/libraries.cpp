@@ -4,6 +4,7 @@
 #include "key_index.hpp"
 #include "ordering.hpp"
 #include "searching.hpp"
+#include "sequences.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -226,6 +227,8 @@ void pushLibraries(lua_State* state) {
     wrap(state, "rawset", setRaw);
     wrap(state, "setmetatable", setMetatable);
     wrap(state, "tonumber", charged<costOfText>);
+    lua_pushcfunction(state, runSequence);
+    lua_setfield(state, -2, "sequence");
 
     open(state, LUA_MATHLIBNAME, luaopen_math);
     erase(state, {"randomseed"});

@@ -4,6 +4,7 @@
 #include "data.hpp"
 #include "file_names.hpp"
 #include "libraries.hpp"
+#include "modules.hpp"
 #include "parameter_use.hpp"
 
 #include <algorithm>
@@ -41,9 +42,12 @@ HookFunction describeHook(lua_State* state, Hook hook, const std::string& file,
     const char* const parameter = lua_getlocal(state, nullptr, 2);
     lua_Debug function{};
     lua_getinfo(state, ">Su", &function);
-    return {file + ":" + std::to_string(function.linedefined) + ": ",
+    // A module may define a hook.
+    const std::string_view home = std::string_view(function.source).substr(1);
+    return {(*function.source == '@' ? std::string(home) : file) + ":" +
+                std::to_string(function.linedefined) + ": ",
             function.nparams > 1 || function.isvararg != 0,
-            isTickHook(hook) && function.nparams > 1 && parameter != nullptr &&
+            isTickHook(hook) && home == file && function.nparams > 1 && parameter != nullptr &&
                 onlyReadsFields(source, function.linedefined, function.lastlinedefined, parameter)};
 }
 
@@ -77,7 +81,7 @@ const Program& Programs::request(const std::string& file) {
     if (isNew || !program.problem.empty()) {
         load(interpreter_->world(), file, program);
     } else {
-        program = make(interpreter_->world(), file, std::string(program.source));
+        program = make(interpreter_->world(), file, std::string(program.source), program.parts);
     }
     if (isNew) {
         // The host keeps the name and the text too, and a script can ask for any number of names.
@@ -85,7 +89,7 @@ const Program& Programs::request(const std::string& file) {
         constexpr std::int64_t bytesOfFolder = 256;
         quota.worldMemory().addPermanent(
             bytesOfFile + bytesOfFolder * std::ranges::count(file, '/') + 4 * std::ssize(file) +
-            3 * std::ssize(program.source) + std::ssize(program.problem) +
+            3 * program.bytes() + std::ssize(program.problem) +
             WorldMemory::bytesOf(program.defaults.declared()));
     }
     return program;
@@ -128,11 +132,14 @@ void Programs::pushGlobals(lua_State* state) {
     lua_rawsetp(state, -2, &stringsKey);
 }
 
-Program Programs::make(World /*world*/, const std::string& file, std::string_view source) {
+Program Programs::make(World /*world*/, const std::string& file, std::string_view source,
+                       common::AssetTexts modules) {
     constexpr int globals = 1;
     constexpr int guard = 2;
+    constexpr int environment = 3;
     Program program;
     program.source = source;
+    program.parts = std::move(modules);
     std::string syntaxError;
     int outerStrings = LUA_NOREF;
     program.account = &interpreter_->quota().worldMemory().accountOf(file);
@@ -146,20 +153,23 @@ Program Programs::make(World /*world*/, const std::string& file, std::string_vie
                 lua_pushvalue(state, globals);
                 lua_setfield(state, guard, event);
             }
+            // The script sees its globals through an empty table, which takes no write after this.
+            lua_newtable(state);
+            lua_pushvalue(state, guard);
+            lua_setmetatable(state, environment);
+            const Modules required(state, globals, environment, program.parts);
             if (!interpreter_->loadFile(file, source)) {
                 syntaxError = textAt(state, -1);
                 return;
             }
-            // The script sees its globals through an empty table, which takes no write after this.
-            lua_newtable(state);
-            lua_pushvalue(state, guard);
-            lua_setmetatable(state, -2);
+            lua_pushvalue(state, environment);
             lua_setupvalue(state, -2, 1);
             pushFileStrings(state, globals);
             swapStringMethods(state);
             stringMethods_.noteExchange();
             outerStrings = luaL_ref(state, LUA_REGISTRYINDEX);
             interpreter_->callFile();
+            required.addToLocals();
             lua_pushcfunction(state, refuseAssignment);
             lua_setfield(state, guard, "__newindex");
 
@@ -188,7 +198,7 @@ Program Programs::make(World /*world*/, const std::string& file, std::string_vie
         program.problem =
             syntaxError.starts_with("attempt to load") ? file + ": " + syntaxError : syntaxError;
     }
-    program.digest = program.problem.empty() ? idOf(source) : 0;
+    program.digest = program.problem.empty() ? program.digestOfTexts() : 0;
     return program;
 }
 

@@ -61,7 +61,9 @@ private:
     static constexpr const char* afterRefusal = "The old script runs on";
 
     const Program& request(const std::string& file);
-    Program make(World world, const std::string& file, std::string_view source);
+    /// `modules` are used in place of the assets of their names.
+    Program make(World world, const std::string& file, std::string_view source,
+                 common::AssetTexts modules = {});
     void release(Program& program);
     void pushGlobals(lua_State* state);
 

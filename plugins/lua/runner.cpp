@@ -2,6 +2,7 @@
 
 #include "data.hpp"
 #include "file_names.hpp"
+#include "sequences.hpp"
 #include "values.hpp"
 
 #include <algorithm>
@@ -173,6 +174,9 @@ Runner::Outcome Runner::runHook(Actor self, Script& script, const Program& progr
             lua_pushboolean(interpreter_.state(), 0);
             lua_rawseti(interpreter_.state(), LUA_REGISTRYINDEX, tableReferences_[running]);
         }
+        for (const std::string& message : running_.back().heard) {
+            tellSequences(script.data, message);
+        }
         running_.pop_back();
     }
     if (error.empty()) {
@@ -279,6 +283,12 @@ void Runner::pushTable(lua_State* state, std::size_t running, const Program& pro
         }
         restoreData(state, whole ? *whole : data, tableIndex, namesIndex);
     }
+}
+
+void Runner::hear(Script& script, std::string_view message) {
+    const auto running = std::ranges::find(running_, &script, &RunningSlot::script);
+    running != running_.end() ? void(running->heard.emplace(message))
+                              : tellSequences(script.data, message);
 }
 
 void Runner::noteWrite(Script& script) {

@@ -34,6 +34,9 @@ public:
     /// Runs only the missed lifecycle hooks. False if the script's `awake` returns false.
     bool catchUp(Actor self, Script& script, const Argument& entry = {});
 
+    /// Tells the script's sequences of a message or a signal.
+    void hear(Script& script, std::string_view message);
+
     /// The slot's data has been written, perhaps while its hook runs. A suspended slot resumes.
     void noteWrite(Script& script);
 
@@ -60,6 +63,8 @@ private:
         /// The outermost hook of a file checks for all. A nested hook cannot distinguish its own
         /// changes from the outer hook's.
         FileTableCheck check;
+        /// What its sequences are told once its table has been written back.
+        std::set<std::string> heard{};
     };
 
     /// The place in `running_` of the first slot that runs the file.
@@ -101,6 +106,6 @@ struct Machine {
 
     void update(World world, const Tick& /*tick*/) { Runner::of(world).reloadFiles(); }
 };
-GRAFT_TYPE(Machine, "lua.Machine", runner);
+GRAFT_TYPE(Machine, "lua.Machine");
 
 }  // namespace graft::lua

@@ -111,6 +111,11 @@ void Script::onAnimationEvent(Actor self, const AnimationEvent& event) {
 }
 
 void Script::onMessage(Actor self, const Message& message) {
+    Runner& runner = Runner::of(self.world());
+    runner.hear(*this, message.name());
+    if (const auto* signal = message.as<Signal>()) {
+        runner.hear(*this, signal->name);
+    }
     callHook(self, *this, Hook::onMessage, [&](lua_State* state) {
         pushObject(state,
                    {Datum(message.name()).named("name"), message.read().named("fields"),

@@ -49,6 +49,6 @@ struct Physics {
 
     void update(World world, const Tick& tick) { simulation().step(world, tick.dt, touches); }
 };
-GRAFT_TYPE(Physics, "physics.Physics", touches, cache);
+GRAFT_TYPE(Physics, "physics.Physics");
 
 }  // namespace graft::physics

@@ -27,8 +27,7 @@ struct Touch {
         return std::tuple(first.handle(), second.handle(), firstCollider, secondCollider, trigger);
     }
 };
-GRAFT_TYPE(Touch, "physics.Touch", first, second, firstCollider, secondCollider, trigger, point,
-           normal, depth);
+GRAFT_TYPE(Touch, "physics.Touch");
 
 class TouchFinder final : public b2ContactListener, public b2ContactFilter {
 public:

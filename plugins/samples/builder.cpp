@@ -22,7 +22,7 @@ struct Link {
         }
     }
 };
-GRAFT_TYPE(Link, "sample.Link", previous);
+GRAFT_TYPE(Link, "sample.Link");
 
 struct Anchor {};
 GRAFT_TYPE(Anchor, "sample.Anchor");

@@ -12,7 +12,7 @@
 struct Chest {
     int gold = 0;
 };
-GRAFT_TYPE(Chest, "sample.Chest", gold);
+GRAFT_TYPE(Chest, "sample.Chest");
 
 /// A reload or a restore empties it, and the next update then finds every chest.
 struct Ledger {
@@ -48,7 +48,7 @@ struct Treasurer {
         }
     }
 };
-GRAFT_TYPE(Treasurer, "sample.Treasurer", announced, ledger);
+GRAFT_TYPE(Treasurer, "sample.Treasurer");
 
 static void plunder(graft::World world, const graft::Tick& tick) {
     if (tick.frame == 2) {

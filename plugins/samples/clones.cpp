@@ -19,7 +19,7 @@ struct Slime {
                  (self.has<Shield>() ? ", with a shield" : ""));
     }
 };
-GRAFT_TYPE(Slime, "sample.Slime", generation);
+GRAFT_TYPE(Slime, "sample.Slime");
 
 GRAFT_PLUGIN(plugin, "clones", "1.0") {
     plugin.component<Shield>();

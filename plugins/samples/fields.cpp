@@ -16,12 +16,12 @@ struct Place {
         self.log(std::string(change.field()) + " was written");
     }
 };
-GRAFT_TYPE(Place, "sample.Place", at);
+GRAFT_TYPE(Place, "sample.Place");
 
 struct Label {
     std::string text = "apples";
 };
-GRAFT_TYPE(Label, "sample.Label", text);
+GRAFT_TYPE(Label, "sample.Label");
 
 // This knows neither type.
 static void examine(graft::Actor actor) {

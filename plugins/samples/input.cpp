@@ -10,7 +10,7 @@
 struct Input {
     bool jump = false;
 };
-GRAFT_TYPE(Input, "sample.Input", jump);
+GRAFT_TYPE(Input, "sample.Input");
 
 struct Jumper {
     void update(graft::Actor self, const graft::Tick& tick, graft::Resource<Input> input) {

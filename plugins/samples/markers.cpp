@@ -10,7 +10,7 @@
 struct Clip {
     int frame = 0;
 };
-GRAFT_TYPE(Clip, "sample.Clip", frame);
+GRAFT_TYPE(Clip, "sample.Clip");
 
 struct Footsteps {
     void onAnimationEvent(graft::Actor self, const graft::AnimationEvent& event) {

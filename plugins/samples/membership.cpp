@@ -19,7 +19,7 @@ struct Curse {
     bool onRemove(graft::Actor) { return strength-- == 0; }
     void onDestroy(graft::Actor self) { self.log("cured"); }
 };
-GRAFT_TYPE(Curse, "sample.Curse", strength);
+GRAFT_TYPE(Curse, "sample.Curse");
 
 void Body::update(graft::Actor self, const graft::Tick& tick) {
     if (tick.frame == 1) {

@@ -13,7 +13,7 @@
 struct Shout {
     std::string word;
 };
-GRAFT_TYPE(Shout, "sample.Shout", word);
+GRAFT_TYPE(Shout, "sample.Shout");
 
 struct Ears {
     void start(graft::Actor self) { self.subscribe<Shout>(); }

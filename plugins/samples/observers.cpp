@@ -13,7 +13,7 @@
 struct Gold {
     int coins = 0;
 };
-GRAFT_TYPE(Gold, "sample.Gold", coins);
+GRAFT_TYPE(Gold, "sample.Gold");
 
 static void subscribe(graft::World world) {
     const auto added = [](graft::Actor actor, const Gold& gold) {

@@ -12,7 +12,7 @@
 struct Height {
     int metres = 0;
 };
-GRAFT_TYPE(Height, "sample.Height", metres);
+GRAFT_TYPE(Height, "sample.Height");
 
 struct Fall {
     void update(graft::Actor self, const graft::Tick&, Height& height) {

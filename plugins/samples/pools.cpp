@@ -26,7 +26,7 @@ struct Bullet {
 
     void onRelease(graft::Actor self) { self.log("back in the pool"); }
 };
-GRAFT_TYPE(Bullet, "sample.Bullet", speed, uses);
+GRAFT_TYPE(Bullet, "sample.Bullet");
 
 GRAFT_PLUGIN(plugin, "pools", "1.0") {
     plugin.component<Bullet>();

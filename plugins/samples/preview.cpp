@@ -8,7 +8,7 @@
 struct Sky {
     int hour = 12;
 };
-GRAFT_TYPE(Sky, "sample.Sky", hour);
+GRAFT_TYPE(Sky, "sample.Sky");
 
 struct Lantern {
     bool authored = false;
@@ -24,7 +24,7 @@ struct Lantern {
         }
     }
 };
-GRAFT_TYPE(Lantern, "sample.Lantern", authored, shown);
+GRAFT_TYPE(Lantern, "sample.Lantern");
 
 GRAFT_PLUGIN(plugin, "preview", "1.0") {
     plugin.message<Sky>();

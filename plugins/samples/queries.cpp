@@ -10,12 +10,12 @@
 struct Health {
     int points = 100;
 };
-GRAFT_TYPE(Health, "sample.Health", points);
+GRAFT_TYPE(Health, "sample.Health");
 
 struct Armour {
     int absorbs = 6;
 };
-GRAFT_TYPE(Armour, "sample.Armour", absorbs);
+GRAFT_TYPE(Armour, "sample.Armour");
 
 struct Immune {};
 GRAFT_TYPE(Immune, "sample.Immune");

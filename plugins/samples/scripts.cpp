@@ -29,7 +29,7 @@ struct Line {
 
     void onDestroy(graft::Actor self) { self.log(text + " has ended"); }
 };
-GRAFT_TYPE(Line, "sample.Line", text, repeats);
+GRAFT_TYPE(Line, "sample.Line");
 
 GRAFT_PLUGIN(plugin, "scripts", "1.0") {
     plugin.component<Hinge>();

@@ -17,7 +17,7 @@ GRAFT_SERVICE(Bank, "sample.Bank", 1);
 struct Vault {
     int coins = 0;
 };
-GRAFT_TYPE(Vault, "sample.Vault", coins);
+GRAFT_TYPE(Vault, "sample.Vault");
 
 static int deposit(graft::World world, int coins) {
     return world.resource<Vault>()->coins += coins;

@@ -18,7 +18,7 @@ struct Smoke {
         }
     }
 };
-GRAFT_TYPE(Smoke, "sample.Smoke", height);
+GRAFT_TYPE(Smoke, "sample.Smoke");
 
 struct Ember {
     int frames = 0;
@@ -31,7 +31,7 @@ struct Ember {
         return frames > 0;
     }
 };
-GRAFT_TYPE(Ember, "sample.Ember", frames);
+GRAFT_TYPE(Ember, "sample.Ember");
 
 GRAFT_PLUGIN(plugin, "swarms", "1.0") {
     plugin.swarm<Smoke>();

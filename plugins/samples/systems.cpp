@@ -22,7 +22,7 @@ struct Waves {
         world.log("cleaned up after " + std::to_string(number) + " waves");
     }
 };
-GRAFT_TYPE(Waves, "sample.Waves", number);
+GRAFT_TYPE(Waves, "sample.Waves");
 
 static void blowHorn(graft::World world, const graft::Tick& /*tick*/) {
     world.log("horn");

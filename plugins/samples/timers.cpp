@@ -32,7 +32,7 @@ struct Fuse {
         }
     }
 };
-GRAFT_TYPE(Fuse, "sample.Fuse", beeping);
+GRAFT_TYPE(Fuse, "sample.Fuse");
 
 GRAFT_PLUGIN(plugin, "timers", "1.0") {
     plugin.message<Beep>();

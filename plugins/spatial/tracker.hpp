@@ -38,7 +38,7 @@ private:
 struct Tracking {
     Transient<Tracker> tracker;
 };
-GRAFT_TYPE(Tracking, "spatial.Tracking", tracker);
+GRAFT_TYPE(Tracking, "spatial.Tracking");
 
 inline Tracker& trackerOf(World world) {
     return *world.resource<Tracking>()->tracker;

@@ -196,8 +196,10 @@ void addProject(CLI::App& run, RunOptions& options) {
     addPaths(run, "--source", options.build.sources, "A folder of such sources; may be given again")
         ->type_name("DIR")
         ->allow_extra_args(false);
+    addFile(run, "--schema", options.schema,
+            "Keep a JSON Schema of scenes in this file, for editors");
     addFile(run, "--config", options.config,
-            "Take DIR, --scene, --assets, --watchdog and the three above from this JSON file");
+            "Take DIR, --scene, --assets, --watchdog and the four above from this JSON file");
 }
 
 /// Such as "1280x720".

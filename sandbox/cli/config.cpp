@@ -42,6 +42,16 @@ std::string takeWatchdog(const host::Value& value, RunOptions& options) {
     return "";
 }
 
+std::string takeSchema(const host::Value& value, const std::filesystem::path& folder,
+                       RunOptions& options) {
+    const std::optional<Paths> paths = pathsIn(value, folder);
+    if (!paths || paths->size() != 1) {
+        return "expected a path";
+    }
+    options.schema = options.schema.value_or(paths->front());
+    return "";
+}
+
 std::string takeSetting(const host::Value::Member& setting, const std::filesystem::path& folder,
                         RunOptions& options) {
     const std::map<std::string_view, Paths*> lists{{"plugins", &options.directories},
@@ -58,11 +68,15 @@ std::string takeSetting(const host::Value::Member& setting, const std::filesyste
     if (setting.name == "version") {
         return "";
     }
+    if (setting.name == "schema") {
+        return takeSchema(setting.value, folder, options);
+    }
     if (setting.name == "watchdog") {
         return takeWatchdog(setting.value, options);
     }
     if (setting.name != "build" && setting.name != "prepare") {
-        return "the keys are plugins, scenes, assets, prepare, build, sources, watchdog and "
+        return "the keys are plugins, scenes, assets, prepare, build, sources, schema, watchdog "
+               "and "
                "version";
     }
     BuildOptions& build = options.build;

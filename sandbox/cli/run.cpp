@@ -140,7 +140,8 @@ bool runGame(Game& game, RunOptions& options, Reporter& reporter) {
         keepExistingFile(options.record, reporter);
     }
     host::World& world = game.world();
-    if ((options.history.frames != 0 && !reporter.succeeded(world.keepHistory(options.history))) ||
+    if (!reporter.succeeded(game.updateSchema()) ||
+        (options.history.frames != 0 && !reporter.succeeded(world.keepHistory(options.history))) ||
         (options.record && !reporter.succeeded(world.record(*options.record)))) {
         return false;
     }

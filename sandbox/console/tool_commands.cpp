@@ -3,6 +3,7 @@
 #include "build/builder.hpp"
 #include "console/references.hpp"
 #include "game/display.hpp"
+#include "scene/json_schema.hpp"
 #include "scene/saving.hpp"
 
 #include <graft/host/paths.hpp>
@@ -36,6 +37,10 @@ Reply saveScene(Game& game, const Arguments& /*arguments*/) {
     }
     const host::Result<std::vector<std::string>> files = saveScenes(game.world(), game.edits());
     return files ? Reply(Value::List(files->begin(), files->end())) : files.error();
+}
+
+Reply writeSchema(Game& game, const Arguments& arguments) {
+    return reply(writeSceneSchema(game.world(), host::pathFromUtf8(arguments.words[0])));
 }
 
 Reply hold(Game& game, const Arguments& arguments) {
@@ -135,6 +140,7 @@ Reply describeWindow(Display& display, const Arguments& /*arguments*/) {
 constexpr auto toolTable = std::to_array<Command>({
     {"actors [TEXT]", listActors},
     {"savescene", saveScene},
+    {"schema FILE", writeSchema},
     {"hold true|false", hold},
     {"build", requestBuild},
     {"builds", describeBuilds},

@@ -2,6 +2,7 @@
 
 #include "build/builder.hpp"
 #include "game/display.hpp"
+#include "scene/json_schema.hpp"
 #include "scene/saving.hpp"
 
 #include <graft/host/paths.hpp>
@@ -38,9 +39,11 @@ void Game::followBuilder() const {
     runtime_->holdLibraries(tools_->builder != nullptr && !tools_->builder->isUpToDate());
 }
 
-host::Report Game::reload(const std::vector<std::string>& plugins, host::Force force) const {
+host::Report Game::reload(const std::vector<std::string>& plugins, host::Force force) {
     followBuilder();
-    return runtime_->reload(plugins, force);
+    host::Report report = runtime_->reload(plugins, force);
+    warnUnless(updateSchema());
+    return report;
 }
 
 host::Report Game::applyChanges() {
@@ -50,7 +53,26 @@ host::Report Game::applyChanges() {
         tools_->builder->follow(report);
     }
     warnUnless(followScenes());
+    warnUnless(updateSchema());
     return report;
+}
+
+host::Status Game::updateSchema() {
+    if (!options_->schema) {
+        return {};
+    }
+    std::string plugins;
+    for (const host::PluginStatus& plugin : runtime_->plugins()) {
+        if (plugin.state != host::PluginState::unloaded) {
+            plugins.append(plugin.name)
+                .append(" ")
+                .append(std::to_string(plugin.generation))
+                .append(" ");
+        }
+    }
+    return std::exchange(schemaPlugins_, plugins) != plugins
+               ? writeSceneSchema(world(), *options_->schema)
+               : host::Status();
 }
 
 host::Status Game::followScenes() {

@@ -36,7 +36,10 @@ public:
 
     /// Takes new builds and edited files.
     host::Report applyChanges();
-    host::Report reload(const std::vector<std::string>& plugins, host::Force force) const;
+    host::Report reload(const std::vector<std::string>& plugins, host::Force force);
+
+    /// Writes the file of `--schema` if any plugin has come, gone or changed since it last did.
+    host::Status updateSchema();
 
     /// Runs one frame. It replays the next recorded or rewound frame, as long as there is one and
     /// nothing has been edited.
@@ -85,6 +88,8 @@ private:
     Tools* tools_;
     host::World* edit_;
     host::World* play_ = nullptr;
+    /// The names and generations of the plugins that the schema is of.
+    std::optional<std::string> schemaPlugins_;
     bool diverged_ = false;
     bool held_ = false;
     std::deque<float> frameSeconds_;

@@ -65,6 +65,7 @@ struct RunOptions : GameOptions {
     host::HistoryOptions history{.frames = 0};
     bool historyGiven = false;
     std::optional<std::filesystem::path> profile;
+    std::optional<std::filesystem::path> schema;
     BuildOptions build;
     WindowOptions window;
     bool headless = false;

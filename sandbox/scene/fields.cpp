@@ -12,8 +12,8 @@ using host::Value;
 
 void visitPair(const Schema& map, Value& pair, const FieldVisitor& visit) {
     if (auto* both = pair.as<Value::List>(); both != nullptr && both->size() == 2) {
-        forEachField(map.parts.front(), {}, both->front(), visit);
-        forEachField(map.parts.back(), {}, both->back(), visit);
+        forEachField(map.key(), {}, both->front(), visit);
+        forEachField(map.element(), {}, both->back(), visit);
     }
 }
 
@@ -28,7 +28,7 @@ void visitWhole(const Schema& schema, Value& value, const FieldVisitor& visit) {
         for (std::size_t i = 0; i < elements->size() && !schema.parts.empty(); ++i) {
             schema.kind == Schema::Kind::map
                 ? visitPair(schema, (*elements)[i], visit)
-                : forEachField(schema.parts.back(), {}, (*elements)[i], visit);
+                : forEachField(schemaOfElement(schema, i), {}, (*elements)[i], visit);
         }
     } else if (schema.kind == Schema::Kind::actor || schema.kind == Schema::Kind::real) {
         visit(schema.kind, value);
@@ -38,7 +38,7 @@ void visitWhole(const Schema& schema, Value& value, const FieldVisitor& visit) {
 /// False if the type has nothing at the path.
 bool visitAt(const Schema& schema, std::string_view path, Value& value, const FieldVisitor& visit) {
     if (schema.kind == Schema::Kind::optional) {
-        return visitAt(schema.parts.back(), path, value, visit);
+        return visitAt(schema.element(), path, value, visit);
     }
     if (path.empty()) {
         visitWhole(schema, value, visit);
@@ -47,7 +47,7 @@ bool visitAt(const Schema& schema, std::string_view path, Value& value, const Fi
     std::string_view rest = path;
     if (schema.kind == Schema::Kind::list || schema.kind == Schema::Kind::array) {
         takeStep(rest);
-        return visitAt(schema.parts.back(), rest, value, visit);
+        return visitAt(schema.element(), rest, value, visit);
     }
     if (isListOfPairs(schema)) {
         takeStep(rest);
@@ -55,7 +55,7 @@ bool visitAt(const Schema& schema, std::string_view path, Value& value, const Fi
             visitPair(schema, value, visit);
             return true;
         }
-        const Schema& side = takeStep(rest) == "0" ? schema.parts.front() : schema.parts.back();
+        const Schema& side = takeStep(rest) == "0" ? schema.part(0) : schema.element();
         return visitAt(side, rest, value, visit);
     }
     // The name of an alternative or a key may have dots.
@@ -80,7 +80,7 @@ bool writeMember(Value& json, const Schema& schema, std::string_view key, std::s
                  const Value& value, const Authored& authored) {
     const Schema unknown;
     const std::optional<std::size_t> index = indexOfPart(schema, key);
-    const Schema& part = index ? schema.parts[*index] : unknown;
+    const Schema& part = index ? schema.part(*index) : unknown;
     const std::string name(index ? schema.names[*index] : key);
     Value member = memberOrNull(json, name);
     for (const std::string& former : part.formerNames) {
@@ -127,27 +127,32 @@ std::optional<std::size_t> indexOfPart(const Schema& schema, std::string_view na
         if (schema.names[i] == name) {
             return i;
         }
-        former = std::ranges::count(schema.parts[i].formerNames, name) != 0 ? i : former;
+        former = std::ranges::count(schema.part(i).formerNames, name) != 0 ? i : former;
     }
     return former;
 }
 
 const Schema* schemaOfMember(const Schema& schema, std::string_view name) {
     if (schema.kind == Schema::Kind::map) {
-        return &schema.parts.back();
+        return &schema.element();
     }
     const std::optional<std::size_t> index = indexOfPart(schema, name);
-    return index ? &schema.parts[*index] : nullptr;
+    return index ? &schema.part(*index) : nullptr;
+}
+
+const Schema& schemaOfElement(const Schema& schema, std::size_t index) {
+    return schema.isTuple && index < schema.parts.size() ? schema.part(index) : schema.element();
 }
 
 bool isListOfPairs(const Schema& schema) {
-    return schema.kind == Schema::Kind::map && schema.parts.front().kind != Schema::Kind::string &&
-           schema.parts.front().kind != Schema::Kind::enumeration;
+    return schema.kind == Schema::Kind::map &&
+           (schema.isMultimap || (schema.key().kind != Schema::Kind::string &&
+                                  schema.key().kind != Schema::Kind::enumeration));
 }
 
 const Value& jsonOfField(const Value& json, const Schema& schema, std::size_t index) {
     const Value* found = json.find(schema.names[index]);
-    for (const std::string& former : schema.parts[index].formerNames) {
+    for (const std::string& former : schema.part(index).formerNames) {
         found =
             found == nullptr && indexOfPart(schema, former) == index ? json.find(former) : found;
     }

@@ -13,6 +13,8 @@ namespace graft::sandbox {
 std::optional<std::size_t> indexOfPart(const host::Schema& schema, std::string_view name);
 /// The schema of an object's member `name`. Null if there is none.
 const host::Schema* schemaOfMember(const host::Schema& schema, std::string_view name);
+/// For a value that is a list. A tuple may be given as one.
+const host::Schema& schemaOfElement(const host::Schema& schema, std::size_t index);
 /// A map whose keys are no names is a list of pairs.
 bool isListOfPairs(const host::Schema& schema);
 /// What an object gives for a field of a struct, under its name or a former one; or null.

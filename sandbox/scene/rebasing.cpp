@@ -31,7 +31,7 @@ struct JsonPair {
     JsonPair field(std::string_view name) const {
         static const Schema unknown;
         const std::optional<std::size_t> index = indexOfPart(*schema, name);
-        return index ? JsonPair{&schema->parts[*index], &jsonOfField(*was, *schema, *index),
+        return index ? JsonPair{&schema->part(*index), &jsonOfField(*was, *schema, *index),
                                 &jsonOfField(*is, *schema, *index)}
                      : JsonPair{&unknown, &memberOrNull(*was, name), &memberOrNull(*is, name)};
     }

@@ -13,7 +13,7 @@ using host::Schema;
 using host::Value;
 
 const Schema& withoutOptional(const Schema& schema) {
-    return schema.kind == Schema::Kind::optional ? withoutOptional(schema.parts.back()) : schema;
+    return schema.kind == Schema::Kind::optional ? withoutOptional(schema.element()) : schema;
 }
 
 /// Makes `1`, `1.0` and a float's 1 compare equal.
@@ -39,7 +39,7 @@ public:
         for (std::size_t i = 0; element.kind == Schema::Kind::structure && i < element.parts.size();
              ++i) {
             using Kind = Schema::Kind;
-            const Kind kind = element.parts[i].kind;
+            const Kind kind = element.part(i).kind;
             const bool isExact = kind == Kind::boolean || kind == Kind::signedInteger ||
                                  kind == Kind::unsignedInteger || kind == Kind::string ||
                                  kind == Kind::enumeration;
@@ -82,7 +82,7 @@ private:
             const Value& given = jsonOfField(json, *element_, i);
             const Value& value =
                 given.isNull() ? memberOrNull(element_->defaults, element_->names[i]) : given;
-            label.push_back(element_->parts[i].kind == Schema::Kind::real ? asFloat(value) : value);
+            label.push_back(element_->part(i).kind == Schema::Kind::real ? asFloat(value) : value);
         }
         return label;
     }
@@ -174,18 +174,18 @@ bool copyInPairs(const Schema& schema, const Value::List& old, Value::List& next
     };
     const auto keyOf = [&](const Value& pair) {
         const Value& key = isPair(pair) ? pair.as<Value::List>()->front() : pair;
-        return schema.parts.front().kind == Schema::Kind::real ? asFloat(key) : key;
+        return schema.part(0).kind == Schema::Kind::real ? asFloat(key) : key;
     };
     // Other keys can be spelled in several ways.
     const bool hasPlainKeys =
-        schema.parts.front().parts.empty() && schema.parts.front().kind != Schema::Kind::actor;
+        schema.part(0).parts.empty() && schema.part(0).kind != Schema::Kind::actor;
     return std::ranges::all_of(old, [&](const Value& pair) {
         if (!isPair(pair) || !hasUnknown(schema, Value::List{pair})) {
             return true;
         }
         const auto found = std::ranges::find(next, keyOf(pair), keyOf);
         return found != next.end() && isPair(*found)
-                   ? copyUnknown(schema.parts.back(), {{}, false, true},
+                   ? copyUnknown(schema.element(), {{}, false, true},
                                  pair.as<Value::List>()->back(), found->as<Value::List>()->back())
                    : hasPlainKeys;
     });
@@ -193,7 +193,7 @@ bool copyInPairs(const Schema& schema, const Value::List& old, Value::List& next
 
 bool copyInElements(const Schema& schema, Position position, const Value::List& old,
                     Value::List& next) {
-    const Schema& element = withoutOptional(schema.parts.back());
+    const Schema& element = withoutOptional(schema.element());
     std::optional<ElementPairs> pairs;
     if (schema.kind == Schema::Kind::list && position.path.empty() && !position.isOffPath) {
         pairs.emplace(element, old, next);
@@ -242,10 +242,12 @@ void forEachUnknown(const Schema& schema, const Value& json,
         for (const Value& element : *elements) {
             if (const auto* pair = element.as<Value::List>();
                 isListOfPairs(inner) && pair != nullptr && pair->size() == 2) {
-                forEachUnknown(inner.parts.front(), pair->front(), visit);
-                forEachUnknown(inner.parts.back(), pair->back(), visit);
+                forEachUnknown(inner.part(0), pair->front(), visit);
+                forEachUnknown(inner.element(), pair->back(), visit);
             } else {
-                forEachUnknown(inner.parts.back(), element, visit);
+                forEachUnknown(
+                    schemaOfElement(inner, static_cast<std::size_t>(&element - elements->data())),
+                    element, visit);
             }
         }
     }

@@ -12,6 +12,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 namespace graft::sandbox {
 namespace {
@@ -29,6 +30,20 @@ Number numberOf(const host::Value& value) {
             }
         },
         value.data());
+}
+
+template <class Number>
+Number clamped(Number number, host::Schema::Range range) {
+    constexpr auto lowest = static_cast<double>(std::numeric_limits<Number>::lowest());
+    constexpr auto highest = static_cast<double>(std::numeric_limits<Number>::max());
+    if constexpr (std::is_integral_v<Number>) {
+        range = {std::ceil(range.minimum), std::floor(range.maximum)};
+    }
+    const auto given = static_cast<double>(number);
+    const double nearest = std::min(std::max(given, range.minimum), range.maximum);
+    return nearest == given || !(nearest >= lowest && nearest < highest)
+               ? number
+               : static_cast<Number>(nearest);
 }
 
 bool chooseMember(const host::Schema& schema, host::Value& value) {
@@ -66,8 +81,11 @@ bool chooseFlags(const host::Schema& schema, host::Value::List& set) {
 }
 
 /// How many of the digits fit into the next control.
-int digitsThatFit(double number, int digits) {
-    const float room = ImGui::CalcItemWidth() - em(0.3F);
+int digitsThatFit(double number, int digits, std::string_view unit) {
+    const float room =
+        ImGui::CalcItemWidth() - em(0.3F) -
+        (unit.empty() ? 0
+                      : em(0.3F) + ImGui::CalcTextSize(unit.data(), unit.data() + unit.size()).x);
     for (std::array<char, 32> text{}; digits > 1; --digits) {
         const char* const end = std::to_chars(text.data(), text.data() + text.size(), number,
                                               std::chars_format::general, digits)
@@ -143,9 +161,20 @@ bool ScalarEditor::commit(bool changed, host::Value next, host::Value& value) {
 template <class Number>
 bool ScalarEditor::dragNumber(host::Value& value, int type, float speed, const char* format) {
     auto number = numberOf<Number>(typedSoFar() != nullptr ? *typedSoFar() : value);
+    std::string shown = format;
+    shown += notes.unit.empty() ? "" : " ";
+    for (const char letter : notes.unit) {
+        shown.append(letter == '%' ? 2 : 1, letter);
+    }
     const bool changed = ImGui::DragScalar(controlId, type, &number, speed, nullptr, nullptr,
-                                           format, ImGuiSliderFlags_NoRoundToFormat);
-    return commit(changed, number, value);
+                                           shown.c_str(), ImGuiSliderFlags_NoRoundToFormat);
+    if (!commit(changed, number, value)) {
+        return false;
+    }
+    if (notes.range) {
+        value = clamped(number, *notes.range);
+    }
+    return true;
 }
 
 bool ScalarEditor::typeText(std::string text, host::Value& value) {
@@ -180,10 +209,14 @@ bool ScalarEditor::editText(const std::string& text, host::Value& value) {
 
 bool ScalarEditor::dragReal(const host::Schema& schema, host::Value& value) {
     const bool isFloat = schema.size == sizeof(float);
-    const float speed = std::max(0.01F, std::abs(numberOf<float>(value)) / 200);
+    const auto span =
+        static_cast<float>(notes.range ? notes.range->maximum - notes.range->minimum : INFINITY);
+    const float speed =
+        std::min(span / 200, std::max(0.01F, std::abs(numberOf<float>(value)) / 200));
     const unsigned id = ImGui::GetID(controlId);
     const int most = isFloat ? 5 : 10;
-    const int digits = activeId_ == id ? most : digitsThatFit(numberOf<double>(value), most);
+    const int digits =
+        activeId_ == id ? most : digitsThatFit(numberOf<double>(value), most, notes.unit);
     const std::string format = "%." + std::to_string(digits) + "g";
     const bool changed = dragNumber<double>(value, ImGuiDataType_Double, speed, format.c_str());
     if (ImGui::IsItemActive() || activeId_ == id) {

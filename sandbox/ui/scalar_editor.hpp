@@ -8,6 +8,13 @@ namespace graft::sandbox {
 /// that half a number is never written.
 class ScalarEditor {
 public:
+    /// What is said of the field that a number lies in.
+    struct Notes {
+        std::optional<host::Schema::Range> range;
+        std::string_view unit;
+    };
+    Notes notes;
+
     /// True if it has changed the value.
     bool draw(const UiContext& ui, const host::Schema& schema, host::Value& value);
 

@@ -29,6 +29,28 @@ bool fitsInLine(const Schema& schema) {
                                [](const Schema& part) { return part.kind == Kind::real; });
 }
 
+/// Such as "open, 1.5 s".
+std::string summariseSequence(const Value& value) {
+    const Value* step = value.find("step");
+    const Value* elapsed = value.find("elapsed");
+    if (step == nullptr || elapsed == nullptr || *step == "") {
+        const Value* done = value.find("done");
+        return done != nullptr && *done == true ? "finished" : "at its start";
+    }
+    const std::int64_t tenths = std::llround(*elapsed->as<double>() * 10);
+    return *step->as<std::string>() + ", " + host::toJson(static_cast<double>(tenths) / 10) + " s";
+}
+
+std::string tipOf(const Schema& schema) {
+    std::string tip =
+        schema.description.empty() ? schema.name : schema.description + "\n" + schema.name;
+    if (schema.range) {
+        tip += ", from " + host::toJson(schema.range->minimum) + " to " +
+               host::toJson(schema.range->maximum);
+    }
+    return schema.unit.empty() ? tip : tip + ", in " + schema.unit;
+}
+
 std::size_t countIn(const Value& value) {
     if (const auto* list = value.as<Value::List>()) {
         return list->size();
@@ -38,7 +60,7 @@ std::size_t countIn(const Value& value) {
 
 /// A command cannot tell an optional that holds no actor from an empty one.
 bool isOptionalActor(const Schema& schema) {
-    return schema.kind == Kind::optional && schema.parts.front().kind == Kind::actor;
+    return schema.kind == Kind::optional && schema.part(0).kind == Kind::actor;
 }
 
 bool hasRows(const Schema& schema, const Value& value) {
@@ -84,7 +106,7 @@ bool switchOptional(const Schema& schema, Value& value) {
     bool present = !value.isNull();
     const bool changed = ImGui::Checkbox("##present", &present);
     if (changed) {
-        const Schema& held = schema.parts.front();
+        const Schema& held = schema.part(0);
         const Value made = held.kind == Kind::optional ? Value::List{held.defaults} : held.defaults;
         value = present ? made : Value();
     }
@@ -94,10 +116,14 @@ bool switchOptional(const Schema& schema, Value& value) {
 bool chooseAlternative(const Schema& schema, Value& value) {
     const std::string held = countIn(value) != 0 ? value.as<Value::Object>()->front().name : "";
     bool changed = false;
-    if (beginChoices("##alternative", held)) {
+    if (beginChoices("##alternative", held.empty() ? "none" : held)) {
+        if (schema.isPolymorphic && choice("none", held.empty()) && !held.empty()) {
+            value = {};
+            changed = true;
+        }
         for (std::size_t i = 0; i < schema.names.size(); ++i) {
             if (choice(schema.names[i], schema.names[i] == held) && schema.names[i] != held) {
-                value = Value::Object{{schema.names[i], schema.parts[i].defaults}};
+                value = Value::Object{{schema.names[i], schema.part(i).defaults}};
                 changed = true;
             }
         }
@@ -192,7 +218,7 @@ bool ValueEditor::row(std::string_view label, const Schema& schema, Value& value
         ImGui::SetCursorPosX(start + em(1.4F));
     }
     showFitted(label, schema.kind == Kind::transient ? palette::dim : palette::plain);
-    showTip(schema.name);
+    showTip(tipOf(schema));
 
     ImGui::TableNextColumn();
     if (removed != nullptr) {
@@ -201,12 +227,16 @@ bool ValueEditor::row(std::string_view label, const Schema& schema, Value& value
         ImGui::SameLine(0, em(0.2F));
     }
     ImGui::SetNextItemWidth(-FLT_MIN);
+    const ScalarEditor::Notes outer = scalars_.notes;
+    scalars_.notes = {schema.range ? schema.range : outer.range,
+                      schema.unit.empty() ? outer.unit : schema.unit};
     bool changed = head(schema, value, place);
     if (isOpen && !changed) {
         ImGui::Indent(em(1.4F));
         changed = body(schema, value, place);
         ImGui::Unindent(em(1.4F));
     }
+    scalars_.notes = outer;
     return report(changed, value, place);
 }
 
@@ -218,7 +248,9 @@ bool ValueEditor::head(const Schema& schema, Value& value, const Place& place) {
     if (schema.kind < Kind::structure) {
         changed = scalars_.draw(*ui_, schema, value);
     } else if (isOptionalActor(schema)) {
-        changed = scalars_.draw(*ui_, schema.parts.front(), value);
+        changed = scalars_.draw(*ui_, schema.part(0), value);
+    } else if (schema.kind == Kind::optional && schema.element().isPolymorphic) {
+        changed = chooseAlternative(schema.element(), value);
     } else if (schema.kind == Kind::optional || schema.kind == Kind::variant) {
         changed = schema.kind == Kind::optional ? switchOptional(schema, value)
                                                 : chooseAlternative(schema, value);
@@ -227,6 +259,8 @@ bool ValueEditor::head(const Schema& schema, Value& value, const Place& place) {
         ImGui::SameLine();
         showFitted(std::to_string(countIn(value)) + (countIn(value) == 1 ? " item" : " items"),
                    palette::dim);
+    } else if (schema.name == "graft.Sequence") {
+        showFitted(summariseSequence(value), palette::plain);
     } else {
         showFitted(schema.name, palette::dim);
     }
@@ -250,9 +284,9 @@ bool ValueEditor::numbersInLine(const Schema& schema, Value& value, const Place&
         }
         ImGui::SetNextItemWidth(width);
         Value& part = *value.find(schema.names[i]);
-        changed = report(scalars_.draw(*ui_, schema.parts[i], part), part,
-                         place.field(schema.names[i])) ||
-                  changed;
+        changed =
+            report(scalars_.draw(*ui_, schema.part(i), part), part, place.field(schema.names[i])) ||
+            changed;
         mark(place.field(schema.names[i]));
         showTip(schema.names[i] + " = " + host::toJson(part));
     }
@@ -262,12 +296,12 @@ bool ValueEditor::numbersInLine(const Schema& schema, Value& value, const Place&
 bool ValueEditor::addEntry(const Schema& schema, Value& value, const Place& place) {
     const bool pressed = squareButton("+");
     mark(place, " add");
-    if (pressed && schema.kind == Kind::list) {
-        value.as<Value::List>()->push_back(schema.parts.front().defaults);
+    if (pressed && schema.kind == Kind::list && !schema.isSet) {
+        value.as<Value::List>()->push_back(schema.part(0).defaults);
         return true;
     }
     if (pressed) {
-        newKey_ = schema.parts.front().defaults;
+        newKey_ = schema.part(0).defaults;
         ImGui::OpenPopup("##key");
     }
     ImGui::SetNextWindowSize({em(20), 0});
@@ -275,22 +309,26 @@ bool ValueEditor::addEntry(const Schema& schema, Value& value, const Place& plac
         return false;
     }
     if (beginRows()) {
-        row("key", schema.parts.front(), newKey_, place.inside("key"));
+        const ScalarEditor::Notes outer =
+            std::exchange(scalars_.notes, schema.isSet ? scalars_.notes : ScalarEditor::Notes());
+        row(schema.isSet ? "value" : "key", schema.key(), newKey_, place.inside("key"));
+        scalars_.notes = outer;
         ImGui::EndTable();
     }
     auto* pairs = value.as<Value::List>();
-    const bool isTaken =
-        pairs != nullptr
-            ? std::ranges::any_of(
-                  *pairs,
-                  [&](const Value& pair) { return pair.as<Value::List>()->front() == newKey_; })
-            : value.find(*newKey_.as<std::string>()) != nullptr;
+    const auto isNewKey = [&](const Value& entry) {
+        return (schema.isSet ? entry : entry.as<Value::List>()->front()) == newKey_;
+    };
+    const bool isTaken = pairs != nullptr
+                             ? !schema.isMultimap && std::ranges::any_of(*pairs, isNewKey)
+                             : value.find(*newKey_.as<std::string>()) != nullptr;
     const bool added = buttonIf(!isTaken, "Add");
     mark(place, " confirm");
     if (added) {
         pairs != nullptr
-            ? void(pairs->emplace_back(Value::List{newKey_, schema.parts.back().defaults}))
-            : value.set(*newKey_.as<std::string>(), schema.parts.back().defaults);
+            ? void(pairs->push_back(schema.isSet ? newKey_
+                                                 : Value::List{newKey_, schema.element().defaults}))
+            : value.set(*newKey_.as<std::string>(), schema.element().defaults);
         ImGui::CloseCurrentPopup();
     }
     ImGui::EndPopup();
@@ -302,8 +340,11 @@ bool ValueEditor::body(const Schema& schema, Value& value, const Place& place) {
         return fieldRows(schema, value, place);
     }
     if (schema.kind == Kind::optional) {
-        const Schema& held = schema.parts.front();
+        const Schema& held = schema.part(0);
         Value& inner = held.kind == Kind::optional ? value.as<Value::List>()->front() : value;
+        if (held.isPolymorphic) {
+            return body(held, inner, {place.path, false});
+        }
         return held.kind == Kind::structure && !fitsInLine(held)
                    ? fieldRows(held, inner, {place.path, false})
                    : row("value", held, inner, place.inside("value"));
@@ -311,8 +352,9 @@ bool ValueEditor::body(const Schema& schema, Value& value, const Place& place) {
     if (schema.kind == Kind::variant) {
         Value::Member& held = value.as<Value::Object>()->front();
         const auto index = std::ranges::find(schema.names, held.name) - schema.names.begin();
-        return row("value", schema.parts.at(static_cast<std::size_t>(index)), held.value,
-                   place.inside("value"));
+        const Schema& alternative = schema.part(static_cast<std::size_t>(index));
+        return schema.isPolymorphic ? fieldRows(alternative, held.value, {place.path, false})
+                                    : row("value", alternative, held.value, place.inside("value"));
     }
     return elementRows(schema, value, place);
 }
@@ -321,10 +363,9 @@ bool ValueEditor::fieldRows(const Schema& schema, Value& value, const Place& pla
     bool changed = false;
     for (std::size_t i = 0; i < schema.parts.size(); ++i) {
         Value none;
-        Value* field =
-            schema.parts[i].kind == Kind::transient ? &none : value.find(schema.names[i]);
+        Value* field = schema.part(i).kind == Kind::transient ? &none : value.find(schema.names[i]);
         changed = (field != nullptr &&
-                   row(schema.names[i], schema.parts[i], *field, place.field(schema.names[i]))) ||
+                   row(schema.names[i], schema.part(i), *field, place.field(schema.names[i]))) ||
                   changed;
     }
     return changed;
@@ -339,7 +380,8 @@ bool ValueEditor::elementRows(const Schema& schema, Value& value, const Place& p
     for (std::size_t i = first; i < std::min(count, first + pageLength); ++i) {
         const auto [label, element] = elementAt(schema, value, i);
         bool removed = false;
-        changed = row(label, schema.parts.back(), *element,
+        const IdScope scope(schema.isMultimap ? std::to_string(i) : "");
+        changed = row(label, schema.element(), *element,
                       schema.kind == Kind::map ? place.inside(label) : place.element(i),
                       schema.kind != Kind::array ? &removed : nullptr) ||
                   changed;

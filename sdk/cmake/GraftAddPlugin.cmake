@@ -1,12 +1,15 @@
-# graft_add_plugin(<target> [STATIC] SOURCES <file>... [OUTPUT_DIRECTORY <dir>])
+# graft_add_plugin(<target> [STATIC] [PRECOMPILE] SOURCES <file>... [OUTPUT_DIRECTORY <dir>])
 #
 # Builds <target>.so or <target>.dll, by default in the current binary directory. With STATIC it
 # builds a library for graft_link_plugins() instead. Either is an ordinary target, so
 # target_link_libraries() and the like apply to it.
+#
+# PRECOMPILE shortens each build after the first. It precompiles the SDK, the standard plugins'
+# headers and the common standard containers, and links with a fast linker if there is one.
 function(graft_add_plugin target)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC" "OUTPUT_DIRECTORY" "SOURCES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "STATIC;PRECOMPILE" "OUTPUT_DIRECTORY" "SOURCES")
     if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
-        message(FATAL_ERROR "usage: graft_add_plugin(${target} [STATIC] SOURCES <file>... "
+        message(FATAL_ERROR "usage: graft_add_plugin(${target} [STATIC] [PRECOMPILE] SOURCES <file>... "
                             "[OUTPUT_DIRECTORY <dir>])")
     endif()
 
@@ -30,9 +33,37 @@ function(graft_add_plugin target)
                               LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}$<0:>")
     endif()
 
+    if(arg_PRECOMPILE)
+        _graft_precompile(${target})
+    endif()
+
     # Without this, g++ does not vectorise the tick loops at -O2.
     target_compile_options(${target} PRIVATE
                            $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fvect-cost-model=dynamic>)
+endfunction()
+
+function(_graft_precompile target)
+    set(headers graft/graft.hpp graft/plugins/core.hpp graft/plugins/physics.hpp
+                graft/plugins/spatial.hpp algorithm array cmath map memory optional string vector)
+    list(TRANSFORM headers REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
+    target_precompile_headers(${target} PRIVATE ${headers})
+
+    # A linker that the project has chosen stands, and not every one can optimise at link time.
+    get_property(options DIRECTORY PROPERTY LINK_OPTIONS)
+    if(NOT CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF" OR NOT CMAKE_CXX_COMPILER_LOADED OR
+       CMAKE_LINKER_TYPE OR CMAKE_INTERPROCEDURAL_OPTIMIZATION OR
+       "${options} ${CMAKE_CXX_FLAGS} ${CMAKE_MODULE_LINKER_FLAGS}" MATCHES "-fuse-ld|-flto")
+        return()
+    endif()
+    include(CheckLinkerFlag)
+    set(CMAKE_REQUIRED_QUIET ON)
+    foreach(linker mold lld gold)
+        check_linker_flag(CXX -fuse-ld=${linker} GRAFT_HAS_${linker})
+        if(GRAFT_HAS_${linker})
+            target_link_options(${target} PRIVATE $<$<CONFIG:Debug>:-fuse-ld=${linker}>)
+            break()
+        endif()
+    endforeach()
 endfunction()
 
 function(_graft_add_loadable_plugin target)

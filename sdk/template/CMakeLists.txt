@@ -5,7 +5,7 @@ project(Game LANGUAGES CXX)
 set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreadedDLL CACHE STRING "The C runtime of Graft's host")
 
 find_package(Graft REQUIRED OPTIONAL_COMPONENTS host)
-graft_add_plugin(game SOURCES game.cpp)
+graft_add_plugin(game PRECOMPILE SOURCES game.cpp)
 
 # To run it: cmake --build build && ctest --test-dir build
 find_package(GTest QUIET)

@@ -4,7 +4,7 @@ struct Health {
     float hp = 50;
     void start(graft::Actor self) { self.log("ready"); }
 };
-GRAFT_TYPE(Health, "game.Health", hp);
+GRAFT_TYPE(Health, "game.Health");
 
 struct Regen {
     float rate = 2;
@@ -12,10 +12,9 @@ struct Regen {
         health.hp += rate * tick.dt;
     }
 };
-GRAFT_TYPE(Regen, "game.Regen", rate);
+GRAFT_TYPE(Regen, "game.Regen");
 
 GRAFT_PLUGIN(plugin, "game", "1.0.0") {
-    plugin.component<Health>();
-    plugin.component<Regen>().tunable("rate");
-    plugin.actor<Health, Regen>("game.Hero");
+    plugin.archetype<Health, Regen>("game.Hero");
+    plugin.component<Regen>().tunable("rate").unit("rate", "hp/s");
 }

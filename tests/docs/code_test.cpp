@@ -24,9 +24,10 @@ constexpr const char* surroundings = R"(
 #include <graft/plugins/physics.hpp>
 #include <graft/plugins/spatial.hpp>
 #include <array>
+#include <complex>
 #include <map>
-namespace glm { struct vec3 { float x, y, z; }; }
-struct Hero {};
+#include <memory>
+struct Hero { float speed = 1; };
 GRAFT_TYPE(Hero, "game.Hero");
 using graft::core::Key;
 )";

@@ -36,16 +36,18 @@ testing::AssertionResult showsName(const std::string& page, const std::string& n
 std::vector<std::string> publicNamesIn(const fs::path& header) {
     const std::regex declaration(
         R"(^(?:enum class|class|struct) (\w+)|^(?:    )?(?!return|static_assert)[\w\[][^=(]*[ *&](\w+)\()");
+    const std::regex forMacrosOrStd("^[Gg]raft|^std$");
     std::vector<std::string> names;
     std::istringstream lines(readText(header));
     bool inDetail = false;
     bool isHidden = false;
     for (std::string line; std::getline(lines, line) && !line.starts_with("#define");) {
-        inDetail = line == "namespace detail {" || (inDetail && line != "}  // namespace detail");
+        inDetail = line.ends_with("detail {") || (inDetail && !line.starts_with("}  // namespace"));
         isHidden = line == "private:" || line == "protected:" || (isHidden && line != "};");
         std::smatch found;
         if (!inDetail && !isHidden && line.find("operator") == std::string::npos &&
-            std::regex_search(line, found, declaration) && !found.str(1).starts_with("Graft")) {
+            std::regex_search(line, found, declaration) &&
+            !std::regex_search(found.str(1) + found.str(2), forMacrosOrStd)) {
             names.push_back(found.str(1) + found.str(2));
         }
     }

@@ -49,7 +49,9 @@ constexpr GraftContainerOps containerOps{
     nullptr,
     nullptr,
     [](void*, const void*) -> GraftStatus { return GRAFT_OK; },
-    [](void*, const void*) -> GraftStatus { return GRAFT_OK; }};
+    [](void*, const void*) -> GraftStatus { return GRAFT_OK; },
+    [](void*, void*) -> GraftStatus { return GRAFT_ERROR_OUT_OF_MEMORY; },
+    nullptr};
 
 constexpr auto succeed = [](auto...) -> GraftStatus { return GRAFT_OK; };
 
@@ -130,7 +132,13 @@ private:
 
     void addPart() {
         GraftTypeDesc desc{};
-        desc.kind = GRAFT_KIND_ENUM + tape_->below(GRAFT_KIND_CODEC);
+        desc.kind = GRAFT_KIND_ENUM + tape_->below(GRAFT_KIND_POLYMORPHIC);
+        if (desc.kind > GRAFT_KIND_CODEC) {
+            desc.name = forge_.text(structNames);
+            desc.numerator = perhapsWrong(1);
+            desc.denominator = perhapsWrong(60);
+        }
+        desc.flags = perhapsWrong(0);
         const bool isNamed = desc.kind <= GRAFT_KIND_FLAGS;
         const Known element = isNamed ? types_[1 + tape_->below(8)] : tape_->among(types_);
         desc.element = perhapsWrong(element.type);
@@ -233,7 +241,20 @@ private:
         const GraftTypeRef other = anyStruct();
         const GraftText name = forge_.text(partNames);
         const GraftText otherName = forge_.text(partNames);
-        switch (tape_->below(13)) {
+        switch (tape_->below(15)) {
+            case 13:
+                api().addSubclass(
+                    registrar_, forge_.keep(GraftSubclassDesc{
+                                    0, type, forge_.text(structNames),
+                                    [](void*) -> GraftStatus { return GRAFT_ERROR_OUT_OF_MEMORY; },
+                                    [](const void*) -> void* { return nullptr; }}));
+                break;
+            case 14:
+                api().describeField(
+                    registrar_, type, name,
+                    forge_.keep(GraftFieldNotes{0, tape_->number(2), 1, 1.0 * tape_->number(3),
+                                                otherName, name}));
+                break;
             case 0:
                 api().addDependency(
                     registrar_, forge_.keep(GraftDependency{0, tape_->number(4), name, version()}));

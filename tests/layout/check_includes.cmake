@@ -29,12 +29,12 @@ set(sdk "<graft/(abi/|detail/)?${name}\\.(h|hpp)>")
 set(offered "<graft/plugins/(${name}/)?${name}\\.hpp>")
 set(public "${standard}|${sdk}|<graft/host/${name}\\.hpp>")
 set(system "<(sys/|gnu/|linux/|elfutils/)?[a-z_-]+\\.h>")
-set(libraries "<(boost/container|boost/smart_ptr|nlohmann)/${name}\\.hpp>")
+set(libraries "<(boost/container|boost/smart_ptr|nlohmann)/${name}\\.hpp>|<boost/core/demangle\\.hpp>")
 
 check(sdk/include/graft/abi "<std(int|def)\\.h>|${sibling}" "the ABI needs only two C headers")
 check(sdk/include
-      "<std(int|def)\\.h>|${sibling}|${sdk}|<(concepts|cstddef|cstdint|exception|new|string_view|type_traits|typeinfo|utility)>"
-      "the SDK uses no host, library or container header")
+      "<std(int|def)\\.h>|${sibling}|${sdk}|<(compare|concepts|cstddef|cstdint|exception|initializer_list|new|string_view|type_traits|typeinfo|utility)>"
+      "the SDK uses no host, library or container header" "/glm\\.hpp$")
 check(plugins/include "${standard}|${sdk}|${offered}" "what plugins offer shows nothing private")
 check(plugins "${standard}|<std(io|lib)\\.h>|<string\\.h>|${sibling}|${sdk}|${offered}|\"common/${name}\\.hpp\"|<box2d/${name}\\.h>|<(lua|lualib|lauxlib)\\.h>"
       "plugins are built on the SDK alone")

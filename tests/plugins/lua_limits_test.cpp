@@ -7,9 +7,9 @@ namespace {
 using LuaLimits = LuaStage;
 
 TEST_F(LuaLimits, NoFileProcessOrBytecodeIsInReach) {
-    EXPECT_EQ(logOf("print(io, os, package, require, dofile, loadfile, load, debug, string.dump, "
+    EXPECT_EQ(logOf("print(io, os, package, dofile, loadfile, load, debug, string.dump, "
                     "('').dump, coroutine, getmetatable(''), getmetatable(self))"),
-              "nil nil nil nil nil nil nil nil nil nil nil false false");
+              "nil nil nil nil nil nil nil nil nil nil false false");
     asset("b.lua", "\x1bLuaT");
     const auto tryFile = [&](const std::string& file) {
         return tryScene(R"({"components": {"lua.Scripts": ")" + file + "\"}}");

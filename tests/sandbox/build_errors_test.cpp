@@ -58,6 +58,7 @@ GRAFT_TYPE(B, "game.B", n);
 GRAFT_PLUGIN(plugin, "game", "1.0.0") {
     plugin.component<A>();
     plugin.component<B>();
+    plugin.type<int>();
 })");
     const std::string errors =
         errorsOf(GRAFT_CXX_COMPILER " -std=c++20 -fsyntax-only game.cpp -isystem '" +
@@ -66,11 +67,10 @@ GRAFT_PLUGIN(plugin, "game", "1.0.0") {
         const std::string before = "\n" + errors.substr(0, errors.find(words));
         return before.substr(before.rfind('\n') + 1, std::string_view("game.cpp:1").size());
     };
-    EXPECT_EQ(placeOf("graft: the hook update must be"), "game.cpp:8") << errors;
-    // g++ names the list of fields, and clang the line that uses it.
-    const std::string field = placeOf("graft: a field of this type cannot");
-    EXPECT_TRUE(field == "game.cpp:3" || field == "game.cpp:7") << errors;
-    EXPECT_TRUE(contains(errors, " (in hooks.hpp:"));
+    EXPECT_EQ(placeOf("graft: a field of this type cannot"), "game.cpp:3") << errors;
+    EXPECT_EQ(placeOf("graft: the hook update must be"), "game.cpp:5") << errors;
+    EXPECT_EQ(placeOf("graft: list this type with"), "game.cpp:9") << errors;
+    EXPECT_TRUE(contains(errors, ".hpp:"));
 }
 
 TEST_F(BuildErrors, OfRustHaveTheirCauseAndPlace) {

@@ -1,6 +1,7 @@
 #include "support/checks.hpp"
 #include "support/process.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <sstream>
 
@@ -18,16 +19,34 @@ std::string complaints(Words command, const fs::path& file) {
     return compiler.finish() == 0 ? "" : "failed: " + compiler.errors();
 }
 
-/// The same for a plugin with one component, `Thing`.
+/// The same for a plugin with one component, `Thing`, whose GRAFT_TYPE is at line 100.
 std::string complaintsAbout(const std::string& members, const std::string& listed,
                             const std::string& before = "",
-                            const std::string& declaration = "component<Thing>()") {
+                            const std::string& declaration = "component<Thing>()",
+                            const std::string& base = "") {
     const Scratch scratch;
     writeText(scratch / "plugin.cpp",
-              "#include <graft/graft.hpp>\n" + before + "\nstruct Thing {" + members + "};\n" +
-                  "GRAFT_TYPE(Thing, \"a.Thing\"" + (listed.empty() ? "" : ", ") + listed + ");\n" +
+              "#include <graft/graft.hpp>\n" + before + "\nstruct Thing " + base + "{" + members +
+                  "};\n#line 100\n" + "GRAFT_TYPE(Thing, \"a.Thing\"" +
+                  (listed.empty() ? "" : ", ") + listed + ");\n" +
                   R"(GRAFT_PLUGIN(plugin, "a", "1.0") { plugin.)" + declaration + "; }\n");
     return complaints({GRAFT_CXX_COMPILER, "-std=c++20"}, scratch / "plugin.cpp");
+}
+
+/// Whether it is one error of a few lines, at the GRAFT_TYPE, that names the type and all `parts`.
+testing::AssertionResult isOneShortError(const std::string& text, const Words& parts) {
+    std::istringstream stream(text);
+    std::vector<std::string> errors;
+    std::size_t lines = 0;
+    for (std::string line; std::getline(stream, line); ++lines) {
+        errors.insert(errors.end(), line.find(" error: ") != std::string::npos ? 1 : 0, line);
+    }
+    return testing::AssertionResult(
+               lines <= 32 && errors.size() == 1 && contains(errors[0], "plugin.cpp:100:") &&
+               contains(text, "Thing") &&
+               std::ranges::all_of(parts,
+                                   [&](const std::string& part) { return !!contains(text, part); }))
+           << text;
 }
 
 TEST(Compiling, EachAbiHeaderIsC11OnItsOwn) {
@@ -65,10 +84,60 @@ TEST(Compiling, ATypeMayHaveManyMembers) {
     EXPECT_EQ(complaintsAbout("int " + members + ";", members), "");
 }
 
+TEST(Compiling, AListMayComeFromAMacro) {
+    EXPECT_EQ(complaintsAbout("int a; int b;", "BOTH", "#define BOTH a, b"), "");
+}
+
+TEST(Compiling, AnAggregateListsUpTo63MembersByItself) {
+    std::string members = "int m0";
+    for (int i = 1; i < 63; ++i) {
+        members += ", m" + std::to_string(i);
+    }
+    EXPECT_EQ(complaintsAbout(members + ";", ""), "");
+    EXPECT_TRUE(isOneShortError(complaintsAbout(members + ", last;", ""), {"at most 63 members"}));
+}
+
 TEST(Compiling, FailsIfAMemberIsLeftOut) {
-    EXPECT_TRUE(contains(complaintsAbout("int a; int b;", "a"), "decomposes into 2 elements"));
+    const std::string cure = "must list every member";
+    EXPECT_TRUE(
+        isOneShortError(complaintsAbout("int a; int forgotten;", "a"), {"forgotten", cure}));
+    for (const char* listed : {"level", "rank", "level, rank"}) {
+        EXPECT_TRUE(isOneShortError(
+            complaintsAbout("int rank;", listed, "struct Base { int level; bool on; };",
+                            "component<Thing>()", ": Base"),
+            {cure}));
+    }
+    EXPECT_TRUE(
+        contains(complaintsAbout("Thing() {} int a; int b;", "a"), "decomposes into 2 elements"));
     EXPECT_TRUE(contains(complaintsAbout("int a; int b;", "a, a"), "graftListed_a"));
-    EXPECT_TRUE(contains(complaintsAbout("int a;", ""), "must list every member of Thing"));
+}
+
+TEST(Compiling, GivesOneShortErrorForAStructThatCannotBeListedSo) {
+    EXPECT_TRUE(isOneShortError(complaintsAbout("int a; private: int hidden;", "a, hidden"),
+                                {"hidden", "write GRAFT_FRIEND;"}));
+    EXPECT_TRUE(isOneShortError(complaintsAbout("int health;", "helth"), {"helth", "misspelt"}));
+    EXPECT_TRUE(
+        isOneShortError(complaintsAbout("Thing() {} int a;", ""), {"name all data members"}));
+    EXPECT_TRUE(isOneShortError(complaintsAbout("int a; bool b : 1;", ""), {"a bit-field"}));
+    EXPECT_TRUE(
+        isOneShortError(complaintsAbout("Thing(int) {} int a;", "a"), {"a default constructor"}));
+    EXPECT_TRUE(
+        isOneShortError(complaintsAbout("const int limit = 1;", ""), {"limit", "cannot be const"}));
+    EXPECT_TRUE(
+        isOneShortError(complaintsAbout("Thing() {} Thing(const Thing&) = delete; int a;", "a"),
+                        {"must be copyable"}));
+}
+
+TEST(Compiling, WarnsOfAFunctionThatIsNearlyAHook) {
+    for (const auto& [name, hook] : {std::pair("LateUpdate", "lateUpdate"),
+                                     {"OnEnable", "onEnable"},
+                                     {"on_destroy", "onDestroy"}}) {
+        EXPECT_TRUE(isOneShortError(complaintsAbout("void " + std::string(name) + "() {}", ""),
+                                    {name, hook, "is nearly a hook", "deprecated-declarations"}));
+    }
+    EXPECT_EQ(
+        complaintsAbout("int Start = 0; void Awake() {} void awake(graft::Actor) { Awake(); }", ""),
+        "");
 }
 
 TEST(Compiling, FailsAndNamesAHookWithAWrongSignature) {
@@ -83,30 +152,34 @@ TEST(Compiling, FailsAndNamesAHookWithAWrongSignature) {
           {"fixedUpdate", "void fixedUpdate(graft::Actor) {}"},
           {"update", "void update(graft::Actor, float) {}"},
           {"update", "void update(graft::Actor, const graft::Tick&, Thing) {}"}}) {
-        EXPECT_TRUE(contains(complaintsAbout(member, ""),
-                             std::string("graft: the hook ") + hook + " must be"));
+        EXPECT_TRUE(isOneShortError(complaintsAbout(member, ""),
+                                    {std::string("graft: the hook ") + hook + " must be"}));
     }
 }
 
 TEST(Compiling, FailsAndPointsToTransientForAnUnsafeField) {
     for (const auto& [member, before] :
-         {std::pair("int* x;", ""),
-          {"std::string_view x;", ""},
-          {"std::function<void()> x;", "#include <functional>"},
-          {"std::vector<const char*> x;", "#include <vector>"},
-          {"std::pmr::string x;", "#include <memory_resource>\n#include <string>"},
-          {"Unlisted x;", "struct Unlisted { int n; };"}}) {
-        EXPECT_TRUE(
-            contains(complaintsAbout(member, "x", before), "or callback in graft::Transient<T>"));
+         {std::pair("int* target;", ""),
+          {"std::string_view target;", ""},
+          {"std::function<void()> target;", "#include <functional>"},
+          {"std::shared_ptr<int> target;", "#include <memory>"},
+          {"std::vector<const char*> target;", "#include <vector>"},
+          {"std::pmr::string target;", "#include <memory_resource>\n#include <string>"},
+          {"Unlisted target;", "struct Unlisted { int n; };"}}) {
+        EXPECT_TRUE(isOneShortError(complaintsAbout(std::string("int a; ") + member, "", before),
+                                    {"target", "or callback in graft::Transient<T>"}));
     }
-    EXPECT_TRUE(contains(complaintsAbout("int x; virtual void f() {}", "x"),
-                         "a type with virtual functions"));
 }
 
 TEST(Compiling, FailsAndNamesTheCureForOtherMistakes) {
+    EXPECT_TRUE(isOneShortError(complaintsAbout("graft::Actor foe;", "foe"),
+                                {"foe", "a field keeps a graft::ActorRef"}));
+    EXPECT_TRUE(isOneShortError(complaintsAbout("enum { a } mood;", ""),
+                                {"mood", "list this enum with GRAFT_ENUM"}));
     EXPECT_TRUE(
-        contains(complaintsAbout("graft::Actor x;", "x"), "a field keeps a graft::ActorRef"));
-    EXPECT_TRUE(contains(complaintsAbout("enum { a } x;", "x"), "list this enum with GRAFT_ENUM"));
+        isOneShortError(complaintsAbout("std::unique_ptr<Base> skill;", "",
+                                        "#include <memory>\nstruct Base { virtual ~Base(); };"),
+                        {"skill", "list the class that this field points to"}));
     EXPECT_TRUE(contains(complaintsAbout("void start(graft::Actor self) { self.get<int>(); }", ""),
                          "list this type with GRAFT_TYPE"));
 }

@@ -48,7 +48,6 @@ protected:
         replaceIn(source, "health.hp += rate", "health.hp -= misspelt");
         ASSERT_TRUE(comesToSay("builds", R"(game.cpp","line":12)"));
         replaceIn(source, "float hp = 50;", "int level = 3;\n    double hp = 50;");
-        replaceIn(source, "\"game.Health\", hp", "\"game.Health\", level, hp");
         replaceIn(source, "misspelt", "rate");
         ASSERT_TRUE(comesToSay("plugins", R"("generation":2)"));
 

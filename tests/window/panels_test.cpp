@@ -18,6 +18,15 @@ protected:
         click("actor hero");
     }
 
+    void openEveryday() {
+        install("everyday_v1", folder_.path());
+        install("skills_v1", folder_.path(), "");
+        install("gate", folder_.path(), "wait pause 1000");
+        openWith(
+            R"({"name": "hero", "components": {"e.Engine": {}, "e.Node": {}, "s.Caster": {}, "g.Gate": {}}})");
+        click("actor hero");
+    }
+
     /// Clicks a drop-down, and then the row of that number in it.
     void choose(const std::string& control, int row, int rowHeight = 19) {
         const Point place = placeOn(control, 0.04);
@@ -53,6 +62,24 @@ TEST_F(Panels, TheInspectorWritesNumbersTextEnumsReferencesAndLists) {
     EXPECT_GT(game().number("get hero w.Stats hp"), 2.6);
     type("w.Stats hp", "-1");
     EXPECT_TRUE(contains(game().json("window"), "hero: w.Stats: hp is below zero"));
+}
+
+TEST_F(Panels, TheInspectorKeepsToRangesGrowsTreesAndChoosesSubclasses) {
+    openEveryday();
+    type("e.Engine speed", "25");
+    type("e.Engine gear", "0");
+    type("e.Engine grip.y", "0.5");
+    EXPECT_EQ(game().json("get hero e.Engine"),
+              R"({"speed":10.0,"gear":1,"grip":{"x":1.0,"y":0.5,"z":1.0}})");
+
+    click("e.Node next");
+    click("e.Node next.next");
+    type("e.Node next.next.weight", "4");
+    EXPECT_EQ(game().json("get hero e.Node next.next.weight"), "4");
+
+    choose("s.Caster main", 2);
+    type("s.Caster main.heat", "6");
+    EXPECT_EQ(game().json("get hero s.Caster main.s.Fire.heat"), "6");
 }
 
 TEST_F(Panels, TheInspectorWritesTheOtherKindsAndEachEditIsNotifiedOnce) {

@@ -4,7 +4,7 @@
 # /usr/include itself would also bring the headers of Linux's C library.
 set(debian_headers ${CMAKE_BINARY_DIR}/debian-headers)
 file(MAKE_DIRECTORY ${debian_headers})
-foreach(folder CLI boost fmt nlohmann spdlog)
+foreach(folder CLI boost fmt glm nlohmann spdlog)
     file(CREATE_LINK /usr/include/${folder} ${debian_headers}/${folder} SYMBOLIC)
 endforeach()
 
@@ -31,7 +31,7 @@ macro(graft_provide method package)
         graft_provide_headers(Boost::headers)
     elseif("${package}" STREQUAL "spdlog")
         graft_provide_headers(spdlog::spdlog SPDLOG_FMT_EXTERNAL FMT_HEADER_ONLY)
-    elseif("${package}" MATCHES "^(CLI11|nlohmann_json)$")
+    elseif("${package}" MATCHES "^(CLI11|glm|nlohmann_json)$")
         graft_provide_headers(${package}::${package})
     elseif("${package}" STREQUAL "GTest")
         graft_provide_googletest()

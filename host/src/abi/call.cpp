@@ -1,5 +1,7 @@
 #include "abi/call.hpp"
 
+#include "types/comparison.hpp"
+
 namespace graft::host {
 
 GraftStatus Call::declaredType(GraftId id, TypeIndex& type) const {

@@ -86,6 +86,23 @@ Status markTunable(DescriptionBuilder& builder, GraftTypeRef type, GraftText fie
     return found ? host::markTunable(**found, view(field)) : found.error();
 }
 
+Status addSubclass(DescriptionBuilder& builder, const GraftSubclassDesc* desc) {
+    return builder.types().addSubclass(readStruct(desc));
+}
+
+Status describeField(DescriptionBuilder& builder, GraftTypeRef type, GraftText field,
+                     const GraftFieldNotes* given) {
+    const GraftFieldNotes notes = readStruct(given);
+    const std::optional<Schema::Range> range =
+        notes.hasRange != 0 ? std::optional<Schema::Range>({notes.minimum, notes.maximum})
+                            : std::nullopt;
+    const Result<Type*> found = builder.types().findForOptions(type);
+    return found ? addNotes(
+                       **found, view(field),
+                       {std::string(view(notes.description)), std::string(view(notes.unit)), range})
+                 : found.error();
+}
+
 template <Role role>
 Status addHooks(DescriptionBuilder& builder, const GraftComponentDesc* desc) {
     return builder.addHooks(role, readStruct(desc));
@@ -137,7 +154,11 @@ constexpr GraftRegistrarApi registrarApi{
     .noteStack = noteStackOfException,
     .noteException = noteException,
     .addFormerPlace = registrarEntry<&DescriptionBuilder::addFormerPlace>,
-    .addSignature = registrarEntry<&DescriptionBuilder::addSignature>};
+    .addSignature = registrarEntry<&DescriptionBuilder::addSignature>,
+    .addSubclass = registrarEntry<addSubclass>,
+    .describeField = registrarEntry<describeField>,
+    .implyComponent = registrarEntry<&DescriptionBuilder::implyComponent>,
+    .warn = registrarEntry<&DescriptionBuilder::warn>};
 
 }  // namespace
 
@@ -167,7 +188,9 @@ Result<Description> describePlugin(const GraftPlugin* plugin, PluginGuard& plugi
     if (status < GRAFT_OK) {
         return failure(status, "describing itself failed: ", graftStatusMeaning(status));
     }
-    return registrar.builder.finish();
+    Result<Description> description = registrar.builder.finish();
+    const Status crashFree = pluginGuard.takeCrash();
+    return crashFree ? std::move(description) : crashFree.error();
 }
 
 Result<Description> describePlugin(GraftPluginEntry entryPoint, PluginGuard& pluginGuard) {

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "catalog/signatures.hpp"
+#include "types/comparison.hpp"
 #include "types/layout_difference.hpp"
 
 #include <functional>
@@ -68,7 +69,8 @@ Refusal layoutConflict(LayoutUser first, LayoutUser second, const Descriptions& 
         concat("layouts of ", name, ": ", firstDifference(*first.layout, *second.layout)), "type",
         plugins, [&](const Description& plugin) {
             const Type* layout = current != nullptr ? layoutIn(plugin, name) : nullptr;
-            return layout != nullptr ? std::optional(sameLayout(*layout, *current)) : std::nullopt;
+            return layout != nullptr ? std::optional(agreeInLayout(*layout, *current))
+                                     : std::nullopt;
         });
 }
 
@@ -83,7 +85,7 @@ OptionalRefusal checkLayouts(const Descriptions& plugins, const LinkScope& scope
         const TypePtr& type = plugin->structs[place];
         const LayoutUser user{plugin, type.get()};
         const LayoutUser earlier = first.try_emplace(type->name, user).first->second;
-        if (earlier.plugin != plugin && !sameLayout(*earlier.layout, *type)) {
+        if (earlier.plugin != plugin && !agreeInLayout(*earlier.layout, *type)) {
             return layoutConflict(earlier, user, plugins, running);
         }
     }

@@ -119,6 +119,8 @@ struct Description {
     std::vector<TypePtr> structs{};
     /// The ids of their names, in the same order.
     std::vector<GraftId> structIds{};
+    /// For each base that it points to or has subclasses of: a variant of its own subclasses.
+    std::vector<TypePtr> families{};
     std::vector<ArchetypeDescription> archetypes{};
     std::vector<CallbackDescription> callbacks{};
     std::vector<SystemDescription> systems{};
@@ -126,6 +128,7 @@ struct Description {
     std::vector<std::pair<std::string, std::string>> systemOrder{};
     std::vector<ServiceDescription> services{};
     std::vector<ServiceSignature> signatures{};
+    std::vector<std::string> warnings{};
     bool staysMapped = false;
     bool inexact = false;
     /// It is part of the program.

@@ -85,6 +85,9 @@ Result<Behaviour*> DescriptionBuilder::addBehaviour(Role role, GraftTypeRef type
         return within(found.error(), "a ", nameOf(role), ": ");
     }
     TypeUse& use = typeUses_.at(found->get());
+    if (use.behaviour && role == Role::component && std::exchange(use.isImplied, false)) {
+        return &(description_.behaviours[*use.behaviour] = {*found, role});
+    }
     if (use.behaviour) {
         return failure(GRAFT_ERROR_DUPLICATE, "the ", nameOf(role), " ", (*found)->name,
                        " is declared twice");
@@ -123,6 +126,24 @@ Status DescriptionBuilder::addHooks(Role role, const GraftComponentDesc& desc) {
     }
     const Status status = readActorHooks(desc, behaviour);
     return status ? status : within(status.error(), behaviour.type->name, ": ");
+}
+
+Status DescriptionBuilder::implyComponent(const GraftComponentDesc& desc) {
+    if (findBehaviour(desc.type)) {
+        return {};
+    }
+    Status status = addHooks(Role::component, desc);
+    if (status) {
+        typeUses_.at(description_.behaviours.back().type.get()).isImplied = true;
+    }
+    return status;
+}
+
+Status DescriptionBuilder::warn(std::string_view message) {
+    if (std::ranges::count(description_.warnings, message) == 0) {
+        description_.warnings.emplace_back(message);
+    }
+    return {};
 }
 
 Status DescriptionBuilder::readTickHook(Hook hook, const GraftTickHook& desc,
@@ -227,7 +248,8 @@ Status DescriptionBuilder::addArchetype(const GraftArchetypeDesc& desc) {
         }
         archetype.components.push_back({*type, std::nullopt});
         if (components[i].value != nullptr) {
-            Result<Value> preset = encode(**type, components[i].value);
+            const Status isWhole = types_.checkReferences();
+            Result<Value> preset = !isWhole ? isWhole.error() : encode(**type, components[i].value);
             if (!preset) {
                 return within(preset.error(), archetype.name, ": ");
             }
@@ -330,7 +352,11 @@ Status DescriptionBuilder::addCallback(const GraftWorldCallback& callback) {
     return {};
 }
 
-Description DescriptionBuilder::finish() {
+Result<Description> DescriptionBuilder::finish() {
+    if (const Status status = types_.finish(); !status) {
+        return status.error();
+    }
+    description_.families = types_.families();
     description_.structs = types_.structs();
     for (const TypePtr& type : description_.structs) {
         description_.structIds.push_back(graftId(abiText(type->name)));

@@ -21,6 +21,8 @@ public:
     Status addDependency(const GraftDependency& dependency);
     /// A component or a script.
     Status addHooks(Role role, const GraftComponentDesc& desc);
+    Status implyComponent(const GraftComponentDesc& desc);
+    Status warn(std::string_view message);
     Status addSwarm(const GraftSwarmDesc& desc);
     Status setTraits(GraftTypeRef type, const GraftTraits& traits);
     Status addRequirement(GraftTypeRef type, GraftTypeRef needed);
@@ -42,13 +44,15 @@ public:
 
     TypeSet& types() { return types_; }
 
-    Description finish();
+    Result<Description> finish();
 
 private:
     /// What has been said of a type so far.
     struct TypeUse {
         /// Its place in `behaviours`.
         std::optional<std::size_t> behaviour;
+        /// Only `implyComponent` has declared it so far.
+        bool isImplied = false;
         bool message = false;
         bool resource = false;
     };

@@ -29,6 +29,7 @@ LinkScope::LinkScope(const Catalog& previous, const NameIndex& names, const Desc
     }
     relinkRivals();
     relinkHoldersOfChangedOptions();
+    relinkHoldersOfFamilies();
     findOtherDependencies();
 }
 
@@ -153,6 +154,18 @@ void LinkScope::relinkHoldersOfChangedOptions() {
     }
     for (const NameIndex::Mention& mention : findStructs(changed)) {
         relink(mention.plugin);
+    }
+}
+
+// A type with a polymorphic pointer has the code of each plugin that adds a subclass. A subclass
+// may point to another base in turn, so all families count as one.
+void LinkScope::relinkHoldersOfFamilies() {
+    const auto hasFamily = [](const Description* plugin) { return !plugin->families.empty(); };
+    const auto hadFamily = [&](PluginRank former) { return hasFamily(formerPlugin(former)); };
+    if (std::ranges::any_of(relinked(), hasFamily) || std::ranges::any_of(leaving_, hadFamily)) {
+        for (std::size_t rank = 0; rank < plugins_->size(); ++rank) {
+            isRelinked_[rank] = isRelinked_[rank] || hasFamily((*plugins_)[rank]);
+        }
     }
 }
 

@@ -39,6 +39,7 @@ public:
     /// Of any other plugin, only the parts that name a changed type are.
     bool isRelinked(PluginRank rank) const { return isRelinked_[rank]; }
     Descriptions relinked() const;
+    const Descriptions& plugins() const { return *plugins_; }
     /// Does nothing for a build that leaves.
     void relink(const Description* plugin);
     /// Whether the previous catalog's plugin leaves or is relinked.
@@ -55,6 +56,7 @@ private:
     void matchNames();
     void relinkRivals();
     void relinkHoldersOfChangedOptions();
+    void relinkHoldersOfFamilies();
     void findOtherDependencies();
 
     const Catalog* previous_;

@@ -5,6 +5,7 @@
 #include "catalog/renames.hpp"
 #include "catalog/system_order.hpp"
 #include "catalog/withdrawal.hpp"
+#include "types/closure.hpp"
 
 #include <algorithm>
 

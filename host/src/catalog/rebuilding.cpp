@@ -1,6 +1,7 @@
 #include "catalog/rebuilding.hpp"
 
 #include "catalog/signatures.hpp"
+#include "types/comparison.hpp"
 #include "types/instance.hpp"
 
 #include <algorithm>
@@ -22,7 +23,7 @@ bool mayHaveWritten(const Type& type, bool hasOtherWay) {
         }
         return !type.onlyData && reached != 0;
     }
-    return type.mayPointIntoBuild || anyPart(type, [&](const Type& part) {
+    return type.mayPointIntoBuild || type.target || anyPart(type, [&](const Type& part) {
                return mayHaveWritten(part, hasOtherWay || hasAccessors(type));
            });
 }
@@ -43,6 +44,10 @@ bool keepsFields(const Type& old, const Type& next) {
 bool mayPointIntoLeavingBuild(const Catalog& before, const Catalog& after, TypeIndex type) {
     const TypeEntry& old = before.type(type);
     const TypeEntry& next = after.type(type);
+    if (old.owner != noPlugin && old.prototype->type().hasFamily &&
+        old.prototype != next.prototype) {
+        return true;
+    }
     if (old.owner == noPlugin || !old.prototype->type().boundToBuild || old.users == next.users) {
         return false;
     }

@@ -1,6 +1,7 @@
 #include "catalog/renames.hpp"
 
 #include "base/text.hpp"
+#include "types/comparison.hpp"
 
 #include <algorithm>
 #include <unordered_map>

@@ -1,13 +1,24 @@
 #include "catalog/shared_options.hpp"
 
 #include "base/text.hpp"
+#include "types/closure.hpp"
+#include "types/comparison.hpp"
 #include "types/type_options.hpp"
 
 namespace graft::host {
 
 OptionalRefusal SharedOptions::collect(const LinkScope& scope, const Descriptions& wanted) {
+    Descriptions all = wanted;
+    const auto hasFamily = [](const Description* plugin) { return !plugin->families.empty(); };
+    if (subclasses_.empty() && std::ranges::any_of(wanted, hasFamily)) {
+        for (const Description* plugin : scope.plugins()) {
+            if (hasFamily(plugin)) {
+                addSubclassesOf(*all.emplace_back(plugin));
+            }
+        }
+    }
     NameIds missing;
-    for (const Description* plugin : wanted) {
+    for (const Description* plugin : all) {
         if (wanted_.insert(plugin).second) {
             std::ranges::copy_if(plugin->structIds, std::inserter(missing, missing.end()),
                                  [&](GraftId id) { return !collected_.contains(id); });
@@ -30,11 +41,36 @@ OptionalRefusal SharedOptions::collect(const LinkScope& scope, const Description
     return {};
 }
 
+// They are sorted, so that the order of loading changes no type.
+void SharedOptions::addSubclassesOf(const Description& plugin) {
+    for (const TypePtr& family : plugin.families) {
+        std::vector<Field>& known = subclasses_[family->name];
+        for (const Field& subclass : family->fields) {
+            const auto place = std::ranges::lower_bound(known, subclass.name, {}, &Field::name);
+            if (place == known.end() || place->name != subclass.name) {
+                known.insert(place, subclass);
+            }
+        }
+    }
+}
+
+void SharedOptions::applyTo(Type& type) const {
+    const auto found = isNamedStruct(type) ? options_.find(type.name) : options_.end();
+    if (type.isFamily) {
+        type.fields = subclasses_.at(type.name);
+    } else if (found != options_.end()) {
+        type = Type(**withOptionsOf(TypePtr(TypePtr(), &type), *found->second));
+    }
+}
+
 TypePtr SharedOptions::appliedTo(const TypePtr& type) const {
+    if (type->hasReference) {
+        return copyOf(*type, [this](Type& part) { applyTo(part); });
+    }
     if (options_.empty()) {
         return type;
     }
-    const auto found = type->kind == Kind::structure ? options_.find(type->name) : options_.end();
+    const auto found = isNamedStruct(*type) ? options_.find(type->name) : options_.end();
     // `collect` has merged this very type, so that cannot fail.
     const bool gains = found != options_.end() && found->second != type;
     TypePtr result = gains ? *withOptionsOf(type, *found->second) : type;
@@ -57,7 +93,7 @@ void addOptionsOnlyIn(const Description& plugin, const Description* other, NameI
     }
     const auto isInOther = [&](const Type& type) {
         const auto found = others.find(type.name);
-        if (found == others.end() || !sameLayout(*found->second, type)) {
+        if (found == others.end() || !agreeInLayout(*found->second, type)) {
             return false;
         }
         const Result<TypePtr> merged = withOptionsOf(found->second, type);

@@ -9,7 +9,7 @@
 namespace graft::host {
 
 /// A struct's name means one type in all plugins, so what any of them says of its former names and
-/// tunable fields counts wherever its values lie.
+/// tunable fields counts wherever its values lie. So do the subclasses that any adds to a base.
 class SharedOptions {
 public:
     /// Collects what all the plugins of `scope` say of the structs that any of `wanted` has. They
@@ -21,10 +21,15 @@ public:
     TypePtr appliedTo(const TypePtr& type) const;
 
 private:
+    void addSubclassesOf(const Description& plugin);
+    void applyTo(Type& type) const;
+
     std::unordered_set<const Description*> wanted_;
     NameIds collected_;
     /// The merged type of each struct that has options, by its name.
     std::unordered_map<std::string_view, TypePtr> options_;
+    /// The subclasses of each family, by its name. Of several plugins, the first has a class.
+    std::unordered_map<std::string_view, std::vector<Field>> subclasses_;
 };
 
 /// Adds the structs to which `plugin` gives an option that `other` does not. `other` may be null.

@@ -32,6 +32,16 @@ void PluginGuard::setSuspended(bool suspended) {
     }
 }
 
+std::optional<Error> PluginGuard::lastError() const {
+    const std::scoped_lock lock(guard_->mutex_);
+    return lastError_;
+}
+
+void PluginGuard::setLastError(Error error) {
+    const std::scoped_lock lock(guard_->mutex_);
+    lastError_ = std::move(error);
+}
+
 Incident PluginGuard::lastFailure() const {
     const std::scoped_lock lock(guard_->mutex_);
     return lastFailure_;
@@ -121,6 +131,7 @@ void PluginGuard::noteFailure(const char* operation, std::string_view type,
                               const Incident& incident) noexcept {
     const std::scoped_lock lock(guard_->mutex_);
     lastFailure_ = incident;
+    lastError_.reset();
     try {
         if (incident.isCrash() &&
             std::ranges::count(guard_->crashes_, this, &FaultGuard::Crash::pluginGuard) == 0) {

@@ -8,6 +8,7 @@
 #include <graft/host/result.hpp>
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -140,6 +141,9 @@ public:
 
     /// What the latest `attempt` that failed ran into.
     Incident lastFailure() const;
+    /// An error of the host's that stands in for it, until another `attempt` fails.
+    std::optional<Error> lastError() const;
+    void setLastError(Error error);
 
     /// The crash that the guard keeps for this build, as an error. It is then forgotten.
     Status takeCrash();
@@ -176,6 +180,7 @@ private:
     /// These are under the guard's mutex.
     std::vector<FaultGuard::Crash> hangs_;
     Incident lastFailure_;
+    std::optional<Error> lastError_;
 };
 
 /// For a plugin that is about to report an exception: each adds to what this thread's innermost

@@ -1,10 +1,12 @@
 #include "migration/converter.hpp"
 
 #include "base/text.hpp"
+#include "types/durations.hpp"
 #include "types/encode.hpp"
 #include "types/neutral_parts.hpp"
 #include "types/sinks.hpp"
 #include "types/stored_view.hpp"
+#include "value/mention.hpp"
 
 #include <algorithm>
 
@@ -157,12 +159,29 @@ Status Converter::fillFields(const Type& type, void* target, const Value& stored
     return status;
 }
 
-Status Converter::enumeration(const Type& type, void* target, const Value& value) const {
+// A value that was parked has an empty object in place of each object that was parked apart.
+bool Converter::leavesOut(const Value& value, std::optional<std::size_t> slot) const {
+    const auto* members = value.as<Value::Object>();
+    const MigrationHints* hints = hintsHere();
+    hints = hints != nullptr && slot ? hints->part(*slot) : hints;
+    return members != nullptr &&
+           (members->empty() ||
+            (hints != nullptr &&
+             std::ranges::count(hints->lostClasses, members->front().name) > 0));
+}
+
+Status Converter::scalar(const Type& type, void* target, const Value& value) const {
     const MigrationHints* const hints = hintsHere();
-    return Decoder::enumeration(type, target,
-                                hints != nullptr && hints->storedEnum != nullptr
-                                    ? withMembersRenamed(*hints->storedEnum, type, value)
-                                    : value);
+    if (hints != nullptr && hints->storedPeriod) {
+        const std::optional<Value> count = inUnitOf(type, value, hints->storedPeriod);
+        return count ? Decoder::scalar(type, target, *count)
+                     : here(failure(GRAFT_ERROR_BAD_VALUE, mention(value), " ",
+                                    unitName(hints->storedPeriod), " does not fit in ", type.name));
+    }
+    return Decoder::scalar(type, target,
+                           hints != nullptr && hints->storedEnum != nullptr
+                               ? withMembersRenamed(*hints->storedEnum, type, value)
+                               : value);
 }
 
 bool Converter::mayDropSurplus(const Value::List& elements, std::size_t kept) const {

@@ -70,7 +70,8 @@ private:
     Status structure(const Type& type, void* target, const Value& value) override;
     bool mayDropSurplus(const Value::List& elements, std::size_t kept) const override;
     const Field* alternativeOf(const Type& choice, std::string_view name) const override;
-    Status enumeration(const Type& type, void* target, const Value& value) const override;
+    bool leavesOut(const Value& value, std::optional<std::size_t> slot) const override;
+    Status scalar(const Type& type, void* target, const Value& value) const override;
 
     Status fillFields(const Type& type, void* target, const Value& stored,
                       const MigrationHints* hints, FailedFields& failures);

@@ -34,6 +34,9 @@ public:
             for (const Value& element : *value->as<Value::List>()) {
                 elements.push_back(of(*before.element, *now.element, element));
             }
+            if (isPolymorphic(*now.element)) {
+                std::erase(elements, Value());  // A list lacks the objects that are parked.
+            }
             return elements;
         }
         if (shapeOf(before) == Shape::map && shapeOf(now) == Shape::map) {
@@ -49,8 +52,11 @@ private:
     Value ofMap(const Type& before, const Type& now, const Value& value) const {
         Value::List entries;
         for (const auto& [key, content] : entriesIn(value)) {
-            entries.emplace_back(Value::List{of(*before.key, *now.key, key),
-                                             of(*before.element, *now.element, *content)});
+            Value element = of(*before.element, *now.element, *content);
+            if (!element.isNull() || !isPolymorphic(*now.element)) {
+                entries.emplace_back(
+                    Value::List{of(*before.key, *now.key, key), std::move(element)});
+            }
         }
         std::sort(entries.begin(), entries.end());
         return entries;
@@ -67,7 +73,7 @@ private:
                 members.push_back({field.name, of(*source->type, *field.type, *part)});
             }
         }
-        return members;
+        return now.isFamily && members.empty() ? Value() : Value(std::move(members));
     }
 
     Value ofScalar(const Type& before, const Type& now, const Value& value) const {
@@ -145,6 +151,9 @@ public:
         auto key = std::ranges::find_if(fields, [](const Field* field) { return isId(*field); });
         key = key != fields.end() ? key : std::ranges::find(fields, "name", &Field::name);
         key != fields.end() ? pairAlike(fingerprintsOf(*key, true)) : pairByDistinctFields(fields);
+        if (coreOf(*nowType_).isFamily && shapeOf(coreOf(*beforeType_)) == Shape::choice) {
+            pairByClass(whole);
+        }
         pairByPlace(isArray_ && key == fields.end());
         return matches_;
     }
@@ -231,6 +240,20 @@ private:
         }
     }
 
+    /// Pairs the objects that are the last unpaired ones of their class on both sides.
+    void pairByClass(Fingerprints fingerprints) {
+        for (std::vector<Value>* side : {&fingerprints.before, &fingerprints.now}) {
+            for (Value& each : *side) {
+                each = each.isNull() ? Value() : Value(each.as<Value::Object>()->front().name);
+            }
+        }
+        for (const auto& [name, group] : groupsBy(fingerprints)) {
+            if (!name.isNull() && group.before.size() == 1 && group.now.size() == 1) {
+                pair(group.before[0], group.now[0]);
+            }
+        }
+    }
+
     /// Pairs by the first field that was unique in `before`, unless a later unique field disagrees.
     void pairByDistinctFields(const std::vector<const Field*>& fields) {
         std::vector<std::pair<std::size_t, std::size_t>> proposed;
@@ -293,17 +316,25 @@ Matches matchKeys(TypedValue before, TypedValue now, const Field& parked) {
     const auto fingerprintOf = [&](Side side, const Value& key) {
         return Comparable(parked, side, true).of(*before.type.key, *now.type.key, key);
     };
-    std::map<Value, std::optional<std::size_t>> positions;
-    std::size_t position = 0;
+    std::map<Value, Group> groups;
+    std::size_t count = 0;
     for (const auto& entry : entriesIn(now.value)) {
-        // Keys that differ only in a field that is new cannot be told apart.
-        const auto [place, isNew] =
-            positions.emplace(fingerprintOf(Side::now, entry.first), position++);
-        place->second = isNew ? place->second : std::nullopt;
+        groups[fingerprintOf(Side::now, entry.first)].now.push_back(count++);
     }
-    Matches matches;
+    count = 0;
     for (const auto& entry : entriesIn(before.value)) {
-        matches.push_back(positions[fingerprintOf(Side::before, entry.first)]);
+        groups[fingerprintOf(Side::before, entry.first)].before.push_back(count++);
+    }
+    // Keys that differ only in a field that is new cannot be told apart. The entries of one key in
+    // a multimap go by their order, if it has one and none has come or gone.
+    const bool hasOrder = isMultimap(now.type) && (now.type.flags & GRAFT_CONTAINER_UNORDERED) == 0;
+    Matches matches(count);
+    for (const auto& [key, group] : groups) {
+        const bool isClear =
+            group.now.size() == group.before.size() && (hasOrder || group.now.size() == 1);
+        for (std::size_t i = 0; isClear && i < group.now.size(); ++i) {
+            matches[group.before[i]] = group.now[i];
+        }
     }
     return matches;
 }

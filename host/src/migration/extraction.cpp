@@ -1,6 +1,7 @@
 #include "migration/extraction.hpp"
 
 #include "migration/element_matching.hpp"
+#include "types/closure.hpp"
 #include "types/neutral_parts.hpp"
 
 namespace graft::host {
@@ -12,6 +13,9 @@ std::size_t optionalsAround(const Type& type) {
 
 /// Cuts a value down to `to`, which a Selector has made from the value's type.
 Value narrowed(const Type& wrappedFrom, const Type& to, const Value& value) {
+    if (to.target) {
+        return value;
+    }
     const Type& from = neutralOf(wrappedFrom);
     if (isOptional(to)) {
         const bool isExtra = optionalsAround(to) > optionalsAround(from);
@@ -49,9 +53,16 @@ public:
         : path_(&path), omitted_(omitted), addsOptional_(addsOptional) {}
 
     /// Without `keepsAll`, a struct keeps only its id, and the field that is on the path.
+    /// The result still has the code, and the targets, of `wrapped`.
     TypePtr select(const Type& wrapped, bool keepsAll) {
-        const Type& type = neutralOf(wrapped);
-        const std::shared_ptr<Type> made = withoutCode(type);
+        if (wrapped.kind == Kind::codec) {
+            return select(*wrapped.element, keepsAll);
+        }
+        if (wrapped.target && !leadsToCut()) {
+            return std::make_shared<Type>(wrapped);
+        }
+        const Type& type = resolved(wrapped);
+        const auto made = std::make_shared<Type>(type);
         made->kind = isStruct(type) ? Kind::structure : type.kind;
         if (type.element && !isEnum(type)) {
             made->element = select(*type.element, keepsAll || isSequence(type));
@@ -59,8 +70,7 @@ public:
         made->fields.clear();
         for (const Field& field : type.fields) {
             here_.push_back(field.name);
-            const bool isContext = keepsAll || (isId(field) && here_.size() > 1);
-            if (startsWith(*path_, here_) || !isStruct(type) || (isContext && !isLeftOut(field))) {
+            if (startsWith(*path_, here_) || isContext(type, field, keepsAll)) {
                 made->fields.emplace_back(field).type = selectField(field, keepsAll);
             }
             here_.pop_back();
@@ -72,8 +82,25 @@ public:
     }
 
 private:
-    bool isLeftOut(const Field& field) const {
-        return field.type->kind == Kind::transient || std::ranges::count(omitted_, here_) > 0;
+    /// Whether the parked field, or a field that is cut out of it, lies within the type here.
+    bool leadsToCut() const {
+        const auto isBelow = [&](const FieldPath& path) {
+            return path.size() > here_.size() && startsWith(path, here_);
+        };
+        return isBelow(*path_) ||
+               (startsWith(here_, *path_) && std::ranges::any_of(omitted_, isBelow));
+    }
+
+    /// For a field off the path. Around the parked field, it tells the elements of a list apart.
+    bool isContext(const Type& owner, const Field& field, bool keepsAll) const {
+        const bool isOmitted = std::ranges::count(omitted_, here_) > 0;
+        if (!isStruct(owner)) {
+            return !isOmitted;
+        }
+        // With whole subtrees, each parked value would hold the entire tree again.
+        const bool isSubtree = field.type->hasReference && !startsWith(here_, *path_);
+        return (keepsAll || (isId(field) && here_.size() > 1)) && !isOmitted && !isSubtree &&
+               field.type->kind != Kind::transient;
     }
 
     TypePtr selectField(const Field& field, bool keepsAll) {
@@ -86,6 +113,7 @@ private:
         optional->element = std::move(content);
         optional->name = describedName(*optional);
         optional->plain = false;
+        optional->hasReference = optional->element->hasReference;
         return optional;
     }
 
@@ -118,11 +146,13 @@ void collectValues(const Type& wrapped, const Value& value, std::span<const std:
 Extraction::Extraction(const TypePtr& whole, const Value& defaults, const FieldPath& path,
                        std::span<const FieldPath> omitted, const FieldPath& parkedPath)
     : whole_(whole) {
-    const TypePtr type = Selector(path, omitted, path != parkedPath).select(*whole, false);
+    const TypePtr type =
+        withoutCode(*Selector(path, omitted, path != parkedPath).select(*whole, false));
     origin_ = std::make_shared<const ParkedValue::Origin>(ParkedValue::Origin{
         dottedPath(*whole, path), type, narrowed(*whole, *type, defaults), whole->version, path});
-    const Type& content = *routeOf(*type, path, *type).back().from.back()->type->element;
-    isEmptied_ = isStruct(content) && content.fields.empty() &&
+    const Hop last = routeOf(*type, path, *type).back();
+    const Type& content = *last.from.back()->type->element;
+    isEmptied_ = isStruct(content) && content.fields.empty() && isStruct(*last.fromOwner) &&
                  std::ranges::any_of(omitted, [&](const FieldPath& other) {
                      return other.size() > path.size() && startsWith(other, path);
                  });
@@ -145,6 +175,7 @@ AsStruct::AsStruct(const ParkedValue::Origin& origin)
         around->version = origin.version;
         around->fields.push_back({origin.name, origin.type});
         around->defaults = defaults;
+        around->hasReference = origin.type->hasReference;
         type = std::move(around);
     }
 }
@@ -164,7 +195,7 @@ std::vector<const Value*> valuesIn(const ParkedValue& parked) {
 
 bool isWellFormed(const ParkedValue::Origin& origin) {
     const Route route = routeOf(*origin.type, origin.path, *origin.type);
-    return isStruct(*origin.type) && !route.empty() && isStruct(*route.back().fromOwner) &&
+    return isStruct(*origin.type) && !route.empty() && hasNamedParts(*route.back().fromOwner) &&
            route.back().from.back()->type->kind == Kind::optional;
 }
 

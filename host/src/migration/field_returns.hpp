@@ -47,16 +47,19 @@ private:
         std::optional<Extraction> rest{};
     };
 
-    const Plan& planFor(const ParkedValue::OriginPtr& origin) const;
+    /// Without a reach, it holds for a value only if its type has no reference, or it has no
+    /// `parts`.
+    const Plan& planFor(const ParkedValue::OriginPtr& origin, std::optional<Reach> reach) const;
+    const Plan& planFor(const ParkedValue& parked) const;
     void planRoute(Plan& plan) const;
-    void planSplit(Plan& plan) const;
+    void planSplit(Plan& plan, const Reach* reach) const;
     Status restore(const Plan& plan, ParkedValue& parked, void* target) const;
 
     const Type* from_ = nullptr;
     const Prototype* to_;
     ChangeCounts* counts_;
     bool overwrites_ = false;
-    mutable std::map<ParkedValue::OriginPtr, Plan> plans_;
+    mutable std::map<std::pair<ParkedValue::OriginPtr, std::optional<Reach>>, Plan> plans_;
 };
 
 }  // namespace graft::host

@@ -1,6 +1,8 @@
 #include "migration/migration.hpp"
 
 #include "base/text.hpp"
+#include "types/closure.hpp"
+#include "types/comparison.hpp"
 #include "types/encode.hpp"
 #include "types/neutral_parts.hpp"
 #include "types/numbers.hpp"
@@ -13,8 +15,15 @@ namespace {
 
 /// Whether a value that keeps its shape also keeps its content.
 bool keepsContent(const MigrationHints* hints) {
-    return hints == nullptr || (!hints->oldDefault && hints->storedEnum == nullptr &&
-                                hints->moves.empty() && hints->parts.empty());
+    return hints == nullptr ||
+           (!hints->oldDefault && hints->storedEnum == nullptr && !hints->storedPeriod &&
+            hints->moves.empty() && hints->parts.empty());
+}
+
+std::vector<FieldPath> pathsGone(const DisplacedFields& displaced) {
+    std::vector<FieldPath> gone = displaced.lost;
+    std::ranges::transform(displaced.moved, std::back_inserter(gone), &DisplacedFields::Move::from);
+    return gone;
 }
 
 bool declaresMoves(const Type& type) {
@@ -42,16 +51,29 @@ Migration::Migration(const Prototype& from, const Prototype& to, Loss loss, Chan
 
 void Migration::planParking() {
     const DisplacedFields displaced = displacedFields(from_->type(), to_->type());
-    std::vector<FieldPath> gone = displaced.lost;
-    std::ranges::transform(displaced.moved, std::back_inserter(gone), &DisplacedFields::Move::from);
+    const std::vector<FieldPath> gone = pathsGone(displaced);
     for (const FieldPath& path : displaced.lost) {
         const auto isWithin = [&](const FieldPath& other) { return startsWith(other, path); };
         if (path.size() == 1 && std::ranges::count_if(gone, isWithin) == 1) {
             removed_.push_back(findField(from_->type(), path.front()));
         } else {
-            extractions_.emplace_back(from_->sharedType(), from_->defaults(), path, gone);
+            parksNested_ = true;
         }
     }
+}
+
+std::vector<const Extraction*> Migration::planExtractions(const Reach& reach) {
+    const DisplacedFields displaced = displacedFields(from_->type(), to_->type(), &reach);
+    const std::vector<FieldPath> gone = pathsGone(displaced);
+    std::vector<const Extraction*> needed;
+    for (const FieldPath& path : displaced.lost) {
+        if (std::ranges::count(removed_, path.front(), &Field::name) == 0) {
+            needed.push_back(
+                &extractions_.try_emplace(path, from_->sharedType(), from_->defaults(), path, gone)
+                     .first->second);
+        }
+    }
+    return needed;
 }
 
 void Migration::planField(const Field& field, const MigrationHints* hints) {
@@ -96,7 +118,7 @@ bool Migration::claims(const ParkedValue::OriginPtr& origin) const {
 bool Migration::planArrayCopy() {
     const auto isPlain = [](const Field* field) { return field->type->plain; };
     if (to_->bytes() == nullptr || !to_->type().plain || from_->type().kind == Kind::boxed ||
-        changesVersion() || !std::ranges::all_of(removed_, isPlain) || !extractions_.empty() ||
+        changesVersion() || !std::ranges::all_of(removed_, isPlain) || parksNested_ ||
         !hints_.moves.empty()) {
         return false;
     }
@@ -192,9 +214,7 @@ Status Migration::apply(const void* source, void* target, ParkedValues& parked) 
     for (auto field = removed_.begin(); status && field != removed_.end(); ++field) {
         status = park(**field, source, parked);
     }
-    for (auto each = extractions_.begin(); status && each != extractions_.end(); ++each) {
-        status = parkWithin(*each, source, failures, parked);
-    }
+    status = status && parksNested_ ? parkNested(source, failures, parked) : status;
     // These count as the newest: a reclaimed value wins over the value that replaced it.
     std::ranges::move(leftOut_, std::back_inserter(parked));
     return status;
@@ -354,6 +374,41 @@ const ParkedValue::OriginPtr& Migration::originOf(const Field& field) {
     return origin;
 }
 
+const Result<Value>& Migration::readAlone(const void* source, const Field& field) {
+    auto found = read_.find(&field);
+    if (found == read_.end()) {
+        Result<Value> value = read(source, field);
+        if (value) {
+            Value::Object whole(1);
+            whole.front() = {field.name, std::move(*value)};
+            *value = std::move(whole);
+        }
+        found = read_.emplace(&field, std::move(value)).first;
+    }
+    return found->second;
+}
+
+Status Migration::parkNested(const void* source, const Converter::FailedFields& failures,
+                             ParkedValues& parked) {
+    read_.clear();
+    Reach reach;
+    for (const Field& field : from_->type().fields) {
+        // A field that cannot be read has failed already.
+        if (field.type->hasReference && readAlone(source, field)) {
+            reach.merge(reachOf(from_->type(), *readAlone(source, field)));
+        }
+    }
+    const auto [needed, isNew] = extractionsByReach_.try_emplace(std::move(reach));
+    if (isNew) {
+        needed->second = planExtractions(needed->first);
+    }
+    Status status;
+    for (const Extraction* extraction : needed->second) {
+        status = status ? parkWithin(*extraction, source, failures, parked) : status;
+    }
+    return status;
+}
+
 Status Migration::parkWithin(const Extraction& extraction, const void* source,
                              const Converter::FailedFields& failures, ParkedValues& parked) {
     const Field& field = *findField(from_->type(), extraction.origin()->path.front());
@@ -361,11 +416,11 @@ Status Migration::parkWithin(const Extraction& extraction, const void* source,
         std::ranges::count(failures, field.name, &Converter::FailedField::storedName) > 0) {
         return {};  // The field around it has been parked whole.
     }
-    Result<Value> value = read(source, field);
-    if (!value) {
-        return dropUnreadable(extraction.origin()->name, value.error());
+    const Result<Value>& whole = readAlone(source, field);
+    if (!whole) {
+        return dropUnreadable(extraction.origin()->name, whole.error());
     }
-    extraction.park(Value::Object{{field.name, std::move(*value)}}, parked);
+    extraction.park(*whole, parked);
     return {};
 }
 

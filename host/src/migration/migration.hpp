@@ -78,6 +78,9 @@ private:
                 Converter::FailedFields& failures);
     Status fill(const Field& from, const Result<Value>& value, const Field& to,
                 const MigrationHints* hints, void* target, Converter::FailedFields& failures);
+    std::vector<const Extraction*> planExtractions(const Reach& reach);
+    Status parkNested(const void* source, const Converter::FailedFields& failures,
+                      ParkedValues& parked);
     Status parkWithin(const Extraction& extraction, const void* source,
                       const Converter::FailedFields& failures, ParkedValues& parked);
     Status convert(const Conversion& conversion, const void* source, void* target,
@@ -93,6 +96,7 @@ private:
     Status park(const Field& field, const void* source, ParkedValues& parked);
     Status dropUnreadable(const std::string& path, const Error& error);
     Status box(const void* source, Value& target) const;
+    const Result<Value>& readAlone(const void* source, const Field& field);
     Result<Value> read(const void* source, const Field& field) const;
 
     const Prototype* from_;
@@ -105,9 +109,14 @@ private:
     /// Plain fields that kept their name and their type.
     std::vector<CopyRange> copies_;
     std::vector<Conversion> conversions_;
-    /// The top-level fields that are parked whole. `extractions_` has all other parked fields.
+    /// The top-level fields that are parked whole.
     std::vector<const Field*> removed_;
-    std::vector<Extraction> extractions_;
+    /// Whether any other field is parked. Each has an Extraction once a value has needed it.
+    bool parksNested_ = false;
+    std::map<FieldPath, Extraction> extractions_;
+    std::map<Reach, std::vector<const Extraction*>> extractionsByReach_;
+    /// During `parkNested`: the top-level fields that have been read, each as a struct of one.
+    std::map<const Field*, Result<Value>> read_;
     PlainCopy arrayCopy_{from_->type().size, to_->type().size};
     bool onlyCopies_ = false;
     std::map<const Field*, ParkedValue::OriginPtr> origins_;

@@ -1,6 +1,7 @@
 #include "migration/migration_hints.hpp"
 
 #include "base/text.hpp"
+#include "types/comparison.hpp"
 #include "types/neutral_parts.hpp"
 
 #include <algorithm>
@@ -12,6 +13,7 @@ bool isBlank(const MigrationHints& hints) {
     return !hints.oldDefault && hints.storedVersion == 0 && !hints.wasNoStruct &&
            !hints.oldElements && hints.storedName.empty() && !hints.isNew &&
            hints.storedEnum == nullptr && hints.lostFromKey.empty() && hints.moves.empty() &&
+           !hints.storedPeriod && hints.lostClasses.empty() && !hints.complete &&
            hints.parts.empty();
 }
 
@@ -35,6 +37,21 @@ public:
         const TypeAndDefault from = unwrap(wrappedFrom);
         const TypeAndDefault to = unwrap(wrappedTo);
         MigrationHints hints;
+        if (visits_.enter(from.type, to.type)) {
+            fill(from, to, path, hints);
+            return hints;
+        }
+        hints.complete = [from, to, inKey = inKey_](MigrationHints& later) {
+            std::vector<std::string> retuned;
+            HintMaker maker(retuned);
+            maker.inKey_ = inKey;
+            maker.fill(from, to, {}, later);
+        };
+        return hints;
+    }
+
+    void fill(TypeAndDefault from, TypeAndDefault to, const std::string& path,
+              MigrationHints& hints) {
         const Shape shared =
             shapeOf(from.type) == shapeOf(to.type) ? shapeOf(to.type) : Shape::leaf;
         if (isStruct(to.type)) {
@@ -43,6 +60,11 @@ public:
             sequence(from, to, path, hints);
         } else if (shared == Shape::choice) {
             namedParts(from, to, path, hints);
+            for (const Field& stored : from.type.fields) {
+                if (to.type.isFamily && successorOf(stored, from.type, to.type) == nullptr) {
+                    hints.lostClasses.push_back(stored.name);
+                }
+            }
         } else if (shared == Shape::map) {
             hints.parts.resize(2);
             hints.parts.back() = any({*from.type.element}, {*to.type.element}, path);
@@ -51,18 +73,19 @@ public:
             inKey_ = wasInKey;
         } else if (isEnum(to.type) && renamesMembers(from.type, to.type)) {
             hints.storedEnum = &from.type;
+        } else if (to.type.period && from.type.period != to.type.period) {
+            hints.storedPeriod = from.type.period;
         }
         if (std::ranges::all_of(hints.parts, isBlank)) {
             hints.parts.clear();
         }
-        return hints;
     }
 
     MigrationHints field(TypeAndDefault from, const Field& field, const Value* defaults,
                          const std::string& path) {
         MigrationHints hints = any(from, {*field.type, defaults}, path);
         if (field.tunable && from.defaults != nullptr && defaults != nullptr &&
-            *from.defaults != *defaults) {
+            (*from.defaults != *defaults || hints.storedPeriod)) {
             hints.oldDefault = *from.defaults;
             if (std::ranges::count(*retuned_, path) == 0) {
                 retuned_->push_back(path);
@@ -119,7 +142,8 @@ private:
             hints.oldElements = *from.defaults;
         }
         const std::size_t places = toArray ? to.type.length : 1;
-        for (std::size_t i = 0; i < places && hasParts(coreOf(*to.type.element)); ++i) {
+        const Type& element = coreOf(*to.type.element);
+        for (std::size_t i = 0; i < places && (hasParts(element) || element.period); ++i) {
             hints.parts.push_back(
                 any(toArray ? elementAt(from, i) : TypeAndDefault{*from.type.element},
                     elementAt(to, i), path));
@@ -127,6 +151,7 @@ private:
     }
 
     std::vector<std::string>* retuned_;
+    Visits visits_;
     bool inKey_ = false;
 };
 

@@ -4,9 +4,11 @@
 
 #include <graft/host/value.hpp>
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace graft::host {
@@ -24,6 +26,9 @@ struct MigrationHints {
 
     /// Null where there is nothing to know, here or below.
     const MigrationHints* part(std::size_t slot) const {
+        if (slot < parts.size() && parts[slot].complete) {
+            std::exchange(parts[slot].complete, nullptr)(parts[slot]);
+        }
         return slot < parts.size() ? &parts[slot] : nullptr;
     }
 
@@ -41,12 +46,18 @@ struct MigrationHints {
     bool isNew = false;
     /// For an enum whose members have other names now: the type that stored it.
     const Type* storedEnum = nullptr;
+    /// For a duration: its unit before, if that was another.
+    Period storedPeriod;
+    /// For a polymorphic pointer: the stored classes that no plugin has now. They are parked.
+    std::vector<std::string> lostClasses;
     /// For a struct in the key of a map: the fields that it has lost. They cannot be parked, since
     /// keys that differ only in them would become one.
     std::vector<std::string> lostFromKey;
     std::vector<Move> moves;
     /// By the slots of the new type, or the places of an array.
-    std::vector<MigrationHints> parts;
+    mutable std::vector<MigrationHints> parts;
+    /// Where a type holds itself, the hints are worked out only once a value gets there.
+    std::function<void(MigrationHints&)> complete;
 };
 
 /// A type, and its default in some place. A null default means the type's own.

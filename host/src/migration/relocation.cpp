@@ -25,6 +25,7 @@ TypePtr typeAround(const Type& owner, std::span<const std::string> path, const T
     const Field* known = findField(owner, path.front());
     Field field = known != nullptr ? *known : Field{path.front(), made};
     field.type = typeAround(*field.type, path.subspan(1), content, defaults);
+    made->hasReference = field.type->hasReference;
     made->fields.push_back(std::move(field));
     return made;
 }

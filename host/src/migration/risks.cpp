@@ -1,6 +1,7 @@
 #include "migration/risks.hpp"
 
 #include "base/text.hpp"
+#include "types/comparison.hpp"
 #include "types/instance.hpp"
 #include "types/neutral_parts.hpp"
 #include "types/stored_view.hpp"
@@ -34,6 +35,12 @@ bool holdsEvery(const Type& from, const Type& to) {
            (to.kind == Kind::real || from.kind != Kind::real);
 }
 
+/// Only keys that are taken apart, or rounded, can turn out equal.
+bool staysDistinct(const Type& from, const Type& to) {
+    return (isNumberOrBoolean(from) && from.period == to.period) ||
+           from.kind == Kind::enumeration || from.kind == Kind::string || sameLayout(from, to);
+}
+
 class RiskFinder {
 public:
     std::vector<Error> take() { return std::move(risks_); }
@@ -41,8 +48,14 @@ public:
     void any(const Type& wrappedFrom, const TypePtr& wrappedTo, const std::string& path) {
         const Type& from = neutralOf(wrappedFrom);
         const Type& to = *wrappedTo;
-        if (to.kind == Kind::codec) {
-            any(from, to.element, path);
+        if (to.kind == Kind::codec || to.target) {
+            any(from, to.target ? to.target : to.element, path);
+        } else if (!visits_.enter(from, to)) {
+            return;
+        } else if (to.isTuple && from.kind == Kind::array && from.length == to.fields.size()) {
+            for (const Field& field : to.fields) {
+                any(*from.element, field.type, concat(path, ".", field.name));
+            }
         } else if (isOptional(to)) {
             optional(from, to, path);
         } else if (shapeOf(from) != shapeOf(to) || shapeOf(to) == Shape::leaf) {
@@ -64,7 +77,9 @@ private:
 
     void scalar(const Type& from, const Type& to, const std::string& path) {
         if (isNumberOrBoolean(from) && isNumberOrBoolean(to)) {
-            if (!holdsEvery(from, to)) {
+            const bool rescales = from.period && to.period && from.period != to.period;
+            if (rescales ? isInteger(to) || (from.kind == Kind::real && from.size >= to.size)
+                         : !holdsEvery(from, to)) {
                 add(path, "not every ", from.name, " fits in ", to.name);
             }
         } else if (isEnum(from) && (to.kind == from.kind || to.kind == Kind::flags)) {
@@ -91,6 +106,10 @@ private:
         if (to.kind == Kind::array && (from.kind == Kind::list || from.length > to.length)) {
             add(path, "it has room for only ", to.length);
         }
+        if (isSet(to) &&
+            !(isSet(from) && staysDistinct(neutralOf(*from.element), neutralOf(*to.element)))) {
+            add(path, "two elements may be equal");
+        }
         any(*from.element, to.element, path);
     }
 
@@ -102,10 +121,8 @@ private:
             add(path, "its key loses the field ", dottedPath(key, lost),
                 ", which cannot be parked");
         }
-        // Only keys that are taken apart can turn out equal.
-        const bool isWhole = isNumberOrBoolean(key) || key.kind == Kind::enumeration;
-        if (before == risks_.size() && !isWhole && !sameLayout(key, neutralOf(*to.key)) &&
-            key.kind != Kind::string) {
+        if (before == risks_.size() && !isMultimap(to) &&
+            (isMultimap(from) || !staysDistinct(key, neutralOf(*to.key)))) {
             add(path, "two keys may become equal");
         }
         any(*from.element, to.element, path);
@@ -114,8 +131,11 @@ private:
     void choice(const Type& from, const Type& to, const std::string& path) {
         for (const Field& before : from.fields) {
             const Field* successor = successorOf(before, from, to);
-            successor != nullptr ? any(*before.type, successor->type, path)
-                                 : add(path, "the alternative ", before.name, " is gone");
+            if (successor != nullptr) {
+                any(*before.type, successor->type, path);
+            } else if (!to.isFamily) {
+                add(path, "the alternative ", before.name, " is gone");
+            }
         }
     }
 
@@ -145,6 +165,7 @@ private:
         }
     }
 
+    Visits visits_;
     std::vector<Error> risks_;
 };
 

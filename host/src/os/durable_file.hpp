@@ -2,17 +2,13 @@
 #pragma once
 
 #include <graft/host/result.hpp>
+#include <graft/host/text_file.hpp>
 
 #include <filesystem>
 #include <memory>
 #include <string_view>
 
 namespace graft::host {
-
-/// Replaces or creates a regular file. After success the content outlasts a power cut. A link is
-/// followed, and the owner, permissions and hard links are kept. The path always has all of the old
-/// content or all of the new, if it is read with `readLastWhole`.
-Status writeDurably(const std::filesystem::path& path, std::string_view bytes);
 
 /// A file that grows at its end. What was appended outlasts the process.
 class GrowingFile {

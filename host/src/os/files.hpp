@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace graft::host {
@@ -45,6 +46,9 @@ struct FinishedFile {
     std::string bytes;
     FileStamp stamp;
 };
+
+/// In the error for a file that some program has open for writing.
+inline constexpr std::string_view stillBeingWritten = " is still being written";
 
 /// Reads a regular file, or fails with GRAFT_ERROR_INCOMPLETE_FILE if it is open for writing.
 Result<FinishedFile> readFinishedFile(const std::filesystem::path& path, std::size_t mostBytes);

@@ -5,6 +5,7 @@
 #include "migration/type_diff.hpp"
 #include "save/restoration.hpp"
 #include "storage/stored_addresses.hpp"
+#include "types/comparison.hpp"
 
 #include <algorithm>
 #include <unordered_map>

@@ -12,6 +12,7 @@
 #include "reload/module.hpp"
 #include "save/framing.hpp"
 #include "save/restoration.hpp"
+#include "types/comparison.hpp"
 #include "types/layout_difference.hpp"
 
 #include <graft/host/paths.hpp>

@@ -6,6 +6,7 @@
 #include <graft/host/paths.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace graft::host {
 namespace {
@@ -68,7 +69,7 @@ bool onlyWaitsForRefused(std::vector<Report::Refusal> earlier,
 }
 
 std::string messageFor(const Report::Refusal& refusal) {
-    return concat("refused: ", refusal.message,
+    return concat(refusal.waitingFor.empty() ? "refused: " : "waiting: ", refusal.message,
                   refusal.runningOn.empty()
                       ? ""
                       : concat(". The old ", join(refusal.runningOn, " and "),
@@ -261,6 +262,34 @@ Report Loader::refuse(Error error) {
     return logged(refusedFor(std::move(error)));
 }
 
+// The plugins that share a changed header arrive one by one, and each waits for the rest. That is
+// said once, and again only if a build arrives that nobody was waiting for.
+void Loader::logRefusals(std::span<const Report::Refusal> refusals) {
+    const Wait before = std::exchange(wait_, {});
+    const auto isOf = [](const std::set<std::string>& names) {
+        return [&names](const std::string& name) { return names.contains(name); };
+    };
+    const bool hasAwaitedArrived = std::ranges::any_of(refusals, [&](const auto& refusal) {
+        return std::ranges::any_of(refusal.runningOn, [&](const std::string& name) {
+            return before.involved.contains(name) && !before.arrived.contains(name);
+        });
+    });
+    for (const Report::Refusal& refusal : refusals) {
+        if (refusal.waitingFor.empty()) {
+            plugins_->logger().write(LogLevel::error, messageFor(refusal));
+            continue;
+        }
+        const bool isSaid = std::ranges::all_of(
+            refusal.waitingFor, isOf(hasAwaitedArrived ? before.involved : wait_.involved));
+        if (!isSaid) {
+            plugins_->logger().write(LogLevel::warning, messageFor(refusal));
+        }
+        wait_.arrived.insert(refusal.runningOn.begin(), refusal.runningOn.end());
+        wait_.involved.insert(refusal.runningOn.begin(), refusal.runningOn.end());
+        wait_.involved.insert(refusal.waitingFor.begin(), refusal.waitingFor.end());
+    }
+}
+
 Report Loader::logged(Report report) noexcept {
     if (report.outcome != Report::Outcome::applied && report) {
         return {};
@@ -269,11 +298,7 @@ Report Loader::logged(Report report) noexcept {
         report.outcome == Report::Outcome::applied ? report.outcome : Report::Outcome::refused;
     try {
         last_ = report;
-        for (const Report::Refusal& refusal : report.refusals) {
-            plugins_->logger().write(
-                refusal.waitingFor.empty() ? LogLevel::error : LogLevel::warning,
-                messageFor(refusal));
-        }
+        logRefusals(report.refusals);
         if (report.outcome == Report::Outcome::applied) {
             plugins_->logger().write(LogLevel::info, summarise(report));
         }

@@ -43,11 +43,18 @@ private:
     /// Adds the standard plugins among the names. False if there are none.
     bool addStandard(const std::set<std::string>& names, ReadyBuilds& ready);
     std::vector<std::string> runningOn(std::span<const NewBuild> builds) const;
+    void logRefusals(std::span<const Report::Refusal> refusals);
     Report logged(Report report) noexcept;
 
     RunningPlugins* plugins_;
     Discovery* discovery_;
     Report last_;
+    /// Of the latest report: the plugins that wait, and those together with all that they wait for.
+    struct Wait {
+        std::set<std::string> arrived;
+        std::set<std::string> involved;
+    };
+    Wait wait_;
 };
 
 }  // namespace graft::host

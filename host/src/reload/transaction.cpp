@@ -209,6 +209,9 @@ void Transaction::planCode() {
     }
     retiring_ = planLibraries(*plugins_->codeStore_, arriving, leaving_, report_);
     warnOfOldPlugins(arriving, leaving_, report_);
+    for (const Module* module : arriving) {
+        std::ranges::copy(module->description().warnings, std::back_inserter(report_.warnings));
+    }
     const bool offers = std::ranges::any_of(plugins_->modules(), [](const auto& module) {
         return module->description().linked && !module->description().services.empty();
     });

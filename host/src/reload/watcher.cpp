@@ -129,6 +129,10 @@ bool Watcher::examine(const std::filesystem::path& path, PluginReader::Batch& ba
     if (buildFile.error().code != GRAFT_ERROR_FAULT && Clock::now() - file.changed < patience) {
         return true;
     }
+    // A linker may take any time, and the file is read again once it has been closed.
+    if (buildFile.error().message.find(stillBeingWritten) != std::string::npos) {
+        return false;
+    }
     // Closing a file leaves its stamp alone, so an incomplete one has to be tried again.
     file.done = buildFile.error().code != GRAFT_ERROR_INCOMPLETE_FILE;
     if (!std::exchange(file.reported, true)) {

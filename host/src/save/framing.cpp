@@ -9,10 +9,10 @@ namespace {
 
 constexpr std::uint32_t binaryVersion = 2;
 /// No text begins with the first byte.
-constexpr std::string_view family = "\x89GRAFT";
+constexpr std::string_view commonStart = "\x89GRAFT";
 
 std::string magicOf(FileKind kind) {
-    return concat(family, kind == FileKind::snapshot ? "SN" : "RC");
+    return concat(commonStart, kind == FileKind::snapshot ? "SN" : "RC");
 }
 
 void putChecked(std::string& out, std::string_view bytes) {
@@ -30,7 +30,7 @@ bool takeChecked(ByteReader& reader, std::uint64_t size, std::string_view& bytes
 }  // namespace
 
 bool isFramed(std::string_view bytes) {
-    return bytes.starts_with(family[0]);
+    return bytes.starts_with(commonStart[0]);
 }
 
 std::optional<FileKind> kindOf(std::string_view bytes) {

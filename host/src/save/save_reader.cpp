@@ -4,6 +4,8 @@
 #include "save/save_writer.hpp"
 #include "save/stored_forms.hpp"
 #include "save/stored_types.hpp"
+#include "save/type_reader.hpp"
+#include "types/closure.hpp"
 #include "types/spelling.hpp"
 #include "value/name.hpp"
 
@@ -38,8 +40,11 @@ PrototypePtr readStoredPrototype(Node entry) {
 /// Null after a failure.
 ParkedValue::OriginPtr readOrigin(Node node) {
     node.allow({"name", "type", "default", "version", "path"});
-    // The type of a nested field has an extra optional for each time that it was split.
-    const TypePtr type = readType(node.need("type"), (node["path"] ? 2 : 1) * Type::mostLevels);
+    // The type of a nested field has an extra optional for each time that it was split, and where a
+    // type holds itself, a copy of it for each level of the value.
+    constexpr unsigned nestedLevels = 2 * (Type::mostLevels + Type::mostValueLevels);
+    const TypePtr type =
+        readType(node.need("type"), node["path"] ? nestedLevels : Type::mostLevels);
     if (!type) {
         return nullptr;
     }

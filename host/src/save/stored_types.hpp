@@ -8,9 +8,6 @@ namespace graft::host {
 /// Codecs go as what they encode to, and Transient fields are left out.
 Value describeType(const Type& type);
 
-/// Reads what `describeType` gave, and lays out plain parts as C would. Null after a failure.
-std::shared_ptr<Type> readType(Node node, unsigned levels = Type::mostLevels);
-
 /// Lays out a plain struct or array whose parts are laid out already. False if it is too large.
 bool layOut(Type& type);
 

@@ -5,8 +5,10 @@
 namespace graft::host {
 namespace {
 
+/// Nothing notes a write to a `mutable` field, or through a pointer in a const value.
 bool wasWritten(const Column* column, std::size_t tile, std::uint64_t since) {
-    return column != nullptr && column->page(tile).written.version() >= since;
+    return column != nullptr && (column->page(tile).written.version() >= since ||
+                                 column->prototype().type().isWritableWhenConst);
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ public:
         }
         return all;
     }
-    void append(Value::List& list, Value element) const;
+    /// Where it is inlined, g++ 12 wrongly warns that the element is uninitialised.
+    [[gnu::noinline]] void append(Value::List& list, Value element) const;
 
     /// A list, or in a snapshot the bytes.
     Value numbers(std::span<const Row> rows) const;

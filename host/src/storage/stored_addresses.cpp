@@ -32,7 +32,7 @@ std::optional<WideRoute> routeThrough(const Type& type, const std::string& field
                                std::move(*further));
         }
     }
-    const bool isWide = isInteger(type) && type.size == sizeof(std::uintptr_t);
+    const bool isWide = isInteger(type) && !type.period && type.size == sizeof(std::uintptr_t);
     return isWide || !route.parts.empty() ? std::optional(std::move(route)) : std::nullopt;
 }
 

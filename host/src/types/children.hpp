@@ -64,8 +64,10 @@ private:
     const Type* type_;
     const void* value_;
     ChildRange range_{1, 0, type_->fields.size()};
-    /// A map's keys and then its values. It is filled by the first call of `at`.
+    /// The keys and then the values of a map or a collection. It is filled by the first call of
+    /// `at`.
     std::vector<const void*> entries_;
+    /// What a Codec has made of the value, or else why the children cannot be read.
     std::unique_ptr<Result<Instance>> encoded_;
     /// A copy of an element of a packed list.
     std::uint8_t bit_ = 0;

@@ -34,6 +34,7 @@ std::size_t countValues(const Value& value) {
 
 Status Decoder::decode(const Type& type, void* target, const Value& value, std::string_view name) {
     path_.clear();
+    level_ = 0;
     path_.reserve(4);
     failedAt_.clear();
     moved_.assign(rules_.movedAway.begin(), rules_.movedAway.end());
@@ -67,6 +68,20 @@ template Status Decoder::part(PathStep, const Type&, MemorySink, const Value&);
 
 template <class Sink>
 Status Decoder::any(const Type& type, Sink sink, const Value& value) {
+    if (!type.hasReference) {
+        return byShape(type, sink, value);
+    }
+    if (type.target && level_ > Type::mostValueLevels) {
+        return here(failure(GRAFT_ERROR_BAD_VALUE, nestsTooDeep(type).message));
+    }
+    const unsigned outer = std::exchange(level_, level_ + levelsOf(resolved(type)));
+    Status status = byShape(resolved(type), sink, value);
+    level_ = outer;
+    return status;
+}
+
+template <class Sink>
+Status Decoder::byShape(const Type& type, Sink sink, const Value& value) {
     if (rules_.emptyIsEither && value == Value::Object{} &&
         (type.kind == Kind::flags || (holdsElements(type) && hasAccessors(type)))) {
         return any(type, sink, Value::List{});
@@ -88,10 +103,12 @@ Status Decoder::any(const Type& type, Sink sink, const Value& value) {
 inline Status Decoder::write(const Type& type, MemorySink sink, const Value& value) {
     switch (type.kind) {
         case Kind::structure:
-            return structure(type, sink.address, value);
+            return type.isTuple && value.as<Value::List>() != nullptr
+                       ? tuple(type, sink.address, value)
+                       : structure(type, sink.address, value);
         case Kind::enumeration:
         case Kind::flags:
-            return enumeration(type, sink.address, value);
+            return scalar(type, sink.address, value);
         case Kind::string:
             return string(type, sink, value);
         case Kind::codec:
@@ -102,7 +119,8 @@ inline Status Decoder::write(const Type& type, MemorySink sink, const Value& val
         case Kind::transient:
             return {};
         default:
-            return withPath(decodeScalar(type, sink.address, value, rules_));
+            return type.period ? scalar(type, sink.address, value)
+                               : withPath(decodeScalar(type, sink.address, value, rules_));
     }
 }
 
@@ -170,6 +188,19 @@ Status Decoder::structure(const Type& type, void* target, const Value& value) {
         }
     }
     return {};
+}
+
+Status Decoder::tuple(const Type& type, void* target, const Value& value) {
+    const Value::List& elements = *value.as<Value::List>();
+    Status status = elements.size() == type.fields.size()
+                        ? Status()
+                        : expected(concat("an object, or a list of ", type.fields.size()), value);
+    for (std::size_t slot = 0; status && slot < elements.size(); ++slot) {
+        const Field& field = type.fields[slot];
+        status = part({.name = field.name, .slot = slot}, *field.type,
+                      MemorySink{offsetBy(target, field.offset)}, elements[slot]);
+    }
+    return status;
 }
 
 Status Decoder::movedFields(const Type& type, void* target, const Value& value) {
@@ -253,17 +284,32 @@ Status Decoder::sequence(const Type& type, Sink sink, const Value& value) {
         (given > room && !mayDropSurplus(*elements, room))) {
         return expected(isFixed ? concat("a list of ", room) : "a list", value);
     }
-    Status status = sink.reset(type, room);
-    for (std::size_t i = 0; status && i < std::min(given, room); ++i) {
-        status = sink.fillChild(type, i, 0, [&](Sink element) {
+    const bool mayLeaveOut = !isFixed && isPolymorphic(*type.element);
+    const auto isLeftOut = [&](const Value& element) {
+        return mayLeaveOut && leavesOut(element, 0);
+    };
+    const auto absent = mayLeaveOut ? std::ranges::count_if(*elements, isLeftOut) : 0;
+    Status status = sink.reset(type, room - static_cast<std::size_t>(absent));
+    for (std::size_t i = 0, next = 0; status && i < std::min(given, room); ++i) {
+        if (isLeftOut((*elements)[i])) {
+            continue;
+        }
+        status = sink.fillChild(type, next++, 0, [&](Sink element) {
             return part({{}, i, isFixed ? i : 0}, *type.element, element, (*elements)[i]);
         });
+        if (status && isSet(type) && !sink.holds(type, next)) {
+            return here(failure(GRAFT_ERROR_BAD_VALUE, "the element ", mention((*elements)[i]),
+                                " equals another"));
+        }
     }
     return status;
 }
 
 template <class Sink>
 Status Decoder::optional(const Type& type, Sink sink, const Value& value) {
+    if (isPolymorphic(type) && leavesOut(value, std::nullopt)) {
+        return {};
+    }
     if (Status status = sink.reset(type, value.isNull() ? 0 : 1); !status || value.isNull()) {
         return status;
     }
@@ -301,7 +347,10 @@ Status Decoder::choice(const Type& type, Sink sink, const Value& value) {
     const Field* alternative =
         Sink::isSaved ? findField(type, given->name) : alternativeOf(type, given->name);
     if (alternative == nullptr) {
-        return expected(concat("an alternative of ", type.name), given->name);
+        return expected(type.isFamily ? concat("one of the subclasses of ", type.name, " (",
+                                               join(allNames(type.fields), ", "), ")")
+                                      : concat("an alternative of ", type.name),
+                        given->name);
     }
     const auto slot = static_cast<std::size_t>(alternative - type.fields.data());
     const auto fill = [&](Sink held) {
@@ -344,6 +393,9 @@ Status Decoder::entry(PathStep step, const Type& type, ValueSink sink, const Val
 
 Status Decoder::entry(PathStep step, const Type& type, MemorySink sink, const Value& key,
                       const Value& value) {
+    if (isPolymorphic(*type.element) && leavesOut(value, keySlot + 1)) {
+        return {};
+    }
     const Result<Instance> typedKey = Instance::make(type.key);
     if (!typedKey) {
         return typedKey.error();

@@ -6,6 +6,7 @@
 #include <graft/host/value.hpp>
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -81,7 +82,13 @@ protected:
     }
     /// Null if no alternative goes by that name.
     virtual const Field* alternativeOf(const Type& choice, std::string_view name) const;
-    virtual Status enumeration(const Type& type, void* target, const Value& value) const {
+    /// Whether the value of a polymorphic pointer is passed over, as if it were not there. `slot`
+    /// is that of an element of the container here, or nothing for the pointer here.
+    virtual bool leavesOut(const Value& /*value*/, std::optional<std::size_t> /*slot*/) const {
+        return false;
+    }
+    /// For an enum, flags or a duration.
+    virtual Status scalar(const Type& type, void* target, const Value& value) const {
         return withPath(decodeScalar(type, target, value, rules_));
     }
 
@@ -94,6 +101,8 @@ protected:
 private:
     template <class Sink>
     Status any(const Type& type, Sink sink, const Value& value);
+    template <class Sink>
+    Status byShape(const Type& type, Sink sink, const Value& value);
     template <class Sink>
     Status sequence(const Type& type, Sink sink, const Value& value);
     template <class Sink>
@@ -111,6 +120,7 @@ private:
     Status entry(PathStep step, const Type& type, ValueSink sink, const Value& key,
                  const Value& value);
     Status string(const Type& type, MemorySink sink, const Value& value) const;
+    Status tuple(const Type& type, void* target, const Value& value);
     Status codec(const Type& type, void* target, const Value& value);
     Status movedFields(const Type& type, void* target, const Value& value);
     Status unknownKey(const Type& type, std::string_view key, const Value& content) const;
@@ -124,6 +134,8 @@ private:
     /// The parts of the value that were given at a former place, and have been written.
     std::vector<const Value*> moved_;
     std::size_t* spareValues_ = nullptr;
+    /// The objects and lists around the value that is being read.
+    unsigned level_ = 0;
 };
 
 }  // namespace graft::host

@@ -55,12 +55,12 @@ Status encodeString(const Type& type, const void* address, Value& result) {
     return {};
 }
 
-Status encodeChildren(const Type& type, const void* address, Value& result);
+Status encodeChildren(const Type& type, const void* address, Value& result, unsigned level);
 
 /// `result` is null. It needs no destructor, so the commonest values are built in its place. After
 /// a failure this calls no more of the plugin's code.
 [[gnu::always_inline]] inline Status encodeInto(const Type& type, const void* address,
-                                                Value& result) {
+                                                Value& result, unsigned level) {
     switch (type.kind) {
         case Kind::boolean:
             std::construct_at(&result, load<std::uint8_t>(address) != 0);
@@ -88,12 +88,17 @@ Status encodeChildren(const Type& type, const void* address, Value& result);
             result =
                 type.kind == Kind::boxed ? *static_cast<const Value*>(address) : Value::Object{};
             return {};
+        case Kind::reference:
+            return level > Type::mostValueLevels
+                       ? nestsTooDeep(type)
+                       : encodeChildren(*type.target, address, result, level + 1);
         default:
-            return encodeChildren(type, address, result);
+            return encodeChildren(type, address, result, level + levelsOf(type));
     }
 }
 
-Status encodeChildren(const Type& type, const void* address, Value& result) {
+/// `level` is that of the children.
+Status encodeChildren(const Type& type, const void* address, Value& result, unsigned level) {
     Children children(type, address);
     startValue(type, result, children.rows());
     for (std::size_t row = 0; row < children.rows(); ++row) {
@@ -106,13 +111,16 @@ Status encodeChildren(const Type& type, const void* address, Value& result) {
             if (children.hasFailed()) {
                 return children.error();
             }
-            if (Status status = encodeInto(part, child, addChild(type, result, slot)); !status) {
+            if (Status status = encodeInto(part, child, addChild(type, result, slot), level);
+                !status) {
                 return status;
             }
         }
     }
     if (type.key) {
         sortMap(type, result);
+    } else if ((type.flags & GRAFT_CONTAINER_UNORDERED) != 0) {
+        std::sort(result.as<Value::List>()->begin(), result.as<Value::List>()->end());
     }
     return children.hasFailed() ? children.error() : Status();
 }
@@ -121,7 +129,7 @@ Status encodeChildren(const Type& type, const void* address, Value& result) {
 
 Result<Value> encode(const Type& type, const void* address) {
     Result<Value> result = Value();
-    if (const Status status = encodeInto(type, address, *result); !status) {
+    if (const Status status = encodeInto(type, address, *result, 0); !status) {
         result = status.error();
     }
     return result;

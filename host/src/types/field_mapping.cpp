@@ -1,6 +1,8 @@
 #include "types/field_mapping.hpp"
 
 #include "base/text.hpp"
+#include "types/comparison.hpp"
+#include "types/neutral_parts.hpp"
 
 namespace graft::host {
 namespace {
@@ -64,12 +66,15 @@ FieldPath joined(FieldPath path, const FieldPath& more) {
 
 class DisplacementFinder {
 public:
+    explicit DisplacementFinder(const Reach* reach) : reach_(reach) {}
+
     DisplacedFields take() { return std::move(found_); }
 
     void walk(const Type& wrappedFrom, const Type& wrappedTo, const FieldPath& before,
               const FieldPath& after) {
         const auto [from, to] = recordsWithin(wrappedFrom, wrappedTo);
-        if (from == nullptr) {
+        if (from == nullptr || !(reach_ != nullptr ? !from->isReferenced || reach_->contains(before)
+                                                   : visits_.enter(*from, *to))) {
             return;
         }
         const std::vector<FieldMapping> moves = movesBetween(*from, *to);
@@ -87,7 +92,7 @@ public:
             if (const Field* successor =
                     hasMoved(path) ? nullptr : successorOf(field, *from, *to)) {
                 walk(*field.type, *successor->type, path, joined(after, {successor->name}));
-            } else if (isStruct(*from) && leavesData(field, path)) {
+            } else if (isStruct(*from) ? leavesData(field, path) : to->isFamily) {
                 found_.lost.push_back(path);
             }
         }
@@ -110,8 +115,32 @@ private:
                });
     }
 
+    const Reach* reach_;
+    Visits visits_;
     DisplacedFields found_;
 };
+
+void addReach(const Type& wrapped, const Value& whole, FieldPath& here, Reach& reach) {
+    const Type& type = coreOf(wrapped);
+    const Value* value = wrapped.hasReference ? coreValue(wrapped, &whole) : nullptr;
+    if (value == nullptr) {
+        return;
+    }
+    if (type.isReferenced) {
+        reach.insert(here);
+    }
+    for (const Value* element :
+         holdsElements(type) ? elementsIn(type, *value) : std::vector<const Value*>()) {
+        addReach(*type.element, *element, here, reach);
+    }
+    for (const Field& field : type.fields) {
+        if (const Value* part = field.type->hasReference ? value->find(field.name) : nullptr) {
+            here.push_back(field.name);
+            addReach(*field.type, *part, here, reach);
+            here.pop_back();
+        }
+    }
+}
 
 /// The first hop of a route; its chains are empty if there is none. A longer move goes first.
 FieldMapping firstHop(const Type& from, std::span<const std::string> path, const Type& to) {
@@ -137,7 +166,8 @@ const Field* sourceOf(const Field& field, const Type& to, const Type& from) {
     const auto place = static_cast<std::size_t>(&field - to.fields.data());
     if (source == nullptr && shapeOf(to) == Shape::choice && place < from.fields.size()) {
         const Field& before = from.fields[place];
-        const bool named = isStruct(neutralOf(*before.type)) || isStruct(neutralOf(*field.type));
+        const bool named = isNamedStruct(neutralOf(*before.type)) ||
+                           isNamedStruct(neutralOf(*field.type)) || to.isFamily;
         return named || isTaken(before, to, from, sourceByAnyName) ? nullptr : &before;
     }
     const bool stored = source != nullptr && source->type->kind != Kind::transient &&
@@ -263,8 +293,15 @@ Route routeOf(const Type& from, std::span<const std::string> path, const Type& t
     return route;
 }
 
-DisplacedFields displacedFields(const Type& from, const Type& to) {
-    DisplacementFinder finder;
+Reach reachOf(const Type& type, const Value& value) {
+    FieldPath here;
+    Reach reach;
+    addReach(type, value, here, reach);
+    return reach;
+}
+
+DisplacedFields displacedFields(const Type& from, const Type& to, const Reach* reach) {
+    DisplacementFinder finder(reach);
     finder.walk(from, to, {}, {});
     return finder.take();
 }
@@ -273,10 +310,10 @@ std::string dottedPath(const Type& type, std::span<const std::string> path) {
     FieldPath names;
     const Type* owner = &type;
     for (const std::string& name : path) {
-        while (owner->element) {
-            owner = owner->element.get();
+        while (owner->element || owner->target) {
+            owner = owner->element ? owner->element.get() : owner->target.get();
         }
-        if (isStruct(*owner)) {
+        if (isStruct(*owner) || &name == &path.back()) {
             names.push_back(name);
         }
         owner = findField(*owner, name)->type.get();
@@ -286,7 +323,7 @@ std::string dottedPath(const Type& type, std::span<const std::string> path) {
 
 const Type& coreOf(const Type& type) {
     return shapeOf(type) == Shape::codec || shapeOf(type) == Shape::optional ? coreOf(*type.element)
-                                                                             : type;
+                                                                             : resolved(type);
 }
 
 }  // namespace graft::host

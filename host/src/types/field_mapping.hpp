@@ -4,6 +4,7 @@
 #include "types/type.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -80,17 +81,26 @@ struct DisplacedFields {
     std::vector<FieldPath> lost;
     std::vector<Move> moved;
 };
-DisplacedFields displacedFields(const Type& from, const Type& to);
+
+/// The paths at which one value holds the target of a reference. A type that holds itself has paths
+/// without end, and these are the ones that matter for the value.
+using Reach = std::set<FieldPath>;
+Reach reachOf(const Type& type, const Value& value);
+
+/// A subclass counts as a field of its family. Without a `reach`, a field of a type that holds
+/// itself is given by only one of its paths.
+DisplacedFields displacedFields(const Type& from, const Type& to, const Reach* reach = nullptr);
 
 /// Whether `path` begins with `prefix`, or equals it.
 inline bool startsWith(std::span<const std::string> path, std::span<const std::string> prefix) {
     return prefix.size() <= path.size() && std::ranges::equal(path.first(prefix.size()), prefix);
 }
 
-/// As reports spell it: "items.charges". The names of alternatives are left out.
+/// As reports spell it: "items.charges". Alternatives are left out, unless one is last.
 std::string dottedPath(const Type& type, std::span<const std::string> path);
 
-/// The type without the codecs and optionals around it, which neutral values do not show.
+/// The type without the codecs, references and optionals around it, which neutral values do not
+/// show.
 const Type& coreOf(const Type& type);
 
 }  // namespace graft::host

@@ -14,13 +14,14 @@ bool mayOwnMemory(const Type& type) {
 template <class Visit>
 void forEachContainerInParts(const Type& type, std::size_t offset, const Visit& visit);
 
-/// Calls `visit(type, offset)` for the containers that lie in a value's own bytes. It is inlined,
-/// so that a plain part or a container costs no call.
+/// Calls `visit(type, offset)` for the containers and references in a value's own bytes. It is
+/// inlined, so that a plain part or a container costs no call.
 template <class Visit>
 [[gnu::always_inline]] inline void forEachContainer(const Type& type, std::size_t offset,
                                                     const Visit& visit) {
     if (mayOwnMemory(type)) {
-        hasAccessors(type) ? visit(type, offset) : forEachContainerInParts(type, offset, visit);
+        hasAccessors(type) || type.target ? visit(type, offset)
+                                          : forEachContainerInParts(type, offset, visit);
     }
 }
 
@@ -37,45 +38,79 @@ void forEachContainerInParts(const Type& type, std::size_t offset, const Visit& 
     }
 }
 
+bool isOnHeap(const Type& type) {
+    return type.isFamily || (type.flags & GRAFT_CONTAINER_POINTER) != 0;
+}
+
 /// What each element of a list or a map takes outside the container's own bytes.
 std::size_t bytesOfElement(const Type& container) {
     constexpr std::size_t bytesOfLinks = 48;
-    return container.element->size + (container.key ? bytesOfLinks + container.key->size : 0);
+    return container.element->size + (container.key || isCollection(container) ? bytesOfLinks : 0) +
+           (container.key ? container.key->size : 0);
 }
 
-[[gnu::always_inline]] inline std::size_t ownedByChild(const Type& part, const void* child) {
+/// `depth` counts the references that have been followed.
+std::size_t ownedAt(const Type& type, const void* value, unsigned depth);
+
+[[gnu::always_inline]] inline std::size_t ownedByChild(const Type& part, const void* child,
+                                                       unsigned depth) {
     if (child == nullptr) {
         return 0;
     }
-    return part.kind == Kind::string ? countOf(part, child).value_or(0) : ownedBytes(part, child);
+    return part.kind == Kind::string ? countOf(part, child).value_or(0)
+                                     : ownedAt(part, child, depth);
 }
 
-std::size_t ownedByMap(const Type& type, const void* map) {
+/// For a map or a collection.
+std::size_t ownedByEntries(const Type& type, const void* map, unsigned depth) {
     Children children(type, map);
     std::size_t bytes = children.rows() * bytesOfElement(type);
     for (std::size_t slot = 0; slot < children.endSlot(); ++slot) {
         const Type& part = *partAt(type, slot);
         for (std::size_t row = 0; mayOwnMemory(part) && row < children.rows(); ++row) {
-            bytes += ownedByChild(part, children.at(row, slot));
+            bytes += ownedByChild(part, children.at(row, slot), depth);
         }
     }
     return bytes;
 }
 
 /// For a list, an optional or a choice. Their children all have one slot.
-std::size_t ownedByElements(const Type& type, const void* container) {
+std::size_t ownedByElements(const Type& type, const void* container, unsigned depth) {
     const ChildRange range = childRangeOf(type, container);
-    const Type& part = *partAt(type, range.firstSlot);
-    std::size_t bytes = isSequence(type) ? range.rows * part.size : 0;
-    for (std::size_t row = 0; row < range.rows && mayOwnMemory(part); ++row) {
-        bytes += ownedByChild(part, elementOf(type, container, row));
+    if (range.rows == 0) {
+        return 0;
     }
+    const Type& part = *partAt(type, range.firstSlot);
+    std::size_t bytes = isSequence(type) || isOnHeap(type) ? range.rows * part.size : 0;
+    for (std::size_t row = 0; row < range.rows && mayOwnMemory(part); ++row) {
+        bytes += ownedByChild(part, elementOf(type, container, row), depth);
+    }
+    return bytes;
+}
+
+std::size_t ownedAt(const Type& type, const void* value, unsigned depth) {
+    std::size_t bytes = 0;
+    forEachContainer(type, 0, [&](const Type& container, std::size_t offset) {
+        const void* const address = offsetBy(value, offset);
+        if (container.target) {
+            bytes +=
+                depth < Type::mostValueLevels ? ownedAt(*container.target, address, depth + 1) : 0;
+        } else if (container.hasNonPlainPart || isOnHeap(container)) {
+            bytes += container.key || isCollection(container)
+                         ? ownedByEntries(container, address, depth)
+                         : ownedByElements(container, address, depth);
+        } else if (container.kind == Kind::string || holdsElements(container)) {
+            const std::size_t each = container.element ? bytesOfElement(container) : 1;
+            bytes += each * countOf(container, address).value_or(0);
+        }
+    });
     return bytes;
 }
 
 /// Moving out of a container takes its storage, and leaves it valid to assign to.
 void freeContainer(const Type& type, void* container) try {
-    if (const ValueMemory spare(type, 1); moveValue(type, spare.data(), container)) {
+    if (const ValueMemory spare(type, 1);
+        type.ops.move != nullptr && moveValue(type, spare.data(), container)) {
         destroyValue(type, spare.data());
     }
 } catch (const std::bad_alloc&) {
@@ -115,24 +150,13 @@ void freeContainer(const Type& type, void* container) try {
 }  // namespace
 
 std::size_t ownedBytes(const Type& type, const void* value) {
-    std::size_t bytes = 0;
-    forEachContainer(type, 0, [&](const Type& container, std::size_t offset) {
-        const void* const address = offsetBy(value, offset);
-        if (container.hasNonPlainPart) {
-            bytes += container.key ? ownedByMap(container, address)
-                                   : ownedByElements(container, address);
-        } else if (container.kind == Kind::string || holdsElements(container)) {
-            const std::size_t each = container.element ? bytesOfElement(container) : 1;
-            bytes += each * countOf(container, address).value_or(0);
-        }
-    });
-    return bytes;
+    return ownedAt(type, value, 0);
 }
 
 void freeShrinking(const Type& type, void* value, const void* next) {
     forEachContainer(type, 0, [&](const Type& container, std::size_t offset) {
-        if (container.key) {
-            return;  // Assigning a map makes its entries anew.
+        if (container.key || isCollection(container) || container.target) {
+            return;  // Assigning it makes its entries anew.
         }
         void* const address = offsetBy(value, offset);
         if (container.hasNonPlainPart) {
@@ -145,7 +169,7 @@ void freeShrinking(const Type& type, void* value, const void* next) {
 
 void freeContainers(const Type& type, void* value) {
     forEachContainer(type, 0, [&](const Type& container, std::size_t offset) {
-        if (!container.holdsTransient) {
+        if (!container.holdsTransient && !container.target) {
             freeContainer(container, offsetBy(value, offset));
         }
     });

@@ -6,7 +6,17 @@
 
 namespace graft::host {
 
+void noteFailure(const Type& type, Error error) {
+    if (type.pluginGuard != nullptr) {
+        type.pluginGuard->setLastError(std::move(error));
+    }
+}
+
 Error valueOperationFailed(const Type& type) {
+    if (std::optional<Error> noted =
+            type.pluginGuard != nullptr ? type.pluginGuard->lastError() : std::nullopt) {
+        return std::move(*noted);
+    }
     if (type.pluginGuard != nullptr &&
         type.pluginGuard->lastFailure().cause() == std::bad_alloc().what()) {
         return failure(GRAFT_ERROR_OUT_OF_MEMORY, "memory ran out for a value of ", type.name);
@@ -38,6 +48,7 @@ Instance::~Instance() {
 }
 
 Result<Instance> Instance::make(TypePtr type, const void* source) {
+    type = type->target ? TypePtr(type, type->target.get()) : std::move(type);
     ValueMemory memory(*type, 1);
     const bool made = source != nullptr ? copyValue(*type, memory.data(), source)
                                         : constructValue(*type, memory.data());

@@ -4,6 +4,7 @@
 
 #include "base/small_copy.hpp"
 #include "guard/plugin_guard.hpp"
+#include "types/copy_by_parts.hpp"
 #include "types/default_memory.hpp"
 #include "types/type.hpp"
 
@@ -32,8 +33,10 @@ template <class Call>
 
 [[nodiscard]] inline bool copyValue(const Type& type, void* target, const void* source) {
     if (type.ops.copy != nullptr) {
-        return callOwner(type, "a copy",
-                         [&type, target, source] { return type.ops.copy(target, source); });
+        return type.isCopiedByParts ? copyByParts(type, target, source)
+                                    : callOwner(type, "a copy", [&type, target, source] {
+                                          return type.ops.copy(target, source);
+                                      });
     }
     copyBytes(target, source, type.size);
     return true;
@@ -51,10 +54,13 @@ template <class Call>
     if (target == source) {
         return true;
     }
-    return type.ops.assign != nullptr
-               ? callOwner(type, "an assignment",
-                           [&type, target, source] { return type.ops.assign(target, source); })
-               : copyValue(type, target, source);
+    if (type.ops.assign == nullptr) {
+        return copyValue(type, target, source);
+    }
+    return type.isCopiedByParts ? assignByParts(type, target, source)
+                                : callOwner(type, "an assignment", [&type, target, source] {
+                                      return type.ops.assign(target, source);
+                                  });
 }
 
 inline void destroyValue(const Type& type, void* target) {
@@ -65,6 +71,10 @@ inline void destroyValue(const Type& type, void* target) {
 
 /// The error for a value operation that returned false.
 Error valueOperationFailed(const Type& type);
+
+/// For an operation that failed in the host, or in the code of another type: has
+/// `valueOperationFailed` give that error.
+void noteFailure(const Type& type, Error error);
 
 /// How the latest call into the type's code failed, to follow a subject: " crashed: ...".
 std::string lastFailureOf(const Type& type);

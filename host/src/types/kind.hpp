@@ -16,7 +16,7 @@ enum class Kind : std::uint8_t {
     unsignedInteger,
     real,
     actor,
-    // From here to `boxed`, in the order of GraftKind.
+    // From here to `codec`, in the order of GraftKind.
     structure,
     enumeration,
     flags,
@@ -29,7 +29,9 @@ enum class Kind : std::uint8_t {
     transient,
     codec,
     /// A struct that is stored as a Value, because the code that knew its containers is gone.
-    boxed
+    boxed,
+    /// Stands for its `target`. A type holds itself only through one, so a walk over parts ends.
+    reference
 };
 
 /// Which children a value has.
@@ -71,7 +73,8 @@ inline constexpr auto kindTraits = std::to_array<KindTraits>({
     {"transient", Shape::leaf, false, Schema::Kind::transient},
     {"", Shape::codec, true, Schema::Kind::transient},
     {"", Shape::fields, false, Schema::Kind::transient},
+    {"", Shape::leaf, false, Schema::Kind::transient},
 });
-static_assert(kindTraits.size() == static_cast<std::size_t>(Kind::boxed) + 1);
+static_assert(kindTraits.size() == static_cast<std::size_t>(Kind::reference) + 1);
 
 }  // namespace graft::host

@@ -1,6 +1,7 @@
 #include "types/layout_difference.hpp"
 
 #include "base/text.hpp"
+#include "types/comparison.hpp"
 
 namespace graft::host {
 
@@ -23,13 +24,13 @@ std::string firstDifference(const Type& left, const Type& right, const std::stri
             if (match == nullptr) {
                 return concat("only one has the field ", prefix, field.name);
             }
-            if (!sameLayout(*field.type, *match->type)) {
+            if (!agreeInLayout(*field.type, *match->type)) {
                 return firstDifference(*field.type, *match->type, prefix + field.name);
             }
         }
     }
     for (std::size_t slot = 0; !hasNamedParts(left) && slot < partCount(left); ++slot) {
-        if (!sameLayout(*partAt(left, slot), *partAt(right, slot))) {
+        if (!agreeInLayout(*partAt(left, slot), *partAt(right, slot))) {
             return firstDifference(*partAt(left, slot), *partAt(right, slot), path);
         }
     }

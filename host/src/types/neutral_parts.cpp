@@ -34,6 +34,14 @@ Value& addChild(const Type& type, Value& whole, std::size_t slot) {
 
 void sortMap(const Type& type, Value& whole) {
     Value::List& pairs = *whole.as<Value::List>();
+    if (isMultimap(type)) {
+        // The entries of one key keep their order, if they have one.
+        const bool hasOrder = (type.flags & GRAFT_CONTAINER_UNORDERED) == 0;
+        std::ranges::stable_sort(pairs, std::less<>(), [&](const Value& pair) -> const Value& {
+            return hasOrder ? pair.as<Value::List>()->front() : pair;
+        });
+        return;
+    }
     std::sort(pairs.begin(), pairs.end());
     if (const Kind key = neutralOf(*type.key).kind;
         key == Kind::string || key == Kind::enumeration) {

@@ -151,7 +151,8 @@ bool storeNumber(const Type& number, void* address, const Value& value, bool exa
 
 bool widens(const Type& from, const Type& to) {
     const bool gainsSign = from.kind == Kind::unsignedInteger && to.kind == Kind::signedInteger;
-    return isNumber(from) && from.size < to.size && (from.kind == to.kind || gainsSign);
+    return isNumber(from) && from.size < to.size && from.period == to.period &&
+           (from.kind == to.kind || gainsSign);
 }
 
 void widenEach(Strided<const void*> source, Strided<void*> target, std::size_t count) {

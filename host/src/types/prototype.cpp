@@ -1,6 +1,7 @@
 #include "types/prototype.hpp"
 
 #include "base/text.hpp"
+#include "types/comparison.hpp"
 #include "types/decoder.hpp"
 #include "types/encode.hpp"
 #include "types/field_mapping.hpp"

@@ -1,5 +1,7 @@
 #include "types/public_schema.hpp"
 
+#include "types/closure.hpp"
+#include "types/durations.hpp"
 #include "types/encode.hpp"
 #include "types/neutral_parts.hpp"
 
@@ -26,7 +28,7 @@ Value newValueOf(const Type& type, const Schema& schema) {
     }
     Value empty;
     startValue(type, empty, 0);
-    if (shapeOf(type) == Shape::choice) {
+    if (shapeOf(type) == Shape::choice && !type.fields.empty()) {
         addChild(type, empty, 0) = schema.parts.front().defaults;
     } else if (type.key) {
         sortMap(type, empty);
@@ -34,22 +36,65 @@ Value newValueOf(const Type& type, const Schema& schema) {
     return empty;
 }
 
-}  // namespace
+void addNotesOf(const Field& field, Schema& schema) {
+    schema.formerNames = field.formerNames;
+    schema.description = field.notes.description;
+    schema.unit = field.notes.unit.empty() ? schema.unit : field.notes.unit;
+    schema.range = field.notes.range;
+}
 
-Schema publicSchema(const Type& type) {
-    if (type.kind == Kind::codec) {
-        return publicSchema(*type.element);
-    }
+/// `whole` owns the targets of references. `field` is null unless the type is that of a field.
+Schema schemaOf(const TypePtr& whole, const Type& type, const Field* field);
+
+Schema repeated(const TypePtr& whole, const Type& reference, const Field* field) {
+    const Type& target = *reference.target;
+    Schema schema{traitsOf(target).publicKind, target.name, target.size};
+    schema.isPolymorphic = target.isFamily;
+    schema.defaults = target.isFamily && !target.fields.empty()
+                          ? Value::Object{{target.fields[0].name, target.fields[0].type->defaults}}
+                          : target.defaults;
+    schema.repeats = [whole, &target, field,
+                      made = std::make_shared<std::optional<Schema>>()]() -> const Schema& {
+        return *made ? **made : made->emplace(schemaOf(whole, target, field));
+    };
+    return schema;
+}
+
+Schema ownSchemaOf(const TypePtr& whole, const Type& type) {
     Schema schema{traitsOf(type).publicKind, type.name, type.size};
     schema.names = hasNamedParts(type) ? allNames(type.fields) : allNames(type.members);
     for (std::size_t slot = 0; slot < partCount(type) && !isEnum(type); ++slot) {
-        schema.parts.push_back(publicSchema(*partAt(type, slot)));
-        if (hasNamedParts(type)) {
-            schema.parts.back().formerNames = type.fields[slot].formerNames;
-        }
+        schema.parts.push_back(schemaOf(whole, *partAt(type, slot),
+                                        hasNamedParts(type) ? &type.fields[slot] : nullptr));
     }
     schema.defaults = newValueOf(type, schema);
-    schema.decodesItself = type.decode != nullptr;
+    schema.decodesItself = type.decodesItself;
+    schema.unit = type.period ? unitName(type.period) : "";
+    schema.isDuration = static_cast<bool>(type.period);
+    schema.isTuple = type.isTuple;
+    schema.isSet = isSet(type);
+    schema.isMultimap = isMultimap(type);
+    schema.isPolymorphic = type.isFamily;
+    return schema;
+}
+
+Schema schemaOf(const TypePtr& whole, const Type& type, const Field* field) {
+    if (type.kind == Kind::codec) {
+        return schemaOf(whole, *type.element, field);
+    }
+    Schema schema = type.target ? repeated(whole, type, field) : ownSchemaOf(whole, type);
+    if (field != nullptr) {
+        addNotesOf(*field, schema);
+    }
+    return schema;
+}
+
+}  // namespace
+
+Schema publicSchema(const Type& type) {
+    const TypePtr whole = type.hasReference ? withoutCode(type) : nullptr;
+    Schema schema = schemaOf(whole, whole ? *whole : type, nullptr);
+    schema.formerNames = type.formerNames;
     return schema;
 }
 

@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "types/decoder.hpp"
+#include "types/durations.hpp"
 #include "types/numbers.hpp"
 #include "value/mention.hpp"
 
@@ -32,6 +33,12 @@ Status decodeNumber(const Type& type, void* target, const Value& value, bool mig
     }
     if (storeNumber(type, target, value, migrating)) {
         return {};
+    }
+    if (const auto* text = type.period ? value.as<std::string>() : nullptr) {
+        const std::optional<Value> count = parseDuration(type, *text);
+        return count ? decodeNumber(type, target, *count, false)
+                     : wrongValue(concat("a time that fits in ", type.name, ", such as \"2 s\""),
+                                  value);
     }
     if (!isNumber(value)) {
         return wrongValue("a number", value);

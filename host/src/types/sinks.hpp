@@ -22,6 +22,9 @@ struct MemorySink {
 
     template <class Fill>
     Status fillChild(const Type& type, std::size_t index, std::size_t /*slot*/, Fill fill) const {
+        if (isCollection(type)) {
+            return append(type, fill);
+        }
         std::uint8_t bit = 0;
         void* element = &bit;
         if (!isPacked(type)) {
@@ -33,6 +36,19 @@ struct MemorySink {
             status = valueOperationFailed(type);
         }
         return status;
+    }
+
+    /// Whether a set has taken each element so far.
+    bool holds(const Type& type, std::size_t count) const {
+        return countOf(type, address) == count;
+    }
+
+    template <class Fill>
+    Status append(const Type& type, Fill fill) const {
+        const Result<Instance> element = Instance::make(type.element);
+        const Status status = element ? fill(MemorySink{element->data()}) : element.error();
+        return !status || appendTo(type, address, element->data()) ? status
+                                                                   : valueOperationFailed(type);
     }
 
     void* address;
@@ -51,6 +67,8 @@ struct ValueSink {
     Status fillChild(const Type& type, std::size_t /*index*/, std::size_t slot, Fill fill) const {
         return fill(child(type, slot));
     }
+
+    static bool holds(const Type& /*type*/, std::size_t /*count*/) { return true; }
 
     ValueSink child(const Type& type, std::size_t slot) const {
         return {&addChild(type, *value, slot)};

@@ -3,6 +3,7 @@
 #include "types/kind.hpp"
 
 #include <graft/abi/type.h>
+#include <graft/host/result.hpp>
 #include <graft/host/value.hpp>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,12 +22,25 @@ class PluginGuard;
 struct Type;
 using TypePtr = std::shared_ptr<const Type>;
 
+/// What a plugin tells tools about a field.
+struct FieldNotes {
+    std::string description;
+    std::string unit;
+    std::optional<Schema::Range> range;
+
+    bool operator==(const FieldNotes&) const = default;
+};
+
 struct Field {
     std::string name;
     TypePtr type;
     std::uint32_t offset = 0;
     std::vector<std::string> formerNames{};
     bool tunable = false;
+    FieldNotes notes{};
+    /// For an alternative of a family; see GraftSubclassDesc. They are the code of `type`.
+    decltype(GraftSubclassDesc::emplace) emplace = nullptr;
+    decltype(GraftSubclassDesc::find) find = nullptr;
 };
 
 struct EnumMember {
@@ -51,11 +66,22 @@ struct FieldMove {
     bool operator==(const FieldMove&) const = default;
 };
 
+/// A fraction of a second.
+struct Period {
+    std::uint64_t numerator = 0;
+    std::uint64_t denominator = 0;
+
+    explicit operator bool() const { return numerator != 0; }
+    bool operator==(const Period&) const = default;
+};
+
 /// The host's checked copy of a GraftTypeDesc. Its functions point into the plugin that described
 /// it, so nothing may use them once that plugin is retired.
 struct Type {
     static constexpr std::uint32_t mostBytes = 1U << 20U;
     static constexpr unsigned mostLevels = 32;
+    /// How many objects and lists of a neutral value may lie around the target of a reference.
+    static constexpr unsigned mostValueLevels = 96;
 
     Kind kind = Kind::structure;
     /// A struct's stable name. For other kinds a description, such as "list<float>".
@@ -70,7 +96,28 @@ struct Type {
     std::vector<EnumMember> members;
     TypePtr key;
     TypePtr element;
+    /// For a reference. Within a target it does not own; see closure.hpp.
+    TypePtr target;
     std::uint32_t length = 0;
+    /// For a number that counts time.
+    Period period;
+    /// As in GraftTypeDesc.
+    std::uint32_t flags = 0;
+    /// For a struct: its name only describes it, and a list can give its fields.
+    bool isTuple = false;
+    /// For a variant: its alternatives are the subclasses of one base, and its value is a pointer.
+    /// A polymorphic pointer is an optional of a reference to a family, all at one address.
+    bool isFamily = false;
+    /// It is the target of a reference, so a walk that follows references may meet it again.
+    bool isReferenced = false;
+    /// It is a reference, or one is among its parts at any depth.
+    bool hasReference = false;
+    /// The same for a reference to a family.
+    bool hasFamily = false;
+    /// Code that has a value only for reading may still change it.
+    bool isWritableWhenConst = false;
+    /// Its plugin has no code to copy it; see copy_by_parts.hpp.
+    bool isCopiedByParts = false;
     /// For a struct: its version, and its own default.
     std::uint32_t version = 1;
     Value defaults;
@@ -78,6 +125,8 @@ struct Type {
     PluginGuard* pluginGuard = nullptr;
     decltype(GraftTypeDesc::migrate) migrate = nullptr;
     decltype(GraftTypeDesc::decode) decode = nullptr;
+    /// Whether it has a `decode`, or had one before its code was dropped.
+    bool decodesItself = false;
     /// For a Transient; see GraftTypeDesc.
     decltype(GraftTypeDesc::wasReached) wasReached = nullptr;
     bool onlyData = false;
@@ -179,20 +228,36 @@ const EnumMember* findMemberOrFormer(const Type& type, std::string_view name);
 /// For a message about `name`, which the type has no field for.
 std::string suggestField(const Type& type, std::string_view name);
 
-/// Whether a value of one type is, as it lies in memory, the same value of the other.
-bool sameLayout(const Type& left, const Type& right);
+/// The target of a reference, or else the type itself.
+inline const Type& resolved(const Type& type) {
+    return type.target ? *type.target : type;
+}
 
-/// Whether they have the same neutral values, however those lie in memory or in a save.
-bool sameShape(const Type& left, const Type& right);
-
-/// The type that a codec encodes to, or else the type itself.
+/// The type that a codec encodes to, or that a reference stands for, or else the type itself.
 inline const Type& neutralOf(const Type& type) {
-    return type.kind == Kind::codec ? neutralOf(*type.element) : type;
+    return type.kind == Kind::codec ? neutralOf(*type.element) : resolved(type);
+}
+
+inline bool isPolymorphic(const Type& type) {
+    return type.kind == Kind::optional && resolved(*type.element).isFamily;
+}
+
+inline bool isMultimap(const Type& type) {
+    return (type.flags & GRAFT_CONTAINER_MULTIMAP) != 0;
+}
+
+inline bool isSet(const Type& type) {
+    return (type.flags & GRAFT_CONTAINER_SET) != 0;
 }
 
 /// True for a boxed struct too.
 inline bool isStruct(const Type& type) {
     return shapeOf(type) == Shape::fields;
+}
+
+/// A struct with a stable name.
+inline bool isNamedStruct(const Type& type) {
+    return isStruct(type) && !type.isTuple;
 }
 
 inline bool hasNamedParts(const Type& type) {
@@ -223,12 +288,14 @@ inline bool isNumber(const Type& type) {
     return isInteger(type) || type.kind == Kind::real;
 }
 
-/// A copy that only describes, and so may outlive its plugin.
-std::shared_ptr<Type> withoutCode(const Type& type);
+/// How many objects and lists the neutral value of a type has around its children.
+inline unsigned levelsOf(const Type& type) {
+    const Shape shape = shapeOf(type);
+    return shape == Shape::map ? 2 : shape == Shape::optional || shape == Shape::codec ? 0 : 1;
+}
 
-/// The form in which values of a struct are kept with none of its plugin's code: the same bytes if
-/// it is plain, and otherwise boxed.
-TypePtr parkedForm(const Type& type);
+/// For a value that goes beyond `Type::mostValueLevels`.
+Error nestsTooDeep(const Type& reference);
 
 inline void* offsetBy(void* address, std::size_t bytes) {
     return static_cast<std::byte*>(address) + bytes;

@@ -1,6 +1,7 @@
 #include "types/type_options.hpp"
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "types/field_mapping.hpp"
 #include "value/name.hpp"
 
@@ -108,13 +109,36 @@ Status checkFormerPath(const Type& type, const FieldPath& field, const FieldPath
                            ", since it names a field already");
 }
 
+void overwrite(FieldNotes& notes, const FieldNotes& more) {
+    notes.description = more.description.empty() ? notes.description : more.description;
+    notes.unit = more.unit.empty() ? notes.unit : more.unit;
+    notes.range = more.range ? more.range : notes.range;
+}
+
+bool holdsNumber(const Type& type) {
+    return isNumber(type) || (!isEnum(type) && anyPart(type, holdsNumber));
+}
+
+/// A field that the struct itself declares.
+Result<Field*> ownField(Type& type, std::string_view field, std::string_view cure) {
+    const Result<FieldPath> path = presentPath(type, field);
+    if (!path) {
+        return path.error();
+    }
+    if (path->size() > 1) {
+        return badOption(type, ": \"", field, "\" is a field of a nested struct. ", cure,
+                         " there, with plugin.type<T>()");
+    }
+    return findNamed(type.fields, field);
+}
+
 /// Adds the options of `other`, a type of the same layout. It skips nested structs.
 class OptionMerger {
 public:
     const Status& status() const { return status_; }
 
     TypePtr merged(const TypePtr& type, const Type& other, bool isOutermost) {
-        if (isStruct(*type) && !isOutermost) {
+        if ((isNamedStruct(*type) || type->target || other.target) && !isOutermost) {
             return type;
         }
         const auto copy = std::make_shared<Type>(*type);
@@ -129,6 +153,7 @@ public:
             if (field.tunable && !std::exchange(copy->fields[i].tunable, true)) {
                 ++additions_;
             }
+            mergeNotes(copy->fields[i].notes, field.notes);
         }
         for (std::size_t i = 0; i < other.members.size(); ++i) {
             addNames(*copy, other.members[i].name, type->members[i].formerNames,
@@ -151,6 +176,13 @@ private:
                 note(addFormerName(type, part, name));
             }
         }
+    }
+
+    /// What the type says already stands.
+    void mergeNotes(FieldNotes& said, const FieldNotes& more) {
+        FieldNotes all = more;
+        overwrite(all, said);
+        additions_ += std::exchange(said, all) != all ? 1U : 0U;
     }
 
     void note(const Status& added) {
@@ -203,22 +235,36 @@ Status addFormerPlace(Type& type, std::string_view field, std::string_view compo
 }
 
 Status markTunable(Type& type, std::string_view field) {
-    const Result<FieldPath> path = presentPath(type, field);
-    if (!path) {
-        return path.error();
+    const Result<Field*> found = ownField(type, field, "Make it tunable");
+    if (!found) {
+        return found.error();
     }
-    if (path->size() > 1) {
-        return badOption(type, ": \"", field, "\" is a field of a nested struct. Make it tunable ",
-                         "there, with plugin.type<T>()");
+    (*found)->tunable = true;
+    return {};
+}
+
+Status addNotes(Type& type, std::string_view field, const FieldNotes& notes) {
+    const Result<Field*> found = ownField(type, field, "Describe it");
+    if (!found) {
+        return found.error();
     }
-    findNamed(type.fields, field)->tunable = true;
+    if (!isUtf8(notes.description) || !isUtf8(notes.unit)) {
+        return badOption(type, ": the description and the unit of ", field, " must be UTF-8");
+    }
+    if (notes.range && !(notes.range->minimum <= notes.range->maximum)) {
+        return badOption(type, ": the range of ", field, " must give its minimum first");
+    }
+    if (notes.range && !holdsNumber(*(*found)->type)) {
+        return badOption(type, ": ", field, " holds no number, and so can have no range");
+    }
+    overwrite((*found)->notes, notes);
     return {};
 }
 
 bool hasOptions(const Type& type) {
-    const auto isInPart = [](const Type& part) { return !isStruct(part) && hasOptions(part); };
+    const auto isInPart = [](const Type& part) { return !isNamedStruct(part) && hasOptions(part); };
     const auto isInField = [](const Field& field) {
-        return field.tunable || !field.formerNames.empty();
+        return field.tunable || !field.formerNames.empty() || field.notes != FieldNotes();
     };
     const auto isInMember = [](const EnumMember& member) { return !member.formerNames.empty(); };
     return !type.formerNames.empty() || !type.moves.empty() || anyPart(type, isInPart) ||

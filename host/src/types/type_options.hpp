@@ -1,4 +1,4 @@
-// What plugins say of a type beyond its layout: former names, moves and tunable fields.
+// What plugins say of a type beyond its layout: former names, moves, tunable fields and notes.
 #pragma once
 
 #include "types/type.hpp"
@@ -17,6 +17,9 @@ Status addFormerPlace(Type& type, std::string_view field, std::string_view compo
                       std::string_view former);
 
 Status markTunable(Type& type, std::string_view field);
+
+/// What `notes` leaves empty stays as it is.
+Status addNotes(Type& type, std::string_view field, const FieldNotes& notes);
 
 /// Whether the type, or an enum among its fields, has options. Nested structs do not count.
 bool hasOptions(const Type& type);

@@ -2,12 +2,16 @@
 
 #include "base/text.hpp"
 #include "types/abi_struct.hpp"
+#include "types/closure.hpp"
+#include "types/comparison.hpp"
+#include "types/durations.hpp"
 #include "types/encode.hpp"
 #include "types/instance.hpp"
+#include "types/subclasses.hpp"
+#include "types/type_checks.hpp"
 #include "value/name.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 
 namespace graft::host {
@@ -15,11 +19,19 @@ namespace {
 
 constexpr GraftTypeRef firstDescribed = 256;
 constexpr std::uint32_t mostAlignment = 4096;
-/// A part counts once for each use, because a walk over the type visits it that often.
-constexpr std::size_t mostParts = std::size_t{1} << 20U;
 
-constexpr auto firstDescribedKind = static_cast<std::uint32_t>(Kind::structure);
-constexpr auto describedKinds = static_cast<std::uint32_t>(Kind::boxed) - firstDescribedKind;
+Kind kindOf(GraftKind described) {
+    switch (described) {
+        case GRAFT_KIND_TUPLE:
+            return Kind::structure;
+        case GRAFT_KIND_REFERENCE:
+            return Kind::reference;
+        case GRAFT_KIND_POLYMORPHIC:
+            return Kind::optional;
+        default:
+            return static_cast<Kind>(static_cast<GraftKind>(Kind::structure) + described);
+    }
+}
 
 Status readMembers(const GraftTypeDesc& desc, Type& type) {
     const AbiArray members(desc.members, desc.memberCount, desc.memberStride);
@@ -39,83 +51,6 @@ Status readMembers(const GraftTypeDesc& desc, Type& type) {
     return {};
 }
 
-bool givesAllAccessors(const Type& type) {
-    const GraftContainerOps& ops = type.container;
-    if (type.kind == Kind::codec) {
-        return ops.encode != nullptr && ops.decode != nullptr;
-    }
-    const bool packed = type.kind == Kind::list && type.element->kind == Kind::boolean &&
-                        ops.readBit != nullptr && ops.writeBit != nullptr;
-    const bool reachable = shapeOf(type) == Shape::map
-                               ? ops.entries != nullptr && ops.insert != nullptr
-                               : ops.element != nullptr || packed;
-    return ops.count != nullptr && ops.reset != nullptr && reachable;
-}
-
-/// Works out whether the type is plain, and checks that it has the functions that it then needs.
-Status checkOperations(Type& type) {
-    if (hasAccessors(type) && !givesAllAccessors(type)) {
-        return badDescription("a container lacks some of its accessor functions");
-    }
-    type.holdsTransient = type.kind == Kind::transient || anyPart(type, &Type::holdsTransient);
-    type.boundToBuild =
-        type.holdsTransient || type.mayPointIntoBuild || anyPart(type, &Type::boundToBuild);
-    GraftValueOps& ops = type.ops;
-    const std::array given{ops.copy != nullptr, ops.move != nullptr, ops.assign != nullptr,
-                           ops.destroy != nullptr};
-    const auto count = std::count(given.begin(), given.end(), true);
-    if (count != 0 && (count != std::ssize(given) || ops.construct == nullptr)) {
-        return badDescription(
-            "it needs all of construct, copy, move, assign and destroy, or none of the "
-            "last four");
-    }
-    for (const Field& field : type.fields) {
-        if (count == 0 && field.type->ops.destroy != nullptr) {
-            return badDescription("it has no value operations, but its field ", field.name,
-                                  " needs them");
-        }
-    }
-    type.plain = count == 0 && isMadeOfPlainParts(type);
-    type.hasNonPlainPart = anyPart(type, std::not_fn(&Type::plain));
-    return {};
-}
-
-/// Subtracts the number of the type's parts from `parts`.
-bool fitsWithin(const Type& type, unsigned levels, std::size_t& parts) {
-    return levels > 0 && parts > 0 && --parts > 0 &&
-           !anyPart(type, [&](const Type& part) { return !fitsWithin(part, levels - 1, parts); });
-}
-
-Status checkExtent(const Type& type) {
-    std::size_t parts = mostParts + 1;
-    if (fitsWithin(type, Type::mostLevels, parts)) {
-        return {};
-    }
-    return parts == 0 ? failure(GRAFT_ERROR_OVER_LIMIT, "a type may have ", mostParts,
-                                " parts, counting those of its parts")
-                      : failure(GRAFT_ERROR_OVER_LIMIT, "a type may nest ", Type::mostLevels,
-                                " levels deep");
-}
-
-Status checkPlacement(const Type& type, const Field& field) {
-    const std::uint64_t end = std::uint64_t{field.offset} + field.type->size;
-    if (end > type.size || field.offset % field.type->alignment != 0 ||
-        field.type->alignment > type.alignment) {
-        return badDescription("the field ", field.name,
-                              " is misaligned or lies outside the struct");
-    }
-    for (const Field& other : type.fields) {
-        if (other.offset < end && field.offset < other.offset + other.type->size) {
-            return badDescription("the fields ", other.name, " and ", field.name, " overlap");
-        }
-    }
-    if (field.name.find_first_of(".[]") != std::string::npos) {
-        return badDescription("the name of the field ", field.name,
-                              " has a dot or a bracket, which no path can spell");
-    }
-    return checkName("a field", field.name);
-}
-
 Status encodeDefault(const std::shared_ptr<Type>& type) {
     const Result<Instance> made = Instance::make(type);
     Result<Value> encoded = made ? encode(*type, made->data()) : made.error();
@@ -128,12 +63,11 @@ Status encodeDefault(const std::shared_ptr<Type>& type) {
 
 }  // namespace
 
-Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
-    if (desc.kind >= describedKinds) {
-        return failure(GRAFT_ERROR_UNSUPPORTED, "this host does not know the kind ", desc.kind);
-    }
+std::shared_ptr<Type> TypeSet::read(const GraftTypeDesc& desc) const {
     auto type = std::make_shared<Type>();
-    type->kind = static_cast<Kind>(firstDescribedKind + desc.kind);
+    type->kind = kindOf(desc.kind);
+    type->isTuple = desc.kind == GRAFT_KIND_TUPLE;
+    type->flags = desc.flags;
     type->name = view(desc.name);
     type->size = std::max(desc.size, 1U);
     type->alignment = std::max(desc.alignment, 1U);
@@ -143,12 +77,91 @@ Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
     type->pluginGuard = pluginGuard_;
     type->migrate = desc.migrate;
     type->decode = desc.decode;
+    type->decodesItself = desc.decode != nullptr;
     type->wasReached = desc.wasReached;
     type->onlyData = desc.onlyData != 0;
     type->mayPointIntoBuild =
         desc.boundToBuild != 0 || (type->kind == Kind::codec && desc.toolchain == 0);
-    type->ops = readStruct(desc.ops);
+    type->ops = type->kind != Kind::reference ? readStruct(desc.ops) : GraftValueOps{};
     type->container = readStruct(desc.container);
+    return type;
+}
+
+Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
+    if (desc.kind > GRAFT_KIND_POLYMORPHIC) {
+        return failure(GRAFT_ERROR_UNSUPPORTED, "this host does not know the kind ", desc.kind);
+    }
+    if (desc.kind == GRAFT_KIND_DURATION || desc.kind == GRAFT_KIND_POLYMORPHIC) {
+        return desc.kind == GRAFT_KIND_DURATION ? addDuration(desc) : addPointer(desc);
+    }
+    return keep(read(desc), desc);
+}
+
+Result<GraftTypeRef> TypeSet::addDuration(const GraftTypeDesc& desc) {
+    const Result<TypePtr> number = find(desc.element);
+    if (!number) {
+        return number.error();
+    }
+    std::shared_ptr<Type> made = durationOf(**number, {desc.numerator, desc.denominator});
+    if (!made) {
+        return badDescription("a duration needs a number, and a positive fraction of a second");
+    }
+    return append(std::move(made));
+}
+
+Result<GraftTypeRef> TypeSet::addPointer(const GraftTypeDesc& desc) {
+    if (const Status status = checkName("a base", view(desc.name)); !status) {
+        return status.error();
+    }
+    const auto reference = std::make_shared<Type>();
+    const std::shared_ptr<Type>& family = familyOf(view(desc.name));
+    reference->kind = Kind::reference;
+    reference->name = family->name;
+    reference->plain = false;
+    reference->target = TypePtr(TypePtr(), family.get());
+    deriveTraits(*reference);
+    types_.push_back(reference);
+
+    const std::shared_ptr<Type> type = read(desc);
+    type->element = reference;
+    type->container.element = nullptr;
+    return keep(type, desc);
+}
+
+const std::shared_ptr<Type>& TypeSet::familyOf(std::string_view base) {
+    const std::string name = familyName(base);
+    if (const auto* known =
+            findIf(families_, [&](const auto& each) { return each->name == name; })) {
+        return *known;
+    }
+    Type& family = *families_.emplace_back(std::make_shared<Type>());
+    family.kind = Kind::variant;
+    family.name = name;
+    family.pluginGuard = pluginGuard_;
+    family.isFamily = family.isReferenced = family.hasNonPlainPart = true;
+    family.plain = false;
+    // Another plugin may add a subclass that has any of these.
+    family.hasReference = family.hasFamily = family.isWritableWhenConst = true;
+    family.holdsTransient = family.mayPointIntoBuild = family.boundToBuild = true;
+    return families_.back();
+}
+
+Status TypeSet::addSubclass(const GraftSubclassDesc& desc) {
+    const Result<TypePtr> type = findStruct(desc.type);
+    if (const Status status = type ? checkName("a base", view(desc.base)) : type.error(); !status) {
+        return within(status.error(), "a subclass: ");
+    }
+    if (desc.emplace == nullptr || desc.find == nullptr) {
+        return badDescription("the subclass ", (*type)->name, " lacks one of its functions");
+    }
+    if (Type& family = *familyOf(view(desc.base)); findField(family, (*type)->name) == nullptr) {
+        family.fields.push_back(
+            {.name = (*type)->name, .type = *type, .emplace = desc.emplace, .find = desc.find});
+    }
+    return {};
+}
+
+Result<GraftTypeRef> TypeSet::keep(const std::shared_ptr<Type>& type, const GraftTypeDesc& desc) {
     Status status = lacksSize(desc.ops) || lacksSize(desc.container)
                         ? badDescription("a table of its operations has no structSize")
                         : readParts(desc, *type);
@@ -161,29 +174,92 @@ Result<GraftTypeRef> TypeSet::add(const GraftTypeDesc& desc) {
 
     std::vector<std::size_t>& namesakes = places_[std::string(view(desc.name))];
     const std::size_t* earlier = findIf(namesakes, [&](std::size_t place) {
-        return types_[place]->kind == type->kind &&
-               (type->kind == Kind::structure || sameLayout(*types_[place], *type));
+        return types_[place]->kind == type->kind && !type->isTuple &&
+               (type->kind == Kind::structure || agreeInLayout(*types_[place], *type));
     });
-    if (earlier != nullptr && !sameLayout(*types_[*earlier], *type)) {
-        return failure(GRAFT_ERROR_DUPLICATE, "two different types are named ", type->name);
-    }
     if (earlier != nullptr) {
+        Type& known = *types_[*earlier];
+        if (!agreeInLayout(known, *type)) {
+            return failure(GRAFT_ERROR_DUPLICATE, "two different types are named ", type->name);
+        }
+        if (known.isCopiedByParts && (!type->isCopiedByParts || type->ops.move != nullptr)) {
+            known.ops = type->ops;
+            known.isCopiedByParts = type->isCopiedByParts;
+        }
         return static_cast<GraftTypeRef>(firstDescribed + *earlier);
     }
-    if (status = type->kind == Kind::structure ? encodeDefault(type) : Status(); !status) {
+    if (status = isStruct(*type) && !type->hasReference ? encodeDefault(type) : Status(); !status) {
         return status.error();
     }
-    types_.push_back(type);
-    if (!view(desc.name).empty() && (type->kind == Kind::structure || isEnum(*type))) {
+    const GraftTypeRef added = append(type);
+    if (!view(desc.name).empty() && (isNamedStruct(*type) || isEnum(*type))) {
         namesakes.push_back(types_.size() - 1);
     }
+    if (type->kind == Kind::reference) {
+        unbound_.push_back(type.get());
+    }
+    bindReferencesTo(type->name);
+    return added;
+}
+
+GraftTypeRef TypeSet::append(std::shared_ptr<Type> type) {
+    types_.push_back(std::move(type));
     return static_cast<GraftTypeRef>(firstDescribed + types_.size() - 1);
+}
+
+void TypeSet::bindReferencesTo(const std::string& name) {
+    const auto places = unbound_.empty() ? places_.end() : places_.find(name);
+    const std::size_t* place =
+        places != places_.end()
+            ? findIf(places->second, [&](std::size_t each) { return isStruct(*types_[each]); })
+            : nullptr;
+    if (place == nullptr) {
+        return;
+    }
+    Type& target = *types_[*place];
+    for (Type* reference : unbound_) {
+        if (reference->name == name && reference->size == target.size &&
+            reference->alignment == target.alignment) {
+            reference->target = TypePtr(TypePtr(), &target);
+            target.isReferenced = true;
+            if (std::size_t parts = mostParts; !fitsWithin(target, 2 * Type::mostLevels, parts)) {
+                reference->target = nullptr;
+            }
+        }
+    }
+    std::erase_if(unbound_, [](const Type* reference) { return reference->target != nullptr; });
+}
+
+Status TypeSet::checkReferences() const {
+    return unbound_.empty()
+               ? Status()
+               : badDescription("a reference to ", unbound_.front()->name,
+                                " needs a struct of that name, size and alignment, which holds "
+                                "itself only inside a container");
+}
+
+Status TypeSet::finish() {
+    Status status = checkReferences();
+    // A trait spreads from a target to its references, and on to the types around those.
+    for (bool isSpreading = static_cast<bool>(status); std::exchange(isSpreading, false);) {
+        for (const std::shared_ptr<Type>& type : types_) {
+            isSpreading = (type->hasReference && deriveTraits(*type)) || isSpreading;
+        }
+    }
+    for (auto type = types_.begin(); status && type != types_.end(); ++type) {
+        status = isStruct(**type) && (*type)->hasReference ? encodeDefault(*type) : Status();
+    }
+    return status;
+}
+
+std::vector<TypePtr> TypeSet::families() const {
+    return {families_.begin(), families_.end()};
 }
 
 std::vector<TypePtr> TypeSet::structs() const {
     std::vector<TypePtr> found;
     std::copy_if(types_.begin(), types_.end(), std::back_inserter(found),
-                 [](const TypePtr& type) { return type->kind == Kind::structure; });
+                 [](const TypePtr& type) { return isNamedStruct(*type); });
     return found;
 }
 
@@ -197,7 +273,7 @@ Status TypeSet::readParts(const GraftTypeDesc& desc, Type& type) const {
     if (hasNamedParts(type)) {
         return readFields(desc, type);
     }
-    if (!hasParts(type)) {
+    if (!hasParts(type) || type.element) {
         return {};
     }
     const Result<TypePtr> element = find(desc.element);
@@ -258,7 +334,7 @@ Result<TypePtr> TypeSet::find(GraftTypeRef type) const {
 
 Result<TypePtr> TypeSet::findStruct(GraftTypeRef type) const {
     Result<TypePtr> found = find(type);
-    if (found && (*found)->kind != Kind::structure) {
+    if (found && !isNamedStruct(**found)) {
         return badDescription("a struct is needed, not ", (*found)->name);
     }
     return found;

@@ -19,7 +19,7 @@ class Document {
 public:
     /// The most that a scene or a JSON save may have.
     static constexpr std::size_t mostBytes = std::size_t{1} << 30U;
-    static constexpr std::size_t mostLevels = 128;
+    static constexpr std::size_t mostLevels = 512;
 
     /// Reads JSON as `parseJson` does. `source` names it in messages. A list under the top-level
     /// key `packedKey` is packed.

@@ -7,7 +7,7 @@
 struct Recharge {
     float amount = 0;
 };
-GRAFT_TYPE(Recharge, "battery.Recharge", amount);
+GRAFT_TYPE(Recharge, "battery.Recharge");
 
 struct Battery {
     float charge = 100;
@@ -25,7 +25,7 @@ struct Battery {
 
     void onReloaded(graft::Actor self) const { self.log("C++ has " + label); }
 };
-GRAFT_TYPE(Battery, "battery.Battery", charge, recharges, label);
+GRAFT_TYPE(Battery, "battery.Battery");
 
 GRAFT_PLUGIN(plugin, "battery", "1.0") {
     plugin.message<Recharge>();

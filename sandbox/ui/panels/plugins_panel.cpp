@@ -85,7 +85,9 @@ void drawReport(const host::Report& report) {
     }
     showText("Last report, " + fixed(1e3 * seconds, 2) + " ms", palette::dim);
     for (const host::Report::Refusal& refusal : report.refusals) {
-        showWrapped("refused: " + refusal.message, palette::error);
+        const bool waits = !refusal.waitingFor.empty();
+        showWrapped((waits ? "waiting: " : "refused: ") + refusal.message,
+                    waits ? palette::warning : palette::error);
     }
     for (const std::string& line : describe(report)) {
         showWrapped(line);

@@ -6,6 +6,8 @@
 #include <graft/result.hpp>
 #include <graft/type.hpp>
 
+#include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <type_traits>
@@ -22,7 +24,7 @@ struct Timer {
 
     explicit operator bool() const { return id != 0; }
 };
-GRAFT_TYPE(Timer, "graft.Timer", id);
+GRAFT_TYPE(Timer, "graft.Timer");
 
 /// An actor in a World: cheap to copy, and safe to use after the actor is gone, when its calls
 /// fail. To keep one in a field, use ActorRef.
@@ -241,12 +243,24 @@ public:
 
     GraftActor handle() const { return handle_; }
 
-    /// By handle, so that one can be the key of a map.
+    /// By handle, so that one can be a key.
     friend bool operator==(ActorRef left, ActorRef right) { return left.handle_ == right.handle_; }
-    friend bool operator<(ActorRef left, ActorRef right) { return left.handle_ < right.handle_; }
+    friend std::strong_ordering operator<=>(ActorRef left, ActorRef right) {
+        return left.handle_ <=> right.handle_;
+    }
 
 private:
     GraftActor handle_ = 0;
 };
 
 }  // namespace graft
+
+/// So that an ActorRef can be the key of an unordered container. It yields to a program's own.
+template <class Ref>
+requires std::is_same_v<Ref, graft::ActorRef>
+// NOLINTNEXTLINE(cert-dcl58-cpp): it is for a type of the SDK alone
+struct std::hash<Ref> {
+    std::size_t operator()(Ref actor) const noexcept {
+        return static_cast<std::size_t>(actor.handle());
+    }
+};

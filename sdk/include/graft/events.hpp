@@ -76,6 +76,9 @@ public:
         return detail::readContent(world_, event_->type, event_->content, path);
     }
 
+    /// The id of the message's type.
+    GraftId type() const { return event_->type; }
+
     /// The stable name of the message's type.
     std::string_view name() const { return detail::toView(event_->name); }
 

@@ -1,6 +1,9 @@
 // The whole C++ SDK. It is header-only, and a plugin links nothing of the host.
 #pragma once
 
+// First, so that the compiler prints no long chain of includes with an error from one of these.
+#include <graft/detail/hook_mistakes.hpp>
+// The rest.
 #include <graft/actor.hpp>
 #include <graft/codec.hpp>
 #include <graft/events.hpp>
@@ -8,6 +11,7 @@
 #include <graft/plugin.hpp>
 #include <graft/result.hpp>
 #include <graft/roster.hpp>
+#include <graft/sequence.hpp>
 #include <graft/service.hpp>
 #include <graft/slots.hpp>
 #include <graft/stored.hpp>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <graft/abi/registrar.h>
+#include <graft/detail/described.hpp>
 #include <graft/detail/hook_names.hpp>
-#include <graft/detail/type_describer.hpp>
 #include <graft/tick.hpp>
 #include <graft/type.hpp>
 
@@ -38,11 +38,31 @@ public:
         return {registrar_, type_};
     }
 
+    /// Says what a field is for. The inspector and an editor of scenes show it.
+    Self description(std::string_view field, std::string_view text) const {
+        return note(field, {sizeof(GraftFieldNotes), 0, 0, 0, detail::toText(text), {}});
+    }
+
+    /// The inspector keeps to it, and an editor of scenes checks it. Other writes are not checked.
+    Self range(std::string_view field, double minimum, double maximum) const {
+        return note(field, {sizeof(GraftFieldNotes), 1, minimum, maximum, {}, {}});
+    }
+
+    /// Such as "m/s". It is only shown, and no value is converted when it changes.
+    Self unit(std::string_view field, std::string_view text) const {
+        return note(field, {sizeof(GraftFieldNotes), 0, 0, 0, {}, detail::toText(text)});
+    }
+
 protected:
     GraftRegistrar* registrar() const { return registrar_; }
     GraftTypeRef type() const { return type_; }
 
 private:
+    Self note(std::string_view field, const GraftFieldNotes& notes) const {
+        registrar_->api->describeField(registrar_, type_, detail::toText(field), &notes);
+        return {registrar_, type_};
+    }
+
     GraftRegistrar* registrar_;
     GraftTypeRef type_;
 };
@@ -90,6 +110,9 @@ public:
         static_assert(!detail::hasEventHooks<T>,
                       "graft: a parallel component may have no hooks but update, fixedUpdate and "
                       "lateUpdate; move the others to a sibling");
+        static_assert((detail::contentsOf<T>() & detail::holdsSequence) == 0,
+                      "graft: a parallel component cannot hold a graft::Sequence, which hears "
+                      "messages; move it to a sibling");
         return traits(GRAFT_TRAIT_PARALLEL, 0, 0);
     }
 
@@ -97,7 +120,8 @@ public:
     template <class Needed>
     ComponentOptions needs() const {
         GraftRegistrar* const host = this->registrar();
-        host->api->addRequirement(host, this->type(), detail::TypeDescriber(host).listed<Needed>());
+        host->api->addRequirement(host, this->type(),
+                                  detail::addType(host, *detail::listedType<Needed>));
         return *this;
     }
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <graft/abi/plugin.h>
+#include <graft/detail/archetypes.hpp>
 #include <graft/detail/boundary.hpp>
+#include <graft/detail/described.hpp>
 #include <graft/detail/hooks.hpp>
+#include <graft/detail/subclass_ops.hpp>
 #include <graft/detail/swarm_hooks.hpp>
 #include <graft/detail/system_hooks.hpp>
-#include <graft/detail/type_describer.hpp>
 #include <graft/options.hpp>
 #include <graft/service.hpp>
 #include <graft/type.hpp>
@@ -40,13 +42,15 @@ public:
     /// Declares a component, with the hooks that it has as members.
     template <class T>
     ComponentOptions<T> component() {
-        return {registrar_, detail::addHooks<T>(registrar_, registrar_->api->addComponent)};
+        return {registrar_, detail::addBehaviour(registrar_, registrar_->api->addComponent,
+                                                 detail::behaviourOf<T>)};
     }
 
     /// Declares a kind of script: the data of a slot, with the hooks that it has as members.
     template <class T>
     ComponentOptions<T> script() {
-        return {registrar_, detail::addHooks<T>(registrar_, registrar_->api->addScript)};
+        return {registrar_, detail::addBehaviour(registrar_, registrar_->api->addScript,
+                                                 detail::behaviourOf<T>)};
     }
 
     /// Declares a swarm; see swarm.hpp.
@@ -58,7 +62,8 @@ public:
     /// Declares a resource: one value in each World, which reloads keep as they keep a component.
     template <class T>
     TypeOptions resource() {
-        const GraftTypeRef type = describe<T>();
+        const GraftTypeRef type =
+            detail::addType(registrar_, *detail::listedType<T>, &detail::declaredOps<T>);
         registrar_->api->addResource(registrar_, type);
         return {registrar_, type};
     }
@@ -76,7 +81,8 @@ public:
     template <class T>
     SystemOptions system(const Schedule& schedule = {}) {
         resource<T>();
-        detail::addObjectSystem<T>(registrar_, describe<T>(), schedule);
+        detail::addObjectSystem<T>(registrar_, detail::addType(registrar_, *detail::listedType<T>),
+                                   schedule);
         return {registrar_, typeName<T>()};
     }
 
@@ -97,7 +103,8 @@ public:
     /// Declares a message. Several plugins may declare the same one.
     template <class T>
     TypeOptions message() {
-        const GraftTypeRef type = describe<T>();
+        const GraftTypeRef type =
+            detail::addType(registrar_, *detail::listedType<T>, &detail::declaredOps<T>);
         registrar_->api->addMessage(registrar_, type);
         return {registrar_, type};
     }
@@ -106,16 +113,18 @@ public:
     /// both were built with the same layout.
     template <class T>
     void uses() {
-        registrar_->api->useType(registrar_, describe<T>());
+        registrar_->api->useType(registrar_, detail::addType(registrar_, *detail::listedType<T>));
     }
 
     /// Reaches the options of an enum, or of a struct that is only a part of other types.
     template <class T>
     TypeOptions type() {
         if constexpr (std::is_enum_v<T>) {
-            return {registrar_, detail::TypeDescriber(registrar_).enumeration<T>()};
+            static_assert(detail::ListedEnum<T>,
+                          "graft: list this enum with GRAFT_ENUM or GRAFT_FLAGS");
+            return {registrar_, detail::addType(registrar_, detail::Described<T>::value)};
         } else {
-            return {registrar_, describe<T>()};
+            return {registrar_, detail::addType(registrar_, *detail::listedType<T>)};
         }
     }
 
@@ -125,14 +134,37 @@ public:
     ArchetypeOptions actor(std::string_view name, const Defaults&... defaults) {
         static_assert(((countOf<Defaults, Components...> == 1) && ...),
                       "graft: a default must be of one of the archetype's components");
-        const GraftArchetypeComponent components[] = {
-            {sizeof(GraftArchetypeComponent), describe<Components>(),
-             pick<Components>(defaults...)}...,
-            {}};
-        const GraftArchetypeDesc desc{sizeof(GraftArchetypeDesc), detail::toText(name), components,
-                                      sizeof...(Components), sizeof(GraftArchetypeComponent)};
-        registrar_->api->addArchetype(registrar_, &desc);
+        const void* const values[] = {&defaults..., nullptr};
+        detail::addArchetype(registrar_, detail::toText(name),
+                             detail::archetypeOf<detail::Types<Defaults...>, Components...>,
+                             values);
         return {registrar_, name};
+    }
+
+    /// As `actor`, and it also declares each component, unless that is written as `Uses<T>`. Call
+    /// `component` too, before or after, for one that needs options.
+    template <class... Components, class... Defaults>
+    ArchetypeOptions archetype(std::string_view name, const Defaults&... defaults) {
+        const detail::BehaviourDescription* const own[] = {detail::impliedBy<Components>...,
+                                                           nullptr};
+        for (const detail::BehaviourDescription* component : own) {
+            if (component != nullptr) {
+                detail::addBehaviour(registrar_, registrar_->api->implyComponent, *component);
+            }
+        }
+        return actor<detail::Unmarked<Components>...>(name, defaults...);
+    }
+
+    /// Lets a field of type `std::unique_ptr<Base>` hold objects of these classes, and of `Base`
+    /// itself unless that is abstract. A pointer to one of the subclasses may hold that class, and
+    /// those among them that derive from it. Any plugin may add classes to a base.
+    template <class Base, class... Subclasses>
+    void subclasses() {
+        if constexpr (!std::is_abstract_v<Base>) {
+            detail::addSubclass<Base, Base>(registrar_);
+        }
+        (detail::addHeirs<Subclasses, Subclasses...>(registrar_), ...);
+        (detail::addSubclass<Base, Subclasses>(registrar_), ...);
     }
 
     /// Keeps this build in memory after it is replaced or unloaded. Ask for that if it leaves
@@ -168,21 +200,9 @@ private:
     template <class T, class... Candidates>
     static constexpr int countOf = (0 + ... + (std::is_same_v<T, Candidates> ? 1 : 0));
 
-    template <class T, class... Values>
-    static const void* pick(const Values&... values) {
-        const void* picked = nullptr;
-        ((picked = std::is_same_v<T, Values> ? &values : picked), ...);
-        return picked;
-    }
-
-    template <class T>
-    GraftTypeRef describe() {
-        return detail::TypeDescriber(registrar_).listed<T>();
-    }
-
     template <class Callback>
     static GraftStatus runCallback(GraftWorld* world, void* userData) noexcept {
-        return detail::runIn(world, [=] { (*static_cast<Callback*>(userData))(World(world)); });
+        GRAFT_DETAIL_RUN_IN(world, (*static_cast<Callback*>(userData))(World(world)))
     }
 
     template <class Callback>
@@ -202,13 +222,11 @@ private:
 /// gives one to `Runtime::link`; a library uses GRAFT_PLUGIN.
 template <class Describe>
 GraftPlugin makePlugin(std::string_view name, std::string_view version, Describe& describe) {
-    const auto run = [](GraftRegistrar* registrar, void* userData) {
+    const auto run = [](GraftRegistrar* registrar, void* userData) -> GraftStatus {
         detail::setHostTable(registrar->api);
-        return detail::runIn(registrar, [=] {
-            Plugin plugin(registrar);
-            (*static_cast<Describe*>(userData))(plugin);
-            detail::ServiceUse::declareAll(registrar);
-        });
+        Plugin plugin(registrar);
+        GRAFT_DETAIL_RUN_IN(registrar, (*static_cast<Describe*>(userData))(plugin);
+                            detail::ServiceUse::declareAll(registrar))
     };
     return {sizeof(GraftPlugin),
             GRAFT_ABI_VERSION,

@@ -101,10 +101,8 @@ private:
                                     Parameters... values) {
             (*static_cast<Visitor*>(visitor))(actor, values...);
         };
-        return detail::runIn(world, [&] {
-            detail::visitRows<Parameters...>(world, *batch, sizeof...(Filters),
-                                             [body] { return body; });
-        });
+        GRAFT_DETAIL_RUN_IN(world, detail::visitRows<Parameters...>(
+                                       world, *batch, sizeof...(Filters), [body] { return body; }))
     }
 
     template <class Visitor, class... Parameters>

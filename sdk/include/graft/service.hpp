@@ -67,11 +67,23 @@ private:
 
 template <class Table, bool isOffered>
 void declareSignature(GraftRegistrar* registrar) {
-    Signature signature;
-    signature.addTable<Table>();
-    const GraftServiceSignature desc{sizeof(GraftServiceSignature), isOffered ? 1U : 0U,
-                                     toText(serviceName<Table>().text), signature.text()};
-    registrar->api->addSignature(registrar, &desc);
+    constexpr GraftText name = toText(serviceName<Table>().text);
+    GraftServiceSignature desc{sizeof(GraftServiceSignature), isOffered ? 1U : 0U, name, {}};
+    if constexpr (HasConstantSignature<Table>) {
+        static constexpr Signature signature = signatureOf<Table>();
+        desc.text = signature.text();
+        registrar->api->addSignature(registrar, &desc);
+    } else {
+        const Signature signature = signatureOf<Table>();
+        desc.text = signature.text();
+        registrar->api->addSignature(registrar, &desc);
+    }
+}
+
+template <class Returned>
+Returned faultWith(GraftWorld* world, const char* what) {
+    call<&GraftServicesApi::fault>(world, toText(what));
+    return Returned();
 }
 
 template <class Table>
@@ -128,12 +140,9 @@ private:
 template <auto function, class... Arguments>
 auto exported(GraftWorld* world, Arguments... arguments) noexcept
     -> std::invoke_result_t<decltype(function), World, Arguments...> {
-    using Returned = std::invoke_result_t<decltype(function), World, Arguments...>;
-    return detail::catching([&] { return function(World(world), arguments...); },
-                            [world](const char* what) {
-                                detail::call<&GraftServicesApi::fault>(world, detail::toText(what));
-                                return Returned();
-                            });
+    using Returned [[maybe_unused]] = std::invoke_result_t<decltype(function), World, Arguments...>;
+    GRAFT_DETAIL_CATCHING(detail::faultWith<Returned>, world,
+                          return function(World(world), arguments...))
 }
 
 }  // namespace graft

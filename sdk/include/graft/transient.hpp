@@ -25,6 +25,7 @@ public:
 
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies nothing
     Transient& operator=(const Transient& /*other*/) { return *this; }
+    // NOLINTNEXTLINE(performance-noexcept-move-constructor): it throws only if `T` does
     Transient& operator=(Transient&& other) noexcept(std::is_nothrow_move_assignable_v<T>) {
         if constexpr (std::is_move_assignable_v<T>) {
             **this = std::move(other.value_);

@@ -19,7 +19,7 @@ struct Vec3 {
     constexpr Vec3& operator+=(Vec3 other) { return *this = *this + other; }
     constexpr Vec3& operator-=(Vec3 other) { return *this = *this - other; }
 };
-GRAFT_TYPE(Vec3, "graft.Vec3", x, y, z);
+GRAFT_TYPE(Vec3, "graft.Vec3");
 
 /// The scalar product.
 constexpr float dot(Vec3 a, Vec3 b) {

@@ -299,9 +299,8 @@ private:
 
     template <class Callable>
     static GraftStatus notify(GraftWorld* world, void* userData, const Event* event) noexcept {
-        return detail::runIn(world, [&] {
-            (*static_cast<Callable*>(userData))(Actor(world, event->actor), *event);
-        });
+        GRAFT_DETAIL_RUN_IN(world,
+                            (*static_cast<Callable*>(userData))(Actor(world, event->actor), *event))
     }
 
     template <class Callable>

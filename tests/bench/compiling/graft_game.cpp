@@ -5,7 +5,7 @@ struct Position {
     float x = 0;
     float y = 0;
 };
-GRAFT_TYPE(Position, "game.Position", x, y);
+GRAFT_TYPE(Position, "game.Position");
 
 struct Velocity {
     float x = 1;
@@ -16,12 +16,12 @@ struct Velocity {
         position.y += y * tick.dt;
     }
 };
-GRAFT_TYPE(Velocity, "game.Velocity", x, y);
+GRAFT_TYPE(Velocity, "game.Velocity");
 
 struct Hit {
     float damage = 0;
 };
-GRAFT_TYPE(Hit, "game.Hit", damage);
+GRAFT_TYPE(Hit, "game.Hit");
 
 struct Health {
     float hp = 100;
@@ -36,7 +36,7 @@ struct Health {
         }
     }
 };
-GRAFT_TYPE(Health, "game.Health", hp);
+GRAFT_TYPE(Health, "game.Health");
 
 struct Regen {
     float rate = 2;
@@ -45,15 +45,11 @@ struct Regen {
         health.hp += rate * tick.dt;
     }
 };
-GRAFT_TYPE(Regen, "game.Regen", rate);
+GRAFT_TYPE(Regen, "game.Regen");
 
 GRAFT_PLUGIN(plugin, "game", "1.0.0") {
     plugin.message<Hit>();
-    plugin.component<Position>();
-    plugin.component<Velocity>();
-    plugin.component<Health>();
-    plugin.component<Regen>();
-    plugin.actor<Position, Velocity, Health, Regen>("game.Hero");
+    plugin.archetype<Position, Velocity, Health, Regen>("game.Hero");
     plugin.onLoad([](graft::World world) {
         world.onAdded<Health>([](graft::Actor actor, const Health&) { actor.log("joined"); });
     });

@@ -102,7 +102,7 @@ TEST_F(BadArguments, InADatumWriteNothing) {
     datum = *Datum::list(nullptr, 1).abi();
     EXPECT_EQ(write(datum), "invalid_argument: a datum's items are null");
     datum.items = &datum;
-    EXPECT_EQ(write(datum), "over_limit: a datum nests deeper than 128 levels");
+    EXPECT_EQ(write(datum), "over_limit: a datum nests deeper than 512 levels");
 }
 
 TEST_F(BadArguments, DoNotIncludeAnIntegerBeyondTheSignedOnes) {

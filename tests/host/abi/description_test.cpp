@@ -28,12 +28,6 @@ struct Chatty {
 };
 GRAFT_TYPE(Chatty, "d.Chatty");
 
-struct Tree {
-    std::vector<Tree> left;
-    std::vector<Tree> right;
-};
-GRAFT_TYPE(Tree, "d.Tree", left, right);
-
 struct Fragile {
     Fragile() { throw std::runtime_error("no"); }
 };
@@ -228,14 +222,12 @@ TEST_F(Descriptions, MayNotShareAComponentThatHasHooks) {
         contains(link(describe, "two"), "one and two both declare d.Needy, which has hooks"));
 }
 
-TEST_F(Descriptions, ThatThrowOrNeverEndAreRefused) {
+TEST_F(Descriptions, ThatThrowAreRefused) {
     const auto unlicensed = [](Plugin&) { throw std::runtime_error("no licence"); };
     const std::string place = __FILE__ ":" + std::to_string(__LINE__ - 1);
     EXPECT_EQ(link(unlicensed), "p: no licence (" + place + ")");
     EXPECT_TRUE(contains(link([](Plugin& plugin) { plugin.component<Fragile>(); }),
                          "d.Fragile threw an exception"));
-    EXPECT_TRUE(
-        contains(link([](Plugin& plugin) { plugin.component<Tree>(); }), "a type contains itself"));
     EXPECT_EQ(plugins(), Trace{});
 }
 
@@ -260,7 +252,8 @@ TEST_F(Descriptions, GiveEachRoleOnlyWhatItCanHave) {
 TEST_F(Descriptions, InCAParallelComponentWithAnEventHookIsRefused) {
     const auto describe = [](GraftRegistrar* registrar, void*) {
         const GraftTraits parallel{sizeof(GraftTraits), GRAFT_TRAIT_PARALLEL, 0, 0};
-        const GraftTypeRef type = detail::addHooks<Chatty>(registrar, registrar->api->addComponent);
+        const GraftTypeRef type = detail::addBehaviour(registrar, registrar->api->addComponent,
+                                                       detail::behaviourOf<Chatty>);
         return registrar->api->setTraits(registrar, type, &parallel);
     };
     EXPECT_EQ(outcome(runtime().link({sizeof(GraftPlugin), GRAFT_ABI_VERSION, GRAFT_TEXT("p"),

@@ -144,7 +144,7 @@ TEST_F(Registrar, RefusesATypeWhosePartsDoNotFit) {
          [](Clerk c) { c.container(GRAFT_KIND_MAP, GRAFT_TYPE_INT8); }},
         {"an array's size must be that of its elements",
          [](Clerk c) { c.container(GRAFT_KIND_ARRAY, GRAFT_TYPE_INT8); }},
-        {"it needs all of construct, copy, move, assign and destroy",
+        {"it needs construct and destroy, and copy and assign come together",
          [&](Clerk c) { c.type([&](GraftTypeDesc& desc) { desc.ops = &ops; }); }},
         {"it has no value operations, but its field f needs them",
          [&](Clerk c) {

@@ -35,7 +35,18 @@ void renumber(Shape& shape) {
 }
 
 bool canBeNull(const Shape& shape) {
-    return shape.kind == "optional" || (shape.kind == "codec" && canBeNull(shape.parts[0]));
+    return model::isNullable(shape) || (shape.kind == "codec" && canBeNull(shape.parts[0]));
+}
+
+std::uint32_t anyUnit() {
+    return pickFrom(std::array{1000U, 1U, 60'000U});
+}
+
+void renameSelf(Shape& shape, const std::string& from, const std::string& to) {
+    shape.name = shape.name == from ? to : shape.name;
+    for (Shape& part : shape.parts) {
+        renameSelf(part, from, to);
+    }
 }
 
 }  // namespace
@@ -46,7 +57,7 @@ std::size_t Inventor::below(std::size_t count) {
 
 Shape Inventor::component() {
     Shape shape = structure(3);
-    shape.name = "s.Data";
+    renameSelf(shape, std::string(shape.name), "s.Data");
     return shape;
 }
 
@@ -79,7 +90,43 @@ Shape Inventor::leaf() {
     return kind == "enum" ? enumeration(kind) : Shape{kind};
 }
 
+Shape Inventor::rarer(int depth) {
+    const std::string kind =
+        pickFrom(std::array{"duration", "duration", "set", "linked", "multimap", "pointer", "tuple",
+                            "family", "list", "map"});
+    if (kind == "duration") {
+        return {.kind = pickFrom(std::array{"int64", "int32", "uint16"}),
+                .number = 2,
+                .unit = anyUnit()};
+    }
+    if (kind == "set") {
+        return {.kind = kind, .parts = {leaf()}};
+    }
+    if (kind == "tuple") {
+        Shape shape{.kind = kind, .name = kind, .parts = {leaf(), any(depth - 1)}};
+        shape.parts[0].field = "first";
+        shape.parts[1].field = "second";
+        return shape;
+    }
+    const bool holdsObjects = kind == "family" || kind == "list" || kind == "map";
+    budget_ -= holdsObjects ? 2 : 0;
+    Shape element = holdsObjects ? Shape{.kind = "family",
+                                         .name = fresh("s.Base"),
+                                         .parts = {structure(depth - 1), structure(0)}}
+                                 : any(depth - 1);
+    if (kind == "family" || (kind == "pointer" && canBeNull(element))) {
+        return element;
+    }
+    return {.kind = kind,
+            .parts = kind.ends_with("map") ? std::vector{Shape{"int32"}, element}
+                                           : std::vector{element}};
+}
+
 Shape Inventor::any(int depth) {
+    if (!favoursStructs_ && depth > 0 && budget_ > 0 && oneIn(3)) {
+        --budget_;
+        return rarer(depth);
+    }
     const std::string kind =
         depth == 0 || --budget_ < 0
             ? ""
@@ -116,6 +163,11 @@ Shape Inventor::structure(int depth) {
     shape.parts[0].field = fresh("f");
     for (std::size_t count = below(depth == 3 ? 6 : 3); count > 0; --count) {
         shape.parts.push_back(field(depth));
+    }
+    if (!favoursStructs_ && oneIn(6)) {
+        shape.parts.push_back({.kind = pickFrom(std::array{"pointer", "list"}),
+                               .parts = {{"self", shape.name}},
+                               .field = fresh("f")});
     }
     return shape;
 }
@@ -183,14 +235,55 @@ void Inventor::editContainer(Shape& shape) {
     Shape& element = shape.parts.back();
     element = edited(element);
     element = element.parts.empty() && oneIn(5) ? leaf() : element;
-    if (shape.kind == "map") {
+    if (shape.kind.ends_with("map")) {
         Shape& key = shape.parts.front();
         key = key.kind == "int32" ? Shape{pickFrom(std::array{"int32", "int64", "int8"})}
                                   : edited(key);
-    } else if ((shape.kind == "array" || shape.kind == "list") && oneIn(2)) {
+    } else if ((shape.kind == "array" || shape.kind == "list") && element.kind != "self" &&
+               oneIn(2)) {
         shape.kind = pickFrom(std::array{"array", "array", "list"});
         shape.number = pickFrom(std::array{3U, 1U, 2U});
     }
+    if (oneIn(3)) {
+        swapForKin(shape);
+    }
+}
+
+void Inventor::swapForKin(Shape& shape) {
+    const Shape& element = shape.parts.back();
+    const bool canBeKey = element.parts.empty() && element.kind != "self";
+    if (shape.kind.ends_with("map")) {
+        shape.kind = shape.kind == "map" ? "multimap" : "map";
+    } else if (model::isNullable(shape) && element.kind != "self") {
+        shape.kind = shape.kind == "pointer" ? "optional" : "pointer";
+    } else if (model::isSequence(shape)) {
+        shape.kind = pickFrom(std::array{"list", "linked", canBeKey ? "set" : "list"});
+    }
+}
+
+/// Of a tuple or a family.
+void Inventor::editPlaces(Shape& shape) {
+    for (Shape& part : shape.parts) {
+        part = edited(part);
+    }
+    if (shape.kind == "family") {
+        turn(shape.parts);
+    }
+    if (oneIn(3)) {
+        shape.parts.pop_back();
+    }
+}
+
+Shape Inventor::pruned(Shape shape) {
+    for (Shape& part : shape.parts) {
+        part = pruned(part);
+    }
+    // The first field stays: a struct with none would look like an empty map.
+    if ((shape.kind == "struct" || shape.kind == "family") && shape.parts.size() > 1 && oneIn(2)) {
+        shape.parts.erase(shape.parts.begin() + 1 +
+                          static_cast<std::ptrdiff_t>(below(shape.parts.size() - 1)));
+    }
+    return shape;
 }
 
 Shape Inventor::edited(Shape shape) {
@@ -198,6 +291,10 @@ Shape Inventor::edited(Shape shape) {
         editFields(shape);
     } else if (shape.kind == "variant") {
         editAlternatives(shape);
+    } else if (shape.kind == "tuple" || shape.kind == "family") {
+        editPlaces(shape);
+    } else if (shape.unit != 0) {
+        shape.unit = anyUnit();
     } else if (!shape.parts.empty()) {
         editContainer(shape);
     } else if (!shape.members.empty() && oneIn(2)) {
@@ -209,7 +306,11 @@ Shape Inventor::edited(Shape shape) {
 }
 
 Value Inventor::valueOf(const Shape& shape) {
-    if (oneIn(5)) {
+    if (shape.kind == "self") {
+        return valueOf(**std::ranges::find(enclosing_, shape.name, &Shape::name));
+    }
+    constexpr std::size_t deepest = 4;
+    if (enclosing_.size() > deepest || oneIn(5)) {
         return model::defaultOf(shape);
     }
     if (model::isNumber(shape)) {
@@ -232,34 +333,39 @@ Value Inventor::valueOf(const Shape& shape) {
                                  : containerValue(shape);
 }
 
+Value Inventor::structValue(const Shape& shape) {
+    Value object = Value::Object{};
+    enclosing_.push_back(&shape);
+    for (const Shape& part : shape.parts) {
+        if (part.kind != "transient") {
+            object.set(part.field, valueOf(part));
+        }
+    }
+    enclosing_.pop_back();
+    return object;
+}
+
 Value Inventor::containerValue(const Shape& shape) {
-    if (shape.kind == "codec" || shape.kind == "optional") {
+    if (shape.kind == "variant" || shape.kind == "family") {
+        const Shape held = pickFrom(shape.parts);
+        return Value::Object{{model::labelOf(held), valueOf(held)}};
+    }
+    if (shape.kind == "codec" || model::isNullable(shape)) {
         return valueOf(shape.parts[0]);
     }
-    Value object = Value::Object{};
-    if (shape.kind == "variant") {
-        const Shape held = pickFrom(shape.parts);
-        object.set(model::labelOf(held), valueOf(held));
-        return object;
+    if (shape.kind == "struct" || shape.kind == "tuple") {
+        return structValue(shape);
     }
-    if (shape.kind == "struct") {
-        for (const Shape& part : shape.parts) {
-            if (part.kind != "transient") {
-                object.set(part.field, valueOf(part));
-            }
-        }
-        return object;
-    }
+    const bool isMap = shape.kind.ends_with("map");
     Value::List elements;
     std::set<Value> keys;
     for (std::size_t count = shape.kind == "array" ? shape.number : below(4); count > 0; --count) {
         const Value first = valueOf(shape.parts[0]);
-        if (shape.kind != "map" || keys.insert(first).second) {
-            elements.push_back(
-                shape.kind == "map" ? Value(Value::List{first, valueOf(shape.parts[1])}) : first);
+        if ((shape.kind != "map" && shape.kind != "set") || keys.insert(first).second) {
+            elements.push_back(isMap ? Value(Value::List{first, valueOf(shape.parts[1])}) : first);
         }
     }
-    return shape.kind == "map" ? model::mapOf(shape.parts[0], elements) : elements;
+    return model::containerOf(shape, elements).value();
 }
 
 }  // namespace graft::test

@@ -12,10 +12,12 @@ namespace graft::test {
 class Inventor {
 public:
     Shape component();
-    /// One in which most fields hold structs, in all kinds of containers.
+    /// One in which most fields hold structs, in arrays, lists, maps, optionals and variants.
     Shape nestedComponent();
     /// What a programmer might make of it in one build.
     Shape edited(Shape shape);
+    /// The same with some fields and subclasses commented out, at any depth.
+    static Shape pruned(Shape shape);
     host::Value valueOf(const Shape& shape);
 
     /// From zero, which is the simplest choice.
@@ -23,6 +25,7 @@ public:
 
 private:
     Shape any(int depth);
+    Shape rarer(int depth);
     Shape leaf();
     Shape number();
     Shape enumeration(const std::string& kind);
@@ -33,6 +36,9 @@ private:
     void editFields(Shape& shape);
     void editAlternatives(Shape& shape);
     void editContainer(Shape& shape);
+    void editPlaces(Shape& shape);
+    static void swapForKin(Shape& shape);
+    host::Value structValue(const Shape& shape);
     host::Value containerValue(const Shape& shape);
 
     std::string fresh(const std::string& stem) { return stem + std::to_string(++names_); }
@@ -41,6 +47,8 @@ private:
     bool favoursStructs_ = false;
     /// The plugin has room for only so many types.
     int budget_ = 40;
+    /// The structs whose values are being made.
+    std::vector<const Shape*> enclosing_;
 };
 
 }  // namespace graft::test

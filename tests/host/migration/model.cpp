@@ -16,10 +16,6 @@ bool isReal(const Shape& shape) {
     return shape.kind == "float" || shape.kind == "double";
 }
 
-bool isSequence(const Shape& shape) {
-    return shape.kind == "array" || shape.kind == "list";
-}
-
 bool hasMember(const Shape& shape, const Value& name) {
     return std::ranges::any_of(shape.members,
                                [&](const auto& member) { return name == member.name; });
@@ -38,6 +34,11 @@ long double numberIn(const Value& value) {
 
 std::optional<Value> number(const Shape& from, const Value& value, const Shape& to) {
     const long double stored = numberIn(value);
+    if (from.unit != 0 && to.unit != 0) {
+        const std::uint32_t times = std::max(from.unit / to.unit, 1U);
+        const std::uint32_t over = std::max(to.unit / from.unit, 1U);
+        return std::fmod(stored, over) == 0 ? exactly(to, stored * times / over) : std::nullopt;
+    }
     if (from.kind == "double" && to.kind == "float" && std::abs(stored) <= FLT_MAX) {
         return static_cast<float>(stored);
     }
@@ -68,10 +69,42 @@ const Shape* alternativeNamed(const Shape& shape, const std::string& label) {
     return found != shape.parts.end() ? &*found : nullptr;
 }
 
+/// Whether it is an object of a subclass that the new build lacks.
+bool isParked(const Value& value, const Shape& to) {
+    const auto* members = value.as<Value::Object>();
+    return to.kind == "family" && members != nullptr &&
+           alternativeNamed(to, members->front().name) == nullptr;
+}
+
 }  // namespace
 
+bool isSequence(const Shape& shape) {
+    return shape.kind == "array" || shape.kind == "list" || shape.kind == "linked" ||
+           shape.kind == "set";
+}
+
+bool isNullable(const Shape& shape) {
+    return shape.kind == "optional" || shape.kind == "pointer" || shape.kind == "family";
+}
+
+std::optional<Value> containerOf(const Shape& shape, Value::List elements) {
+    const auto keyOf = [&](const Value& element) -> const Value& {
+        return shape.kind == "set" ? element : element.as<Value::List>()->front();
+    };
+    if (shape.kind == "set" || shape.kind.ends_with("map")) {
+        std::stable_sort(elements.begin(), elements.end(),
+                         [&](const Value& a, const Value& b) { return keyOf(a) < keyOf(b); });
+        if (shape.kind != "multimap" &&
+            std::ranges::adjacent_find(elements, {}, keyOf) != elements.end()) {
+            return std::nullopt;
+        }
+    }
+    return shape.kind == "map" ? mapOf(shape.parts[0], elements) : elements;
+}
+
 bool isNumber(const Shape& shape) {
-    return shape.kind == "bool" || isReal(shape) || shape.kind.find("int") != std::string::npos;
+    return shape.kind == "bool" || isReal(shape) || shape.kind.starts_with("int") ||
+           shape.kind.starts_with("uint");
 }
 
 std::string labelOf(const Shape& alternative) {
@@ -120,9 +153,9 @@ namespace {
 Value defaultOfParts(const Shape& shape) {
     Value object = Value::Object{};
     for (const Shape& part :
-         std::span(shape.parts).first(shape.kind == "struct" ? shape.parts.size() : 1)) {
+         std::span(shape.parts).first(shape.kind == "variant" ? 1 : shape.parts.size())) {
         if (part.kind != "transient") {
-            object.set(shape.kind == "struct" ? part.field : labelOf(part), defaultOf(part));
+            object.set(shape.kind == "variant" ? labelOf(part) : part.field, defaultOf(part));
         }
     }
     return object;
@@ -144,11 +177,11 @@ Value defaultOf(const Shape& shape) {
     if (isSequence(shape)) {
         return Value::List(shape.kind == "array" ? shape.number : 0, defaultOf(shape.parts[0]));
     }
-    if (shape.kind == "struct" || shape.kind == "variant") {
+    if (shape.kind == "struct" || shape.kind == "tuple" || shape.kind == "variant") {
         return defaultOfParts(shape);
     }
-    if (shape.kind == "map") {
-        return mapOf(shape.parts[0], {});
+    if (shape.kind.ends_with("map")) {
+        return containerOf(shape, {}).value();
     }
     if (shape.kind == "actor") {
         return Value::Handle{};
@@ -158,32 +191,37 @@ Value defaultOf(const Shape& shape) {
 
 std::optional<Value> Migrator::migrate(const Shape& wrappedFrom, const Value& value,
                                        const Shape& wrappedTo, bool placed) {
-    const Shape& from = bare(wrappedFrom);
-    const Shape& to = bare(wrappedTo);
-    seen_->insert(wrappedTo.kind);
+    const Shape& from =
+        wrappedFrom.kind == "self" ? *before_.at(wrappedFrom.name) : bare(wrappedFrom);
+    const Shape& to = wrappedTo.kind == "self" ? *after_.at(wrappedTo.name) : bare(wrappedTo);
+    seen_->insert(from.unit != 0 && to.unit != 0 && from.unit != to.unit ? "unit" : wrappedTo.kind);
     if (value.isNull()) {
-        return to.kind == "optional" || to.kind == "actor" ? std::optional(defaultOf(to))
-                                                           : std::nullopt;
+        return isNullable(to) || to.kind == "actor" ? std::optional(defaultOf(to)) : std::nullopt;
     }
-    if (from.kind == "optional") {
+    if (from.kind == "family") {
+        return object(from, value, to);
+    }
+    if (isNullable(from)) {
         return migrate(from.parts[0], value, to, false);
     }
-    if (to.kind == "optional") {
+    if (isNullable(to)) {
         return migrate(from, value, to.parts[0], placed);
     }
     if (isSequence(from) && isSequence(to)) {
         return sequence(from, value, to, placed);
     }
-    if (from.kind == to.kind && to.kind == "struct") {
-        return structure(from, value, to);
+    if (from.kind.ends_with("map") && to.kind.ends_with("map")) {
+        return map(from, value, to);
     }
     if (from.kind == to.kind && !to.parts.empty()) {
-        return to.kind == "map" ? map(from, value, to) : variant(from, value, to);
+        return to.kind == "variant" ? variant(from, value, to) : structure(from, value, to);
     }
     return scalar(from, value, to);
 }
 
 std::optional<Value> Migrator::structure(const Shape& from, const Value& value, const Shape& to) {
+    before_[from.name] = &from;
+    after_[to.name] = &to;
     Value result = defaultOf(to);
     for (const Shape& field : to.parts) {
         const Shape* source = fieldNamed(from, field.field);
@@ -193,8 +231,8 @@ std::optional<Value> Migrator::structure(const Shape& from, const Value& value, 
             continue;
         }
         const Value& stored = *value.find(source->field);
-        if (field.tunable && stored == defaultOf(*source) && stored != defaultOf(field)) {
-            seen_->insert("retuned");
+        if (field.tunable && stored == defaultOf(*source)) {
+            seen_->insert(stored != defaultOf(field) ? "retuned" : "kept");
         } else if (const std::optional<Value> migrated = migrate(*source, stored, field)) {
             seen_->insert(source->field == field.field ? "kept" : "renamed");
             result.set(field.field, *migrated);
@@ -210,10 +248,13 @@ std::optional<Value> Migrator::structure(const Shape& from, const Value& value, 
 
 std::optional<Value> Migrator::sequence(const Shape& from, const Value& value, const Shape& to,
                                         bool placed) {
-    const Value::List& elements = *value.as<Value::List>();
+    Value::List elements = *value.as<Value::List>();
+    std::erase_if(elements, [&](const Value& each) {
+        return to.kind != "array" && isParked(each, to.parts[0]);
+    });
     const bool fromArray = placed && from.kind == "array";
     Value::List result = *defaultOf(to).as<Value::List>();
-    result.resize(to.kind == "list" ? elements.size() : result.size());
+    result.resize(to.kind == "array" ? result.size() : elements.size());
     for (std::size_t i = 0; i < elements.size(); ++i) {
         if (i >= result.size()) {
             if (!fromArray || elements[i] != defaultOf(from.parts[0])) {
@@ -227,7 +268,18 @@ std::optional<Value> Migrator::sequence(const Shape& from, const Value& value, c
             return std::nullopt;
         }
     }
-    return result;
+    return containerOf(to, result);
+}
+
+std::optional<Value> Migrator::object(const Shape& from, const Value& value, const Shape& to) {
+    if (to.kind != "family") {
+        return std::nullopt;
+    }
+    if (isParked(value, to)) {
+        seen_->insert("subclass parked");
+        return Value();
+    }
+    return variant(from, value, to);
 }
 
 std::optional<Value> Migrator::map(const Shape& from, const Value& value, const Shape& to) {
@@ -238,6 +290,9 @@ std::optional<Value> Migrator::map(const Shape& from, const Value& value, const 
             pairs.emplace_back(Value::List{name, content});
         }
     }
+    std::erase_if(pairs, [&](const Value& pair) {
+        return isParked(pair.as<Value::List>()->back(), to.parts[1]);
+    });
     for (Value& pair : pairs) {
         for (std::size_t half = 0; half < 2; ++half) {
             Value& part = (*pair.as<Value::List>())[half];
@@ -249,7 +304,7 @@ std::optional<Value> Migrator::map(const Shape& from, const Value& value, const 
             part = *migrated;
         }
     }
-    return mapOf(to.parts[0], pairs);
+    return containerOf(to, pairs);
 }
 
 std::optional<Value> Migrator::variant(const Shape& from, const Value& value, const Shape& to) {

@@ -17,7 +17,11 @@ using host::Value;
 
 class Trial {
 public:
-    explicit Trial(std::set<std::string>& seen) : seen_(&seen) {
+    enum class Edit { any, removal };
+
+    Trial(std::set<std::string>& seen, Edit edit)
+        : seen_(&seen),
+          after_(edit == Edit::any ? inventor_.edited(before_) : Inventor::pruned(before_)) {
         RC_LOG() << before_ << "\n\nbecomes\n" << after_ << "\n\n";
         installShape(before_, scratch_ / "old");
         must(runtime_.load(installShape(before_, scratch_.path()).string()));
@@ -42,6 +46,15 @@ public:
             RC_ASSERT(report.refusals.at(0).code == GRAFT_ERROR_DATA_LOSS);
             RC_ASSERT(world_->hash() == hash_);
         }
+    }
+
+    void expectUndoToRestoreAll() {
+        must(change(Force::no));
+        expectValues(predict(Force::no).value());
+        installShape(before_, scratch_.path());
+        must(runtime_.reload({"shapeshifter"}));
+        expectValues(values_);
+        RC_ASSERT(must(world_->parked()).empty());
     }
 
 private:
@@ -120,7 +133,7 @@ private:
     std::set<std::string>* seen_;
     Inventor inventor_;
     Shape before_ = inventor_.component();
-    Shape after_ = inventor_.edited(before_);
+    Shape after_;
     Scratch scratch_;
     host::Runtime runtime_{{.log = [](const host::LogEntry&) {},
                             .temporaryDirectory = scratch_.path(),
@@ -134,17 +147,29 @@ private:
 
 TEST(Migration, OfRandomValuesBetweenRandomTypesAgreesWithTheModel) {
     std::set<std::string> seen;
-    ASSERT_TRUE(holds(isShortRun ? 60 : 600, 100, [&] { Trial(seen).run(); }));
-    for (const char* word : {"added",   "kept",     "renamed",
-                             "retuned", "reset",    "refused",
-                             "parked",  "shrunk",   "alternative retyped",
-                             "safe",    "risky",    "bool",
-                             "int8",    "uint64",   "float",
-                             "double",  "actor",    "string",
-                             "enum",    "flags",    "array",
-                             "list",    "optional", "map",
-                             "variant", "codec",    "struct",
-                             "json",    "snapshot"}) {
+    ASSERT_TRUE(holds(isShortRun ? 60 : 600, 100, [&] { Trial(seen, Trial::Edit::any).run(); }));
+    for (const char* word : {"added",   "kept",           "renamed",
+                             "retuned", "reset",          "refused",
+                             "parked",  "shrunk",         "alternative retyped",
+                             "safe",    "risky",          "bool",
+                             "int8",    "uint64",         "float",
+                             "double",  "actor",          "string",
+                             "enum",    "flags",          "array",
+                             "list",    "optional",       "map",
+                             "variant", "codec",          "struct",
+                             "json",    "snapshot",       "linked",
+                             "set",     "multimap",       "pointer",
+                             "tuple",   "unit",           "self",
+                             "family",  "subclass parked"}) {
+        EXPECT_TRUE(isShortRun || seen.contains(word)) << word;
+    }
+}
+
+TEST(Migration, ThatRemovesRandomFieldsAndSubclassesIsUndoneWithoutLoss) {
+    std::set<std::string> seen;
+    ASSERT_TRUE(holds(isShortRun ? 30 : 400, 100,
+                      [&] { Trial(seen, Trial::Edit::removal).expectUndoToRestoreAll(); }));
+    for (const char* word : {"linked", "multimap", "pointer", "tuple", "self", "subclass parked"}) {
         EXPECT_TRUE(isShortRun || seen.contains(word)) << word;
     }
 }

@@ -60,7 +60,7 @@ TEST_F(Reports, OfARefusalSayWhoRunsOnAndForWhomTheChangeWaits) {
     EXPECT_EQ(report.refusals.at(0).runningOn, Trace{"base"});
     EXPECT_EQ(stepsOf(report), (Trace{"stage", "plan"}));
     EXPECT_EQ(hostLog(),
-              "refused: base and addon were built with different layouts of base.Wallet: only one "
+              "waiting: base and addon were built with different layouts of base.Wallet: only one "
               "has the field "
               "interest. The change waits for addon to be rebuilt too. The old base runs on\n");
 }

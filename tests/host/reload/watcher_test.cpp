@@ -1,6 +1,8 @@
 #include "support/stage.hpp"
 
+#include <algorithm>
 #include <fstream>
+#include <thread>
 
 namespace graft::test {
 namespace {
@@ -109,6 +111,34 @@ TEST_F(Watcher, HoldsABuildUntilThePluginThatSharesItsTypeIsRebuilt) {
     install("addon_v2", directory());
     must(nextReport());
     EXPECT_EQ(plugins(), (Trace{"base 2 loaded", "addon 2 loaded", "crowd 1 loaded"}));
+}
+
+TEST_F(Watcher, SaysOnceThatAChangedHeaderWaitsForItsOtherPlugins) {
+    const Trace sharers{"bank", "clerk", "teller"};
+    load({"bank_v1", "clerk_v1", "teller_v1"});
+    for (const std::string& name : sharers) {
+        install(name + "_v2", directory());
+        nextReport();
+    }
+    const std::string log = hostLog();
+    EXPECT_TRUE(log.starts_with("waiting: bank and clerk were built with different layouts"))
+        << log;
+    EXPECT_TRUE(contains(
+        log, "waits for clerk and teller to be rebuilt too. The old bank runs on\nreloaded "));
+    EXPECT_EQ(std::ranges::count(log, '\n'), 2);
+}
+
+TEST_F(Watcher, WaitsInSilenceForALinkerThatTakesLong) {
+    const std::string whole = readText(fixture("crowd_v2"));
+    std::ofstream linker(file(), std::ios::binary);
+    linker << whole.substr(0, whole.size() / 2) << std::flush;
+    // Longer than the watcher's patience with a broken file.
+    std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+    EXPECT_EQ(generationOnceSettled(), 1U);
+    linker << whole.substr(whole.size() / 2);
+    linker.close();
+    must(nextReport());
+    EXPECT_FALSE(contains(hostLog(), "refused"));
 }
 
 }  // namespace

@@ -147,7 +147,7 @@ TEST_F(Damage, AMistakeInAJsonSaveIsToldByLineAndCauseAndChangesNothing) {
     EXPECT_TRUE(contains(openEdited(R"("#1:1")", R"("#2000000000:1")"), "over_limit"));
     EXPECT_TRUE(contains(openEdited(R"("messages")", R"("mesages")"), "(did you mean messages?)"));
     EXPECT_TRUE(contains(open(R"({"actors": []})"), "a scene is loaded and not opened"));
-    EXPECT_TRUE(contains(open(std::string(200, '[')), "nests deeper than 128 levels"));
+    EXPECT_TRUE(contains(open(std::string(600, '[')), "nests deeper than 512 levels"));
     EXPECT_EQ(snapshot(), before);
 }
 

@@ -74,10 +74,10 @@ TEST_F(ManyEntries, HaveTheirMistakesPlacedAndLeaveNoActor) {
               R"(bad_value: a.json:101: actors[50]: expected an object, found "words")");
     EXPECT_EQ(amid("{\"data\": [{\"x\": 1, \"y\": {\"x\": 2},\n\"x\": 3}]}"),
               R"(syntax: a.json:102: actors[50].data[0]: the key "x" is on line 101 already)");
-    EXPECT_EQ(amid(R"({"data": )" + std::string(126, '[') + std::string(126, ']') + "}"),
-              "over_limit: a.json:101: it nests deeper than 128 levels");
+    EXPECT_EQ(amid(R"({"data": )" + std::string(510, '[') + std::string(510, ']') + "}"),
+              "over_limit: a.json:101: it nests deeper than 512 levels");
     EXPECT_EQ(world().count(), 0U);
-    EXPECT_EQ(amid(R"({"data": )" + std::string(125, '[') + std::string(125, ']') + "}"), "ok");
+    EXPECT_EQ(amid(R"({"data": )" + std::string(509, '[') + std::string(509, ']') + "}"), "ok");
 }
 
 TEST_F(ManyEntries, KeepTheirTextsApartWhateverLiesBetweenThem) {

@@ -70,7 +70,7 @@ TEST_F(Scenes, ThatAreMalformedAreRefusedWithTheCause) {
                     .starts_with("level.json:3: syntax error"));
     EXPECT_TRUE(contains(refusalOf(""), "unexpected end of input"));
     EXPECT_EQ(refusalOf(std::string(100'000, '[')),
-              "level.json:1: it nests deeper than 128 levels");
+              "level.json:1: it nests deeper than 512 levels");
     EXPECT_EQ(refusalOf("[]"), "level.json:1: expected an object, found a list of 0");
     EXPECT_EQ(refusalOf("null"), "level.json:1: expected an object, found null");
     EXPECT_EQ(refusalOf(R"({"actors": {}})"),

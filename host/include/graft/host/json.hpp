@@ -9,7 +9,7 @@
 namespace graft::host {
 
 /// Reads JSON in UTF-8 or UTF-16, which may have a byte order mark, comments and trailing commas.
-/// It refuses a duplicate key, nesting beyond 128 levels, and more than 1 GiB.
+/// It refuses a duplicate key, nesting beyond 512 levels, and more than 1 GiB.
 Result<Value> parseJson(std::string_view text);
 
 /// Writes one line of JSON. Handles become strings, and the null handle null. Numbers that JSON

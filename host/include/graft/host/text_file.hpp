@@ -10,6 +10,9 @@ namespace graft::host {
 /// Reads a file or a pipe to its end. More than `mostBytes` gives GRAFT_ERROR_OVER_LIMIT.
 Result<std::string> readFile(const std::filesystem::path& path, std::size_t mostBytes);
 
+/// Replaces the file in one step, so that it is whole at any moment.
+Status writeDurably(const std::filesystem::path& path, std::string_view bytes);
+
 bool isUtf8(std::string_view bytes);
 
 /// Bytes that are not UTF-8 are left out.

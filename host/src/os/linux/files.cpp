@@ -151,7 +151,7 @@ Result<FinishedFile> readFinishedFile(const fs::path& path, std::size_t mostByte
             return FinishedFile{std::move(*bytes), *stamp};
         }
     }
-    return failure(GRAFT_ERROR_INCOMPLETE_FILE, path.string(), " is still being written");
+    return failure(GRAFT_ERROR_INCOMPLETE_FILE, path.string(), stillBeingWritten);
 }
 
 Result<std::vector<fs::path>> listDirectory(const fs::path& directory) {

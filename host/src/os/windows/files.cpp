@@ -87,7 +87,7 @@ Result<FinishedFile> readFinishedFile(const fs::path& path, std::size_t mostByte
             return bytes ? Result<FinishedFile>({std::move(*bytes), *stamp}) : bytes.error();
         }
     }
-    return failure(GRAFT_ERROR_INCOMPLETE_FILE, utf8Of(path), " is still being written");
+    return failure(GRAFT_ERROR_INCOMPLETE_FILE, utf8Of(path), stillBeingWritten);
 }
 
 Result<std::vector<fs::path>> listDirectory(const fs::path& directory) {

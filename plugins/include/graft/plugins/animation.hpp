@@ -28,6 +28,6 @@ struct Animator {
 
     bool validate(Actor self) const;
 };
-GRAFT_TYPE(Animator, "animation.Animator", clip, repeat, speed, playing, time, begun, finished);
+GRAFT_TYPE(Animator, "animation.Animator");
 
 }  // namespace graft::animation

@@ -21,7 +21,7 @@ struct Progress {
     bool active = false;
     bool enabled = false;
 };
-GRAFT_TYPE(Progress, "lua.Progress", awake, started, active, enabled);
+GRAFT_TYPE(Progress, "lua.Progress");
 
 /// The data of a slot: `actor.slots().add(Script{"door.lua"})`.
 struct Script {
@@ -61,7 +61,7 @@ struct Script {
     void onReloaded(Actor self);
     void onDestroy(Actor self);
 };
-GRAFT_TYPE(Script, "lua.Script", file, data, error, failedCode, due, told, given);
+GRAFT_TYPE(Script, "lua.Script");
 
 /// One entry of Scripts: a file, and the data that its slot starts with.
 struct Attachment {
@@ -70,7 +70,7 @@ struct Attachment {
     std::string owner{};
     Data data{};
 };
-GRAFT_TYPE(Attachment, "lua.Attachment", file, owner, data);
+GRAFT_TYPE(Attachment, "lua.Attachment");
 
 namespace detail {
 
@@ -119,7 +119,7 @@ struct Scripts {
     void onChanged(Actor self, const Change& change);
     void onDestroy(Actor self);
 };
-GRAFT_TYPE(Scripts, "lua.Scripts", entries);
+GRAFT_TYPE(Scripts, "lua.Scripts");
 
 /// A message for scripts that have no type of their own to send.
 struct Signal {
@@ -129,7 +129,7 @@ struct Signal {
     std::string text{};
     ActorRef actor{};
 };
-GRAFT_TYPE(Signal, "lua.Signal", name, number, text, actor);
+GRAFT_TYPE(Signal, "lua.Signal");
 
 /// A resource. Scenes and saves can write it, so it never gives scripts more than the engine
 /// allows. A field that has its default gives them all of that.
@@ -139,7 +139,7 @@ struct Limits {
     /// For the variables of a World's scripts, and again for what they add to the World.
     std::uint32_t mebibytes = 64;
 };
-GRAFT_TYPE(Limits, "lua.Limits", instructions, mebibytes);
+GRAFT_TYPE(Limits, "lua.Limits");
 
 namespace detail {
 

@@ -33,8 +33,7 @@ struct Collider {
 
     bool operator==(const Collider&) const = default;
 };
-GRAFT_TYPE(Collider, "physics.Collider", form, width, height, radius, offset, angle, trigger,
-           friction, bounce, groups, mask);
+GRAFT_TYPE(Collider, "physics.Collider");
 
 enum class Motion {
     /// Static: only its Transform moves it.
@@ -71,14 +70,13 @@ struct Body {
     void onEnable(Actor self);
     void onChanged(Actor self, const Change& change);
 };
-GRAFT_TYPE(Body, "physics.Body", motion, colliders, velocity, spin, mass, gravityScale, drag,
-           spinDrag, keepsAngle, fast);
+GRAFT_TYPE(Body, "physics.Body");
 
 /// A resource.
 struct Settings {
     Vec3 gravity{0, -9.81F, 0};
 };
-GRAFT_TYPE(Settings, "physics.Settings", gravity);
+GRAFT_TYPE(Settings, "physics.Settings");
 
 /// What a ray can hit.
 struct RayFilter {
@@ -108,9 +106,10 @@ GRAFT_SERVICE(Queries, "physics.Queries", 1);
 
 /// The first collider on the way, but for those that it starts in. It sees a body once that runs,
 /// and notified writes to its actor at once. It sees all else from the next fixed step on. Without
-/// the plugin it hits nothing.
-inline RayHit castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter = {}) {
-    return world.service<Queries>().call(&Queries::castRay, from, to, filter);
+/// the plugin it hits nothing. It is a template, so that only a plugin that calls it pays for it.
+template <class Table = Queries>
+RayHit castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter = {}) {
+    return world.service<Table>().call(&Table::castRay, from, to, filter);
 }
 
 }  // namespace graft::physics

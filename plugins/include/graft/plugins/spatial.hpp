@@ -17,7 +17,7 @@ GRAFT_TYPE(SpatialIndexed, "spatial.SpatialIndexed");
 struct Settings {
     float cellSize = 4;
 };
-GRAFT_TYPE(Settings, "spatial.Settings", cellSize);
+GRAFT_TYPE(Settings, "spatial.Settings");
 
 /// Which actors a query can find.
 struct Filter {
@@ -74,7 +74,7 @@ struct Results {
 };
 
 /// The service, with room for the results: `Index(world).inRadius<8>(position, 2)`. Without the
-/// plugin it finds nothing.
+/// plugin it finds nothing. Its calls are templates, so that a plugin pays only for those it makes.
 class Index {
 public:
     explicit Index(World world)
@@ -96,13 +96,17 @@ public:
     }
 
     /// The one nearest within `reach`.
+    template <class Table = Queries>
     Found nearest(Vec3 centre, const Filter& filter = {}, float reach = anyDistance) const {
         Found found;
-        service_.call(&Queries::nearest, centre, reach, filter, &found, 1);
+        Service<Table>(service_).call(&Table::nearest, centre, reach, filter, &found, 1);
         return found;
     }
 
-    void refresh() const { upkeep_.call(&Upkeep::refresh); }
+    template <class Table = Upkeep>
+    void refresh() const {
+        Service<Table>(upkeep_).call(&Table::refresh);
+    }
 
 private:
     Service<Queries> service_;

@@ -19,7 +19,7 @@ enum {
 };
 
 /* Structs and containers have the shapes that stored.h describes. An empty object also stands for
- * an empty list. Items nest at most 128 deep.
+ * an empty list. Items nest at most 512 deep.
  *
  * The host fills a datum as far as its `structSize` says. It gives JSON if `kind` asks for that,
  * and for an integer that is beyond int64_t. The texts and items that it gives last until the

@@ -72,7 +72,7 @@ typedef struct GraftRegistrarApi {
     GraftStatus (*addDependency)(GraftRegistrar* registrar, const GraftDependency* dependency);
 
     /* Describes a type from parts that were added before. Describing a struct again gives the same
-     * reference, if the two descriptions agree. */
+     * reference, if the two descriptions agree. The one with more value operations counts. */
     GraftStatus (*addType)(GraftRegistrar* registrar, const GraftTypeDesc* desc,
                            GraftTypeRef* type);
     /* Data stored under `former` belongs to this struct, or to `field` of it if that is given.
@@ -140,6 +140,17 @@ typedef struct GraftRegistrarApi {
                                   GraftText component, GraftText former);
     /* Lets the host check that a service's provider and consumers agree; see services.h. */
     GraftStatus (*addSignature)(GraftRegistrar* registrar, const GraftServiceSignature* signature);
+    /* Lets polymorphic pointers hold objects of a class, in the types of all plugins. Call it
+     * before `addArchetype` is given a default that has such an object. */
+    GraftStatus (*addSubclass)(GraftRegistrar* registrar, const GraftSubclassDesc* desc);
+    /* Tells tools about a field of a struct. It counts for the type in all plugins. */
+    GraftStatus (*describeField)(GraftRegistrar* registrar, GraftTypeRef type, GraftText field,
+                                 const GraftFieldNotes* notes);
+    /* As `addComponent`, but it does nothing if the plugin also declares the component otherwise,
+     * before or after. */
+    GraftStatus (*implyComponent)(GraftRegistrar* registrar, const GraftComponentDesc* desc);
+    /* Adds a warning to the report of the load or reload. */
+    GraftStatus (*warn)(GraftRegistrar* registrar, GraftText message);
 } GraftRegistrarApi;
 
 /* What `describe` is given. */

@@ -39,7 +39,29 @@ enum {
     GRAFT_KIND_VARIANT = 7,   /* container, fields (the alternatives: only their types count) */
     GRAFT_KIND_MAP = 8,       /* container, key, element */
     GRAFT_KIND_TRANSIENT = 9, /* opaque: never read, and built afresh at each reload */
-    GRAFT_KIND_CODEC = 10     /* container, element: opaque, and kept as a value of `element` */
+    GRAFT_KIND_CODEC = 10,    /* container, element: opaque, and kept as a value of `element` */
+
+    /* Since ABI 2. */
+    /* name, fields: a struct with no identity. The name is a word for messages, such as "vec". */
+    GRAFT_KIND_TUPLE = 11,
+    /* element (a number), numerator, denominator: a count of that fraction of a second. */
+    GRAFT_KIND_DURATION = 12,
+    /* name: stands for the struct of that name, which is added later, and has its size and
+     * alignment. So a struct can hold itself, inside a container. */
+    GRAFT_KIND_REFERENCE = 13,
+    /* name (of the base), container: owns nothing, or one object of a class that some plugin has
+     * given to `addSubclass` for that base. */
+    GRAFT_KIND_POLYMORPHIC = 14
+};
+
+/* For `flags` in GraftTypeDesc. Since ABI 2. */
+enum {
+    GRAFT_CONTAINER_CONTIGUOUS = 1, /* a list whose elements follow the one at index 0 */
+    GRAFT_CONTAINER_UNORDERED = 2,  /* the order of its elements or entries means nothing */
+    GRAFT_CONTAINER_SET = 4,        /* a list that takes no element that equals another */
+    GRAFT_CONTAINER_MULTIMAP = 8,   /* a map whose `insert` always adds an entry */
+    GRAFT_CONTAINER_POINTER = 16,   /* an optional whose element lies on the heap */
+    GRAFT_STRUCT_MUTABLE = 32       /* code that has it only for reading may still write a field */
 };
 
 /* A member of a struct, at `offset` bytes from its beginning. */
@@ -97,9 +119,36 @@ typedef struct GraftTypeDesc {
      * nonzero if no value can point to code or to static data, whoever wrote it. */
     uint32_t (*wasReached)(void);
     uint32_t onlyData;
-    /* For containers. Nonzero: a value may point to static data of the build that wrote it, so each
+    /* Nonzero: a value may point to static data of the build that wrote it, so each
      * reload rebuilds it. */
     uint32_t boundToBuild;
+    uint32_t flags;
+    uint64_t numerator;
+    uint64_t denominator;
 } GraftTypeDesc;
+
+/* For `addSubclass` in registrar.h. `pointer` is a value of the kind GRAFT_KIND_POLYMORPHIC. */
+typedef struct GraftSubclassDesc {
+    uint32_t structSize;
+    /* A struct. */
+    GraftTypeRef type;
+    GraftText base;
+    /* Makes the pointer own a default object of this class. */
+    GraftStatus (*emplace)(void* pointer);
+    /* The object if it is of exactly this class, or else null. */
+    void* (*find)(const void* pointer);
+} GraftSubclassDesc;
+
+/* For `describeField` in registrar.h. Tools show it, and the host enforces none of it. Members that
+ * are zero change nothing, so several calls add up. */
+typedef struct GraftFieldNotes {
+    uint32_t structSize;
+    /* Nonzero: `minimum` and `maximum` count. Either may be infinite. */
+    uint32_t hasRange;
+    double minimum;
+    double maximum;
+    GraftText description;
+    GraftText unit;
+} GraftFieldNotes;
 
 #endif

@@ -10,7 +10,8 @@
 #include "status.h"
 
 /* For a type with none of `copy`, `move`, `assign` and `destroy`, the host copies the bytes. Any
- * other type needs all five functions. */
+ * other type needs `construct` and `destroy`. Without `copy` and `assign`, which come together, the
+ * host copies it part by part. Without `move`, the host copies it. */
 typedef struct GraftValueOps {
     uint32_t structSize;
     /* Builds the default value in raw memory. Null means all bytes zero. */
@@ -38,7 +39,7 @@ typedef struct GraftContainerOps {
     /* All but maps: the element at `index`. The bytes of a string follow the one at index 0.
      * Optionals and variants ignore `index`. */
     void* (*element)(void* container, size_t index);
-    /* Maps: fills two arrays of `count` pointers, in any order. */
+    /* Maps: fills two arrays of `count` pointers. A list that has `append` fills only `values`. */
     void (*entries)(const void* map, const void** keys, const void** values);
     /* Maps: finds or adds the entry for `key`, and points `*value` at its value. */
     GraftStatus (*insert)(void* map, const void* key, void** value);
@@ -48,6 +49,12 @@ typedef struct GraftContainerOps {
     /* Codecs offer only these two. Each overwrites its `target`, which exists. */
     GraftStatus (*encode)(void* target, const void* value);
     GraftStatus (*decode)(void* target, const void* encoded);
+    /* Lists with no access by index, such as sets, offer this and `entries` in place of `element`,
+     * and are only ever reset to zero. It adds an element, and may gut `element`. Since ABI 2. */
+    GraftStatus (*append)(void* list, void* element);
+    /* A polymorphic pointer offers `count`, `reset` to zero, and for messages this: the compiler's
+     * name for the class of its object. It is optional. */
+    const char* (*className)(const void* pointer);
 } GraftContainerOps;
 
 #endif

@@ -6,58 +6,52 @@
 #include <graft/detail/throw_tracer.hpp>
 #include <graft/type.hpp>
 
+#include <cstddef>
 #include <exception>
 #include <new>
 
-namespace graft::detail {
-
-/// Returns what `body` does, or if it throws, what `onThrow` makes of the text.
-template <class Body, class OnThrow>
-GRAFT_DETAIL_INLINE auto catching(Body&& body, [[maybe_unused]] OnThrow onThrow) noexcept {
+// Runs statements that return. If they throw, it returns `onThrow(arguments, text)`. It is a macro,
+// since an unoptimised build would emit several functions for each use of a template.
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    try {
-        return body();
-    } catch (const ThrowTracer&) {
-        return onThrow("");  // It never matches.
-    } catch (const std::exception& exception) {
-        return onThrow(exception.what());
-    } catch (...) {
-        return onThrow("an exception that is not a std::exception");
+#define GRAFT_DETAIL_CATCHING(onThrow, context, ...)                          \
+    try {                                                                     \
+        __VA_ARGS__;                                                          \
+    } catch (const ::graft::detail::ThrowTracer&) {                           \
+        return onThrow(context, ""); /* It never matches. */                  \
+    } catch (const std::exception& graftException) {                          \
+        return onThrow(context, graftException.what());                       \
+    } catch (...) {                                                           \
+        return onThrow(context, "an exception that is not a std::exception"); \
     }
 #else
-    return body();
+#define GRAFT_DETAIL_CATCHING(onThrow, context, ...) \
+    static_cast<void>(context);                      \
+    __VA_ARGS__;
 #endif
-}
 
 /// For callbacks. `host` is whatever has a `fail` entry, and is told what was thrown.
-template <class Host, class Body>
-GRAFT_DETAIL_INLINE GraftStatus reportingTo(Host* host, Body&& body) noexcept {
-    return catching(body, [host](const char* what) {
-        return host->api->fail(host, GRAFT_ERROR_EXCEPTION, toText(what));
-    });
-}
+#define GRAFT_DETAIL_REPORTING(host, ...) \
+    GRAFT_DETAIL_CATCHING(::graft::detail::reportThrown, host, __VA_ARGS__)
 
-/// The same for a callback that returns nothing.
-template <class Host, class Body>
-GRAFT_DETAIL_INLINE GraftStatus runIn(Host* host, Body&& body) noexcept {
-    return reportingTo(host, [&]() -> GraftStatus {
-        body();
-        return GRAFT_OK;
-    });
-}
+/// The same for statements that return nothing.
+#define GRAFT_DETAIL_RUN_IN(host, ...) GRAFT_DETAIL_REPORTING(host, __VA_ARGS__; return GRAFT_OK)
 
 /// For value operations, which are given nobody to tell.
-template <class Body>
-GraftStatus attempt(Body&& body) noexcept {
-    return catching(
-        [&]() -> GraftStatus {
-            body();
-            return GRAFT_OK;
-        },
-        [](const char* what) -> GraftStatus {
-            noteExceptionText(toText(what));
-            return GRAFT_ERROR_EXCEPTION;
-        });
+#define GRAFT_DETAIL_ATTEMPT(...) \
+    GRAFT_DETAIL_CATCHING(::graft::detail::noteThrown, nullptr, __VA_ARGS__; return GRAFT_OK)
+
+namespace graft::detail {
+
+template <class Host>
+GRAFT_DETAIL_APART GraftStatus reportThrown(Host* host, const char* what) noexcept {
+    return host->api->fail(host, GRAFT_ERROR_EXCEPTION,
+                           {what, std::char_traits<char>::length(what)});
+}
+
+GRAFT_DETAIL_APART inline GraftStatus noteThrown(std::nullptr_t /*host*/,
+                                                 const char* what) noexcept {
+    noteExceptionText({what, std::char_traits<char>::length(what)});
+    return GRAFT_ERROR_EXCEPTION;
 }
 
 template <class Callable>

@@ -4,7 +4,6 @@
 #include <graft/abi/events.h>
 #include <graft/actor.hpp>
 #include <graft/detail/boundary.hpp>
-#include <graft/detail/value_ops.hpp>
 #include <graft/events.hpp>
 
 #include <type_traits>
@@ -23,7 +22,7 @@ inline Vec3 wrap(const GraftVec3& vector) {
 template <class Wrapped, class Event>
 decltype(auto) wrap([[maybe_unused]] GraftWorld* world, const Event& event) {
     if constexpr (std::is_same_v<Event, GraftCloneEvent>) {
-        return at<Wrapped>(event.source);
+        return *static_cast<const Wrapped*>(event.source);
     } else if constexpr (std::is_same_v<Event, GraftChangeEvent>) {
         return Change(event);
     } else if constexpr (std::is_same_v<Event, GraftContactEvent>) {
@@ -48,17 +47,16 @@ decltype(auto) wrap([[maybe_unused]] GraftWorld* world, const Event& event) {
 template <class T, class Call, GraftStatus refusal, class Event, class... Wrapped>
 GraftStatus runHook(GraftWorld* world, GraftActor actor, void* value,
                     [[maybe_unused]] const Event* event) noexcept {
-    return reportingTo(world, [&]() -> GraftStatus {
-        const auto call = [&] {
-            return Call{}(at<T>(value), Actor(world, actor), wrap<Wrapped>(world, *event)...);
-        };
-        if constexpr (Returns<Call, T, bool, Wrapped...>) {
-            return call() ? GraftStatus{GRAFT_OK} : refusal;
-        } else {
-            call();
-            return GRAFT_OK;
-        }
-    });
+    T& component = *static_cast<T*>(value);
+    if constexpr (Returns<Call, T, bool, Wrapped...>) {
+        GRAFT_DETAIL_REPORTING(
+            world, return Call{}(component, Actor(world, actor), wrap<Wrapped>(world, *event)...)
+                              ? GraftStatus{GRAFT_OK}
+                              : refusal)
+    } else {
+        GRAFT_DETAIL_RUN_IN(world,
+                            Call{}(component, Actor(world, actor), wrap<Wrapped>(world, *event)...))
+    }
 }
 
 template <class Call, class T, class... Extra>

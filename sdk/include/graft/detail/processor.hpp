@@ -12,6 +12,13 @@
 #define GRAFT_DETAIL_APART
 #endif
 
+// For code that runs once for each load. It is compiled once, and for size.
+#ifdef __GNUC__
+#define GRAFT_DETAIL_COLD [[gnu::cold, gnu::noinline]]
+#else
+#define GRAFT_DETAIL_COLD
+#endif
+
 // A second copy of each dense loop is compiled for AVX2, and runs where the processor has it. That
 // brings no fused multiply-add, so both copies round alike and a World has the same hash on either.
 // With -ffast-math, which lets the compiler regroup sums, they would not. On Windows, g++ does

@@ -3,7 +3,7 @@
 
 #include <graft/abi/registrar.h>
 #include <graft/abi/world.h>
-#include <graft/detail/member_names.hpp>
+#include <graft/detail/members.hpp>
 #include <graft/detail/toolchain.hpp>
 
 #include <cstddef>
@@ -45,15 +45,51 @@ concept ConstantAggregate = std::is_aggregate_v<T> && requires {
     typename std::bool_constant<makeOne<T>()>;
 };
 
+struct AnyPointer {
+    template <class T>
+    operator T*() const;
+};
+
+struct AnyUnion {
+    template <class T>
+    requires std::is_union_v<T>
+    operator T() const;
+};
+
+template <class T, std::size_t place, std::size_t... index>
+constexpr bool hasUnionAt() {
+    return requires {
+        T{std::conditional_t<index == place, AnyUnion, AnyPointer>()...};
+    };
+}
+
+template <class T, std::size_t... index>
+constexpr bool takesPointers(std::index_sequence<index...> /*members*/) {
+    return baseCount<T>() == 0 && requires {
+        T{{(void(index), AnyPointer())}...};
+    }
+    &&!(hasUnionAt<T, index, index...>() || ...);
+}
+
+/// Whether it holds only pointers, whose names the compiler can give.
+template <class T>
+constexpr bool hasMemberNames() {
+    constexpr std::size_t count = sizeof(T) / sizeof(void*);
+    if constexpr (std::is_aggregate_v<T> && count >= 1 && count < mostFoundMembers) {
+        return takesPointers<T>(std::make_index_sequence<count>());
+    }
+    return false;
+}
+
 /// Such as "{price}int32(*GraftWorld,float32);". What not every plugin or compiler can know stands
 /// in braces: a struct's size, its members, and what GRAFT_TYPE or GRAFT_ENUM has listed. A text
 /// that grows too long is cut.
 class Signature {
 public:
-    GraftText text() const { return {text_, size_}; }
+    constexpr GraftText text() const { return {text_, size_}; }
 
     template <class Table>
-    void addTable() {
+    constexpr void addTable() {
         if constexpr (hasMemberNames<Table>()) {
             addNamedMembers<Table>(std::make_index_sequence<sizeof(Table) / sizeof(void*)>());
         } else if constexpr (ConstantAggregate<Table>) {
@@ -71,7 +107,7 @@ private:
     struct Visitor {
         template <class T>
         requires WholeMember<T>
-        operator T() const {
+        constexpr operator T() const {
             signature->add<T, levels>();
             signature->append(separator);
             return T();
@@ -82,18 +118,18 @@ private:
     };
 
     template <class Table, std::size_t... index>
-    void addNamedMembers(std::index_sequence<index...> /*members*/) {
+    constexpr void addNamedMembers(std::index_sequence<index...> /*members*/) {
         const auto named = [this](std::string_view name) {
             append("{");
             append(name);
             append("}");
             return Visitor<mostLevels>{this, ";"};
         };
-        [[maybe_unused]] const Table table{named(memberName<Table, index>())...};
+        [[maybe_unused]] const Table table{named(toView(nameOfMember<Table, index>))...};
     }
 
     template <class T, int levels, std::size_t most, class... Visitors>
-    void addMembers([[maybe_unused]] std::string_view separator) {
+    constexpr void addMembers([[maybe_unused]] std::string_view separator) {
         if constexpr (sizeof...(Visitors) < most && requires {
                           T{Visitors()..., Visitor<levels>()};
                       }) {
@@ -104,7 +140,7 @@ private:
     }
 
     template <class Qualified, int levels>
-    void add() {
+    constexpr void add() {
         using T = std::remove_cv_t<Qualified>;
         if constexpr (std::is_pointer_v<T> && std::is_function_v<std::remove_pointer_t<T>>) {
             addFunction<levels>(T());
@@ -134,7 +170,7 @@ private:
     }
 
     template <int levels, class Returned, class... Parameters>
-    void addFunction(Returned (* /*function*/)(Parameters...)) {
+    constexpr void addFunction(Returned (* /*function*/)(Parameters...)) {
         add<Returned, levels>();
         [[maybe_unused]] std::string_view separator;
         append("(");
@@ -144,26 +180,27 @@ private:
 
     /// One that takes any number of arguments, or has another calling convention.
     template <int levels>
-    void addFunction(bool /*function*/) {
+    constexpr void addFunction(bool /*function*/) {
         append("function");
     }
 
     template <class T>
-    void addEnum() {
+    constexpr void addEnum() {
         add<std::underlying_type_t<T>, 0>();
         if constexpr (ListedEnum<T>) {
             append("{");
-            graftEnumMembers(GraftListing<T>{}, [this](GraftKind /*kind*/, auto... member) {
-                ((this->append(member.name), this->append("="),
-                  this->append(static_cast<std::size_t>(member.value)), this->append(" ")),
-                 ...);
-            });
+            for (const GraftEnumMember& member : enumeratorsOf<T>.members) {
+                append(toView(member.name));
+                append("=");
+                append(static_cast<std::size_t>(member.value));
+                append(" ");
+            }
             append("}");
         }
     }
 
     template <class T, int levels>
-    void addClass() {
+    constexpr void addClass() {
         constexpr std::string_view name = spelling<T>();
         append(name.substr(name.rfind(':') + 1));
         // The World's table grows from release to release.
@@ -182,14 +219,14 @@ private:
 
     /// The template itself may not be complete with these.
     template <int levels, template <class...> class Template, class... Arguments>
-    void addArguments(Template<Arguments...>* /*tag*/) {
+    constexpr void addArguments(Template<Arguments...>* /*tag*/) {
         append("<");
         ((add<Arguments, levels>(), append(" ")), ...);
         append(">");
     }
 
     template <class T, int levels>
-    void addContents() {
+    constexpr void addContents() {
         if constexpr (Wrapper<T>) {
             append(" of ");
             add<typename T::value_type, levels>();
@@ -200,25 +237,32 @@ private:
         }
         append(":");
         if constexpr (Listed<T>) {
-            append("{");
-            graftTypeMembers(GraftListing<T>{}, [this](auto... member) {
-                (this->addListed<levels>(member.name, member.value), ...);
-            });
-            append("}");
+            if constexpr (HasMembers<T>) {
+                append("{");
+                addListed<T, levels>(static_cast<MembersOf<T>*>(nullptr),
+                                     std::make_index_sequence<MembersOf<T>::count>());
+                append("}");
+            }
         }
     }
 
-    template <int levels, class Member, class Owner>
-    void addListed(std::string_view name, Member Owner::* /*member*/) {
-        append(name);
-        append(" ");
-        add<Member, levels>();
-        append(" ");
+    template <class T, int levels, class Owners, class... Member, std::size_t... index>
+    constexpr void addListed(Members<Owners, Member...>* /*members*/,
+                             std::index_sequence<index...> /*places*/) {
+        ((append(toView(nameOfMember<T, index>)), append(" "),
+          add<std::remove_cv_t<Member>, levels>(), append(" ")),
+         ...);
     }
 
-    void append(std::string_view part) { size_ += part.copy(text_ + size_, sizeof(text_) - size_); }
+    constexpr void append(std::string_view part) {
+        const std::size_t room = sizeof(text_) - size_;
+        const char* next = part.data();
+        for (std::size_t left = part.size() < room ? part.size() : room; left > 0; --left) {
+            text_[size_++] = *next++;
+        }
+    }
 
-    void append(std::size_t number) {
+    constexpr void append(std::size_t number) {
         if (number >= 10) {
             append(number / 10);
         }
@@ -227,6 +271,20 @@ private:
 
     char text_[16384]{};
     std::size_t size_ = 0;
+};
+
+template <class Table>
+constexpr Signature signatureOf() {
+    Signature signature;
+    signature.addTable<Table>();
+    return signature;
+}
+
+/// It is, unless the table takes a struct with a member that cannot be made at compile time. As a
+/// constant it spares the build much code.
+template <class Table>
+concept HasConstantSignature = requires {
+    typename std::bool_constant<(signatureOf<Table>().text().size > 0)>;
 };
 
 }  // namespace graft::detail

@@ -3,8 +3,8 @@
 
 #include <graft/abi/registrar.h>
 #include <graft/detail/boundary.hpp>
+#include <graft/detail/described.hpp>
 #include <graft/detail/hook_names.hpp>
-#include <graft/detail/type_describer.hpp>
 #include <graft/world.hpp>
 
 #include <cstddef>
@@ -23,24 +23,25 @@ concept UpdatesRows =
     std::is_same_v<decltype(std::declval<T&>().update(World(), Tick())), Returned>;
 
 template <class T>
-GraftStatus runSwarm(GraftWorld* context, void* values, std::size_t count,
-                     const GraftTick* described) noexcept {
-    return runIn(context, [=] {
-        const World world(context);
-        const Rows<T> rows(static_cast<T*>(values), count);
-        const Tick tick = wrap(*described);
-        if constexpr (Integrates<T>) {
-            T::integrate(world, rows, tick);
-        } else {
-            for (std::size_t row = 0; row < count; ++row) {
-                if constexpr (UpdatesRows<T, void>) {
-                    rows[row].update(world, tick);
-                } else if (!rows[row].update(world, tick)) {
-                    world.swarm<T>().remove(row);
-                }
+void integrateRows(World world, Rows<T> rows, const Tick& tick) {
+    if constexpr (Integrates<T>) {
+        T::integrate(world, rows, tick);
+    } else {
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            if constexpr (UpdatesRows<T, void>) {
+                rows[row].update(world, tick);
+            } else if (!rows[row].update(world, tick)) {
+                world.swarm<T>().remove(row);
             }
         }
-    });
+    }
+}
+
+template <class T>
+GraftStatus runSwarm(GraftWorld* world, void* values, std::size_t count,
+                     const GraftTick* tick) noexcept {
+    GRAFT_DETAIL_RUN_IN(
+        world, integrateRows(World(world), Rows<T>(static_cast<T*>(values), count), wrap(*tick)))
 }
 
 template <class T>
@@ -54,7 +55,8 @@ GraftTypeRef addSwarm(GraftRegistrar* registrar) {
                   "update(graft::World, const graft::Tick&), or bool to say whether the row stays");
     static_assert(!updates || !Integrates<T>, "graft: a swarm has integrate or update, not both");
 
-    GraftSwarmDesc desc{sizeof(GraftSwarmDesc), TypeDescriber(registrar).listed<T>(), nullptr};
+    GraftSwarmDesc desc{sizeof(GraftSwarmDesc), addType(registrar, *listedType<T>, &declaredOps<T>),
+                        nullptr};
     if constexpr (updates || Integrates<T>) {
         desc.integrate = &runSwarm<T>;
     }

@@ -4,7 +4,6 @@
 #include <graft/abi/registrar.h>
 #include <graft/detail/boundary.hpp>
 #include <graft/detail/hook_names.hpp>
-#include <graft/detail/value_ops.hpp>
 #include <graft/world.hpp>
 
 #include <string_view>
@@ -26,8 +25,9 @@ template <class Function>
 void addFunctionSystem(GraftRegistrar* registrar, std::string_view name, const Schedule& schedule,
                        Function function) {
     GraftSystemDesc desc = describeSystem(name, schedule);
-    desc.run = [](GraftWorld* world, void* userData, void* /*state*/, const GraftTick* tick) {
-        return runIn(world, [=] { at<Function>(userData)(World(world), wrap(*tick)); });
+    desc.run = [](GraftWorld* world, void* userData, void* /*state*/,
+                  const GraftTick* tick) -> GraftStatus {
+        GRAFT_DETAIL_RUN_IN(world, (*static_cast<Function*>(userData))(World(world), wrap(*tick)))
     };
     desc.userData = new Function(std::move(function));
     desc.release = &releaseCallable<Function>;
@@ -40,17 +40,18 @@ template <class T>
 void addObjectSystem(GraftRegistrar* registrar, GraftTypeRef state, const Schedule& schedule) {
     GraftSystemDesc desc = describeSystem(typeName<T>(), schedule);
     desc.state = state;
-    desc.run = [](GraftWorld* world, void* /*userData*/, void* object, const GraftTick* tick) {
-        return runIn(world, [=] { at<T>(object).update(World(world), wrap(*tick)); });
+    desc.run = [](GraftWorld* world, void* /*userData*/, void* object,
+                  const GraftTick* tick) -> GraftStatus {
+        GRAFT_DETAIL_RUN_IN(world, (*static_cast<T*>(object)).update(World(world), wrap(*tick)))
     };
     if constexpr (GRAFT_DETAIL_DECLARES(T, setUp)) {
-        desc.setUp = [](GraftWorld* world, void* /*userData*/, void* object) {
-            return runIn(world, [=] { at<T>(object).setUp(World(world)); });
+        desc.setUp = [](GraftWorld* world, void* /*userData*/, void* object) -> GraftStatus {
+            GRAFT_DETAIL_RUN_IN(world, (*static_cast<T*>(object)).setUp(World(world)))
         };
     }
     if constexpr (GRAFT_DETAIL_DECLARES(T, cleanUp)) {
-        desc.cleanUp = [](GraftWorld* world, void* /*userData*/, void* object) {
-            return runIn(world, [=] { at<T>(object).cleanUp(World(world)); });
+        desc.cleanUp = [](GraftWorld* world, void* /*userData*/, void* object) -> GraftStatus {
+            GRAFT_DETAIL_RUN_IN(world, (*static_cast<T*>(object)).cleanUp(World(world)))
         };
     }
     registrar->api->addSystem(registrar, &desc);

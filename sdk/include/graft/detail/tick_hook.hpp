@@ -3,13 +3,17 @@
 
 #include <graft/abi/component.h>
 #include <graft/detail/boundary.hpp>
+#include <graft/detail/described.hpp>
 #include <graft/detail/row_loop.hpp>
-#include <graft/detail/type_describer.hpp>
 #include <graft/tick.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+
+#ifdef __ELF__
+#pragma GCC visibility push(hidden)
+#endif
 
 namespace graft::detail {
 
@@ -39,33 +43,41 @@ void tickRows(GraftWorld* world, const GraftBatch* batch) {
 
 template <class T, auto hook, class... Parameters>
 GraftStatus runBatch(GraftWorld* world, const GraftBatch* batch) noexcept {
-    return runIn(world, [=] { tickRows<T, hook, Parameters...>(world, batch); });
+    GRAFT_DETAIL_RUN_IN(world, tickRows<T, hook, Parameters...>(world, batch))
 }
 
-/// A tick hook's descriptor, with the array that it points to.
+struct SiblingDescription {
+    const Description* type;
+    GraftNeed need;
+    bool isReadOnly;
+};
+
+struct TickDescription {
+    static constexpr std::size_t mostSiblings = 64;
+
+    /// `addBehaviour` fills in its siblings. `run` is null if there is no such hook.
+    GraftTickHook desc;
+    const SiblingDescription* siblings;
+};
+
 template <class... Parameters>
-class TickHook {
-public:
+struct TickHook {
+    static_assert(sizeof...(Parameters) <= TickDescription::mostSiblings,
+                  "graft: a tick hook takes at most 64 siblings");
+
+    static constexpr SiblingDescription siblings[] = {
+        {listed<typename Column<Parameters>::Component>(), Column<Parameters>::need,
+         Column<Parameters>::isReadOnly}...,
+        {}};
+
     template <class T, auto hook>
-    const GraftTickHook* describe([[maybe_unused]] TypeDescriber& types) {
-        [[maybe_unused]] GraftSibling* next = siblings_;
-        ((*next++ = {sizeof(GraftSibling), types.listed<typename Column<Parameters>::Component>(),
-                     Column<Parameters>::need, Column<Parameters>::isReadOnly ? 1U : 0U}),
-         ...);
+    static constexpr TickDescription describe() {
         constexpr bool isConst =
             std::is_invocable_v<decltype(hook), const T&, Actor, const Tick&, Parameters...>;
-        desc_ = {sizeof(GraftTickHook),
-                 &runBatch<T, hook, Parameters...>,
-                 siblings_,
-                 sizeof...(Parameters),
-                 sizeof(GraftSibling),
-                 isConst ? 1U : 0U};
-        return &desc_;
+        return {{sizeof(GraftTickHook), &runBatch<T, hook, Parameters...>, nullptr,
+                 sizeof...(Parameters), sizeof(GraftSibling), isConst ? 1U : 0U},
+                siblings};
     }
-
-private:
-    GraftSibling siblings_[sizeof...(Parameters) + 1] = {};
-    GraftTickHook desc_{};
 };
 
 template <class Parameter, class Argument>
@@ -81,3 +93,7 @@ template <class Owner, Accepts<Actor> Self, Accepts<const Tick&> When,
 TickHook<Parameters...> tickHookFor(void (Owner::*)(Self, When, Parameters...) const);
 
 }  // namespace graft::detail
+
+#ifdef __ELF__
+#pragma GCC visibility pop
+#endif

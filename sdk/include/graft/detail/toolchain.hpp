@@ -69,9 +69,4 @@ constexpr std::uint64_t codecTag() {
     }
 }
 
-/// std::monostate, which has no shape to know it by.
-template <class T>
-concept Monostate = std::is_empty_v<T> && spelling<T>()
-.ends_with("::monostate");
-
 }  // namespace graft::detail

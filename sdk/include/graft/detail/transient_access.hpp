@@ -1,6 +1,7 @@
 // What a build knows about whether it may have left pointers to itself in a Transient.
 #pragma once
 
+#include <graft/detail/members.hpp>
 #include <graft/detail/spelling.hpp>
 #include <graft/type.hpp>
 
@@ -27,13 +28,15 @@ concept HasStatefulPolicy =
     (requires { typename T::hasher; } &&
      !(std::is_empty_v<typename T::hasher> && std::is_empty_v<typename T::key_equal>));
 
+template <int depth, class Owners, class... Member>
+constexpr bool membersHoldOnlyData(Members<Owners, Member...>* /*members*/) {
+    return (holdsOnlyData<Member, depth>() && ...);
+}
+
 template <int depth>
-struct MembersHoldOnlyData {
-    template <class... Members, class... Owners>
-    auto operator()(Named<Members Owners::*>... /*members*/) const {
-        return std::bool_constant<(holdsOnlyData<Members, depth>() && ...)>();
-    }
-};
+constexpr bool membersHoldOnlyData(const void* /*unknown*/) {
+    return false;
+}
 
 template <class T, int depth>
 constexpr bool wrapsOnlyData() {
@@ -66,7 +69,7 @@ constexpr bool wrapsOnlyData() {
 template <class T, int depth>
 constexpr bool partsHoldOnlyData() {
     if constexpr (Listed<T>) {
-        return decltype(graftTypeMembers(GraftListing<T>{}, MembersHoldOnlyData<depth>()))::value;
+        return membersHoldOnlyData<depth>(static_cast<MembersOf<T>*>(nullptr));
     } else if constexpr (isTemplateInstance<T> && isSelfContained<T>) {
         return wrapsOnlyData<T, depth>();
     } else {

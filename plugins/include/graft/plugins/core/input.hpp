@@ -68,7 +68,6 @@ struct Input {
         return (isHeld(positive) ? 1.0F : 0.0F) - (isHeld(negative) ? 1.0F : 0.0F);
     }
 };
-GRAFT_TYPE(Input, "core.Input", held, pointer, wheel, leftStick, rightStick, pressed, released,
-           seen);
+GRAFT_TYPE(Input, "core.Input");
 
 }  // namespace graft::core

@@ -18,7 +18,7 @@ struct Color {
 
     bool operator==(const Color&) const = default;
 };
-GRAFT_TYPE(Color, "core.Color", r, g, b, a);
+GRAFT_TYPE(Color, "core.Color");
 
 enum class Form { box, ball, wedge };
 GRAFT_ENUM(Form, box, ball, wedge);
@@ -34,7 +34,7 @@ struct Shape {
 
     bool validate(Actor self) const;
 };
-GRAFT_TYPE(Shape, "core.Shape", form, size, color, order);
+GRAFT_TYPE(Shape, "core.Shape");
 
 enum class LightKind { point, spot, sun };
 GRAFT_ENUM(LightKind, point, spot, sun);
@@ -52,7 +52,7 @@ struct Light {
 
     bool validate(Actor self) const;
 };
-GRAFT_TYPE(Light, "core.Light", kind, color, intensity, range, cone);
+GRAFT_TYPE(Light, "core.Light");
 
 /// It looks down Z. Of those that run, the one with the highest priority is used.
 struct Camera {
@@ -64,7 +64,7 @@ struct Camera {
 
     bool validate(Actor self) const;
 };
-GRAFT_TYPE(Camera, "core.Camera", height, fieldOfView, priority);
+GRAFT_TYPE(Camera, "core.Camera");
 
 /// Which part of a Text is at its actor.
 enum class Align { left, center, right };
@@ -80,7 +80,7 @@ struct Text {
 
     bool validate(Actor self) const;
 };
-GRAFT_TYPE(Text, "core.Text", text, height, color, align);
+GRAFT_TYPE(Text, "core.Text");
 
 /// The lighting of a whole World, and the settings that `onEnvironmentPreview` gets. It is a
 /// message, so `preview.as<Look>()` needs `plugin.uses<Look>()`.
@@ -92,7 +92,7 @@ struct Look {
 
     bool operator==(const Look&) const = default;
 };
-GRAFT_TYPE(Look, "core.Look", background, ambient, lights);
+GRAFT_TYPE(Look, "core.Look");
 
 /// A resource. An editor tries out a look by writing `preview`, and ends that by emptying it.
 struct Environment {
@@ -103,6 +103,6 @@ struct Environment {
 
     const Look& shown() const { return preview ? *preview : authored; }
 };
-GRAFT_TYPE(Environment, "core.Environment", authored, preview, announced);
+GRAFT_TYPE(Environment, "core.Environment");
 
 }  // namespace graft::core

@@ -35,7 +35,7 @@ struct Transform {
     bool validate(Actor self) const;
     bool operator==(const Transform&) const = default;
 };
-GRAFT_TYPE(Transform, "core.Transform", position, rotation, scale);
+GRAFT_TYPE(Transform, "core.Transform");
 
 /// Makes the actor's Transform relative to another actor's, and ends it with that actor.
 struct Parent {
@@ -49,7 +49,7 @@ struct Parent {
     void awake(Actor self);
     void onChanged(Actor self, const Change& change);
 };
-GRAFT_TYPE(Parent, "core.Parent", actor, world);
+GRAFT_TYPE(Parent, "core.Parent");
 
 namespace detail {
 
