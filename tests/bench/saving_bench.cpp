@@ -12,7 +12,8 @@ using namespace graft::test;
 
 void savingToItsEffect(benchmark::State& state) {
     const bool isSmallest = state.range(0) == 0;
-    const ArenaCopy project(isSmallest ? "-O0" : "-O2 -g");
+    const bool isByCMake = state.range(0) == 2;
+    const ArenaCopy project = isByCMake ? ArenaCopy() : ArenaCopy(isSmallest ? "-O0" : "-O2 -g");
     const fs::path file = project.source("enemies.cpp");
     // The README's plugin, unoptimised, is about the quickest build that there can be.
     const std::string source =
@@ -46,12 +47,14 @@ void savingToItsEffect(benchmark::State& state) {
         shares.push_back(total - builds.back());
         ratios.push_back(shares.back() / builds.back());
     }
-    state.SetLabel(isSmallest ? "the smallest plugin" : "enemies.cpp");
+    state.SetLabel(isSmallest
+                       ? "the smallest plugin"
+                       : (isByCMake ? "enemies.cpp, as ./dev run builds it" : "enemies.cpp"));
     state.counters["build_s"] = median(builds);
     state.counters["graft_s"] = median(shares);
     state.counters["ratio"] = median(ratios);
 }
 
-BENCHMARK(savingToItsEffect)->DenseRange(0, 1)->Iterations(7)->Unit(benchmark::kSecond);
+BENCHMARK(savingToItsEffect)->DenseRange(0, 2)->Iterations(7)->Unit(benchmark::kSecond);
 
 }  // namespace

@@ -11,8 +11,18 @@ namespace graft::test {
 /// The demo as a project of its own, whose build compiles enemies.cpp.
 class ArenaCopy {
 public:
-    explicit ArenaCopy(const std::string& flags) {
+    /// CMake builds it, as for `./dev run`.
+    ArenaCopy() {
         fs::copy(GRAFT_SOURCE_DIR "/plugins/arena", folder_ / "source");
+        writeText(
+            folder_ / "graft.json",
+            R"({"plugins": "build/plugins", "scenes": "source/scene.json", "sources": "source",
+                  "prepare": "cmake -S source -B build -G Ninja -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_COMPILER=)" GRAFT_CXX_COMPILER
+            R"( && cmake --build build", "build": "cmake --build build"})");
+    }
+
+    /// One call of the compiler builds it.
+    explicit ArenaCopy(const std::string& flags) : ArenaCopy() {
         fs::copy(GRAFT_BINARY_DIR "/lib/graft/plugins/arena", folder_ / "plugins");
         fs::create_directory_symlink(GRAFT_SOURCE_DIR, folder_ / "graft");
         writeText(
