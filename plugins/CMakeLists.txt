@@ -34,7 +34,10 @@ if(GRAFT_WITH_BOX2D)
     find_package(box2d 2.4 QUIET)
 endif()
 if(GRAFT_WITH_BOX2D AND box2d_FOUND)
-    add_standard_plugin(physics limits.cpp plugin.cpp proxy.cpp simulation.cpp touches.cpp)
+    add_standard_plugin(physics
+        ancestors.cpp bounds_tree.cpp constraint.cpp contacts.cpp impacts.cpp islands.cpp limits.cpp
+        mirror.cpp movers.cpp overlaps.cpp pair.cpp passes.cpp plugin.cpp proxy.cpp rays.cpp
+        simulation.cpp sleep.cpp solver.cpp tracks.cpp)
     target_include_directories(graft_static_physics SYSTEM PRIVATE
                                $<TARGET_PROPERTY:box2d::box2d,INTERFACE_INCLUDE_DIRECTORIES>)
     # By its file or its name, so that the package makes nobody find Box2D who does not link this.

@@ -11,8 +11,21 @@ using common::Check;
 
 constexpr float smallest = 0.01F;
 constexpr float longest = 1e4F;
-constexpr float fastest = 1e6F;
 constexpr std::size_t mostColliders = 1024;
+
+Check& checkPace(Check& check, const Body& body) {
+    return check.between("velocity", body.velocity, -fastest, fastest)
+        .between("spin", body.spin, -fastest, fastest)
+        .between("gravityScale", body.gravityScale, -1000, 1000)
+        .between("drag", body.drag, 0, fastest)
+        .between("spinDrag", body.spinDrag, 0, fastest);
+}
+
+Check& checkPlace(Check& check, Vec3 position, float degrees) {
+    return check.between("position.x", position.x, -farthest, farthest)
+        .between("position.y", position.y, -farthest, farthest)
+        .finite("rotation.z", degrees);
+}
 
 std::string problemOf(const Collider& collider) {
     Check check;
@@ -54,14 +67,9 @@ std::string problemOf(const Body& body) {
     if (body.colliders.size() > mostColliders) {
         return "colliders has more than " + std::to_string(mostColliders) + " elements";
     }
-    const std::string problem = Check()
-                                    .between("velocity", body.velocity, -fastest, fastest)
-                                    .between("spin", body.spin, -fastest, fastest)
-                                    .between("mass", body.mass, 0.001F, 1e6F)
-                                    .between("gravityScale", body.gravityScale, -1000, 1000)
-                                    .between("drag", body.drag, 0, fastest)
-                                    .between("spinDrag", body.spinDrag, 0, fastest)
-                                    .problem();
+    Check check;
+    const std::string problem =
+        checkPace(check, body).between("mass", body.mass, 0.001F, 1e6F).problem();
     return problem.empty() ? problemOfColliders(body, {1, 1, 1}) : problem;
 }
 
@@ -70,17 +78,19 @@ std::string problemOf(const Settings& settings) {
 }
 
 std::string problemOf(const Body& body, const core::Transform& pose) {
-    std::string problem = Check()
-                              .between("position.x", pose.position.x, -farthest, farthest)
-                              .between("position.y", pose.position.y, -farthest, farthest)
-                              .finite("rotation.z", pose.rotation.z)
-                              .finite("scale", pose.scale)
-                              .problem();
+    Check check;
+    std::string problem =
+        checkPlace(check, pose.position, pose.rotation.z).finite("scale", pose.scale).problem();
     if (problem.empty() && (pose.scale.x != 1 || pose.scale.y != 1)) {
         problem = problemOfColliders(body, pose.scale);
         problem = problem.empty() ? problem : "with its scale, the body's " + problem;
     }
     return problem;
+}
+
+bool isInRange(const Body& body, Vec3 position, float degrees) {
+    Check check;
+    return checkPlace(checkPace(check, body), position, degrees).problem().empty();
 }
 
 bool Body::validate(Actor self) const {

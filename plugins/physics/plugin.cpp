@@ -16,8 +16,6 @@ GRAFT_PLUGIN(plugin, "physics", "1.0.0") {
     plugin.dependsOn("core", "1.0");
     plugin.uses<graft::core::Transform>();
     plugin.uses<graft::core::Parent>();
-    // Which bodies sleep, and the solver's last impulses, are lost when the simulation is rebuilt.
-    plugin.inexact();
 
     plugin.component<Body>().needs<graft::core::Transform>();
     plugin.resource<Settings>();

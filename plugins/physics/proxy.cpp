@@ -2,233 +2,174 @@
 
 #include "limits.hpp"
 
-#include <algorithm>
-#include <tuple>
+#include <bit>
+#include <numbers>
 
 namespace graft::physics {
 namespace {
 
 float radiansOf(float degrees) {
-    return std::remainder(degrees, 360.0F) * core::radiansPerDegree;
+    return (std::abs(degrees) <= 180 ? degrees : std::remainder(degrees, 360.0F)) *
+           core::radiansPerDegree;
 }
 
-b2BodyType typeOf(Motion motion) {
-    if (motion == Motion::dynamic) {
-        return b2_dynamicBody;
+/// Saves hold the results, so another function would wake every sleeper of an older save.
+class Hash {
+public:
+    template <class... Values>
+    Hash& add(Values... values) {
+        (mix(values), ...);
+        return *this;
     }
-    return motion == Motion::kinematic ? b2_kinematicBody : b2_staticBody;
-}
 
-auto placeOf(const core::Transform& pose) {
-    return std::tuple(pose.position.x, pose.position.y, pose.rotation.z);
-}
+    std::uint64_t value() const { return value_; }
 
-auto tuningOf(const Body& body) {
-    return std::tuple(body.gravityScale, body.drag, body.spinDrag, body.fast);
-}
-
-}  // namespace
-
-Proxy::~Proxy() {
-    if (body_ != nullptr) {
-        world_->DestroyBody(body_);
+private:
+    template <class Value>
+    void mix(Value value) {
+        if constexpr (std::is_same_v<Value, float>) {
+            mix(std::bit_cast<std::uint32_t>(value));
+        } else {
+            constexpr std::uint64_t odd = 0x9e3779b97f4a7c15U;
+            value_ = (value_ ^ static_cast<std::uint64_t>(value)) * odd;
+            value_ ^= value_ >> 32U;
+        }
     }
-}
 
-Proxy& Proxy::of(b2Fixture& fixture) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Box2D keeps a pointer
-    return *reinterpret_cast<Proxy*>(fixture.GetBody()->GetUserData().pointer);
-}
+    std::uint64_t value_ = 0x243f6a8885a308d3U;
+};
 
-std::uint32_t Proxy::indexOf(b2Fixture& fixture) {
-    return static_cast<std::uint32_t>(fixture.GetUserData().pointer);
-}
-
-bool Proxy::hasSameBuild(const Body& body, Vec3 scale) const {
-    return body_ != nullptr && body.motion == known_.motion && body.mass == known_.mass &&
-           body.keepsAngle == known_.keepsAngle && body.colliders == known_.colliders &&
-           scale.x == pose_.scale.x && scale.y == pose_.scale.y;
-}
-
-bool Proxy::isCurrent(const Body& body, const core::Transform& pose) const {
-    return placeOf(pose) == placeOf(pose_) && body.velocity == known_.velocity &&
-           body.spin == known_.spin && tuningOf(body) == tuningOf(known_) &&
-           hasSameBuild(body, pose.scale);
-}
-
-void Proxy::read(const Body& body, const core::Transform& pose) {
-    if (!hasSameBuild(body, pose.scale)) {
-        build(body, pose);
-    } else if (placeOf(pose) != placeOf(pose_)) {
-        wakeNeighbours();
-        body_->SetTransform(toBox2d(pose.position), radiansOf(pose.rotation.z));
-        wakeNeighbours();
-        moved_ = true;
-    }
-    body_->SetAwake(true);
-    body_->SetLinearVelocity(toBox2d(body.velocity));
-    body_->SetAngularVelocity(body.keepsAngle ? 0 : body.spin * core::radiansPerDegree);
-    body_->SetGravityScale(body.gravityScale);
-    body_->SetLinearDamping(body.drag);
-    body_->SetAngularDamping(body.spinDrag);
-    body_->SetBullet(body.fast);
-    known_ = body;
-    pose_ = pose;
-}
-
-void Proxy::build(const Body& body, const core::Transform& pose) {
-    if (body_ != nullptr) {
-        world_->DestroyBody(body_);
-    }
-    b2BodyDef definition;
-    definition.type = typeOf(body.motion);
-    definition.position = toBox2d(pose.position);
-    definition.angle = radiansOf(pose.rotation.z);
-    definition.fixedRotation = body.keepsAngle;
-    definition.userData.pointer = reinterpret_cast<std::uintptr_t>(this);
-    body_ = world_->CreateBody(&definition);
-    fixtures_.clear();
-    for (const Collider& collider : body.colliders) {
-        addFixture(scaled(collider, pose.scale));
-    }
-    setMass(body.mass);
-    wakeNeighbours();
-    moved_ = true;
-}
-
-void Proxy::addFixture(const Collider& collider) {
-    b2CircleShape circle;
-    b2PolygonShape box;
-    b2FixtureDef definition;
+Part partOf(const Collider& collider) {
+    Part part;
+    part.trigger = collider.trigger;
     if (collider.form == Form::circle) {
+        b2CircleShape& circle = part.form.emplace<b2CircleShape>();
         circle.m_radius = collider.radius;
         circle.m_p = toBox2d(collider.offset);
-        definition.shape = &circle;
+        part.inner = collider.radius;
+        part.outer = collider.radius;
     } else {
-        box.SetAsBox(collider.width / 2, collider.height / 2, toBox2d(collider.offset),
-                     radiansOf(collider.angle));
-        definition.shape = &box;
+        const b2Vec2 half(collider.width / 2, collider.height / 2);
+        part.form.emplace<b2PolygonShape>().SetAsBox(half.x, half.y, toBox2d(collider.offset),
+                                                     radiansOf(collider.angle));
+        part.inner = std::min(half.x, half.y);
+        part.outer = half.Length();
     }
-    definition.friction = collider.friction;
-    definition.restitution = collider.bounce;
-    // Box2D is to make no contacts for a trigger: it would make none with a static body anyway.
-    definition.isSensor = collider.trigger;
-    definition.filter.categoryBits = collider.groups;
-    definition.filter.maskBits = collider.trigger ? 0 : collider.mask;
-    definition.userData.pointer = fixtures_.size();
-    fixtures_.push_back(body_->CreateFixture(&definition));
+    return part;
 }
 
-// Box2D's own sum asserts where a small collider lies far from its body's origin.
-void Proxy::setMass(float mass) {
+/// Spreads the mass evenly over the solid colliders. Box2D's own sum is in floats, and asserts
+/// where a small collider lies far from its body's origin.
+void weigh(Proxy& proxy) {
     double area = 0;
     double x = 0;
     double y = 0;
     double moment = 0;
-    for (const b2Fixture* fixture : fixtures_) {
-        const b2Shape& shape = *fixture->GetShape();
-        const bool round = shape.GetType() == b2Shape::e_circle;
-        const auto* box = round ? nullptr : static_cast<const b2PolygonShape*>(&shape);
-        const b2Vec2 centre =
-            round ? static_cast<const b2CircleShape&>(shape).m_p : box->m_centroid;
-        const double across =
-            round ? shape.m_radius : (box->m_vertices[1] - box->m_vertices[0]).Length();
-        const double along =
-            round ? shape.m_radius : (box->m_vertices[2] - box->m_vertices[1]).Length();
-        const double own = fixture->IsSensor() ? 0 : across * along * (round ? b2_pi : 1);
+    for (const Collider& unscaled : proxy.body.colliders) {
+        const Collider collider = scaled(unscaled, proxy.pose.scale);
+        const bool round = collider.form == Form::circle;
+        const double across = round ? collider.radius : collider.width;
+        const double along = round ? collider.radius : collider.height;
+        const double own = collider.trigger ? 0 : across * along * (round ? std::numbers::pi : 1);
+        const double right = collider.offset.x;
+        const double up = collider.offset.y;
         area += own;
-        x += own * centre.x;
-        y += own * centre.y;
+        x += own * right;
+        y += own * up;
         moment +=
-            own * ((across * across + along * along) / (round ? 4 : 12) + centre.LengthSquared());
+            own * ((across * across + along * along) / (round ? 4 : 12) + right * right + up * up);
     }
-    b2MassData data{mass, {0, 0}, mass};
+    double gyration = 1;
     if (area > 0) {
-        data.center.Set(static_cast<float>(x / area), static_cast<float>(y / area));
-        // Box2D subtracts the centre's share again in floats, and the rest must be above zero.
-        const double share = data.center.LengthSquared();
-        data.I = static_cast<float>(mass * std::max(moment / area, share * 1.001));
+        constexpr double least = 1e-5;
+        x /= area;
+        y /= area;
+        gyration = std::max(moment / area - x * x - y * y, least);
     }
-    body_->SetMassData(&data);
+    proxy.localCentre.Set(static_cast<float>(x), static_cast<float>(y));
+    proxy.inverseMass = 1 / proxy.body.mass;
+    proxy.inverseInertia =
+        proxy.body.keepsAngle ? 0 : static_cast<float>(1 / (proxy.body.mass * gyration));
 }
 
-void Proxy::wakeNeighbours() {
-    for (b2Fixture* fixture : fixtures_) {
-        if (!fixture->IsSensor()) {
-            forEachNear(*fixture, [](b2Fixture& other) { other.GetBody()->SetAwake(true); });
-        }
-    }
+}  // namespace
+
+bool Proxy::canMove() const {
+    const bool hasSpeed = body.velocity.x != 0 || body.velocity.y != 0 || body.spin != 0;
+    return isValid && (isDynamic() || (isKinematic() && hasSpeed));
 }
 
-void Proxy::setCarrier(GraftActor carrier) {
-    if (std::exchange(carrier_, carrier) != carrier) {
-        for (b2Fixture* fixture : fixtures_) {
-            fixture->Refilter();
-        }
-        moved_ = true;
-    }
+Waypoint Proxy::here() const {
+    const b2Vec2 arm = b2Mul(place.q, localCentre);
+    return {0, double{place.p.x} + arm.x, double{place.p.y} + arm.y, angle};
 }
 
-void Proxy::beginStep() {
-    centreBefore_ = body_->GetWorldCenter();
-    angleBefore_ = body_->GetAngle();
-    isInContact_ = false;
-    correction_ = {};
+BoundsTree::Kinds Proxy::kindsOf(const Part& part) const {
+    if (isHidden || admission == Admission::leftOut) {
+        return 0;
+    }
+    const bool isSensed = admission == Admission::whole;
+    if (part.trigger) {
+        return isSensed ? kinds::trigger | kinds::sensed : 0;
+    }
+    BoundsTree::Kinds solid = isKinematic() ? kinds::kinematic : kinds::fixed;
+    if (isDynamic()) {
+        solid = body.fast ? kinds::dynamic | kinds::fast : kinds::dynamic;
+    }
+    return isSensed ? solid | kinds::sensed : solid;
 }
 
-// An impact in mid-step finds the body already moved. The push that follows is no correction.
-void Proxy::beforeSolving() {
-    isInContact_ =
-        isInContact_ || (motion() == Motion::dynamic && body_->GetWorldCenter() == centreBefore_);
+std::uint64_t Proxy::fingerprint() const {
+    return Hash()
+        .add(collidersHash, owner, pose.position.x, pose.position.y, pose.rotation.z, pose.scale.x,
+             pose.scale.y, body.motion, body.velocity.x, body.velocity.y, body.spin, body.mass,
+             body.gravityScale, body.drag, body.spinDrag, body.keepsAngle, body.fast, admission)
+        .value();
 }
 
-void Proxy::afterSolving(float dt) {
-    if (std::exchange(isInContact_, false)) {
-        const b2Vec2 unforced = centreBefore_ + dt * body_->GetLinearVelocity();
-        const b2Vec2 push = body_->GetWorldCenter() - unforced;
-        const float noise = 1e-4F + 1e-6F * unforced.Length();
-        correction_ = push.Length() > noise ? fromBox2d(push) : Vec3{};
-    }
+std::uint64_t fingerprintOf(const Proxy& first, const Proxy& second) {
+    return Hash().add(first.fingerprint(), second.fingerprint()).value() | 1U;
 }
 
-void Proxy::write(Actor actor, const Body& body, const core::Parent* parent) {
-    if (motion() == Motion::fixed) {
-        return;
+void Proxy::build() {
+    localCentre.SetZero();
+    inverseMass = 0;
+    inverseInertia = 0;
+    if (isDynamic()) {
+        weigh(*this);
     }
-    known_.velocity = fromBox2d(body_->GetLinearVelocity());
-    known_.spin = body_->GetAngularVelocity() / core::radiansPerDegree;
-    if (body.velocity != known_.velocity || body.spin != known_.spin) {
-        Body& changed = *actor.get<Body>();
-        changed.velocity = known_.velocity;
-        changed.spin = known_.spin;
+    parts.clear();
+    parts.reserve(body.colliders.size());
+    inner = b2_maxFloat;
+    outer = 0;
+    reach = 0;
+    Hash hash;
+    for (const Collider& each : body.colliders) {
+        const Collider collider = scaled(each, pose.scale);
+        Part& part = parts.emplace_back(partOf(collider));
+        part.reach = b2Distance(toBox2d(collider.offset), localCentre) +
+                     (collider.form == Form::circle ? 0 : part.outer);
+        inner = std::min(inner, part.inner);
+        outer = std::max(outer, part.outer);
+        reach = std::max(reach, part.reach);
+        hash.add(each.form, each.width, each.height, each.radius, each.offset.x, each.offset.y,
+                 each.angle, each.trigger, each.friction, each.bounce, each.groups, each.mask);
     }
-    const float turn = (body_->GetAngle() - angleBefore_) / core::radiansPerDegree;
-    if (body_->GetWorldCenter() == centreBefore_ && turn == 0) {
-        return;
+    collidersHash = hash.value();
+}
+
+void Proxy::locate() {
+    constexpr float margin = 0.02F;
+    const float turned = radiansOf(pose.rotation.z);
+    if (std::bit_cast<std::uint32_t>(turned) != std::bit_cast<std::uint32_t>(angle)) {
+        angle = turned;
+        place.q.Set(angle);
     }
-    core::Transform& local = *actor.get<core::Transform>();
-    const Vec3 position{body_->GetPosition().x, body_->GetPosition().y, pose_.position.z};
-    if (turn != 0) {
-        local.rotation.z = std::remainder(local.rotation.z + turn, 360.0F);
+    place.p = toBox2d(pose.position);
+    for (Part& part : parts) {
+        part.shape().ComputeAABB(&part.bounds, place, 0);
+        part.bounds = widened(part.bounds, margin);
     }
-    if (parent != nullptr && parent->actor) {
-        // Applies only the body's own movement. If the parent has moved too, the next step finds
-        // the body carried along.
-        const core::Transform space = core::worldTransform(parent->actor.in(actor.world()));
-        local.position += core::intoSpace(space, position) - core::intoSpace(space, pose_.position);
-        const float angle = pose_.rotation.z + turn;
-        pose_ = core::worldTransform(actor);
-        constexpr float rounding = 1e-3F;
-        if (core::length(pose_.position - position) > rounding ||
-            std::abs(radiansOf(pose_.rotation.z - angle)) > rounding) {
-            pose_.position = position;
-            pose_.rotation.z = angle;
-        }
-    } else {
-        local.position = {position.x, position.y, local.position.z};
-        pose_ = local;
-    }
-    moved_ = true;
 }
 
 }  // namespace graft::physics

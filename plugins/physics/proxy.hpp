@@ -1,10 +1,15 @@
+// An actor's Body in the form that a step and a ray work on.
 #pragma once
+
+#include "bounds_tree.hpp"
 
 #include <graft/plugins/core.hpp>
 #include <graft/plugins/physics.hpp>
 
-#include <box2d/box2d.h>
+#include <box2d/b2_circle_shape.h>
+#include <box2d/b2_polygon_shape.h>
 
+#include <variant>
 #include <vector>
 
 namespace graft::physics {
@@ -17,90 +22,119 @@ inline Vec3 fromBox2d(b2Vec2 vector) {
     return {vector.x, vector.y, 0};
 }
 
-/// An actor's Body in Box2D. It remembers what it last read and wrote, and so finds plain writes.
-class Proxy {
-public:
-    Proxy(b2World& world, GraftActor actor) : world_(&world), actor_(actor) {}
-    Proxy(const Proxy&) = delete;
-    Proxy& operator=(const Proxy&) = delete;
-    ~Proxy();
+/// The bits of BoundsTree::Kinds.
+namespace kinds {
+inline constexpr BoundsTree::Kinds fixed = 1;
+inline constexpr BoundsTree::Kinds kinematic = 2;
+inline constexpr BoundsTree::Kinds dynamic = 4;
+inline constexpr BoundsTree::Kinds solid = fixed | kinematic | dynamic;
+/// Solid, dynamic and `fast`.
+inline constexpr BoundsTree::Kinds fast = 8;
+inline constexpr BoundsTree::Kinds trigger = 16;
+/// Any collider that a trigger can meet.
+inline constexpr BoundsTree::Kinds sensed = 32;
+}  // namespace kinds
 
-    static Proxy& of(b2Fixture& fixture);
-    static std::uint32_t indexOf(b2Fixture& fixture);
+/// What the limit on piles leaves a body.
+enum class Admission : std::uint8_t { whole, withoutTriggers, leftOut };
 
-    GraftActor actor() const { return actor_; }
-    Motion motion() const { return known_.motion; }
-    const std::vector<Collider>& colliders() const { return known_.colliders; }
-    b2Fixture& fixture(std::uint32_t index) const { return *fixtures_[index]; }
+/// A collider with the actor's scale applied.
+struct Part {
+    /// In the World, with a small margin.
+    b2AABB bounds{};
+    /// While the body has a track: the bounds of all of that.
+    b2AABB swept{};
+    BoundsTree::Index leaf = 0;
+    bool trigger = false;
+    /// The radii of the largest circle within it, and of the smallest around it.
+    float inner = 0;
+    float outer = 0;
+    /// How far its outline can move when the body turns by one radian.
+    float reach = 0;
+    std::variant<b2CircleShape, b2PolygonShape> form;
 
-    /// Whether the body and the pose are unchanged, so that there is nothing to check or read.
-    bool isCurrent(const Body& body, const core::Transform& pose) const;
-
-    /// The values must have passed `problemOf`.
-    void read(const Body& body, const core::Transform& pose);
-
-    /// The body that this body is a part of, or zero. The parts of one body do not collide.
-    void setCarrier(GraftActor carrier);
-    bool isSameBodyAs(const Proxy& other) const {
-        return (carrier_ != 0 ? carrier_ : actor_) ==
-               (other.carrier_ != 0 ? other.carrier_ : other.actor_);
+    const b2Shape& shape() const {
+        return std::visit([](const b2Shape& each) -> const b2Shape& { return each; }, form);
     }
-
-    /// Called before and after a step. `write` reaches the Body and the Transform for writing only
-    /// if they change, so that a body at rest wakes nobody who watches them.
-    void beginStep();
-    void write(Actor actor, const Body& body, const core::Parent* parent);
-
-    /// Whether the body was built or has moved since the last call.
-    bool takeMoved() { return std::exchange(moved_, false); }
-    bool hasMoved() const { return moved_; }
-
-    /// For a contact of this body, before and after the solver has dealt with it.
-    void beforeSolving();
-    void afterSolving(float dt);
-
-    /// How far the solver has pushed the body out of others in this step.
-    Vec3 correction() const { return correction_; }
-
-    /// The latest pass over the World that visited the actor.
-    std::uint64_t lastPass = 0;
-
-private:
-    bool hasSameBuild(const Body& body, Vec3 scale) const;
-    void build(const Body& body, const core::Transform& pose);
-    void addFixture(const Collider& collider);
-    void setMass(float mass);
-    void wakeNeighbours();
-
-    b2World* world_;
-    GraftActor actor_;
-    GraftActor carrier_ = 0;
-    b2Body* body_ = nullptr;
-    std::vector<b2Fixture*> fixtures_;
-    Body known_;
-    core::Transform pose_;
-    bool moved_ = true;
-
-    b2Vec2 centreBefore_{0, 0};
-    float angleBefore_ = 0;
-    bool isInContact_ = false;
-    Vec3 correction_;
 };
 
-/// Calls `visit(b2Fixture&)` for each fixture whose bounds may overlap those of `fixture`.
-template <class Visitor>
-void forEachNear(b2Fixture& fixture, Visitor visit) {
-    struct Callback final : b2QueryCallback {
-        explicit Callback(Visitor& called) : visitor(&called) {}
-        bool ReportFixture(b2Fixture* other) override {
-            (*visitor)(*other);
-            return true;
-        }
-        Visitor* visitor;
-    } callback(visit);
-    b2AABB bounds{};
-    fixture.GetShape()->ComputeAABB(&bounds, fixture.GetBody()->GetTransform(), 0);
-    fixture.GetBody()->GetWorld()->QueryAABB(&callback, bounds);
-}
+/// Where a body's centre of mass is at a time of the step, which lasts from 0 to 1.
+struct Waypoint {
+    double time = 0;
+    double x = 0;
+    double y = 0;
+    double angle = 0;
+};
+
+struct Proxy {
+    static constexpr std::uint32_t noMover = ~std::uint32_t{0};
+
+    // The components as they were last read. They come first, since every scan compares them.
+    GraftActor actor = 0;
+    GraftActor parent = 0;
+    core::Transform local;
+    /// The number of the latest scan that found it running.
+    std::uint32_t scan = 0;
+    Body body;
+
+    // What follows from the components.
+    /// False if a value is out of range. It then has no parts.
+    bool isValid = false;
+    core::Transform pose;
+    b2Transform place{{0, 0}, b2Rot(0)};
+    float angle = 0;
+    /// The moving body that it is a part of, or else its own actor.
+    GraftActor owner = 0;
+    std::vector<Part> parts;
+    /// Relative to the body. Zero unless it is dynamic, like the two inverses.
+    b2Vec2 localCentre{0, 0};
+    float inverseMass = 0;
+    float inverseInertia = 0;
+    /// The least `inner`, and the greatest `outer` and `reach` of its parts.
+    float inner = 0;
+    float outer = 0;
+    float reach = 0;
+    std::uint64_t collidersHash = 0;
+
+    // The Mirror's notes.
+    bool isListedAsChanged = false;
+    /// Whether it may overlap a collider that the last search has not seen there.
+    bool needsSearch = false;
+
+    // The notes of Overlaps.
+    Admission admission = Admission::whole;
+    /// Whether its leaves are of no kind, until its admission is known.
+    bool isHidden = true;
+    bool isQueued = false;
+    /// No less than what counts toward the limit on piles, for solid pairs and for the others.
+    std::array<std::size_t, 2> load{};
+
+    // These last for one step.
+    bool isAwake = false;
+    std::uint32_t mover = noMover;
+    /// Empty if it stays where it is.
+    std::vector<Waypoint> track;
+
+    bool isDynamic() const { return body.motion == Motion::dynamic; }
+    bool isKinematic() const { return body.motion == Motion::kinematic; }
+    bool isFixed() const { return !isDynamic() && !isKinematic(); }
+    /// Whether a step moves it, unless it sleeps.
+    bool canMove() const;
+
+    /// Where it is now, with a time of zero.
+    Waypoint here() const;
+    BoundsTree::Kinds kindsOf(const Part& part) const;
+
+    /// Changes with any value that a step reads of it.
+    std::uint64_t fingerprint() const;
+
+    /// Works out the parts and the mass from `body` and the scale. The parts have no bounds yet.
+    void build();
+    /// Works out the place and the parts' bounds from `pose`.
+    void locate();
+};
+
+/// Of two bodies, in this order. It is never zero.
+std::uint64_t fingerprintOf(const Proxy& first, const Proxy& second);
 
 }  // namespace graft::physics

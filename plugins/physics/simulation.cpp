@@ -1,161 +1,178 @@
 #include "simulation.hpp"
 
 #include "limits.hpp"
+#include "rays.hpp"
+
+#include <numbers>
 
 namespace graft::physics {
-namespace {
 
-class FirstHit final : public b2RayCastCallback {
-public:
-    FirstHit(World world, const RayFilter& filter) : world_(world), filter_(filter) {}
-
-    const RayHit& hit() const { return hit_; }
-
-    float ReportFixture(b2Fixture* fixture, const b2Vec2& point, const b2Vec2& normal,
-                        float fraction) override {
-        constexpr float ignoreFixture = -1;
-        const Actor actor(world_.context(), Proxy::of(*fixture).actor());
-        if (filter_.except == actor ||
-            (fixture->GetFilterData().categoryBits & filter_.mask) == 0 ||
-            (fixture->IsSensor() && !filter_.hitsTriggers) || !actor.live() ||
-            !actor.enabled<Body>()) {
-            return ignoreFixture;
-        }
-        hit_ = {actor, Proxy::indexOf(*fixture), fromBox2d(point), fromBox2d(normal), fraction};
-        return fraction;
+Simulation& Physics::simulation() {
+    if (!*cache) {
+        *cache = std::make_unique<Cache>();
     }
-
-private:
-    World world_;
-    RayFilter filter_;
-    RayHit hit_;
-};
-
-/// A child that is not dynamic is a part of the moving body above it, if there is one.
-GraftActor carrierOf(Actor actor) {
-    GraftActor carrier = 0;
-    const Body* body = actor.get<const Body>();
-    for (int level = 0;
-         level < core::mostAncestors && (body == nullptr || body->motion != Motion::dynamic);
-         ++level) {
-        const auto* parent = actor.get<const core::Parent>();
-        if (parent == nullptr) {
-            break;
-        }
-        actor = parent->actor.in(actor.world());
-        body = actor.get<const Body>();
-        carrier = body != nullptr && body->motion != Motion::fixed ? actor.handle() : carrier;
-    }
-    return carrier;
+    Cache& kept = **cache;
+    return kept.simulation && kept.simulation->isUsable() ? *kept.simulation
+                                                          : kept.simulation.emplace(kept.errors);
 }
-
-void noteChangeOf(Actor actor) {
-    actor.world().resource<Physics>()->simulation().noteChange(actor);
-}
-
-}  // namespace
 
 void Body::onEnable(Actor self) {
-    noteChangeOf(self);
+    Physics& state = *self.world().resource<Physics>();
+    state.simulation().noteEnabled(state, self);
 }
 
-void Body::onChanged(Actor self, const Change& change) {
-    if (change.is<Body>() || change.is<core::Transform>() || change.is<core::Parent>()) {
-        noteChangeOf(self);
+// The Mirror finds a notified write like any other.
+void Body::onChanged(Actor /*self*/, const Change& /*change*/) {}
+
+void Simulation::step(World world, Physics& state, float dt) {
+    isBusy_ = true;
+    begin(world, state);
+    contacts_.addBeginning(takeChanges(world));
+    contacts_.check();
+
+    solver_.solve(movers_, contacts_.all(), toBox2d(state.gravity), dt);
+    contacts_.addMet(impacts_.resolve(dt));
+    contacts_.check();
+    islands_.judge(movers_, contacts_.all(), dt);
+
+    // From here on the bodies are as the next step will read them, rounded to their components.
+    movers_.write(world, mirror_);
+    trackChildren(world);
+    passes_.find(world, tracked_);
+    const std::vector<Overlap>& lasting = takeChanges(world);
+    contacts_.addMetIfNew(passes_.atStart());
+    contacts_.addMet(passes_.later());
+    contacts_.addLasting(lasting);
+    contacts_.report(world);
+    finish(world, state);
+    isBusy_ = false;
+}
+
+void Simulation::follow(Physics& state) {
+    if (isRestored_) {
+        doubted_.insert(doubted_.end(), active_.begin(), active_.end());
+        active_.clear();
     }
+    sleep_.follow(state.sleepers, state.restingTouches, std::exchange(isRestored_, false),
+                  doubted_);
 }
 
-Simulation::Simulation() {
-    world_.SetContactListener(&finder_);
-    world_.SetContactFilter(&finder_);
-}
-
-void Simulation::step(World world, float dt, std::vector<Touch>& touches) {
-    constexpr int velocityIterations = 8;
-    constexpr int positionIterations = 3;
-    applySettings(world);
-    mirrorAll(world);
-    for (auto& [actor, proxy] : proxies_) {
-        proxy.beginStep();
-    }
-    finder_.beginStep(dt);
-    world_.Step(dt, velocityIterations, positionIterations);
-    writeBack(world);
-    finder_.report(world, proxies_, touches);
-    for (const auto& [actor, proxy] : proxies_) {
-        if (proxy.correction() != Vec3{}) {
-            world.producers().correct({world.context(), actor}, proxy.correction());
+void Simulation::begin(World world, Physics& state) {
+    follow(state);
+    mirror_.refresh(world);
+    for (const GraftActor actor : doubted_) {
+        if (Proxy* const proxy = mirror_.find(actor)) {
+            proxy->needsSearch = true;
         }
     }
+    std::ranges::sort(doubted_);
+    std::ranges::unique_copy(doubted_, std::back_inserter(changed_));
+    doubted_.clear();
+
+    for (const Awake& record : state.awake) {
+        Proxy* const proxy = mirror_.find(record.actor.handle());
+        sleep_.wake(proxy);
+        if (proxy != nullptr && proxy->isAwake) {
+            movers_.of(*proxy).record = record;
+        }
+    }
+    applySettings(world, state);
+    contacts_.clear();
+    contacts_.addReported(state.touches);
 }
 
-void Simulation::applySettings(World world) {
+void Simulation::applySettings(World world, Physics& state) {
     const Settings& settings = *world.resource<Settings>();
     if (const std::string problem = problemOf(settings); !problem.empty()) {
-        errors_.logOnce({world.context(), 0}, "physics.Settings: " + problem);
-    } else if (toBox2d(settings.gravity) != world_.GetGravity()) {
-        world_.SetGravity(toBox2d(settings.gravity));
-        for (b2Body* body = world_.GetBodyList(); body != nullptr; body = body->GetNext()) {
-            body->SetAwake(true);
-        }
+        errors_->logOnce({world.context(), 0}, "physics.Settings: " + problem);
+    } else if (toBox2d(settings.gravity) != toBox2d(state.gravity)) {
+        state.gravity = settings.gravity;
+        sleep_.wakeAll();
     }
 }
 
-void Simulation::mirrorAll(World world) {
-    ++passes_;
-    world.each([&](Actor actor, const Body& body, const core::Transform* local,
-                   const core::Parent* parent) {
-        if (local != nullptr) {
-            mirror(actor, body, parent != nullptr ? core::worldTransform(actor) : *local,
-                   parent != nullptr ? carrierOf(actor) : 0);
-        }
-    });
-    std::erase_if(proxies_, [&](const auto& entry) { return entry.second.lastPass != passes_; });
+const std::vector<Overlap>& Simulation::takeChanges(World world) {
+    mirror_.takeChanged(changed_);
+    std::vector<Overlap>& found = overlaps_.find(world, changed_);
+    for (const GraftActor actor : changed_) {
+        sleep_.review(actor);
+    }
     changed_.clear();
-    allChanged_ = false;
+    const auto wakeIfSolid = [&](const Pair& pair) {
+        if (!pair.trigger) {
+            sleep_.wake(pair.first);
+            sleep_.wake(pair.second);
+        }
+    };
+    for (const Contact& contact : contacts_.all()) {
+        wakeIfSolid(contact.pair);
+    }
+    for (const Overlap& overlap : found) {
+        if (!overlap.pair.trigger && !sleep_.isResting(overlap.pair)) {
+            wakeIfSolid(overlap.pair);
+        }
+    }
+    contacts_.addReported(sleep_.takeEnded());
+    std::erase_if(found, [&](const Overlap& overlap) { return sleep_.isResting(overlap.pair); });
+    return found;
 }
 
-void Simulation::mirror(Actor actor, const Body& body, const core::Transform& pose,
-                        GraftActor carrier) {
-    auto proxy = proxies_.find(actor.handle());
-    const bool isNear =
-        std::abs(pose.position.x) <= farthest && std::abs(pose.position.y) <= farthest;
-    if (proxy == proxies_.end() || !isNear || !proxy->second.isCurrent(body, pose)) {
-        const std::string own = problemOf(body);
-        if (const std::string problem = own.empty() ? problemOf(body, pose) : own;
-            !problem.empty()) {
-            errors_.logOnce(actor, (own.empty() ? "core.Transform: " : "physics.Body: ") + problem +
-                                       "; the body is left out meanwhile");
-            proxies_.erase(actor.handle());
+// A part that its parent has carried gets a straight track, so that it passes no trigger either.
+void Simulation::trackChildren(World world) {
+    tracked_.clear();
+    for (const Mover& mover : movers_.all()) {
+        tracked_.push_back(mover.proxy);
+    }
+    mirror_.refreshChildren(world, [&](Proxy& child, const Waypoint& from) {
+        if (child.isDynamic()) {
             return;
         }
-        proxy = proxies_.try_emplace(actor.handle(), world_, actor.handle()).first;
-        proxy->second.read(body, pose);
-    }
-    proxy->second.setCarrier(carrier);
-    proxy->second.lastPass = passes_;
+        if (child.mover == Proxy::noMover) {
+            tracked_.push_back(&child);
+        }
+        const double turned = child.track.empty() ? from.angle : child.track.back().angle;
+        Waypoint to = child.here();
+        to.time = 1;
+        to.angle = turned + std::remainder(to.angle - turned, 2 * std::numbers::pi);
+        child.track = {from, to};
+        mirror_.coverTrack(child);
+    });
 }
 
-void Simulation::writeBack(World world) {
-    // Children come later, since their Transforms are relative to where their parents end up.
-    for (const bool children : {false, true}) {
-        const auto write = [&](Actor actor, const Body& body, const core::Parent* parent) {
-            const auto proxy = (parent != nullptr) == children && body.motion != Motion::fixed
-                                   ? proxies_.find(actor.handle())
-                                   : proxies_.end();
-            if (proxy != proxies_.end()) {
-                proxy->second.write(actor, body, parent);
-            }
-        };
-        world.each(write);
+void Simulation::finish(World world, Physics& state) {
+    constexpr float leastCorrection = 1e-4F;
+    state.awake.clear();
+    state.touches.clear();
+    active_.clear();
+    for (const Mover* const mover : movers_.sorted()) {
+        if (const b2Vec2 push = mover->correction.linear; push.Length() > leastCorrection) {
+            world.producers().correct(mover->record.actor.in(world), fromBox2d(push));
+        }
+        if (!sleep_.settle(*mover)) {
+            state.awake.push_back(mover->record);
+            active_.push_back(mover->proxy->actor);
+        }
     }
+    for (const Contact& contact : contacts_.all()) {
+        if (!sleep_.settle(contact)) {
+            state.touches.push_back(contact.touch);
+            const Pair& pair = contact.pair;
+            active_.push_back((pair.first->isAwake ? pair.first : pair.second)->actor);
+        }
+    }
+    for (Proxy* const proxy : tracked_) {
+        proxy->track.clear();
+    }
+    movers_.clear();
 }
 
-void Simulation::noteChange(Actor actor) {
-    allChanged_ = allChanged_ || changed_.size() > proxies_.size();
-    if (!allChanged_) {
-        changed_.push_back(actor.handle());
+void Simulation::noteEnabled(Physics& state, Actor actor) {
+    isBusy_ = true;
+    follow(state);
+    if (sleep_.disturb(actor.handle())) {
+        doubted_.push_back(actor.handle());
     }
+    isBusy_ = false;
 }
 
 RayHit Simulation::castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter) {
@@ -165,26 +182,13 @@ RayHit Simulation::castRay(World world, Vec3 from, Vec3 to, const RayFilter& fil
                                         .between("to", Vec3{to.x, to.y}, -reach, reach)
                                         .problem();
         !problem.empty()) {
-        errors_.logOnce({world.context(), 0}, "a ray's " + problem);
+        errors_->logOnce({world.context(), 0}, "a ray's " + problem);
         return {};
     }
-    if (allChanged_) {
-        mirrorAll(world);
-    }
-    for (; !changed_.empty(); changed_.pop_back()) {
-        const Actor actor(world.context(), changed_.back());
-        if (actor.live() && actor.enabled<Body>()) {
-            mirror(actor, *actor.get<const Body>(), core::worldTransform(actor), carrierOf(actor));
-        }
-    }
-    const float length = (toBox2d(to) - toBox2d(from)).Length();
-    FirstHit first(world, filter);
-    if (length > 1e-6F) {
-        world_.RayCast(&first, toBox2d(from), toBox2d(to));
-    }
-    RayHit hit = first.hit();
-    hit.distance *= length;
-    return hit;
+    isBusy_ = true;
+    mirror_.refreshRunning(world);
+    isBusy_ = false;
+    return firstHit(world, mirror_, from, to, filter);
 }
 
 }  // namespace graft::physics

@@ -1,4 +1,4 @@
-// The "physics" plugin, version 1.0: rigid bodies on the XY plane, simulated by Box2D.
+// The "physics" plugin, version 1.0: rigid bodies on the XY plane.
 #pragma once
 
 #include <graft/graft.hpp>
@@ -63,7 +63,8 @@ struct Body {
     float spinDrag = 0;
     /// Nothing turns it.
     bool keepsAngle = false;
-    /// It does not pass through thin dynamic bodies either, which costs more.
+
+    /// At any speed it meets dynamic bodies too, and a trigger that it only grazes. It costs more.
     bool fast = false;
 
     bool validate(Actor self) const;
@@ -104,9 +105,9 @@ struct Queries {
 };
 GRAFT_SERVICE(Queries, "physics.Queries", 1);
 
-/// The first collider on the way, but for those that it starts in. It sees a body once that runs,
-/// and notified writes to its actor at once. It sees all else from the next fixed step on. Without
-/// the plugin it hits nothing. It is a template, so that only a plugin that calls it pays for it.
+/// The first collider on the way, but for those that it starts in. It sees the bodies that run as
+/// their components are now, however those were written. Without the plugin it hits nothing. It is
+/// a template, so that only a plugin that calls it pays for it.
 template <class Table = Queries>
 RayHit castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter = {}) {
     return world.service<Table>().call(&Table::castRay, from, to, filter);

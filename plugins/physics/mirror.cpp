@@ -1,0 +1,296 @@
+#include "mirror.hpp"
+
+#include "common/same_bits.hpp"
+#include "limits.hpp"
+#include "tracks.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace graft::physics {
+namespace {
+
+using common::haveSameBits;
+
+/// A leaf is this much larger than it must be, so that a body seldom moves in the tree.
+constexpr float leafMargin = 0.1F;
+
+GraftActor handleOf(const core::Parent* parent) {
+    return parent != nullptr ? parent->actor.handle() : 0;
+}
+
+/// The padding may differ too, which only costs a needless build.
+bool haveSameColliders(const Body& one, const Body& other) {
+    const auto isSame = [](const Collider& a, const Collider& b) {
+        return std::memcmp(static_cast<const void*>(&a), static_cast<const void*>(&b),
+                           sizeof(Collider)) == 0;
+    };
+    return std::ranges::equal(one.colliders, other.colliders, isSame);
+}
+
+bool haveSameBuild(const Body& one, const Body& other) {
+    return one.motion == other.motion && one.mass == other.mass &&
+           one.keepsAngle == other.keepsAngle && one.fast == other.fast &&
+           haveSameColliders(one, other);
+}
+
+bool haveSamePace(const Body& one, const Body& other) {
+    return haveSameBits(one.velocity, other.velocity) && haveSameBits(one.spin, other.spin) &&
+           haveSameBits(one.gravityScale, other.gravityScale) &&
+           haveSameBits(one.drag, other.drag) && haveSameBits(one.spinDrag, other.spinDrag);
+}
+
+Vec3 placeOf(const core::Transform& pose) {
+    return {pose.position.x, pose.position.y, pose.rotation.z};
+}
+
+}  // namespace
+
+void Mirror::refresh(World world) {
+    for (const ActorRef gone : roster_.update(world).removed) {
+        drop(gone.handle());
+    }
+    // A ray may have read a body that was gone again before the roster saw it.
+    for (std::size_t i = changed_.size(); i-- > 0;) {
+        if (!isRunning({world.context(), changed_[i]})) {
+            drop(changed_[i]);
+        }
+    }
+    if (const std::optional<std::size_t> running = scan(world, refreshed_)) {
+        dropStopped(world, *running);
+        refreshed_ = scanned_;
+    }
+    sizeAtRefresh_ = slots_.size();
+}
+
+void Mirror::refreshRunning(World world) {
+    // While no step runs, the bodies that are gone must not pile up.
+    if (slots_.size() > 2 * sizeAtRefresh_) {
+        refresh(world);
+    } else {
+        scan(world, scanned_);
+    }
+}
+
+std::optional<std::size_t> Mirror::scan(World world, Moment since) {
+    refreshChildren(world, [](Proxy&, const Waypoint&) {});
+    ++scans_;
+    std::size_t visits = 0;
+    const auto visit = [&](Actor actor, const Body& body, const core::Transform* local,
+                           const core::Parent* parent) {
+        if (local == nullptr) {
+            return;
+        }
+        ++visits;
+        Proxy* proxy = findNext(actor.handle());
+        if (proxy == nullptr || proxy->parent != handleOf(parent) ||
+            !haveSameBits(*local, proxy->local) || !haveSamePace(body, proxy->body) ||
+            !haveSameBuild(body, proxy->body)) [[unlikely]] {
+            proxy = proxy != nullptr ? proxy : &add(actor.handle());
+            read(actor, *proxy, body, *local, parent);
+        }
+        proxy->scan = scans_;
+    };
+    if (!world.query().changedSince(since).each(visit)) {
+        return std::nullopt;
+    }
+    scanned_ = world.now();
+    return visits;
+}
+
+// Comparing two queries is much cheaper than asking each actor whether it runs.
+void Mirror::dropStopped(World world, std::size_t running) {
+    const Query<> all = world.query().includeInactive().changedSince(refreshed_);
+    std::size_t visits = 0;
+    all.each([&](Actor, const Body&, const core::Transform*, const core::Parent*) { ++visits; });
+    if (visits != running) {
+        all.each([&](Actor actor, const Body&, const core::Transform*, const core::Parent*) {
+            if (const Proxy* proxy = findNext(actor.handle());
+                proxy != nullptr && proxy->scan != scans_) {
+                drop(actor.handle());
+            }
+        });
+    }
+}
+
+const std::vector<GraftActor>& Mirror::takeChildren(World world) {
+    children_.swap(writtenChildren_);
+    writtenChildren_.clear();
+    ancestors_.findChanged(world, children_);
+    std::ranges::sort(children_);
+    children_.erase(std::unique(children_.begin(), children_.end()), children_.end());
+    return children_;
+}
+
+void Mirror::noteWritten(Actor actor, Proxy& proxy) {
+    if (proxy.parent != 0) {
+        writtenChildren_.push_back(proxy.actor);
+    } else {
+        read(actor, proxy, *actor.get<const Body>(), *actor.get<const core::Transform>(), nullptr);
+    }
+}
+
+void Mirror::takeChanged(std::vector<GraftActor>& actors) {
+    for (const GraftActor actor : changed_) {
+        if (Proxy* proxy = findNext(actor)) {
+            proxy->isListedAsChanged = false;
+        }
+        actors.push_back(actor);
+    }
+    changed_.clear();
+}
+
+bool Mirror::hasBacklog() const {
+    constexpr std::size_t allowance = 4096;
+    return changed_.size() > allowance + 2 * slots_.size();
+}
+
+Proxy* Mirror::find(GraftActor actor) {
+    const auto found = slots_.find(actor);
+    return found != slots_.end() ? &proxies_[found->second] : nullptr;
+}
+
+Proxy* Mirror::findNext(GraftActor actor) {
+    Proxy* const proxy =
+        next_ < proxies_.size() && proxies_[next_].actor == actor ? &proxies_[next_] : find(actor);
+    next_ = proxy != nullptr ? static_cast<std::size_t>(proxy - proxies_.data()) + 1 : next_;
+    return proxy;
+}
+
+Proxy& Mirror::add(GraftActor actor) {
+    if (freeSlots_.empty()) {
+        freeSlots_.push_back(static_cast<std::uint32_t>(proxies_.size()));
+        proxies_.emplace_back();
+    }
+    Proxy& proxy = proxies_[freeSlots_.back()];
+    slots_.emplace(actor, freeSlots_.back());
+    freeSlots_.pop_back();
+    proxy.actor = actor;
+    return proxy;
+}
+
+void Mirror::drop(GraftActor actor) {
+    if (const auto slot = slots_.extract(actor)) {
+        Proxy& proxy = proxies_[slot.mapped()];
+        eraseParts(proxy);
+        listAsChanged(proxy);
+        ancestors_.forget(actor);
+        proxy = {};
+        freeSlots_.push_back(slot.mapped());
+    }
+}
+
+bool Mirror::read(Actor actor, Proxy& proxy) {
+    const auto* body = actor.get<const Body>();
+    const auto* local = actor.get<const core::Transform>();
+    return body != nullptr && local != nullptr &&
+           read(actor, proxy, *body, *local, actor.get<const core::Parent>());
+}
+
+bool Mirror::read(Actor actor, Proxy& proxy, const Body& body, const core::Transform& local,
+                  const core::Parent* parent) {
+    const bool isChild = handleOf(parent) != 0;
+    if (isChild || proxy.parent != 0) {
+        ancestors_.watch(actor);
+    }
+    const core::Transform pose = isChild ? core::worldTransform(actor) : local;
+    const GraftActor owner = isChild ? ownerOf(actor) : actor.handle();
+    const bool isBuilt = proxy.isValid && owner == proxy.owner &&
+                         haveSameBits(pose.scale, proxy.pose.scale) &&
+                         haveSameBuild(body, proxy.body);
+    const bool hasMoved = !haveSameBits(placeOf(pose), placeOf(proxy.pose));
+    if (!isBuilt || hasMoved || !haveSamePace(body, proxy.body)) {
+        listAsChanged(proxy);
+    }
+    proxy.parent = handleOf(parent);
+    proxy.local = local;
+    proxy.body = body;
+    proxy.pose = pose;
+    proxy.owner = owner;
+    proxy.isValid =
+        (isBuilt && isInRange(body, pose.position, pose.rotation.z)) || check(actor, body, pose);
+    if (!proxy.isValid) {
+        eraseParts(proxy);
+        return false;
+    }
+    if (!isBuilt) {
+        eraseParts(proxy);
+        insertParts(proxy);
+    } else if (hasMoved) {
+        moveParts(proxy);
+    }
+    return hasMoved;
+}
+
+bool Mirror::check(Actor actor, const Body& body, const core::Transform& pose) {
+    const std::string own = problemOf(body);
+    const std::string problem = own.empty() ? problemOf(body, pose) : own;
+    if (!problem.empty()) {
+        errors_->logOnce(actor, (own.empty() ? "core.Transform: " : "physics.Body: ") + problem +
+                                    "; the body is left out meanwhile");
+    }
+    return problem.empty();
+}
+
+void Mirror::insertParts(Proxy& proxy) {
+    proxy.build();
+    proxy.locate();
+    proxy.isHidden = true;
+    proxy.needsSearch = true;
+    const auto slot = static_cast<std::uint32_t>(&proxy - proxies_.data());
+    for (std::uint32_t index = 0; index < proxy.parts.size(); ++index) {
+        const Collider& collider = proxy.body.colliders[index];
+        Part& part = proxy.parts[index];
+        part.swept = part.bounds;
+        part.leaf = tree_.insert(widened(part.bounds, proxy.isFixed() ? 0 : leafMargin),
+                                 {proxy.owner, collider.groups, collider.mask}, {slot, index});
+    }
+}
+
+void Mirror::moveParts(Proxy& proxy) {
+    proxy.locate();
+    proxy.needsSearch = true;
+    for (Part& part : proxy.parts) {
+        part.swept = proxy.track.empty() ? part.bounds : joined(part.swept, part.bounds);
+        if (!tree_.boundsOf(part.leaf).Contains(part.swept)) {
+            tree_.move(part.leaf, widened(part.swept, leafMargin));
+        }
+    }
+}
+
+void Mirror::eraseParts(Proxy& proxy) {
+    for (const Part& part : proxy.parts) {
+        tree_.erase(part.leaf);
+    }
+    proxy.parts.clear();
+}
+
+void Mirror::listAsChanged(Proxy& proxy) {
+    if (!std::exchange(proxy.isListedAsChanged, true)) {
+        changed_.push_back(proxy.actor);
+    }
+}
+
+void Mirror::coverTrack(Proxy& proxy) {
+    constexpr float stepsAhead = 4;
+    constexpr float farthestAhead = 4;
+    const b2Vec2 most(farthestAhead, farthestAhead);
+    const b2Vec2 ahead =
+        b2Clamp(stepsAhead * shiftBetween(proxy.track.front(), proxy.track.back()), -most, most);
+    for (Part& part : proxy.parts) {
+        part.swept = sweptBounds(proxy, part);
+        const b2AABB roomy = widened(joined(part.swept, shifted(part.swept, ahead)), leafMargin);
+        const b2AABB& leaf = tree_.boundsOf(part.leaf);
+        if (!leaf.Contains(part.swept) || leaf.GetPerimeter() > 2 * roomy.GetPerimeter()) {
+            tree_.move(part.leaf, roomy);
+        }
+    }
+}
+
+void Mirror::updateKinds(const Proxy& proxy) {
+    for (const Part& part : proxy.parts) {
+        tree_.setKinds(part.leaf, proxy.kindsOf(part));
+    }
+}
+
+}  // namespace graft::physics

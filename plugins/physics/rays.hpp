@@ -1,0 +1,11 @@
+#pragma once
+
+#include "mirror.hpp"
+
+namespace graft::physics {
+
+/// The first running collider between two points that are in range. Of equal hits, it gives the one
+/// with the lowest handle and index.
+RayHit firstHit(World world, Mirror& mirror, Vec3 from, Vec3 to, const RayFilter& filter);
+
+}  // namespace graft::physics
