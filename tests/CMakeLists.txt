@@ -123,7 +123,7 @@ target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage 
 add_dependencies(graft-main-tests fixtures graft-sandbox samples standard-plugins)
 
 if(NOT TARGET graft_physics)
-    list(REMOVE_ITEM standard_tests plugins/physics_test.cpp)
+    list(FILTER standard_tests EXCLUDE REGEX "^plugins/physics_")
 endif()
 if(NOT TARGET graft_lua)
     list(FILTER standard_tests EXCLUDE REGEX "^plugins/lua_")

@@ -127,24 +127,21 @@ void Constraint::remember(Touch& touch, float dt) const {
 }
 
 // Solving one point after the other would rock a box, and topple a tall stack.
-inline void Constraint::solveTogether(Both& speeds) {
-    Row& one = points_[0].normal;
-    Row& other = points_[1].normal;
+inline std::array<float, 2> Constraint::solveTogether(std::array<float, 2> held,
+                                                      std::array<float, 2> lacks) const {
     // What each point would add if it were alone.
-    const float first = one.mass * (points_[0].rebound - speeds.along(normal_, one));
-    const float second = other.mass * (points_[1].rebound - speeds.along(normal_, other));
-    float onFirst = one.impulse + jointGain_ * (first - influence_[0] * second);
-    float onSecond = other.impulse + jointGain_ * (second - influence_[1] * first);
-    if (onFirst < 0 || onSecond < 0) {
-        // What each point needs if the other lets go.
-        const float firstAlone = one.impulse + first + influence_[0] * other.impulse;
-        const float secondAlone = other.impulse + second + influence_[1] * one.impulse;
-        const bool isFirstEnough = secondAlone <= influence_[1] * std::max(firstAlone, 0.0F);
-        onFirst = isFirstEnough ? std::max(firstAlone, 0.0F) : 0;
-        onSecond = isFirstEnough ? 0 : std::max(secondAlone, 0.0F);
+    const float first = points_[0].normal.mass * lacks[0];
+    const float second = points_[1].normal.mass * lacks[1];
+    const float onFirst = held[0] + jointGain_ * (first - influence_[0] * second);
+    const float onSecond = held[1] + jointGain_ * (second - influence_[1] * first);
+    if (onFirst >= 0 && onSecond >= 0) {
+        return {onFirst, onSecond};
     }
-    setImpulse(speeds, normal_, one, onFirst);
-    setImpulse(speeds, normal_, other, onSecond);
+    // What each point needs if the other lets go.
+    const float firstAlone = std::max(held[0] + first + influence_[0] * held[1], 0.0F);
+    const float secondAlone = std::max(held[1] + second + influence_[1] * held[0], 0.0F);
+    return secondAlone <= influence_[1] * firstAlone ? std::array{firstAlone, 0.0F}
+                                                     : std::array{0.0F, secondAlone};
 }
 
 void Constraint::solveSpeeds() {
@@ -155,13 +152,20 @@ void Constraint::solveSpeeds() {
         const float wanted = row.impulse - row.mass * speeds.along(tangent(), row);
         setImpulse(speeds, tangent(), row, std::min(std::max(wanted, -most), most));
     }
+    const auto lackAt = [&](const Point& point) {
+        return point.rebound - speeds.along(normal_, point.normal);
+    };
     if (jointGain_ > 0) {
-        solveTogether(speeds);
+        const auto [first, second] =
+            solveTogether({points_[0].normal.impulse, points_[1].normal.impulse},
+                          {lackAt(points_[0]), lackAt(points_[1])});
+        setImpulse(speeds, normal_, points_[0].normal, first);
+        setImpulse(speeds, normal_, points_[1].normal, second);
     } else {
         for (std::size_t i = 0; i < count_; ++i) {
             Row& row = points_[i].normal;
-            const float lack = points_[i].rebound - speeds.along(normal_, row);
-            setImpulse(speeds, normal_, row, std::max(row.impulse + row.mass * lack, 0.0F));
+            setImpulse(speeds, normal_, row,
+                       std::max(row.impulse + row.mass * lackAt(points_[i]), 0.0F));
         }
     }
     store(&Mover::speed, speeds);
@@ -172,12 +176,19 @@ void Constraint::solveDepth(float dt) {
     constexpr float farthestPush = 0.2F;
     const Both speeds = load(&Mover::speed);
     Both corrections = load(&Mover::correction);
-    for (std::size_t i = 0; i < count_; ++i) {
-        const Row& row = points_[i].normal;
-        const float excess = points_[i].depth - restingDepth - dt * speeds.along(normal_, row) -
-                             corrections.along(normal_, row);
-        if (excess > 0) {
-            apply(corrections, normal_, row, row.mass * std::min(share * excess, farthestPush));
+    const auto lackAt = [&](const Point& point) {
+        const float excess = point.depth - restingDepth - dt * speeds.along(normal_, point.normal) -
+                             corrections.along(normal_, point.normal);
+        return std::min(share * excess, farthestPush);
+    };
+    if (jointGain_ > 0) {
+        const auto [first, second] = solveTogether({}, {lackAt(points_[0]), lackAt(points_[1])});
+        apply(corrections, normal_, points_[0].normal, first);
+        apply(corrections, normal_, points_[1].normal, second);
+    } else {
+        for (std::size_t i = 0; i < count_; ++i) {
+            const Row& row = points_[i].normal;
+            apply(corrections, normal_, row, row.mass * std::max(lackAt(points_[i]), 0.0F));
         }
     }
     store(&Mover::correction, corrections);

@@ -56,7 +56,8 @@ private:
     float couplingOf(const Row& one, const Row& other) const;
     void apply(Both& both, b2Vec2 direction, const Row& row, float impulse) const;
     void setImpulse(Both& speeds, b2Vec2 direction, Row& row, float impulse) const;
-    void solveTogether(Both& speeds);
+    /// The total impulses, none of which pulls, that make up what each point lacks.
+    std::array<float, 2> solveTogether(std::array<float, 2> held, std::array<float, 2> lacks) const;
     Both load(Twist Mover::*member) const { return {first_->*member, second_->*member}; }
     void store(Twist Mover::*member, const Both& both) const;
     b2Vec2 tangent() const { return {normal_.y, -normal_.x}; }

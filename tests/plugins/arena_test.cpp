@@ -1,6 +1,8 @@
 // The demo, through the real executable.
 #include "support/pilot.hpp"
 
+#include <graft/host/json.hpp>
+
 #include <array>
 
 namespace graft::test {
@@ -100,6 +102,29 @@ TEST_F(Arena, PassesVerify) {
     const std::string log = outcomeOf(arguments("verify", {"--frames", frames}));
     EXPECT_TRUE(contains(log, "exit 0"));
     EXPECT_TRUE(contains(log, "reloading changes nothing in " + frames + " frames"));
+}
+
+TEST_F(Arena, PassesVerifyWithPhysicsReloadedAndWithRestores) {
+    const std::string frames = isShortRun ? "20" : "100";
+    const std::string log = outcomeOf(arguments("verify", {"--restore", "--frames", frames}));
+    EXPECT_TRUE(contains(log, "exit 0"));
+    EXPECT_FALSE(contains(log, "inexact"));
+    EXPECT_TRUE(contains(log, "changes nothing in " + frames + " frames"));
+}
+
+TEST_F(Arena, ARewindAndASaveGoOnAsTheRunDid) {
+    Pilot game(playing({"--history", "1000"}));
+    const std::string save = host::toJson(utf8Of(file("game.sav")));
+    game.json("step 500");
+    game.json("save " + save);
+    game.json("step 400");
+    const std::string hash = game.json("hash");
+    EXPECT_TRUE(contains(game.json("rewind 450"), R"("approximate":false)"));
+    EXPECT_TRUE(contains(game.json("replay"), R"("difference":null)"));
+    EXPECT_EQ(game.json("hash"), hash);
+    game.json("open " + save);
+    game.json("step 400");
+    EXPECT_EQ(game.json("hash"), hash);
 }
 
 TEST_F(Arena, IsTheSameGameWithAnyNumberOfWorkersAndInARecording) {

@@ -1,7 +1,6 @@
-#include "support/standard_stage.hpp"
+#include "plugins/physics_stage.hpp"
 
 #include <graft/host/survey.hpp>
-#include <graft/plugins/physics.hpp>
 
 #include <algorithm>
 #include <limits>
@@ -9,62 +8,6 @@
 
 namespace graft::test {
 namespace {
-
-using physics::Body;
-using physics::Motion;
-
-class Physics : public StandardStage {
-protected:
-    using Transform = core::Transform;
-    using Part = physics::Collider;
-
-    Physics() { linkEngine<Transform, core::Parent, Body, physics::Settings>({"core", "physics"}); }
-
-    /// An actor that logs its contacts.
-    Actor body(std::string_view name, Vec3 position, const Body& value) const {
-        const Actor made = make(name, Transform{position}, value);
-        must(made.fields().add("w.Ears"));
-        return made;
-    }
-
-    /// Its top is at zero.
-    Actor floor() const { return body("floor", {0, -0.5F, 0}, {.colliders = {{.width = 20}}}); }
-
-    Actor ball(Vec3 position, std::string_view name = "ball") const {
-        return body(name, position,
-                    {.motion = Motion::dynamic, .colliders = {{.form = physics::Form::circle}}});
-    }
-
-    Actor zone(Vec3 position) const {
-        return body("zone", position, {.colliders = {{.width = 2, .height = 2, .trigger = true}}});
-    }
-
-    /// Each frame's lines, joined. Frames in a row that are alike count once.
-    Trace story(int count) {
-        Trace told;
-        for (int frame = 0; frame < count; ++frame) {
-            frames();
-            std::string line;
-            for (const std::string& part : trace()) {
-                line += (line.empty() ? "" : "; ") + part;
-            }
-            if (told.empty() || told.back() != line) {
-                told.push_back(line);
-            }
-        }
-        return told;
-    }
-
-    /// The `enter` and `exit` lines of some frames.
-    Trace edges(int count = 3) {
-        frames(count);
-        Trace lines = trace();
-        std::erase_if(lines, [](const std::string& line) { return contains(line, " stay "); });
-        return lines;
-    }
-
-    static Vec3 placeOf(Actor actor) { return actor.get<Transform>()->position; }
-};
 
 TEST_F(Physics, ABallLandsRestsAndLeavesAndBothHearOfItBeforeLateUpdate) {
     const Actor ground = floor();

@@ -23,6 +23,10 @@ void Crowd::setAsset(std::string_view name, std::string text) {
     require(static_cast<bool>(runtime_.setAsset(name, std::move(text))), "an asset was refused");
 }
 
+void Crowd::setProfiler(graft::host::Profiler* profiler) {
+    require(static_cast<bool>(runtime_.setProfiler(profiler)), "the profiler was refused");
+}
+
 graft::Vec3 Crowd::placeOf(std::int64_t index) {
     constexpr std::int64_t columns = 100;
     const std::int64_t row = index / columns;

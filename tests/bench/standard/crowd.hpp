@@ -16,6 +16,7 @@ public:
     graft::host::World& world() const { return *world_; }
     graft::World view() const { return world_->viewOf("twins"); }
     void setAsset(std::string_view name, std::string text);
+    void setProfiler(graft::host::Profiler* profiler);
 
     /// Each new actor gets the next place on a grid.
     template <class... Components>
