@@ -14,7 +14,7 @@ float turningSpeedOf(const Mover& mover, const Twist& twist) {
 
 bool isCalm(const Mover& mover) {
     constexpr float slow = 0.01F;
-    constexpr float slightPush = 1e-4F;
+    constexpr float slightPush = 2e-3F;
     return mover.proxy->isDynamic() && !mover.isHeld() && mover.speed.linear.Length() < slow &&
            turningSpeedOf(mover, mover.speed) < slow &&
            mover.correction.linear.Length() + turningSpeedOf(mover, mover.correction) <

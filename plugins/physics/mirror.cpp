@@ -5,6 +5,7 @@
 #include "tracks.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 
 namespace graft::physics {
@@ -19,13 +20,25 @@ GraftActor handleOf(const core::Parent* parent) {
     return parent != nullptr ? parent->actor.handle() : 0;
 }
 
+/// Much faster than comparing floats one by one, which matters to each ray.
+template <std::size_t size>
+inline bool haveSameBytes(const void* one, const void* other) {
+    return std::memcmp(one, other, size) == 0;
+}
+
 /// The padding may differ too, which only costs a needless build.
-bool haveSameColliders(const Body& one, const Body& other) {
-    const auto isSame = [](const Collider& a, const Collider& b) {
-        return std::memcmp(static_cast<const void*>(&a), static_cast<const void*>(&b),
-                           sizeof(Collider)) == 0;
-    };
-    return std::ranges::equal(one.colliders, other.colliders, isSame);
+inline bool haveSameColliders(const Body& one, const Body& other) {
+    return std::ranges::equal(one.colliders, other.colliders,
+                              [](const Collider& a, const Collider& b) {
+                                  return haveSameBytes<sizeof(Collider)>(&a, &b);
+                              });
+}
+
+/// All but the colliders.
+inline bool haveSameNumbers(const Body& one, const Body& other) {
+    constexpr std::size_t size = sizeof(Vec3) + 5 * sizeof(float) + 2 * sizeof(bool);
+    static_assert(offsetof(Body, velocity) + size == offsetof(Body, fast) + sizeof(bool));
+    return one.motion == other.motion && haveSameBytes<size>(&one.velocity, &other.velocity);
 }
 
 bool haveSameBuild(const Body& one, const Body& other) {
@@ -34,17 +47,20 @@ bool haveSameBuild(const Body& one, const Body& other) {
            haveSameColliders(one, other);
 }
 
-bool haveSamePace(const Body& one, const Body& other) {
-    return haveSameBits(one.velocity, other.velocity) && haveSameBits(one.spin, other.spin) &&
-           haveSameBits(one.gravityScale, other.gravityScale) &&
-           haveSameBits(one.drag, other.drag) && haveSameBits(one.spinDrag, other.spinDrag);
-}
-
 Vec3 placeOf(const core::Transform& pose) {
     return {pose.position.x, pose.position.y, pose.rotation.z};
 }
 
 }  // namespace
+
+inline Proxy* Mirror::findNext(GraftActor actor) {
+    if (next_ < proxies_.size() && proxies_[next_].actor == actor) [[likely]] {
+        return &proxies_[next_++];
+    }
+    Proxy* const proxy = find(actor);
+    next_ = proxy != nullptr ? static_cast<std::size_t>(proxy - proxies_.data()) + 1 : next_;
+    return proxy;
+}
 
 void Mirror::refresh(World world) {
     for (const ActorRef gone : roster_.update(world).removed) {
@@ -84,8 +100,9 @@ std::optional<std::size_t> Mirror::scan(World world, Moment since) {
         ++visits;
         Proxy* proxy = findNext(actor.handle());
         if (proxy == nullptr || proxy->parent != handleOf(parent) ||
-            !haveSameBits(*local, proxy->local) || !haveSamePace(body, proxy->body) ||
-            !haveSameBuild(body, proxy->body)) [[unlikely]] {
+            !haveSameBytes<sizeof(core::Transform)>(local, &proxy->local) ||
+            !haveSameNumbers(body, proxy->body) || !haveSameColliders(body, proxy->body))
+            [[unlikely]] {
             proxy = proxy != nullptr ? proxy : &add(actor.handle());
             read(actor, *proxy, body, *local, parent);
         }
@@ -150,13 +167,6 @@ Proxy* Mirror::find(GraftActor actor) {
     return found != slots_.end() ? &proxies_[found->second] : nullptr;
 }
 
-Proxy* Mirror::findNext(GraftActor actor) {
-    Proxy* const proxy =
-        next_ < proxies_.size() && proxies_[next_].actor == actor ? &proxies_[next_] : find(actor);
-    next_ = proxy != nullptr ? static_cast<std::size_t>(proxy - proxies_.data()) + 1 : next_;
-    return proxy;
-}
-
 Proxy& Mirror::add(GraftActor actor) {
     if (freeSlots_.empty()) {
         freeSlots_.push_back(static_cast<std::uint32_t>(proxies_.size()));
@@ -183,8 +193,11 @@ void Mirror::drop(GraftActor actor) {
 bool Mirror::read(Actor actor, Proxy& proxy) {
     const auto* body = actor.get<const Body>();
     const auto* local = actor.get<const core::Transform>();
-    return body != nullptr && local != nullptr &&
-           read(actor, proxy, *body, *local, actor.get<const core::Parent>());
+    if (body == nullptr || local == nullptr) {
+        drop(actor.handle());
+        return false;
+    }
+    return read(actor, proxy, *body, *local, actor.get<const core::Parent>());
 }
 
 bool Mirror::read(Actor actor, Proxy& proxy, const Body& body, const core::Transform& local,
@@ -199,7 +212,7 @@ bool Mirror::read(Actor actor, Proxy& proxy, const Body& body, const core::Trans
                          haveSameBits(pose.scale, proxy.pose.scale) &&
                          haveSameBuild(body, proxy.body);
     const bool hasMoved = !haveSameBits(placeOf(pose), placeOf(proxy.pose));
-    if (!isBuilt || hasMoved || !haveSamePace(body, proxy.body)) {
+    if (!isBuilt || hasMoved || !haveSameNumbers(body, proxy.body)) {
         listAsChanged(proxy);
     }
     proxy.parent = handleOf(parent);

@@ -1,5 +1,7 @@
 #include "solver.hpp"
 
+#include <algorithm>
+
 namespace graft::physics {
 namespace {
 
@@ -28,7 +30,8 @@ void layTrack(Mover& mover, float dt) {
 }  // namespace
 
 void Solver::solve(Movers& movers, std::vector<Contact>& contacts, b2Vec2 gravity, float dt) {
-    constexpr int speedRounds = 8;
+    // In a longer step gravity does more, and a stack needs more rounds to stand.
+    const int speedRounds = static_cast<int>(std::clamp(240 * dt, 8.0F, 24.0F));
     constexpr int depthRounds = 3;
     for (Mover& mover : movers.all()) {
         if (mover.proxy->isDynamic() && !mover.isHeld()) {

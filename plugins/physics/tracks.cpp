@@ -2,6 +2,8 @@
 
 #include <box2d/b2_time_of_impact.h>
 
+#include <numbers>
+
 namespace graft::physics {
 namespace {
 
@@ -24,12 +26,15 @@ struct Leg {
 
     float turn() const { return static_cast<float>(std::abs(to.angle - from.angle)); }
 
+    /// Small numbers keep the floats precise, or Box2D's search would not converge.
     b2Sweep seenFrom(const Waypoint& origin, const Proxy& proxy) const {
+        constexpr double circle = 2 * std::numbers::pi;
+        const double whole = circle * std::floor(from.angle / circle);
         return {proxy.localCentre,
                 shiftBetween(origin, from),
                 shiftBetween(origin, to),
-                static_cast<float>(from.angle),
-                static_cast<float>(to.angle),
+                static_cast<float>(from.angle - whole),
+                static_cast<float>(to.angle - whole),
                 0};
     }
 };
@@ -132,10 +137,15 @@ float approachOf(const Pair& pair, Interval times, b2Vec2 normal) {
 
 // Box2D looks at where a corner ends up, so it misses a corner that swings in and out again.
 std::optional<double> firstTouch(const Pair& pair, Interval times) {
-    constexpr float smallTurn = 0.4F;
-    constexpr float mostPieces = 64;
-    const float turn = (pair.firstPart().reach > 0 ? Leg(*pair.first, times).turn() : 0) +
-                       (pair.secondPart().reach > 0 ? Leg(*pair.second, times).turn() : 0);
+    constexpr float smallTurn = 0.6F;
+    constexpr float mostPieces = 12;
+    const auto turnOf = [&](const Proxy& proxy, const Part& part) {
+        // At the end of a longer arm a float is too coarse, and each piece would search in vain.
+        constexpr float longestArm = 1000;
+        return part.reach > 0 && part.reach < longestArm ? Leg(proxy, times).turn() : 0;
+    };
+    const float turn =
+        turnOf(*pair.first, pair.firstPart()) + turnOf(*pair.second, pair.secondPart());
     const int pieces = 1 + static_cast<int>(std::min(turn / smallTurn, mostPieces));
     for (int piece = 0; piece < pieces; ++piece) {
         const Interval part{times.at(static_cast<double>(piece) / pieces),

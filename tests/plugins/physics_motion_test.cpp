@@ -205,7 +205,8 @@ TEST_P(PhysicsMotion, AStackStandsAndComesToRest) {
     thing({0, -0.5F, 0}, {.colliders = {{.width = 40}}});
     Actor top;
     for (int level = 0; level < 5; ++level) {
-        top = crate({0.03F * static_cast<float>(level % 2), 0.52F + 1.02F * static_cast<float>(level), 0});
+        top = crate(
+            {0.03F * static_cast<float>(level % 2), 0.52F + 1.02F * static_cast<float>(level), 0});
     }
     run(20);
     EXPECT_TRUE(isNear(placeOf(top), {0, 4.57F, 0}, 0.1F));

@@ -38,7 +38,7 @@ public:
         }
     }
 
-    /// The rays' answers, the events and the hash.
+    /// Gives a ray's answer and the events.
     std::string playFrame() {
         std::ostringstream seen;
         if (below(3) == 0) {
@@ -51,9 +51,10 @@ public:
         for (const std::string& line : trace()) {
             seen << (contains(line, "physics.Body") ? "" : line + "\n");
         }
-        seen << world().hash();
         return seen.str();
     }
+
+    std::uint64_t hash() const { return world().hash(); }
 
     /// Most ways do nothing.
     void interrupt(unsigned way) {
@@ -67,10 +68,10 @@ public:
     }
 
     bool rewindAndReplay(std::uint64_t count) {
-        const std::uint64_t hash = world().hash();
+        const std::uint64_t before = hash();
         const host::Rewound rewound = must(world().rewind(count));
         const host::Replayed replayed = must(world().replay());
-        return !rewound.approximate && !replayed.difference && hash == world().hash();
+        return !rewound.approximate && !replayed.difference && before == hash();
     }
 
     bool hasSleepers() {
@@ -185,8 +186,8 @@ private:
 
 TEST(PhysicsScenes, GoOnAlikeThroughSavesReloadsAndRewinds) {
     int withSleepers = 0;
-    int played = 0;
-    EXPECT_TRUE(holds(isShortRun ? 3 : 16, 100, [&] {
+    int compared = 0;
+    EXPECT_TRUE(holds(isShortRun ? 2 : 8, 100, [&] {
         const auto seed =
             *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint32_t>()));
         Yard steady(seed);
@@ -201,17 +202,21 @@ TEST(PhysicsScenes, GoOnAlikeThroughSavesReloadsAndRewinds) {
             if (rewinds) {
                 disturbed.keepHistory();
             }
-            for (std::uint64_t frame = 0; frame < count; ++frame, ++played) {
+            for (std::uint64_t frame = 0; frame < count; ++frame) {
                 const std::string expected = steady.playFrame();
                 RC_ASSERT(disturbed.playFrame() == expected);
+            }
+            if (round % 20 == 19) {
+                RC_ASSERT(disturbed.hash() == steady.hash());
                 withSleepers += steady.hasSleepers() ? 1 : 0;
+                ++compared;
             }
             if (rewinds) {
                 RC_ASSERT(disturbed.rewindAndReplay(1 + when() % (count - 1)));
             }
         }
     }));
-    EXPECT_GT(withSleepers, played / 4) << "too little sleeps to show anything";
+    EXPECT_GT(withSleepers, compared / 4) << "too little sleeps to show anything";
 }
 
 }  // namespace

@@ -139,7 +139,7 @@ TEST_F(PhysicsRest, APyramidAndATowerStandAndComeToRest) {
         top = row < 12 ? crate({-10, 0.6F + 1.1F * level, 0}) : top;
     }
     frames(600);
-    EXPECT_TRUE(isNear(placeOf(peak), {9.975F, 19.78F, 0}, 0.06F));
+    EXPECT_TRUE(isNear(placeOf(peak), {9.975F, 19.76F, 0}, 0.06F));
     EXPECT_TRUE(isNear(placeOf(top), {-10, 11.67F, 0}, 0.06F));
     EXPECT_TRUE(isAllAtRest());
 }
