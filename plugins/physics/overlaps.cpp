@@ -61,6 +61,7 @@ std::vector<Overlap>& Overlaps::find(World world, std::vector<GraftActor>& chang
         return found_;
     }
     queue_.clear();
+    witnesses_.clear();
     taken_ = 0;
     const auto enqueue = [&](GraftActor actor, bool always) {
         Proxy* const proxy = mirror_->find(actor);
@@ -116,9 +117,43 @@ Proxy* Overlaps::takeNext() {
     return next;
 }
 
+// The next body of a pile mostly overlaps the same colliders, which spares it the search. A load
+// that is not over the limit by those alone is counted afresh, so the result is the same.
+void Overlaps::hearWitnesses(Proxy& proxy) const {
+    proxy.load = {};
+    for (const Witness& witness : witnesses_) {
+        if (witness.own < proxy.parts.size()) {
+            const Pair pair = Pair::of(proxy, witness.own, *witness.other, witness.theirs);
+            if (pair.trigger == witness.trigger && pair.canMeet() &&
+                (overlapsDeeply(pair) || overlapOf(pair))) {
+                charge(proxy, pair);
+            }
+        }
+    }
+    proxy.load = {isOverloaded(proxy, false) ? proxy.load[0] : 0,
+                  isOverloaded(proxy, true) ? proxy.load[1] : 0};
+}
+
+void Overlaps::keepWitnesses(const Proxy& proxy) {
+    witnesses_.clear();
+    if (!isOverloaded(proxy, false) && !isOverloaded(proxy, true)) {
+        return;
+    }
+    for (const auto& [pair, spot] : candidates_) {
+        const Witness witness =
+            pair.first == &proxy
+                ? Witness{pair.firstCollider, pair.second, pair.secondCollider, pair.trigger}
+                : Witness{pair.secondCollider, pair.first, pair.firstCollider, pair.trigger};
+        if (isAdmittedBefore(witness.other, &proxy)) {
+            witnesses_.push_back(witness);
+        }
+    }
+}
+
 Admission Overlaps::search(Proxy& proxy) {
     candidates_.clear();
-    proxy.load = {};
+    hearWitnesses(proxy);
+    const bool wasOver = isOverloaded(proxy, false) || isOverloaded(proxy, true);
     for (std::uint32_t index = 0; index < proxy.parts.size(); ++index) {
         const Part& part = proxy.parts[index];
         BoundsTree::Kinds wanted = kindsMetBy(proxy, part);
@@ -126,6 +161,9 @@ Admission Overlaps::search(Proxy& proxy) {
             consider(proxy, index, item);
             wanted = kindsMetBy(proxy, part);
         });
+    }
+    if (!wasOver) {
+        keepWitnesses(proxy);
     }
     if (isOverloaded(proxy, false)) {
         return Admission::leftOut;

@@ -28,7 +28,17 @@ private:
         std::optional<Spot> spot;
     };
 
+    /// An overlap that has counted toward the limit of an earlier body of this pass.
+    struct Witness {
+        std::uint32_t own = 0;
+        Proxy* other = nullptr;
+        std::uint32_t theirs = 0;
+        bool trigger = false;
+    };
+
     Proxy* takeNext();
+    void hearWitnesses(Proxy& proxy) const;
+    void keepWitnesses(const Proxy& proxy);
     Admission search(Proxy& proxy);
     void consider(Proxy& proxy, std::uint32_t index, BoundsTree::Item item);
     void keepCandidates(Proxy& proxy);
@@ -44,6 +54,7 @@ private:
     /// The bodies that are not admitted whole. Any change may make room for them.
     std::vector<GraftActor> crowded_;
     std::vector<Candidate> candidates_;
+    std::vector<Witness> witnesses_;
     std::vector<Overlap> found_;
 };
 

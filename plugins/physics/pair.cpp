@@ -29,18 +29,21 @@ void collide(b2Manifold& manifold, const Part& one, const b2Transform& here, con
 
 }  // namespace
 
+bool Pair::canMeet() const {
+    const Collider& one = first->body.colliders[firstCollider];
+    const Collider& other = second->body.colliders[secondCollider];
+    return first->owner != second->owner && (one.groups & other.mask) != 0 &&
+           (other.groups & one.mask) != 0 && trigger == (one.trigger || other.trigger) &&
+           (trigger || !first->isFixed() || !second->isFixed());
+}
+
 bool Pair::isValid() const {
     if (first == nullptr || second == nullptr || first->actor >= second->actor ||
         firstCollider >= first->parts.size() || secondCollider >= second->parts.size()) {
         return false;
     }
-    const Collider& one = first->body.colliders[firstCollider];
-    const Collider& other = second->body.colliders[secondCollider];
     const Admission admission = std::max(first->admission, second->admission);
-    return first->owner != second->owner && (one.groups & other.mask) != 0 &&
-           (other.groups & one.mask) != 0 && trigger == (one.trigger || other.trigger) &&
-           (trigger ? admission == Admission::whole
-                    : admission != Admission::leftOut && !(first->isFixed() && second->isFixed()));
+    return (trigger ? admission == Admission::whole : admission != Admission::leftOut) && canMeet();
 }
 
 Placement Placement::of(const Pair& pair) {
@@ -106,7 +109,7 @@ std::optional<Spot> overlapOf(const Pair& pair) {
 bool overlapsDeeply(const Pair& pair) {
     const Part& one = pair.firstPart();
     const Part& other = pair.secondPart();
-    const float near = 0.75F * (one.inner + other.inner);
+    const float near = 0.95F * (one.inner + other.inner);
     return b2DistanceSquared(one.bounds.GetCenter(), other.bounds.GetCenter()) < near * near;
 }
 

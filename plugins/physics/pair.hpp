@@ -31,7 +31,9 @@ struct Pair {
         return {first->actor, second->actor, firstCollider, secondCollider, trigger};
     }
 
-    /// Whether both colliders exist, are as `trigger` says, and can meet.
+    /// Whether the two colliders are as `trigger` says, and their bodies and groups let them meet.
+    bool canMeet() const;
+    /// The same, where a collider may be missing or not admitted.
     bool isValid() const;
 };
 
