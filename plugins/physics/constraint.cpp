@@ -71,7 +71,7 @@ float Constraint::slowestBounce() const {
     const float first = b2Dot(normal_, first_->fall);
     const float second = b2Dot(normal_, second_->fall);
     const bool isFree = !first_->wasSupported && !second_->wasSupported;
-    return 2 * (isFree ? std::abs(first - second) : std::max(std::abs(first), std::abs(second)));
+    return 1.5F * (isFree ? std::abs(first - second) : std::max(std::abs(first), std::abs(second)));
 }
 
 // It goes by the speeds before this step's gravity, which are zero for a body at rest.

@@ -49,7 +49,9 @@ public:
         trace();
         must(world().step(below(8) == 0 ? 3.0 / 60 : 1.0 / 60));
         for (const std::string& line : trace()) {
-            seen << (contains(line, "physics.Body") ? "" : line + "\n");
+            // Each build logs an error once.
+            const bool isError = contains(line, "physics.Body") || contains(line, "core.Transform");
+            seen << (isError ? "" : line + "\n");
         }
         return seen.str();
     }

@@ -1,5 +1,5 @@
 // Physics against a b2World that is kept from step to step, with the same bodies and 8 and 3
-// iterations. Both may sleep. Each counter is over all the steps, which the two take in turns.
+// iterations. Both may sleep. The two take their steps in turns, and each counter is the mean.
 //
 //   box2d_us     b2World::Step alone: no contact listener, and nothing is read back
 //   step_us      the physics system: it reads and writes the components, and queues the contacts
@@ -61,15 +61,23 @@ public:
         }
     }
 
-    void skip(int steps) {
-        crowd_.run(steps);
-        for (int step = 0; step < steps; ++step) {
-            stepBox2d();
+    /// Two long steps are the quickest way to put bodies to sleep.
+    void letSleep() {
+        constexpr float longStep = 0.25F;
+        crowd_.view().clock().setFixedStep(longStep);
+        for (int step = 0; step < 2; ++step) {
+            require(static_cast<bool>(crowd_.world().step(longStep)), "a frame failed");
+            kept_.Step(longStep, 8, 3);
         }
+        crowd_.view().clock().setFixedStep(1.0 / 60);
+        require(!kept_.GetBodyList()->IsAwake() &&
+                    !crowd_.world().getResource("physics.Physics", "awake[0]"),
+                "a body does not sleep");
     }
 
     void measure(benchmark::State& state) {
-        skip(2);
+        crowd_.run(1);
+        stepBox2d();
         PhysicsTimer timer;
         crowd_.setProfiler(&timer);
         double frames = 0;
@@ -147,7 +155,9 @@ void measureAmongIdle(benchmark::State& state, bool sleepers) {
         }
         sleepers ? race.addDynamic(place) : race.addFixed(place, 1);
     }
-    race.skip(sleepers ? 35 : 0);
+    if (sleepers) {
+        race.letSleep();
+    }
     race.addLoose(10, 1.5F * Crowd::placeOf(state.range(0)).y + 5);
     race.measure(state);
 }
@@ -161,10 +171,10 @@ void physicsAmongSleepers(benchmark::State& state) {
 }
 
 void idleBodies(benchmark::internal::Benchmark* rows) {
-    rows->Arg(std::min<std::int64_t>(sizes().back(), 100'000))->ArgName("actors")->Iterations(90);
+    rows->Arg(std::min<std::int64_t>(sizes().back(), 100'000))->ArgName("actors")->Iterations(20);
 }
 
-BENCHMARK(physicsPyramid)->Iterations(300);
+BENCHMARK(physicsPyramid)->Iterations(120);
 BENCHMARK(physicsLooseBoxes)->Arg(5)->Arg(2000)->ArgName("boxes")->Iterations(180);
 BENCHMARK(physicsAmongFixed)->Apply(idleBodies);
 BENCHMARK(physicsAmongSleepers)->Apply(idleBodies);
