@@ -117,8 +117,7 @@ void Constraint::recall(const Touch& touch, float dt) {
 
 void Constraint::remember(Touch& touch, float dt) const {
     // A bounce does not come again in the next step.
-    const bool lasts = points_[0].rebound == 0 && points_[1].rebound == 0;
-    touch.points = lasts ? count_ : 0;
+    touch.points = bounces() ? 0 : count_;
     touch.features = features_;
     for (std::size_t i = 0; i < 2; ++i) {
         touch.pressure[i] = points_[i].normal.impulse / dt;
@@ -139,9 +138,10 @@ inline std::array<float, 2> Constraint::solveTogether(std::array<float, 2> held,
     }
     // What each point needs if the other lets go.
     const float firstAlone = std::max(held[0] + first + influence_[0] * held[1], 0.0F);
-    const float secondAlone = std::max(held[1] + second + influence_[1] * held[0], 0.0F);
-    return secondAlone <= influence_[1] * firstAlone ? std::array{firstAlone, 0.0F}
-                                                     : std::array{0.0F, secondAlone};
+    const float secondAlone = held[1] + second + influence_[1] * held[0];
+    return secondAlone <= influence_[1] * firstAlone
+               ? std::array{firstAlone, 0.0F}
+               : std::array{0.0F, std::max(secondAlone, 0.0F)};
 }
 
 void Constraint::solveSpeeds() {

@@ -23,6 +23,7 @@ public:
     /// Pushes the bodies some of the way out of each other, by their `correction`.
     void solveDepth(float dt);
 
+    bool bounces() const { return points_[0].rebound > 0 || points_[1].rebound > 0; }
     bool pushes() const { return points_[0].normal.impulse > 0 || points_[1].normal.impulse > 0; }
 
 private:

@@ -1,9 +1,9 @@
 #include "impacts.hpp"
 
-#include "constraint.hpp"
 #include "tracks.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace graft::physics {
 namespace {
@@ -26,24 +26,43 @@ BoundsTree::Kinds kindsHitBy(const Proxy& proxy) {
     return kinds::fixed | kinds::kinematic | (proxy.body.fast ? kinds::dynamic : kinds::fast);
 }
 
+/// The part of `times` in which two colliders that touch at its start need watching. It is empty if
+/// the solver deals with them. It leaves out a harmless beginning, so that a spinning body between
+/// two others gets ahead with each impact.
+Interval timesAtRisk(const Pair& pair, Interval times) {
+    const Manifold manifold = Manifold::of(pair, placementAt(pair, times.from));
+    if (manifold.count == 0) {
+        return times;
+    }
+    const bool areBothDynamic = pair.first->isDynamic() && pair.second->isDynamic();
+    const float sunk =
+        harmlessDepth +
+        (areBothDynamic ? 0 : std::min(pair.firstPart().inner, pair.secondPart().inner));
+    const float approach = approachOf(pair, times, manifold.spot.normal);
+    return manifold.spot.depth > sunk || approach < harmlessDepth
+               ? Interval{1, 0}
+               : Interval{times.at(harmlessDepth / 2 / approach), times.to};
+}
+
 /// `near` is a part of the time from `now` on.
 std::optional<double> timeOfImpact(const Pair& pair, double now, Interval near) {
-    if (near.from > now) {
-        return firstTouch(pair, near);
-    }
-    const Manifold manifold = Manifold::of(pair, placementAt(pair, now));
-    const bool areBothDynamic = pair.first->isDynamic() && pair.second->isDynamic();
-    const bool isSunk =
-        manifold.spot.depth >
-        (areBothDynamic ? 0 : std::min(pair.firstPart().inner, pair.secondPart().inner)) +
-            harmlessDepth;
-    if (manifold.count > 0 &&
-        (isSunk || approachOf(pair, near, manifold.spot.normal) < harmlessDepth)) {
+    near = near.from == now ? timesAtRisk(pair, near) : near;
+    const std::optional<double> time = near.isEmpty() ? std::nullopt : firstTouch(pair, near);
+    if (!time) {
         return std::nullopt;
     }
-    const std::optional<double> time = firstTouch(pair, near);
-    // With no point to push at, the same impact would be found again and again.
-    return manifold.count == 0 && time == now ? std::nullopt : time;
+    const Manifold manifold = Manifold::of(pair, placementAt(pair, *time));
+    if (manifold.count == 0) {
+        // With no point to push at, the same impact would be found again and again.
+        return *time == now ? std::nullopt : time;
+    }
+    b2Vec2 aside = manifold.clearance;
+    const float clearance = aside.Normalize();
+    const Interval rest{*time, near.to};
+    const bool slidesPast =
+        manifold.isGraze() && (approachOf(pair, rest, aside) < clearance ||
+                               approachOf(pair, rest, manifold.spot.normal) < restingDepth);
+    return slidesPast ? std::nullopt : time;
 }
 
 /// Ends the track at `at`, and lays the rest from there.
@@ -111,10 +130,11 @@ void Impacts::findCandidates(Proxy& proxy, double now) {
     for (std::uint32_t index = 0; index < proxy.parts.size(); ++index) {
         const Part& part = proxy.parts[index];
         const BoundsTree::Kinds wanted = part.trigger ? 0 : kindsHitBy(proxy);
-        mirror_->tree().forEachNear(part.leaf, part.swept, wanted, [&](BoundsTree::Item item) {
+        const b2AABB& bounds = boundsInStep(proxy, part);
+        mirror_->tree().forEachNear(part.leaf, bounds, wanted, [&](BoundsTree::Item item) {
             Proxy& other = mirror_->at(item);
             if ((canBeDeflected(proxy) || canBeDeflected(other)) &&
-                intersect(part.swept, boundsInStep(other, other.parts[item.collider]))) {
+                intersect(bounds, boundsInStep(other, other.parts[item.collider]))) {
                 const Pair pair = Pair::of(proxy, index, other, item.collider);
                 if (const Interval times = timesNear(pair, {now, 1}); !times.isEmpty()) {
                     candidates_.push_back({times, pair});
@@ -156,45 +176,69 @@ void Impacts::search(Proxy& proxy, double now) {
     }
 }
 
-void Impacts::collide(const Pair& pair, double time, float dt) {
-    constexpr int rounds = 6;
-    std::array<Proxy*, 2> pushed{pair.first, pair.second};
-    for (Proxy*& proxy : pushed) {
-        proxy = proxy->isDynamic() ? movers_->add(*proxy).proxy : nullptr;
+void Impacts::constrain(const Pair& pair, const Manifold& manifold, double time) {
+    constraints_.emplace_back(pair, manifold, movers_->of(*pair.first), movers_->of(*pair.second))
+        .aimAt(time);
+    collided_.push_back({pair, manifold.spot});
+}
+
+// A box that lands on two tiles must not be sent spinning by the first.
+void Impacts::constrainSurroundings(Proxy& proxy, const Pair& hit, double time) {
+    constexpr std::size_t mostConstraints = 32;
+    findCandidates(proxy, time);
+    for (const auto& [times, pair] : candidates_) {
+        if (times.from > time || constraints_.size() >= mostConstraints) {
+            return;
+        }
+        if (pair.key() != hit.key() && !(pair.first->isDynamic() && pair.second->isDynamic())) {
+            const Manifold manifold = Manifold::of(pair, placementAt(pair, time));
+            if (manifold.count > 0 && !manifold.isGraze()) {
+                constrain(pair, manifold, time);
+            }
+        }
     }
-    Mover& first = movers_->of(*pair.first);
-    Mover& second = movers_->of(*pair.second);
+}
+
+void Impacts::collide(const Pair& pair, double time, float dt) {
+    constexpr int rounds = 8;
+    const std::array<Proxy*, 2> both{pair.first, pair.second};
+    const std::span pushed(both.begin() + (pair.first->isDynamic() ? 0 : 1),
+                           both.end() - (pair.second->isDynamic() ? 0 : 1));
+    for (Proxy* const proxy : pushed) {
+        movers_->add(*proxy);
+    }
+    constraints_.clear();
     const Manifold manifold = Manifold::of(pair, placementAt(pair, time));
     if (manifold.count > 0) {
-        Constraint constraint(pair, manifold, first, second);
-        constraint.aimAt(time);
-        for (int round = 0; round < rounds; ++round) {
+        constrain(pair, manifold, time);
+    }
+    for (Proxy* const proxy : pushed) {
+        constrainSurroundings(*proxy, pair, time);
+    }
+    for (int round = 0; round < rounds; ++round) {
+        for (Constraint& constraint : constraints_) {
             constraint.solveSpeeds();
         }
-        collided_.push_back({pair, manifold.spot});
     }
     for (Proxy* const proxy : pushed) {
-        if (proxy != nullptr) {
-            deflect(movers_->of(*proxy), waypointAt(*proxy, time), dt);
-        }
+        deflect(movers_->of(*proxy), waypointAt(*proxy, time), dt);
     }
-    // Bodies that turn may meet again. A search finds that only if it begins with them less deep.
-    const bool needsRoom = approachOf(pair, {time, 1}, manifold.spot.normal) >= harmlessDepth;
+    // The next search must begin with them no deeper than at rest. Bodies that bounce clear are not
+    // lifted, or each bounce would add height.
+    const bool bounces = manifold.count > 0 && constraints_.front().bounces();
+    const bool needsRoom =
+        !bounces || approachOf(pair, {time, 1}, manifold.spot.normal) >= harmlessDepth;
     const float room = std::clamp(manifold.spot.depth - restingDepth, 0.0F, harmlessDepth) /
-                       (first.inverseMass + second.inverseMass);
+                       (pair.first->inverseMass + pair.second->inverseMass);
     for (Proxy* const proxy : pushed) {
-        if (proxy != nullptr && needsRoom) {
+        if (needsRoom) {
             const float away = proxy == pair.first ? -room : room;
             nudge(*proxy, away * proxy->inverseMass * manifold.spot.normal);
         }
-        if (proxy != nullptr) {
-            mirror_->coverTrack(*proxy);
-        }
+        mirror_->coverTrack(*proxy);
     }
     for (Proxy* const proxy : pushed) {
-        if (proxy != nullptr) {
-            search(*proxy, time);
-        }
+        search(*proxy, time);
     }
 }
 

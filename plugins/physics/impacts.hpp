@@ -1,7 +1,6 @@
 #pragma once
 
-#include "movers.hpp"
-#include "pair.hpp"
+#include "constraint.hpp"
 
 #include <vector>
 
@@ -39,12 +38,16 @@ private:
 
     void findCandidates(Proxy& proxy, double now);
     void search(Proxy& proxy, double now);
+    void constrain(const Pair& pair, const Manifold& manifold, double time);
+    /// Adds what else the body touches at that time, but for dynamic bodies.
+    void constrainSurroundings(Proxy& proxy, const Pair& hit, double time);
     void collide(const Pair& pair, double time, float dt);
 
     Mirror* mirror_;
     Movers* movers_;
     std::vector<Impact> due_;
     std::vector<Candidate> candidates_;
+    std::vector<Constraint> constraints_;
     std::vector<Overlap> collided_;
 };
 

@@ -27,6 +27,27 @@ void collide(b2Manifold& manifold, const Part& one, const b2Transform& here, con
     }
 }
 
+/// From the end of the manifold's face to the nearest of its points, if they all lie beyond that.
+b2Vec2 clearanceOf(const b2Manifold& manifold, const b2PolygonShape& polygon,
+                   const b2Transform& withFace, const b2Transform& withPoints) {
+    const b2Vec2* const normals = polygon.m_normals;
+    const auto face = std::ranges::max_element(
+                          normals, normals + polygon.m_count, {},
+                          [&](b2Vec2 normal) { return b2Dot(normal, manifold.localNormal); }) -
+                      normals;
+    const b2Vec2 along = b2Cross(1, manifold.localNormal);
+    const float half = b2Dot(along, manifold.localPoint - polygon.m_vertices[face]);
+    const auto offsetOf = [&](const b2ManifoldPoint& point) {
+        return b2Dot(along,
+                     b2MulT(withFace, b2Mul(withPoints, point.localPoint)) - manifold.localPoint);
+    };
+    const float one = offsetOf(manifold.points[0]);
+    const float other = offsetOf(manifold.points[manifold.pointCount - 1]);
+    const float beyond =
+        std::max(std::min(one, other) - half, 0.0F) + std::min(std::max(one, other) + half, 0.0F);
+    return beyond * b2Mul(withFace.q, along);
+}
+
 }  // namespace
 
 bool Pair::canMeet() const {
@@ -91,6 +112,14 @@ Manifold Manifold::of(const Pair& pair, const Placement& placement) {
     manifold.spot = {placement.origin + 0.5F * (placed.points[0] + placed.points[last]),
                      isSwapped ? b2Vec2(0, 0) - placed.normal : placed.normal,
                      std::max({0.0F, -placed.separations[0], -placed.separations[last]})};
+    // Deeper than the skins, the polygons themselves overlap.
+    if (const auto* polygon = std::get_if<b2PolygonShape>(&other.form);
+        polygon != nullptr && manifold.spot.depth < 2 * b2_polygonRadius) {
+        manifold.clearance =
+            local.type == b2Manifold::e_faceA
+                ? clearanceOf(local, std::get<b2PolygonShape>(one.form), here, there)
+                : -clearanceOf(local, *polygon, there, here);
+    }
     return manifold;
 }
 

@@ -68,6 +68,12 @@ struct Manifold {
     std::size_t count = 0;
     std::array<Point, 2> points{};
     Spot spot;
+    /// Box2D gives a polygon a thin skin. Where only the skins touch, corner to corner, this leads
+    /// from the first's corner to the second's, across the normal. Otherwise it is zero. To push
+    /// there would stop a box at each seam of a floor.
+    b2Vec2 clearance{0, 0};
+
+    bool isGraze() const { return clearance != b2Vec2(0, 0); }
 
     static Manifold of(const Pair& pair, const Placement& placement);
 };

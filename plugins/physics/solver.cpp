@@ -79,7 +79,7 @@ void Solver::constrain(Movers& movers, std::vector<Contact>& contacts) {
         const bool isSolved = contact.isValid && !pair.trigger &&
                               (pair.first->isDynamic() || pair.second->isDynamic());
         const Manifold manifold = isSolved ? Manifold::of(pair, Placement::of(pair)) : Manifold();
-        if (manifold.count == 0) {
+        if (manifold.count == 0 || manifold.isGraze()) {
             contact.touch.points = 0;
             continue;
         }

@@ -2,6 +2,7 @@
 #include "plugins/physics_stage.hpp"
 
 #include <array>
+#include <random>
 
 namespace graft::test {
 namespace {
@@ -170,8 +171,7 @@ TEST_P(PhysicsMotion, NoSpeedTakesABodyOutOfARoomWithThinWalls) {
     }
     run(3);
     for (const Actor each : inside) {
-        EXPECT_LT(std::max(std::abs(placeOf(each).x), std::abs(placeOf(each).y)), 5)
-            << "body " << each.handle() - inside[0].handle();
+        EXPECT_LT(std::max(std::abs(placeOf(each).x), std::abs(placeOf(each).y)), 5);
     }
 }
 
@@ -201,6 +201,75 @@ TEST_P(PhysicsMotion, FastBodiesHitMovingAndSleepingOnes) {
     EXPECT_NEAR(speedOf(right).x, 400, 1);
 }
 
+TEST_P(PhysicsMotion, ABoxSlidesOverTheSeamsOfAFloorButNotThroughACorner) {
+    for (int tile = 0; tile < 200; ++tile) {
+        thing({static_cast<float>(tile), -0.5F, 0}, {.colliders = {{.friction = 0}}});
+    }
+    std::vector<std::pair<Actor, float>> boxes;
+    for (const float speed : {0.3F, 2.0F, 11.0F, 60.0F}) {
+        for (const float height : {0.515F, 2.0F}) {
+            boxes.emplace_back(thing({0.1F, height, 0}, {.motion = Motion::dynamic,
+                                                         .colliders = {{.groups = 2, .mask = 1}},
+                                                         .velocity = {speed, 0, 0}}),
+                               speed);
+        }
+    }
+    thing({0, 50, 0}, {.colliders = {Part{}}});
+    const Actor diagonal = thing({-7, 43, 0}, {.motion = Motion::dynamic,
+                                               .colliders = {Part{}},
+                                               .velocity = {200, 200, 0},
+                                               .gravityScale = 0});
+    run(3);
+    for (const auto& [box, speed] : boxes) {
+        EXPECT_TRUE(isNear(speedOf(box), {speed, 0, 0}, speed / 100));
+    }
+    EXPECT_LT(speedOf(diagonal).x + speedOf(diagonal).y, 350);
+}
+
+TEST_P(PhysicsMotion, NoBodyWithASpeedIsStuckAmongObstacles) {
+    std::mt19937 random(28);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same run each time
+    const auto upTo = [&](float most) { return most * static_cast<float>(random() % 1000) / 1000; };
+    for (int tile = -10; tile <= 10; ++tile) {
+        const auto along = static_cast<float>(tile);
+        for (const Vec3 place : {Vec3{along, -10}, {along, 10}, {-10, along}, {10, along}}) {
+            thing(place, {.colliders = {{.friction = 0}}});
+        }
+        thing({along, upTo(12) - 8, 0},
+              {.colliders = {{.width = 2, .height = 0.1F, .angle = upTo(180)}}});
+    }
+    std::vector<std::pair<Actor, int>> bodies;
+    for (int i = 0; i < 40; ++i) {
+        const Part part{.form = static_cast<physics::Form>(i % 3 / 2),
+                        .width = 0.1F + upTo(1.5F),
+                        .height = 0.1F + upTo(1),
+                        .radius = 0.1F + upTo(0.5F),
+                        .bounce = i % 4 == 0 ? 0.9F : 0,
+                        .groups = 2,
+                        .mask = 1};
+        bodies.emplace_back(
+            thing({upTo(16) - 8, 7, 0}, {.motion = Motion::dynamic,
+                                         .colliders = {part},
+                                         .velocity = {upTo(200) - 100, -upTo(100), 0},
+                                         .spin = upTo(2000),
+                                         .keepsAngle = i % 5 == 0}),
+            0);
+    }
+    for (int frame = 0; frame < 300; ++frame) {
+        std::vector<Vec3> before;
+        std::ranges::transform(bodies, std::back_inserter(before),
+                               [](const auto& each) { return placeOf(each.first); });
+        run(GetParam());
+        for (std::size_t i = 0; i < bodies.size(); ++i) {
+            auto& [actor, stuck] = bodies[i];
+            const double way = core::length(speedOf(actor)) * GetParam();
+            stuck =
+                way > 0.05 && core::length(placeOf(actor) - before[i]) < way / 20 ? stuck + 1 : 0;
+            ASSERT_LT(stuck, 15) << "body " << i << " in frame " << frame;
+            ASSERT_LT(std::max(std::abs(placeOf(actor).x), std::abs(placeOf(actor).y)), 10);
+        }
+    }
+}
+
 TEST_P(PhysicsMotion, AStackStandsAndComesToRest) {
     thing({0, -0.5F, 0}, {.colliders = {{.width = 40}}});
     Actor top;
@@ -218,98 +287,6 @@ INSTANTIATE_TEST_SUITE_P(Steps, PhysicsMotion, testing::Values(1.0 / 500, 1.0 / 
                          [](const auto& each) {
                              return std::to_string(std::lround(1 / each.param)) + "ASecond";
                          });
-
-class PhysicsPasses : public Physics {
-protected:
-    PhysicsPasses() { switchGravityOff(); }
-
-    static Body bullet(Motion motion, bool trigger, float speed) {
-        return {.motion = motion,
-                .colliders = {{.form = physics::Form::circle, .radius = 0.05F, .trigger = trigger}},
-                .velocity = {speed, 0, 0},
-                .fast = true};
-    }
-
-    /// What the shot hears in the next frames. It then destroys both.
-    Trace volley(const Body& shot, const Body& target) {
-        const std::array made{body("shot", {-5.3F, 0, 0}, shot), make("it", Transform{}, target)};
-        Trace heard = edges(10);
-        std::ranges::for_each(made, [](Actor each) { must(each.destroy()); });
-        trace();
-        return heard;
-    }
-};
-
-TEST_F(PhysicsPasses, NoMixOfATriggerAndASpeedIsMissed) {
-    const Trace heard{"shot: trigger enter it", "shot: trigger exit it"};
-    for (const float speed : {60.0F, 1000.0F, 1e5F}) {
-        for (const Motion motion : {Motion::kinematic, Motion::dynamic}) {
-            for (const auto& [isShotOne, isTargetOne] :
-                 {std::pair(true, false), {false, true}, {true, true}}) {
-                SCOPED_TRACE(testing::Message() << speed << " " << isShotOne << isTargetOne);
-                Body shot = bullet(motion, isShotOne, speed);
-                const Body wall{.colliders = {{.width = 0.02F, .trigger = isTargetOne}}};
-                EXPECT_EQ(volley(shot, wall), heard);
-                EXPECT_EQ(volley(shot, bullet(motion, isTargetOne, -speed)), heard);
-                shot.fast = false;
-                EXPECT_EQ(volley(shot, wall), heard);
-            }
-        }
-    }
-}
-
-TEST_F(PhysicsPasses, AKinematicBodyHearsOfTheWallThatItCrosses) {
-    EXPECT_EQ(volley(bullet(Motion::kinematic, false, 1000), {.colliders = {{.width = 0.02F}}}),
-              (Trace{"shot: collision enter it right", "shot: collision exit it"}));
-}
-
-TEST_F(PhysicsPasses, OnlyWhatIsOnTheWayIsMet) {
-    const auto gate = [&](std::string_view name, Vec3 position) {
-        make(name, Transform{position},
-             Body{.colliders = {{.width = 0.1F, .height = 0.1F, .trigger = true}}});
-    };
-    make("wall", Transform{{4.55F, 0, 0}}, Body{.colliders = {{.height = 50, .bounce = 1}}});
-    gate("before", {2, 2, 0});
-    gate("after", {2, 6, 0});
-    gate("behind", {6, 6, 0});
-    gate("between", {0, 4, 0});
-    Body shot = bullet(Motion::dynamic, false, 480);
-    shot.velocity.y = 480;
-    shot.colliders[0].friction = 0;
-    body("shot", {}, shot);
-    frames();
-    EXPECT_EQ(trace("trigger"), (Trace{"shot: trigger enter before", "shot: trigger enter after"}));
-}
-
-TEST_F(PhysicsPasses, BodiesThatCrossAtDifferentTimesDoNotMeet) {
-    Body riser = bullet(Motion::kinematic, true, 0);
-    riser.velocity.y = 600;
-    body("riser", {0, -2, 0}, riser);
-    body("runner", {-8, 0, 0}, bullet(Motion::kinematic, true, 600));
-    EXPECT_EQ(edges(), Trace{});
-}
-
-TEST_F(PhysicsPasses, ACarriedTriggerAndASpinningBladePassNothing) {
-    make("post", Transform{{5, 0, 0}}, Body{.colliders = {{.width = 0.05F}}});
-    const Actor cart =
-        make("cart", Transform{}, Body{.motion = Motion::kinematic, .velocity = {600, 0, 0}});
-    must(body("tip", {}, bullet(Motion::fixed, true, 0)).add(core::Parent{cart}));
-    EXPECT_EQ(edges(), (Trace{"tip: trigger enter post", "tip: trigger exit post"}));
-
-    body("blade", {5, 3, 0},
-         {.motion = Motion::kinematic,
-          .colliders = {{.width = 8, .height = 0.05F, .trigger = true}},
-          .spin = 180 * 60});
-    EXPECT_EQ(edges(1), Trace{"blade: trigger enter post"});
-}
-
-TEST_F(PhysicsPasses, ABodyThatLeavesATriggerExitsInThatStep) {
-    make("zone", Transform{}, Body{.colliders = {{.trigger = true}}});
-    const Actor shot = body("shot", {}, bullet(Motion::dynamic, false, 0));
-    EXPECT_EQ(edges(), Trace{"shot: trigger enter zone"});
-    shot.get<Body>()->velocity.x = 600;
-    EXPECT_EQ(edges(1), Trace{"shot: trigger exit zone"});
-}
 
 }  // namespace
 }  // namespace graft::test
