@@ -15,8 +15,8 @@ bool isAdmittedBefore(const Proxy* one, const Proxy* other) {
            std::tuple(one->isFixed(), one->outer, other->actor);
 }
 
-bool isAdmittedAfter(const Proxy* one, const Proxy* other) {
-    return isAdmittedBefore(other, one);
+bool isAdmittedAfter(const Proxy* later, const Proxy* earlier) {
+    return isAdmittedBefore(earlier, later);
 }
 
 bool isOverloaded(const Proxy& proxy, bool byTriggers) {

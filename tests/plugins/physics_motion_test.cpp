@@ -1,6 +1,7 @@
 // Bodies do what their components say, at any speed and with any fixed step.
 #include "plugins/physics_stage.hpp"
 
+#include <algorithm>
 #include <array>
 #include <random>
 

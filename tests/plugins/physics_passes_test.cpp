@@ -1,6 +1,7 @@
 // What a body hears of the colliders that it crosses within one step.
 #include "plugins/physics_stage.hpp"
 
+#include <algorithm>
 #include <array>
 
 namespace graft::test {
