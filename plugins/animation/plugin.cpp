@@ -129,4 +129,6 @@ GRAFT_PLUGIN(plugin, "animation", "1.0.0") {
     plugin.component<Animator>();
     plugin.type<Clip>();
     plugin.system<Animation>({.phase = graft::Phase::animation});
+    plugin.onRestoredInPlace(
+        [](graft::World world) { world.resource<Animation>()->restingSince->reset(); });
 }

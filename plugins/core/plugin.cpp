@@ -33,6 +33,12 @@ void observeParents(World world) {
     });
 }
 
+void relinkParents(World world) {
+    Hierarchy& hierarchy = hierarchyOf(world) = Hierarchy();
+    world.query().includeInactive().each(
+        [&](Actor child, const Parent& parent) { hierarchy.link(child, parent); });
+}
+
 }  // namespace
 }  // namespace graft::core
 
@@ -44,6 +50,7 @@ GRAFT_PLUGIN(plugin, "core", "1.0.0") {
     plugin.component<Parent>().needs<Transform>();
     plugin.resource<Family>();
     plugin.onLoad(observeParents);
+    plugin.onRestoredInPlace(relinkParents);
     graft::common::addSweeps(plugin, "core.transforms",
                              [](graft::World world) { hierarchyOf(world).sweep(world); });
 

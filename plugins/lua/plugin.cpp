@@ -8,4 +8,5 @@ GRAFT_PLUGIN(plugin, "lua", "1.0.0") {
     plugin.message<Signal>();
     plugin.resource<Limits>();
     plugin.system<Machine>({.phase = graft::Phase::frameStart, .whilePaused = true});
+    plugin.onRestoredInPlace([](graft::World world) { Runner::of(world).noteRestoredInPlace(); });
 }

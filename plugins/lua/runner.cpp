@@ -330,6 +330,14 @@ void Runner::reloadFiles() {
 }
 
 void Runner::forEachScript(const std::function<void(Actor, Script&)>& visit) {
+    if (!std::exchange(knowsAllActors_, true)) {
+        actors_.clear();
+        interpreter_.world().query().includeInactive().each([&](Actor actor) {
+            if (actor.slots().next()) {
+                track(actor);
+            }
+        });
+    }
     std::vector<std::pair<Actor, Slot>> due;
     for (const GraftActor handle : actors_) {
         const Actor actor(interpreter_.world().context(), handle);

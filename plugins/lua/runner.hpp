@@ -43,6 +43,12 @@ public:
     /// The slot comes from a save or an earlier build. If it stays suspended, that is logged again.
     void noteRestored(Actor self, Script& script);
 
+    /// The World has been set back. The files stay loaded, since they hold no state.
+    void noteRestoredInPlace() {
+        worldMemory().forgetPermanent();
+        knowsAllActors_ = false;
+    }
+
     /// Reloads the files that have changed, and calls `onReloaded` in their scripts.
     void reloadFiles();
 
@@ -98,6 +104,7 @@ private:
     TickTables ticks_;
     DataChanges changes_;
     std::set<GraftActor> actors_;
+    bool knowsAllActors_ = true;
 };
 
 /// The system that reloads files, and the resource that holds the Runner.

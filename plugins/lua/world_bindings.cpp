@@ -112,6 +112,11 @@ int setPresented(lua_State* state) {
     return outcomeOf(state, worldOfCaller(state).setPresented(layer, boolAt(state, 2)), layer);
 }
 
+int isReplaying(lua_State* state) {
+    lua_pushboolean(state, worldOfCaller(state).clock().replaying() ? 1 : 0);
+    return 1;
+}
+
 int worldTime(lua_State* state) {
     lua_pushnumber(state, worldOfCaller(state).clock().time());
     return 1;
@@ -165,19 +170,12 @@ int firstOnRay(lua_State* state) {
     return hit.actor ? 3 : 1;
 }
 
-constexpr luaL_Reg worldFunctions[] = {{"find", findActor},
-                                       {"with", actorsWith},
-                                       {"spawn", makeActor<false>},
-                                       {"acquire", makeActor<true>},
-                                       {"get", getResource},
-                                       {"set", setResource},
-                                       {"emit", emitMessage},
-                                       {"presented", isPresented},
-                                       {"setPresented", setPresented},
-                                       {"time", worldTime},
-                                       {"near", actorsNear},
-                                       {"castRay", firstOnRay},
-                                       {nullptr, nullptr}};
+constexpr luaL_Reg worldFunctions[] = {
+    {"find", findActor},          {"with", actorsWith},       {"spawn", makeActor<false>},
+    {"acquire", makeActor<true>}, {"get", getResource},       {"set", setResource},
+    {"emit", emitMessage},        {"presented", isPresented}, {"setPresented", setPresented},
+    {"time", worldTime},          {"replaying", isReplaying}, {"near", actorsNear},
+    {"castRay", firstOnRay},      {nullptr, nullptr}};
 
 }  // namespace
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 #include <unordered_map>
+#include <utility>
 
 namespace graft::lua {
 
@@ -27,6 +28,10 @@ public:
     bool hasRoom(const Account* account, std::int64_t limit);
     /// Whether the total is so far beyond the limit that even a small write is refused.
     bool isExhausted(std::int64_t limit) { return !hasRoom(nullptr, limit + limit / 4); }
+
+    /// For a World that has been set back, where the same may be added again. The other sums are
+    /// lowered when the limit is reached.
+    void forgetPermanent() { total_ -= std::exchange(permanent_, 0); }
 
     /// Call these before a change whose growth will be added. They record the size before it.
     void open(Actor actor);

@@ -88,6 +88,13 @@ void Mirror::refreshRunning(World world) {
     }
 }
 
+void Mirror::refreshOne(Actor actor) {
+    if (isRunning(actor)) {
+        Proxy* const known = find(actor.handle());
+        read(actor, known != nullptr ? *known : add(actor.handle()));
+    }
+}
+
 std::optional<std::size_t> Mirror::scan(World world, Moment since) {
     refreshChildren(world, [](Proxy&, const Waypoint&) {});
     ++scans_;

@@ -18,6 +18,8 @@ public:
     void refresh(World world);
     /// Cheaper than `refresh`, but it may keep the bodies that no longer run.
     void refreshRunning(World world);
+    /// Reads one actor, which need not run or have a Body.
+    void refreshOne(Actor actor);
 
     /// Takes what the step has written to a body. Those with a parent wait for `refreshChildren`.
     void noteWritten(Actor actor, Proxy& proxy);

@@ -14,6 +14,18 @@ std::uint8_t featureOf(const b2ContactFeature& feature) {
 }
 
 /// A circle must not come before a polygon.
+// A circle rests a little inside a polygon's skin. So it would bump into the corner of the next
+// tile of a floor, though it is above that tile's face. Such a contact counts as one with the face.
+void passOverCorner(b2Manifold& manifold, const b2PolygonShape& polygon, b2Vec2 centre,
+                    float radius) {
+    const b2Vec2 face = *std::ranges::max_element(
+        polygon.m_normals, polygon.m_normals + polygon.m_count, {},
+        [&](b2Vec2 normal) { return b2Dot(normal, manifold.localNormal); });
+    if (b2Dot(face, centre - manifold.localPoint) >= radius - b2_linearSlop) {
+        manifold.localNormal = face;
+    }
+}
+
 void collide(b2Manifold& manifold, const Part& one, const b2Transform& here, const Part& other,
              const b2Transform& there) {
     const auto* polygon = std::get_if<b2PolygonShape>(&one.form);
@@ -22,6 +34,10 @@ void collide(b2Manifold& manifold, const Part& one, const b2Transform& here, con
         b2CollideCircles(&manifold, &std::get<b2CircleShape>(one.form), here, circle, there);
     } else if (circle != nullptr) {
         b2CollidePolygonAndCircle(&manifold, polygon, here, circle, there);
+        if (manifold.pointCount > 0) {
+            passOverCorner(manifold, *polygon, b2MulT(here, b2Mul(there, circle->m_p)),
+                           circle->m_radius);
+        }
     } else {
         b2CollidePolygons(&manifold, polygon, here, &std::get<b2PolygonShape>(other.form), there);
     }

@@ -3,8 +3,12 @@
 namespace graft::physics {
 namespace {
 
+Simulation& simulationOf(World world) {
+    return world.resource<Physics>()->simulation();
+}
+
 RayHit firstOnRay(World world, Vec3 from, Vec3 to, RayFilter filter) {
-    return world.resource<Physics>()->simulation().castRay(world, from, to, filter);
+    return simulationOf(world).castRay(world, from, to, filter);
 }
 
 }  // namespace
@@ -20,5 +24,10 @@ GRAFT_PLUGIN(plugin, "physics", "1.0.0") {
     plugin.component<Body>().needs<graft::core::Transform>();
     plugin.resource<Settings>();
     plugin.system<Physics>({.phase = graft::Phase::physics});
+    plugin.system("physics.atStart", {.phase = graft::Phase::frameStart, .whilePaused = true},
+                  [](graft::World world, const graft::Tick&) { simulationOf(world).beginFrame(); });
+    plugin.system("physics.atEnd", {.phase = graft::Phase::frameEnd, .whilePaused = true},
+                  [](graft::World world, const graft::Tick&) { simulationOf(world).endFrame(); });
+    plugin.onRestoredInPlace([](graft::World world) { simulationOf(world).noteRestored(); });
     plugin.service(Queries{.castRay = graft::exported<firstOnRay>});
 }

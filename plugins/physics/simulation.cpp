@@ -19,10 +19,14 @@ Simulation& Physics::simulation() {
 void Body::onEnable(Actor self) {
     Physics& state = *self.world().resource<Physics>();
     state.simulation().noteEnabled(state, self);
+    state.simulation().noteWritten(self);
 }
 
-// The Mirror finds a notified write like any other.
-void Body::onChanged(Actor /*self*/, const Change& /*change*/) {}
+void Body::onChanged(Actor self, const Change& change) {
+    if (change.is<Body>() || change.is<core::Transform>() || change.is<core::Parent>()) {
+        self.world().resource<Physics>()->simulation().noteWritten(self);
+    }
+}
 
 void Simulation::step(World world, Physics& state, float dt) {
     isBusy_ = true;
@@ -175,6 +179,27 @@ void Simulation::noteEnabled(Physics& state, Actor actor) {
     isBusy_ = false;
 }
 
+void Simulation::noteWritten(Actor actor) {
+    if (raysSince_ == actor.world().now().value) {
+        written_.push_back(actor.handle());
+    }
+}
+
+// A tile counts as changed until the next flush, so looking at each ray would cost rays times
+// bodies. Within a frame each run casts the same rays, and so looks at the same times. Between
+// frames an engine may cast rays that no replay repeats, so there each ray looks.
+void Simulation::refreshForRay(World world) {
+    const GraftMoment now = world.now().value;
+    if (raysSince_ != now) {
+        written_.clear();
+        mirror_.refreshRunning(world);
+        raysSince_ = isInFrame_ ? std::optional(now) : std::nullopt;
+    }
+    for (; !written_.empty(); written_.pop_back()) {
+        mirror_.refreshOne({world.context(), written_.back()});
+    }
+}
+
 RayHit Simulation::castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter) {
     constexpr float reach = 10 * farthest;
     if (const std::string problem = common::Check()
@@ -186,7 +211,7 @@ RayHit Simulation::castRay(World world, Vec3 from, Vec3 to, const RayFilter& fil
         return {};
     }
     isBusy_ = true;
-    mirror_.refreshRunning(world);
+    refreshForRay(world);
     isBusy_ = false;
     return firstHit(world, mirror_, from, to, filter);
 }

@@ -25,6 +25,15 @@ public:
     void step(World world, Physics& state, float dt);
     RayHit castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter);
 
+    /// Call these as a frame begins and ends.
+    void beginFrame() { isInFrame_ = true; }
+    void endFrame() {
+        isInFrame_ = false;
+        raysSince_.reset();
+    }
+    /// Makes the next ray read the actor again.
+    void noteWritten(Actor actor);
+
     /// The host ends the contacts of an actor that was off even for a moment. This makes the next
     /// step report those that rest again.
     void noteEnabled(Physics& state, Actor actor);
@@ -45,6 +54,7 @@ private:
     /// that do not rest.
     const std::vector<Overlap>& takeChanges(World world);
     void trackChildren(World world);
+    void refreshForRay(World world);
     void finish(World world, Physics& state);
 
     common::ErrorLog* errors_;
@@ -66,6 +76,10 @@ private:
     std::vector<GraftActor> active_;
     /// The bodies that have a track.
     std::vector<Proxy*> tracked_;
+    /// In a frame: the moment of the latest ray, and the actors with a notified write since.
+    std::optional<GraftMoment> raysSince_;
+    std::vector<GraftActor> written_;
+    bool isInFrame_ = false;
     bool isRestored_ = false;
     bool isBusy_ = false;
 };

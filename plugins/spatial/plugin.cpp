@@ -23,6 +23,7 @@ GRAFT_PLUGIN(plugin, "spatial", "1.0.0") {
     plugin.resource<Settings>().tunable("cellSize");
     plugin.resource<Tracking>();
     plugin.onLoad([](graft::World world) { trackerOf(world).observe(world); });
+    plugin.onRestoredInPlace(followPlainWrites);
     graft::common::addSweeps(plugin, "spatial.follow", followPlainWrites);
 
     plugin.service(Queries{.inRadius = graft::exported<findInRadius>,

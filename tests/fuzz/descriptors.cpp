@@ -51,6 +51,8 @@ constexpr GraftContainerOps containerOps{
     [](void*, const void*) -> GraftStatus { return GRAFT_OK; },
     [](void*, const void*) -> GraftStatus { return GRAFT_OK; },
     [](void*, void*) -> GraftStatus { return GRAFT_ERROR_OUT_OF_MEMORY; },
+    nullptr,
+    nullptr,
     nullptr};
 
 constexpr auto succeed = [](auto...) -> GraftStatus { return GRAFT_OK; };

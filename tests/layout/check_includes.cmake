@@ -29,7 +29,7 @@ set(sdk "<graft/(abi/|detail/)?${name}\\.(h|hpp)>")
 set(offered "<graft/plugins/(${name}/)?${name}\\.hpp>")
 set(public "${standard}|${sdk}|<graft/host/${name}\\.hpp>")
 set(system "<(sys/|gnu/|linux/|elfutils/)?[a-z_-]+\\.h>")
-set(libraries "<(boost/container|boost/smart_ptr|nlohmann)/${name}\\.hpp>|<boost/core/demangle\\.hpp>")
+set(libraries "<(boost/container|boost/pfr|boost/smart_ptr|nlohmann)/${name}\\.hpp>|<boost/core/demangle\\.hpp>")
 
 check(sdk/include/graft/abi "<std(int|def)\\.h>|${sibling}" "the ABI needs only two C headers")
 check(sdk/include
@@ -51,7 +51,7 @@ endforeach()
 
 # A folder of the host includes only those before it.
 set(order base os guard value types migration catalog storage invoke events lifecycle tick world
-          scene save history abi reload api)
+          scene save checkpoint history abi reload api)
 set(system_libraries "<boost/(asio/|core/|dll/|locale/|crc).*>|<spdlog/.*>")
 set(before "")
 foreach(folder IN LISTS order)

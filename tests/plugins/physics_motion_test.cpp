@@ -227,6 +227,28 @@ TEST_P(PhysicsMotion, ABoxSlidesOverTheSeamsOfAFloorButNotThroughACorner) {
     EXPECT_LT(speedOf(diagonal).x + speedOf(diagonal).y, 350);
 }
 
+TEST_P(PhysicsMotion, ACircleSlidesOverTheSeamsOfAFloorWithoutAHop) {
+    for (int tile = 0; tile < 100; ++tile) {
+        thing({static_cast<float>(tile), -0.5F, 0}, {.colliders = {{.friction = 0}}});
+    }
+    const Part round{.form = physics::Form::circle, .groups = 2, .mask = 1};
+    std::vector<std::pair<Actor, float>> circles;
+    for (const float speed : {2.0F, 10.0F, 30.0F}) {
+        for (const float height : {0.515F, 1.0F, 2.0F}) {
+            const physics::Body body{
+                .motion = Motion::dynamic, .colliders = {round}, .velocity = {speed, 0, 0}};
+            circles.emplace_back(thing({0.1F, height, 0}, body), speed);
+        }
+    }
+    run(1);
+    for (int look = 0; look < 10; ++look) {
+        run(0.1);
+        for (const auto& [circle, speed] : circles) {
+            EXPECT_TRUE(isNear(speedOf(circle), {speed, 0, 0}, speed / 100));
+        }
+    }
+}
+
 TEST_P(PhysicsMotion, NoBodyWithASpeedIsStuckAmongObstacles) {
     std::mt19937 random(28);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same run each time
     const auto upTo = [&](float most) { return most * static_cast<float>(random() % 1000) / 1000; };

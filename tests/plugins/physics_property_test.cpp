@@ -69,6 +69,22 @@ public:
         }
     }
 
+    /// Plays frames with other changes, and then leaves the World as it was.
+    void guessAndGoBack(std::uint32_t seed, std::uint64_t count) {
+        const std::mt19937 random = std::exchange(random_, std::mt19937(seed));
+        const std::vector<ActorRef> actors = actors_;
+        must(world().keepHistory());
+        for (std::uint64_t frame = 0; frame < count; ++frame) {
+            playFrame();
+            changeSome();
+        }
+        must(world().rollBack(count));
+        must(world().keepHistory({.frames = 0}));
+        trace();
+        random_ = random;
+        actors_ = actors;
+    }
+
     bool rewindAndReplay(std::uint64_t count) {
         const std::uint64_t before = hash();
         const host::Rewound rewound = must(world().rewind(count));
@@ -219,6 +235,25 @@ TEST(PhysicsScenes, GoOnAlikeThroughSavesReloadsAndRewinds) {
         }
     }));
     EXPECT_GT(withSleepers, compared / 4) << "too little sleeps to show anything";
+}
+
+TEST(PhysicsScenes, GoOnAlikeAfterAGuessThatIsRolledBackInPlace) {
+    EXPECT_TRUE(holds(isShortRun ? 2 : 8, 100, [&] {
+        const auto seed =
+            *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint32_t>()));
+        Yard steady(seed);
+        Yard guessing(seed);
+        for (unsigned round = 0; round < 240; ++round) {
+            steady.changeSome();
+            guessing.changeSome();
+            if (round % 7 == 0) {
+                guessing.guessAndGoBack(seed + round, 1 + round % 9);
+            }
+            const std::string expected = steady.playFrame();
+            RC_ASSERT(guessing.playFrame() == expected);
+        }
+        RC_ASSERT(guessing.hash() == steady.hash());
+    }));
 }
 
 }  // namespace

@@ -98,7 +98,7 @@ TEST_F(PhysicsSleepers, NeitherAReloadNorATriggerWakesThem) {
     EXPECT_EQ(host::toJson(must(world().getResource("physics.Physics", "awake"))), "[]");
 }
 
-TEST_F(PhysicsSleepers, ARaySeesPlainWritesAtOnce) {
+TEST_F(PhysicsSleepers, ARayBetweenFramesSeesPlainWritesAtOnce) {
     const auto hit = [&] { return physics::castRay(engine(), {8, 9, 0}, {8, -9, 0}); };
     EXPECT_EQ(hit().actor, ActorRef(the("wedge")));
     the("wedge").get<Transform>()->position.x = 30;
@@ -109,6 +109,29 @@ TEST_F(PhysicsSleepers, ARaySeesPlainWritesAtOnce) {
     EXPECT_EQ(hit().actor, ActorRef(the("floor")));
     held.colliders[0].width = 17;
     EXPECT_EQ(hit().actor, ActorRef(the("upper")));
+}
+
+TEST_F(PhysicsSleepers, RaysOfOnePhaseSeeNotifiedWritesAtOnceAndPlainOnesAfterAFlush) {
+    std::vector<ActorRef> hits;
+    const auto cast = [&] {
+        hits.push_back(physics::castRay(engine(), {8, 9, 0}, {8, -9, 0}).actor);
+    };
+    auto describe = [&](Plugin& plugin) {
+        plugin.system("w.aim", {}, [&](World, const Tick&) {
+            cast();
+            the("wedge").get<Transform>()->position.x = 30;
+            cast();
+            must(the("upper").set(Transform{{8, 7, 0}}));
+            cast();
+            must(the("upper").set(Transform{{40, 7, 0}}));
+        });
+        plugin.system("w.aimAgain", {.phase = Phase::lateUpdate},
+                      [&](World, const Tick&) { cast(); });
+    };
+    must(runtime().link(makePlugin("aimer", "1.0", describe)));
+    frames();
+    EXPECT_EQ(hits,
+              (std::vector<ActorRef>{the("wedge"), the("wedge"), the("upper"), the("floor")}));
 }
 
 TEST_F(PhysicsRest, OfEqualHitsARayGivesTheLowestHandleAndIndex) {

@@ -7,6 +7,7 @@ GraftStatus readClock(Call call, Clock& clock, Invoker& invoker, Messages& messa
                       GraftClockState* state) {
     GraftClockState now = clock.state(invoker.pausesWorld());
     now.postponedMessages = messages.postponed();
+    now.replaying = clock.replaying() != Replaying::no ? 1 : 0;
     return call.answer("state", state, now);
 }
 

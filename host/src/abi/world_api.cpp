@@ -85,7 +85,11 @@ GraftStatus fail(Call call, Environment& environment, Invoker& invoker, GraftSta
     return status;
 }
 
-GraftStatus writeLog(Call call, GraftLogLevel level, GraftActor about, GraftText text) {
+GraftStatus writeLog(Call call, Clock& clock, GraftLogLevel level, GraftActor about,
+                     GraftText text) {
+    if (clock.replaying() == Replaying::silently) {
+        return GRAFT_OK;
+    }
     const auto severity = static_cast<LogLevel>(std::min<GraftLogLevel>(level, GRAFT_LOG_ERROR));
     call.context().build->logger.write(
         severity, about != 0 ? concat(call.storage().label(about), ": ", view(text)) : view(text));

@@ -41,7 +41,9 @@ public:
                 &outputs_,
                 pluginSource(),
                 [this] { runDeferred(); },
-                replayOptionsFor(options)},
+                replayOptionsFor(options),
+                [this](const Module& lender) { return borrow(lender); },
+                [this] { return addPassingWorld(); }},
           reader_(options.temporaryDirectory, options.probeLimit, options.inPlace),
           threadPool_(options.executor == nullptr ? makeThreadPool(options.workers) : nullptr),
           environment_{Logger(options.log ? std::move(options.log) : standardErrorSink()),
@@ -50,6 +52,11 @@ public:
                        options.profiler, Faults(options.faults)},
           discovery_(plugins_, reader_, options.standardDirectory) {
         environment_.scriptLimits = options.scriptLimits;
+        environment_.beforeLink = [this] {
+            for (const World& world : worlds_) {
+                WorldImpl::of(world).history().beforeLink();
+            }
+        };
         for (const std::filesystem::path& folder : options.assetDirectories) {
             environment_.assets.addFolder(folder);
         }
@@ -173,6 +180,19 @@ private:
 
     World& addWorld() { return worlds_.emplace_back(std::make_unique<WorldImpl>(host_)); }
 
+    std::shared_ptr<World> addPassingWorld() {
+        World& world = addWorld();
+        WorldImpl::of(world).restorable().keepPluginsOut();
+        return {&world,
+                [this, place = std::prev(worlds_.end())](World* /*world*/) { endWorld(place); }};
+    }
+
+    Report borrow(const Module& lender) {
+        std::vector<Result<std::unique_ptr<Module>>> modules;
+        modules.emplace_back(Module::borrow(lender, environment_));
+        return loader_.link(std::move(modules));
+    }
+
     void endWorld(std::list<World>::iterator world) {
         WorldImpl& impl = WorldImpl::of(*world);
         if (const Status status = impl.history().stopRecording(); !status) {
@@ -273,8 +293,8 @@ Result<World*> Runtime::openRecordedWorld(const std::filesystem::path& recording
 
 Result<World*> Runtime::copyWorld(World& original) {
     return state_->restoreWorld([&](World& copy) {
-        const Result<Checkpoint> state = WorldImpl::of(original).restorable().capture();
-        return state ? WorldImpl::of(copy).restorable().restore(*state, Loss::refuse)
+        const Result<Checkpoint> state = WorldImpl::of(original).restorable().snapshot();
+        return state ? WorldImpl::of(copy).restorable().restore(*state, Loss::refuse, nullptr)
                      : refusedFor(state.error());
     });
 }

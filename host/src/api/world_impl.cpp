@@ -1,10 +1,6 @@
 #include "api/world_impl.hpp"
 
-#include "abi/world_api.hpp"
 #include "api/host_row.hpp"
-#include "reload/changes.hpp"
-#include "save/comparison.hpp"
-#include "save/snapshot.hpp"
 #include "value/bytes.hpp"
 #include "world/frame_runner.hpp"
 
@@ -13,9 +9,20 @@
 namespace graft::host {
 namespace {
 
-std::string sourceOf(const Checkpoint& checkpoint) {
-    return concat("the checkpoint of frame ", checkpoint.frame);
-}
+struct ReplayRuntime {
+    ReplayRuntime(std::shared_ptr<const BuildSet> buildSet, const WorldHost& first)
+        : builds(std::move(buildSet)),
+          closed(builds->hasLinked()
+                     ? std::make_unique<ThreadGate::NoGameThread>(first.environment->gate)
+                     : nullptr),
+          runtime(first.replayOptions) {}
+
+    /// They keep the builds' files on the disk.
+    std::shared_ptr<const BuildSet> builds;
+    /// A linked plugin may hold the first Runtime or its World, and must not change them from here.
+    std::unique_ptr<ThreadGate::NoGameThread> closed;
+    Runtime runtime;
+};
 
 }  // namespace
 
@@ -55,114 +62,55 @@ void RestorableWorld::activatePlugins(const Build* restarted) {
     state_->activatePlugins();
 }
 
-Result<Checkpoint> RestorableWorld::capture(Padding padding, std::string memory) const try {
-    Checkpoint checkpoint{frame(), std::move(memory)};
-    if (const Status status =
-            writeSnapshot(state_->storage(), state_->kinds(), padding, checkpoint.bytes);
-        !status) {
-        return status.error();
-    }
-    for (const auto& [id, scene] : state_->get<Scenes>().all()) {
-        checkpoint.scenes[id] = {
-            .source = {}, .text = scene.text, .unknown = scene.unknown, .file = scene.file};
-    }
-    return checkpoint;
-} catch (const std::bad_alloc&) {
-    return outOfMemory();
+void RestorableWorld::setReplaying(Replaying replaying) {
+    state_->get<Clock>().setReplaying(replaying);
 }
 
-Report RestorableWorld::restore(const SaveData& save, Loss loss) {
-    std::set<std::string> missing;
-    Report report = restore(save, loss, {}, &missing);
-    if (missing.empty()) {
-        return report;
+Result<std::shared_ptr<RestorableWorld>> RestorableWorld::addWorldFor(
+    const std::shared_ptr<const BuildSet>& builds) const {
+    if (!builds->canRunTwice) {
+        const BuildSet now = host_->plugins->buildSet();
+        if (!builds->hasSameCode(now) || !builds->isSuspendedLike(now)) {
+            return failure(GRAFT_ERROR_UNSUPPORTED,
+                           "the builds that ran then cannot run beside the present ones, since a "
+                           "plugin stays mapped or was loaded in place");
+        }
+        const std::shared_ptr<World> world = host_->addPassingWorld();
+        return std::shared_ptr<RestorableWorld>(world, &WorldImpl::of(*world).restorable());
     }
-    host_->source.loadStandard(missing);
-    return restore(save, loss, {}, nullptr);
-}
-
-Report RestorableWorld::restore(const Checkpoint& checkpoint, Loss loss) {
-    return restore({checkpoint.bytes, sourceOf(checkpoint), true}, loss, checkpoint.scenes,
-                   nullptr);
-}
-
-Report RestorableWorld::restore(const SaveData& save, Loss loss,
-                                const std::map<Scenes::SceneId, Scenes::Scene>& scenes,
-                                std::set<std::string>* missing) {
-    Environment& environment = *host_->environment;
-    const ScopedCount busy = environment.gate.occupy();
-    Restoration restoration(environment, host_->plugins->catalog(), worldTables());
-    if (const Status status = restoration.run(save, loss); !status) {
-        return refusedFor(status.error());
-    }
-    const std::set<std::string>& seen = restoration.world().get<PluginInstances>().seen();
-    const auto isMissing = [&](const std::string& plugin) {
-        return !host_->plugins->hasEverRun(plugin) &&
-               host_->source.unloadedStandard().contains(plugin);
-    };
-    if (missing != nullptr && std::ranges::any_of(seen, isMissing)) {
-        *missing = seen;
-        return {};
-    }
-    Report report;
-    report.outcome = Report::Outcome::applied;
-    planRestore(restoration, host_->plugins->catalog(), report);
-    for (const auto& [id, origin] : scenes) {
-        if (Scenes::Scene* scene = restoration.world().get<Scenes>().findScene(id)) {
-            scene->text = origin.text;
-            scene->unknown = origin.unknown;
-            scene->file = origin.file;
+    const auto owner = std::make_shared<ReplayRuntime>(builds, *host_);
+    RestorableWorld& world = WorldImpl::of(owner->runtime.createWorld()).restorable();
+    world.keepPluginsOut();
+    world.host_->environment->assets.copyFrom(host_->environment->assets, *builds->assets);
+    for (const BuildSet::Plugin& plugin : builds->plugins) {
+        const Module* const linked = plugin.file ? nullptr : host_->plugins->find(plugin.name);
+        const Report report =
+            plugin.file ? owner->runtime.load(utf8Of(plugin.file->library()))
+            : linked != nullptr && linked->description().linked
+                ? world.host_->borrow(*linked)
+                : refusedFor(failure(GRAFT_ERROR_UNKNOWN_PLUGIN, "it is no longer linked"));
+        if (!report) {
+            return within(report.refusals.front(), plugin.name, " cannot run as it did then: ");
         }
     }
-    const Faults::Recording recording(environment.faults, report.faults);
-    host_->plugins->replaceWorld(state_, restoration.finish());
-    state_->activatePlugins();
-    return report;
+    return std::shared_ptr<RestorableWorld>(owner, &world);
 }
 
-Result<std::optional<Difference>> RestorableWorld::compareWith(const Checkpoint& first,
-                                                               const Checkpoint* basis) const {
-    const Result<Checkpoint> own = capture();
-    if (!own || own->bytes == first.bytes) {
-        return own ? Result<std::optional<Difference>>(std::nullopt) : own.error();
+Result<std::shared_ptr<ReplayWorld>> RestorableWorld::restoreBeside(
+    const Checkpoint& checkpoint, const std::shared_ptr<const BuildSet>& builds) const {
+    const Result<std::shared_ptr<RestorableWorld>> made = addWorldFor(builds);
+    if (!made) {
+        return made.error();
     }
-    const ScopedCount busy = host_->environment->gate.occupy();
-    Restoration restored(*host_->environment, host_->plugins->catalog(), worldTables());
-    if (const Status status = restored.run({first.bytes, sourceOf(first), true}, Loss::reset);
-        !status) {
-        return status.error();
-    }
-    Restoration earlier(*host_->environment, host_->plugins->catalog(), worldTables());
-    const bool hasBasis =
-        basis != nullptr && earlier.run({basis->bytes, sourceOf(*basis), true}, Loss::reset);
-    std::optional<Difference> difference =
-        compareWorlds(restored, hasBasis ? earlier : restored, state_->storage(), state_->kinds());
-    if (difference) {
-        difference->frame = own->frame;
-        difference->equalAt = own->frame - std::min<std::uint64_t>(own->frame, 1);
-    }
-    return difference;
-}
-
-std::shared_ptr<ReplayWorld> RestorableWorld::restoreBeside(const Checkpoint& checkpoint) const {
-    const BuildSet& builds = *checkpoint.buildSet;
-    // The BuildSet keeps the builds' files on the disk for as long as the Runtime exists.
-    const auto owner = std::make_shared<std::pair<std::shared_ptr<const BuildSet>, Runtime>>(
-        checkpoint.buildSet, host_->replayOptions);
-    RestorableWorld& world = WorldImpl::of(owner->second.createWorld()).restorable();
-    world.host_->environment->assets.copyFrom(host_->environment->assets, *builds.assets);
-    for (const BuildSet::Plugin& plugin : builds.plugins) {
-        if (!owner->second.load(utf8Of(plugin.file->library()))) {
-            return nullptr;
-        }
-    }
-    if (!world.restore(checkpoint, Loss::refuse)) {
-        return nullptr;
+    RestorableWorld& world = **made;
+    world.setReplaying(Replaying::silently);
+    if (const Report report = world.restore(checkpoint, Loss::refuse, nullptr); !report) {
+        return Error(report.refusals.front());
     }
     for (const std::unique_ptr<Module>& module : world.host_->plugins->modules()) {
-        module->build().setSuspended(builds.isSuspended(module->name()));
+        module->build().setSuspended(builds->isSuspended(module->name()));
     }
-    return {owner, &world};
+    return std::shared_ptr<ReplayWorld>(*made);
 }
 
 SceneFiles WorldImpl::sceneFiles() const {

@@ -18,8 +18,11 @@ struct WorldHost {
     OutputFiles* outputs;
     PluginSource source;
     std::function<void()> afterFrame;
-    /// For the Runtime of `restoreBeside`.
+    /// For `restoreBeside`: the options of its Runtime, how that takes a linked plugin of another,
+    /// and a World of this Runtime that ends with its last owner.
     RuntimeOptions replayOptions;
+    std::function<Report(const Module&)> borrow;
+    std::function<std::shared_ptr<World>()> addPassingWorld;
 };
 
 /// Points to the WorldState of a public World, and replaces it at a restore.
@@ -40,13 +43,23 @@ public:
     Status play(const HistoryEvent& event) override;
     void afterFrame() override { host_->afterFrame(); }
     void activatePlugins(const Build* restarted) override;
-    Result<Checkpoint> capture(Padding padding, std::string memory) const override;
-    Result<Checkpoint> capture() const { return capture(Padding::kept, {}); }
+    void setReplaying(Replaying replaying) override;
+    Profiler* exchangeProfiler(Profiler* profiler) override {
+        return std::exchange(host_->environment->profiler, profiler);
+    }
+    Result<Checkpoint> copy() override;
+    Result<Checkpoint> snapshot() const override;
+    WorldCopier& copier() override { return copier_; }
+    void prepareCopy(std::uint64_t framesLeft) override { copier_.prepare(*state_, framesLeft); }
     Report restore(const SaveData& save, Loss loss) override;
-    Report restore(const Checkpoint& checkpoint, Loss loss) override;
+    Report restore(const Checkpoint& checkpoint, Loss loss, const Checkpoint* present) override;
     Result<std::optional<Difference>> compareWith(const Checkpoint& first,
-                                                  const Checkpoint* basis) const override;
-    std::shared_ptr<ReplayWorld> restoreBeside(const Checkpoint& checkpoint) const override;
+                                                  const Checkpoint* basis) override;
+    Status findDifferences(const Checkpoint& first, const DifferenceSink& sink) override;
+    Result<std::shared_ptr<ReplayWorld>> restoreBeside(
+        const Checkpoint& checkpoint, const std::shared_ptr<const BuildSet>& builds) const override;
+
+    void onRestored(std::function<void()> callback) { onRestored_ = std::move(callback); }
 
 private:
     /// If `missing` is not null and the save has had a standard plugin that is not loaded, this
@@ -54,10 +67,23 @@ private:
     Report restore(const SaveData& save, Loss loss,
                    const std::map<Scenes::SceneId, Scenes::Scene>& scenes,
                    std::set<std::string>* missing);
+    /// Nothing if the World has to be built anew instead.
+    std::optional<Report> restoreInPlace(const WorldCopy& wanted, const Checkpoint* present);
+    void announceRestore();
+    /// The checkpoint's snapshot, or one that is made of its copy and kept in `made`.
+    Result<const Snapshot*> snapshotIn(const Checkpoint& checkpoint, Snapshot& made) const;
+    /// True only if the World equals the checkpoint. It is quick, but may miss that they are equal.
+    bool hasBytesOf(const Checkpoint& checkpoint);
+    Status restoreAside(const Checkpoint& checkpoint, Restoration& restoration) const;
+    /// A World with no plugin in it yet, in a Runtime that has those builds.
+    Result<std::shared_ptr<RestorableWorld>> addWorldFor(
+        const std::shared_ptr<const BuildSet>& builds) const;
 
     const WorldImpl* owner_;
     const WorldHost* host_;
     WorldState* state_;
+    WorldCopier copier_;
+    std::function<void()> onRestored_;
 };
 
 /// The parts of a public World. Only the public classes use it, to find the part that does

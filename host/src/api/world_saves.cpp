@@ -1,10 +1,11 @@
-// The calls of a World that save it, restore it, and move it through its history.
+// The calls of a World that save it, open it and compare it.
 #include "api/call_checks.hpp"
 #include "os/overwrite.hpp"
 #include "save/framing.hpp"
 #include "save/json_save.hpp"
 #include "save/output_files.hpp"
 #include "save/snapshot.hpp"
+#include "storage/shuffling.hpp"
 
 #include <graft/host/paths.hpp>
 
@@ -19,14 +20,12 @@ SaveFormat formatFor(const std::filesystem::path& file) {
 }
 
 Result<std::string> writeSnapshotFile(WorldState& world) {
-    std::string content;
-    if (const Status status =
-            writeSnapshot(world.storage(), world.kinds(), Padding::zeroed, content);
-        !status) {
-        return status.error();
+    const Result<std::string> content = writeSnapshot(world.storage(), world.kinds());
+    if (!content) {
+        return content.error();
     }
     std::string file = headerOf(FileKind::snapshot);
-    putChunk(file, content);
+    putChunk(file, *content);
     if (file.size() > mostBinaryBytes) {
         return failure(GRAFT_ERROR_OVER_LIMIT, "it would be beyond the 4 GiB that can be opened");
     }
@@ -130,50 +129,29 @@ Report World::openBytes(std::string_view bytes, std::string_view source, Force f
 Result<std::optional<Difference>> World::differenceFrom(World& first) {
     constexpr std::string_view what = "Worlds can be compared";
     const Result<Checkpoint> checkpoint = betweenFrames<Recorded::no>(
-        *first.impl_, what, [&] { return first.impl_->restorable().capture(); });
+        *first.impl_, what, [&] { return first.impl_->restorable().snapshot(); });
     const auto compare = [&] { return impl_->restorable().compareWith(*checkpoint, nullptr); };
     return checkpoint ? betweenFrames<Recorded::no>(*impl_, what, compare) : checkpoint.error();
 }
 
-Status World::keepHistory(const HistoryOptions& options) {
-    return betweenFrames<Recorded::no>(*impl_, "history can be set up",
-                                       [&] { return impl_->history().keep(options); });
-}
-
-HistoryStatus World::history() const {
-    HistoryStatus status = impl_->history().timeline().status(frame());
-    status.edited = status.canReplay && impl_->history().replayer().isEdited();
-    return status;
-}
-
-Result<Rewound> World::rewind(std::uint64_t frames, Force force) {
-    return betweenFrames<Recorded::yes>(*impl_, "a World can go back", [&] {
-        return impl_->history().replayer().rewind(frames, lossUnder(force));
+Status World::onRestored(std::function<void()> callback) {
+    return betweenFrames<Recorded::no>(*impl_, "the callback can be set", [&] {
+        impl_->restorable().onRestored(std::move(callback));
+        return Status();
     });
 }
 
-Result<Replayed> World::replay(std::uint64_t frames) {
-    return betweenFrames<Recorded::yes>(*impl_, "a World can replay",
-                                        [&] { return impl_->history().replayer().replay(frames); });
-}
-
-Status World::record(const std::filesystem::path& file) {
-    return betweenFrames<Recorded::no>(*impl_, "a recording can begin", [&] {
-        return impl_->history().record(file, *impl_->host().outputs);
-    });
-}
-
-Status World::stopRecording() {
-    return betweenFrames<Recorded::no>(*impl_, "a recording can end",
-                                       [&] { return impl_->history().stopRecording(); });
-}
-
-Report World::openRecording(const std::filesystem::path& file, Force force) {
-    return betweenFrames<Recorded::yes>(*impl_, "a recording can be opened", [&] {
-        Report report =
-            impl_->history().replayer().openRecording(file, lossUnder(force), impl_->host().source);
-        impl_->faultsBeforeOpen() = report ? 0 : impl_->faultsBeforeOpen();
-        return report;
+Status World::shuffleOrders(std::uint64_t seed) {
+    return betweenFrames<Recorded::no>(*impl_, "orders can be shuffled", [&]() -> Status {
+        if (impl_->history().isAttached()) {
+            return failure(GRAFT_ERROR_WRONG_PHASE,
+                           "orders cannot be shuffled with a history or a recording");
+        }
+        WorldState& world = impl_->world();
+        const Invoker::Scope scope(world.invoker());  // Moves are plugin code too.
+        Status status = Shuffling::begin(world.storage(), seed, world.get<Timers>().newest());
+        world.get<Pools>().shuffle(*world.storage().shuffling());
+        return status;
     });
 }
 

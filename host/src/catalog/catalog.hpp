@@ -214,6 +214,9 @@ public:
 
     /// These find what a loaded plugin declares under that name, or with it as a former name.
     std::optional<TypeIndex> findRenamedType(std::string_view name) const;
+
+    /// What a save needs to know of this catalog. It points into no build, and so outlasts them.
+    Catalog outline() const;
     std::optional<ArchetypeIndex> findRenamedArchetype(std::string_view name) const;
 
     /// These find only what can be used now, and otherwise say why not.

@@ -1,5 +1,8 @@
-// Keeps two catalogs equal, at the cost of their differences alone.
+// Copies of a catalog: a second one that is kept equal at the cost of the differences, and
+// outlines.
 #include "catalog/catalog.hpp"
+
+#include "types/closure.hpp"
 
 namespace graft::host {
 namespace {
@@ -75,6 +78,32 @@ void Catalog::copyChanges(const Catalog& source, const Changes& changes) {
     groupsVary_ = source.groupsVary_;
     hooksInUse_ = source.hooksInUse_;
     groupsInUse_ = source.groupsInUse_;
+}
+
+Catalog Catalog::outline() const {
+    Catalog made;
+    made.types_.resize(types_.size());
+    for (std::size_t index = 0; index < types_.size(); ++index) {
+        const TypeEntry& entry = types_[index];
+        TypeEntry& copy = made.types_[index];
+        copy.name = entry.name;
+        copy.id = entry.id;
+        copy.owner = entry.owner;
+        copy.removed = entry.removed;
+    }
+    made.typesById_ = typesById_;
+    made.renamedTypes_ = renamedTypes_;
+    for (const TypeIndex type : renamedTypes_) {
+        made.types_[type].prototype =
+            Prototype::keepingDefaults(parkedForm(types_[type].prototype->type()), Value());
+    }
+    made.archetypes_ = archetypes_;
+    for (ArchetypeEntry& archetype : made.archetypes_) {
+        for (ArchetypeEntry::Component& component : archetype.components) {
+            component.prototype = nullptr;
+        }
+    }
+    return made;
 }
 
 }  // namespace graft::host

@@ -62,12 +62,13 @@ private:
 };
 
 /// By GraftWorldMoment.
-inline constexpr std::array<std::string_view, 3> momentNames{"onLoad", "onFirstLoad", "onUnload"};
+inline constexpr std::array<std::string_view, 5> momentNames{"onLoad", "onFirstLoad", "onUnload",
+                                                             "onRestored", "onRestoredInPlace"};
 
 struct CallbackDescription {
     GraftWorldMoment moment = GRAFT_ON_LOAD;
     decltype(GraftWorldCallback::run) run = nullptr;
-    std::unique_ptr<UserData> userData;
+    std::shared_ptr<const UserData> userData;
 };
 
 /// A place in the frame for systems: each phase has one before its tick hooks, and one after them.
@@ -86,7 +87,7 @@ struct SystemDescription {
     decltype(GraftSystemDesc::run) run = nullptr;
     decltype(GraftSystemDesc::setUp) setUp = nullptr;
     decltype(GraftSystemDesc::cleanUp) cleanUp = nullptr;
-    std::unique_ptr<UserData> userData;
+    std::shared_ptr<const UserData> userData;
 };
 
 struct ServiceDescription {

@@ -41,7 +41,7 @@ template <class Entry>
 void appendOwning(std::vector<Entry>& entries, Entry entry, PluginGuard& owner, void* userData,
                   void (*release)(void*)) {
     makeRoomForOne(entries);
-    entry.userData = std::make_unique<UserData>(owner, userData, release);
+    entry.userData = std::make_shared<const UserData>(owner, userData, release);
     entries.push_back(std::move(entry));
 }
 
@@ -344,7 +344,7 @@ Status DescriptionBuilder::addSignature(const GraftServiceSignature& desc) {
 }
 
 Status DescriptionBuilder::addCallback(const GraftWorldCallback& callback) {
-    if (callback.run == nullptr || callback.moment > GRAFT_ON_UNLOAD) {
+    if (callback.run == nullptr || callback.moment >= momentNames.size()) {
         return badDescription("a callback needs a function and a known moment");
     }
     appendOwning(description_.callbacks, {callback.moment, callback.run, nullptr}, *pluginGuard_,

@@ -2,6 +2,7 @@
 
 #include "events/event_values.hpp"
 #include "invoke/limits.hpp"
+#include "storage/state_copier.hpp"
 
 #include <algorithm>
 
@@ -295,6 +296,10 @@ void Backlog::forEachValue(const ValueVisitor& visit) {
             }
         }
     }
+}
+
+void Backlog::copyState(StateCopier& copier) {
+    copier.copy(events_, timers_, counts_, newest_, due_, allDue_);
 }
 
 void Backlog::save(StateWriter& writer) const {

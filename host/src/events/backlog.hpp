@@ -83,6 +83,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
     void forEachValue(const ValueVisitor& visit) override;
     void forgetActor(GraftActor actor) override;
     /// Follows late renames of the listeners.

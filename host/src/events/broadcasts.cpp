@@ -1,6 +1,7 @@
 #include "events/broadcasts.hpp"
 
 #include "events/event_values.hpp"
+#include "storage/state_copier.hpp"
 
 #include <set>
 
@@ -62,6 +63,10 @@ void Broadcasts::deliverTaken() {
             get<Fanout>().dispatchReady(actor, announcement);
         }
     }
+}
+
+void Broadcasts::copyState(StateCopier& copier) {
+    copier.copy(previews_.queued(), ready_.queued());
 }
 
 void Broadcasts::save(StateWriter& writer) const {

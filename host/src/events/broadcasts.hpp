@@ -20,6 +20,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
     void forEachValue(const ValueVisitor& visit) override;
 
     const std::vector<Ready>& ready() const { return ready_.queued(); }

@@ -1,6 +1,8 @@
 #include "events/contacts.hpp"
 
 #include "events/event_values.hpp"
+#include "storage/shuffling.hpp"
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 #include <algorithm>
@@ -28,6 +30,10 @@ GraftVec3 reversed(GraftVec3 vector) {
 }
 
 }  // namespace
+
+void Contacts::copyState(StateCopier& copier) {
+    copier.copy(pairs_, queue_.queued(), notLive_, cleared_);
+}
 
 void Contacts::save(StateWriter& writer) const {
     // In the hash, an actor in `notLive_` counts only through the pairs that it ends.
@@ -123,8 +129,10 @@ void Contacts::endPairsOfNotLive() {
     std::sort(notLive_.begin(), notLive_.end());
     for (auto each = pairs_.begin(); !notLive_.empty() && each != pairs_.end(); ++each) {
         for (const GraftActor actor : {each->first.first.first, each->first.second.first}) {
-            each->second.ended =
-                each->second.ended || std::binary_search(notLive_.begin(), notLive_.end(), actor);
+            if (std::binary_search(notLive_.begin(), notLive_.end(), actor)) {
+                each->second.ended = true;
+                attendTo(each->first);
+            }
         }
     }
     notLive_.clear();
@@ -146,6 +154,7 @@ void Contacts::applyTouch(const GraftContact& contact) {
         known.first.actor == contact.first.actor ? contact.normal : reversed(contact.normal);
     known.depth = contact.depth;
     if (isNew) {
+        attendTo(place->first);
         enter(place->second);
     }
 }
@@ -154,22 +163,77 @@ void Contacts::deliverStays() {
     const ScopedCount busy = queue_.occupy();
     cleared_ = false;
     endPairsOfNotLive();
-    for (auto each = pairs_.begin(); each != pairs_.end() && !cleared_;) {
-        Pair& pair = each->second;
-        if (pair.ended || !bothLive(pair.contact)) {
-            each = exit(each);
-            continue;
-        }
-        if (pair.staysFrom == 0) {
-            enter(pair);
-        }
-        for (std::size_t side = 0; side < 2; ++side) {
-            if (pair.needsExit[side] && pair.staysFrom <= get<Clock>().frame()) {
-                dispatch(pair, side, GRAFT_CONTACT_STAY);
-            }
-        }
-        ++each;
+    listAttended();
+    if (Shuffling* const shuffling = storage_->shuffling()) [[unlikely]] {
+        shuffling->permute(attended_);
     }
+    attendsToAll_ = true;  // Unless the loop comes to its end.
+    auto kept = attended_.begin();
+    auto next = pairs_.begin();
+    for (auto key = attended_.begin(); key != attended_.end() && !cleared_; ++key) {
+        const auto each = next != pairs_.end() && next->first == *key ? next : pairs_.find(*key);
+        if (each != pairs_.end() && isQuiet(each->second)) {
+            quiet_.add(key->first.first);
+            quiet_.add(key->second.first);
+            next = std::next(each);
+        } else if (each != pairs_.end()) {
+            *kept++ = *key;
+            next = stay(each);
+        }
+    }
+    attended_.erase(kept, attended_.end());
+    sorted_ = attended_.size();
+    attendsToAll_ =
+        cleared_ || storage_->shuffling() != nullptr || std::exchange(hasLostTrack_, false);
+}
+
+void Contacts::attendTo(const Pairs::key_type& key) noexcept {
+    try {
+        // In a paused World no `deliverStays` takes them.
+        attendsToAll_ = attendsToAll_ || attended_.size() > 2 * pairs_.size();
+        if (!attendsToAll_) {
+            attended_.push_back(key);
+        }
+    } catch (const std::bad_alloc&) {
+        attendsToAll_ = true;
+    }
+}
+
+void Contacts::listAttended() {
+    if (quiet_.mayHaveGainedHooks() || attendsToAll_) {
+        attendsToAll_ = true;
+        quiet_.clear();
+        attended_.clear();
+        std::ranges::transform(pairs_, std::back_inserter(attended_), &Pairs::value_type::first);
+    } else if (const auto added = attended_.begin() + static_cast<std::ptrdiff_t>(sorted_);
+               added != attended_.end()) {
+        std::sort(added, attended_.end());
+        merged_.clear();
+        std::merge(attended_.begin(), added, added, attended_.end(), std::back_inserter(merged_));
+        merged_.erase(std::unique(merged_.begin(), merged_.end()), merged_.end());
+        attended_.swap(merged_);
+    }
+}
+
+bool Contacts::isQuiet(const Pair& pair) const {
+    return !pair.ended && pair.staysFrom != 0 && bothLive(pair.contact) &&
+           !quiet_.hears(pair.contact.first.actor) && !quiet_.hears(pair.contact.second.actor);
+}
+
+Contacts::Pairs::iterator Contacts::stay(Pairs::iterator each) {
+    Pair& pair = each->second;
+    if (pair.ended || !bothLive(pair.contact)) {
+        return exit(each);
+    }
+    if (pair.staysFrom == 0) {
+        enter(pair);
+    }
+    for (std::size_t side = 0; side < 2; ++side) {
+        if (pair.needsExit[side] && pair.staysFrom <= get<Clock>().frame()) {
+            dispatch(pair, side, GRAFT_CONTACT_STAY);
+        }
+    }
+    return std::next(each);
 }
 
 void Contacts::clear() {
@@ -225,6 +289,7 @@ void Contacts::dispatch(const Pair& pair, std::size_t side, GraftContactPhase ph
 [[gnu::noinline]] void Contacts::addNotLive(GraftActor actor) {
     storage_->actors()[actor].touching = false;
     if (!errors_->attempt([&] { notLive_.push_back(actor); })) {
+        attendsToAll_ = hasLostTrack_ = true;
         for (auto& [key, pair] : pairs_) {
             pair.ended = pair.ended || key.first.first == actor || key.second.first == actor;
         }

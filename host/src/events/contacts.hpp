@@ -3,6 +3,7 @@
 #include "base/block_pool.hpp"
 #include "events/event_queue.hpp"
 #include "events/fanout.hpp"
+#include "events/quiet_actors.hpp"
 #include "invoke/clock.hpp"
 #include "invoke/subsystem_with.hpp"
 
@@ -45,6 +46,8 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
+    void noteCopiedBack() override { attendsToAll_ = true; }
 
     GraftStatus touch(const GraftContact& contact);
     GraftStatus separate(const GraftContact& contact) {
@@ -74,6 +77,13 @@ private:
     void applyTouch(const GraftContact& contact);
     bool bothLive(const GraftContact& contact) const;
     void enter(Pair& pair);
+    /// Has `deliverStays` visit the pair again.
+    void attendTo(const Pairs::key_type& key) noexcept;
+    void listAttended();
+    /// Whether nobody would hear of its *stay*, and nothing else is due.
+    bool isQuiet(const Pair& pair) const;
+    /// Gives the next pair.
+    Pairs::iterator stay(Pairs::iterator each);
     /// Gives the next pair, and erases this pair unless a side still needs *exit*.
     Pairs::iterator exit(Pairs::iterator pair);
     void dispatch(const Pair& pair, std::size_t side, GraftContactPhase phase) const;
@@ -84,6 +94,16 @@ private:
     Pairs pairs_{&memory_};
     std::vector<GraftActor> notLive_;
     bool cleared_ = false;
+
+    /// The pairs that may not be quiet, and how many of them at the front are sorted. They only
+    /// spare a visit to the others, such as the contacts of sleeping bodies.
+    std::vector<Pairs::key_type> attended_;
+    std::size_t sorted_ = 0;
+    std::vector<Pairs::key_type> merged_;
+    bool attendsToAll_ = true;
+    /// Memory has run out, perhaps during a delivery, and pairs have ended unlisted.
+    bool hasLostTrack_ = false;
+    QuietActors quiet_{*storage_};
 };
 
 }  // namespace graft::host

@@ -1,5 +1,6 @@
 #include "events/fanout.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 #include <algorithm>
@@ -170,6 +171,10 @@ void Fanout::noteNewTypes() {
         }
         hasUnloadedTypes_ = hasUnloadedTypes_ || (entry.prototype && isUnloaded(type));
     }
+}
+
+void Fanout::copyState(StateCopier& copier) {
+    copier.copy(hooks_, hasUnloadedTypes_);
 }
 
 void Fanout::save(StateWriter& writer) const {

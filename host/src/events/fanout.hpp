@@ -19,6 +19,7 @@ public:
     /// that lacks its plugin.
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
     void noteNewTypes() override;
 
     void dispatchMessage(GraftActor actor, const MessageView& message) const;

@@ -1,5 +1,6 @@
 #include "events/markers.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 namespace graft::host {
@@ -30,6 +31,10 @@ void Markers::clear() {
     queue_.takeAll();
     get<Backlog>().forgetIf(
         [](const Backlog::Event& event) { return std::holds_alternative<Backlog::Marker>(event); });
+}
+
+void Markers::copyState(StateCopier& copier) {
+    copier.copy(queue_.queued());
 }
 
 void Markers::save(StateWriter& writer) const {

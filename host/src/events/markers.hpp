@@ -18,6 +18,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
 
     GraftStatus pass(GraftActor actor, std::string_view clip, std::string_view marker);
     GraftStatus deliver();

@@ -1,9 +1,14 @@
 #include "events/message_subscribers.hpp"
 
 #include "storage/reclaim.hpp"
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 namespace graft::host {
+
+void MessageSubscribers::copyState(StateCopier& copier) {
+    copier.copy(byType_, byActor_, newest_);
+}
 
 void MessageSubscribers::save(StateWriter& writer) const {
     std::map<TypeIndex, std::vector<GraftActor>> lists;

@@ -19,6 +19,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
     void forgetActor(GraftActor actor) override;
     void reclaim(Reclaimer& reclaimer) override;
     void forgetType(TypeIndex type) override;

@@ -1,5 +1,6 @@
 #include "events/messages.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 #include "types/footprint.hpp"
 
@@ -218,6 +219,10 @@ void Messages::postponeRest() {
     for (Envelope& envelope : queue_.queued()) {
         postponed_ += std::exchange(envelope.payload.marked, true) ? 0U : 1U;
     }
+}
+
+void Messages::copyState(StateCopier& copier) {
+    copier.copy(queue_.queued(), held_, parked_, postponed_);
 }
 
 void Messages::save(StateWriter& writer) const {

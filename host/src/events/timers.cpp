@@ -1,6 +1,7 @@
 #include "events/timers.hpp"
 
 #include "invoke/limits.hpp"
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 #include <algorithm>
@@ -46,6 +47,10 @@ GraftStatus Timers::start(GraftActor actor, const MessageView& message, double d
     id = newest_ = next;
     storage_->actors()[actor].hasExtraState = true;
     return GRAFT_OK;
+}
+
+void Timers::copyState(StateCopier& copier) {
+    copier.copy(timers_, schedules_[0], schedules_[1], schedules_[2], schedules_[3], newest_);
 }
 
 void Timers::save(StateWriter& writer) const {

@@ -40,10 +40,12 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
     void forEachValue(const ValueVisitor& visit) override;
     void forgetActor(GraftActor actor) override;
     void noteNewTypes() override;
 
+    GraftTimer newest() const { return newest_; }
     const ByActor& all() const { return timers_; }
 
     GraftStatus start(GraftActor actor, const MessageView& message, double delay, double interval,

@@ -18,10 +18,17 @@ public:
     /// workers has the same restrictions as the workers' tiles.
     class NoGameThread {
     public:
-        explicit NoGameThread(ThreadGate& gate) : gate_(&gate) { gate_->owner_ = 0; }
+        explicit NoGameThread(ThreadGate& gate) : gate_(&gate) {
+            ++gate_->closings_;
+            gate_->owner_ = 0;
+        }
         NoGameThread(const NoGameThread&) = delete;
         NoGameThread& operator=(const NoGameThread&) = delete;
-        ~NoGameThread() { gate_->adopt(); }
+        ~NoGameThread() {
+            if (--gate_->closings_ == 0) {
+                gate_->adopt();
+            }
+        }
 
     private:
         ThreadGate* gate_;
@@ -47,6 +54,7 @@ public:
 private:
     std::atomic<std::uintptr_t> owner_ = graftThisThread();
     std::atomic<unsigned> busy_ = 0;
+    unsigned closings_ = 0;
 };
 
 }  // namespace graft::host

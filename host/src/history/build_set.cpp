@@ -24,4 +24,14 @@ bool BuildSet::isSuspended(std::string_view plugin) const {
     return found != plugins.end() && found->suspended;
 }
 
+bool BuildSet::isSuspendedLike(const BuildSet& other) const {
+    return std::ranges::all_of(plugins, [&](const Plugin& plugin) {
+        return plugin.suspended == other.isSuspended(plugin.name);
+    });
+}
+
+bool BuildSet::hasLinked() const {
+    return std::ranges::any_of(plugins, [](const Plugin& plugin) { return !plugin.file; });
+}
+
 }  // namespace graft::host

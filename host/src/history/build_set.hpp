@@ -21,11 +21,14 @@ struct BuildSet {
     /// Whether it differs from `before` only in that more plugins are suspended.
     bool followsByFaults(const BuildSet& before) const;
     bool isSuspended(std::string_view plugin) const;
+    /// Whether each plugin of this set is suspended in both sets or in neither.
+    bool isSuspendedLike(const BuildSet& other) const;
+    bool hasLinked() const;
 
     /// In load order.
     std::vector<Plugin> plugins{};
     std::shared_ptr<const Assets::AssetContents> assets;
-    /// Whether a second Runtime could run these builds, with the same results.
+    /// Whether a second Runtime could run these builds.
     bool canRunTwice = true;
     bool isInexact = false;
 };

@@ -20,6 +20,9 @@ Status History::keep(const HistoryOptions& options) {
         return failure(GRAFT_ERROR_INVALID_ARGUMENT, "checkpoints are at least one frame apart");
     }
     timeline_.setLimits(options);
+    if (options.frames == 0) {
+        world_->copier().forget();
+    }
     nextAttempt_ = 0;
     warnedOfCheckpoint_ = false;
     attach(false);
@@ -64,6 +67,34 @@ void History::startOver(std::filesystem::path replayedFile) {
     replayedFile_ = std::move(replayedFile);
     timeline_.clear();
     replayer_.reset();
+    catchUpTo(0);
+}
+
+Status History::checkKept() const {
+    return timeline_.limits().frames != 0
+               ? Status()
+               : failure(GRAFT_ERROR_WRONG_PHASE,
+                         "no history is kept; ask for it with --history FRAMES or "
+                         "World::keepHistory");
+}
+
+void History::catchUpTo(std::uint64_t frame) {
+    catchesUpTo_ = frame != 0 ? std::max(frame, catchesUpTo_) : 0;
+    world_->setReplaying(world_->frame() < catchesUpTo_ ? Replaying::yes : Replaying::no);
+}
+
+void History::beforeLink() noexcept {
+    try {
+        if (isAttached_ && !timeline_.past().empty()) {
+            noteUnjournaledChanges(false);
+        }
+        if (isAttached_ && !timeline_.past().empty() && !timeline_.past().back().end) {
+            Result<std::shared_ptr<Checkpoint>> end = present();
+            timeline_.close(end ? std::move(*end) : nullptr);
+        }
+    } catch (const std::bad_alloc&) {
+        // Without an end, a second run of those frames is not checked.
+    }
 }
 
 void History::detach() {
@@ -84,18 +115,26 @@ void History::attach(bool jumped) {
 }
 
 Status History::step(double dt) {
-    if (!isAttached_) {
-        return world_->play({dt});
+    if (isAttached_) {
+        replayer_.beforeFrame();
+        noteUnjournaledChanges(true);
     }
-    replayer_.beforeFrame();
-    noteUnjournaledChanges(true);
     Status status = world_->play({dt});
-    add({dt});
+    if (isAttached_) {
+        add({dt});
+    }
+    if (!timeline_.past().empty()) {
+        const std::uint64_t interval = timeline_.limits().interval;
+        world_->prepareCopy(interval - std::min(interval, timeline_.framesSinceCheckpoint()));
+    }
+    if (catchesUpTo_ != 0 && world_->frame() >= catchesUpTo_) {
+        catchUpTo(0);
+    }
     return status;
 }
 
-Result<std::shared_ptr<Checkpoint>> History::present(std::string memory) {
-    Result<Checkpoint> checkpoint = world_->capture(Padding::kept, std::move(memory));
+Result<std::shared_ptr<Checkpoint>> History::present() {
+    Result<Checkpoint> checkpoint = world_->copy();
     if (!checkpoint) {
         return checkpoint.error();
     }
@@ -171,16 +210,21 @@ bool History::needsSegment(bool beforeFrame) const {
     }
     const HistorySegment& latest = timeline_.past().back();
     return latest.start->buildSet != buildSet_ ||
-           (beforeFrame && latest.frames >= timeline_.limits().interval);
+           latest.start->copy->links != environment_->links ||
+           (beforeFrame && timeline_.framesSinceCheckpoint() >= timeline_.limits().interval);
 }
 
 void History::beginSegment() {
-    Result<std::shared_ptr<Checkpoint>> checkpoint = present(timeline_.takeSpare());
-    const std::size_t size = checkpoint ? (*checkpoint)->bytes.capacity() : 0;
+    Result<std::shared_ptr<Checkpoint>> checkpoint = present();
+    const std::size_t size =
+        checkpoint ? world_->copier().bytes() + (*checkpoint)->copy->ownBytes() : 0;
     if (checkpoint) {
         timeline_.begin(std::move(*checkpoint));
     } else {
         timeline_.forgetPast();
+    }
+    if (timeline_.past().empty()) {
+        world_->copier().forget();
     }
     nextAttempt_ = timeline_.past().empty() ? world_->frame() + timeline_.limits().interval : 0;
     if (timeline_.past().empty() && !timeline_.hasFuture() &&
@@ -194,7 +238,7 @@ void History::beginSegment() {
 }
 
 Result<Checkpoint> History::snapshot(bool jump) const {
-    Result<Checkpoint> checkpoint = world_->capture(Padding::zeroed, {});
+    Result<Checkpoint> checkpoint = world_->snapshot();
     if (checkpoint && jump) {
         RunSettings& settings = checkpoint->jump.emplace();
         settings.pausesOnFault = environment_->faults.policy() == FaultPolicy::pause;

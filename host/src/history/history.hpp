@@ -2,6 +2,7 @@
 
 #include "history/recording.hpp"
 #include "history/replayer.hpp"
+#include "history/rewinder.hpp"
 
 namespace graft::host {
 
@@ -30,12 +31,21 @@ public:
 
     Timeline& timeline() { return timeline_; }
     Replayer& replayer() { return replayer_; }
+    Rewinder& rewinder() { return rewinder_; }
+    /// The builds that run, as of the latest `beforeInput`.
+    const std::shared_ptr<const BuildSet>& buildSet() const { return buildSet_; }
+    /// Fails, with the cure, unless a history has been asked for.
+    Status checkKept() const;
 
     /// Runs a frame, and keeps it.
     Status step(double dt);
 
     /// A checkpoint of the World as it is. Call `beforeInput` first.
-    Result<std::shared_ptr<Checkpoint>> present(std::string memory = {});
+    Result<std::shared_ptr<Checkpoint>> present();
+    /// Call it just before the plugins change, so that the frames that they ran have a known end.
+    void beforeLink() noexcept;
+    /// Has the World count as replaying until it has run that frame. Zero ends that.
+    void catchUpTo(std::uint64_t frame);
     /// Stops the journaling, for a World that is about to be restored. A recording first gets a
     /// snapshot.
     void detach();
@@ -61,8 +71,9 @@ private:
     ReplayWorld* world_;
     ReplayPlugins* plugins_;
     const Environment* environment_;
-    Timeline timeline_;
+    Timeline timeline_{[this] { return world_->copier().bytes(); }};
     Replayer replayer_{*this, timeline_, *world_, *plugins_, *environment_};
+    Rewinder rewinder_{*this, timeline_, *world_, *plugins_};
     std::optional<Recorder> recorder_;
     std::filesystem::path recordedFile_;
     std::filesystem::path replayedFile_;
@@ -71,6 +82,7 @@ private:
     std::map<TypeIndex, Value> lent_;
     /// With no past: the frame before which a checkpoint is next tried.
     std::uint64_t nextAttempt_ = 0;
+    std::uint64_t catchesUpTo_ = 0;
     bool isAttached_ = false;
     bool jumped_ = false;
     bool warnedOfCheckpoint_ = false;

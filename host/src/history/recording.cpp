@@ -23,7 +23,7 @@ std::string chunkOf(const Checkpoint& checkpoint) {
             put<std::uint8_t>(content, wasRunning ? 1 : 0);
         }
     }
-    putText(content, checkpoint.bytes);
+    putText(content, checkpoint.snapshot.bytes);
     return content;
 }
 
@@ -37,7 +37,7 @@ Checkpoint readCheckpoint(ByteReader& bytes, bool isJump) {
             settings.plugins[name] = bytes.take<std::uint8_t>() != 0;
         }
     }
-    checkpoint.bytes = bytes.text();
+    checkpoint.snapshot.bytes = bytes.text();
     return checkpoint;
 }
 
@@ -107,7 +107,7 @@ Result<Recorder> Recorder::create(const std::filesystem::path& path, const Check
 
 void Recorder::planAfter(const Checkpoint& checkpoint) {
     constexpr std::size_t bytesPerFrame = 256;
-    nextSnapshot_ = checkpoint.frame + 1 + checkpoint.bytes.size() / bytesPerFrame;
+    nextSnapshot_ = checkpoint.frame + 1 + checkpoint.snapshot.bytes.size() / bytesPerFrame;
 }
 
 void Recorder::add(const Result<Checkpoint>& checkpoint) {

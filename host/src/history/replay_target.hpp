@@ -1,10 +1,11 @@
 // What a history needs from the layers above it.
 #pragma once
 
+#include "checkpoint/world_copier.hpp"
 #include "history/timeline.hpp"
 #include "invoke/journal.hpp"
+#include "save/all_differences.hpp"
 #include "save/restoration.hpp"
-#include "save/value_arrays.hpp"
 
 #include <graft/host/report.hpp>
 
@@ -27,20 +28,34 @@ public:
     /// Lets the resumed plugins enter the World. `restarted`, if not null, leaves and enters again.
     virtual void activatePlugins(const Build* restarted) = 0;
 
-    /// The checkpoint has no BuildSet. Its bytes reuse the capacity of `memory`.
-    virtual Result<Checkpoint> capture(Padding padding, std::string memory) const = 0;
+    virtual void setReplaying(Replaying replaying) = 0;
+    /// Sets the profiler of its Runtime, and gives the previous one.
+    virtual Profiler* exchangeProfiler(Profiler* profiler) = 0;
+
+    /// Neither checkpoint has a BuildSet. A copy must not outlive this World.
+    virtual Result<Checkpoint> copy() = 0;
+    virtual Result<Checkpoint> snapshot() const = 0;
+    /// What WorldCopier offers beside `copy`.
+    virtual WorldCopier& copier() = 0;
+    virtual void prepareCopy(std::uint64_t framesLeft) = 0;
+
     /// Neither logs, and each changes nothing if it is refused. The first loads the standard
-    /// plugins of the save.
+    /// plugins of the save. The second restores a copy of this World in place if it can; `present`
+    /// may then spare it a copy of the World as it is.
     virtual Report restore(const SaveData& save, Loss loss) = 0;
-    virtual Report restore(const Checkpoint& checkpoint, Loss loss) = 0;
+    virtual Report restore(const Checkpoint& checkpoint, Loss loss, const Checkpoint* present) = 0;
     /// If a reload had just migrated `first`, `basis` is an earlier checkpoint, which has the types
     /// that its frames ran with. Otherwise `basis` is null.
     virtual Result<std::optional<Difference>> compareWith(const Checkpoint& first,
-                                                          const Checkpoint* basis) const = 0;
+                                                          const Checkpoint* basis) = 0;
+    /// Tells of each field in which this World differs from the checkpoint.
+    virtual Status findDifferences(const Checkpoint& first, const DifferenceSink& sink) = 0;
 
-    /// A World in a silent Runtime of its own, which has the checkpoint's builds and has restored
-    /// the checkpoint. The result keeps that Runtime alive. Null if any of this fails.
-    virtual std::shared_ptr<ReplayWorld> restoreBeside(const Checkpoint& checkpoint) const = 0;
+    /// A second World that has restored the checkpoint under those builds, and replays silently.
+    /// Wherever it can, it has a Runtime of its own. If the builds have a linked plugin or cannot
+    /// run twice, it must end before the plugins next change.
+    virtual Result<std::shared_ptr<ReplayWorld>> restoreBeside(
+        const Checkpoint& checkpoint, const std::shared_ptr<const BuildSet>& builds) const = 0;
 };
 
 /// The plugins that run in that World.

@@ -1,6 +1,7 @@
 #include "history/replayer.hpp"
 
 #include "base/reports.hpp"
+#include "base/rollback.hpp"
 #include "history/history.hpp"
 #include "os/overwrite.hpp"
 #include "save/framing.hpp"
@@ -22,122 +23,8 @@ void Replayer::reset() {
 
 void Replayer::beforeFrame() {
     if (replaying_ == 0 && timeline_->hasFuture()) {
-        timeline_->setFuture({});
+        timeline_->dropFuture();
         reset();
-    }
-}
-
-Status Replayer::checkRewindRange(std::uint64_t frames) const {
-    const std::uint64_t now = world_->frame();
-    const std::uint64_t oldest = timeline_->status(now).oldest;
-    if (timeline_->limits().frames == 0) {
-        return failure(
-            GRAFT_ERROR_WRONG_PHASE,
-            "no history is kept; ask for it with --history FRAMES or World::keepHistory");
-    }
-    return frames <= now - oldest ? Status()
-                                  : failure(GRAFT_ERROR_OVER_LIMIT, "cannot go back ", frames,
-                                            " frames: this is frame ", now,
-                                            ", and the history begins at frame ", oldest);
-}
-
-Result<Rewound> Replayer::rewind(std::uint64_t frames, Loss loss) {
-    history_->beforeInput();
-    if (const Status status = checkRewindRange(frames); !status || frames == 0) {
-        return status ? Result<Rewound>(Rewound{world_->frame()}) : status.error();
-    }
-    Rewound rewound{world_->frame() - frames};
-    // The World can go back even if its present cannot be captured. That may be the reason to
-    // rewind.
-    Result<std::shared_ptr<Checkpoint>> present =
-        timeline_->hasFuture() ? Error() : history_->present();
-    history_->detach();
-    const auto [segment, done] = timeline_->locate(rewound.frame);
-    const Status status = goBack(*segment, done, loss, rewound);
-    if (status) {
-        timeline_->split(rewound.frame, present ? std::move(*present) : nullptr);
-        reset();
-    }
-    history_->attach(static_cast<bool>(status));
-    return status ? Result<Rewound>(rewound) : status.error();
-}
-
-Status Replayer::goBack(const HistorySegment& segment, std::size_t done, Loss loss,
-                        Rewound& rewound) {
-    rewound.replayed = rewound.frame - segment.start->frame;
-    rewound.codeChanged = !segment.start->buildSet->hasSameCode(plugins_->buildSet());
-    // A build that has crashed may hold a lock, so it must not play those frames again.
-    const std::vector<std::string> crashed =
-        done != 0 ? crashedSince(segment) : std::vector<std::string>();
-    const std::shared_ptr<ReplayWorld> then = (rewound.codeChanged || !crashed.empty()) && done != 0
-                                                  ? repeatFirstRun(segment, done)
-                                                  : nullptr;
-    const Result<Checkpoint> exact = then ? then->capture(Padding::kept, {}) : Error();
-    for (const std::string& plugin : crashed) {
-        if (Status status = exact ? Status() : reloadCrashed(plugin); !status) {
-            return status;
-        }
-    }
-    const Report report = world_->restore(exact ? *exact : *segment.start, loss);
-    if (!report) {
-        return report.refusals.front();
-    }
-    if (!exact) {
-        rewound.approximate =
-            done != 0 && (rewound.codeChanged || segment.start->buildSet->isInexact);
-        replaySegmentStart(segment, done);
-    }
-    return {};
-}
-
-std::vector<std::string> Replayer::crashedSince(const HistorySegment& segment) const {
-    std::vector<std::string> names;
-    for (const BuildSet::Plugin& plugin : plugins_->buildSet().plugins) {
-        if (plugins_->findBuild(plugin.name)->crashed && plugin.suspended &&
-            plugin.hasPrivateCopy && !segment.start->buildSet->isSuspended(plugin.name)) {
-            names.push_back(plugin.name);
-        }
-    }
-    return names;
-}
-
-Status Replayer::reloadCrashed(const std::string& plugin) {
-    const std::optional<Fault> fault = plugins_->findBuild(plugin)->fault;
-    const Report report = plugins_->resume(plugin);
-    Build& build = *plugins_->findBuild(plugin);
-    build.setSuspended(true);
-    build.fault = fault;
-    return firstRefusalOf(report);
-}
-
-// For these events, each plugin is running or suspended as it was at the segment's start.
-void Replayer::replaySegmentStart(const HistorySegment& segment, std::size_t done) {
-    std::vector<Build*> swapped;
-    for (const BuildSet::Plugin& plugin : plugins_->buildSet().plugins) {
-        if (done != 0 && plugin.suspended != segment.start->buildSet->isSuspended(plugin.name)) {
-            swapped.push_back(plugins_->findBuild(plugin.name));
-        }
-    }
-    const auto swap = [&](bool suspended) {
-        for (Build* build : swapped) {
-            if (segment.start->buildSet->isSuspended(build->name()) == suspended) {
-                build->setSuspended(!build->isSuspended());
-            }
-        }
-    };
-    swap(false);
-    world_->activatePlugins(nullptr);
-    swap(true);
-    for (const HistoryEvent& event : std::span(segment.events).first(done)) {
-        // A fault has been logged. Anything else that fails now also failed in the first run.
-        (void)world_->play(event);
-    }
-    for (Build* build : swapped) {
-        build->setSuspended(!segment.start->buildSet->isSuspended(build->name()));
-        if (!build->isSuspended()) {
-            // Its observers have missed those frames.
-            world_->activatePlugins(build);
-        }
     }
 }
 
@@ -158,8 +45,8 @@ Report Replayer::openRecording(const std::filesystem::path& file, Loss loss,
         }
     }
     history_->detach();
-    Report report =
-        world_->restore({recording->segments.front().start->bytes, utf8Of(file), true}, loss);
+    Report report = world_->restore(
+        {recording->segments.front().start->snapshot.bytes, utf8Of(file), true}, loss);
     if (report) {
         history_->startOver(absolutePathOf(file));
         timeline_->setFuture(std::move(recording->segments));
@@ -182,6 +69,18 @@ Result<Replayed> Replayer::replay(std::uint64_t frames) {
     }
     history_->beforeInput();
     const ScopedCount replaying(replaying_);
+    world_->setReplaying(Replaying::yes);
+    const auto end = [&] { history_->catchUpTo(0); };
+    const Status status = withRollback([&] { return playUpTo(frames); }, end);
+    end();
+    if (!timeline_->hasFuture()) {
+        firstRun_.reset();
+        previous_.reset();
+    }
+    return status ? Result<Replayed>(Replayed{world_->frame(), difference_}) : status.error();
+}
+
+Status Replayer::playUpTo(std::uint64_t frames) {
     Status status;
     // A replay always stops just before a frame, also after a fault.
     for (HistorySegment* segment = nullptr; (segment = timeline_->next()) != nullptr;) {
@@ -204,11 +103,7 @@ Result<Replayed> Replayer::replay(std::uint64_t frames) {
             status = status ? played : status;
         }
     }
-    if (!timeline_->hasFuture()) {
-        firstRun_.reset();
-        previous_.reset();
-    }
-    return status ? Result<Replayed>(Replayed{world_->frame(), difference_}) : status.error();
+    return status;
 }
 
 Status Replayer::enter(const HistorySegment& segment) {
@@ -226,7 +121,7 @@ Status Replayer::enter(const HistorySegment& segment) {
         return {};
     }
     history_->detach();
-    const Report report = world_->restore(*segment.start, loss_);
+    const Report report = world_->restore(*segment.start, loss_, nullptr);
     history_->attach(static_cast<bool>(report));
     if (report) {
         timeline_->forgetPast();
@@ -262,32 +157,25 @@ void Replayer::applySettings(const RunSettings& settings) const {
     }
 }
 
-std::shared_ptr<ReplayWorld> Replayer::repeatFirstRun(const HistorySegment& segment,
-                                                      std::size_t done) const {
-    const std::shared_ptr<const BuildSet>& builds = segment.start->buildSet;
-    std::shared_ptr<ReplayWorld> world =
-        builds && builds->canRunTwice ? world_->restoreBeside(*segment.start) : nullptr;
-    for (std::size_t i = 0; world && i < done; ++i) {
-        (void)world->play(segment.events[i]);  // What fails now failed in the first run too.
-    }
-    return world;
-}
-
-// With the same plugins and input, a second World would find no more than the checkpoints do.
+// With the same plugins and input, a second World would find no more than the checkpoints do. A
+// linked plugin has one set of statics, which two Worlds that take turns could muddle.
 void Replayer::startFirstRun(const HistorySegment& segment) {
-    const BuildSet* then = segment.start->buildSet.get();
-    if (firstRun_ || hasNoFirstRun_ || difference_ || then == nullptr) {
+    const std::shared_ptr<const BuildSet>& then = segment.start->buildSet;
+    const BuildSet* const now = history_->buildSet().get();
+    if (firstRun_ || hasNoFirstRun_ || difference_ || !then ||
+        (!edited_ &&
+         (then.get() == now || (then->hasSameCode(*now) && now->isSuspendedLike(*then))))) {
         return;
     }
-    const BuildSet now = plugins_->buildSet();
-    const auto isAsThen = [&](const BuildSet::Plugin& plugin) {
-        return plugin.suspended == then->isSuspended(plugin.name);
-    };
-    if (edited_ || !then->hasSameCode(now) || !std::ranges::all_of(now.plugins, isAsThen)) {
-        firstRun_ = repeatFirstRun(segment, segment.done);
-        firstRunBuilds_ = segment.start->buildSet;
-        hasNoFirstRun_ = !firstRun_;
+    if (then->canRunTwice && !then->isInexact && !then->hasLinked()) {
+        if (Result<std::shared_ptr<ReplayWorld>> second =
+                world_->restoreBeside(*segment.start, then)) {
+            firstRun_ = std::move(*second);
+            playAgain(*firstRun_, std::span(segment.events).first(segment.done));
+        }
     }
+    firstRunBuilds_ = then;
+    hasNoFirstRun_ = !firstRun_;
 }
 
 Status Replayer::playNext(const HistoryEvent& event) {
@@ -298,8 +186,7 @@ Status Replayer::playNext(const HistoryEvent& event) {
     }
     if (firstRun_) {
         (void)firstRun_->play(event);
-        if (const Result<Checkpoint> first =
-                event.isFrame() ? firstRun_->capture(Padding::kept, {}) : Error()) {
+        if (const Result<Checkpoint> first = event.isFrame() ? firstRun_->snapshot() : Error()) {
             compare(*first);
         }
     }
@@ -319,6 +206,9 @@ void Replayer::compare(const Checkpoint& first, const Checkpoint* basis) {
     } else if (difference_ = *found; difference_) {
         difference_->equalAt = std::min(equalAt_, difference_->equalAt);
         firstRun_.reset();
+        if (!edited_ && first.buildSet == history_->buildSet()) {
+            history_->rewinder().distrust();
+        }
         warn("the replay differs in ", summarise(*difference_));
     } else {
         equalAt_ = world_->frame();

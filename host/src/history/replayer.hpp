@@ -7,8 +7,8 @@ namespace graft::host {
 class History;
 struct PluginSource;
 
-/// Rewinds a World, and replays the frames that were undone. It compares a replay with the first
-/// run. World documents the requests.
+/// Replays the frames that a rewind has undone, or that a recording has, and compares them with the
+/// first run. World documents the requests.
 class Replayer {
 public:
     Replayer(History& history, Timeline& timeline, ReplayWorld& world, ReplayPlugins& plugins,
@@ -19,7 +19,6 @@ public:
           plugins_(&plugins),
           environment_(&environment) {}
 
-    Result<Rewound> rewind(std::uint64_t frames, Loss loss);
     Result<Replayed> replay(std::uint64_t frames);
     Report openRecording(const std::filesystem::path& file, Loss loss, const PluginSource& source);
 
@@ -31,21 +30,13 @@ public:
     void reset();
 
 private:
-    Status checkRewindRange(std::uint64_t frames) const;
-    Status goBack(const HistorySegment& segment, std::size_t done, Loss loss, Rewound& rewound);
-    /// The plugins that ran in the segment, have crashed since, and have a private copy.
-    std::vector<std::string> crashedSince(const HistorySegment& segment) const;
-    /// Replaces such a plugin by a fresh copy, which stays suspended.
-    Status reloadCrashed(const std::string& plugin);
-    void replaySegmentStart(const HistorySegment& segment, std::size_t done);
+    Status playUpTo(std::uint64_t frames);
     /// Restores the segment's checkpoint if it is a jump, and otherwise compares with it.
     Status enter(const HistorySegment& segment);
     /// Resumes the plugins that were running in a recording, and warns of any other difference.
     void applySettings(const RunSettings& settings) const;
-    /// A second World that has played the segment's first `done` events with the builds that first
-    /// ran them. It gives the first run's state between checkpoints. Null if none can be made.
-    std::shared_ptr<ReplayWorld> repeatFirstRun(const HistorySegment& segment,
-                                                std::size_t done) const;
+    /// Makes a second World that has played the segment as far as this World, with the builds that
+    /// first ran it. It gives the first run's state between checkpoints.
     void startFirstRun(const HistorySegment& segment);
     Status playNext(const HistoryEvent& event);
     void compare(const Checkpoint& first, const Checkpoint* basis = nullptr);
@@ -60,7 +51,7 @@ private:
     ReplayWorld* world_;
     ReplayPlugins* plugins_;
     const Environment* environment_;
-    /// From `repeatFirstRun`, with its builds. It has played the same events as the World.
+    /// From `startFirstRun`, with its builds. It has played the same events as the World.
     std::shared_ptr<ReplayWorld> firstRun_;
     std::weak_ptr<const BuildSet> firstRunBuilds_;
     /// The start of the segment whose frames were replayed last.
@@ -68,7 +59,7 @@ private:
     std::optional<Difference> difference_;
     std::uint64_t equalAt_ = 0;
     Loss loss_ = Loss::refuse;
-    /// For the next segment: whether `enter` has run, and whether `repeatFirstRun` has failed.
+    /// For the next segment: whether `enter` has run, and whether `startFirstRun` has failed.
     bool entered_ = false;
     bool hasNoFirstRun_ = false;
     bool edited_ = false;

@@ -1,8 +1,5 @@
 #include "history/timeline.hpp"
 
-#include <numeric>
-#include <set>
-
 namespace graft::host {
 namespace {
 
@@ -10,10 +7,11 @@ std::size_t bytesOf(const HistoryEvent& event) {
     return sizeof(event) + event.input.size();
 }
 
-std::size_t bytesOf(const HistorySegment& segment) {
-    return std::accumulate(
-        segment.events.begin(), segment.events.end(), segment.start->bytes.capacity(),
-        [](std::size_t sum, const HistoryEvent& each) { return sum + bytesOf(each); });
+/// How many of the segment's events come before its frame number `index`, counted from zero.
+std::size_t eventsBefore(const HistorySegment& segment, std::uint64_t index) {
+    const auto found = std::ranges::find_if(
+        segment.events, [&](const HistoryEvent& event) { return event.isFrame() && index-- == 0; });
+    return static_cast<std::size_t>(found - segment.events.begin());
 }
 
 }  // namespace
@@ -28,23 +26,67 @@ HistoryStatus Timeline::status(std::uint64_t now) const {
             .newest = future_.empty() ? now : future_.back().start->frame + future_.back().frames,
             .canReplay = hasFuture(),
             .checkpoints = past_.size() + future_.size(),
-            .bytes = pastBytes_ + futureBytes_ + spare_.capacity()};
+            .bytes = bytes()};
+}
+
+std::uint64_t Timeline::framesSinceCheckpoint() const {
+    std::uint64_t frames = 0;
+    for (auto segment = past_.rbegin(); segment != past_.rend(); ++segment) {
+        frames += segment->frames;
+        if (!segment->isTemporary) {
+            break;
+        }
+    }
+    return frames;
 }
 
 void Timeline::begin(std::shared_ptr<Checkpoint> checkpoint) {
     // A segment in which nothing happened is of no use.
     if (!past_.empty() && past_.back().events.empty()) {
-        pastBytes_ -= bytesOf(past_.back());
+        pastBytes_ -= past_.back().bytes;
         past_.pop_back();
     }
-    // A buffer that had to grow has doubled, and would take twice its share of the budget.
-    if (std::string& bytes = checkpoint->bytes; bytes.capacity() > bytes.size() / 2 * 3) {
-        std::string fitted;
-        fitted.reserve(bytes.size() / 4 * 5);
-        bytes.swap(fitted.append(bytes));
+    if (!past_.empty() && !past_.back().end &&
+        past_.back().start->copy->links == checkpoint->copy->links) {
+        past_.back().end = checkpoint;
     }
-    pastBytes_ += bytesOf(past_.emplace_back(HistorySegment{std::move(checkpoint)}));
+    const std::size_t size = checkpoint->copy->ownBytes();
+    past_.push_back({.start = std::move(checkpoint), .bytes = size});
+    pastBytes_ += size;
     trim();
+}
+
+// A game that goes back in each frame then finds a checkpoint close to where it goes, and keeps
+// few.
+void Timeline::beginTemporary(std::shared_ptr<Checkpoint> checkpoint) {
+    constexpr std::uint64_t spacing = 8;
+    constexpr std::uint64_t reach = 4 * spacing;
+    const std::uint64_t frame = checkpoint->frame;
+    begin(std::move(checkpoint));
+    if (past_.size() < 2) {
+        return;
+    }
+    past_.back().isTemporary = true;
+    for (std::size_t i = past_.size() - 2; i > 0 && past_[i + 1].start->frame + 2 * reach > frame;
+         --i) {
+        if (past_[i].isTemporary &&
+            (past_[i].start->frame + reach < frame ||
+             past_[i + 1].start->frame - past_[i - 1].start->frame <= spacing)) {
+            joinToPrevious(i);
+        }
+    }
+}
+
+void Timeline::joinToPrevious(std::size_t segment) {
+    HistorySegment& previous = past_[segment - 1];
+    HistorySegment& joined = past_[segment];
+    previous.events.insert(previous.events.end(), joined.events.begin(), joined.events.end());
+    const std::size_t freed = joined.start->copy->ownBytes();
+    previous.frames += joined.frames;
+    previous.end = std::move(joined.end);
+    previous.bytes += joined.bytes - freed;
+    pastBytes_ -= freed;
+    past_.erase(past_.begin() + static_cast<std::ptrdiff_t>(segment));
 }
 
 void Timeline::add(HistoryEvent event) {
@@ -52,57 +94,71 @@ void Timeline::add(HistoryEvent event) {
         return;
     }
     HistorySegment& segment = past_.back();
-    segment.frames += event.isFrame() ? 1U : 0U;
-    pastBytes_ += bytesOf(segment.events.emplace_back(std::move(event)));
+    const HistoryEvent& added = segment.events.emplace_back(std::move(event));
+    segment.frames += added.isFrame() ? 1U : 0U;
+    segment.bytes += bytesOf(added);
+    pastBytes_ += bytesOf(added);
     trim();
 }
 
 void Timeline::trim() {
-    const auto isOverBudget = [&] {
-        return pastBytes_ + futureBytes_ + spare_.capacity() > limits_.memory;
-    };
     while (!past_.empty()) {
         const std::uint64_t now = past_.back().start->frame + past_.back().frames;
         const bool isTooOld = past_.size() > 1 && now - past_[1].start->frame >= limits_.frames;
-        if (isOverBudget()) {
-            std::string().swap(spare_);
-        }
-        if (!isTooOld && !isOverBudget()) {
+        if (!isTooOld && bytes() <= limits_.memory) {
             return;
         }
-        pastBytes_ -= bytesOf(past_.front());
-        if (isTooOld && past_.front().start.use_count() == 1) {
-            spare_ = std::move(past_.front().start->bytes);
-        }
+        pastBytes_ -= past_.front().bytes;
         past_.pop_front();
     }
 }
 
-std::pair<const HistorySegment*, std::size_t> Timeline::locate(std::uint64_t frame) const {
-    const auto segment =
-        std::find_if(past_.rbegin(), past_.rend(),
-                     [&](const HistorySegment& each) { return each.start->frame <= frame; });
-    std::uint64_t left = frame - segment->start->frame;
-    const auto next = std::ranges::find_if(
-        segment->events, [&](const HistoryEvent& event) { return event.isFrame() && left-- == 0; });
-    return {&*segment, next - segment->events.begin()};
+HistoryPlace Timeline::locate(std::uint64_t frame, InputOfFrame input) const {
+    std::size_t index = past_.size() - 1;
+    while (past_[index].start->frame > frame) {
+        --index;
+    }
+    if (input == InputOfFrame::kept) {
+        return {index, eventsBefore(past_[index], frame - past_[index].start->frame), frame};
+    }
+    // A checkpoint that follows an input has that input in it.
+    while (index > 0 && past_[index].start->frame == frame &&
+           (past_[index - 1].frames == 0 || !past_[index - 1].events.back().isFrame())) {
+        --index;
+    }
+    const std::uint64_t frames = frame - past_[index].start->frame;
+    return {index, frames != 0 ? eventsBefore(past_[index], frames - 1) + 1 : 0, frame};
 }
 
-void Timeline::split(std::uint64_t frame, std::shared_ptr<Checkpoint> present) {
-    const auto [segment, done] = locate(frame);
+void Timeline::split(const HistoryPlace& place, std::shared_ptr<Checkpoint> present) {
     if (future_.empty() && present) {
-        future_.push_back({std::move(present)});
+        if (!past_.back().end) {
+            past_.back().end = present;
+        }
+        const std::size_t size = present->copy->ownBytes();
+        future_.push_back({.start = std::move(present), .bytes = size});
+        futureBytes_ += size;
     }
-    for (; &past_.back() != segment; past_.pop_back()) {
-        if (!past_.back().events.empty()) {
-            undo(past_.back(), 0);
+    for (std::size_t i = past_.size() - 1; i > place.segment; --i) {
+        if (!past_[i].events.empty()) {
+            undo(past_[i], 0);
         }
     }
+    undo(past_[place.segment], place.done);
+    cut(place);
+}
+
+void Timeline::cut(const HistoryPlace& place) {
+    for (; past_.size() > place.segment + 1; past_.pop_back()) {
+        pastBytes_ -= past_.back().bytes;
+    }
     HistorySegment& kept = past_.back();
-    undo(kept, done);
-    kept.events.resize(done);
-    kept.frames = frame - kept.start->frame;
-    recount();
+    for (; kept.events.size() > place.done; kept.events.pop_back()) {
+        kept.bytes -= bytesOf(kept.events.back());
+        pastBytes_ -= bytesOf(kept.events.back());
+    }
+    kept.frames = place.frame - kept.start->frame;
+    kept.end = nullptr;
 }
 
 // Going back step by step must not pile up copies of one segment.
@@ -110,13 +166,12 @@ void Timeline::undo(const HistorySegment& segment, std::size_t done) {
     const bool isNext = hasFuture() && future_.front().start == segment.start &&
                         future_.front().done == segment.events.size();
     (isNext ? future_.front() : future_.emplace_front(segment)).done = done;
+    futureBytes_ += isNext ? 0 : segment.bytes;
 }
 
 void Timeline::finishNext() {
+    futureBytes_ -= future_.front().bytes;
     future_.pop_front();
-    if (futureBytes_ != 0) {
-        recount();
-    }
 }
 
 void Timeline::setFuture(std::deque<HistorySegment> future) {
@@ -130,23 +185,8 @@ void Timeline::forgetPast() {
 }
 
 void Timeline::clear() {
-    past_.clear();
-    future_.clear();
-    std::string().swap(spare_);
-    recount();
-}
-
-void Timeline::recount() {
-    std::set<const Checkpoint*> counted;
-    for (auto [segments, bytes] : {std::pair(&past_, &pastBytes_), {&future_, &futureBytes_}}) {
-        *bytes = 0;
-        for (const HistorySegment& segment : *segments) {
-            const bool isShared = !counted.insert(segment.start.get()).second;
-            *bytes += segment.start->buildSet
-                          ? bytesOf(segment) - (isShared ? segment.start->bytes.capacity() : 0)
-                          : 0;
-        }
-    }
+    forgetPast();
+    dropFuture();
 }
 
 }  // namespace graft::host

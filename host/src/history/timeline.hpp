@@ -1,12 +1,13 @@
 // A run as data: checkpoints, and all that came from outside between them.
 #pragma once
 
+#include "checkpoint/copy_snapshot.hpp"
 #include "history/build_set.hpp"
-#include "lifecycle/scenes.hpp"
 
 #include <graft/host/history.hpp>
 
 #include <deque>
+#include <functional>
 #include <memory>
 
 namespace graft::host {
@@ -21,10 +22,9 @@ struct RunSettings {
 struct Checkpoint {
     /// The frames that had run.
     std::uint64_t frame = 0;
-    /// A snapshot's content.
-    std::string bytes{};
-    /// Only what a snapshot leaves out of the scenes: their texts, unknown fields and files.
-    std::map<Scenes::SceneId, Scenes::Scene> scenes{};
+    /// The state: as a copy in a history, and otherwise as a snapshot.
+    std::shared_ptr<const WorldCopy> copy{};
+    Snapshot snapshot{};
     /// Null in a recording.
     std::shared_ptr<const BuildSet> buildSet{};
     /// Set if frames and inputs alone did not lead to this state, so that a replay has to restore
@@ -45,53 +45,85 @@ struct HistorySegment {
     std::shared_ptr<Checkpoint> start;
     std::vector<HistoryEvent> events{};
     std::uint64_t frames = 0;
+    /// The state that the events led to, under the same builds. Null while the segment goes on, and
+    /// if that state could not be copied.
+    std::shared_ptr<Checkpoint> end{};
     /// For a segment of the future: how many of its events the World has already been through.
     std::size_t done = 0;
+    /// It began where a rewind arrived, and joins the previous segment once no rewind is near.
+    bool isTemporary = false;
+    /// What it takes beside the pieces of its checkpoints.
+    std::size_t bytes = 0;
 };
+
+/// A moment of the past: after the first `done` events of a segment.
+struct HistoryPlace {
+    std::size_t segment = 0;
+    std::size_t done = 0;
+    std::uint64_t frame = 0;
+};
+
+/// Whether a moment between two frames lies before or after the input that came between them.
+enum class InputOfFrame { undone, kept };
 
 /// The segments that led to the present, and the future: the segments that a rewind has undone.
 class Timeline {
 public:
+    /// `piecesBytes()` gives the memory of the pieces of all checkpoints.
+    explicit Timeline(std::function<std::size_t()> piecesBytes)
+        : piecesBytes_(std::move(piecesBytes)) {}
+
     void setLimits(const HistoryOptions& options);
     const HistoryOptions& limits() const { return limits_; }
 
     const std::deque<HistorySegment>& past() const { return past_; }
+    const std::deque<HistorySegment>& future() const { return future_; }
     /// The first segment of the future. Null if there is none.
     HistorySegment* next() { return future_.empty() ? nullptr : &future_.front(); }
     bool hasFuture() const { return !future_.empty(); }
     /// `now` is the World's frame.
     HistoryStatus status(std::uint64_t now) const;
 
-    /// The buffer of a forgotten checkpoint, for the next checkpoint to reuse.
-    std::string takeSpare() { return std::exchange(spare_, {}); }
+    /// The frames that have run since the latest checkpoint that is not temporary.
+    std::uint64_t framesSinceCheckpoint() const;
+
     /// Each forgets the oldest segments, as far as the limits demand.
     void begin(std::shared_ptr<Checkpoint> checkpoint);
+    void beginTemporary(std::shared_ptr<Checkpoint> checkpoint);
     void add(HistoryEvent event);
+    /// Gives the latest segment its end, ahead of a reload.
+    void close(std::shared_ptr<Checkpoint> end) { past_.back().end = std::move(end); }
 
-    /// The segment in which the frame after `frame` ran, and how many of its events came before
-    /// that frame. `frame` must be in the past.
-    std::pair<const HistorySegment*, std::size_t> locate(std::uint64_t frame) const;
-    /// Moves everything after `frame` to the future. If there was no future, `present` becomes its
-    /// last checkpoint, unless `present` is null.
-    void split(std::uint64_t frame, std::shared_ptr<Checkpoint> present);
+    /// The moment after `frame`, which must be in the past.
+    HistoryPlace locate(std::uint64_t frame, InputOfFrame input) const;
+    /// Moves everything after that place to the future. If there was no future, `present` becomes
+    /// its last checkpoint, unless `present` is null.
+    void split(const HistoryPlace& place, std::shared_ptr<Checkpoint> present);
+    /// Forgets everything after that place.
+    void cut(const HistoryPlace& place);
 
     void finishNext();
     /// For a recording, which does not count against the memory budget.
     void setFuture(std::deque<HistorySegment> future);
+    void dropFuture() {
+        future_.clear();
+        futureBytes_ = 0;
+    }
     void forgetPast();
     void clear();
 
 private:
     void undo(const HistorySegment& segment, std::size_t done);
-    void recount();
+    void joinToPrevious(std::size_t segment);
+    std::size_t bytes() const { return pastBytes_ + futureBytes_ + piecesBytes_(); }
     void trim();
 
+    std::function<std::size_t()> piecesBytes_;
     HistoryOptions limits_{.frames = 0};
     std::deque<HistorySegment> past_;
     std::deque<HistorySegment> future_;
     std::size_t pastBytes_ = 0;
     std::size_t futureBytes_ = 0;
-    std::string spare_;
 };
 
 }  // namespace graft::host

@@ -1,5 +1,6 @@
 #include "invoke/clock.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 #include <algorithm>
@@ -78,6 +79,11 @@ GraftStatus Clock::setFixedStep(double seconds, std::uint32_t maxSteps) {
     fixedStep_ = toFlicks(seconds);
     maxFixedSteps_ = maxSteps;
     return GRAFT_OK;
+}
+
+void Clock::copyState(StateCopier& copier) {
+    copier.copy(current_, now_, accumulated_, dropped_, paused_, startsNextFrame_, timeScale_,
+                fixedStep_, maxFixedSteps_);
 }
 
 void Clock::save(StateWriter& writer) const {

@@ -31,6 +31,9 @@ inline constexpr double longestFrame = 3600;
 /// World time stops here, after 207 years, so that no sum of times can wrap.
 inline constexpr Flicks endOfTime = Flicks{1} << 62U;
 
+/// Whether what a World runs has run before. With `silently`, its plugins' log is dropped too.
+enum class Replaying : std::uint8_t { no, yes, silently };
+
 /// A World's time, and what each frame makes of it.
 class Clock : public StateKind {
 public:
@@ -46,6 +49,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
 
     /// Begins a frame of up to `longestFrame` seconds. A `held` frame counts as paused.
     void advance(double dt, bool held);
@@ -56,12 +60,15 @@ public:
     std::uint64_t frame() const { return current_.tick.frame; }
     Flicks now() const { return now_; }
 
-    /// Fills all but `postponedMessages`. `held` is as for `advance`.
+    /// Fills all but `postponedMessages` and `replaying`. `held` is as for `advance`.
     GraftClockState state(bool held) const;
 
     /// The default for spawns: whether an actor waits for the next frame before it starts.
     bool startsNextFrame() const { return startsNextFrame_; }
     void setStartsNextFrame(bool waits) { startsNextFrame_ = waits; }
+    /// It is no part of the World's state.
+    Replaying replaying() const { return replaying_; }
+    void setReplaying(Replaying replaying) { replaying_ = replaying; }
     void setPaused(bool paused) { paused_ = paused; }
     GraftStatus setTimeScale(double scale);
     GraftStatus setFixedStep(double seconds, std::uint32_t maxSteps);
@@ -74,6 +81,7 @@ private:
     Flicks accumulated_ = 0;
     Flicks dropped_ = 0;
     bool paused_ = false;
+    Replaying replaying_ = Replaying::no;
     bool startsNextFrame_ = false;
     double timeScale_ = 1;
     Flicks fixedStep_ = toFlicks(1.0 / 60);

@@ -11,6 +11,8 @@
 #include <graft/host/profiler.hpp>
 #include <graft/host/script_limits.hpp>
 
+#include <functional>
+
 namespace graft::host {
 
 /// What the engine supplies, and all Worlds of a Runtime share.
@@ -27,6 +29,9 @@ struct Environment {
     MemoryReserve reserve{};
     /// How many eras of write versions its Worlds have begun.
     std::uint64_t eras = 0;
+    /// How often the catalog has been replaced, and what is called just before that.
+    std::uint64_t links = 0;
+    std::function<void()> beforeLink{};
 };
 
 }  // namespace graft::host

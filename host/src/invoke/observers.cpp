@@ -73,6 +73,14 @@ void Observers::cancelOwnOf(const Context& owner) {
     });
 }
 
+bool Observers::hasOwnOf(const Context& owner) const {
+    return std::ranges::any_of(lists_, [&](const List& list) {
+        return std::ranges::any_of(list, [&](const ObserverPtr& observer) {
+            return observer->owner == &owner && !observer->fromOutside;
+        });
+    });
+}
+
 void Observers::cancelMadeOnLoad(const Context& owner) {
     cancelIf([&](const ObserverPtr& observer) {
         return observer->owner == &owner && observer->id > owner.subscribedOnLoad.first &&

@@ -58,6 +58,8 @@ public:
     void cancelAllOf(const Context& owner);
     /// Cancels the subscriptions made in a callback, as `onLoad` makes them again.
     void cancelOwnOf(const Context& owner);
+    /// Whether `cancelOwnOf` would cancel any.
+    bool hasOwnOf(const Context& owner) const;
     /// Cancels the subscriptions that the plugin made as it entered the World.
     void cancelMadeOnLoad(const Context& owner);
     GraftSubscription newest() const { return lastId_; }

@@ -158,7 +158,7 @@ GraftStatus Queries::run(Context& caller, const Request& request, Watcher* watch
 
 [[gnu::noinline]] GraftStatus Queries::visit(Context& caller, const Request& request,
                                              const GraftBatch& batch) {
-    return invoker_->enter(caller, Site{"a query"}, request.visit, request.userData, &batch);
+    return invoker_->enter(caller, Site{queryZone}, request.visit, request.userData, &batch);
 }
 
 [[gnu::noinline]] GraftStatus Queries::visitRowByRow(Context& caller, const Request& request,

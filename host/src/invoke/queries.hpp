@@ -12,6 +12,9 @@
 
 namespace graft::host {
 
+/// Names the call of a visitor in a fault or a zone.
+inline constexpr std::string_view queryZone = "a query";
+
 /// Runs queries, and keeps running queries up to date as their visitors change the World.
 class Queries : Subsystem {
 public:

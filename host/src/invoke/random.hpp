@@ -12,6 +12,7 @@ class Random : public StateKind {
 public:
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
 
     void seed(std::uint64_t seed) { state_ = seed; }
 

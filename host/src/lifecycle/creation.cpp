@@ -1,5 +1,6 @@
 #include "lifecycle/creation.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 namespace graft::host {
@@ -317,6 +318,10 @@ bool Creation::mayStart(GraftActor actor) const {
 
 bool Creation::hasReached(GraftActor actor, Stage stage) const {
     return storage_->actors().isAlive(actor) && storage_->actors()[actor].stage >= stage;
+}
+
+void Creation::copyState(StateCopier& copier) {
+    copier.copy(waiting_, nextFrame_);
 }
 
 void Creation::save(StateWriter& writer) const {

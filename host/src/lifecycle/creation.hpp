@@ -82,6 +82,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
 
     bool hasWaiting() const { return !waiting_.empty(); }
     /// A flush takes the waiting actors as it begins, and starts them after its edits.

@@ -1,5 +1,7 @@
 #include "lifecycle/drafts.hpp"
 
+#include "storage/state_copier.hpp"
+
 #include <algorithm>
 
 namespace graft::host {
@@ -198,7 +200,7 @@ GraftStatus Drafts::addActor(ArchetypeIndex archetype, GraftActor& draft) {
                                  " instances of the pool ", *source.pool, " are in use");
         }
         archetype = catalog.archetype(pool->archetype).name;
-        prefab = pool->prefab;
+        prefab = get<Prefabs>().numbered(pool->prefab);
     } else if (source.original) {
         if (const GraftStatus status = checkAlive(*source.original); status != GRAFT_OK) {
             return status;
@@ -342,6 +344,10 @@ GraftStatus Drafts::checkDraft(GraftActor actor) const {
 bool Drafts::isDraft(GraftActor actor) const {
     const ActorRecord* record = storage_->actors().find(actor);
     return record != nullptr && record->stage == Stage::drafted;
+}
+
+void Drafts::copyState(StateCopier& copier) {
+    copier.copy(open_);
 }
 
 }  // namespace graft::host

@@ -24,7 +24,8 @@ struct Source {
 };
 
 /// Puts new actors together. No hook or observer runs for a draft until it is committed.
-class Drafts : SubsystemWith<const Requirements, Creation, Queries, Pools, const PoolRequests,
+class Drafts : public StateKind,
+               SubsystemWith<const Requirements, Creation, Queries, Pools, const PoolRequests,
                              Prefabs, Clock> {
 public:
     using SubsystemWith::SubsystemWith;
@@ -46,6 +47,8 @@ public:
     void discardAll();
     /// Counts a draft that came with a save.
     void countRestored() { ++open_; }
+    void save(StateWriter& /*writer*/) const override {}
+    void copyState(StateCopier& copier) override;
 
     GraftStatus setStartPolicy(Start policy);
 

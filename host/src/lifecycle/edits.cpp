@@ -1,5 +1,6 @@
 #include "lifecycle/edits.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 #include <algorithm>
@@ -241,6 +242,10 @@ void Edits::endFrame() noexcept {
     warn(concat(call, " failed", actor != 0 ? concat(" on actor ", storage_->label(actor)) : "",
                 ": ", message));
     get<Observers>().notifyRefusal(actor, type != noType ? entryOf(type).id : 0, status, message);
+}
+
+void Edits::copyState(StateCopier& copier) {
+    copier.copy(queued_, parked_);
 }
 
 void Edits::save(StateWriter& writer) const {

@@ -83,6 +83,8 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
+    void noteCopiedBack() override { requested_ = {}; }
     void forEachValue(const ValueVisitor& visit) override;
 
 private:

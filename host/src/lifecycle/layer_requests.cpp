@@ -1,8 +1,20 @@
 #include "lifecycle/layer_requests.hpp"
 
+#include "storage/shuffling.hpp"
 #include "storage/state_stream.hpp"
 
 namespace graft::host {
+namespace {
+
+std::vector<GraftActor> inOrderOfHooks(const Storage& storage, std::string_view layer) {
+    std::vector<GraftActor> actors = storage.layers().actorsOf(layer);
+    if (Shuffling* const shuffling = storage.shuffling()) {
+        shuffling->permute(actors);
+    }
+    return actors;
+}
+
+}  // namespace
 
 GraftStatus LayerRequests::setPresented(std::string_view layer, bool presented) {
     if (const GraftStatus status = invoker_->checkDepth(); status != GRAFT_OK) {
@@ -15,7 +27,7 @@ GraftStatus LayerRequests::setPresented(std::string_view layer, bool presented) 
         status != GRAFT_OK) {
         return status;
     }
-    const std::vector<GraftActor> actors = storage_->layers().actorsOf(layer);
+    const std::vector<GraftActor> actors = inOrderOfHooks(*storage_, layer);
     if (!storage_->layers().setPresented(layer, presented)) {
         return errors_->fail(GRAFT_ERROR_OVER_LIMIT, Layers::tooMany);
     }
@@ -44,7 +56,7 @@ void LayerRequests::unload(std::string_view layer) {
     Layers& layers = storage_->layers();
     if (const std::optional<LayerIndex> index = layers.find(layer)) {
         layers.setReserved(*index, false);
-        get<Teardown>().destroyAll(layers.actorsOf(layer));
+        get<Teardown>().destroyAll(inOrderOfHooks(*storage_, layer));
         // In a callback its actors stay until the end of the frame.
         invoker_->inCallback() ? layers.setSweepDue(true) : layers.sweep();
     }

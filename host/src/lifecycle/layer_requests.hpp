@@ -18,6 +18,8 @@ public:
     /// What Layers leaves out: the freed layers that still matter, and what the next sweep will do.
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    /// Layers has the members.
+    void copyState(StateCopier& /*copier*/) override {}
 
     GraftStatus setPresented(std::string_view layer, bool presented);
     void unload(std::string_view layer);

@@ -1,5 +1,6 @@
 #include "lifecycle/membership.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 namespace graft::host {
@@ -107,6 +108,10 @@ void Membership::catchUpAll() {
     if (!outcome || !hooks) {
         warn((outcome ? hooks : outcome).error().message);
     }
+}
+
+void Membership::copyState(StateCopier& copier) {
+    copier.copy(catchUpDue_);
 }
 
 // The flag follows from the plugins, which neither the hash nor a comparison covers.

@@ -69,6 +69,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
 
 private:
     bool addSilentlyToAny(TypeIndex type, SparsePool& pool, GraftActor actor, ActorRecord& record,

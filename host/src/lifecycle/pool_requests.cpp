@@ -28,9 +28,12 @@ GraftStatus PoolRequests::create(std::string_view name, std::string_view archety
         }
     }
     const Invoker::Scope scope(*invoker_);  // Constructors and destructors are plugin code too.
-    return errors_->check(get<Pools>().create(
-        name, {.archetype = kind->archetype, .grows = grows, .size = size, .prefab = kind->prefab},
-        values));
+    return errors_->check(get<Pools>().create(name,
+                                              {.archetype = kind->archetype,
+                                               .grows = grows,
+                                               .size = size,
+                                               .prefab = Prefabs::numberOf(kind->prefab)},
+                                              values));
 }
 
 GraftStatus PoolRequests::remove(std::string_view name) {

@@ -1,5 +1,6 @@
 #include "lifecycle/scenes.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 #include <graft/host/paths.hpp>
@@ -24,7 +25,7 @@ void Scenes::forgetScene(SceneId id) {
 void Scenes::setPendingPlayer(SceneId id, std::optional<Prefabs::Resolved> player) {
     std::erase_if(players_, [&](const Player& each) { return each.scene == id; });
     if (player) {
-        players_.push_back({id, *player});
+        addPlayer(id, *player);
     }
 }
 
@@ -76,11 +77,12 @@ GraftStatus Scenes::unloadScene(std::string_view source) {
 
 void Scenes::spawnPlayers() {
     while (due_ > 0) {
-        const auto [id, kind] = players_.front();
+        const SceneId id = players_.front().scene;
+        const Prefabs::Resolved kind = kindOf(players_.front());
         players_.erase(players_.begin());
         --due_;
         if (isParked(storage_->catalog(), kind.archetype)) {
-            players_.push_back({id, kind});
+            addPlayer(id, kind);
             continue;
         }
         const std::string source = scenes_.at(id).source;
@@ -94,6 +96,10 @@ void Scenes::spawnPlayers() {
             scene->player = actor;
         }
     }
+}
+
+void Scenes::copyState(StateCopier& copier) {
+    copier.copy(scenes_, newest_, players_);
 }
 
 void Scenes::save(StateWriter& writer) const {
@@ -115,7 +121,7 @@ void Scenes::save(StateWriter& writer) const {
                                     {"actors", writer.numbers(actors)}};
         const auto pending = std::ranges::find(players_, id, &Player::scene);
         if (pending != players_.end()) {
-            saved.set("owedPlayer", Prefabs::write(writer, pending->kind));
+            saved.set("owedPlayer", Prefabs::write(writer, kindOf(*pending)));
         }
         return saved;
     }));
@@ -132,7 +138,7 @@ void Scenes::restore(StateReader& reader, Node root) {
                        .player = readHandle(saved["player"])};
         if (const Node pending = saved["owedPlayer"]) {
             pending.allow({"archetype", "prefab"});
-            players_.push_back({id, get<Prefabs>().read(reader, pending)});
+            addPlayer(id, get<Prefabs>().read(reader, pending));
         }
     });
 }

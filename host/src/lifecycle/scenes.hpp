@@ -43,6 +43,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
 
     /// Notes a scene whose actors are about to be created.
     SceneId addScene(Scene scene, std::optional<Prefabs::Resolved> player);
@@ -70,8 +71,16 @@ private:
     /// A player that is yet to be spawned.
     struct Player {
         SceneId scene;
-        Prefabs::Resolved kind;
+        ArchetypeIndex archetype;
+        Prefabs::Number prefab;
     };
+
+    void addPlayer(SceneId scene, Prefabs::Resolved kind) {
+        players_.push_back({scene, kind.archetype, Prefabs::numberOf(kind.prefab)});
+    }
+    Prefabs::Resolved kindOf(const Player& player) const {
+        return {player.archetype, get<Prefabs>().numbered(player.prefab)};
+    }
 
     std::map<SceneId, Scene> scenes_;
     SceneId newest_ = 0;

@@ -1,5 +1,6 @@
 #include "lifecycle/scripts.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 namespace graft::host {
@@ -101,6 +102,10 @@ void Scripts::finishTaken() {
         errors_->attempt([&] { finish(pending); });
     }
     releaseTaken(pending_, taken_);
+}
+
+void Scripts::copyState(StateCopier& copier) {
+    copier.copy(pending_);
 }
 
 void Scripts::save(StateWriter& writer) const {

@@ -27,6 +27,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
 
     bool hasPending() const { return !pending_.empty(); }
     /// A flush takes the slots that wait as it begins, and later starts or ends them.

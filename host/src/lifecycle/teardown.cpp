@@ -1,5 +1,6 @@
 #include "lifecycle/teardown.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 namespace graft::host {
@@ -165,6 +166,10 @@ void Teardown::remove(GraftActor actor, Cell cell) {
 [[gnu::noinline]] void Teardown::removeSlot(Slots::Slot slot) {
     const Invoker::Scope scope(*invoker_);
     endSlots(slot.actor, [&](const Slots::Slot& each) { return each.id == slot.id; });
+}
+
+void Teardown::copyState(StateCopier& copier) {
+    copier.copy(dying_);
 }
 
 void Teardown::save(StateWriter& writer) const {

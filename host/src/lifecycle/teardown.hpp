@@ -21,6 +21,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
 
     /// Kills the actor. Its teardown runs now, or in a callback at the end of the frame.
     GraftStatus destroy(GraftActor actor);

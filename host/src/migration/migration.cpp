@@ -432,6 +432,15 @@ Status Migration::dropUnreadable(const std::string& path, const Error& error) {
     return {};
 }
 
+void Migration::carryOrders(const void* source, void* target) {
+    if (!packing_) {
+        packing_.emplace(from_->sharedType());
+    }
+    if (const Value::List orders = ordersOf(*packing_, source); !orders.empty()) {
+        orders_.apply(to_->type(), target, orders);
+    }
+}
+
 Status Migration::box(const void* source, Value& target) const {
     target = Value::Object{};
     for (const Field& field : from_->type().fields) {

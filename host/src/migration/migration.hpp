@@ -2,6 +2,8 @@
 
 #include "migration/converter.hpp"
 #include "migration/field_returns.hpp"
+#include "types/hash_order.hpp"
+#include "types/packing.hpp"
 #include "types/plain_copy.hpp"
 #include "types/prototype.hpp"
 
@@ -32,6 +34,9 @@ public:
     /// Fills `target`, which holds the new default, from `source`, which is not changed. `parked`
     /// gains the fields that are gone, and loses those that return.
     Status apply(const void* source, void* target, ParkedValues& parked);
+    /// Call it after `apply`, to give the unordered containers their order.
+    void carryOrders(const void* source, void* target);
+    bool hasLostOrder() const { return orders_.hasFailed(); }
 
     /// Whether a migration function may read any parked value.
     bool changesVersion() const { return hints_.storedVersion != 0; }
@@ -123,6 +128,9 @@ private:
     FieldReturns nestedReturns_{from_->type(), *to_, *counts_};
     /// During `apply`: the nested fields that values have lost as they returned.
     ParkedValues leftOut_;
+    /// Of the source. It is made for the first value.
+    std::optional<Packing> packing_;
+    OrderRestorer orders_;
     /// For values that return, by where they come from and where they go.
     std::map<std::pair<ParkedValue::OriginPtr, const Field*>, MigrationHints> returns_;
 };

@@ -10,6 +10,8 @@ namespace graft::host {
 /// Neither allocates or takes a lock. A debugger may come and go, so ask each time.
 bool isDebugged();
 void writeToStandardError(std::string_view text);
+/// Raises a breakpoint, if a debugger is attached.
+void stopInDebugger();
 
 /// Whether an instruction of the program is part of the language's runtime or of a sanitizer, which
 /// a program may contain and lend to its libraries. It allocates nothing.

@@ -207,6 +207,11 @@ void planRestore(const Restoration& restoration, const Catalog& catalog, Report&
 void addFindings(const Findings& findings, const Catalog& catalog, Report& report) {
     report.migratedValues += findings.migratedValues;
     ReportedTypes reported(report);
+    for (const TypeIndex type : findings.reordered) {
+        report.approximate = true;
+        reported.of(catalog.type(type))
+            .details.emplace_back("approximate: an unordered container has another order now");
+    }
     for (const auto& [type, tally] : findings.fieldCounts) {
         for (Report::FieldChange& change : tally.changes()) {
             amend(reported.of(catalog.type(type)), std::move(change));

@@ -53,12 +53,23 @@ Result<std::unique_ptr<Module>> Module::link(const GraftPlugin& plugin, Environm
     if (!description) {
         return within(description.error(), view(plugin.name), ": ");
     }
-    description->linked = true;
-    for (const ServiceDescription& service : description->services) {
-        module->build_.addServiceTable(service.table);
-    }
-    module->adopt(std::move(*description));
+    module->adoptLinked(std::move(*description));
     return module;
+}
+
+std::unique_ptr<Module> Module::borrow(const Module& lender, Environment& environment) {
+    auto module = std::make_unique<Module>(nullptr, environment);
+    module->build_.setLinked();
+    module->adoptLinked(lender.description_);
+    return module;
+}
+
+void Module::adoptLinked(Description description) {
+    description.linked = true;
+    for (const ServiceDescription& service : description.services) {
+        build_.addServiceTable(service.table);
+    }
+    adopt(std::move(description));
 }
 
 void Module::adopt(Description description) {

@@ -25,6 +25,9 @@ public:
     static Result<std::unique_ptr<Module>> link(const GraftPlugin& plugin,
                                                 Environment& environment);
 
+    /// A linked plugin for a second Runtime, which must not outlive `lender`.
+    static std::unique_ptr<Module> borrow(const Module& lender, Environment& environment);
+
     Module(BuildFilePtr buildFile, Environment& environment);
     Module(const Module&) = delete;
     Module& operator=(const Module&) = delete;
@@ -48,6 +51,7 @@ public:
 
 private:
     void adopt(Description description);
+    void adoptLinked(Description description);
 
     BuildFilePtr file_;
     std::size_t originHash_ = file_ ? hash_value(file_->origin) : 0;

@@ -224,6 +224,9 @@ Value toValue(const Report& report) {
     if (!report.libraries.empty()) {
         value.set("libraries", toList(report.libraries));
     }
+    if (report.approximate) {
+        value.set("approximate", true);
+    }
     setNames(value, "warnings", report.warnings);
     return value;
 }

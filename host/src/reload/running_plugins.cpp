@@ -147,8 +147,8 @@ BuildSet RunningPlugins::buildSet() const {
         builds.plugins.push_back({plugin.name, file, file ? file->digest : 0, file && file->copy,
                                   module->build().isSuspended()});
         builds.isInexact = builds.isInexact || plugin.inexact;
-        builds.canRunTwice = builds.canRunTwice && builds.plugins.back().hasPrivateCopy &&
-                             !plugin.staysMapped && !plugin.inexact;
+        builds.canRunTwice = builds.canRunTwice && !plugin.staysMapped &&
+                             (plugin.linked || builds.plugins.back().hasPrivateCopy);
     }
     return builds;
 }

@@ -51,6 +51,7 @@ std::optional<Refusal> Transaction::run() {
     refusal = refusal ? refusal : timed("plan", &Transaction::plan);
     refusal = refusal ? refusal : timed("migrate", &Transaction::migrate);
     if (!refusal) {
+        plugins_->environment_->beforeLink();
         const Faults::Recording recording(*faults_, report_.faults);
         timed("commit", &Transaction::commit);
         timed("retire", &Transaction::retire);
@@ -319,6 +320,7 @@ void Transaction::commit() noexcept {
     plugins_->statuses_.merge(statuses_);
     plugins_->buildCount_ += newBuilds_.size();
     catalog_.swap(plugins_->catalog_);
+    ++plugins_->environment_->links;
     plugins_->updateNameIndex(*catalog_);
 
     for (Module* module : leaving_) {

@@ -12,8 +12,8 @@ namespace {
 constexpr std::size_t blockRecords = 256;
 
 /// Whether each record is the one before it, but for the next row.
-template <class Record>
-bool isRun(std::span<const Record> records) {
+bool isRun(std::span<const StoredRecord> records) {
+    using Record = StoredRecord;
     static_assert(std::is_trivially_copyable_v<Record> && sizeof(Record) % sizeof(Row) == 0);
     using Words = std::array<Row, sizeof(Record) / sizeof(Row)>;
     if (records.size() != blockRecords ||
@@ -35,78 +35,50 @@ bool isRun(std::span<const Record> records) {
     return differences == Words{};
 }
 
-template <class Record>
-void writeBlock(std::string& out, std::span<const Record> records) {
-    const bool run = isRun(records);
-    put<std::uint8_t>(out, run ? 1 : 0);
-    putBytes(out, records.data(), run ? sizeof(Record) : records.size_bytes());
-}
-
-/// Gives, by archetype, its position among the save's archetypes.
-std::vector<std::uint16_t> writeArchetypePositions(SaveWriter& writer, std::string& out,
-                                                   Padding padding) {
+void writeRecords(SaveWriter& writer, std::string& out) {
     const Storage& storage = writer.storage();
     std::vector<std::uint16_t> positions(storage.catalog().archetypes().size());
     for (const ArchetypeIndex archetype : storage.archetypesInUse()) {
         positions[archetype] = static_cast<std::uint16_t>(writer.positionOf(archetype));
     }
-    // In a file the list is empty, and the records have the positions themselves.
-    const std::size_t count = padding == Padding::kept ? positions.size() : 0;
-    putCount(out, count);
-    putBytes(out, positions.data(), count * sizeof(positions[0]));
-    return positions;
-}
-
-void writeRecords(SaveWriter& writer, std::string& out, Padding padding) {
-    const std::vector<std::uint16_t> positions = writeArchetypePositions(writer, out, padding);
-    std::span<const ActorRecord> rest = writer.storage().actors().all();
-    const std::vector<LayerIndex> layers = writer.storage().layers().positions();
-    const bool renumbers =
-        layers.size() != writer.storage().layers().size() || !std::ranges::is_sorted(layers);
-    std::vector<ActorRecord> renumbered;
-    std::vector<StoredRecord> stored(padding == Padding::zeroed ? blockRecords : 0);
+    const std::vector<LayerIndex> layers = storage.layers().positions();
+    std::span<const ActorRecord> rest = storage.actors().all();
+    putCount(out, 0);  // The format begins with a list that is always empty.
     putCount(out, rest.size());
-    while (!rest.empty()) {
-        std::span<const ActorRecord> block = rest.first(std::min(rest.size(), blockRecords));
-        if (renumbers) {
-            renumbered.assign(block.begin(), block.end());
-            for (ActorRecord& record : renumbered) {
-                record.layer = layers[record.layer];
-            }
-            block = renumbered;
+    std::vector<StoredRecord> block;
+    for (; !rest.empty(); rest = rest.subspan(block.size())) {
+        block.clear();
+        for (ActorRecord record : rest.first(std::min(rest.size(), blockRecords))) {
+            record.layer = layers[record.layer];
+            block.push_back(storedFormOf(record, positions[record.archetype]));
         }
-        for (std::size_t i = 0; !stored.empty() && i < block.size(); ++i) {
-            stored[i] = storedFormOf(block[i], positions[block[i].archetype]);
-        }
-        stored.empty() ? writeBlock(out, block)
-                       : writeBlock<StoredRecord>(out, {stored.data(), block.size()});
-        rest = rest.subspan(block.size());
+        const bool run = isRun(block);
+        put<std::uint8_t>(out, run ? 1 : 0);
+        putBytes(out, block.data(), (run ? 1 : block.size()) * sizeof(StoredRecord));
     }
 }
 
-Status addRecord(SaveReader& reader, std::uint32_t index, const StoredRecord& stored,
-                 std::string_view homes) {
+Error malformedActor() {
+    return failure(GRAFT_ERROR_DAMAGED, "an actor is malformed");
+}
+
+Status addRecord(SaveReader& reader, std::uint32_t index, const StoredRecord& stored) {
     const auto& archetypes = reader.manifest().archetypes;
     ActorRecord record = recordFrom(stored);
     if (record.stage == Stage::free) {
         return {};
     }
-    const std::size_t place = stored.archetype * sizeof(std::uint16_t);
-    const std::size_t home =
-        place < homes.size() ? load<std::uint16_t>(&homes[place]) : stored.archetype;
-    if (home >= archetypes.size() || archetypes[home].table == nullptr ||
+    if (stored.archetype >= archetypes.size() || archetypes[stored.archetype].table == nullptr ||
         record.stage > Stage::started || record.layer >= reader.storage().layers().size()) {
-        return failure(GRAFT_ERROR_DAMAGED, "an actor is malformed");
+        return malformedActor();
     }
-    record.archetype = archetypes[home].index;
+    record.archetype = archetypes[stored.archetype].index;
     return reader.builder().addActor(handleOf(index, stored.generation), record);
 }
 
-Status readRecords(SaveReader& reader, ByteReader& bytes, Padding& padding) {
-    const std::string_view homes = bytes.bytes(bytes.count() * sizeof(std::uint16_t));
-    padding = homes.empty() ? Padding::zeroed : Padding::kept;
+Status readRecords(SaveReader& reader, ByteReader& bytes) {
+    Status status = bytes.count() == 0 ? Status() : malformedActor();
     const std::uint64_t count = std::min<std::uint64_t>(bytes.count(), noRow);
-    Status status;
     StoredRecord stored{};
     bool run = false;
     for (std::uint32_t index = 0; status && bytes && index < count; ++index) {
@@ -114,13 +86,10 @@ Status readRecords(SaveReader& reader, ByteReader& bytes, Padding& padding) {
         run = beginsBlock ? bytes.take<std::uint8_t>() != 0 : run;
         if (run && !beginsBlock) {
             ++stored.row;
-        } else if (padding == Padding::zeroed) {
-            stored = bytes.take<StoredRecord>();
         } else {
-            const auto record = bytes.take<ActorRecord>();
-            stored = storedFormOf(record, record.archetype);
+            stored = bytes.take<StoredRecord>();
         }
-        status = addRecord(reader, index, stored, homes);
+        status = addRecord(reader, index, stored);
     }
     return status;
 }
@@ -142,8 +111,8 @@ void writeAttached(const SaveWriter& writer, std::string& out) {
 
 }  // namespace
 
-void writeActors(SaveWriter& writer, std::string& out, Padding padding) {
-    writeRecords(writer, out, padding);
+void writeActors(SaveWriter& writer, std::string& out) {
+    writeRecords(writer, out);
     const Names& names = writer.storage().names();
     const std::map<GraftActor, std::uint64_t> nameRanks = names.nameRanks();
     names.forEach([&](GraftActor actor, std::string_view name) {
@@ -156,8 +125,8 @@ void writeActors(SaveWriter& writer, std::string& out, Padding padding) {
     writeAttached(writer, out);
 }
 
-Status readActors(SaveReader& reader, ByteReader& bytes, Padding& padding) {
-    Status status = readRecords(reader, bytes, padding);
+Status readActors(SaveReader& reader, ByteReader& bytes) {
+    Status status = readRecords(reader, bytes);
     for (GraftActor actor = 0; status && (actor = bytes.take<GraftActor>()) != 0;) {
         const std::string_view name = bytes.text();
         status = reader.builder().name(actor, name, bytes.count());

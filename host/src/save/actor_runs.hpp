@@ -8,8 +8,7 @@
 namespace graft::host {
 
 /// Writes the actors' records, their names, and which components are attached to them.
-void writeActors(SaveWriter& writer, std::string& out, Padding padding);
-/// Sets `padding` to what the actors were written with.
-Status readActors(SaveReader& reader, ByteReader& bytes, Padding& padding);
+void writeActors(SaveWriter& writer, std::string& out);
+Status readActors(SaveReader& reader, ByteReader& bytes);
 
 }  // namespace graft::host

@@ -1,6 +1,7 @@
 #include "save/comparison.hpp"
 
 #include "save/save_writer.hpp"
+#include "save/shuffled_comparison.hpp"
 #include "save/value_difference.hpp"
 #include "types/encode.hpp"
 #include "world/world_state.hpp"
@@ -100,19 +101,17 @@ private:
     Found inComponent(GraftActor actor, TypeIndex type) {
         const Cell one = first_->find(actor, type);
         const Cell other = second_->find(actor, type);
-        const ActorRecord& record = first_->actors()[actor];
-        if (Column* declared = first_->table(record.archetype).columns().find(type);
-            !one && declared != nullptr && !declared->state(record.row).removed) {
+        if (!one && isNewTo(*first_, actor, type)) {
             return {};
         }
         Found found = inCells(type, one, other);
-        if (!found && one.state().switchedOff != other.state().switchedOff) {
+        if (!found && one && other && one.state().switchedOff != other.state().switchedOff) {
             found = {.type = second_->catalog().type(type).name,
                      .field = "(enabled)",
                      .first = !one.state().switchedOff,
                      .second = !other.state().switchedOff};
         }
-        return found ? found : inDetails(one, other);
+        return found || !one || !other ? found : inDetails(one, other);
     }
 
     /// In what a save has of a component beside its value.
@@ -186,8 +185,17 @@ private:
 
 }  // namespace
 
+bool isNewTo(const Storage& restored, GraftActor actor, TypeIndex type) {
+    const ActorRecord& record = restored.actors()[actor];
+    Column* const declared = restored.table(record.archetype).columns().find(type);
+    return declared != nullptr && !declared->state(record.row).removed;
+}
+
 std::optional<Difference> compareWorlds(const Restoration& first, const Restoration& basis,
                                         const Storage& second, const StateKinds& secondKinds) {
+    if (second.shuffling() != nullptr) {
+        return compareShuffled(first, second);
+    }
     return Comparison(first.world().storage(), basis, second)
         .run(first.world().kinds(), secondKinds);
 }

@@ -13,4 +13,7 @@ namespace graft::host {
 std::optional<Difference> compareWorlds(const Restoration& first, const Restoration& basis,
                                         const Storage& second, const StateKinds& secondKinds);
 
+/// Whether a restored actor lacks the component only because its archetype has just gained it.
+bool isNewTo(const Storage& restored, GraftActor actor, TypeIndex type);
+
 }  // namespace graft::host

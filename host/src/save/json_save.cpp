@@ -179,7 +179,7 @@ void readComponents(SaveReader& reader, GraftActor actor, Node saved) {
     }
     for (const auto& [name, content] : saved["details"].members()) {
         const Node details = saved["details"].at(content);
-        details.allow({"state", "owed", "parkedFields"});
+        details.allow({"state", "owed", "parkedFields", "orders"});
         if (const Cell cell = cellOf(details, name); saved) {
             reader.readDetails(details, cell);
         }

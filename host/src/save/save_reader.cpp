@@ -245,6 +245,7 @@ void SaveReader::readDetails(Node details, Cell cell) const {
     }
     if (cell.column().has(cell.row())) {
         cell.column().parkedFields().add(cell.row(), readParked(details["parkedFields"]));
+        readOrders(details["orders"], cell.schema(), cell.write());
     }
 }
 
@@ -264,7 +265,7 @@ ParkedValues SaveReader::readParked(Node list) const {
 }
 
 std::optional<ValueKey> SaveReader::readEntry(Node entry, GraftActor actor) {
-    entry.allow({"type", "value", "state", "owed", "parkedFields", "given"});
+    entry.allow({"type", "value", "state", "owed", "parkedFields", "orders", "given"});
     const ArchetypeEntry::Component member = memberOf(entry, entry.need("type").text());
     if (!entry) {
         return std::nullopt;

@@ -3,6 +3,7 @@
 #include "save/stored_forms.hpp"
 #include "save/stored_types.hpp"
 #include "types/encode.hpp"
+#include "types/hash_order.hpp"
 
 #include <algorithm>
 
@@ -70,7 +71,20 @@ Value SaveWriter::detailsOf(Cell cell, const ComponentState& usual) {
         !parked.empty() && !isComparing()) {
         setIfAny(details, "parkedFields", parkedOf(parked.copyOf(cell.row())));
     }
+    if (cell.column().has(cell.row())) {
+        setIfAny(details, "orders", ordersIn(cell.column().prototype().sharedType(), cell.value()));
+    }
     return details;
+}
+
+bool SaveWriter::mayHaveOrders(const TypePtr& type) {
+    return isSaving() && !type->plain &&
+           (packings_.try_emplace(type.get(), type).first->second.hasOrders() ||
+            type->kind == Kind::boxed);
+}
+
+Value SaveWriter::ordersIn(const TypePtr& type, const void* address) {
+    return mayHaveOrders(type) ? ordersOf(packings_.at(type.get()), address) : Value::List();
 }
 
 Value SaveWriter::parkedOf(const ParkedValues& values) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "storage/state_stream.hpp"
+#include "types/packing.hpp"
 
 #include <map>
 #include <span>
@@ -29,6 +30,9 @@ public:
     /// `usual` state is left out.
     Value detailsOf(Cell cell, const ComponentState& usual);
     Value parkedOf(const ParkedValues& values) override;
+    Value ordersIn(const TypePtr& type, const void* address) override;
+    /// Whether `ordersIn` may give anything for the type.
+    bool mayHaveOrders(const TypePtr& type);
     Value entryOf(ValueKey key) override;
     void leaveOut(ArchetypeIndex archetype, std::span<const Row> rows) override {
         leftOut_.emplace_back(archetype, rows);
@@ -47,6 +51,7 @@ private:
 
     const Catalog* catalog_;
     Status status_;
+    std::map<const Type*, Packing> packings_;
     std::vector<ArchetypeIndex> archetypes_;
     /// The types that were mentioned. The layout is null unless the type has values.
     std::map<TypeIndex, const Type*> types_;

@@ -2,9 +2,8 @@
 
 #include "save/actor_runs.hpp"
 #include "save/stored_forms.hpp"
-#include "types/numbers.hpp"
 
-#include <cstring>
+#include <algorithm>
 
 namespace graft::host {
 namespace {
@@ -26,13 +25,8 @@ std::vector<const Table*> componentTables(const Storage& storage) {
     return tables;
 }
 
-std::size_t sizeOfState(Padding padding) {
-    static_assert(std::is_trivially_copyable_v<ComponentState>);
-    return padding == Padding::kept ? sizeof(ComponentState) : 1;
-}
-
 void writeTile(std::string& out, const Column& column, std::size_t tile, const RowMask* idle,
-               const ArrayWriter& values, Padding padding) {
+               const ArrayWriter& values) {
     const Column::Page& page = column.page(tile);
     RowMask present = page.present;
     if (idle != nullptr) {
@@ -42,18 +36,13 @@ void writeTile(std::string& out, const Column& column, std::size_t tile, const R
     putCount(out, tile + 1);
     putBytes(out, present.words(), wordsOf(tile) * sizeof(std::uint64_t));
     const std::size_t states = out.size();
-    const std::size_t width = sizeOfState(padding);
     std::array<ComponentState, tileRows> full;
     column.copyFullStates(tile, full.data());
-    putBytes(out, full.data(), tileCapacity(tile) * width);
-    // A file has the stored forms in their place.
-    for (std::uint32_t place = 0; padding == Padding::zeroed && place < tileCapacity(tile);
-         ++place) {
-        out[states + place] = static_cast<char>(storedFormOf(full[place]));
-    }
+    out.resize(states + tileCapacity(tile));
+    std::transform(full.begin(), full.begin() + tileCapacity(tile), &out[states],
+                   [](ComponentState state) { return static_cast<char>(storedFormOf(state)); });
     if (idle != nullptr) {
-        idle->forEach(
-            [&](std::uint32_t place) { std::memset(&out[states + place * width], 0, width); });
+        idle->forEach([&](std::uint32_t place) { out[states + place] = 0; });
     }
     if (present.count() == 0 && out.find_first_not_of('\0', states) == std::string::npos) {
         out.resize(start);
@@ -63,12 +52,12 @@ void writeTile(std::string& out, const Column& column, std::size_t tile, const R
     });
 }
 
-void writeColumns(SaveWriter& writer, std::string& out, const Table& table, Padding padding) {
+void writeColumns(SaveWriter& writer, std::string& out, const Table& table) {
     const std::vector<RowMask> idle = writer.rowsLeftOut(table);
     for (const std::unique_ptr<Column>& column : table.columns().all()) {
-        const ArrayWriter values(writer, column->prototype().type(), padding);
+        const ArrayWriter values(writer, column->prototype().type());
         for (std::size_t tile = 0; tile < table.tileCount(); ++tile) {
-            writeTile(out, *column, tile, idle.empty() ? nullptr : &idle[tile], values, padding);
+            writeTile(out, *column, tile, idle.empty() ? nullptr : &idle[tile], values);
         }
         putCount(out, 0);
     }
@@ -82,6 +71,13 @@ Value writeCellDetails(SaveWriter& writer, const Table& table, Column& column) {
             pacing->rowsBehind().forEach(
                 [&](std::uint32_t place) { special.push_back(rowAt(tile, place)); });
         }
+    }
+    if (writer.mayHaveOrders(column.prototype().sharedType())) {
+        column.forEachRow([&](Row row) {
+            if (!column.state(row).idle) {
+                special.push_back(row);
+            }
+        });
     }
     std::ranges::sort(special);
     special.erase(std::unique(special.begin(), special.end()), special.end());
@@ -101,18 +97,15 @@ Error malformed(std::string_view what) {
 }
 
 Status readTile(SaveReader& reader, ByteReader& bytes, const Table& table, Column& column,
-                std::size_t tile, ArrayReader& values, Padding padding) {
+                std::size_t tile, ArrayReader& values) {
     const std::string_view mask = bytes.bytes(wordsOf(tile) * sizeof(std::uint64_t));
-    const std::string_view states = bytes.bytes(tileCapacity(tile) * sizeOfState(padding));
+    const std::string_view states = bytes.bytes(tileCapacity(tile));
     const std::uint32_t places = bytes ? tileCapacity(tile) : 0;
     for (std::uint32_t place = 0; place < places; ++place) {
         const Row row = rowAt(tile, place);
         const bool present = (static_cast<unsigned char>(mask[place / 8]) >> (place % 8) & 1U) != 0;
-        const void* const state =
-            padding == Padding::kept
-                ? static_cast<const void*>(&states[place * sizeof(ComponentState)])
-                : &statesByStoredForm[static_cast<std::uint8_t>(states[place])];
-        if (!present && std::memcmp(state, &newState, sizeof(newState)) == 0) {
+        const auto stored = static_cast<std::uint8_t>(states[place]);
+        if (!present && stored == 0) {
             continue;
         }
         const Result<const void*> value = present ? values.read(bytes) : nullptr;
@@ -122,30 +115,28 @@ Status readTile(SaveReader& reader, ByteReader& bytes, const Table& table, Colum
         if (present && !column.fill(row, *value)) {
             return valueOperationFailed(column.prototype().type());
         }
-        column.restoreState(row, load<ComponentState>(state));
+        column.restoreState(row, statesByStoredForm[stored]);
     }
     return {};
 }
 
-Status readColumn(SaveReader& reader, ByteReader& bytes, const Table& table, Column& column,
-                  Padding padding) {
+Status readColumn(SaveReader& reader, ByteReader& bytes, const Table& table, Column& column) {
     ArrayReader values(column.prototype());
     Status status;
     for (std::uint64_t next = 0, previous = 0; status && (next = bytes.count()) != 0;
          previous = next) {
         status = next > previous && next <= table.tileCount()
-                     ? readTile(reader, bytes, table, column, next - 1, values, padding)
+                     ? readTile(reader, bytes, table, column, next - 1, values)
                      : malformed("a tile");
     }
     return status;
 }
 
 Status readBulk(SaveReader& reader, ByteReader& bytes) {
-    Padding padding = Padding::zeroed;
-    Status status = readActors(reader, bytes, padding);
+    Status status = readActors(reader, bytes);
     for (const Table* table : componentTables(reader.storage())) {
         for (const std::unique_ptr<Column>& column : table->columns().all()) {
-            status = status ? readColumn(reader, bytes, *table, *column, padding) : status;
+            status = status ? readColumn(reader, bytes, *table, *column) : status;
         }
     }
     for (const std::unique_ptr<Swarm>& swarm : reader.storage().swarms()) {
@@ -199,8 +190,7 @@ std::size_t estimateSize(const Storage& storage) {
 
 }  // namespace
 
-Status writeSnapshot(const Storage& storage, const StateKinds& kinds, Padding padding,
-                     std::string& content) {
+Result<std::string> writeSnapshot(const Storage& storage, const StateKinds& kinds) {
     SaveWriter writer(storage, SaveWriter::Purpose::snapshot);
     Value::List details;
     for (const Table* table : componentTables(storage)) {
@@ -210,20 +200,19 @@ Status writeSnapshot(const Storage& storage, const StateKinds& kinds, Padding pa
     }
     Value::Object state = writer.writeState(kinds);
     state.push_back({"cellDetails", std::move(details)});
-    content.clear();
+    std::string content;
     putValue(content, std::move(state));
-    writeActors(writer, content, padding);
+    writeActors(writer, content);
     content.reserve(content.size() + estimateSize(storage));
     for (const Table* table : componentTables(storage)) {
-        writeColumns(writer, content, *table, padding);
+        writeColumns(writer, content, *table);
     }
     for (const std::unique_ptr<Swarm>& swarm : storage.swarms()) {
         const DenseRows& rows = swarm->rows();
         putCount(content, rows.size());
-        ArrayWriter(writer, rows.prototype().type(), padding)
-            .write(content, rows.value(0), rows.size());
+        ArrayWriter(writer, rows.prototype().type()).write(content, rows.value(0), rows.size());
     }
-    return writer.status();
+    return writer.status() ? Result<std::string>(std::move(content)) : writer.status().error();
 }
 
 Status readSnapshot(SaveReader& reader, std::string_view content, std::string_view source) {

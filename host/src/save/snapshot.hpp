@@ -1,4 +1,4 @@
-// A save as bytes, which is also what a checkpoint is. See docs/save-formats.md.
+// A save as bytes. See docs/save-formats.md.
 #pragma once
 
 #include "save/save_reader.hpp"
@@ -6,9 +6,8 @@
 
 namespace graft::host {
 
-/// Overwrites `content`, whose capacity it uses. It fails only if a plugin's code does.
-Status writeSnapshot(const Storage& storage, const StateKinds& kinds, Padding padding,
-                     std::string& content);
+/// Gives a snapshot's content. It fails only if a plugin's code does.
+Result<std::string> writeSnapshot(const Storage& storage, const StateKinds& kinds);
 
 Status readSnapshot(SaveReader& reader, std::string_view content, std::string_view source);
 

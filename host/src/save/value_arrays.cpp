@@ -19,8 +19,7 @@ TypePtr storedLayoutOf(const TypePtr& plain) {
 
 }  // namespace
 
-ArrayWriter::ArrayWriter(SaveWriter& writer, const Type& type, Padding padding)
-    : writer_(&writer), type_(&type) {
+ArrayWriter::ArrayWriter(SaveWriter& writer, const Type& type) : writer_(&writer), type_(&type) {
     if (!type.plain) {
         return;
     }
@@ -31,8 +30,7 @@ ArrayWriter::ArrayWriter(SaveWriter& writer, const Type& type, Padding padding)
         appendRange(ranges_, next);
         hasSameLayout = hasSameLayout && next.from == next.to;
     });
-    copiesWhole_ = hasSameLayout && (padding == Padding::kept ||
-                                     (!ranges_.empty() && ranges_.front().size == type.size));
+    copiesWhole_ = hasSameLayout && !ranges_.empty() && ranges_.front().size == type.size;
 }
 
 void ArrayWriter::write(std::string& out, const void* first, std::size_t count) const {

@@ -7,14 +7,10 @@
 
 namespace graft::host {
 
-/// What lies between the fields of a plain value depends on the process. A file must not have that,
-/// but a checkpoint is quicker with it. For the same reason, `kept` also copies the records of
-/// actors and the states of components as they lie in memory, and not in their stored forms.
-enum class Padding { zeroed, kept };
-
+/// It writes zeros between the fields of a plain value, where memory may hold anything.
 class ArrayWriter {
 public:
-    ArrayWriter(SaveWriter& writer, const Type& type, Padding padding);
+    ArrayWriter(SaveWriter& writer, const Type& type);
 
     void write(std::string& out, const void* first, std::size_t count) const;
 

@@ -1,5 +1,6 @@
 #include "storage/actor_records.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 #include <cstddef>
@@ -19,6 +20,10 @@ void ActorRecords::grow() {
     records_.emplace_back();
     updateLookup();
     firstFree_ = static_cast<std::uint32_t>(records_.size() - 1);
+}
+
+void ActorRecords::copyState(StateCopier& copier) {
+    copier.copy(firstFree_, size_);
 }
 
 void ActorRecords::save(StateWriter& writer) const {

@@ -112,6 +112,8 @@ struct ActorRecord {
 
     /// It was spawned during the query that is running.
     bool hiddenFromQueries : 1 = false;
+    /// So that a record has no padding, and can be compared as bytes.
+    bool unused : 1 = false;
 };
 
 /// Whether anybody may have kept a handle. An unseen handle can be given out again.
@@ -197,9 +199,21 @@ public:
         return handleOf(index, records_[index].generation);
     }
 
+    /// For a checkpoint that is put back. `setCount` cannot fail after `reserve`.
+    void reserve(std::size_t count) {
+        records_.reserve(count);
+        updateLookup();
+    }
+    std::span<ActorRecord> setCount(std::size_t count) {
+        records_.resize(count);
+        updateLookup();
+        return records_;
+    }
+
     /// Only the free handles. The formats of a save have the actors themselves.
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
 
     /// By index: all handles, or those of living actors whose record `matches`.
     std::vector<GraftActor> handles() const;

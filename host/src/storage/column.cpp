@@ -134,6 +134,15 @@ bool Column::construct(Row row, const void* source) {
                              : prototype_->create(value(row));
 }
 
+bool Column::fillByMove(Row row, void* source) {
+    if (!moveValue(prototype_->type(), value(row), source)) {
+        return false;
+    }
+    pages_[tileOf(row)].present.add(placeOf(row));
+    ++size_;
+    return true;
+}
+
 [[gnu::noinline]] void Column::release(Row row) {
     forgetPace(row);
     parkedFields_.erase(row);

@@ -229,6 +229,15 @@ public:
         return true;
     }
 
+    /// `fill` that may gut `source`.
+    [[nodiscard]] bool fillByMove(Row row, void* source);
+    /// For a plain column: says which rows of a tile have a value. The caller writes the values,
+    /// and then restores all states.
+    void setPresent(std::size_t tile, const RowMask& rows) {
+        size_ = size_ - pages_[tile].present.count() + rows.count();
+        pages_[tile].present = rows;
+    }
+
     /// `fill` for a column of bytes, where it cannot fail.
     [[gnu::always_inline]] void fillBytes(Row row, const ComponentState& state,
                                           const void* source = nullptr) {

@@ -29,6 +29,9 @@ public:
     /// The last row moves into its place. If memory runs out, nothing has changed.
     void remove(Row row);
     void clear();
+    [[nodiscard]] bool reserve(Row rows);
+    /// For plain rows, after `reserve`. The caller writes the values.
+    void setSize(Row rows) { size_ = rows; }
 
     /// Fills this new array from `source`, which is not changed.
     Status migrateFrom(const DenseRows& source, Migration& migration);
@@ -39,7 +42,6 @@ public:
 
 private:
     const Type& type() const { return prototype_->type(); }
-    [[nodiscard]] bool reserve(Row rows);
     void destroyLast();
 
     PrototypePtr prototype_;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <utility>
 
 namespace graft::host {
@@ -17,6 +18,8 @@ struct Findings {
     };
 
     std::uint64_t migratedValues = 0;
+    /// The types of which some unordered container has come back in another order.
+    std::set<TypeIndex> reordered;
 
     std::map<TypeIndex, ChangeCounts> fieldCounts;
     /// By new type and old type: how many values a late rename has converted, and how many not.

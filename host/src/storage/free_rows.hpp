@@ -18,6 +18,7 @@ public:
     bool empty() const { return lowest_ == noRow; }
     Row lowest() const { return lowest_; }
     bool has(Row row) const { return (words_[row / bits] & bit(row)) != 0; }
+    const std::uint64_t* wordsOf(std::size_t tile) const { return &words_[rowAt(tile, 0) / bits]; }
 
     /// For the table's next tile, all of whose rows are free.
     void addTile(std::size_t tile) {

@@ -1,6 +1,7 @@
 #include "storage/layers.hpp"
 
 #include "base/rollback.hpp"
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 #include <algorithm>
@@ -176,6 +177,11 @@ void Layers::sweep() {
         }
         layer.awaitsSweep = false;
     }
+}
+
+void Layers::copyState(StateCopier& copier) {
+    copier.copy(hasWithheld_, layers_, byName_, freeIndices_, toSweep_, newest_, freedWithheld_,
+                sweepDue_);
 }
 
 void Layers::save(StateWriter& writer) const {

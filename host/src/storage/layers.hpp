@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -35,6 +36,11 @@ public:
     void save(StateWriter& writer) const override;
     void restoreBeforeActors(StateReader& reader, Node root) override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
+    void noteCopiedBack() override {
+        freeIndices_.reserve(layers_.capacity());
+        toSweep_.reserve(layers_.capacity());
+    }
 
     const Layer& operator[](LayerIndex index) const { return layers_[index]; }
     /// Whether any layer has been withheld at some time.
@@ -85,6 +91,10 @@ public:
 
 private:
     struct Entry : Layer {
+        auto copiedMembers() {
+            return std::tie(name, presented, reserved, listed, actors, age, awaitsSweep);
+        }
+
         /// The indices of its actors, in any order. An index stays for a while after its actor has
         /// left, and so may also be there twice.
         std::vector<std::uint32_t> listed{};

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "base/block_pool.hpp"
+#include "storage/write_versions.hpp"
 #include "types/instance.hpp"
+#include "value/handle.hpp"
 
 #include <graft/abi/base.h>
 
@@ -10,13 +12,30 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace graft::host {
 
 /// The names of actors. Several actors may share a name.
 class Names {
 public:
-    explicit Names(Memory& memory) : memory_(&memory) {}
+    /// A checkpoint copies names by blocks of this many actor indices.
+    static constexpr std::uint32_t blockSize = 512;
+
+    /// All that there is to know of one actor's name.
+    struct Whole {
+        GraftActor actor;
+        std::string_view name;
+        /// Zero while `find` does not find it.
+        std::uint64_t age;
+
+        bool operator==(const Whole&) const = default;
+    };
+
+    /// Names that are ready to take the place of others.
+    class Replacement;
+
+    Names(Memory& memory, const WriteVersions& versions) : memory_(&memory), versions_(&versions) {}
 
     /// `find` finds it only after `reveal`.
     void add(GraftActor actor, std::string_view name);
@@ -43,18 +62,48 @@ public:
         }
     }
 
+    /// For an actor that has a name.
+    Whole wholeOf(GraftActor actor) const;
+    /// The write version at which a name of that block last changed.
+    std::uint64_t changedAt(std::size_t block) const {
+        return block < changed_.size() ? changed_[block] : 0;
+    }
+
 private:
     struct Entry {
         std::pmr::string name;
         std::uint64_t age = 0;
     };
+    using ByActor = std::pmr::map<GraftActor, Entry>;
+    using ByName = std::pmr::map<std::pair<std::string_view, std::uint64_t>, GraftActor>;
+
+    void makeRoomFor(GraftActor actor);
+    void noteChanged(GraftActor actor) { changed_[indexOf(actor) / blockSize] = versions_->now(); }
 
     /// Reuses freed blocks, so that a pool of named actors need not allocate.
     BlockPool memory_;
-    std::pmr::map<GraftActor, Entry> byActor_{&memory_};
+    ByActor byActor_{&memory_};
     /// Its keys refer to the names in `byActor_`.
-    std::pmr::map<std::pair<std::string_view, std::uint64_t>, GraftActor> byName_{&memory_};
-    std::uint64_t newest_ = 0;
+    ByName byName_{&memory_};
+    const WriteVersions* versions_;
+    std::vector<std::uint64_t> changed_;
+};
+
+class Names::Replacement {
+public:
+    explicit Replacement(Names& names)
+        : names_(&names), byActor_(&names.memory_), byName_(&names.memory_) {}
+
+    void remove(GraftActor actor) { removed_.push_back(actor); }
+    void add(const Whole& whole);
+    /// Only this changes the names.
+    void commit() noexcept;
+
+private:
+    Names* names_;
+    std::vector<GraftActor> removed_;
+    ByActor byActor_;
+    ByName byName_;
 };
 
 }  // namespace graft::host

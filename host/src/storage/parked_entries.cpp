@@ -1,6 +1,7 @@
 #include "storage/parked_entries.hpp"
 
 #include "storage/prefabs.hpp"
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 #include <graft/host/json.hpp>
@@ -127,6 +128,10 @@ std::vector<GraftActor> ParkedEntries::actors() const {
         }
     }
     return found;
+}
+
+void ParkedEntries::copyState(StateCopier& copier) {
+    copier.copy(entries_, sweepAt_, resources_);
 }
 
 void ParkedEntries::save(StateWriter& writer) const {

@@ -73,6 +73,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
 
     /// Null if the actor has none.
     const Entry* of(GraftActor actor) const;

@@ -1,5 +1,7 @@
 #include "storage/pools.hpp"
 
+#include "storage/shuffling.hpp"
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 #include "types/footprint.hpp"
 
@@ -10,10 +12,17 @@ Pools::Pool* Pools::find(std::string_view name) {
     return found != pools_.end() ? &found->second : nullptr;
 }
 
+Pools::Pool& Pools::add(std::string_view name, Pool pool) {
+    pool.number = static_cast<std::uint32_t>(
+        std::find(numbered_.begin() + 1, numbered_.end(), nullptr) - numbered_.begin());
+    Pool*& place = grownTo(numbered_, pool.number);
+    return *(place = &(pools_[std::string(name)] = std::move(pool)));
+}
+
 Status Pools::create(std::string_view name, const Pool& shape,
                      std::span<const InitialValue> values) {
-    Pool& pool = pools_[std::string(name)] = {
-        .archetype = shape.archetype, .grows = shape.grows, .prefab = shape.prefab};
+    Pool& pool =
+        add(name, {.archetype = shape.archetype, .grows = shape.grows, .prefab = shape.prefab});
     Status status;
     for (const auto& [type, value] : values) {
         if (const std::optional<ValueKey> kept =
@@ -42,7 +51,8 @@ Status Pools::create(std::string_view name, const Pool& shape,
 void Pools::remove(std::string_view name) {
     // Destructors are plugin code, so the pool is out of reach before they run.
     const ByName::node_type node = pools_.extract(pools_.find(name));
-    std::replace(byActor_.begin(), byActor_.end(), &node.mapped(), static_cast<Pool*>(nullptr));
+    std::replace(byActor_.begin(), byActor_.end(), node.mapped().number, 0U);
+    numbered_[node.mapped().number] = nullptr;
     for (const Row row : node.mapped().idle) {
         storage_->table(node.mapped().archetype).removeRow(row);
     }
@@ -51,17 +61,32 @@ void Pools::remove(std::string_view name) {
     }
 }
 
+void Pools::copyState(StateCopier& copier) {
+    copier.copy(pools_, enlarged_);
+    copier.copy(byActor_);
+}
+
+void Pools::noteCopiedBack() {
+    std::ranges::fill(numbered_, nullptr);
+    for (auto& [name, pool] : pools_) {
+        grownTo(numbered_, pool.number) = &pool;
+    }
+    for (auto& [name, pool] : pools_) {
+        pool.idle.reserve(pool.size);
+    }
+}
+
 void Pools::save(StateWriter& writer) const {
     std::map<const Pool*, std::vector<GraftActor>> members;
     for (std::uint32_t index = 0; index < byActor_.size(); ++index) {
-        if (byActor_[index] != nullptr) {
-            members[byActor_[index]].push_back(storage_->actors().handleAt(index));
+        if (byActor_[index] != 0) {
+            members[numbered_[byActor_[index]]].push_back(storage_->actors().handleAt(index));
         }
     }
     writer.put("pools", writer.list(pools_, [&](const auto& entry) {
         const Pool& pool = entry.second;
         writer.leaveOut(pool.archetype, pool.idle);
-        Value saved = Prefabs::write(writer, {pool.archetype, pool.prefab});
+        Value saved = Prefabs::write(writer, {pool.archetype, prefabs_->numbered(pool.prefab)});
         saved.set("name", entry.first);
         saved.set("grows", pool.grows);
         saved.set("components",
@@ -78,12 +103,13 @@ void Pools::restore(StateReader& reader, Node root) {
 
 void Pools::restorePool(StateReader& reader, Node saved) {
     saved.allow({"name", "archetype", "prefab", "grows", "components", "idleRows", "actors"});
-    const auto [place, isNew] = pools_.try_emplace(readText(saved["name"]));
+    const std::string name = readText(saved["name"]);
+    const bool isNew = find(name) == nullptr;
     const Prefabs::Resolved kind = prefabs_->read(reader, saved);
-    Pool& pool = place->second = {.archetype = kind.archetype,
-                                  .grows = saved["grows"].flag(),
-                                  .idle = StateReader::readRows(saved["idleRows"]),
-                                  .prefab = kind.prefab};
+    Pool& pool = add(name, {.archetype = kind.archetype,
+                            .grows = saved["grows"].flag(),
+                            .idle = StateReader::readRows(saved["idleRows"]),
+                            .prefab = Prefabs::numberOf(kind.prefab)});
     for (auto row = pool.idle.begin(); saved && row != pool.idle.end(); ++row) {
         saved["idleRows"].check(reader.builder().reserveRow(pool.archetype, *row));
     }
@@ -96,7 +122,7 @@ void Pools::restorePool(StateReader& reader, Node saved) {
     byActor_.resize(storage_->actors().indexLimit());
     for (const GraftActor actor : reader.readActors(saved["actors"])) {
         if (storage_->actors()[actor].archetype == pool.archetype) {
-            byActor_[indexOf(actor)] = &pool;
+            byActor_[indexOf(actor)] = pool.number;
             ++pool.size;
         }
     }
@@ -109,6 +135,12 @@ void Pools::restorePool(StateReader& reader, Node saved) {
 void Pools::forEachValue(const ValueVisitor& visit) {
     for (auto& [name, pool] : pools_) {
         visitValues(pool.values, std::identity(), Role::component, visit);
+    }
+}
+
+void Pools::shuffle(Shuffling& shuffling) {
+    for (auto& [name, pool] : pools_) {
+        shuffling.permute(pool.idle);
     }
 }
 
@@ -132,8 +164,9 @@ Cell Pools::ensureValue(Pool& pool, TypeIndex type) {
     const Catalog& catalog = storage_->catalog();
     const Result<Instance> fallback = catalog.prototypeIn(pool.archetype, type).instance();
     const void* model = fallback ? fallback->data() : nullptr;
-    for (const Prefabs::Part& part : pool.prefab != nullptr ? std::span(pool.prefab->parts)
-                                                            : std::span<const Prefabs::Part>()) {
+    const Prefabs::Prefab* const prefab = prefabs_->numbered(pool.prefab);
+    for (const Prefabs::Part& part :
+         prefab != nullptr ? std::span(prefab->parts) : std::span<const Prefabs::Part>()) {
         model = part.value.type == type ? valueStore[part.value].value() : model;
     }
     const std::optional<ValueKey> made = catalog.archetype(pool.archetype).declares(type)
@@ -169,7 +202,7 @@ Result<GraftActor> Pools::acquire(Pool& pool) {
     byActor_.resize(std::max(byActor_.size(), storage_->actors().indexLimit() + 1));
     const GraftActor actor = storage_->addActorAt(pool.archetype, row);
     pool.idle.pop_back();
-    byActor_[indexOf(actor)] = &pool;
+    byActor_[indexOf(actor)] = pool.number;
     return actor;
 }
 
@@ -188,7 +221,7 @@ void Pools::returnRow(GraftActor actor, Table& table, Row row) {
             }
         }
     }
-    std::exchange(byActor_[indexOf(actor)], nullptr)->idle.push_back(row);
+    numbered_[std::exchange(byActor_[indexOf(actor)], 0)]->idle.push_back(row);
     table.retireRow(row);
 }
 

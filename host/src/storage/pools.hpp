@@ -31,8 +31,10 @@ public:
         std::vector<ValueKey> values{};
         /// The last is used first.
         std::vector<Row> idle{};
-        /// The prefab that it was made from, or null. The pool's own values override the prefab's.
-        const Prefabs::Prefab* prefab = nullptr;
+        /// The prefab that it was made from, if any. The pool's own values override the prefab's.
+        Prefabs::Number prefab = 0;
+        /// Stands for the pool in what a checkpoint copies. Zero is none.
+        std::uint32_t number = 0;
     };
     using ByName = std::map<std::string, Pool, std::less<>>;
 
@@ -40,6 +42,8 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
+    void noteCopiedBack() override;
     void forEachValue(const ValueVisitor& visit) override;
 
     const ByName& all() const { return pools_; }
@@ -49,12 +53,14 @@ public:
 
     /// The pool that the actor came from, or null.
     Pool* of(GraftActor actor) const {
-        return indexOf(actor) < byActor_.size() ? byActor_[indexOf(actor)] : nullptr;
+        return indexOf(actor) < byActor_.size() ? numbered_[byActor_[indexOf(actor)]] : nullptr;
     }
 
     /// For a name that is not taken.
     Status create(std::string_view name, const Pool& shape, std::span<const InitialValue> values);
     void remove(std::string_view name);
+    /// Permutes the order in which idle instances are acquired.
+    void shuffle(Shuffling& shuffling);
     /// Gives its idle instances their values, once the tables have their layouts.
     Status warmUp();
 
@@ -92,6 +98,8 @@ public:
     }
 
 private:
+    /// Gives the pool a number, under a name that may be taken.
+    Pool& add(std::string_view name, Pool pool);
     void restorePool(StateReader& reader, Node saved);
     void returnRow(GraftActor actor, Table& table, Row row);
     Status addInstance(Pool& pool);
@@ -99,7 +107,10 @@ private:
     Storage* storage_;
     const Prefabs* prefabs_;
     ByName pools_;
-    std::vector<Pool*> byActor_;
+    /// Null where a number is free.
+    std::vector<Pool*> numbered_{nullptr};
+    /// By the actor's index: the number of its pool.
+    std::vector<std::uint32_t> byActor_;
     std::set<GraftActor> enlarged_;
 };
 

@@ -1,7 +1,9 @@
 #include "storage/prefabs.hpp"
 
+#include "base/rollback.hpp"
 #include "base/text.hpp"
 #include "storage/reclaim.hpp"
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 #include "types/decoder.hpp"
 #include "types/encode.hpp"
@@ -80,8 +82,14 @@ Result<Prefabs::Resolved> Prefabs::resolve(std::string_view name) const {
 }
 
 Prefabs::Prefab& Prefabs::define(std::string_view name, ArchetypeIndex archetype) {
+    makeRoomForOne(numbered_);
     auto& [key, prefab] = *prefabs_.try_emplace(std::string(name)).first;
-    for (const Part& part : std::exchange(prefab, {key, archetype}).parts) {
+    if (prefab.number == 0) {
+        prefab.number = static_cast<Number>(numbered_.size());
+        numbered_.push_back(&prefab);
+    }
+    const Prefab empty{.name = key, .archetype = archetype, .number = prefab.number};
+    for (const Part& part : std::exchange(prefab, empty).parts) {
         storage_->valueStore().drop(part.value);
     }
     return prefab;
@@ -113,7 +121,7 @@ Cell Prefabs::ensureGiven(Prefab& prefab, TypeIndex type, const std::string& fie
 
 void Prefabs::tag(GraftActor actor, const Prefab* prefab) {
     if (prefab != nullptr || of(actor) != nullptr) {
-        grownTo(tags_, indexOf(actor)) = {actor, prefab};
+        grownTo(tags_, indexOf(actor)) = {generationOf(actor), numberOf(prefab)};
     }
 }
 
@@ -139,11 +147,25 @@ void Prefabs::refresh(ArchetypeIndex archetype, Part& part) {
     (void)Decoder().decode(type, storage_->valueStore()[part.value].write(), defaults, type.name);
 }
 
+void Prefabs::copyState(StateCopier& copier) {
+    copier.copy(prefabs_);
+    copier.copy(tags_);
+}
+
+void Prefabs::noteCopiedBack() {
+    numbered_.resize(prefabs_.size() + 1);
+    for (auto& [name, prefab] : prefabs_) {
+        prefab.name = name;
+        numbered_[prefab.number] = &prefab;
+    }
+}
+
 void Prefabs::save(StateWriter& writer) const {
     std::map<const Prefab*, std::vector<GraftActor>> instances;
-    for (const auto& [actor, prefab] : tags_) {
-        if (storage_->actors().find(actor) != nullptr) {
-            instances[prefab].push_back(actor);
+    for (std::uint32_t index = 0; index < tags_.size(); ++index) {
+        if (const GraftActor actor = handleOf(index, tags_[index].generation);
+            storage_->actors().find(actor) != nullptr) {
+            instances[of(actor)].push_back(actor);
         }
     }
     const auto writePart = [&](const Part& part) {

@@ -39,6 +39,9 @@ public:
         Given given;
     };
 
+    /// Stands for a prefab in what a checkpoint copies. Zero is none.
+    using Number = std::uint32_t;
+
     struct Prefab {
         /// Null if there is none.
         Part* findPart(TypeIndex type);
@@ -48,6 +51,7 @@ public:
         std::vector<Part> parts{};
         /// The parts of absent types. All parts, if it was defined while its archetype was absent.
         ParkedParts parked{};
+        Number number = 0;
     };
 
     /// What a name stands for where an archetype is expected.
@@ -61,6 +65,8 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
+    void noteCopiedBack() override;
     void forEachValue(const ValueVisitor& visit) override;
     /// Gives the fields that no scene has set their new defaults.
     void noteNewTypes() override;
@@ -100,8 +106,12 @@ public:
     /// The prefab that an actor was made from, or null.
     const Prefab* of(GraftActor actor) const {
         const std::uint32_t index = indexOf(actor);
-        return index < tags_.size() && tags_[index].first == actor ? tags_[index].second : nullptr;
+        return index < tags_.size() && tags_[index].generation == generationOf(actor)
+                   ? numbered(tags_[index].prefab)
+                   : nullptr;
     }
+    const Prefab* numbered(Number number) const { return numbered_[number]; }
+    static Number numberOf(const Prefab* prefab) { return prefab != nullptr ? prefab->number : 0; }
 
     /// What scenes and prefabs have given to actors and resources for absent plugins.
     ParkedEntries& parkedEntries() { return parkedEntries_; }
@@ -126,12 +136,19 @@ public:
     void purgeParked(std::string_view name);
 
 private:
+    struct Tag {
+        std::uint32_t generation = 0;
+        Number prefab = 0;
+    };
+
     void refresh(ArchetypeIndex archetype, Part& part);
 
     Storage* storage_;
     ParkedEntries parkedEntries_;
     std::map<std::string, Prefab, std::less<>> prefabs_;
-    std::vector<std::pair<GraftActor, const Prefab*>> tags_;
+    std::vector<const Prefab*> numbered_{nullptr};
+    /// By the actor's index.
+    std::vector<Tag> tags_;
 };
 
 }  // namespace graft::host

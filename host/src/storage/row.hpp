@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace graft::host {
 
@@ -48,6 +49,17 @@ public:
         }
         return mask;
     }
+
+    /// From the bytes of `words()`, which need not be aligned.
+    static RowMask of(const void* words) {
+        RowMask mask;
+        std::memcpy(mask.words_.data(), words, wordBytes);
+        for (const std::uint64_t word : mask.words_) {
+            mask.count_ += static_cast<std::uint32_t>(std::popcount(word));
+        }
+        return mask;
+    }
+    static constexpr std::size_t wordBytes = tileRows / 8;
 
     [[gnu::always_inline]] bool test(std::uint32_t place) const {
         return (words_[place / wordBits] >> (place % wordBits) & 1U) != 0;

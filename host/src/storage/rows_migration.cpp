@@ -73,6 +73,9 @@ void RowsMigration::finishRuns() {
 Status RowsMigration::convert(Row row, const void* source, void* target) {
     ParkedValues parked = readsParked_ ? before_->copyOf(row) : ParkedValues();
     Status status = migration_->apply(source, target, parked);
+    if (status) {
+        migration_->carryOrders(source, target);
+    }
     after_->add(row, std::move(parked));
     return status;
 }

@@ -1,8 +1,13 @@
 #include "storage/slots.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 namespace graft::host {
+
+void Slots::copyState(StateCopier& copier) {
+    copier.copy(slots_, newest_);
+}
 
 void Slots::save(StateWriter& writer) const {
     writer.put("newestSlot", writer.unhashed(newest_));

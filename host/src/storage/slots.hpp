@@ -30,6 +30,7 @@ public:
 
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
     void forEachValue(const ValueVisitor& visit) override;
 
     /// By actor, and then in the order of adding.

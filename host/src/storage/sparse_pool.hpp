@@ -56,13 +56,8 @@ public:
         table_.freeRow(row);
     }
 
-private:
-    [[gnu::always_inline]] void link(GraftActor actor, Row row) {
-        next_[row] = noType;
-        rows_.set(indexOf(actor), row);
-    }
-
-    /// `noRow` stands for the table's next.
+    /// For a checkpoint that is put back. `relink` cannot fail after `makeRoom`, and `unlink` has
+    /// to come before any `relink`. `noRow` stands for the table's next.
     [[gnu::noinline]] void makeRoom(GraftActor actor, Row row) {
         row = row != noRow ? row : table_.nextRow();
         if (row >= linkCount_) {
@@ -70,6 +65,17 @@ private:
             linkCount_ = static_cast<Row>(next_.size());
         }
         rows_.makeRoom(indexOf(actor), row);
+    }
+    void unlink(GraftActor actor) { rows_.erase(indexOf(actor)); }
+    void relink(GraftActor actor, Row row, TypeIndex next) {
+        link(actor, row);
+        next_[row] = next;
+    }
+
+private:
+    [[gnu::always_inline]] void link(GraftActor actor, Row row) {
+        next_[row] = noType;
+        rows_.set(indexOf(actor), row);
     }
 
     Table table_;

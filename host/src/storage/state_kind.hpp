@@ -10,12 +10,14 @@ namespace graft::host {
 
 class Node;
 class Reclaimer;
+class StateCopier;
 class StateReader;
 class StateWriter;
 struct ValueKey;
 
 /// A subsystem that holds state from one frame to the next. WorldState lists them all. Saving,
-/// restoring, hashing, comparing and parking go through that list, and know no kind by name.
+/// restoring, checkpoints, hashing, comparing and parking go through that list, and know no kind by
+/// name.
 class StateKind {
 public:
     /// `role` is what the value's type must be; otherwise the value counts as parked. The visitor
@@ -32,6 +34,13 @@ public:
     virtual void restore(StateReader& reader, Node root);
     /// Restores what has to be there before the actors and their values are read.
     virtual void restoreBeforeActors(StateReader& reader, Node root);
+
+    /// Names each member that lasts from one frame to the next, for a checkpoint to copy or to put
+    /// back. It has to make the same calls each time.
+    virtual void copyState(StateCopier& copier) = 0;
+    /// Called when members have been put back, to mend what points into them. In a World that has
+    /// held that state before, a failure to allocate has to leave the kind sound.
+    virtual void noteCopiedBack() {}
 
     /// Visits the values that the kind keeps in the ValueStore. Several threads may list parked
     /// values at once, so write nothing unless the visitor has changed a key.

@@ -1,5 +1,7 @@
 #include "storage/state_stream.hpp"
 
+#include "types/hash_order.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <concepts>
@@ -131,6 +133,13 @@ GraftActor StateReader::actorOf(Node handle) const {
         return 0;
     }
     return actor;
+}
+
+void StateReader::readOrders(Node orders, const Type& type, void* value) {
+    if (orders && type.kind == Kind::boxed) {
+        const std::span<const Value> items = orders.elements();
+        attachOrders(*static_cast<Value*>(value), {items.begin(), items.end()});
+    }
 }
 
 std::vector<Row> StateReader::readRows(Node numbers) {

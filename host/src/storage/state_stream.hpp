@@ -59,6 +59,8 @@ public:
     virtual Value referenceTo(ArchetypeIndex archetype) = 0;
     virtual Value valueOf(const Type& type, const void* address) = 0;
     virtual Value parkedOf(const ParkedValues& values) = 0;
+    /// The orders of the value's unordered containers. Only a save has any.
+    virtual Value ordersIn(const TypePtr& type, const void* address) = 0;
     /// The value with its type and its details.
     virtual Value entryOf(ValueKey key) = 0;
     /// Names rows whose values mean nothing. They have to last as long as the writer.
@@ -102,6 +104,8 @@ public:
     virtual std::vector<std::string> namesIn(Node list) const = 0;
     virtual void readValueInto(Node value, DenseRows& rows) const = 0;
     virtual ParkedValues readParked(Node list) const = 0;
+    /// Gives a value of a stored type what `ordersIn` wrote.
+    static void readOrders(Node orders, const Type& type, void* value);
     /// `actor` is zero, unless the value is the data of that actor's script.
     virtual std::optional<ValueKey> readEntry(Node entry, GraftActor actor = 0) = 0;
 

@@ -1,6 +1,7 @@
 #include "storage/storage.hpp"
 
 #include "storage/reclaim.hpp"
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 #include <algorithm>
@@ -24,6 +25,17 @@ SparsePool& Storage::addSparsePool(const ArchetypeEntry::Component& member) {
 
 Swarm& Storage::addSwarm(const ArchetypeEntry::Component& member) {
     return *swarms_.emplace_back(std::make_unique<Swarm>(member.type, member.prototype, *memory_));
+}
+
+void Storage::keepFirst(std::size_t archetypes, std::size_t attachedTypes,
+                        std::size_t swarms) noexcept {
+    for (; archetypesInUse_.size() > archetypes; archetypesInUse_.pop_back()) {
+        tables_[archetypesInUse_.back()].reset();
+    }
+    for (; attachedTypes_.size() > attachedTypes; attachedTypes_.pop_back()) {
+        sparsePools_[attachedTypes_.back()].reset();
+    }
+    swarms_.erase(swarms_.begin() + static_cast<std::ptrdiff_t>(swarms), swarms_.end());
 }
 
 void Storage::forEachColumn(const std::function<void(Table&, Column&)>& visit) const {
@@ -72,6 +84,10 @@ bool Storage::addResource(TypeIndex type) {
     const std::optional<ValueKey> made = valueStore_.put(*catalog_, type, nullptr);
     resources_[type] = made ? made->row : noRow;
     return made.has_value();
+}
+
+void Storage::copyState(StateCopier& copier) {
+    copier.copy(resources_);
 }
 
 void Storage::save(StateWriter& writer) const {

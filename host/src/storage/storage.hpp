@@ -17,6 +17,8 @@
 
 namespace graft::host {
 
+class Shuffling;
+
 /// A World's actors and values. It calls no hook, and checks no rule of the lifecycle.
 ///
 /// An actor stays in its archetype's table for life. Removing a declared component empties its
@@ -42,9 +44,13 @@ public:
     WriteVersions& versions() { return versions_; }
     const WriteVersions& versions() const { return versions_; }
 
+    /// Null unless the orders that are not promised are being permuted.
+    Shuffling* shuffling() const { return shuffling_.get(); }
+
     /// As a kind of state, it stands for the resources. `reclaim` also moves components and swarms.
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
     void forEachValue(const ValueVisitor& visit) override;
     void reclaim(Reclaimer& reclaimer) override;
 
@@ -91,6 +97,9 @@ public:
     Table& addTable(ArchetypeIndex archetype, Members columns);
     SparsePool& addSparsePool(const ArchetypeEntry::Component& member);
     Swarm& addSwarm(const ArchetypeEntry::Component& member);
+
+    /// Ends the tables, sparse pools and swarms beyond the first so many. No actor may be in them.
+    void keepFirst(std::size_t archetypes, std::size_t attachedTypes, std::size_t swarms) noexcept;
 
     /// Calls `visit(Table&)` for the tables whose rows can belong to actors.
     template <class Visitor>
@@ -335,6 +344,7 @@ public:
     std::string label(GraftActor actor) const;
 
 private:
+    friend class Shuffling;
     friend class StorageBuilder;
     friend class StorageMigration;
 
@@ -398,7 +408,7 @@ private:
     Memory* memory_;
     WriteVersions versions_;
     ActorRecords actors_{*memory_};
-    Names names_{*memory_};
+    Names names_{*memory_, versions_};
     Layers layers_{actors_};
     ValueStore valueStore_{*memory_, versions_};
     Slots slots_{*memory_};
@@ -409,6 +419,7 @@ private:
     std::vector<std::unique_ptr<SparsePool>> sparsePools_;
     std::vector<ArchetypeIndex> archetypesInUse_;
     std::vector<TypeIndex> attachedTypes_;
+    std::shared_ptr<Shuffling> shuffling_;
 };
 
 }  // namespace graft::host

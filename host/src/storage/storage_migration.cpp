@@ -94,6 +94,9 @@ OptionalRefusal StorageMigration::prepareSwarm(TypeIndex type, DenseRows& rows) 
         emptied_.swarms.push_back(type);
     }
     const Status status = swarms_.back().made->migrateFrom(rows, migration);
+    if (migration.hasLostOrder()) {
+        findings_->reordered.insert(type);
+    }
     return status ? OptionalRefusal() : refusal(status.error(), type, 0);
 }
 
@@ -117,6 +120,9 @@ OptionalRefusal StorageMigration::prepareColumn(const Table& table, Column& colu
         return refusal(status.error(), column.type(), table.actorAt(failed));
     }
     findings_->migratedValues += column.size();
+    if (migration.hasLostOrder()) {
+        findings_->reordered.insert(column.type());
+    }
     if (made->prototype().type().holdsTransient && column.size() != 0) {
         emptied_.columns.push_back(made.get());
     }

@@ -22,6 +22,7 @@ public:
     DenseRows& rows() { return rows_; }
     DenseRows& incoming() { return incoming_; }
     const std::vector<Row>& removals() const { return removals_; }
+    std::vector<Row>& removals() { return removals_; }
     ParkedFields& parkedFields() { return rows_.parkedFields(); }
 
     [[nodiscard]] bool addLater(const void* value) { return incoming_.append(value); }

@@ -2,6 +2,8 @@
 
 #include "base/rollback.hpp"
 
+#include <tuple>
+
 namespace graft::host {
 
 Columns::Columns(const Catalog& catalog, Role role, Members members,
@@ -97,6 +99,10 @@ Table::Table(const Catalog& catalog, Role role, Members members, Memory& memory,
     inspectColumns();
 }
 
+RowMask Table::freeRowsOf(std::size_t tile) const {
+    return RowMask::of(free_.wordsOf(tile));
+}
+
 void Table::retireRow(Row row) {
     for (Column* column : columns_.declared()) {
         column->retire(row);
@@ -137,16 +143,50 @@ void Table::swapRows(Row used, Row other) {
     }
 }
 
-bool Table::claimRow(Row row, GraftActor actor) {
-    while (tileCount() <= tileOf(row)) {
-        addTile();
+Status Table::swapAnyRows(Row one, Row other) {
+    // `swapRows` exchanges bytes. So each value first leaves its row, and then enters the other.
+    std::vector<std::tuple<Column*, Row, ValueMemory>> waiting;
+    Status status;
+    const auto move = [&](const Type& type, void* target, void* source) {
+        if (!moveValue(type, target, source)) {
+            status = valueOperationFailed(type);
+            (void)constructValue(type, target);
+        }
+        destroyValue(type, source);
+    };
+    for (const std::unique_ptr<Column>& column : columns_.all()) {
+        for (const Row row : {one, other}) {
+            if (!column->isPlain() && column->has(row)) {
+                waiting.emplace_back(column.get(), row, ValueMemory(column->prototype().type(), 1));
+            }
+        }
     }
+    for (const auto& [column, row, memory] : waiting) {
+        move(column->prototype().type(), memory.data(), column->value(row));
+    }
+    swapRows(one, other);
+    for (const auto& [column, row, memory] : waiting) {
+        move(column->prototype().type(), column->value(row == one ? other : one), memory.data());
+    }
+    return status;
+}
+
+bool Table::claimRow(Row row, GraftActor actor) {
+    growTo(tileOf(row) + 1);
     if (!isFree(row)) {
         return false;
     }
     free_.take(row);
     setActor(row, actor);
     return true;
+}
+
+void Table::setRow(Row row, GraftActor actor, bool live, bool free) {
+    setActor(row, actor);
+    tiles_.setLive(row, live);
+    if (free != isFree(row)) {
+        free ? free_.add(row) : free_.take(row);
+    }
 }
 
 void Table::exchange(Columns& columns) noexcept {

@@ -169,10 +169,21 @@ public:
     bool isPlain() const;
     /// Exchanges a row that is in use with any other.
     void swapRows(Row used, Row other);
+    /// The same for two rows that are in use, in any table. It moves the values that are not plain.
+    Status swapAnyRows(Row one, Row other);
     bool isFree(Row row) const { return free_.has(row); }
+    RowMask freeRowsOf(std::size_t tile) const;
 
     /// For restoring: takes the row, and grows if need be. False if the row is in use.
     bool claimRow(Row row, GraftActor actor);
+
+    void growTo(std::size_t tiles) {
+        while (tileCount() < tiles) {
+            addTile();
+        }
+    }
+    /// For a checkpoint that is put back: says whose a row is. It leaves the values alone.
+    void setRow(Row row, GraftActor actor, bool live, bool free);
 
     /// Makes `columns` the table's, and leaves the replaced ones in it.
     void exchange(Columns& columns) noexcept;

@@ -47,6 +47,7 @@ void* CommandBuffer::allocate(std::size_t size, std::size_t alignment) {
 }
 
 void CommandBuffer::clear() {
+    origin_ = nullptr;
     for (const Block& block : blocks_) {
         if (block.type != nullptr) {
             destroyValue(*block.type, block.memory);

@@ -35,9 +35,15 @@ public:
     /// `command()` gives a status. It may refer only to copies made by `keep`.
     template <class Command>
     void record(const Command& command) {
-        commands_.push_back({keep(&command, 1), [](const void* kept) -> GraftStatus {
-                                 return (*static_cast<const Command*>(kept))();
-                             }});
+        commands_.push_back(
+            {keep(&command, 1),
+             [](const void* kept) -> GraftStatus { return (*static_cast<const Command*>(kept))(); },
+             origin_});
+    }
+    /// For a profiler that goes by actor: the later commands are zones of that call.
+    void noteOrigin(const Context& context, const Site& site) {
+        const Origin origin{&context, site};
+        origin_ = keep(&origin, 1);
     }
 
     /// Each gives a copy that lasts until the end of `apply`.
@@ -62,15 +68,22 @@ public:
     template <class Check>
     void apply(const Errors& errors, Check check) {
         for (const Recorded& command : commands_) {
-            errors.attempt([&] { check(command.run(command.kept)); });
+            errors.attempt([&] { check(run(command)); });
         }
         clear();
     }
 
 private:
+    struct Origin {
+        const Context* context;
+        Site site;
+    };
+
     struct Recorded {
         const void* kept;
         GraftStatus (*run)(const void* kept);
+        /// Mostly null.
+        const Origin* origin;
     };
 
     struct Block {
@@ -81,6 +94,13 @@ private:
         const Type* type;
     };
 
+    GraftStatus run(const Recorded& command) const {
+        std::optional<Invoker::ProfilerZone> measured;
+        if (command.origin != nullptr) [[unlikely]] {
+            measured.emplace(*invoker_, command.origin->context, command.origin->site);
+        }
+        return command.run(command.kept);
+    }
     void* allocate(std::size_t size, std::size_t alignment);
     void clear();
 
@@ -89,6 +109,7 @@ private:
     std::vector<Block> blocks_;
     std::vector<Recorded> commands_;
     std::string_view reason_;
+    const Origin* origin_ = nullptr;
 };
 
 }  // namespace graft::host

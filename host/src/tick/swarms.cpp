@@ -1,5 +1,6 @@
 #include "tick/swarms.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 
 #include <algorithm>
@@ -25,11 +26,20 @@ Value writeSwarm(StateWriter& writer, const Swarm& swarm) {
         const ParkedValues fields = swarm.rows().parkedFields().copyOf(row);
         return Value::Object{{"row", row}, {"fields", writer.parkedOf(fields)}};
     }));
+    Value::List ordered;
+    const TypePtr& type = swarm.rows().prototype().sharedType();
+    for (Row row = 0; !type->plain && row < swarm.rows().size(); ++row) {
+        if (Value orders = writer.ordersIn(type, swarm.rows().value(row));
+            orders != Value::List()) {
+            ordered.emplace_back(Value::Object{{"row", row}, {"orders", std::move(orders)}});
+        }
+    }
+    setIfAny(saved, "orders", std::move(ordered));
     return saved;
 }
 
 void readSwarm(StateReader& reader, Node saved) {
-    saved.allow({"type", "rows", "incoming", "doomed", "parkedFields"});
+    saved.allow({"type", "rows", "incoming", "doomed", "parkedFields", "orders"});
     Swarm& swarm = *reader.storage().findSwarm(reader.typeOf(saved["type"]));
     DenseRows& rows = swarm.rows();
     const auto exists = [&](Node place, Row row) {
@@ -48,6 +58,12 @@ void readSwarm(StateReader& reader, Node saved) {
         parked.allow({"row", "fields"});
         if (const Row row = parked["row"].count32(); exists(parked, row)) {
             rows.parkedFields().add(row, reader.readParked(parked["fields"]));
+        }
+    });
+    saved["orders"].forEach([&](Node ordered) {
+        ordered.allow({"row", "orders"});
+        if (const Row row = ordered["row"].count32(); exists(ordered, row)) {
+            StateReader::readOrders(ordered["orders"], rows.prototype().type(), rows.value(row));
         }
     });
 }
@@ -124,6 +140,10 @@ void Swarms::integrate(const Sweep& sweep) {
                              });
         }
     }
+}
+
+void Swarms::copyState(StateCopier& copier) {
+    copier.copy(changed_);
 }
 
 void Swarms::save(StateWriter& writer) const {

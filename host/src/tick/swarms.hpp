@@ -13,6 +13,7 @@ public:
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
     void restoreBeforeActors(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
     void forgetType(TypeIndex type) override;
 
     GraftStatus add(TypeIndex type, const void* value);

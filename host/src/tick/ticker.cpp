@@ -1,10 +1,28 @@
 #include "tick/ticker.hpp"
 
+#include "storage/shuffling.hpp"
 #include "tick/workers.hpp"
 
 #include <algorithm>
 
 namespace graft::host {
+namespace {
+
+/// The slots of one actor keep their order.
+[[gnu::noinline]] std::vector<const Slots::Slot*> shuffledSlots(const Storage& storage) {
+    std::vector<GraftActor> actors = storage.actors().handles();
+    storage.shuffling()->permute(actors);
+    std::vector<const Slots::Slot*> slots;
+    for (const GraftActor actor : actors) {
+        for (const Slots::Slot* slot = storage.slots().after(actor, 0); slot != nullptr;
+             slot = storage.slots().after(actor, slot->id)) {
+            slots.push_back(slot);
+        }
+    }
+    return slots;
+}
+
+}  // namespace
 
 void Ticker::sweep(const Sweep& sweep, Workers& workers) {
     if (!storage_->catalog().mayTick(sweep.hook, sweep.group)) {
@@ -111,8 +129,7 @@ inline auto Ticker::wayInto(const TickJob& job) const {
 
 [[gnu::flatten]] void Ticker::tickSlots(const Sweep& sweep) {
     const Table* planned = nullptr;
-    // In a callback slots are only added, and do not run yet.
-    for (const auto& [key, slot] : storage_->slots().all()) {
+    const auto tick = [&](const Slots::Slot& slot) {
         const Table* table = storage_->valueStore().tables()[slot.data.type].get();
         if (std::exchange(planned, table) != table) {
             planJobs(sweep, *table, GRAFT_PHASE_DEFAULT);
@@ -125,6 +142,16 @@ inline auto Ticker::wayInto(const TickJob& job) const {
                 runningTile_->tick().runRow(*storage_, sweep, job, row, perActor_, wayInto(job));
             });
         }
+    };
+    // In a callback slots are only added, and do not run yet.
+    if (storage_->shuffling() != nullptr) [[unlikely]] {
+        for (const Slots::Slot* slot : shuffledSlots(*storage_)) {
+            tick(*slot);
+        }
+        return;
+    }
+    for (const auto& [key, slot] : storage_->slots().all()) {
+        tick(slot);
     }
 }
 

@@ -59,6 +59,7 @@ GraftStatus Workers::runTile(ParallelRun& round, TaskState& state, const TickJob
     std::optional<Invoker::ProfilerZone> measured;
     if (round.perActor) {
         measured.emplace(*invoker_, job.owner, site);
+        state.commands.noteOrigin(*job.owner, site);
     }
     Incident incident;
     const GraftStatus status = build.call(

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "types/accessors.hpp"
 #include "types/children.hpp"
+#include "types/hash_order.hpp"
 #include "types/neutral_parts.hpp"
 #include "types/numbers.hpp"
 
@@ -84,9 +85,13 @@ Status encodeChildren(const Type& type, const void* address, Value& result, unsi
         case Kind::string:
             return encodeString(type, address, result);
         case Kind::boxed:
+            result = *static_cast<const Value*>(address);
+            if (findOrders(result) != nullptr) {
+                result.as<Value::Object>()->pop_back();
+            }
+            return {};
         case Kind::transient:
-            result =
-                type.kind == Kind::boxed ? *static_cast<const Value*>(address) : Value::Object{};
+            result = Value::Object{};
             return {};
         case Kind::reference:
             return level > Type::mostValueLevels
@@ -117,11 +122,7 @@ Status encodeChildren(const Type& type, const void* address, Value& result, unsi
             }
         }
     }
-    if (type.key) {
-        sortMap(type, result);
-    } else if ((type.flags & GRAFT_CONTAINER_UNORDERED) != 0) {
-        std::sort(result.as<Value::List>()->begin(), result.as<Value::List>()->end());
-    }
+    sortUnordered(type, result);
     return children.hasFailed() ? children.error() : Status();
 }
 

@@ -54,4 +54,12 @@ void sortMap(const Type& type, Value& whole) {
     }
 }
 
+void sortUnordered(const Type& type, Value& whole) {
+    if (type.key) {
+        sortMap(type, whole);
+    } else if ((type.flags & GRAFT_CONTAINER_UNORDERED) != 0) {
+        std::sort(whole.as<Value::List>()->begin(), whole.as<Value::List>()->end());
+    }
+}
+
 }  // namespace graft::host

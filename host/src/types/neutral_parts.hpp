@@ -14,6 +14,8 @@ namespace graft::host {
 void startValue(const Type& type, Value& whole, std::size_t rows);
 Value& addChild(const Type& type, Value& whole, std::size_t slot);
 void sortMap(const Type& type, Value& whole);
+/// `sortMap` for a map. It also sorts an unordered set, and leaves any other value alone.
+void sortUnordered(const Type& type, Value& whole);
 
 inline bool isOptional(const Type& type) {
     return shapeOf(neutralOf(type)) == Shape::optional;

@@ -76,6 +76,7 @@ std::vector<Parked> Parking::purge(std::string_view type, std::string_view field
     const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
     const auto isMeant = [&](std::string_view name) { return type.empty() || name == type; };
     std::vector<Parked> purged = list();
+    storage_->versions().beginEra(++invoker_->environment().eras);  // No write here is noted.
     std::erase_if(purged, [&](const Parked& each) {
         return !isMeant(each.type) || (!field.empty() && each.field != field);
     });

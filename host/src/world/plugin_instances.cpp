@@ -1,7 +1,9 @@
 #include "world/plugin_instances.hpp"
 
+#include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 #include "storage/tables_with.hpp"
+#include "storage/transients.hpp"
 
 #include <algorithm>
 #include <unordered_map>
@@ -146,30 +148,53 @@ void PluginInstances::restart(const Build& build) {
 
 void PluginInstances::renewTransients(PluginRank owner) {
     const Invoker::Scope scope(*invoker_);  // Copies and destructors are plugin code too.
-    std::vector<std::pair<TypePtr, void*>> values;
-    const auto add = [&](TypeIndex type, const auto& rows, Row row) {
-        if (entryOf(type).owner == owner && !rows.prototype().type().plain) {
-            values.emplace_back(rows.prototype().sharedType(), rows.value(row));
-        }
-    };
-    storage_->forEachColumn([&](const Table& /*table*/, const Column& column) {
-        column.forEachRow([&](Row row) { add(column.type(), column, row); });
-    });
-    for (const std::unique_ptr<Swarm>& swarm : storage_->swarms()) {
-        for (Row row = 0; row < swarm->rows().size(); ++row) {
-            add(swarm->type(), swarm->rows(), row);
+    if (const Status status = host::renewTransients(*storage_, owner); !status) {
+        warn(status.error().message);
+    }
+}
+
+bool PluginInstances::leaveForRestore() {
+    left_.clear();
+    for (auto each = invoker_->contexts().rbegin(); each != invoker_->contexts().rend(); ++each) {
+        Context& context = **each;
+        const bool follows =
+            std::ranges::count(context.build->description->callbacks, GRAFT_ON_RESTORED_IN_PLACE,
+                               &CallbackDescription::moment) != 0;
+        if (context.loaded && !follows &&
+            (observers_->hasOwnOf(context) || hasTransients(*storage_, context.rank))) {
+            left_.push_back(context.rank);
+            systems_->rememberStates(context);
+            unload(context, &Observers::cancelOwnOf);
         }
     }
-    // A copy has new Transients, and a move takes them along.
-    for (const auto& [type, value] : values) {
-        const Result<Instance> copy = Instance::make(type, value);
-        if (copy) {
-            destroyValue(*type, value);
+    return !left_.empty();
+}
+
+void PluginInstances::enterAfterRestore() {
+    runInAll(GRAFT_ON_RESTORED_IN_PLACE);
+    for (const PluginRank rank : left_) {
+        renewTransients(rank);
+    }
+    if (!std::exchange(left_, {}).empty()) {
+        activate();
+    }
+}
+
+void PluginInstances::announceRestore() {
+    runInAll(GRAFT_ON_RESTORED);
+}
+
+void PluginInstances::runInAll(GraftWorldMoment moment) {
+    for (Context* context : invoker_->contexts()) {
+        if (context->loaded) {
+            run(*context, moment);
         }
-        if (!copy || !(moveValue(*type, value, copy->data()) ||
-                       (constructValue(*type, value) && assignValue(*type, value, copy->data())))) {
-            warn(valueOperationFailed(*type).message);
-        }
+    }
+}
+
+void PluginInstances::forgetLookups() noexcept {
+    for (Context* context : invoker_->contexts()) {
+        context->lookup.open(invoker_->environment().gate, *storage_);
     }
 }
 
@@ -203,6 +228,10 @@ void PluginInstances::adoptContexts(Contexts contexts) noexcept {
     engine_->world = world_;
     contexts.erase(contexts.begin());
     commit(contexts);
+}
+
+void PluginInstances::copyState(StateCopier& copier) {
+    copier.copy(seen_);
 }
 
 // Which plugins were loaded is no part of the hash or of a comparison.

@@ -58,6 +58,16 @@ public:
     /// restore does, and gives its values new Transients. The next `activate` lets it enter again.
     void restart(const Build& build);
 
+    /// Around a restore in place. Only the plugins that may have worked something out from the
+    /// World leave and enter: those with a Transient or an observer, and no `onRestoredInPlace`.
+    /// The first gives whether any has left.
+    bool leaveForRestore();
+    void enterAfterRestore();
+    /// The last step of any restore.
+    void announceRestore();
+    /// Call it when tables have ended.
+    void forgetLookups() noexcept;
+
     /// For a World that is only there to be replaced by a restored one: no build enters.
     void keepOut() { keepsOut_ = true; }
 
@@ -75,6 +85,7 @@ public:
     const std::set<std::string>& seen() const { return seen_; }
     void save(StateWriter& writer) const override;
     void restore(StateReader& reader, Node root) override;
+    void copyState(StateCopier& copier) override;
 
     /// Null if the plugin is not here.
     Context* find(std::string_view plugin) const;
@@ -94,6 +105,7 @@ private:
     std::set<PluginRank> findOwnersToNotify() const;
     void unloadAll(Cancel cancel);
     void renewTransients(PluginRank owner);
+    void runInAll(GraftWorldMoment moment);
     /// Whether the build is about to enter, and is not one of `enteringAgain_`.
     bool isNew(const Context& context) const;
     std::vector<ReloadedValue> findReloadedValues() const;
@@ -108,6 +120,8 @@ private:
     EmptiedTransients emptied_;
     /// The builds that have left only because of `emptied_`.
     std::set<const Context*> enteringAgain_;
+    /// The builds that `leaveForRestore` has unloaded.
+    std::vector<PluginRank> left_;
     bool keepsOut_ = false;
 };
 

@@ -31,10 +31,13 @@ void WorldState::end() {
     drafts_.discardAll();
     // A World may end because memory has run out. Its storage ends the values in any case.
     environment().reserve.releaseAll();
-    errors_.attempt([&] {
-        teardown_.destroyAll(storage_.actors().handles());
-        teardown_.finishFrame();
-    });
+    // The actors of a World that only repeats another's past are that World's, and do not end.
+    if (clock_.replaying() != Replaying::silently) {
+        errors_.attempt([&] {
+            teardown_.destroyAll(storage_.actors().handles());
+            teardown_.finishFrame();
+        });
+    }
     plugins_.leave();
     invoker_.collectCrashes();
 }

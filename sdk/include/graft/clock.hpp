@@ -16,6 +16,10 @@ public:
     std::uint64_t frame() const { return state().frame; }
     double time() const { return state().time; }
 
+    /// Whether this frame or input has run before, and is being run again. Ask before an effect
+    /// outside the World, such as a sound. What happens inside the World must not depend on it.
+    bool replaying() const { return state().replaying != 0; }
+
     /// While paused, World time stands still, and only what is marked `whilePaused` ticks.
     Result setPaused(bool paused) const {
         return detail::call<&GraftClockApi::setPaused>(world_, paused ? 1U : 0U);

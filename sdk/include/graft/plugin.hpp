@@ -172,8 +172,8 @@ public:
     void stayMapped() { registrar_->api->stayMapped(registrar_); }
 
     /// Says that a reload or a restore may change the course of the game, because the plugin has
-    /// state that it can rebuild only roughly, as a physics engine has. `graft-sandbox verify`
-    /// leaves it loaded.
+    /// state that it can rebuild only roughly. `graft-sandbox verify` leaves it loaded, and a
+    /// rewind goes only to checkpoints.
     void inexact() { registrar_->api->markInexact(registrar_); }
 
     /// Calls `callback(World)` whenever this build enters a World, so again after each reload.
@@ -194,6 +194,21 @@ public:
     template <class Callback>
     void onUnload(Callback callback) {
         addCallback(GRAFT_ON_UNLOAD, std::move(callback));
+    }
+
+    /// Calls `callback(World)` when a World has been replaced by a save or by an earlier state. No
+    /// hook or observer has heard of the difference, so this is where a mirror of it starts anew.
+    template <class Callback>
+    void onRestored(Callback callback) {
+        addCallback(GRAFT_ON_RESTORED, std::move(callback));
+    }
+
+    /// When a World is set back under the same builds, the plugin keeps its Transients and
+    /// observers, and does not leave and enter. `callback(World)` brings them up to date instead.
+    /// `changedSince` and Rosters tell it what differs.
+    template <class Callback>
+    void onRestoredInPlace(Callback callback) {
+        addCallback(GRAFT_ON_RESTORED_IN_PLACE, std::move(callback));
     }
 
 private:

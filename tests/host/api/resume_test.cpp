@@ -92,8 +92,8 @@ TEST_F(Resume, ARewindDoesNotRunTheCrashedCopyAgain) {
     EXPECT_EQ(plugins(), (Trace{"left 1 loaded", "right 1 suspended"}));
 }
 
-TEST_F(Resume, NorWhereALinkedPluginKeepsASecondRuntimeFromPlayingThoseFrames) {
-    auto describe = [](Plugin& /*plugin*/) {};
+TEST_F(Resume, NorWhereAMappedPluginKeepsASecondRuntimeFromPlayingThoseFrames) {
+    auto describe = [](Plugin& plugin) { plugin.stayMapped(); };
     must(runtime().link(makePlugin("engine", "1.0", describe)));
     must(world().keepHistory({.frames = 100, .interval = 50}));
     step(5);

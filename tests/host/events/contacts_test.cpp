@@ -51,6 +51,23 @@ TEST_F(Contacts, BothHearEnterThenStayOnceAFrameThenExit) {
                                 "a: A.onCollision exit b at 5 along 6 by 7"}));
 }
 
+TEST_F(Contacts, APairThatNobodyHasHeardStaysAndExitsForALaterListener) {
+    const Actor c = typed(must(world().spawn({.name = "c"})));
+    const Actor d = typed(must(world().spawn({.name = "d"})));
+    const Actor e = typed(must(world().spawn({.name = "e"})));
+    must(producers().touch({{c}, {d}}));
+    must(producers().touch({{d}, {e}}));
+    EXPECT_EQ(events(3), Trace{});
+
+    must(world().add(c.handle(), "t.A"));
+    EXPECT_EQ(events(), Trace{"c: A.onCollision stay d"});
+    must(d.setActive(false));
+    EXPECT_EQ(events(2), Trace{"c: A.onCollision exit d"});
+    must(d.setActive(true));
+    must(world().add(e.handle(), "t.A"));
+    EXPECT_EQ(events(2), Trace{}) << "that pair has ended too";
+}
+
 TEST_F(Contacts, EachPairOfCollidersCountsAndATriggerFiresForAnyKind) {
     must(typed().clock().setFixedStep(0));
     must(producers().touch({{a(), 1}, {b(), 0, ColliderKind::staticBody}}));

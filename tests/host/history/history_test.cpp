@@ -339,14 +339,35 @@ TEST_F(EngineHistory, HasARefusedSpawnBecauseItUsesUpAHandle) {
     EXPECT_EQ(hostLog().find("could not be repeated"), std::string::npos);
 }
 
-TEST_F(EngineHistory, SaysThatItReplayedUnderNewCodeAndComparesAtCheckpoints) {
+TEST_F(EngineHistory, ShowsAFrameAsItWasAfterAReloadAndComparesAtCheckpoints) {
+    const Actor cart = viewOf("engine").spawn("n.Cart");
+    viewOf("engine").resource<Stick>()->tilt = 2;
     step(200);
     must(rebuild({"saga_v2"}));
-    EXPECT_FALSE(must(world().rewind(40)).approximate) << "frame 160 has a checkpoint";
-    EXPECT_TRUE(must(world().rewind(9)).approximate);
-    EXPECT_EQ(get(named("hero"), "g.Walker", "hurt"), "false");
+    const host::Rewound rewound = must(world().rewind(49));
+    EXPECT_EQ(rewound.frame, 151U);
+    EXPECT_FALSE(rewound.approximate);
+    EXPECT_EQ(get(named("hero"), "g.Walker", "hurt"), "true") << "as the old code left it";
+    EXPECT_EQ(cart.get<Cart>()->place, 302);
     set(named("hero"), "g.Walker", "x", "0");
     EXPECT_EQ(replayed(), "frames 152 to 160: actor hero, g.Walker.x: 160, then 9");
+}
+
+TEST_F(EngineHistory, GoesToACheckpointIfTheEngineHasStateOfItsOwn) {
+    int fuel = 0;
+    auto describe = [&](Plugin& plugin) {
+        plugin.dependsOn("engine", "1.0");
+        plugin.uses<Stick>();
+        plugin.system("n.burn", {},
+                      [&](World world, const Tick&) { world.resource<Stick>()->tilt = ++fuel; });
+    };
+    must(runtime().link(makePlugin("motor", "1.0.0", describe)));
+    step(100);
+    must(rebuild({"saga_v2"}));
+    const host::Rewound rewound = must(world().rewind(10));
+    EXPECT_EQ(rewound.frame, 80U);
+    EXPECT_TRUE(contains(rewound.detour, "frame 100: n.Stick.tilt: 100, then 120"));
+    EXPECT_EQ(viewOf("engine").resource<Stick>()->tilt, 80);
 }
 
 TEST_F(EngineHistory, FindsTheExactFrameWithACheckpointForEach) {

@@ -285,7 +285,7 @@ TEST_F(WriteVersions, AWriteIsStillReportedAfterCompactionHasMovedItsActor) {
     EXPECT_EQ(reportersOf(last, moment), all);
 }
 
-TEST_F(WriteVersions, EverythingHasChangedAfterAReloadARestoreOrARewind) {
+TEST_F(WriteVersions, EverythingHasChangedAfterAReloadOrARestoreAndWhatDiffersAfterARewind) {
     const GraftActor page = sealed("s.Page");
     must(world().keepHistory());
     step(3);
@@ -296,7 +296,12 @@ TEST_F(WriteVersions, EverythingHasChangedAfterAReloadARestoreOrARewind) {
         return survey().changedSince("s.Ink", moment) == std::vector{page} &&
                survey().changedSince("s.Ink", settle()).empty();
     };
-    EXPECT_TRUE(changesAll([&] { must(world().rewind(2)); }));
+    EXPECT_FALSE(changesAll([&] { must(world().rewind(2)); }));
+    must(world().keepHistory({.interval = 1}));
+    step(2);
+    typed(page).get<Ink>()->level += 1;
+    const std::uint64_t written = world().frame();
+    EXPECT_TRUE(changesAll([&] { must(world().rewind(world().frame() - written + 1)); }));
     EXPECT_TRUE(changesAll([&] { restore(); }));
     EXPECT_TRUE(changesAll([&] { must(runtime().reload({"scribe"})); }));
     EXPECT_TRUE(changesAll([&] { must(rebuild({"scribe_v2"})); }));

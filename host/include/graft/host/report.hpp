@@ -108,6 +108,8 @@ struct Report {
     std::vector<ArchetypeChange> archetypes;
     /// How many stored values were rebuilt. Zero for a change of code alone.
     std::uint64_t migratedValues = 0;
+    /// Some unordered container could not be given the order that it had.
+    bool approximate = false;
     /// After the commit: in the old code as it left, or in the new as it arrived.
     std::vector<Fault> faults;
     /// In a plan: the refusals that some stored value, or some other plugin, would bring about.

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -169,11 +170,37 @@ public:
     Status keepHistory(const HistoryOptions& options = {});
     /// How far it can go back and forward.
     HistoryStatus history() const;
-    /// Goes back to just before the first of the last `frames` frames, as `open` would. The frames
-    /// can then be replayed, until the next `step`.
+    /// Goes back to just before the first of the last `frames` frames, with the input that this
+    /// frame was about to get. The frames can then be replayed, until the next `step`. Pointers
+    /// from before are void, and a handle means what it meant then.
     Result<Rewound> rewind(std::uint64_t frames, Force force = Force::no);
+    /// For rollback netcode: goes back, and discards those frames with all of their input. Give
+    /// each frame its input again and `step`; until the World has caught up, it is replaying.
+    Result<Rewound> rollBack(std::uint64_t frames);
     /// Runs rewound frames again with their `dt` and input. It stops after a frame with a fault.
     Result<Replayed> replay(std::uint64_t frames = Replayed::all);
+
+    /// Calls `callback` at the end of each restore: an `open`, a rewind or a rollback. It may read
+    /// the World, and must not throw. It replaces the previous callback.
+    Status onRestored(std::function<void()> callback);
+
+    // These four run frames of the history again in a second World, and leave this World as it is.
+
+    /// The latest change of a field, up to the present frame.
+    Result<std::optional<PastChange>> who(const PastField& field, Break stop = Break::no);
+    /// The field in each frame, also in the frames that a rewind has undone.
+    Result<Plot> plot(const PastField& field);
+    /// The first of those frames in which the field stood in that relation to `value`.
+    Result<std::optional<std::uint64_t>> when(const PastField& field, Relation relation,
+                                              const Value& value);
+    /// What the running builds would have changed in the last `frames` frames before the latest
+    /// reload, by the frame of the first difference.
+    Result<std::vector<Impact>> impact(std::uint64_t frames = Replayed::all);
+
+    /// For tests of a game: permutes the orders that are not promised. Until the next `open`,
+    /// `differenceFrom` then passes over what only follows from those orders, such as which new
+    /// actor got which handle. Refused with a history or a recording.
+    Status shuffleOrders(std::uint64_t seed);
 
     /// Writes the World as it is, and then each frame and input as it comes, until the World ends
     /// or this is stopped. Stopping gives the first failure to write.

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 
 namespace graft::host {
 
@@ -45,6 +46,12 @@ bool isRuntimeSupport(std::uintptr_t instruction) {
 std::shared_ptr<void>& pointerOfThisThread() {
     thread_local std::shared_ptr<void> pointer;
     return pointer;
+}
+
+void stopInDebugger() {
+    if (isDebugged()) {
+        (void)std::raise(SIGTRAP);
+    }
 }
 
 }  // namespace graft::host

@@ -36,4 +36,10 @@ std::shared_ptr<void>& pointerOfThisThread() {
     return *pointer;
 }
 
+void stopInDebugger() {
+    if (isDebugged()) {
+        DebugBreak();
+    }
+}
+
 }  // namespace graft::host

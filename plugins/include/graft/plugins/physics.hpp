@@ -105,9 +105,10 @@ struct Queries {
 };
 GRAFT_SERVICE(Queries, "physics.Queries", 1);
 
-/// The first collider on the way, but for those that it starts in. It sees the bodies that run as
-/// their components are now, however those were written. Without the plugin it hits nothing. It is
-/// a template, so that only a plugin that calls it pays for it.
+/// The first collider on the way, but for those that it starts in. It sees a body once that runs,
+/// and notified writes to its actor at once. In a frame it sees all else as it was at the first ray
+/// since the last flush. Without the plugin it hits nothing. It is a template, so that only a
+/// plugin that calls it pays for it.
 template <class Table = Queries>
 RayHit castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter = {}) {
     return world.service<Table>().call(&Table::castRay, from, to, filter);

@@ -26,6 +26,8 @@ typedef struct GraftClockState {
     double droppedTime;
     /* How many messages have had to wait, because a delivery had reached its limit of passes. */
     uint64_t postponedMessages;
+    /* Nonzero while a frame or an input is being run again. Since ABI 2. */
+    uint64_t replaying;
 } GraftClockState;
 
 typedef struct GraftClockApi {

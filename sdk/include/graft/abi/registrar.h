@@ -49,7 +49,14 @@ typedef uint32_t GraftWorldMoment;
 enum {
     GRAFT_ON_LOAD = 0,       /* each time a build of the plugin enters a World */
     GRAFT_ON_FIRST_LOAD = 1, /* after that, if no build of the plugin was there before */
-    GRAFT_ON_UNLOAD = 2      /* when the build leaves, or the World ends */
+    GRAFT_ON_UNLOAD = 2,     /* when the build leaves, or the World ends */
+
+    /* Since ABI 2. */
+    /* Last of all, when the World has been replaced by a save or by an earlier state. */
+    GRAFT_ON_RESTORED = 3,
+    /* When the World has been set back under the same builds. A plugin that has this callback does
+     * not leave and enter for that, and keeps its transients and its subscriptions. */
+    GRAFT_ON_RESTORED_IN_PLACE = 4
 };
 
 /* A function that runs as a build enters or leaves each World. */

@@ -55,6 +55,14 @@ typedef struct GraftContainerOps {
     /* A polymorphic pointer offers `count`, `reset` to zero, and for messages this: the compiler's
      * name for the class of its object. It is optional. */
     const char* (*className)(const void* pointer);
+    /* For a container that is GRAFT_CONTAINER_UNORDERED; both are optional. `buckets` gives their
+     * number, and the load factor beyond which it grows. `arrange` gives it those two, and the
+     * order of `keys`. That array has the address of each of its keys, or of each element of a set.
+     * It gives GRAFT_ERROR_UNSUPPORTED, and loses nothing, if the result is otherwise. Since ABI 2.
+     */
+    size_t (*buckets)(const void* container, float* mostLoad);
+    GraftStatus (*arrange)(void* container, size_t buckets, float mostLoad,
+                           const void* const* keys);
 } GraftContainerOps;
 
 #endif

@@ -4,6 +4,7 @@
 #include <graft/abi/type.h>
 #include <graft/detail/boundary.hpp>
 #include <graft/detail/forms.hpp>
+#include <graft/detail/hash_order.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -142,6 +143,7 @@ struct Accessors<T, Form::collection> {
         ops.reset = &reset;
         ops.entries = &entries;
         ops.append = &append;
+        addHashOrder<T>(ops);
     }
 };
 
@@ -175,6 +177,7 @@ struct Accessors<T, Form::map> {
         ops.reset = &clear<T>;
         ops.entries = &entries;
         ops.insert = &insert;
+        addHashOrder<T>(ops);
     }
 };
 

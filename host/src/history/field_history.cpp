@@ -1,0 +1,192 @@
+#include "history/field_history.hpp"
+
+#include "history/change_tracer.hpp"
+#include "history/rewinder.hpp"
+#include "os/this_process.hpp"
+#include "value/bytes.hpp"
+
+#include <graft/host/json.hpp>
+
+namespace graft::host {
+
+void FieldHistory::warnOfGap(const HistorySegment& segment, const Error& why) const {
+    logger_->write(LogLevel::warning,
+                   concat("the answer leaves out the frames up to ",
+                          segment.start->frame + segment.frames, ": ", why.message));
+}
+
+Status FieldHistory::checkEnd(const HistorySegment& segment) {
+    const Value again = field_.read(run_.world().storage());
+    const bool isLatest = !segment.end && &segment == &timeline_->past().back();
+    if (!isLatest && (!segment.end || !run_.goTo(segment, *segment.end))) {
+        return {};
+    }
+    const Value first = field_.read(isLatest ? world_->storage() : run_.world().storage());
+    return areAlike(first, again)
+               ? Status()
+               : failure(GRAFT_ERROR_UNSUPPORTED, "the past cannot be run again: in frame ",
+                         segment.start->frame + segment.frames, ", ", field_.label(), " was ",
+                         toJson(first), ", and a second run gave ", toJson(again),
+                         "; `graft-sandbox verify` finds state that the World does not hold");
+}
+
+Result<FieldHistory::Scan> FieldHistory::scan(const HistorySegment& segment) {
+    // A call for each actor takes some hundred times as long as a call for a tile.
+    constexpr std::size_t mostActorsOneByOne = 2000;
+    const Storage& storage = run_.world().storage();
+    ChangeTracer tracer(field_, storage, storage.actors().size() <= mostActorsOneByOne);
+    Scan found{tracer.value()};
+    for (std::size_t i = 0; i < segment.events.size(); ++i) {
+        run_.play(segment.events[i], &tracer);
+        found.changing = tracer.takeChange() ? i : found.changing;
+    }
+    found.atEnd = tracer.value();
+    const Status status = checkEnd(segment);
+    return status ? Result<Scan>(std::move(found)) : status.error();
+}
+
+Result<PastChange> FieldHistory::trace(const HistorySegment& segment, std::size_t event,
+                                       Break stop) {
+    const HistoryEvent& changing = segment.events[event];
+    std::optional<PastChange> change;
+    std::uint64_t zone = 0;
+    for (int run = 0; run < (stop == Break::yes ? 2 : 1); ++run) {
+        if (const Status status = run_.begin(segment); !status) {
+            return status.error();
+        }
+        for (const HistoryEvent& earlier : std::span(segment.events).first(event)) {
+            run_.play(earlier);
+        }
+        ChangeTracer tracer(field_, run_.world().storage(), true);
+        tracer.breakAt(zone);
+        run_.play(changing, &tracer);
+        change = tracer.takeChange();
+        zone = tracer.zoneOfChange();
+    }
+    if (!change) {
+        return failure(GRAFT_ERROR_UNSUPPORTED, "the past cannot be run again: ", field_.label(),
+                       " changed in frame ", run_.world().frame(),
+                       " in one run, and not in the next");
+    }
+    change->frame = run_.world().frame();
+    if (change->hook.empty() && !changing.isFrame()) {
+        change->hook = "outside input";
+        change->input =
+            *ByteReader(changing.input).value().as<Value::List>()->front().as<std::string>();
+    }
+    return std::move(*change);
+}
+
+Result<std::optional<PastChange>> FieldHistory::who(Break stop) {
+    if (stop == Break::yes && !isDebugged()) {
+        return failure(GRAFT_ERROR_WRONG_PHASE, "no debugger is attached to stop in");
+    }
+    Value later = field_.read(world_->storage());
+    for (auto segment = timeline_->past().rbegin(); segment != timeline_->past().rend();
+         ++segment) {
+        if (segment->events.empty()) {
+            continue;
+        }
+        if (const Status status = run_.begin(*segment); !status) {
+            warnOfGap(*segment, status.error());
+            break;
+        }
+        Result<Scan> found = scan(*segment);
+        if (!found) {
+            return found.error();
+        }
+        if (!areAlike(found->atEnd, later)) {
+            return std::optional(PastChange{.frame = segment->start->frame + segment->frames,
+                                            .hook = "reload",
+                                            .before = std::move(found->atEnd),
+                                            .after = std::move(later)});
+        }
+        if (found->changing) {
+            Result<PastChange> change = trace(*segment, *found->changing, stop);
+            return change ? Result(std::optional(std::move(*change))) : change.error();
+        }
+        later = std::move(found->atStart);
+    }
+    const Status status = field_.checkFound();
+    return status ? Result(std::optional<PastChange>()) : status.error();
+}
+
+Result<bool> FieldHistory::visitFrames(const HistorySegment& segment, const Visitor& visit,
+                                       std::uint64_t& next) {
+    const auto visitThis = [&] {
+        const Storage& storage = run_.world().storage();
+        return run_.world().frame() != next || visit(next++, field_.read(storage), storage);
+    };
+    bool goesOn = true;
+    // The rest is run in any case, to check what has been visited.
+    for (const HistoryEvent& event : segment.events) {
+        goesOn = goesOn && (!event.isFrame() || visitThis());
+        run_.play(event);
+    }
+    if (timeline_->hasFuture() && &segment == &timeline_->future().back()) {
+        goesOn = goesOn && visitThis();
+    }
+    const Status status = checkEnd(segment);
+    return status ? Result(goesOn) : status.error();
+}
+
+Status FieldHistory::forEachFrame(const Visitor& visit, const std::function<void()>& restart) {
+    std::uint64_t next = timeline_->status(world_->frame()).oldest;
+    Result<bool> goesOn = true;
+    std::optional<std::pair<const HistorySegment*, Error>> gap;
+    for (auto each = timeline_->past().begin();
+         goesOn && *goesOn && each != timeline_->past().end(); ++each) {
+        const Status begun = each->frames != 0 ? run_.begin(*each) : Status();
+        if (!begun) {
+            gap.emplace(&*each, begun.error());
+            next = each->start->frame + each->frames;
+            restart();
+        } else if (each->frames != 0) {
+            goesOn = visitFrames(*each, visit, next);
+        }
+    }
+    if (gap) {
+        warnOfGap(*gap->first, gap->second);
+    }
+    if (goesOn && *goesOn) {
+        goesOn = visit(next++, field_.read(world_->storage()), world_->storage());
+    }
+    // What a recording has yet to play has no builds.
+    for (auto each = timeline_->future().begin();
+         goesOn && *goesOn && each != timeline_->future().end() && each->start->buildSet &&
+         run_.begin(*each);
+         ++each) {
+        goesOn = visitFrames(*each, visit, next);
+    }
+    return goesOn ? field_.checkFound() : goesOn.error();
+}
+
+Result<Plot> FieldHistory::plot() {
+    Plot plot;
+    const Status status = forEachFrame(
+        [&](std::uint64_t frame, Value value, const Storage& /*storage*/) {
+            plot.first = plot.values.empty() ? frame : plot.first;
+            plot.values.push_back(std::move(value));
+            return true;
+        },
+        [&] { plot.values.clear(); });
+    return status ? Result(std::move(plot)) : status.error();
+}
+
+Result<std::optional<std::uint64_t>> FieldHistory::when(Relation relation, const Value& value) {
+    Result<std::optional<std::uint64_t>> found = std::optional<std::uint64_t>();
+    const Status status = forEachFrame(
+        [&](std::uint64_t frame, const Value& field, const Storage& storage) {
+            const Result<bool> holds = isRelated(field, relation, value, storage);
+            if (!holds) {
+                found = within(holds.error(), field_.label(), ": ");
+            } else if (*holds) {
+                found = std::optional(frame);
+            }
+            return holds && !*holds;
+        },
+        [] {});
+    return status ? found : status.error();
+}
+
+}  // namespace graft::host
