@@ -272,6 +272,8 @@ CLI::App* addVerify(CLI::App& app, VerifyOptions& options) {
         "How many frames to compare (default 300)");
     verify->add_flag("--restore", options.restore,
                      "Also save and open the World before every frame");
+    verify->add_flag("--shuffle", options.shuffle,
+                     "Also permute the orders that are not promised before every frame");
     return verify;
 }
 

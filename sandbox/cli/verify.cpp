@@ -53,8 +53,9 @@ public:
         return plugins.empty() ? host::Status() : statusOf(runtime_.reload(plugins));
     }
 
-    host::Status restore() const {
-        const host::Result<std::string> save = world_->saveBytes(host::SaveFormat::snapshot);
+    /// Opens a save of `source`, which may be this run.
+    host::Status openSaveOf(const Run& source) const {
+        const host::Result<std::string> save = source.world().saveBytes(host::SaveFormat::snapshot);
         return save ? statusOf(world_->openBytes(*save, "the save")) : save.error();
     }
 
@@ -75,6 +76,7 @@ private:
 struct FrameActions {
     std::vector<std::string> reloads{};
     bool restore = false;
+    bool shuffle = false;
 };
 
 /// Compares pairs of runs, each from the start, and prints what it finds.
@@ -98,12 +100,13 @@ public:
         if (same) {
             printLine("reloading changes nothing in ", extent_);
         } else if (hasDiffered_) {
-            printLine("",
-                      "The first value is that of the run without reloads. Look for state outside "
-                      "the World: a static, a Transient, the clock, the order of a hash map; or an "
-                      "onLoad that changes it.");
+            printLine(
+                "",
+                "The first value is that of the run without reloads. Look for state outside "
+                "the World: a static, a Transient, the clock, the capacity of a container; or an "
+                "onLoad that changes it.");
         }
-        return same;
+        return same && (!options_->shuffle || checkShuffled());
     }
 
 private:
@@ -138,15 +141,44 @@ private:
         Finding found = status ? reloaded.world().differenceFrom(baseline.world()) : status.error();
         while (found && !*found && baseline.world().frame() < options_->frames) {
             status = stopRequested() ? host::Error{GRAFT_ERROR_WRONG_PHASE, "it was interrupted"}
-                                     : baseline.world().step(options_->dt);
-            status = status ? reloaded.reload(actions.reloads) : status;
-            status = status && actions.restore ? reloaded.restore() : status;
+                                     : disturb(actions, baseline, reloaded);
+            status = status ? baseline.world().step(options_->dt) : status;
             status = status ? reloaded.world().step(options_->dt) : status;
             found = status ? reloaded.world().differenceFrom(baseline.world()) : status.error();
         }
         frame_ = std::to_string(baseline.world().frame());
         extent_ = frame_ + " frames of " + std::to_string(baseline.world().count()) + " actors";
         return found;
+    }
+
+    static host::Status disturb(const FrameActions& actions, const Run& baseline, Run& second) {
+        if (!actions.shuffle) {
+            const host::Status status = second.reload(actions.reloads);
+            return status && actions.restore ? second.openSaveOf(second) : status;
+        }
+        // Each frame begins from one state, so that a difference is found where it arises. Both
+        // runs open it, so that they lose the same Transients.
+        host::Status status = second.openSaveOf(baseline);
+        status = status ? baseline.openSaveOf(baseline) : status;
+        return status ? second.world().shuffleOrders(baseline.world().frame()) : status;
+    }
+
+    bool checkShuffled() {
+        const Finding found = compare({.shuffle = true});
+        if (!found) {
+            printLine("cannot verify frame " + frame_ + ", while shuffling: ",
+                      found.error().message);
+        } else if (*found) {
+            printLine("an order that is not promised changes the game in ", summarise(**found));
+            printLine(
+                "",
+                "The first value is that of the usual order. Look for a hook that reads what "
+                "another actor's hook writes in the same phase, that takes the first result of "
+                "a query, or that draws random numbers which other actors draw too.");
+        } else {
+            printLine("shuffling changes nothing in ", extent_);
+        }
+        return found && !*found;
     }
 
     bool checkTogether() {

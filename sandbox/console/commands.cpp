@@ -1,5 +1,6 @@
 #include "console/commands.hpp"
 
+#include "console/past_commands.hpp"
 #include "console/plugin_commands.hpp"
 #include "console/time_commands.hpp"
 #include "console/tool_commands.hpp"
@@ -302,6 +303,7 @@ host::Force forceOf(const Arguments& arguments, std::size_t index) {
 std::span<const Command> commands() {
     static const std::vector<Command> all = [] {
         std::vector<Command> joined(timeCommands().begin(), timeCommands().end());
+        joined.insert(joined.end(), pastCommands().begin(), pastCommands().end());
         joined.insert(joined.end(), table.begin(), table.end());
         joined.insert(joined.end(), pluginCommands().begin(), pluginCommands().end());
         joined.insert(joined.end(), toolCommands().begin(), toolCommands().end());

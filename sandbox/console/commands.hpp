@@ -14,6 +14,8 @@ namespace graft::sandbox {
 struct Arguments {
     /// The first ACTOR.
     GraftActor actor = 0;
+    /// For a command about the past: that word as `World::find` takes it.
+    std::string pastActor;
     /// The other words; an optional one that was left out is missing.
     std::vector<std::string> words;
     /// N, SIZE or FRAMES.
@@ -40,6 +42,8 @@ struct Command {
     Reply (*run)(Game& game, const Arguments& arguments);
     /// For a command that changes the World: the edit that `savescene` and Play see.
     std::optional<Edit::Kind> edit{};
+    /// Its ACTOR need not live now.
+    bool isAboutPast = false;
 };
 
 std::span<const Command> commands();

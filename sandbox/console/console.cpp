@@ -25,6 +25,13 @@ Error usageError(const Command& command, const std::string& problem) {
     return {GRAFT_ERROR_INVALID_ARGUMENT, problem + "; usage: " + std::string(command.usage)};
 }
 
+Status readPastActor(const Game& game, const std::string& word, Arguments& arguments) {
+    const Result<GraftActor> actor =
+        Handles::isHandle(word) ? game.handles().read(word) : Result<GraftActor>(0);
+    arguments.pastActor = actor && *actor != 0 ? host::formatHandle(*actor) : word;
+    return actor ? Status() : actor.error();
+}
+
 /// Reads one argument from `line`, for a placeholder of the command's usage.
 Status readArgument(const Game& game, const Command& command, const std::string& placeholder,
                     std::string_view& line, Arguments& arguments) {
@@ -43,7 +50,9 @@ Status readArgument(const Game& game, const Command& command, const std::string&
     if (placeholder == "ACTOR") {
         const Result<GraftActor> actor = findActor(game, *word);
         arguments.actor = actor ? *actor : 0;
-        return actor ? Status() : actor.error();
+        return command.isAboutPast ? readPastActor(game, *word, arguments)
+               : actor             ? Status()
+                                   : actor.error();
     }
     std::string wanted = placeholder;
     if (placeholder == "N" || placeholder == "SIZE" || placeholder == "FRAMES") {

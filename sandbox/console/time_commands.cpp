@@ -51,12 +51,12 @@ Reply rewindWorld(Game& game, const Arguments& arguments) {
                                 {"replayed", rewound->replayed},
                                 {"codeChanged", rewound->codeChanged},
                                 {"approximate", rewound->approximate}};
-    if (rewound->codeChanged && (rewound->replayed != 0 || rewound->approximate)) {
-        value.set("note", rewound->approximate
-                              ? "the code has changed, and this frame was reached by replay under "
-                                "the new code, so it may not be as it was"
-                              : "the code has changed; this frame was reached by replay under the "
-                                "old code, and then migrated");
+    if (!rewound->detour.empty()) {
+        value.set("note", rewound->detour);
+    } else if (rewound->codeChanged && rewound->replayed != 0) {
+        value.set("note",
+                  "the code has changed; this frame was reached by replay under the old code, and "
+                  "then migrated");
     }
     return value;
 }

@@ -83,6 +83,7 @@ struct RunOptions : GameOptions {
 struct VerifyOptions : GameOptions {
     std::uint64_t frames = 300;
     bool restore = false;
+    bool shuffle = false;
 };
 
 struct InspectOptions {

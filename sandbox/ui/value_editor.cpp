@@ -219,6 +219,10 @@ bool ValueEditor::row(std::string_view label, const Schema& schema, Value& value
     }
     showFitted(label, schema.kind == Kind::transient ? palette::dim : palette::plain);
     showTip(tipOf(schema));
+    if (hasMenus_ && place.isReachable && schema.kind != Kind::transient) {
+        mark(place, " name");
+        menu_.draw(*ui_, subject_, place.path, value);
+    }
 
     ImGui::TableNextColumn();
     if (removed != nullptr) {

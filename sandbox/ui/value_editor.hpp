@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/field_menu.hpp"
 #include "ui/scalar_editor.hpp"
 
 #include <optional>
@@ -14,6 +15,9 @@ public:
         std::string path;
         host::Value value;
     };
+
+    /// Whether the values are components of the selected actor, whose fields have a menu.
+    explicit ValueEditor(bool hasMenus = false) : hasMenus_(hasMenus) {}
 
     /// `subject` is what its controls are marked under.
     std::optional<Edit> draw(UiContext& ui, std::string_view subject, const host::Schema& schema,
@@ -42,6 +46,8 @@ private:
     bool report(bool changed, const host::Value& value, const Place& place);
     void mark(const Place& place, std::string_view part = {});
 
+    bool hasMenus_;
+    FieldMenu menu_;
     ScalarEditor scalars_;
     host::Value newKey_;
     // These are valid only during `draw`.

@@ -52,6 +52,23 @@ TEST_F(Debugger, StopsAtASourceBreakpointInTheNewestCodeAfterThreeReloads) {
     EXPECT_FALSE(contains(shown, "/3/faulty" GRAFT_SUFFIX));
 }
 
+TEST_F(Debugger, IsStoppedByWhoJustBeforeTheHookThatWroteAField) {
+    install("brawl_v1", directory());
+    writeText(directory() / "brawl.json", R"({"actors": [{"name": "hero", "archetype": "b.Fighter"},
+        {"components": {"b.Thorn": {"victim": "hero", "at": 2}}},
+        {"components": {"b.Thorn": {"victim": "hero", "at": 4, "heals": true}}}]})");
+    const std::string place = markedPlace("brawl.cpp", "thorn");
+    Process session(gdb({"run", "break " + place, "continue", "delete", "continue"},
+                        {"run", directory(), "--scene", directory() / "brawl.json", "--headless",
+                         "--console", "--history", "100"}));
+    session.write("step 9\nwho hero b.Health hp --break\n");
+    EXPECT_EQ(session.finish(), 0);
+    const std::string shown = session.output();
+    EXPECT_TRUE(contains(shown, "SIGTRAP")) << session.errors();
+    EXPECT_TRUE(contains(shown, place + "\n"));
+    EXPECT_TRUE(contains(shown, R"("hook":"update","actor":"#2:1","before":90,"after":100)"));
+}
+
 TEST_F(Debugger, SwitchesTheWatchdogOff) {
     const Words slow = running("work", {"--frames", "1", "--watchdog", "0.05"});
     EXPECT_TRUE(contains(outcomeOf(slow), "faulty hung"));

@@ -274,7 +274,7 @@ TEST_F(SavedRun, VerifyCatchesACountInAStatic) {
         log, "reloading changes the game in frame 5: actor director, h.Waves.wave: 1, then 0"));
 }
 
-TEST_F(SavedRun, VerifyWithRestoreCatchesTheOrderOfAHashMap) {
+TEST_F(SavedRun, VerifyWithRestoreCatchesTheCapacityOfAVector) {
     install("hoarder_v3", plugins());
     EXPECT_TRUE(contains(outcomeOf({"verify", plugins(), "--frames", "20"}), "exit 0"));
     EXPECT_TRUE(contains(outcomeOf({"verify", plugins(), "--frames", "20", "--restore"}),

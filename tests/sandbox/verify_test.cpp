@@ -41,5 +41,32 @@ TEST(Verify, BlamesNoPluginForAGameThatDiffersFromItself) {
     EXPECT_FALSE(contains(log, "the cause"));
 }
 
+std::string verdictOnShuffling(const std::string& actors) {
+    const Scratch folder;
+    writeText(folder / "scene.json", R"({"actors": [)" + actors + "]}");
+    return verdictOn({"brawl_v1", "saga_v1"}, {"--shuffle", "--scene", folder / "scene.json"});
+}
+
+TEST(Verify, ShuffleNamesTheFieldThatDependsOnTheOrderOfActors) {
+    const std::string log = verdictOnShuffling(
+        R"({"name": "ann", "components": {"b.Walker": {}}},
+           {"name": "bob", "components": {"b.Walker": {"leader": "ann"}}})");
+    EXPECT_TRUE(contains(log, "exit 1"));
+    EXPECT_TRUE(contains(
+        log, "is not promised changes the game in frame 1: actor bob, b.Walker.gap: 0, then -1"));
+    EXPECT_TRUE(contains(verdictOnShuffling(R"({"archetype": "g.Hero"}, {"archetype": "g.Hero"})"),
+                         "g.Walker.luck"))
+        << "both draw from one sequence";
+}
+
+TEST(Verify, ShufflePassesOverWhichNewActorGetsWhichHandle) {
+    const std::string log = verdictOnShuffling(
+        R"({"components": {"b.Nest": {"size": 1}}}, {"components": {"b.Nest": {"size": 2}}},
+           {"components": {"b.Nest": {"size": 3}, "g.Bag": {"items": ["egg"]}}},
+           {"components": {"g.Bag": {"items": ["a text that is too long for a small buffer"]}}})");
+    EXPECT_TRUE(contains(log, "exit 0"));
+    EXPECT_TRUE(contains(log, "shuffling changes nothing in 20 frames"));
+}
+
 }  // namespace
 }  // namespace graft::test

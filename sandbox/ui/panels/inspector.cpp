@@ -125,7 +125,7 @@ void Inspector::drawFields(UiContext& ui, const std::string& handle, std::string
     const IdScope scope(handle);  // So that what is being typed never goes to another actor.
     if (!schema || !value) {
         showWrapped(schema ? value.error().message : schema.error().message, palette::error);
-    } else if (const auto edit = editor_.draw(ui, name, *schema, *value)) {
+    } else if (const auto edit = components_.draw(ui, name, *schema, *value)) {
         ui.queue({"set", handle, name, edit->path}, &edit->value);
     }
 }
@@ -170,7 +170,7 @@ void Inspector::drawResources(UiContext& ui) {
         const host::Result<host::Value> value = ui.world().getResource(type);
         if (!value) {
             showWrapped(value.error().message, palette::error);
-        } else if (const auto edit = editor_.draw(ui, type, *schema, *value)) {
+        } else if (const auto edit = resources_.draw(ui, type, *schema, *value)) {
             ui.queue({"resource", type, edit->path}, &edit->value);
         }
     }

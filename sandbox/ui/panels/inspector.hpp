@@ -18,7 +18,8 @@ private:
     void drawAddMenu(UiContext& ui, const std::string& handle,
                      const std::vector<std::string_view>& present);
 
-    ValueEditor editor_;
+    ValueEditor components_{true};
+    ValueEditor resources_;
     std::string wanted_;
 };
 

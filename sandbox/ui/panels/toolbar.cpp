@@ -75,6 +75,8 @@ void Toolbar::drawHistory(UiContext& ui) {
     ImGui::PopStyleColor();
     ImGui::EndDisabled();
     ui.mark("history");
+    const float left = ImGui::GetItemRectMin().x;
+    const float right = ImGui::GetItemRectMax().x;
     showTip(isKept ? "History: frames " + std::to_string(history.oldest) + " to " +
                          std::to_string(history.newest)
                    : "There is no history to go back through");
@@ -84,12 +86,12 @@ void Toolbar::drawHistory(UiContext& ui) {
     }
     // Asked once, so that a frame which cannot be reached is not tried again and again.
     if (moved && std::exchange(requested_, frame) != frame) {
-        ui.queue({frame < now ? "rewind" : "replay",
-                  std::to_string(frame < now ? now - frame : frame - now)});
+        goToFrame(ui, frame);
     }
     ImGui::SameLine();
     showFitted("frame " + std::to_string(now) + "   " + fixed(ui.world().time(), 1) + " s",
                palette::dim);
+    past_.draw(ui, left, right);
 }
 
 }  // namespace graft::sandbox

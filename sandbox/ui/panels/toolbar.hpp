@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/panels/past_panel.hpp"
 #include "ui/ui_context.hpp"
 
 namespace graft::sandbox {
@@ -14,6 +15,7 @@ private:
 
     /// The frame that the slider has last asked for, while it is held.
     std::uint64_t requested_ = 0;
+    PastPanel past_;
 };
 
 }  // namespace graft::sandbox
