@@ -8,6 +8,7 @@ add_executable(graft-bench
     loading_bench.cpp
     parallel_bench.cpp
     plain_loop.cpp
+    rollback_bench.cpp
     comparison/comparison.cpp
     comparison/plain_trial.cpp
     comparison/virtual_model.cpp)
@@ -19,6 +20,7 @@ function(add_bench_plugin name source)
 endfunction()
 
 add_bench_plugin(contender comparison/graft_plugin.cpp)
+add_bench_plugin(folk folk_plugin.cpp)
 add_bench_plugin(motion motion_plugin.cpp)
 add_bench_plugin(orbit orbit_plugin.cpp)
 foreach(edit first added reordered widened removed)
@@ -55,6 +57,7 @@ target_link_libraries(graft-bench PRIVATE bench_graft_side Graft::host benchmark
                                           $<LINK_ONLY:test_support>)
 target_compile_definitions(graft-bench PRIVATE
     $<TARGET_PROPERTY:test_support,INTERFACE_COMPILE_DEFINITIONS>
+    FOLK_PLUGIN="$<TARGET_FILE:bench_folk>"
     MOTION_PLUGIN="$<TARGET_FILE:bench_motion>"
     ORBIT_PLUGIN="$<TARGET_FILE:bench_orbit>"
     LAYOUT_PLUGINS="${CMAKE_CURRENT_BINARY_DIR}/bench_layout_"

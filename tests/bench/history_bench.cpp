@@ -58,13 +58,13 @@ private:
     graft::host::World* world_ = &runtime_.createWorld();
 };
 
-// The World is paused and has a checkpoint in every frame, so a frame is hardly anything else. Both
-// sides write to three buffers in turn.
+// What a frame takes longer with a checkpoint in every frame. The copy writes to three buffers in
+// turn.
 void checkpointAgainstMemcpy(benchmark::State& state) {
     constexpr std::uint64_t perTurn = 12;
     const auto count = static_cast<std::size_t>(state.range(0));
     const Movers game(count, state.range(1) != 0);
-    game.world().view().clock().setPaused(true);
+    const Movers control(count, state.range(1) != 0);
     game.keep({.frames = 2, .interval = 1});
     const std::vector<char> source(count * (sizeof(Position) + sizeof(Velocity)), 1);
     std::array<std::vector<char>, 3> targets{source, source, source};
@@ -73,7 +73,7 @@ void checkpointAgainstMemcpy(benchmark::State& state) {
     std::vector<double> checkpoints;
     std::vector<double> ratios;
     for ([[maybe_unused]] const auto turn : state) {
-        checkpoints.push_back(game.secondsFor(perTurn));
+        checkpoints.push_back(game.secondsFor(perTurn) - control.secondsFor(perTurn));
         ratios.push_back(checkpoints.back() / secondsOf([&] {
                              for (std::size_t i = 0; i < perTurn; ++i) {
                                  std::memcpy(targets[i % targets.size()].data(), source.data(),
