@@ -1,2 +1,3 @@
-add_tests(docs code_test.cpp libraries_test.cpp pages.cpp reference_test.cpp ../frozen/declarations.cpp)
+add_tests(docs code_test.cpp debugging_test.cpp libraries_test.cpp pages.cpp reference_test.cpp
+          ../frozen/declarations.cpp)
 add_dependencies(graft-docs-tests graft-sandbox standard-plugins fixture_game)
