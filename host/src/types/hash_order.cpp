@@ -9,6 +9,7 @@
 #include <graft/detail/toolchain.hpp>
 
 #include <cfloat>
+#include <cmath>
 #include <numeric>
 #include <set>
 #include <unordered_map>
@@ -37,11 +38,19 @@ struct SortedEntries {
     std::uint64_t digest = 0;
 };
 
-std::optional<std::uint64_t> countIn(const Value& value) {
-    if (const auto* number = value.as<std::int64_t>(); number != nullptr && *number >= 0) {
-        return static_cast<std::uint64_t>(*number);
+/// Tools that rewrite JSON turn 1.0 into 1, or 1 into 1.0. Negative for what is no number.
+double numberIn(const Value& value) {
+    if (const auto* const whole = value.as<std::int64_t>()) {
+        return static_cast<double>(*whole);
     }
-    return std::nullopt;
+    return value.as<double>() != nullptr ? *value.as<double>() : -1;
+}
+
+std::optional<std::uint64_t> countIn(const Value& value) {
+    const double number = numberIn(value);
+    return number >= 0 && number <= 0x1p53 && number == std::floor(number)
+               ? std::optional(static_cast<std::uint64_t>(number))
+               : std::nullopt;
 }
 
 bool reachesHashed(const Type& part, std::set<const Type*>& seen) {
@@ -135,6 +144,8 @@ void OrderRestorer::apply(const Type& type, void* value, const Value::List& orde
         const auto* const item = each->as<Value::List>();
         if (item != nullptr && item->size() == 4 && countIn(item->front())) {
             items_.emplace_back(*countIn(item->front()), item);
+        } else {
+            hasFailed_ = true;
         }
     }
     std::ranges::stable_sort(items_, {}, &decltype(items_)::value_type::first);
@@ -209,8 +220,7 @@ const Value::List* OrderRestorer::takeItem(std::uint64_t digest) {
 bool OrderRestorer::applyItem(const Type& type, const void* container,
                               std::span<const void* const> sortedKeys, const Value::List& item) {
     constexpr std::uint64_t usualBuckets = 16;
-    const Buckets wanted{countIn(item[1]).value_or(0),
-                         item[3].as<double>() != nullptr ? *item[3].as<double>() : 0};
+    const Buckets wanted{countIn(item[1]).value_or(0), numberIn(item[3])};
     const auto* const ranks = item[2].as<Value::List>();
     if (!(wanted.mostLoad > 0 && wanted.mostLoad <= FLT_MAX) || ranks == nullptr ||
         ranks->size() != sortedKeys.size()) {

@@ -42,6 +42,21 @@ TEST_F(Unordered, ThroughASaveInEitherFormat) {
     }
 }
 
+TEST_F(Unordered, ThroughAToolThatSpellsNumbersItsOwnWay) {
+    Value save = must(host::parseJson(must(world().saveBytes(host::SaveFormat::json))));
+    const std::string expected = picks();
+    Value& hoard = save.find("resources")->as<Value::List>()->front();
+    for (Value& order : *hoard.find("orders")->as<Value::List>()) {
+        Value::List& item = *order.as<Value::List>();
+        for (const std::size_t place : {0U, 1U}) {
+            item[place] = static_cast<double>(*item[place].as<std::int64_t>());
+        }
+        item[3] = item[3] == Value(1.0) ? Value(1) : item[3];
+    }
+    EXPECT_FALSE(must(world().openBytes(host::toJson(save), "rewritten")).approximate);
+    EXPECT_EQ(picks(), expected);
+}
+
 TEST_F(Unordered, ThroughARewindAReloadAndAnUnload) {
     const std::string expected = picks();
     const host::Rewound rewound = must(world().rewind(60));
@@ -79,8 +94,12 @@ TEST_F(Unordered, KeepsItsEntriesWhateverAnEditedSaveSaysOfItsOrder) {
                     .as<Value::List>();
     };
     const Value::List sound = firstItem();
-    for (const auto& [place, json] :
-         {std::pair(1U, "1099511627776"), {1U, "2"}, {2U, "[0, 0]"}, {2U, "null"}, {3U, "1e-30"}}) {
+    for (const auto& [place, json] : {std::pair(1U, "1099511627776"),
+                                      {1U, "2"},
+                                      {2U, "[0, 0]"},
+                                      {2U, "null"},
+                                      {3U, "1e-30"},
+                                      {0U, "null"}}) {
         firstItem() = sound;
         firstItem()[place] = must(host::parseJson(json));
         EXPECT_TRUE(must(world().openBytes(host::toJson(save), "edited")).approximate) << json;
