@@ -7,7 +7,8 @@ namespace graft::lua {
 
 /// What scripts have done in one frame.
 struct Work {
-    std::uint64_t frame = 0;
+    /// Counts the frames as they run, so one that runs again has a new number.
+    std::uint64_t turn = 0;
     double instructions = 0;
     double seconds = 0;
 };

@@ -39,6 +39,7 @@ public:
 
     /// Outside a call, it reads the limits afresh.
     Quota& quota();
+    void noteRestored() { quota_.noteRestored(); }
 
     /// Raises an error unless a hook is running.
     const Caller& caller() const;

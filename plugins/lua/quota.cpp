@@ -80,8 +80,9 @@ std::string Quota::advice(Limit limit) const {
 
 void Quota::beginCall(const Tick* tick) {
     if (const std::uint64_t frame = tick != nullptr ? tick->frame : world_.clock().frame();
-        frame != work_.frame) {
-        work_ = {frame};
+        frame != frame_) {
+        frame_ = frame;
+        work_ = {work_.turn + 1};
         resource_ = nullptr;
     }
     if (tick != nullptr && resource_ == nullptr) {
@@ -149,7 +150,7 @@ std::optional<std::string> Quota::checkFrame(const Account* account) const {
                            const char* whose) -> std::optional<std::string> {
         const double instructions = files * callsAFrameByInstructions * allowed_.instructions;
         const double seconds = files * callsAFrameByTime * allowed_.seconds;
-        if (work.frame != work_.frame ||
+        if (work.turn != work_.turn ||
             (work.instructions <= instructions && work.seconds <= seconds)) {
             return std::nullopt;
         }

@@ -51,12 +51,18 @@ public:
 
     WorldMemory& worldMemory() { return worldMemory_; }
 
+    /// The World has been set back, so what scripts do again must not count twice.
+    void noteRestored() {
+        worldMemory_.forgetPermanent();
+        frame_.reset();
+    }
+
 private:
     std::uint32_t granted(const char* name, std::uint32_t Limits::*field, std::uint32_t allowed,
                           const char* option);
     Work& workOf(Account& account) const {
-        if (account.work.frame != work_.frame) {
-            account.work = {work_.frame};
+        if (account.work.turn != work_.turn) {
+            account.work = {work_.turn};
         }
         return account.work;
     }
@@ -76,6 +82,7 @@ private:
     Limits warnedOf_;
     Limits limits_;
     double callSeconds_ = 0;
+    std::optional<std::uint64_t> frame_;
     Work work_;
 };
 

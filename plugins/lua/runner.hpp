@@ -45,7 +45,7 @@ public:
 
     /// The World has been set back. The files stay loaded, since they hold no state.
     void noteRestoredInPlace() {
-        worldMemory().forgetPermanent();
+        interpreter_.noteRestored();
         knowsAllActors_ = false;
     }
 

@@ -168,6 +168,18 @@ TEST_F(LuaWatched, AScriptIsStoppedByItsOwnTimeAndNotByTheWatchdog) {
     EXPECT_EQ(log[1], "on");
 }
 
+TEST_F(LuaBounds, AFrameThatRunsAgainHasItsWholeAllowance) {
+    allowOnly({.instructions = 20'000});
+    must(world().keepHistory({.interval = 1}));
+    run("function update() for _ = 1, 15000 do end end");
+    step(3);
+    for (int again = 0; again < 200; ++again) {
+        must(world().rollBack(1));
+        step();
+    }
+    EXPECT_EQ(trace(), Trace{});
+}
+
 TEST_F(LuaBounds, AFrameEndsHoweverManyHooksAFileCauses) {
     allowOnly({.instructions = 20'000});
     asset("other.lua", "function lateUpdate() print('on') end");
