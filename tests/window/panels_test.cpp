@@ -162,7 +162,7 @@ TEST_F(Panels, AFaultIsShownAndItsPluginResumed) {
     openHero();
     click("Console");
     type("command", "set hero w.Odd maybe 13");
-    EXPECT_TRUE(contains(game().json("window"), "unlucky (witness.cpp:"));
+    EXPECT_TRUE(game().comesToSay("window", "unlucky (witness.cpp:"));
     click("Plugins");
     click("resume witness");
     EXPECT_FALSE(contains(game().json("window"), "It is suspended"));
