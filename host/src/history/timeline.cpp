@@ -1,7 +1,16 @@
 #include "history/timeline.hpp"
 
+#include "catalog/catalog.hpp"
+
 namespace graft::host {
 namespace {
+
+/// An estimate of what history keeps alive of the builds that a reload has replaced.
+std::size_t bytesOfTypes(const Catalog& catalog) {
+    constexpr std::size_t ofBuilds = 24 << 10;
+    constexpr std::size_t ofType = 2 << 10;
+    return ofBuilds + catalog.types().size() * ofType;
+}
 
 std::size_t bytesOf(const HistoryEvent& event) {
     return sizeof(event) + event.input.size();
@@ -50,7 +59,9 @@ void Timeline::begin(std::shared_ptr<Checkpoint> checkpoint) {
         past_.back().start->copy->links == checkpoint->copy->links) {
         past_.back().end = checkpoint;
     }
-    const std::size_t size = checkpoint->copy->ownBytes();
+    const WorldCopy& copy = *checkpoint->copy;
+    const bool hasOwnTypes = !past_.empty() && past_.back().start->copy->links != copy.links;
+    const std::size_t size = copy.ownBytes() + (hasOwnTypes ? bytesOfTypes(*copy.catalog) : 0);
     past_.push_back({.start = std::move(checkpoint), .bytes = size});
     pastBytes_ += size;
     trim();
