@@ -88,7 +88,8 @@ void Quota::beginCall(const Tick* tick) {
     if (tick != nullptr && resource_ == nullptr) {
         resource_ = world_.resource<Limits>();
     }
-    asked_ = tick != nullptr ? *resource_ : *world_.resource<Limits>();
+    const Limits* const asked = tick != nullptr ? resource_ : world_.resource<Limits>();
+    asked_ = asked != nullptr ? *asked : Limits();
     allowed_.structSize = sizeof(allowed_);
     budget_->scriptLimits(world_.context(), &allowed_);
     limits_ = {
