@@ -58,6 +58,42 @@ struct Padded final : Speaker, Listener, Base {
 };
 GRAFT_TYPE(Padded, "l.Padded", last, wide, first, mana, level, mood);
 
+struct Ability {
+    virtual ~Ability() = default;
+    int cost = 0;
+};
+
+struct LacksFirst : Ability {
+    int range = 0;
+    int damage = 0;
+};
+GRAFT_TYPE(LacksFirst, "l.LacksFirst", cost, damage);
+
+struct LacksText : Ability {
+    std::string title;
+    double damage = 0;
+};
+GRAFT_TYPE(LacksText, "l.LacksText", cost, damage);
+
+struct LacksAfterInterface final : Ability, Listener {
+    double range = 0;
+    double damage = 0;
+};
+GRAFT_TYPE(LacksAfterInterface, "l.LacksAfterInterface", cost, damage);
+
+struct Wide {
+    virtual void widen() {}
+    long double width = 0;
+
+protected:
+    ~Wide() = default;
+};
+
+struct Whole final : Ability, Wide, Base, Listener {
+    char grade = 0;
+};
+GRAFT_TYPE(Whole, "l.Whole", cost, width, level, mana, grade);
+
 struct Mover {
     float speed = 0;
     std::string name;
@@ -93,6 +129,15 @@ TEST_F(Listing, ThatLeavesOutAMemberOfADerivedClassRefusesThePlugin) {
         contains(outcomeOf<listing::LacksMiddle>(), "l.LacksMiddle" + cause + "after rank"));
     EXPECT_TRUE(contains(outcomeOf<listing::LacksInherited>(), cause + "at its start"));
     EXPECT_EQ(outcomeOf<listing::Padded>(), "ok");
+}
+
+TEST_F(Listing, ThatLeavesOutTheFirstMemberOfAPolymorphicClassRefusesThePlugin) {
+    const std::string cause = " has a member that GRAFT_TYPE does not list, after cost";
+    EXPECT_TRUE(contains(outcomeOf<listing::LacksFirst>(), "l.LacksFirst" + cause));
+    EXPECT_TRUE(contains(outcomeOf<listing::LacksText>(), "l.LacksText" + cause));
+    EXPECT_TRUE(
+        contains(outcomeOf<listing::LacksAfterInterface>(), "l.LacksAfterInterface" + cause));
+    EXPECT_EQ(outcomeOf<listing::Whole>(), "ok");
 }
 
 TEST_F(Listing, AFunctionThatIsNearlyAHookIsWarnedOfInTheLogToo) {
