@@ -83,7 +83,7 @@ GRAFT_TYPE(LacksAfterInterface, "l.LacksAfterInterface", cost, damage);
 
 struct Wide {
     virtual void widen() {}
-    long double width = 0;
+    alignas(16) double width = 0;
 
 protected:
     ~Wide() = default;
