@@ -125,11 +125,11 @@ const std::vector<Overlap>& Impacts::resolve(float dt) {
     return collided_;
 }
 
-void Impacts::findCandidates(Proxy& proxy, double now) {
+void Impacts::findCandidates(Proxy& proxy, BoundsTree::Kinds among, double now) {
     candidates_.clear();
     for (std::uint32_t index = 0; index < proxy.parts.size(); ++index) {
         const Part& part = proxy.parts[index];
-        const BoundsTree::Kinds wanted = part.trigger ? 0 : kindsHitBy(proxy);
+        const BoundsTree::Kinds wanted = part.trigger ? 0 : among;
         const b2AABB& bounds = boundsInStep(proxy, part);
         mirror_->tree().forEachNear(part.leaf, bounds, wanted, [&](BoundsTree::Item item) {
             Proxy& other = mirror_->at(item);
@@ -153,7 +153,7 @@ void Impacts::search(Proxy& proxy, double now) {
         due_.push_back(impact);
         std::push_heap(due_.begin(), due_.end());
     };
-    findCandidates(proxy, now);
+    findCandidates(proxy, kindsHitBy(proxy), now);
     std::optional<Impact> earliest;
     for (const auto& [times, pair] : candidates_) {
         if (earliest && earliest->time <= times.from) {
@@ -185,12 +185,12 @@ void Impacts::constrain(const Pair& pair, const Manifold& manifold, double time)
 // A box that lands on two tiles must not be sent spinning by the first.
 void Impacts::constrainSurroundings(Proxy& proxy, const Pair& hit, double time) {
     constexpr std::size_t mostConstraints = 32;
-    findCandidates(proxy, time);
+    findCandidates(proxy, kinds::fixed | kinds::kinematic, time);
     for (const auto& [times, pair] : candidates_) {
         if (times.from > time || constraints_.size() >= mostConstraints) {
             return;
         }
-        if (pair.key() != hit.key() && !(pair.first->isDynamic() && pair.second->isDynamic())) {
+        if (pair.key() != hit.key()) {
             const Manifold manifold = Manifold::of(pair, placementAt(pair, time));
             if (manifold.count > 0 && !manifold.isGraze()) {
                 constrain(pair, manifold, time);

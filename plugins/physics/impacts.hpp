@@ -36,7 +36,7 @@ private:
         Pair pair;
     };
 
-    void findCandidates(Proxy& proxy, double now);
+    void findCandidates(Proxy& proxy, BoundsTree::Kinds among, double now);
     void search(Proxy& proxy, double now);
     void constrain(const Pair& pair, const Manifold& manifold, double time);
     /// Adds what else the body touches at that time, but for dynamic bodies.
