@@ -40,7 +40,7 @@ ValueKey* Backlog::payloadOf(Event& event) {
 
 bool Backlog::isReadable(const Event& event) const {
     const auto* message = std::get_if<Message>(&event);
-    return message == nullptr || entryOf(message->payload.type).message;
+    return message == nullptr || storage_->isDeliverable(message->payload);
 }
 
 [[gnu::noinline]] bool Backlog::isBehind(const Listener& listener) const {

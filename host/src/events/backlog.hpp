@@ -127,7 +127,7 @@ private:
     enum class ListenerState { gone, unavailable, switchedOff, running };
 
     static ValueKey* payloadOf(Event& event);
-    /// False for a message whose own type is parked. Later events pass it.
+    /// False for a message that is not deliverable. Later events pass it.
     bool isReadable(const Event& event) const;
     bool isStored(const Listener& listener) const;
     /// `cell` is set for a listener that is not gone or parked.

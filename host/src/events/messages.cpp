@@ -76,12 +76,12 @@ GraftStatus Messages::setSubscribed(GraftActor actor, TypeIndex type, bool subsc
 }
 
 bool Messages::mustWait(const Envelope& envelope) const {
-    return (!envelope.payload.inArena && !entryOf(envelope.payload.type).message) ||
+    return (!envelope.payload.inArena && !storage_->isDeliverable(envelope.payload.key())) ||
            storage_->isStarting(envelope.target);
 }
 
 [[gnu::noinline]] bool Messages::arePending() {
-    while (parked_ < held_.size() && !entryOf(held_[parked_].payload.type).message) {
+    while (parked_ < held_.size() && !storage_->isDeliverable(held_[parked_].payload.key())) {
         ++parked_;
     }
     const auto rest = held_.begin() + static_cast<std::ptrdiff_t>(parked_);

@@ -85,9 +85,10 @@ private:
 
     EventQueue<Envelope> queue_{*errors_, "messages"};
     WaitingValues payloads_{*storage_};
-    /// The messages whose turn came while their type was parked, or their target had not started.
+    /// The messages whose turn came while they were not deliverable, or their target had not
+    /// started.
     std::vector<Envelope> held_;
-    /// How many messages at the front of `held_` are known to have a parked type.
+    /// How many messages at the front of `held_` are known not to be deliverable.
     std::size_t parked_ = 0;
     /// The size of the copies of scripts' broadcasts that this pass has made.
     std::size_t copiedBytes_ = 0;

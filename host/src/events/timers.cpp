@@ -137,7 +137,7 @@ Timers::Wait Timers::waitOf(GraftActor actor, const Timer& timer) const {
     if (!storage_->isReachable(actor)) {
         return Wait::forActor;
     }
-    return entryOf(timer.payload.type).message ? Wait::none : Wait::forType;
+    return storage_->isDeliverable(timer.payload) ? Wait::none : Wait::forType;
 }
 
 void Timers::setWait(GraftTimer id, Timer& timer, Wait wait) {

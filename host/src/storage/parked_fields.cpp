@@ -1,10 +1,29 @@
 #include "storage/parked_fields.hpp"
 
 #include "migration/extraction.hpp"
+#include "types/field_mapping.hpp"
 
 #include <algorithm>
 
 namespace graft::host {
+namespace {
+
+bool leadsToMissingSubclass(const Type& type, const FieldPath& path) {
+    const Type* owner = &coreOf(type);
+    for (const std::string& name : path) {
+        while (holdsElements(*owner)) {
+            owner = &coreOf(*owner->element);
+        }
+        const Field* const field = findFieldOrFormer(*owner, name);
+        if (field == nullptr) {
+            return owner->isFamily;
+        }
+        owner = &coreOf(*field->type);
+    }
+    return false;
+}
+
+}  // namespace
 
 std::vector<Row> ParkedFields::rows() const {
     std::vector<Row> rows;
@@ -43,6 +62,12 @@ void ParkedFields::count(const std::function<void(std::string_view, std::size_t)
 bool ParkedFields::areClaimedBy(const Migration& migration) const {
     return std::ranges::any_of(
         columns_, [&](const ParkedColumn& column) { return migration.claims(column.origin()); });
+}
+
+bool ParkedFields::holdObjectOf(Row row, const Type& type) const {
+    return std::ranges::any_of(columns_, [&](const ParkedColumn& column) {
+        return column.has(row) && leadsToMissingSubclass(type, column.origin()->path);
+    });
 }
 
 std::size_t ParkedFields::endOfRow(Row row) const {

@@ -32,6 +32,9 @@ public:
     /// Whether the migration might bring a parked value back. It visits no row.
     bool areClaimedBy(const Migration& migration) const;
 
+    /// Whether the row's value, of that type, has had an object taken out for want of its class.
+    bool holdObjectOf(Row row, const Type& type) const;
+
     /// Adds to what the row has.
     void add(Row row, ParkedValues values);
     /// Copies the parked values of `sourceRow`. Call it when the row's value is copied.

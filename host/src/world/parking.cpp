@@ -93,6 +93,10 @@ std::vector<Parked> Parking::purge(std::string_view type, std::string_view field
             purgeType(*storage_->catalog().findType(each.type));
         }
     }
+    // A message that has waited for a purged object now goes without it.
+    for (StateKind* kind : get<StateKinds>()) {
+        kind->noteNewTypes();
+    }
     return purged;
 }
 

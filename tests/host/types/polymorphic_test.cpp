@@ -126,6 +126,44 @@ TEST_F(Polymorphic, ASaveOpensWithoutTheSubclassAndHasItsObjectsOnceThatIsBack) 
     EXPECT_EQ(caster(), before);
 }
 
+TEST_F(Polymorphic, AMessageWaitsForTheClassOfAnObjectInItOrUntilThatIsPurged) {
+    must(world().destroy(mage()));
+    const GraftActor novice = spawn("s.Novice", "n");
+    step(2);
+    trace();
+    const auto teachWithoutIce = [&] {
+        must(world().send(novice, "s.Teach", must(host::parseJson(R"({"abilities": [
+            {"s.Slash": {}}, {"s.Combo": {"parts": [{"p.Ice": {"shards": 7}}]}}]})"))));
+        must(world().send(novice, "s.Teach"));
+        must(runtime().unload("spells"));
+        step(2);
+        reopen(host::SaveFormat::json);
+        step();
+        return trace();
+    };
+    EXPECT_EQ(teachWithoutIce(), Trace{"n: learnt"});
+    must(runtime().load("spells"));
+    step();
+    EXPECT_EQ(trace(), Trace{"n: learnt slash1 (ice7)"});
+
+    EXPECT_EQ(teachWithoutIce(), Trace{"n: learnt"});
+    must(world().purge("s.Teach"));
+    step();
+    EXPECT_EQ(trace(), Trace{"n: learnt slash1 ()"});
+}
+
+TEST_F(Polymorphic, ATimerWaitsForTheClassOfAnObjectInIt) {
+    must(world().destroy(mage()));
+    spawn("s.Novice", "n");
+    must(world().step(0.0001));
+    must(skills("v1", "Combo"));
+    step(2);
+    EXPECT_EQ(trace(), Trace{});
+    must(skills("v1"));
+    step();
+    EXPECT_EQ(trace(), Trace{"n: learnt ()"});
+}
+
 TEST_F(Polymorphic, APointerToASubclassHoldsThatClass) {
     const GraftActor post = spawn("s.Post");
     set(post, "s.Torch", "fire", R"({"s.Fire": {"cost": 4}})");
