@@ -1,4 +1,5 @@
 #include "api/host_row.hpp"
+#include "base/scope_exit.hpp"
 
 namespace graft::host {
 namespace {
@@ -65,11 +66,11 @@ GraftStatus repeatAsRecorded(const CallRow& row, HostCall call, const Value& inp
     }
     journal->beforeInput();
     auto& active = call.impl->world().get<ActiveJournal>();
-    const ActiveJournal::Holder suspended = active.suspend();
-    const auto resume = [&] { active.restore(suspended); };
-    const GraftStatus code =
-        withRollback([&] { return row.code.repeat(call.context(), reader); }, resume);
-    resume();
+    const GraftStatus code = [&] {
+        const ActiveJournal::Holder suspended = active.suspend();
+        const ScopeExit resume([&] { active.restore(suspended); });
+        return row.code.repeat(call.context(), reader);
+    }();
     journal->afterInput(input, reader.succeeded() ? code : GRAFT_ERROR_BAD_VALUE);
     return code;
 }

@@ -1,5 +1,6 @@
 // The calls of a World that move it through its history, and that ask about its past.
 #include "api/call_checks.hpp"
+#include "base/scope_exit.hpp"
 #include "history/field_history.hpp"
 #include "history/impact.hpp"
 
@@ -17,10 +18,8 @@ auto askThePast(WorldImpl& impl, Question question) {
         // The history must not grow while it is read.
         auto& journal = impl.world().get<ActiveJournal>();
         const ActiveJournal::Holder suspended = journal.suspend();
-        const auto resume = [&] { journal.restore(suspended); };
-        Answer answer = withRollback(question, resume);
-        resume();
-        return answer;
+        const ScopeExit resume([&] { journal.restore(suspended); });
+        return question();
     });
 }
 

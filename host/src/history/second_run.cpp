@@ -1,7 +1,7 @@
 #include "history/second_run.hpp"
 
 #include "base/reports.hpp"
-#include "base/rollback.hpp"
+#include "base/scope_exit.hpp"
 
 namespace graft::host {
 
@@ -30,9 +30,8 @@ Status SecondRun::goTo(const HistorySegment& segment, const Checkpoint& checkpoi
 void SecondRun::play(const HistoryEvent& event, Profiler* profiler) {
     at_ = nullptr;
     Profiler* const previous = world_->exchangeProfiler(profiler);
-    const auto end = [&] { world_->exchangeProfiler(previous); };
-    const Status status = withRollback([&] { return world_->play(event); }, end);
-    end();
+    const ScopeExit end([&] { world_->exchangeProfiler(previous); });
+    const Status status = world_->play(event);
     if (!status && isFault(status.error().code)) {
         builds_ = nullptr;
     }

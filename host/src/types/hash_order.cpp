@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "types/children.hpp"
 #include "types/encode.hpp"
+#include "types/numbers.hpp"
 #include "types/packing.hpp"
 #include "value/bytes.hpp"
 
@@ -39,15 +40,12 @@ struct SortedEntries {
 };
 
 /// Tools that rewrite JSON turn 1.0 into 1, or 1 into 1.0. Negative for what is no number.
-double numberIn(const Value& value) {
-    if (const auto* const whole = value.as<std::int64_t>()) {
-        return static_cast<double>(*whole);
-    }
-    return value.as<double>() != nullptr ? *value.as<double>() : -1;
+double amountIn(const Value& value) {
+    return static_cast<double>(numberIn(value).value_or(-1));
 }
 
 std::optional<std::uint64_t> countIn(const Value& value) {
-    const double number = numberIn(value);
+    const double number = amountIn(value);
     return number >= 0 && number <= 0x1p53 && number == std::floor(number)
                ? std::optional(static_cast<std::uint64_t>(number))
                : std::nullopt;
@@ -220,7 +218,7 @@ const Value::List* OrderRestorer::takeItem(std::uint64_t digest) {
 bool OrderRestorer::applyItem(const Type& type, const void* container,
                               std::span<const void* const> sortedKeys, const Value::List& item) {
     constexpr std::uint64_t usualBuckets = 16;
-    const Buckets wanted{countIn(item[1]).value_or(0), numberIn(item[3])};
+    const Buckets wanted{countIn(item[1]).value_or(0), amountIn(item[3])};
     const auto* const ranks = item[2].as<Value::List>();
     if (!(wanted.mostLoad > 0 && wanted.mostLoad <= FLT_MAX) || ranks == nullptr ||
         ranks->size() != sortedKeys.size()) {

@@ -111,6 +111,18 @@ Value integerValue(const Type& integer, std::uint64_t bits) {
                                                : Value(bits);
 }
 
+std::optional<long double> numberIn(const Value& value) {
+    return std::visit(
+        []<class T>(const T& content) -> std::optional<long double> {
+            if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
+                return static_cast<long double>(content);
+            } else {
+                return std::nullopt;
+            }
+        },
+        value.data());
+}
+
 bool isNumber(const Value& value) {
     return realOf(value) || value.as<std::int64_t>() != nullptr ||
            value.as<std::uint64_t>() != nullptr;

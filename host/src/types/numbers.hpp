@@ -31,6 +31,8 @@ void storeBits(const Type& integer, void* address, std::uint64_t bits);
 Value integerValue(const Type& integer, std::uint64_t bits);
 
 bool isNumber(const Value& value);
+/// A number of any type, without loss. Nothing for other values.
+std::optional<long double> numberIn(const Value& value);
 
 /// The integer that the text spells, or null.
 Value parseInteger(std::string_view text);

@@ -1,5 +1,6 @@
 #include "world/by_name.hpp"
 
+#include "base/scope_exit.hpp"
 #include "types/field_path.hpp"
 #include "types/footprint.hpp"
 
@@ -24,20 +25,6 @@ Result<Cell> findSlot(const Storage& storage, GraftActor actor, GraftSlot id) {
                        id);
     }
     return storage.valueStore()[slot->data];
-}
-
-Result<Cell> findComponent(const Storage& storage, GraftActor actor, std::string_view component) {
-    if (const GraftSlot slot = slotNamed(component); slot != 0) {
-        return findSlot(storage, actor, slot);
-    }
-    const Result<TypeIndex> type = storage.catalog().usable(Role::component, component);
-    if (!type || storage.actors().find(actor) == nullptr) {
-        return !type ? type.error() : gone(actor);
-    }
-    if (const Cell cell = storage.find(actor, *type)) {
-        return cell;
-    }
-    return failure(GRAFT_ERROR_ABSENT, storage.label(actor), ": the actor has no ", component);
 }
 
 Result<Cell> findResource(const Storage& storage, std::string_view resource) {
@@ -71,6 +58,20 @@ Result<Value> read(const Result<Cell>& cell, std::string_view path) {
 
 }  // namespace
 
+Result<Cell> findComponent(const Storage& storage, GraftActor actor, std::string_view component) {
+    if (const GraftSlot slot = slotNamed(component); slot != 0) {
+        return findSlot(storage, actor, slot);
+    }
+    const Result<TypeIndex> type = storage.catalog().usable(Role::component, component);
+    if (!type || storage.actors().find(actor) == nullptr) {
+        return !type ? type.error() : gone(actor);
+    }
+    if (const Cell cell = storage.find(actor, *type)) {
+        return cell;
+    }
+    return failure(GRAFT_ERROR_ABSENT, storage.label(actor), ": the actor has no ", component);
+}
+
 template <class Store>
 Status WritesByName::write(const Result<Cell>& cell, std::string_view path, const Value& value,
                            Store store) {
@@ -83,12 +84,10 @@ Status WritesByName::write(const Result<Cell>& cell, std::string_view path, cons
             number.type != nullptr
                 ? storage.valueStore().put(storage.catalog(), cell->type(), cell->value())
                 : std::nullopt) {
+        const ScopeExit drop([&] { storage.valueStore().drop(*copy); });
         void* const next = storage.valueStore()[*copy].write();
-        const bool fits = number.store(next, value);
-        const auto drop = [&] { storage.valueStore().drop(*copy); };
-        Status status = fits ? withRollback([&] { return store(*cell, next); }, drop) : Status();
-        drop();
-        if (fits) {
+        if (number.store(next, value)) {
+            Status status = store(*cell, next);
             latestGrowth_ = 0;
             return status;
         }
@@ -99,10 +98,9 @@ Status WritesByName::write(const Result<Cell>& cell, std::string_view path, cons
     }
     const auto growth = static_cast<std::int64_t>(ownedBytes(cell->schema(), next->data()) -
                                                   ownedBytes(cell->schema(), cell->value()));
-    const auto end = [&] { get<Writes>().setByName(nullptr); };
     get<Writes>().setByName(next->data());
-    Status status = withRollback([&] { return store(*cell, next->data()); }, end);
-    end();
+    const ScopeExit end([&] { get<Writes>().setByName(nullptr); });
+    Status status = store(*cell, next->data());
     latestGrowth_ = growth;
     return status;
 }

@@ -17,6 +17,9 @@ struct SlotInfo;
 /// A living actor, by its handle in the form of `formatHandle` or else by its name.
 Result<GraftActor> findActor(const Storage& storage, std::string_view reference);
 
+/// `component` is a type's name, or a slot's such as "@3".
+Result<Cell> findComponent(const Storage& storage, GraftActor actor, std::string_view component);
+
 /// In the order of their hooks. The names last as long as the catalog.
 Result<std::vector<std::string_view>> componentsOf(const Storage& storage, GraftActor actor);
 
