@@ -1,7 +1,11 @@
 #include "history/change_tracer.hpp"
 
+#include "history/field_relations.hpp"
 #include "invoke/queries.hpp"
 #include "os/this_process.hpp"
+#include "types/field_path.hpp"
+
+#include <cstring>
 
 namespace graft::host {
 
@@ -31,8 +35,36 @@ void ChangeTracer::end() {
     open_.pop_back();
 }
 
+Value ChangeTracer::read() {
+    FieldReader::Reading reading = field_->find(*storage_);
+    const Cell cell = reading.component;
+    const FieldPlace place = cell ? findPlace(cell.schema(), reading.path) : FieldPlace();
+    bytes_ = {};
+    const Cell byType = cell ? storage_->find(reading.actor, cell.type()) : Cell();
+    // A slot is not found by its type.
+    if (place.type != nullptr && place.type->plain && byType && byType.value() == cell.value()) {
+        bytes_ = {
+            reading.actor,
+            cell.type(),
+            place.offset,
+            {static_cast<const char*>(offsetBy(cell.value(), place.offset)), place.type->size}};
+    }
+    return std::move(reading.value);
+}
+
+bool ChangeTracer::hasSameBytes() const {
+    const Cell cell = storage_->actors().isAlive(bytes_.actor)
+                          ? storage_->find(bytes_.actor, bytes_.component)
+                          : Cell();
+    return cell && std::memcmp(offsetBy(cell.value(), bytes_.offset), bytes_.content.data(),
+                               bytes_.content.size()) == 0;
+}
+
 void ChangeTracer::look() {
-    Value now = field_->read(*storage_);
+    if (hasSameBytes()) {
+        return;
+    }
+    Value now = read();
     if (areAlike(now, value_)) {
         return;
     }

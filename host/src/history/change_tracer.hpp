@@ -11,7 +11,7 @@ class ChangeTracer final : public Profiler {
 public:
     /// Without `perActor`, a tick hook runs for a whole tile at once, and so has no actor.
     ChangeTracer(FieldReader& field, const Storage& storage, bool perActor)
-        : field_(&field), storage_(&storage), perActor_(perActor), value_(field.read(storage)) {}
+        : field_(&field), storage_(&storage), perActor_(perActor), value_(read()) {}
 
     void begin(const Zone& zone) override;
     void end() override;
@@ -32,11 +32,23 @@ private:
         std::uint64_t number = 0;
     };
 
+    /// Where a plain field lies, and the bytes that it had when it was last read.
+    struct Bytes {
+        GraftActor actor = 0;
+        TypeIndex component = noType;
+        std::size_t offset = 0;
+        std::string content{};
+    };
+
     void look();
+    Value read();
+    /// Far quicker than `read`. It is false wherever it cannot tell.
+    bool hasSameBytes() const;
 
     FieldReader* field_;
     const Storage* storage_;
     bool perActor_;
+    Bytes bytes_;
     Value value_;
     std::vector<OpenZone> open_;
     std::optional<PastChange> change_;

@@ -1,8 +1,9 @@
 #include "history/field_history.hpp"
 
 #include "history/change_tracer.hpp"
-#include "history/rewinder.hpp"
+#include "history/field_relations.hpp"
 #include "os/this_process.hpp"
+#include "storage/changed_rows.hpp"
 #include "value/bytes.hpp"
 
 #include <graft/host/json.hpp>
@@ -10,9 +11,8 @@
 namespace graft::host {
 
 void FieldHistory::warnOfGap(const HistorySegment& segment, const Error& why) const {
-    logger_->write(LogLevel::warning,
-                   concat("the answer leaves out the frames up to ",
-                          segment.start->frame + segment.frames, ": ", why.message));
+    logger_->write(LogLevel::warning, concat("the answer leaves out the frames up to ",
+                                             segment.lastFrame(), ": ", why.message));
 }
 
 Status FieldHistory::checkEnd(const HistorySegment& segment) {
@@ -25,24 +25,48 @@ Status FieldHistory::checkEnd(const HistorySegment& segment) {
     return areAlike(first, again)
                ? Status()
                : failure(GRAFT_ERROR_UNSUPPORTED, "the past cannot be run again: in frame ",
-                         segment.start->frame + segment.frames, ", ", field_.label(), " was ",
-                         toJson(first), ", and a second run gave ", toJson(again),
+                         segment.lastFrame(), ", ", field_.label(), " was ", toJson(first),
+                         ", and a second run gave ", toJson(again),
                          "; `graft-sandbox verify` finds state that the World does not hold");
 }
 
 Result<FieldHistory::Scan> FieldHistory::scan(const HistorySegment& segment) {
-    // A call for each actor takes some hundred times as long as a call for a tile.
-    constexpr std::size_t mostActorsOneByOne = 2000;
     const Storage& storage = run_.world().storage();
-    ChangeTracer tracer(field_, storage, storage.actors().size() <= mostActorsOneByOne);
+    // A call for each actor takes many times as long as a call for a tile.
+    ChangeTracer tracer(field_, storage, false);
     Scan found{tracer.value()};
     for (std::size_t i = 0; i < segment.events.size(); ++i) {
+        const std::uint64_t before = storage.versions().now();
         run_.play(segment.events[i], &tracer);
-        found.changing = tracer.takeChange() ? i : found.changing;
+        if (tracer.takeChange()) {
+            found.changing = i;
+            found.doubtful.clear();
+        } else if (const Cell cell = field_.find(storage).component;
+                   cell && segment.events[i].isFrame() &&
+                   wasWritten(&cell.column(), tileOf(cell.row()), before + 1)) {
+            found.doubtful.push_back(i);
+        }
     }
     found.atEnd = tracer.value();
-    const Status status = checkEnd(segment);
+    Status status = checkEnd(segment);
+    status = status && !found.doubtful.empty() ? scanClosely(segment, found) : status;
     return status ? Result<Scan>(std::move(found)) : status.error();
+}
+
+Status FieldHistory::scanClosely(const HistorySegment& segment, Scan& found) {
+    if (Status status = run_.begin(segment); !status) {
+        return status;
+    }
+    std::size_t next = 0;
+    for (const std::size_t event : found.doubtful) {
+        for (; next < event; ++next) {
+            run_.play(segment.events[next]);
+        }
+        ChangeTracer tracer(field_, run_.world().storage(), true);
+        run_.play(segment.events[next++], &tracer);
+        found.changing = tracer.takeChange() ? event : found.changing;
+    }
+    return {};
 }
 
 Result<PastChange> FieldHistory::trace(const HistorySegment& segment, std::size_t event,
@@ -96,7 +120,7 @@ Result<std::optional<PastChange>> FieldHistory::who(Break stop) {
             return found.error();
         }
         if (!areAlike(found->atEnd, later)) {
-            return std::optional(PastChange{.frame = segment->start->frame + segment->frames,
+            return std::optional(PastChange{.frame = segment->lastFrame(),
                                             .hook = "reload",
                                             .before = std::move(found->atEnd),
                                             .after = std::move(later)});
@@ -139,7 +163,7 @@ Status FieldHistory::forEachFrame(const Visitor& visit, const std::function<void
         const Status begun = each->frames != 0 ? run_.begin(*each) : Status();
         if (!begun) {
             gap.emplace(&*each, begun.error());
-            next = each->start->frame + each->frames;
+            next = each->lastFrame();
             restart();
         } else if (each->frames != 0) {
             goesOn = visitFrames(*each, visit, next);
@@ -177,7 +201,7 @@ Result<std::optional<std::uint64_t>> FieldHistory::when(Relation relation, const
     Result<std::optional<std::uint64_t>> found = std::optional<std::uint64_t>();
     const Status status = forEachFrame(
         [&](std::uint64_t frame, const Value& field, const Storage& storage) {
-            const Result<bool> holds = isRelated(field, relation, value, storage);
+            const Result<bool> holds = isRelated(field, field_.type(), relation, value, storage);
             if (!holds) {
                 found = within(holds.error(), field_.label(), ": ");
             } else if (*holds) {

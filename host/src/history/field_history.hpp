@@ -31,6 +31,9 @@ private:
         Value atEnd{};
         /// The last of its events that changed the field.
         std::optional<std::size_t> changing{};
+        /// The later frames that had its component for writing. In those, the hook of one actor may
+        /// have taken back what the hook of another had changed.
+        std::vector<std::size_t> doubtful{};
     };
 
     /// Visits the frames in order. After frames that cannot be run again, `restart` is called.
@@ -39,6 +42,8 @@ private:
     Result<bool> visitFrames(const HistorySegment& segment, const Visitor& visit,
                              std::uint64_t& next);
     Result<Scan> scan(const HistorySegment& segment);
+    /// Runs the doubtful frames actor by actor.
+    Status scanClosely(const HistorySegment& segment, Scan& found);
     Result<PastChange> trace(const HistorySegment& segment, std::size_t event, Break stop);
     /// For a second World that has played the segment: whether the field is as in the first run.
     Status checkEnd(const HistorySegment& segment);

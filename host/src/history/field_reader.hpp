@@ -13,8 +13,18 @@ public:
     /// `present` has the builds by whose names the field is given.
     FieldReader(const Storage& present, const Timeline& timeline, const PastField& field);
 
-    /// Null where the actor or the field is not there.
-    Value read(const Storage& storage);
+    /// It is empty where the actor or the field is not there.
+    struct Reading {
+        Value value{};
+        GraftActor actor = 0;
+        Cell component{};
+        std::string_view path{};
+    };
+
+    Reading find(const Storage& storage);
+    Value read(const Storage& storage) { return find(storage).value; }
+    /// The field's type in the running builds, or null; see `typeAtPath`.
+    const Type* type() const { return type_; }
     /// Fails, as `World::get` would, if no `read` has found the field.
     Status checkFound() const { return wasFound_ ? Status() : failure_; }
     /// Such as "hero's game.Health.hp".
@@ -25,16 +35,9 @@ private:
     std::string actor_;
     std::vector<FieldSpelling> spellings_;
     std::string label_;
+    const Type* type_ = nullptr;
     Status failure_;
     bool wasFound_ = false;
 };
-
-/// Whether they are the same, if numbers count alike whatever their types.
-bool areAlike(const Value& one, const Value& other);
-
-/// Whether a field's value stands in that relation to what a user has typed. `storage` knows the
-/// names of actors. It fails if the two cannot be compared.
-Result<bool> isRelated(const Value& field, Relation relation, const Value& typed,
-                       const Storage& storage);
 
 }  // namespace graft::host

@@ -118,10 +118,12 @@ Status History::step(double dt) {
     if (isAttached_) {
         replayer_.beforeFrame();
         noteUnjournaledChanges(true);
+        prepareForTrip(InputOfFrame::kept);
     }
     Status status = world_->play({dt});
     if (isAttached_) {
         add({dt});
+        prepareForTrip(InputOfFrame::undone);
     }
     if (!timeline_.past().empty()) {
         const std::uint64_t interval = timeline_.limits().interval;
@@ -234,6 +236,19 @@ void History::beginSegment() {
                                 timeline_.limits().memory)
                        : checkpoint.error().message;
         environment_->logger.write(LogLevel::warning, "no history can be kept: " + why);
+    }
+}
+
+void History::prepareForTrip(InputOfFrame input) {
+    if (!rewinder_.expects(world_->frame(), input)) {
+        return;
+    }
+    noteUnjournaledChanges(false);
+    if (timeline_.past().empty() || timeline_.past().back().events.empty()) {
+        return;
+    }
+    if (Result<std::shared_ptr<Checkpoint>> checkpoint = present()) {
+        timeline_.beginTemporary(std::move(*checkpoint));
     }
 }
 

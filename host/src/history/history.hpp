@@ -63,6 +63,8 @@ private:
     void noteUnjournaledChanges(bool beforeFrame);
     bool needsSegment(bool beforeFrame) const;
     void beginSegment();
+    /// Takes a temporary checkpoint if the Rewinder expects to come back to this moment.
+    void prepareForTrip(InputOfFrame input);
     Result<Checkpoint> snapshot(bool jump) const;
     void add(HistoryEvent event);
     Value readLent(TypeIndex resource) const;

@@ -106,7 +106,7 @@ Result<std::vector<Impact>> findImpact(const Timeline& timeline, const ReplayWor
     }
     // Frames that a rewind has undone, and that the new builds have not run, count too.
     std::vector<const HistorySegment*> undone;
-    const bool hasRunSince = past.back().start->frame + past.back().frames > reloaded->start->frame;
+    const bool hasRunSince = past.back().lastFrame() > reloaded->start->frame;
     for (const HistorySegment& segment : timeline.future()) {
         if (hasRunSince || !segment.start->buildSet ||
             builds->followsByFaults(*segment.start->buildSet)) {
@@ -114,13 +114,12 @@ Result<std::vector<Impact>> findImpact(const Timeline& timeline, const ReplayWor
         }
         undone.push_back(&segment);
     }
-    const std::uint64_t end = undone.empty() ? reloaded->start->frame
-                                             : undone.back()->start->frame + undone.back()->frames;
+    const std::uint64_t end = undone.empty() ? reloaded->start->frame : undone.back()->lastFrame();
     const std::uint64_t first = end - std::min(frames, end);
     ImpactSearch search(world, builds, first);
     Status status;
     for (auto segment = past.begin(); status && &*segment != &*reloaded; ++segment) {
-        if (segment->start->frame + segment->frames > first || &*std::next(segment) == &*reloaded) {
+        if (segment->lastFrame() > first || &*std::next(segment) == &*reloaded) {
             status = search.run(*segment);
         }
     }

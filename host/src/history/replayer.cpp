@@ -1,7 +1,7 @@
 #include "history/replayer.hpp"
 
 #include "base/reports.hpp"
-#include "base/rollback.hpp"
+#include "base/scope_exit.hpp"
 #include "history/history.hpp"
 #include "os/overwrite.hpp"
 #include "save/framing.hpp"
@@ -70,9 +70,10 @@ Result<Replayed> Replayer::replay(std::uint64_t frames) {
     history_->beforeInput();
     const ScopedCount replaying(replaying_);
     world_->setReplaying(Replaying::yes);
-    const auto end = [&] { history_->catchUpTo(0); };
-    const Status status = withRollback([&] { return playUpTo(frames); }, end);
-    end();
+    const Status status = [&] {
+        const ScopeExit end([&] { history_->catchUpTo(0); });
+        return playUpTo(frames);
+    }();
     if (!timeline_->hasFuture()) {
         firstRun_.reset();
         previous_.reset();
@@ -206,9 +207,6 @@ void Replayer::compare(const Checkpoint& first, const Checkpoint* basis) {
     } else if (difference_ = *found; difference_) {
         difference_->equalAt = std::min(equalAt_, difference_->equalAt);
         firstRun_.reset();
-        if (!edited_ && first.buildSet == history_->buildSet()) {
-            history_->rewinder().distrust();
-        }
         warn("the replay differs in ", summarise(*difference_));
     } else {
         equalAt_ = world_->frame();

@@ -1,7 +1,7 @@
 #include "history/rewinder.hpp"
 
 #include "base/reports.hpp"
-#include "base/rollback.hpp"
+#include "base/scope_exit.hpp"
 #include "history/history.hpp"
 
 namespace graft::host {
@@ -34,11 +34,6 @@ Result<Rewound> Rewinder::rollBack(std::uint64_t frames) {
     return goBack(frames, trip);
 }
 
-void Rewinder::distrust() {
-    checked_ = history_->buildSet();
-    areTrusted_ = false;
-}
-
 Result<Rewound> Rewinder::goBack(std::uint64_t frames, Trip& trip) {
     history_->beforeInput();
     const std::uint64_t now = world_->frame();
@@ -52,18 +47,23 @@ Result<Rewound> Rewinder::goBack(std::uint64_t frames, Trip& trip) {
     if (frames == 0) {
         return Rewound{now};
     }
-    // The World can go back even if its present cannot be copied. That may be the reason to rewind.
+    // A present that cannot be copied may be the very reason to rewind. A rollback has to be able
+    // to return to it.
     if (Result<std::shared_ptr<Checkpoint>> present = history_->present()) {
         trip.present = std::move(*present);
+    } else if (trip.input == InputOfFrame::undone) {
+        return present.error();
     }
-    trip.followsLastTrip = std::exchange(lastTripFrom_, now) + 1 == now;
     history_->detach();
     world_->setReplaying(Replaying::no);
     trip.place = timeline_->locate(now - frames, trip.input);
     Status status = reach(trip);
-    status = status && !trip.result.detour.empty() ? goToNearestCheckpoint(trip) : status;
+    if (status && !trip.result.detour.empty()) {
+        status =
+            trip.input == InputOfFrame::kept ? goToNearestCheckpoint(trip) : refuseDetour(trip);
+    }
     if (status) {
-        noteArrival(trip);
+        noteArrival(trip, now);
     } else if (trip.hasLeftPresent) {
         history_->startOver();
     }
@@ -73,7 +73,7 @@ Result<Rewound> Rewinder::goBack(std::uint64_t frames, Trip& trip) {
     return status ? Result<Rewound>(std::move(trip.result)) : status.error();
 }
 
-void Rewinder::noteArrival(Trip& trip) {
+void Rewinder::noteArrival(Trip& trip, std::uint64_t from) {
     if (trip.input == InputOfFrame::undone) {
         timeline_->dropFuture();
         timeline_->cut(trip.place);
@@ -84,6 +84,12 @@ void Rewinder::noteArrival(Trip& trip) {
         timeline_->beginTemporary(std::move(trip.arrival));
     }
     history_->replayer().reset();
+    // A game that goes back at a steady pace is expected to go on so.
+    const std::uint64_t previous = std::exchange(lastTripFrom_, from);
+    const bool isSteady = previous < from && std::max(from - previous, from - trip.place.frame) <=
+                                                 Timeline::temporaryReach;
+    expected_ = isSteady ? std::optional(std::pair(trip.place.frame + from - previous, trip.input))
+                         : std::nullopt;
 }
 
 Status Rewinder::restore(Trip& trip, const Checkpoint& checkpoint) {
@@ -164,19 +170,18 @@ Status Rewinder::reachHere(Trip& trip) {
         return {};
     }
     playSilently(events);
-    // A copy costs about as much as a few light frames.
-    constexpr std::uint64_t fewestFramesToSave = 4;
-    const Checkpoint* const end = needsCheck(trip) ? knownEndOf(trip) : nullptr;
-    if (end == nullptr && trip.result.replayed < fewestFramesToSave) {
+    // A static or the wall clock makes a second run go another way, which shows at its end.
+    const Checkpoint* const end = trip.result.replayed != 0 ? knownEndOf(trip) : nullptr;
+    if (end == nullptr) {
         return {};
     }
     Result<std::shared_ptr<Checkpoint>> arrival = history_->present();
     if (!arrival) {
+        trip.result.detour = arrival.error().message;
         return {};
     }
-    if (end != nullptr) {
-        checkHere(trip, *end);
-    }
+    playSilently(std::span(segment.events).subspan(trip.place.done));
+    trip.result.detour = detourIfDiffers(*world_, *end);
     if (!trip.result.detour.empty()) {
         return {};
     }
@@ -184,35 +189,28 @@ Status Rewinder::reachHere(Trip& trip) {
         segment.start->copy->links == (*arrival)->copy->links) {
         trip.arrival = *arrival;
     }
-    return end != nullptr ? restore(trip, **arrival) : Status();
+    return restore(trip, **arrival);
 }
 
-// A static or the wall clock makes a second run go another way, which shows at the next checkpoint.
-// A game that goes back a few frames in each frame could not afford to look each time.
-bool Rewinder::needsCheck(const Trip& trip) const {
-    constexpr std::uint64_t fewFrames = 16;
-    return trip.input == InputOfFrame::kept && trip.result.replayed != 0 &&
-           (!trip.followsLastTrip || trip.result.replayed > fewFrames || trip.result.approximate ||
-            !areTrusted_ || checked_.lock() != segmentOf(trip).start->buildSet);
-}
-
-void Rewinder::checkHere(Trip& trip, const Checkpoint& end) {
-    const HistorySegment& segment = segmentOf(trip);
-    playSilently(std::span(segment.events).subspan(trip.place.done));
-    trip.result.detour = detourIfDiffers(*world_, end);
-    const bool isFirstCheck = checked_.lock() != segment.start->buildSet;
-    areTrusted_ = trip.result.detour.empty() && (isFirstCheck || areTrusted_);
-    checked_ = segment.start->buildSet;
+// An earlier checkpoint is of no use to a rollback: it would discard input that the caller may no
+// longer have.
+Status Rewinder::refuseDetour(Trip& trip) {
+    if (trip.hasLeftPresent) {
+        if (Status status = restore(trip, *trip.present); !status) {
+            return status;
+        }
+        trip.hasLeftPresent = false;
+    }
+    return failure(GRAFT_ERROR_UNSUPPORTED, "cannot roll back to frame ", trip.place.frame, ": ",
+                   trip.result.detour);
 }
 
 Status Rewinder::goToNearestCheckpoint(Trip& trip) {
     const std::deque<HistorySegment>& past = timeline_->past();
     const std::uint64_t asked = trip.place.frame;
-    const std::uint64_t now = past.back().start->frame + past.back().frames;
+    const std::uint64_t now = past.back().lastFrame();
     std::size_t nearest = trip.place.segment;
-    // A rollback is to replace input, so it cannot stop short.
-    if (trip.input == InputOfFrame::kept && nearest + 1 < past.size() &&
-        past[nearest + 1].start->frame < now &&
+    if (nearest + 1 < past.size() && past[nearest + 1].start->frame < now &&
         past[nearest + 1].start->frame - asked < asked - past[nearest].start->frame) {
         ++nearest;
     }
@@ -248,9 +246,8 @@ Status Rewinder::reloadCrashed(const std::string& plugin) {
 
 void Rewinder::playSilently(std::span<const HistoryEvent> events) {
     world_->setReplaying(Replaying::silently);
-    const auto end = [&] { world_->setReplaying(Replaying::no); };
-    withRollback([&] { playAgain(*world_, events); }, end);
-    end();
+    const ScopeExit end([&] { world_->setReplaying(Replaying::no); });
+    playAgain(*world_, events);
 }
 
 void Rewinder::playAsThen(const BuildSet& then, std::span<const HistoryEvent> events) {

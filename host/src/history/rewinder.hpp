@@ -16,8 +16,11 @@ public:
     Result<Rewound> rewind(std::uint64_t frames, Loss loss);
     Result<Rewound> rollBack(std::uint64_t frames);
 
-    /// Call it when frames of the running builds have given another state than the first time.
-    void distrust();
+    /// Whether the next request is likely to ask for that moment. A checkpoint there spares it a
+    /// second run, and the check of that run.
+    bool expects(std::uint64_t frame, InputOfFrame input) const {
+        return expected_ == std::pair(frame, input);
+    }
 
 private:
     /// One request.
@@ -28,21 +31,18 @@ private:
         /// The World as it was when the request came, if it could be copied.
         std::shared_ptr<Checkpoint> present{};
         bool hasLeftPresent = false;
-        /// The previous request came one frame earlier.
-        bool followsLastTrip = false;
         /// The World at `place`, if that is to become a checkpoint.
         std::shared_ptr<Checkpoint> arrival{};
         Rewound result{};
     };
 
     Result<Rewound> goBack(std::uint64_t frames, Trip& trip);
-    void noteArrival(Trip& trip);
+    void noteArrival(Trip& trip, std::uint64_t from);
     /// These set the result's `detour` if the place cannot be reached.
     Status reach(Trip& trip);
     Status reachBeside(Trip& trip);
     Status reachHere(Trip& trip);
-    void checkHere(Trip& trip, const Checkpoint& end);
-    bool needsCheck(const Trip& trip) const;
+    Status refuseDetour(Trip& trip);
     Status goToNearestCheckpoint(Trip& trip);
     Status restore(Trip& trip, const Checkpoint& checkpoint);
 
@@ -64,9 +64,7 @@ private:
     Timeline* timeline_;
     ReplayWorld* world_;
     ReplayPlugins* plugins_;
-    /// The builds whose frames were last checked, and whether they have repeated each time.
-    std::weak_ptr<const BuildSet> checked_;
-    bool areTrusted_ = false;
+    std::optional<std::pair<std::uint64_t, InputOfFrame>> expected_;
     std::uint64_t lastTripFrom_ = 0;
 };
 

@@ -32,7 +32,7 @@ void Timeline::setLimits(const HistoryOptions& options) {
 
 HistoryStatus Timeline::status(std::uint64_t now) const {
     return {.oldest = past_.empty() ? now : past_.front().start->frame,
-            .newest = future_.empty() ? now : future_.back().start->frame + future_.back().frames,
+            .newest = future_.empty() ? now : future_.back().lastFrame(),
             .canReplay = hasFuture(),
             .checkpoints = past_.size() + future_.size(),
             .bytes = bytes()};
@@ -71,17 +71,15 @@ void Timeline::begin(std::shared_ptr<Checkpoint> checkpoint) {
 // few.
 void Timeline::beginTemporary(std::shared_ptr<Checkpoint> checkpoint) {
     constexpr std::uint64_t spacing = 8;
-    constexpr std::uint64_t reach = 4 * spacing;
     const std::uint64_t frame = checkpoint->frame;
     begin(std::move(checkpoint));
     if (past_.size() < 2) {
         return;
     }
     past_.back().isTemporary = true;
-    for (std::size_t i = past_.size() - 2; i > 0 && past_[i + 1].start->frame + 2 * reach > frame;
-         --i) {
+    for (std::size_t i = past_.size() - 2; i > 0; --i) {
         if (past_[i].isTemporary &&
-            (past_[i].start->frame + reach < frame ||
+            (past_[i].start->frame + temporaryReach < frame ||
              past_[i + 1].start->frame - past_[i - 1].start->frame <= spacing)) {
             joinToPrevious(i);
         }
@@ -114,7 +112,7 @@ void Timeline::add(HistoryEvent event) {
 
 void Timeline::trim() {
     while (!past_.empty()) {
-        const std::uint64_t now = past_.back().start->frame + past_.back().frames;
+        const std::uint64_t now = past_.back().lastFrame();
         const bool isTooOld = past_.size() > 1 && now - past_[1].start->frame >= limits_.frames;
         if (!isTooOld && bytes() <= limits_.memory) {
             return;

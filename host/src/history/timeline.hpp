@@ -42,6 +42,8 @@ struct HistoryEvent {
 
 /// What followed one checkpoint. The same plugins ran all of it.
 struct HistorySegment {
+    std::uint64_t lastFrame() const { return start->frame + frames; }
+
     std::shared_ptr<Checkpoint> start;
     std::vector<HistoryEvent> events{};
     std::uint64_t frames = 0;
@@ -50,7 +52,7 @@ struct HistorySegment {
     std::shared_ptr<Checkpoint> end{};
     /// For a segment of the future: how many of its events the World has already been through.
     std::size_t done = 0;
-    /// It began where a rewind arrived, and joins the previous segment once no rewind is near.
+    /// It began for the sake of a rewind, and joins the previous segment once none is near.
     bool isTemporary = false;
     /// What it takes beside the pieces of its checkpoints.
     std::size_t bytes = 0;
@@ -69,6 +71,9 @@ enum class InputOfFrame { undone, kept };
 /// The segments that led to the present, and the future: the segments that a rewind has undone.
 class Timeline {
 public:
+    /// For how many frames a temporary checkpoint is kept.
+    static constexpr std::uint64_t temporaryReach = 32;
+
     /// `piecesBytes()` gives the memory of the pieces of all checkpoints.
     explicit Timeline(std::function<std::size_t()> piecesBytes)
         : piecesBytes_(std::move(piecesBytes)) {}

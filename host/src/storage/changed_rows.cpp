@@ -3,15 +3,12 @@
 #include <algorithm>
 
 namespace graft::host {
-namespace {
 
-/// Nothing notes a write to a `mutable` field, or through a pointer in a const value.
+// Nothing notes a write to a `mutable` field, or through a pointer in a const value.
 bool wasWritten(const Column* column, std::size_t tile, std::uint64_t since) {
     return column != nullptr && (column->page(tile).written.version() >= since ||
                                  column->prototype().type().isWritableWhenConst);
 }
-
-}  // namespace
 
 void ChangedRows::find(const Storage& storage, const Table& table, const Column& driver,
                        std::span<const TypeIndex> types, std::uint64_t since) {

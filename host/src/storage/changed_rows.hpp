@@ -7,6 +7,10 @@
 
 namespace graft::host {
 
+/// Whether a value in that tile may have been written at version `since` or later. `column` may be
+/// null.
+bool wasWritten(const Column* column, std::size_t tile, std::uint64_t since);
+
 /// Finds the rows of one table whose actors may have changed since a write version: those that
 /// `Tiles::Tile::changed` covers, and those for which one of some types was handed out for writing.
 /// Its cost follows what has changed. It keeps its capacity.

@@ -100,6 +100,17 @@ std::string followRenames(const Type& type, std::string_view path) {
     return renamed += path;
 }
 
+const Type* typeAtPath(const Type& type, std::string_view path) {
+    const Type* part = &coreOf(type);
+    while (part != nullptr && !path.empty()) {
+        const Field* const field = findField(*part, takeStep(path));
+        part = field != nullptr    ? &coreOf(*field->type)
+               : isSequence(*part) ? &coreOf(*part->element)
+                                   : nullptr;
+    }
+    return part != nullptr && part->kind != Kind::boxed ? part : nullptr;
+}
+
 FieldPlace findPlace(const Type& type, std::string_view path) {
     FieldPlace place{&type, 0};
     while (!path.empty() && place.type->kind == Kind::structure) {

@@ -17,6 +17,10 @@ const Value* followPath(const Value& whole, std::string_view& path);
 /// The path with each former name of a field replaced by the present one.
 std::string followRenames(const Type& type, std::string_view path);
 
+/// The type of the part at `path`, without the optionals and codecs around it. Null if only a value
+/// could tell.
+const Type* typeAtPath(const Type& type, std::string_view path);
+
 /// A number that lies in a struct itself, or in the structs in it. It is reached without
 /// allocating, as animation and scripts need it in every frame.
 struct FieldPlace {

@@ -1,6 +1,8 @@
 // Asking the past: who, plot, when and impact; and a rewind that cannot reach its frame.
 #include "support/stage.hpp"
 
+#include <map>
+
 namespace graft::test {
 namespace {
 
@@ -34,9 +36,10 @@ protected:
                host::toJson(change.after);
     }
 
-    std::string when(const char* path, Relation relation, const char* json) const {
+    std::string when(const char* path, Relation relation, const char* json,
+                     const char* type = "b.Health") const {
         const host::Result<std::optional<std::uint64_t>> found =
-            world().when({"hero", "b.Health", path}, relation, must(host::parseJson(json)));
+            world().when({"hero", type, path}, relation, must(host::parseJson(json)));
         return !found ? outcome(found) : *found ? std::to_string(**found) : "never";
     }
 
@@ -83,6 +86,19 @@ TEST_F(Past, WhoFindsAChangeThatIsTakenBackInTheSameFrameACommandAndAnEnd) {
     EXPECT_EQ(who("bob", "hp"), "9 brawl|b.Reaper|lateUpdate|death 1 null");
 }
 
+TEST_F(Past, WhoFindsAChangeThatANeighbourTakesBackInACrowd) {
+    for (int i = 0; i < 2500; ++i) {
+        spawn("b.Fighter");
+    }
+    scene(R"({"name": "ann", "archetype": "b.Fighter"},
+             {"components": {"b.Thorn": {"victim": "ann", "at": 12}}},
+             {"components": {"b.Thorn": {"victim": "ann", "at": 27}}},
+             {"name": "nurse", "components": {"b.Thorn": {"victim": "ann", "at": 27, "heals": true}}})");
+    step(33);
+    EXPECT_EQ(who("ann", "hp"), "27 brawl|b.Thorn|update|nurse 80 90");
+    EXPECT_EQ(who("pal", "hp"), "25 brawl|b.Thorn|update|#4:1 100 90");
+}
+
 TEST_F(Past, PlotHasEachFrameAlsoTheUndoneOnes) {
     step(26);
     Value::List expected(27, 80);
@@ -111,6 +127,24 @@ TEST_F(Past, WhenComparesNumbersTextsAndActors) {
         when("hp", Relation::equal, R"("90")"),
         R"(bad_value: hero's b.Health.hp: it holds values such as 100, which cannot be compared with "90")");
     EXPECT_TRUE(contains(when("foe", Relation::less, R"("rose")"), "which have no order"));
+}
+
+TEST_F(Past, WhenKnowsTheFieldsType) {
+    must(world().add(named("hero"), "b.Pose"));
+    step(3);
+    set(named("hero"), "b.Pose", "", R"({"stance": "crouching", "mark": {"string": "x"}})");
+    step(3);
+    set(named("hero"), "b.Pose", "", R"({"stance": "lying", "mark": {"int32": 4}})");
+    step(3);
+    EXPECT_EQ(when("stance", Relation::equal, R"("lying")", "b.Pose"), "6");
+    EXPECT_EQ(when("stance", Relation::greater, R"("standing")", "b.Pose"), "3");
+    EXPECT_TRUE(contains(when("stance", Relation::unequal, R"("lieing")", "b.Pose"),
+                         "one of standing, crouching, lying"));
+    EXPECT_EQ(when("mark", Relation::greater, "0", "b.Pose"), "6");
+    EXPECT_EQ(when("mark", Relation::equal, R"("x")", "b.Pose"), "3");
+    EXPECT_TRUE(
+        contains(when("grip", Relation::equal, "1", "b.Pose"), "cannot be compared with 1"));
+    EXPECT_EQ(when("grip", Relation::equal, R"({"strength": 1})", "b.Pose"), "0");
 }
 
 TEST_F(Past, AnswersAcrossAReloadAndUnderTheNewNames) {
@@ -194,6 +228,40 @@ TEST_F(Past, GivesNoAnswerAndNoFrameThatASecondRunWouldMakeUp) {
     EXPECT_EQ(get(named("cheat"), "b.Cheat", "count"), "30");
     EXPECT_EQ(must(world().rewind(7)).frame, 20U);
     EXPECT_EQ(get(named("cheat"), "b.Cheat", "count"), "20");
+}
+
+TEST_F(Past, ARollbackThatASecondRunWouldMakeUpIsRefusedAndChangesNothing) {
+    scene(R"({"name": "cheat", "components": {"b.Cheat": {}}})");
+    step(35);
+    const std::uint64_t hash = world().hash();
+    EXPECT_TRUE(contains(outcome(world().rollBack(2)),
+                         "cannot roll back to frame 33: a second run of those frames gave another "
+                         "game, in frame 35: actor cheat"));
+    EXPECT_EQ(world().hash(), hash);
+    EXPECT_EQ(world().history().oldest, 0U);
+    EXPECT_FALSE(world().view().clock().replaying());
+    EXPECT_EQ(must(world().rollBack(5)).frame, 30U) << "a checkpoint needs no second run";
+    EXPECT_EQ(get(named("cheat"), "b.Cheat", "count"), "30");
+}
+
+TEST_F(Past, ARewindInEachFrameShowsNoStateThatDidNotHappen) {
+    std::map<std::uint64_t, std::uint64_t> hashes;
+    const auto noteFrame = [&] { hashes[world().frame()] = world().hash(); };
+    for (std::uint64_t round = 0; round < 60; ++round) {
+        if (round == 30) {
+            scene(R"({"components": {"b.Cheat": {}}})");
+        }
+        noteFrame();
+        step();
+        noteFrame();
+        const std::uint64_t now = world().frame();
+        const std::uint64_t frame = must(world().rewind(std::min(now, 2 + round % 3))).frame;
+        ASSERT_EQ(world().hash(), hashes[frame]) << round;
+        while (world().frame() < now) {
+            must(world().replay(1));
+            noteFrame();
+        }
+    }
 }
 
 class PastOfAMappedPlugin : public Past {

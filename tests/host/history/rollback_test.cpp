@@ -93,13 +93,22 @@ TEST_F(Rollback, InEachFrameEndsWhereAGameWithTheRightInputDoes) {
     EXPECT_FALSE(must(world().replay()).difference);
 }
 
-TEST_F(Rollback, RunsAFewFramesAgainOnceItHasGoneBackNearby) {
+TEST_F(Rollback, RunsNoFrameAgainOnceItGoesBackAtASteadyPace) {
     step(100);
     for (int round = 0; round < 60; ++round) {
         step();
         const host::Rewound rewound = must(world().rewind(8));
-        EXPECT_TRUE(round == 0 || rewound.replayed <= 4) << round;
+        EXPECT_TRUE(round < 2 || rewound.replayed == 0) << round;
         EXPECT_FALSE(must(world().replay()).difference);
+    }
+    for (int round = 0; round < 60; ++round) {
+        step(3);
+        const host::Rewound rewound = must(world().rollBack(8));
+        EXPECT_TRUE(round < 2 || rewound.replayed == 0) << round;
+        for (int frame = 0; frame < 8; ++frame) {
+            must(world().setResource("g.Pad", "dx", frame));
+            step();
+        }
     }
 }
 
@@ -142,13 +151,17 @@ TEST_F(Rollback, ALinkedPluginCannotChangeTheRealWorldFromASecondOne) {
 
 TEST_F(Rollback, APluginWithATransientLeavesAndEntersAndNoOtherDoes) {
     linkBells(false);
+    must(world().keepHistory({.interval = 2}));
     const GraftActor tower = spawn("r.Tower");
     step(3);
     *bellOf(tower).cache = 7;
     trace();
-    must(world().rollBack(2));
+    must(world().rollBack(1));
     EXPECT_EQ(trace(), (Trace{"onUnload", "onLoad", "onRestored"}));
     EXPECT_EQ(*bellOf(tower).cache, 0);
+
+    must(world().rollBack(1));
+    EXPECT_EQ(trace("onRestored").size(), 2U) << "before a second run, and after its comparison";
 }
 
 TEST_F(Rollback, APluginThatFollowsInPlaceKeepsTheTransientsOfTheActorsThatStay) {

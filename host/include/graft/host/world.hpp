@@ -175,7 +175,8 @@ public:
     /// from before are void, and a handle means what it meant then.
     Result<Rewound> rewind(std::uint64_t frames, Force force = Force::no);
     /// For rollback netcode: goes back, and discards those frames with all of their input. Give
-    /// each frame its input again and `step`; until the World has caught up, it is replaying.
+    /// each frame its input again and `step`; until the World has caught up, it is replaying. Where
+    /// `rewind` would make a detour, this is refused and changes nothing.
     Result<Rewound> rollBack(std::uint64_t frames);
     /// Runs rewound frames again with their `dt` and input. It stops after a frame with a fault.
     Result<Replayed> replay(std::uint64_t frames = Replayed::all);
