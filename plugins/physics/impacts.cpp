@@ -14,6 +14,11 @@ constexpr float harmlessDepth = 0.02F;
 /// After this many in a step, a body keeps its speed, but waits where it is for the next step.
 constexpr std::size_t mostImpacts = 16;
 
+/// Each impact in a crowd of fast bodies has the whole crowd searched again. These many
+/// comparisons, and some for each body that searches, are spent on that in a step.
+constexpr std::size_t mostComparisons = 250'000;
+constexpr std::size_t comparisonsForBody = 256;
+
 /// A track begins with two waypoints, and each impact adds one.
 bool canBeDeflected(const Proxy& proxy) {
     return proxy.isDynamic() && proxy.track.size() < 2 + mostImpacts;
@@ -79,6 +84,13 @@ void deflect(Mover& mover, const Waypoint& at, float dt) {
     }
 }
 
+/// Has a body wait at its place of that time. It keeps its speed.
+void halt(Proxy& proxy, double time) {
+    const Waypoint at = waypointAt(proxy, time);
+    proxy.track.back() = at;
+    proxy.track.push_back({1, at.x, at.y, at.angle});
+}
+
 /// Moves the last leg of the track.
 void nudge(Proxy& proxy, b2Vec2 shift) {
     for (std::size_t i = proxy.track.size() - 2; i < proxy.track.size(); ++i) {
@@ -101,28 +113,40 @@ const std::vector<Overlap>& Impacts::resolve(float dt) {
             mirror_->coverTrack(*mover.proxy);
         }
     }
+    std::size_t allowed = mostComparisons;
     for (const Mover& mover : movers_->all()) {
         Proxy& proxy = *mover.proxy;
         if (proxy.admission != Admission::leftOut &&
             travelOf(proxy) > std::min(harmlessDepth, proxy.inner)) {
             search(proxy, 0);
+            allowed += comparisonsForBody;
         }
     }
+    comparisons_ = 0;
     while (!due_.empty()) {
         std::pop_heap(due_.begin(), due_.end());
         const Impact impact = due_.back();
         due_.pop_back();
-        const bool isFirstSame = impact.pair.first->track.size() == impact.waypoints[0];
-        const bool isSecondSame = impact.pair.second->track.size() == impact.waypoints[1];
-        if (isFirstSame && isSecondSame) {
-            collide(impact.pair, impact.time, dt);
-        } else if (impact.finder->isDynamic() &&
-                   (impact.finder == impact.pair.first ? isFirstSame : isSecondSame)) {
-            search(*impact.finder, impact.time);
-        }
+        settle(impact, comparisons_ > allowed, dt);
     }
     sortByPair(collided_);
     return collided_;
+}
+
+void Impacts::settle(const Impact& impact, bool isCrowded, float dt) {
+    const Pair& pair = impact.pair;
+    const bool isFirstSame = pair.first->track.size() == impact.waypoints[0];
+    const bool isSecondSame = pair.second->track.size() == impact.waypoints[1];
+    const bool isFinderSame = impact.finder == pair.first ? isFirstSame : isSecondSame;
+    if (isCrowded && pair.first->isDynamic() && pair.second->isDynamic()) {
+        if (isFinderSame) {
+            halt(*impact.finder, impact.time);
+        }
+    } else if (isFirstSame && isSecondSame) {
+        collide(pair, impact.time, dt);
+    } else if (impact.finder->isDynamic() && isFinderSame) {
+        search(*impact.finder, impact.time);
+    }
 }
 
 void Impacts::findCandidates(Proxy& proxy, BoundsTree::Kinds among, double now) {
@@ -135,6 +159,7 @@ void Impacts::findCandidates(Proxy& proxy, BoundsTree::Kinds among, double now) 
             Proxy& other = mirror_->at(item);
             if ((canBeDeflected(proxy) || canBeDeflected(other)) &&
                 intersect(bounds, boundsInStep(other, other.parts[item.collider]))) {
+                ++comparisons_;
                 const Pair pair = Pair::of(proxy, index, other, item.collider);
                 if (const Interval times = timesNear(pair, {now, 1}); !times.isEmpty()) {
                     candidates_.push_back({times, pair});

@@ -36,6 +36,8 @@ private:
         Pair pair;
     };
 
+    /// For an impact that has come due.
+    void settle(const Impact& impact, bool isCrowded, float dt);
     void findCandidates(Proxy& proxy, BoundsTree::Kinds among, double now);
     void search(Proxy& proxy, double now);
     void constrain(const Pair& pair, const Manifold& manifold, double time);
@@ -49,6 +51,8 @@ private:
     std::vector<Candidate> candidates_;
     std::vector<Constraint> constraints_;
     std::vector<Overlap> collided_;
+    /// The pairs of colliders that the searches have compared.
+    std::size_t comparisons_ = 0;
 };
 
 }  // namespace graft::physics

@@ -1,6 +1,9 @@
 // The limit on how many colliders a body may overlap.
 #include "plugins/physics_stage.hpp"
 
+#include <cmath>
+#include <numbers>
+
 namespace graft::test {
 namespace {
 
@@ -102,6 +105,30 @@ TEST_F(PhysicsPiles, ABodyAtRestIsCrowdedOutAndComesBackAlikeWhateverIsCached) {
     must(walls[7].destroy());
     EXPECT_EQ(edges().size(), 256U);
     EXPECT_TRUE(isSameAfterARestore());
+}
+
+TEST_F(PhysicsPiles, ACrowdOfFastBodiesMakesLaterImpactsWaitForTheNextStep) {
+    const auto shoot = [&](Vec3 from, Vec3 velocity) {
+        return make("", Transform{from},
+                    Body{.motion = Motion::dynamic,
+                         .colliders = {{.form = physics::Form::circle}},
+                         .velocity = velocity,
+                         .fast = true});
+    };
+    constexpr int count = 500;
+    for (int i = 0; i < count; ++i) {
+        const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(i) / count;
+        const Vec3 from{100 * std::cos(angle), 100 * std::sin(angle), 0};
+        shoot(from, from * -120.0F);
+    }
+    const Actor left = shoot({-10, 5000, 0}, {600, 0, 0});
+    shoot({10, 5000, 0}, {-600, 0, 0});
+    frames();
+    EXPECT_NEAR(placeOf(left).x, -0.5, 0.05);
+    EXPECT_EQ(speedOf(left).x, 600);
+    EXPECT_TRUE(isSameAfterARestore());
+    EXPECT_LT(speedOf(left).x, 1);
+    EXPECT_LT(placeOf(left).x, 0);
 }
 
 TEST_F(PhysicsPiles, CrossingsOfMovingBodiesAreLimitedToo) {
