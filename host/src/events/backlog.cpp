@@ -1,5 +1,6 @@
 #include "events/backlog.hpp"
 
+#include "events/deliverable.hpp"
 #include "events/event_values.hpp"
 #include "invoke/limits.hpp"
 #include "storage/state_copier.hpp"
@@ -40,7 +41,7 @@ ValueKey* Backlog::payloadOf(Event& event) {
 
 bool Backlog::isReadable(const Event& event) const {
     const auto* message = std::get_if<Message>(&event);
-    return message == nullptr || storage_->isDeliverable(message->payload);
+    return message == nullptr || isDeliverable(*storage_, message->payload);
 }
 
 [[gnu::noinline]] bool Backlog::isBehind(const Listener& listener) const {

@@ -1,5 +1,6 @@
 #include "events/messages.hpp"
 
+#include "events/deliverable.hpp"
 #include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
 #include "types/footprint.hpp"
@@ -76,12 +77,12 @@ GraftStatus Messages::setSubscribed(GraftActor actor, TypeIndex type, bool subsc
 }
 
 bool Messages::mustWait(const Envelope& envelope) const {
-    return (!envelope.payload.inArena && !storage_->isDeliverable(envelope.payload.key())) ||
+    return (!envelope.payload.inArena && !isDeliverable(*storage_, envelope.payload.key())) ||
            storage_->isStarting(envelope.target);
 }
 
 [[gnu::noinline]] bool Messages::arePending() {
-    while (parked_ < held_.size() && !storage_->isDeliverable(held_[parked_].payload.key())) {
+    while (parked_ < held_.size() && !isDeliverable(*storage_, held_[parked_].payload.key())) {
         ++parked_;
     }
     const auto rest = held_.begin() + static_cast<std::ptrdiff_t>(parked_);

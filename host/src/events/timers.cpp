@@ -1,5 +1,6 @@
 #include "events/timers.hpp"
 
+#include "events/deliverable.hpp"
 #include "invoke/limits.hpp"
 #include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
@@ -137,7 +138,7 @@ Timers::Wait Timers::waitOf(GraftActor actor, const Timer& timer) const {
     if (!storage_->isReachable(actor)) {
         return Wait::forActor;
     }
-    return storage_->isDeliverable(timer.payload) ? Wait::none : Wait::forType;
+    return isDeliverable(*storage_, timer.payload) ? Wait::none : Wait::forType;
 }
 
 void Timers::setWait(GraftTimer id, Timer& timer, Wait wait) {

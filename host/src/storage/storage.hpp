@@ -156,16 +156,6 @@ public:
     /// For a living actor. An empty name takes its name away.
     void rename(GraftActor actor, std::string_view name);
 
-    /// False for a stored message whose type is parked, or the class of an object in it.
-    bool isDeliverable(ValueKey payload) const {
-        if (!catalog().type(payload.type).message) {
-            return false;
-        }
-        const Cell cell = valueStore_[payload];
-        const ParkedFields& parked = cell.column().parkedFields();
-        return parked.empty() || !parked.holdObjectOf(cell.row(), cell.schema());
-    }
-
     /// The World's value of a type that is or was a resource. It tests false if there is none.
     Cell resource(TypeIndex type) const {
         const bool made = type < resources_.size() && resources_[type] != noRow;
