@@ -119,7 +119,7 @@ Result<std::optional<PastChange>> FieldHistory::who(Break stop) {
         if (!found) {
             return found.error();
         }
-        if (!areAlike(found->atEnd, later)) {
+        if (!areAlikeButForNames(found->atEnd, later, field_.type())) {
             return std::optional(PastChange{.frame = segment->lastFrame(),
                                             .hook = "reload",
                                             .before = std::move(found->atEnd),
@@ -139,7 +139,7 @@ Result<bool> FieldHistory::visitFrames(const HistorySegment& segment, const Visi
                                        std::uint64_t& next) {
     const auto visitThis = [&] {
         const Storage& storage = run_.world().storage();
-        return run_.world().frame() != next || visit(next++, field_.read(storage), storage);
+        return run_.world().frame() != next || visit(next++, field_.find(storage), storage);
     };
     bool goesOn = true;
     // The rest is run in any case, to check what has been visited.
@@ -173,7 +173,7 @@ Status FieldHistory::forEachFrame(const Visitor& visit, const std::function<void
         warnOfGap(*gap->first, gap->second);
     }
     if (goesOn && *goesOn) {
-        goesOn = visit(next++, field_.read(world_->storage()), world_->storage());
+        goesOn = visit(next++, field_.find(world_->storage()), world_->storage());
     }
     // What a recording has yet to play has no builds.
     for (auto each = timeline_->future().begin();
@@ -188,9 +188,9 @@ Status FieldHistory::forEachFrame(const Visitor& visit, const std::function<void
 Result<Plot> FieldHistory::plot() {
     Plot plot;
     const Status status = forEachFrame(
-        [&](std::uint64_t frame, Value value, const Storage& /*storage*/) {
+        [&](std::uint64_t frame, FieldReader::Reading field, const Storage& /*storage*/) {
             plot.first = plot.values.empty() ? frame : plot.first;
-            plot.values.push_back(std::move(value));
+            plot.values.push_back(std::move(field.value));
             return true;
         },
         [&] { plot.values.clear(); });
@@ -200,14 +200,16 @@ Result<Plot> FieldHistory::plot() {
 Result<std::optional<std::uint64_t>> FieldHistory::when(Relation relation, const Value& value) {
     Result<std::optional<std::uint64_t>> found = std::optional<std::uint64_t>();
     const Status status = forEachFrame(
-        [&](std::uint64_t frame, const Value& field, const Storage& storage) {
-            const Result<bool> holds = isRelated(field, field_.type(), relation, value, storage);
+        [&](std::uint64_t frame, const FieldReader::Reading& field, const Storage& storage) {
+            const Result<bool> holds =
+                isRelated(field.value, field_.type(), relation, value, storage);
             if (!holds) {
                 found = within(holds.error(), field_.label(), ": ");
-            } else if (*holds) {
+            } else if (*holds && (field.component || value.isNull())) {
+                // A field that is not there equals null, and differs from nothing.
                 found = std::optional(frame);
             }
-            return holds && !*holds;
+            return found && !*found;
         },
         [] {});
     return status ? found : status.error();

@@ -21,9 +21,9 @@ public:
     Result<std::optional<std::uint64_t>> when(Relation relation, const Value& value);
 
 private:
-    /// Gets each frame's number, the field's value in it, and the storage that it was read from. It
-    /// gives whether to go on.
-    using Visitor = std::function<bool(std::uint64_t, Value, const Storage&)>;
+    /// Gets each frame's number, the field as it was in it, and the storage that it was read from.
+    /// It gives whether to go on.
+    using Visitor = std::function<bool(std::uint64_t, FieldReader::Reading, const Storage&)>;
 
     /// What a run of one segment has shown.
     struct Scan {

@@ -1,7 +1,11 @@
 #include "history/field_relations.hpp"
 
+#include "base/text.hpp"
+#include "types/encode.hpp"
 #include "types/field_path.hpp"
+#include "types/instance.hpp"
 #include "types/numbers.hpp"
+#include "world/by_name.hpp"
 
 #include <graft/host/json.hpp>
 
@@ -60,14 +64,32 @@ Result<Value> numberOfMember(const Type& type, const Value& value) {
                   : status.error();
 }
 
+/// The value as the running builds would give it, with the present names of its parts.
+Result<Value> respelled(const Value& value, const Type* type, DecodeRules rules = {}) {
+    // Some types, such as a C array of strings, cannot be made alone.
+    if (type == nullptr || value.isNull() || !hasParts(*type) || type->isFamily ||
+        (!type->plain && type->ops.construct == nullptr)) {
+        return value;
+    }
+    const Result<Instance> made = Instance::make(TypePtr(TypePtr(), type));
+    const Status status =
+        made ? Decoder(std::move(rules)).decode(*type, made->data(), value, type->name)
+             : made.error();
+    return status ? encode(*type, made->data()) : status.error();
+}
+
+/// A value that the running builds cannot hold stays as it is.
+Value inPresentNames(const Value& value, const Type* type) {
+    Result<Value> present = respelled(value, type);
+    return present ? std::move(*present) : value;
+}
+
 /// Only the value of a variant, or of a field of unknown `type`, is unwrapped.
 Result<bool> areValuesRelated(const Value& field, const Type* type, Relation relation,
                               const Value& typed, const Storage& storage) {
     if (field.isNull() || typed.isNull()) {
-        const bool areSame = areAlikeIn(field, typed, &storage);
-        return relation == Relation::equal
-                   ? areSame
-                   : relation == Relation::unequal && typed.isNull() && !areSame;
+        return relation ==
+               (areAlikeIn(field, typed, &storage) ? Relation::equal : Relation::unequal);
     }
     // A variant, such as a value of a script's data, counts as what it holds.
     if (const auto* const held = field.as<Value::Object>();
@@ -99,27 +121,49 @@ Result<bool> areValuesRelated(const Value& field, const Type* type, Relation rel
     return holds[static_cast<std::size_t>(relation)];
 }
 
+Result<bool> areMembersRelated(const Value& field, const Type& type, Relation relation,
+                               const Value& typed, const Storage& storage) {
+    const Result<Value> wanted = numberOfMember(type, typed);
+    if (!wanted) {
+        return wanted.error();
+    }
+    // The field may be an empty optional, or hold a member that the running builds lack.
+    const Result<Value> held = numberOfMember(type, field);
+    return held ? areValuesRelated(*held, nullptr, relation, *wanted, storage)
+                : Result(relation == Relation::unequal);
+}
+
 }  // namespace
 
 bool areAlike(const Value& one, const Value& other) {
     return areAlikeIn(one, other, nullptr);
 }
 
+bool areAlikeButForNames(const Value& one, const Value& other, const Type* type) {
+    return areAlike(one, other) || areAlike(inPresentNames(one, type), inPresentNames(other, type));
+}
+
 Result<bool> isRelated(const Value& field, const Type* type, Relation relation, const Value& typed,
                        const Storage& storage) {
-    if (type == nullptr || !isEnum(*type) || typed.isNull()) {
+    if (type != nullptr && isEnum(*type) && !typed.isNull()) {
+        return areMembersRelated(field, *type, relation, typed, storage);
+    }
+    if (typed.as<Value::List>() == nullptr && typed.as<Value::Object>() == nullptr) {
         return areValuesRelated(field, type, relation, typed, storage);
     }
-    const Result<Value> wanted = numberOfMember(*type, typed);
-    if (!wanted) {
+    // An actor that is named need not live in each frame.
+    bool lacksActor = false;
+    const auto find = [&](std::string_view name) {
+        Result<GraftActor> actor = findActor(storage, name);
+        lacksActor = lacksActor || !actor;
+        return actor;
+    };
+    const Result<Value> wanted = respelled(typed, type, {.findActor = find});
+    if (!wanted && !lacksActor) {
         return wanted.error();
     }
-    const Result<Value> held = numberOfMember(*type, field);
-    if (!held) {
-        // The field was not there, or held a member that the running builds lack.
-        return relation == Relation::unequal && !field.isNull();
-    }
-    return areValuesRelated(*held, nullptr, relation, *wanted, storage);
+    return areValuesRelated(inPresentNames(field, type), type, relation, wanted ? *wanted : typed,
+                            storage);
 }
 
 }  // namespace graft::host

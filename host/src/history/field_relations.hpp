@@ -10,9 +10,12 @@ namespace graft::host {
 /// Whether they are the same, if numbers count alike whatever their types.
 bool areAlike(const Value& one, const Value& other);
 
-/// Whether a field's value stands in that relation to what a user has typed. `type` is the field's
-/// in the running builds, or null. `storage` knows the names of actors. It fails if the two cannot
-/// be compared.
+/// The same for values of a field that a reload lay between, which may have renamed their parts.
+/// `type` is the field's in the running builds, or null.
+bool areAlikeButForNames(const Value& one, const Value& other, const Type* type);
+
+/// Whether a field's value stands in that relation to what a user has typed. `storage` knows the
+/// names of actors. It fails if the two cannot be compared.
 Result<bool> isRelated(const Value& field, const Type* type, Relation relation, const Value& typed,
                        const Storage& storage);
 
