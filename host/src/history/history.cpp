@@ -152,6 +152,10 @@ void History::afterInput(const Value& input, GraftStatus status) {
 }
 
 void History::watchResource(TypeIndex resource) {
+    // A checkpoint that is due must not have the coming write in it.
+    if (needsSegment(false)) {
+        beforeInput();
+    }
     if (!lent_.contains(resource)) {
         lent_[resource] = readLent(resource);
     }
@@ -183,10 +187,18 @@ Value::List History::takeResourceWrites() {
     return writes;
 }
 
-void History::noteUnjournaledChanges(bool beforeFrame) {
+void History::noteResourceWrites() {
     for (const Value& write : takeResourceWrites()) {
         replayer_.noteInput();
         add(inputOf(write));
+    }
+}
+
+void History::noteUnjournaledChanges(bool beforeFrame) {
+    // What is written after a reload is no part of the segment that the reload has ended.
+    const bool hasEnded = !timeline_.past().empty() && timeline_.past().back().end;
+    if (!hasEnded) {
+        noteResourceWrites();
     }
     if (!buildSet_ || !plugins_->isRunning(*buildSet_)) {
         const auto next = std::make_shared<const BuildSet>(plugins_->buildSet());
@@ -204,6 +216,9 @@ void History::noteUnjournaledChanges(bool beforeFrame) {
     if (recorder_ && (jumped_ || (beforeFrame && recorder_->wantsSnapshot(world_->frame())))) {
         recorder_->add(snapshot(std::exchange(jumped_, false)));
     }
+    if (hasEnded) {
+        noteResourceWrites();
+    }
 }
 
 bool History::needsSegment(bool beforeFrame) const {
@@ -213,7 +228,9 @@ bool History::needsSegment(bool beforeFrame) const {
     const HistorySegment& latest = timeline_.past().back();
     return latest.start->buildSet != buildSet_ ||
            latest.start->copy->links != environment_->links ||
-           (beforeFrame && timeline_.framesSinceCheckpoint() >= timeline_.limits().interval);
+           (beforeFrame && (timeline_.limits().interval == 1 ? !latest.events.empty()
+                                                             : timeline_.framesSinceCheckpoint() >=
+                                                                   timeline_.limits().interval));
 }
 
 void History::beginSegment() {
@@ -240,14 +257,18 @@ void History::beginSegment() {
 }
 
 void History::prepareForTrip(InputOfFrame input) {
-    if (!rewinder_.expects(world_->frame(), input)) {
+    // With a checkpoint in each frame, a rollback has its own: ahead of the input.
+    const bool isEachFrame = timeline_.limits().interval == 1;
+    if (!isEachFrame && !rewinder_.expects(world_->frame(), input)) {
         return;
     }
     noteUnjournaledChanges(false);
     if (timeline_.past().empty() || timeline_.past().back().events.empty()) {
         return;
     }
-    if (Result<std::shared_ptr<Checkpoint>> checkpoint = present()) {
+    if (isEachFrame) {
+        beginSegment();
+    } else if (Result<std::shared_ptr<Checkpoint>> checkpoint = present()) {
         timeline_.beginTemporary(std::move(*checkpoint));
     }
 }

@@ -61,9 +61,10 @@ public:
 private:
     /// Notes what can change without an input: the lent resources, and the plugins.
     void noteUnjournaledChanges(bool beforeFrame);
+    void noteResourceWrites();
     bool needsSegment(bool beforeFrame) const;
     void beginSegment();
-    /// Takes a temporary checkpoint if the Rewinder expects to come back to this moment.
+    /// Takes a checkpoint if a trip is expected to come back to this moment.
     void prepareForTrip(InputOfFrame input);
     Result<Checkpoint> snapshot(bool jump) const;
     void add(HistoryEvent event);

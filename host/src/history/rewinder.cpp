@@ -47,6 +47,12 @@ Result<Rewound> Rewinder::goBack(std::uint64_t frames, Trip& trip) {
     if (frames == 0) {
         return Rewound{now};
     }
+    const std::optional<HistoryPlace> place = timeline_->locate(now - frames, trip.input);
+    if (!place) {
+        return failure(GRAFT_ERROR_OVER_LIMIT, "cannot roll back to frame ", oldest,
+                       ": the history begins after the input that followed that frame");
+    }
+    trip.place = *place;
     // A present that cannot be copied may be the very reason to rewind. A rollback has to be able
     // to return to it.
     if (Result<std::shared_ptr<Checkpoint>> present = history_->present()) {
@@ -56,7 +62,6 @@ Result<Rewound> Rewinder::goBack(std::uint64_t frames, Trip& trip) {
     }
     history_->detach();
     world_->setReplaying(Replaying::no);
-    trip.place = timeline_->locate(now - frames, trip.input);
     Status status = reach(trip);
     if (status && !trip.result.detour.empty()) {
         status =

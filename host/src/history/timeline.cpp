@@ -62,7 +62,7 @@ void Timeline::begin(std::shared_ptr<Checkpoint> checkpoint) {
     const WorldCopy& copy = *checkpoint->copy;
     const bool hasOwnTypes = !past_.empty() && past_.back().start->copy->links != copy.links;
     const std::size_t size = copy.ownBytes() + (hasOwnTypes ? bytesOfTypes(*copy.catalog) : 0);
-    past_.push_back({.start = std::move(checkpoint), .bytes = size});
+    past_.push_back({.start = std::move(checkpoint), .followsInput = hasInput_, .bytes = size});
     pastBytes_ += size;
     trim();
 }
@@ -99,6 +99,7 @@ void Timeline::joinToPrevious(std::size_t segment) {
 }
 
 void Timeline::add(HistoryEvent event) {
+    hasInput_ = !event.isFrame();
     if (past_.empty()) {
         return;
     }
@@ -113,7 +114,10 @@ void Timeline::add(HistoryEvent event) {
 void Timeline::trim() {
     while (!past_.empty()) {
         const std::uint64_t now = past_.back().lastFrame();
-        const bool isTooOld = past_.size() > 1 && now - past_[1].start->frame >= limits_.frames;
+        // A rollback over all the frames that were asked for has to undo the input of the first.
+        const bool isTooOld =
+            past_.size() > 1 && now - past_[1].start->frame >= limits_.frames &&
+            (!past_[1].followsInput || now - past_[1].start->frame > limits_.frames);
         if (!isTooOld && bytes() <= limits_.memory) {
             return;
         }
@@ -122,21 +126,22 @@ void Timeline::trim() {
     }
 }
 
-HistoryPlace Timeline::locate(std::uint64_t frame, InputOfFrame input) const {
+std::optional<HistoryPlace> Timeline::locate(std::uint64_t frame, InputOfFrame input) const {
     std::size_t index = past_.size() - 1;
     while (past_[index].start->frame > frame) {
         --index;
     }
     if (input == InputOfFrame::kept) {
-        return {index, eventsBefore(past_[index], frame - past_[index].start->frame), frame};
+        return HistoryPlace{index, eventsBefore(past_[index], frame - past_[index].start->frame),
+                            frame};
     }
-    // A checkpoint that follows an input has that input in it.
-    while (index > 0 && past_[index].start->frame == frame &&
-           (past_[index - 1].frames == 0 || !past_[index - 1].events.back().isFrame())) {
-        --index;
+    for (; past_[index].start->frame == frame && past_[index].followsInput; --index) {
+        if (index == 0) {
+            return std::nullopt;
+        }
     }
     const std::uint64_t frames = frame - past_[index].start->frame;
-    return {index, frames != 0 ? eventsBefore(past_[index], frames - 1) + 1 : 0, frame};
+    return HistoryPlace{index, frames != 0 ? eventsBefore(past_[index], frames - 1) + 1 : 0, frame};
 }
 
 void Timeline::split(const HistoryPlace& place, std::shared_ptr<Checkpoint> present) {
@@ -168,6 +173,7 @@ void Timeline::cut(const HistoryPlace& place) {
     }
     kept.frames = place.frame - kept.start->frame;
     kept.end = nullptr;
+    hasInput_ = kept.events.empty() ? kept.followsInput : !kept.events.back().isFrame();
 }
 
 // Going back step by step must not pile up copies of one segment.
@@ -196,6 +202,7 @@ void Timeline::forgetPast() {
 void Timeline::clear() {
     forgetPast();
     dropFuture();
+    hasInput_ = false;
 }
 
 }  // namespace graft::host

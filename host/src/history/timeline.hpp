@@ -54,6 +54,8 @@ struct HistorySegment {
     std::size_t done = 0;
     /// It began for the sake of a rewind, and joins the previous segment once none is near.
     bool isTemporary = false;
+    /// Input came between the previous frame and `start`, so a rollback cannot begin at `start`.
+    bool followsInput = false;
     /// What it takes beside the pieces of its checkpoints.
     std::size_t bytes = 0;
 };
@@ -99,8 +101,9 @@ public:
     /// Gives the latest segment its end, ahead of a reload.
     void close(std::shared_ptr<Checkpoint> end) { past_.back().end = std::move(end); }
 
-    /// The moment after `frame`, which must be in the past.
-    HistoryPlace locate(std::uint64_t frame, InputOfFrame input) const;
+    /// The moment after `frame`, which must be in the past. Nothing if the input is to be undone,
+    /// and the oldest checkpoint has that input in it.
+    std::optional<HistoryPlace> locate(std::uint64_t frame, InputOfFrame input) const;
     /// Moves everything after that place to the future. If there was no future, `present` becomes
     /// its last checkpoint, unless `present` is null.
     void split(const HistoryPlace& place, std::shared_ptr<Checkpoint> present);
@@ -129,6 +132,8 @@ private:
     std::deque<HistorySegment> future_;
     std::size_t pastBytes_ = 0;
     std::size_t futureBytes_ = 0;
+    /// Whether input has come since the latest frame.
+    bool hasInput_ = false;
 };
 
 }  // namespace graft::host

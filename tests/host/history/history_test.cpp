@@ -339,6 +339,27 @@ TEST_F(EngineHistory, HasARefusedSpawnBecauseItUsesUpAHandle) {
     EXPECT_EQ(hostLog().find("could not be repeated"), std::string::npos);
 }
 
+TEST_F(EngineHistory, AWriteThroughAnAddressIsInputAlsoAtTheStartAndAfterAReload) {
+    const auto tilt = [&]() -> int& { return viewOf("engine").resource<Stick>()->tilt; };
+    must(world().keepHistory({.frames = 0}));
+    must(world().keepHistory());
+    tilt() = 7;
+    step();
+    must(world().rollBack(1));
+    EXPECT_EQ(tilt(), 0);
+
+    step(50);
+    must(runtime().reload({"saga"}));
+    tilt() = 1;
+    step(2);
+    must(world().rollBack(2));
+    EXPECT_EQ(tilt(), 0);
+    tilt() = 1;
+    step(2);
+    EXPECT_EQ(must(world().rewind(40)).detour, "");
+    EXPECT_EQ(tilt(), 0);
+}
+
 TEST_F(EngineHistory, ShowsAFrameAsItWasAfterAReloadAndComparesAtCheckpoints) {
     const Actor cart = viewOf("engine").spawn("n.Cart");
     viewOf("engine").resource<Stick>()->tilt = 2;

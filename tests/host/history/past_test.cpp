@@ -145,6 +145,29 @@ TEST_F(Past, WhenKnowsTheFieldsType) {
     EXPECT_TRUE(
         contains(when("grip", Relation::equal, "1", "b.Pose"), "cannot be compared with 1"));
     EXPECT_EQ(when("grip", Relation::equal, R"({"strength": 1})", "b.Pose"), "0");
+    EXPECT_TRUE(
+        contains(when("grip", Relation::equal, R"({"strenght": 1})", "b.Pose"), "strength"));
+}
+
+TEST_F(Past, WhenTellsAnEmptyOptionalFromAFieldThatIsNotThere) {
+    step(2);
+    must(world().add(named("hero"), "b.Pose"));
+    step(2);
+    EXPECT_EQ(when("goal", Relation::unequal, "7", "b.Pose"), "2");
+    EXPECT_EQ(when("goal", Relation::less, "7", "b.Pose"), "never");
+    EXPECT_EQ(when("goal", Relation::unequal, "null", "b.Pose"), "never");
+}
+
+TEST_F(Past, ARenameInsideAValueIsNoChange) {
+    must(world().add(named("hero"), "b.Pose"));
+    step(3);
+    set(named("hero"), "b.Pose", "grip.strength", "4");
+    step(3);
+    must(rebuild({"brawl_v2"}));
+    step(3);
+    EXPECT_EQ(who("hero", "grip", "b.Pose"),
+              R"(3 ||outside input|set {"strength":1} {"strength":4})");
+    EXPECT_EQ(when("grip", Relation::equal, R"({"force": 4})", "b.Pose"), "3");
 }
 
 TEST_F(Past, AnswersAcrossAReloadAndUnderTheNewNames) {
@@ -242,6 +265,20 @@ TEST_F(Past, ARollbackThatASecondRunWouldMakeUpIsRefusedAndChangesNothing) {
     EXPECT_FALSE(world().view().clock().replaying());
     EXPECT_EQ(must(world().rollBack(5)).frame, 30U) << "a checkpoint needs no second run";
     EXPECT_EQ(get(named("cheat"), "b.Cheat", "count"), "30");
+}
+
+TEST_F(Past, WithACheckpointInEachFrameARollbackReachesAnyOfThem) {
+    must(world().keepHistory({.interval = 1}));
+    scene(R"({"name": "cheat", "components": {"b.Cheat": {}}})");
+    for (int frame = 0; frame < 9; ++frame) {
+        set(named("hero"), "b.Health", "speed", std::to_string(frame));
+        step();
+    }
+    EXPECT_EQ(must(world().rollBack(3)).replayed, 0U);
+    EXPECT_EQ(get(named("cheat"), "b.Cheat", "count"), "6");
+    EXPECT_EQ(get(named("hero"), "b.Health", "speed"), "5.0");
+    EXPECT_EQ(must(world().rewind(2)).replayed, 0U);
+    EXPECT_EQ(get(named("hero"), "b.Health", "speed"), "4.0");
 }
 
 TEST_F(Past, ARewindInEachFrameShowsNoStateThatDidNotHappen) {

@@ -112,6 +112,33 @@ TEST_F(Rollback, RunsNoFrameAgainOnceItGoesBackAtASteadyPace) {
     }
 }
 
+TEST_F(Rollback, OverAllTheFramesThatAreKeptUndoesTheInputOfTheFirst) {
+    for (const std::uint64_t interval : {1U, 4U}) {
+        must(world().keepHistory({.frames = 8, .interval = interval}));
+        for (std::uint64_t frames = 8; frames < 16; ++frames) {
+            for (std::uint64_t frame = 0; frame <= frames; ++frame) {
+                must(world().setResource("g.Pad", "dx", frame));
+                step();
+            }
+            must(world().rollBack(8));
+            EXPECT_EQ(must(world().getResource("g.Pad", "dx")),
+                      Value(static_cast<std::int64_t>(frames - 8)));
+        }
+    }
+}
+
+TEST_F(Rollback, IsRefusedWhereTheOldestCheckpointHasTheInputInIt) {
+    must(world().keepHistory({.frames = 8, .interval = 4}));
+    for (int frame = 0; frame < 22; ++frame) {
+        must(world().setResource("g.Pad", "dx", frame));
+        step();
+    }
+    const std::uint64_t hash = world().hash();
+    EXPECT_TRUE(contains(outcome(world().rollBack(22 - world().history().oldest)),
+                         "cannot roll back to frame 12: the history begins after the input"));
+    EXPECT_EQ(world().hash(), hash);
+}
+
 TEST_F(Rollback, GameplayCanAskWhetherAFrameIsRunAgain) {
     std::vector<std::uint64_t> sounds;
     link([&](Plugin& plugin) {
