@@ -3,6 +3,7 @@
 #include "migration/element_matching.hpp"
 #include "types/comparison.hpp"
 #include "types/encode.hpp"
+#include "types/instance.hpp"
 #include "types/neutral_parts.hpp"
 
 #include <set>
