@@ -226,11 +226,12 @@ bool History::needsSegment(bool beforeFrame) const {
         return timeline_.limits().frames != 0 && world_->frame() >= nextAttempt_;
     }
     const HistorySegment& latest = timeline_.past().back();
+    const std::uint64_t interval = timeline_.limits().interval;
+    // At an interval of 1, the previous frame ended with a checkpoint, which lacks only the input.
+    const bool isDue =
+        interval == 1 ? !latest.events.empty() : timeline_.framesSinceCheckpoint() >= interval;
     return latest.start->buildSet != buildSet_ ||
-           latest.start->copy->links != environment_->links ||
-           (beforeFrame && (timeline_.limits().interval == 1 ? !latest.events.empty()
-                                                             : timeline_.framesSinceCheckpoint() >=
-                                                                   timeline_.limits().interval));
+           latest.start->copy->links != environment_->links || (beforeFrame && isDue);
 }
 
 void History::beginSegment() {
