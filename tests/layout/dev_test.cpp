@@ -17,6 +17,8 @@ protected:
         standIn("dpkg-query",
                 R"(case $4 in ccache | libspdlog-dev) exit 1 ;; *) printf installed ;; esac)");
         writeText(scratch_ / "bin/calls", "");
+        writeText(scratch_ / "build/gcc/CMakeCache.txt",
+                  "CMAKE_CXX_COMPILER:UNINITIALIZED=my-g++\nCMAKE_CXX_COMPILER_AR:FILEPATH=ar\n");
     }
 
     /// Runs `./dev build` as a user, on a system that is Debian 12 or is not. Gives what it said.
@@ -45,6 +47,11 @@ TEST_F(Dev, InstallsOnlyTheMissingPackagesAndSaysWhich) {
     EXPECT_EQ(build("0", true), "dev: installing ccache libspdlog-dev\n");
     EXPECT_TRUE(contains(calls(), "--no-remove ccache libspdlog-dev\ncmake"));
     EXPECT_FALSE(contains(calls(), "sudo"));
+}
+
+TEST_F(Dev, BuildsTheDemoWithTheCompilerOfTheHost) {
+    build("0", true);
+    EXPECT_TRUE(contains(calls(), "-D CMAKE_CXX_COMPILER=my-g++\n"));
 }
 
 TEST_F(Dev, UsesSudoWhenNotRoot) {
