@@ -80,8 +80,8 @@ Result<Value> respelled(const Value& value, const Type* type, DecodeRules rules 
 
 /// A value that the running builds cannot hold stays as it is.
 Value inPresentNames(const Value& value, const Type* type) {
-    Result<Value> present = respelled(value, type);
-    return present ? std::move(*present) : value;
+    const Result<Value> present = respelled(value, type);
+    return present ? *present : value;
 }
 
 /// Only the value of a variant, or of a field of unknown `type`, is unwrapped.
