@@ -41,9 +41,9 @@ Result<FieldHistory::Scan> FieldHistory::scan(const HistorySegment& segment) {
         if (tracer.takeChange()) {
             found.changing = i;
             found.doubtful.clear();
-        } else if (const Cell cell = field_.find(storage).component;
-                   cell && segment.events[i].isFrame() &&
-                   wasWritten(&cell.column(), tileOf(cell.row()), before + 1)) {
+        } else if (const Cell cell =
+                       segment.events[i].isFrame() ? field_.find(storage).component : Cell();
+                   cell && wasWritten(&cell.column(), tileOf(cell.row()), before + 1)) {
             found.doubtful.push_back(i);
         }
     }

@@ -11,14 +11,12 @@ FieldReader::FieldReader(const Storage& present, const Timeline& timeline, const
       label_(
           concat(field.actor, "'s ", field.component, field.path.empty() ? "" : ".", field.path)) {
     const Result<GraftActor> actor = findActor(present, field.actor);
-    const Result<Value> value =
-        actor ? readComponent(present, *actor, field.component, field.path) : actor.error();
+    const Result<Cell> cell =
+        actor ? findComponent(present, *actor, field.component) : actor.error();
+    const Result<Value> value = readCell(cell, field.path);
     actor_ = actor ? formatHandle(*actor) : actor_;
     wasFound_ = static_cast<bool>(value);
     failure_ = value ? Status() : value.error();
-
-    const Result<Cell> cell =
-        actor ? findComponent(present, *actor, field.component) : actor.error();
     if (cell) {
         type_ = typeAtPath(cell->schema(), field.path);
     } else if (const Result<TypeIndex> type =
@@ -31,8 +29,7 @@ FieldReader::Reading FieldReader::find(const Storage& storage) {
     const Result<GraftActor> actor = findActor(storage, actor_);
     for (auto each = spellings_.begin(); actor && each != spellings_.end(); ++each) {
         const Result<Cell> cell = findComponent(storage, *actor, each->component);
-        if (Result<Value> value =
-                cell ? readPath(cell->schema(), cell->value(), each->path) : cell.error()) {
+        if (Result<Value> value = readCell(cell, each->path)) {
             wasFound_ = true;
             return {std::move(*value), *actor, *cell, each->path};
         }

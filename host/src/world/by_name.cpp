@@ -52,11 +52,11 @@ Result<Instance> edited(const Storage& storage, TypeIndex type, const void* sour
     return instance;
 }
 
-Result<Value> read(const Result<Cell>& cell, std::string_view path) {
+}  // namespace
+
+Result<Value> readCell(const Result<Cell>& cell, std::string_view path) {
     return cell ? readPath(cell->schema(), cell->value(), path) : cell.error();
 }
-
-}  // namespace
 
 Result<Cell> findComponent(const Storage& storage, GraftActor actor, std::string_view component) {
     if (const GraftSlot slot = slotNamed(component); slot != 0) {
@@ -171,12 +171,12 @@ Status outcomeFor(const Storage& storage, const Errors& errors, GraftActor actor
 
 Result<Value> readComponent(const Storage& storage, GraftActor actor, std::string_view component,
                             std::string_view path) {
-    return read(findComponent(storage, actor, component), path);
+    return readCell(findComponent(storage, actor, component), path);
 }
 
 Result<Value> readResource(const Storage& storage, std::string_view resource,
                            std::string_view path) {
-    return read(findResource(storage, resource), path);
+    return readCell(findResource(storage, resource), path);
 }
 
 Status WritesByName::toComponent(GraftActor actor, std::string_view component,

@@ -31,6 +31,8 @@ Result<Value> holdersOf(const Storage& storage, std::string_view component);
 /// The outcome of a call on an actor, with the actor named in the message.
 Status outcomeFor(const Storage& storage, const Errors& errors, GraftActor actor, GraftStatus code);
 
+/// It passes on the error of a cell that was not found.
+Result<Value> readCell(const Result<Cell>& cell, std::string_view path);
 Result<Value> readComponent(const Storage& storage, GraftActor actor, std::string_view component,
                             std::string_view path);
 Result<Value> readResource(const Storage& storage, std::string_view resource,
