@@ -154,6 +154,11 @@ Status Rewinder::reachBeside(Trip& trip) {
         if (const Checkpoint* const end = there ? knownEndOf(trip) : nullptr) {
             playAgain(**second, std::span(segment.events).subspan(trip.place.done));
             trip.result.detour = detourIfDiffers(**second, *end);
+            if (trip.result.detour.empty() &&
+                (*second)->restore(*segment.start, trip.loss, nullptr)) {
+                playAgain(**second, std::span(segment.events).first(trip.place.done));
+                trip.result.detour = detourIfDiffers(**second, *there);
+            }
         }
     }
     if (!there) {
@@ -190,11 +195,17 @@ Status Rewinder::reachHere(Trip& trip) {
     if (!trip.result.detour.empty()) {
         return {};
     }
-    if (&then == history_->buildSet().get() &&
+    // Its effect may also be gone by the end. A third run then differs from the second.
+    if (Status status = restore(trip, *segment.start); !status) {
+        return status;
+    }
+    playSilently(events);
+    trip.result.detour = detourIfDiffers(*world_, **arrival);
+    if (trip.result.detour.empty() && &then == history_->buildSet().get() &&
         segment.start->copy->links == (*arrival)->copy->links) {
         trip.arrival = *arrival;
     }
-    return restore(trip, **arrival);
+    return {};
 }
 
 // An earlier checkpoint is of no use to a rollback: it would discard input that the caller may no

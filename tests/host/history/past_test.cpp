@@ -267,6 +267,20 @@ TEST_F(Past, ARollbackThatASecondRunWouldMakeUpIsRefusedAndChangesNothing) {
     EXPECT_EQ(get(named("cheat"), "b.Cheat", "count"), "30");
 }
 
+TEST_F(Past, GivesNoFrameThatHiddenStateSpoilsOnlyBetweenCheckpoints) {
+    scene(R"({"name": "cheat", "components": {"b.Cheat": {"fades": true}}})");
+    step(30);
+    EXPECT_TRUE(contains(outcome(world().rollBack(4)), "gave another game, in frame 26"));
+    const host::Rewound here = must(world().rewind(8));
+    EXPECT_EQ(here.frame, 20U);
+    EXPECT_TRUE(contains(here.detour, "gave another game, in frame 22"));
+
+    must(rebuild({"brawl_v2"}));
+    const host::Rewound beside = must(world().rewind(8));
+    EXPECT_EQ(beside.frame, 10U);
+    EXPECT_TRUE(contains(beside.detour, "gave another game, in frame 12"));
+}
+
 TEST_F(Past, WithACheckpointInEachFrameARollbackReachesAnyOfThem) {
     must(world().keepHistory({.interval = 1}));
     scene(R"({"name": "cheat", "components": {"b.Cheat": {}}})");
