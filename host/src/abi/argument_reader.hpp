@@ -81,7 +81,8 @@ private:
                   values_.data(),
                   static_cast<std::uint32_t>(values_.size()),
                   sizeof(GraftInitialValue),
-                  node["start"].count32()};
+                  node["start"].count32(),
+                  node["beside"].count()};
         return node ? &spawn_ : nullptr;
     }
 
@@ -145,6 +146,9 @@ private:
         return actors;
     }
 
+    static std::vector<SceneChild> read(Node node, As<std::vector<SceneChild>> /*kind*/) {
+        return readSceneChildren(node);
+    }
     static SceneTexts read(Node node, As<SceneTexts> /*kind*/) {
         SceneTexts texts;
         node.forEach([&](Node each) { texts.emplace(each["id"].count(), each["text"].text()); });
@@ -152,15 +156,21 @@ private:
     }
 
     Spawn read(Node node, As<Spawn> /*kind*/) {
-        return {view(archetypeOf(node)), next<std::string_view>(), next<std::string_view>(),
-                next<bool>(), static_cast<Start>(next<std::uint32_t>())};
+        return {view(archetypeOf(node)),
+                next<std::string_view>(),
+                next<std::string_view>(),
+                next<bool>(),
+                static_cast<Start>(next<std::uint32_t>()),
+                Actor(nullptr, holds<Value::Handle>(at(next_)) ? next<Value::Handle>().actor : 0)};
     }
 
     Scenes::Scene read(Node node, As<Scenes::Scene> /*kind*/) {
-        return {.source = std::string(node.text()),
-                .text = std::make_shared<const std::string>(next<std::string_view>()),
-                .strict = next<bool>(),
-                .file = pathFromUtf8(next<std::string_view>())};
+        Scenes::Scene scene{.source = std::string(node.text()),
+                            .text = std::make_shared<const std::string>(next<std::string_view>()),
+                            .strict = next<bool>(),
+                            .file = pathFromUtf8(next<std::string_view>())};
+        scene.name = next<std::string_view>();
+        return scene;
     }
 
     GraftText archetypeOf(Node node) const {

@@ -78,6 +78,7 @@ void ArgumentWriter::operator()(const GraftSpawn* spawn) {
                       {"inactive", desc.inactive},
                       {"start", desc.start},
                       {"values", describe(desc.values, desc.valueCount, desc.valueStride)}});
+    setIfAny(input_.back(), "beside", desc.beside);
 }
 
 void ArgumentWriter::operator()(const GraftPoolDesc* pool) {
@@ -126,10 +127,14 @@ void ArgumentWriter::operator()(const Spawn& spawn) {
     input_.insert(input_.end(),
                   {std::string(spawn.archetype), std::string(spawn.name), std::string(spawn.layer),
                    spawn.active, static_cast<GraftStartPolicy>(spawn.start)});
+    if (spawn.beside) {
+        input_.emplace_back(Value::Handle{spawn.beside.handle()});
+    }
 }
 
 void ArgumentWriter::operator()(const Scenes::Scene& scene) {
-    input_.insert(input_.end(), {scene.source, *scene.text, scene.strict, utf8Of(scene.file)});
+    input_.insert(input_.end(),
+                  {scene.source, *scene.text, scene.strict, utf8Of(scene.file), scene.name});
 }
 
 void ArgumentWriter::operator()(const SceneTexts& texts) {

@@ -67,6 +67,9 @@ public:
     void operator()(const Value& value) { input_.push_back(value); }
     void operator()(VisitInputs inputs);
     void operator()(const std::vector<GraftActor>& actors);
+    void operator()(const std::vector<SceneChild>& children) {
+        input_.push_back(writeSceneChildren(children));
+    }
     void operator()(const Spawn& spawn);
     void operator()(const Scenes::Scene& scene);
     void operator()(const SceneTexts& texts);

@@ -105,10 +105,12 @@ struct CallTable {
 };
 
 extern const CallTable<GraftAssetsApi> assetsTable;
+extern const CallTable<GraftBelongingApi> belongingTable;
 extern const CallTable<GraftBudgetApi> budgetTable;
 extern const CallTable<GraftBuilderApi> builderTable;
 extern const CallTable<GraftClockApi> clockTable;
 extern const CallTable<GraftFieldsApi> fieldsTable;
+extern const CallTable<GraftFlowApi> flowTable;
 extern const CallTable<GraftLayersApi> layersTable;
 extern const CallTable<GraftMessagesApi> messagesTable;
 extern const CallTable<GraftPoolsApi> poolsTable;

@@ -21,8 +21,12 @@ template <class Make>
 [[gnu::noinline]] GraftStatus makeActor(Call call, const GraftSpawn* request, GraftActor* actor,
                                         Make make) {
     const GraftSpawn desc = readStruct(request);
-    const Spawn spawn{view(desc.archetype), view(desc.name), view(desc.layer), desc.inactive == 0,
-                      static_cast<Start>(desc.start)};
+    const Spawn spawn{view(desc.archetype),
+                      view(desc.name),
+                      view(desc.layer),
+                      desc.inactive == 0,
+                      static_cast<Start>(desc.start),
+                      Actor(nullptr, desc.beside)};
     InitialValues values;
     GraftActor made = 0;
     GraftStatus status = call.readValues(desc.values, desc.valueCount, desc.valueStride, values);
@@ -50,11 +54,12 @@ GraftStatus spawn(Call call, Drafts& drafts, const GraftSpawn* request, GraftAct
 
 /// For a request that has only an archetype and a switch.
 GraftStatus spawnByPlan(Call call, Drafts& drafts, const GraftSpawn* request, GraftActor* actor) {
-    static_assert(sizeof(GraftSpawn) == offsetof(GraftSpawn, start) + sizeof(void*),
+    static_assert(sizeof(GraftSpawn) == offsetof(GraftSpawn, beside) + sizeof(GraftActor),
                   "a new member has to be tested below, and older plugins keep the short cut");
-    if (request == nullptr || request->structSize < sizeof(GraftSpawn) ||
+    if (request == nullptr || request->structSize < offsetof(GraftSpawn, beside) ||
         request->valueCount != 0 || request->name.size != 0 || request->layer.size != 0 ||
-        request->start != GRAFT_START_DEFAULT) {
+        request->start != GRAFT_START_DEFAULT ||
+        (request->structSize >= sizeof(GraftSpawn) && request->beside != 0)) {
         return unplanned;
     }
     GraftActor made = 0;

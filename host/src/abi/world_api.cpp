@@ -30,6 +30,8 @@ constexpr auto extensions = std::to_array<Extension>({
     {idOf(GRAFT_LAYERS_EXTENSION), GRAFT_LAYERS_VERSION, layersTable},
     {idOf(GRAFT_BUDGET_EXTENSION), GRAFT_BUDGET_VERSION, budgetTable},
     {idOf(GRAFT_ASSETS_EXTENSION), GRAFT_ASSETS_VERSION, assetsTable},
+    {idOf(GRAFT_BELONGING_EXTENSION), GRAFT_BELONGING_VERSION, belongingTable},
+    {idOf(GRAFT_FLOW_EXTENSION), GRAFT_FLOW_VERSION, flowTable},
 });
 
 std::uint32_t bitIf(bool condition, std::uint32_t bit) {
@@ -179,7 +181,7 @@ GraftStatus observe(Call call, Invoker& invoker, Observers& observers, ActiveJou
     if (observer.notify == nullptr) {
         return call.isNull("observer.notify");
     }
-    if (observer.kind > GRAFT_OBSERVE_REFUSED) {
+    if (observer.kind > GRAFT_OBSERVE_PEERS) {
         return call.errors().fail(GRAFT_ERROR_UNSUPPORTED, "there is no observer kind ",
                                   observer.kind);
     }
@@ -269,7 +271,7 @@ const WorldTables& worldTables() {
         {sizeof(GraftExtensions), &assetsTable.api, &budgetTable.api, &builderTable.api,
          &clockTable.api, &fieldsTable.api, &layersTable.api, &messagesTable.api, &poolsTable.api,
          &producersTable.api, &queriesTable.api, &servicesTable.api, &slotsTable.api,
-         &swarmsTable.api}};
+         &swarmsTable.api, &belongingTable.api, &flowTable.api}};
     return tables;
 }
 

@@ -1,4 +1,5 @@
 // The methods of `host::World` that are recorded. Each goes through a row.
+#include "api/flow_requests.hpp"
 #include "api/host_row.hpp"
 
 namespace graft::host {
@@ -105,18 +106,48 @@ Status changeSceneInput(HostCall call, Scenes& scenes, Scenes::SceneId id, std::
 }
 
 Status adoptSceneInput(Scenes& scenes, Scenes::SceneId id, std::string_view text,
-                       const std::vector<GraftActor>& actors) {
+                       const std::vector<GraftActor>& actors,
+                       const std::vector<SceneChild>& children) {
     Scenes::Scene* const scene = scenes.findScene(id);
     if (scene == nullptr) {
         return failure(GRAFT_ERROR_UNKNOWN_SCENE, "the scene is not loaded");
     }
     scene->text = std::make_shared<const std::string>(text);
-    scene->actors = actors;
+    scene->onDisk = nullptr;
+    scenes.setActors(id, actors, children);
     return {};
 }
 
 Status unloadSceneInput(Call call, Scenes& scenes, std::string_view source) {
     return call.errors().status(scenes.unloadScene(source));
+}
+
+Status finishRequestInput(HostCall call, std::uint32_t kind, std::string_view name,
+                          std::uint32_t failure, std::string_view message) {
+    if (call.impl->world().invoker().inCallback()) {
+        return Error{GRAFT_ERROR_WRONG_PHASE, "a request is carried out only between frames"};
+    }
+    return finishRequest(
+        *call.impl, kind, name,
+        failure == 0 ? Status()
+                     : Error{-static_cast<GraftStatus>(failure & INT32_MAX), std::string(message)});
+}
+
+Status setPeerJoined(HostCall call, Peers& peers, std::uint64_t peer, bool joined) {
+    return betweenFrames<Recorded::yes>(*call.impl, "a peer can join or leave", [&] {
+        return call.errors().status(joined ? peers.add(peer) : peers.remove(peer));
+    });
+}
+
+Result<World::Copies> cloneTree(Call call, Drafts& drafts, Value::Handle original,
+                                const Spawn& spawn) {
+    World::Copies copies{{original.actor, 0}};
+    GraftActor root = 0;
+    const Status status = statusOfCall(
+        call, drafts.spawn(spawn, {.original = original.actor, .copies = &copies}, {}, root),
+        original);
+    copies.front().second = root;
+    return status ? Result(std::move(copies)) : status.error();
 }
 
 constexpr auto recordedRows = std::to_array<HostRow>({
@@ -127,6 +158,9 @@ constexpr auto recordedRows = std::to_array<HostRow>({
     {"emit", Access::gameThread, recordedCall<emitByName>},
     {"preview", Access::gameThread, recordedCall<previewByName>},
     {"purge", Access::gameThread, recordedCall<purgeParked>},
+    {"clone", Access::gameThread, recordedCall<cloneTree>},
+    {"peer", Access::gameThread, recordedCall<setPeerJoined>},
+    {"request", Access::gameThread, recordedCall<finishRequestInput>},
     {"unloadScene", Access::gameThread, recordedCall<unloadSceneInput>},
     {"loadScene", Access::anywhere, recordedCall<addSceneInput>},
     {"reloadScene", Access::anywhere, recordedCall<changeSceneInput>},
@@ -149,6 +183,25 @@ std::span<const HostRow> hostRows() {
 
 Result<GraftActor> World::spawn(const Spawn& spawn) {
     return callHost<spawnByName>(*impl_, spawn);
+}
+
+Result<World::Copies> World::clone(GraftActor original, const Spawn& spawn) {
+    return callHost<cloneTree>(*impl_, Value::Handle{original}, spawn);
+}
+
+Status World::addPeer(std::uint64_t peer) {
+    return callHost<setPeerJoined>(*impl_, peer, true);
+}
+
+Status World::removePeer(std::uint64_t peer) {
+    return callHost<setPeerJoined>(*impl_, peer, false);
+}
+
+Status recordRequest(const WorldImpl& impl, GraftFlowKind kind, std::string_view name,
+                     const Status& outcome) {
+    return callHost<finishRequestInput>(
+        impl, kind, name, outcome ? 0U : static_cast<std::uint32_t>(-outcome.error().code),
+        outcome ? std::string_view() : std::string_view(outcome.error().message));
 }
 
 Status World::destroy(GraftActor actor) {

@@ -43,7 +43,9 @@ public:
                 [this] { runDeferred(); },
                 replayOptionsFor(options),
                 [this](const Module& lender) { return borrow(lender); },
-                [this] { return addPassingWorld(); }},
+                [this] { return addPassingWorld(); },
+                options.saveDirectory.empty() ? "" : absolutePathOf(options.saveDirectory),
+                options.saveSlots},
           reader_(options.temporaryDirectory, options.probeLimit, options.inPlace),
           threadPool_(options.executor == nullptr ? makeThreadPool(options.workers) : nullptr),
           environment_{Logger(options.log ? std::move(options.log) : standardErrorSink()),
@@ -367,6 +369,10 @@ Report Runtime::resume(std::string_view plugin) {
 Status Runtime::setAsset(std::string_view name, std::string bytes) {
     const Status status = state_->checkBetweenFrames("an asset can be set");
     return status ? state_->environment_.assets.set(name, std::move(bytes)) : status;
+}
+
+Result<std::filesystem::path> Runtime::findAsset(std::string_view name) const {
+    return state_->environment_.assets.find(name);
 }
 
 void Runtime::watch() {

@@ -21,13 +21,6 @@ bool containsInAnyCase(std::string_view whole, std::string_view part) {
            std::search(whole.begin(), whole.end(), part.begin(), part.end(), isSame) != whole.end();
 }
 
-std::string_view kindOf(const WorldImpl::Contents& world, GraftActor actor) {
-    const Prefabs::Prefab* prefab = world.prefabs.of(actor);
-    const Storage& storage = world.storage;
-    return prefab != nullptr ? prefab->name
-                             : storage.catalog().archetype(storage.actors()[actor].archetype).name;
-}
-
 void addParked(const Catalog& catalog, Cell cell, bool isParked,
                std::vector<Survey::ParkedData>& found) {
     const std::string& type = catalog.type(cell.type()).name;
@@ -64,7 +57,7 @@ std::vector<GraftActor> Survey::search(std::string_view text,
     std::string_view kind;
     bool kindMatches = false;
     std::erase_if(found, [&](GraftActor actor) {
-        if (const std::string_view next = kindOf(world, actor); next.data() != kind.data()) {
+        if (const std::string_view next = world.prefabs.kindOf(actor); next.data() != kind.data()) {
             kind = next;
             kindMatches = containsInAnyCase(kind, text);
         }
@@ -80,8 +73,12 @@ Result<Survey::ActorInfo> Survey::describe(GraftActor actor) const {
         return failure(GRAFT_ERROR_STALE_HANDLE, formatHandle(actor), " does not exist any more");
     }
     const ActorRecord& record = storage.actors()[actor];
-    return ActorInfo{storage.names().of(actor), kindOf(surveyed(world_), actor),
-                     storage.layers()[record.layer].name, record.active, storage.isLive(actor)};
+    return ActorInfo{storage.names().of(actor),
+                     surveyed(world_).prefabs.kindOf(actor),
+                     storage.layers()[record.layer].name,
+                     record.active,
+                     storage.isLive(actor),
+                     parentOf(storage, actor)};
 }
 
 std::vector<Survey::ParkedData> Survey::parkedOn(GraftActor actor) const {
@@ -134,7 +131,8 @@ std::vector<Survey::LayerInfo> Survey::layers() const {
 std::vector<Survey::SceneInfo> Survey::scenes() const {
     std::vector<SceneInfo> found;
     for (const auto& [id, scene] : surveyed(world_).scenes.all()) {
-        found.push_back({scene.source, scene.file, scene.text, scene.actors});
+        found.push_back(
+            {scene.source, scene.file, scene.text, scene.actors, scene.children, scene.onDisk});
     }
     return found;
 }
@@ -171,7 +169,9 @@ Survey::Names Survey::names() const {
         }
     }
     for (const auto& [name, prefab] : surveyed(world_).prefabs.all()) {
-        names.archetypes.push_back(name);
+        if (!prefab.isChild()) {
+            names.archetypes.push_back(name);
+        }
     }
     for (auto* list : {&names.archetypes, &names.components, &names.resources, &names.swarms}) {
         std::sort(list->begin(), list->end());

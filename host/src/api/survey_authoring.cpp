@@ -30,7 +30,7 @@ Value initialValueFor(const Storage& storage, const Prefabs::Prefab* prefab, Gra
 
 Result<Value> Survey::authoredValue(const SceneInfo& scene, const Value& entry,
                                     std::string_view type, std::string_view path,
-                                    const Value& change) const {
+                                    const Value& change, GraftActor actor) const {
     const HostSide hostSide;
     const WorldImpl& impl = WorldImpl::of(*world_);
     const Catalog& catalog = impl.contents().storage.catalog();
@@ -40,8 +40,9 @@ Result<Value> Survey::authoredValue(const SceneInfo& scene, const Value& entry,
     if (!index || !document) {
         return index ? document.error() : schemaOf(type).error();
     }
-    const Result<Instance> value =
-        impl.sceneFiles().authoredValue(*document, scene.actors, entry, *index);
+    const Result<Instance> value = impl.sceneFiles().authoredValue(
+        *document, {.source = {}, .actors = scene.actors, .children = scene.children}, actor, entry,
+        *index);
     const Type& layout = catalog.type(*index).prototype->type();
     Decoder decoder({.emptyIsEither = true});
     const Status status =
@@ -76,6 +77,17 @@ Value Survey::componentsFor(GraftActor actor) const {
         }
     });
     return components;
+}
+
+std::optional<SceneChild> Survey::asPrefabChild(GraftActor actor) const {
+    const WorldImpl::Contents world = WorldImpl::of(*world_).contents();
+    const Prefabs::Prefab* const prefab =
+        world.storage.actors().isAlive(actor) ? world.prefabs.of(actor) : nullptr;
+    if (prefab == nullptr || !prefab->isChild()) {
+        return std::nullopt;
+    }
+    return SceneChild{
+        actor, parentOf(world.storage, actor), {}, std::string(prefab->name), prefab->member.key};
 }
 
 std::vector<Survey::MovedField> Survey::movedFieldsIn(const Value& components) const {

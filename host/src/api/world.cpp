@@ -1,4 +1,5 @@
 #include "api/call_checks.hpp"
+#include "api/flow_requests.hpp"
 #include "save/world_hash.hpp"
 #include "world/by_name.hpp"
 
@@ -32,12 +33,18 @@ Status World::step(double dt) {
                            " seconds, not ", dt);
         }
         impl_->world().environment().reserve.refill();
+        carryOutRequests(*this);
         // Only the history can throw here, and would then replay something else.
         Status status = withRollback([&] { return impl_->history().step(dt); },
                                      [&] { impl_->history().timeline().forgetPast(); });
         impl_->host().afterFrame();
+        carryOutRequests(*this);
         return impl_->world().invoker().addSuspensions(std::move(status), impl_->faultsReported());
     });
+}
+
+FlowEvents World::takeFlowEvents() {
+    return std::exchange(impl_->flowEvents(), {});
 }
 
 std::uint64_t World::frame() const {
@@ -74,9 +81,11 @@ Status World::reloadSceneText(std::string_view json, std::string_view source) {
 }
 
 Status World::saveScene(std::string_view source, std::string_view json,
-                        const std::vector<GraftActor>& actors) {
+                        const std::vector<GraftActor>& actors,
+                        const std::vector<SceneChild>& children) {
     return betweenFrames<Recorded::yes>(*impl_, "a scene can be saved", [&] {
-        return impl_->sceneFiles().save(source, std::make_shared<const std::string>(json), actors);
+        return impl_->sceneFiles().save(source, std::make_shared<const std::string>(json), actors,
+                                        children);
     });
 }
 
@@ -96,8 +105,9 @@ Result<std::size_t> World::count(std::string_view archetype) const {
         const Prefabs& prefabs = impl_->world().get<Prefabs>();
         if (const Prefabs::Prefab* prefab = prefabs.find(archetype)) {
             const std::vector<GraftActor> actors = storage.actors().living();
-            return static_cast<std::size_t>(std::ranges::count(
-                actors, prefab, [&](GraftActor actor) { return prefabs.of(actor); }));
+            return static_cast<std::size_t>(std::ranges::count_if(actors, [&](GraftActor actor) {
+                return prefabs.of(actor) != nullptr && prefabs.kindOf(actor) == prefab->name;
+            }));
         }
         const std::optional<ArchetypeIndex> index = storage.catalog().findArchetype(archetype);
         if (!index) {

@@ -1,5 +1,6 @@
 #include "api/world_impl.hpp"
 
+#include "api/flow_requests.hpp"
 #include "api/host_row.hpp"
 #include "value/bytes.hpp"
 #include "world/frame_runner.hpp"
@@ -50,8 +51,11 @@ void RestorableWorld::setJournal(Journal* journal) {
 Status RestorableWorld::play(const HistoryEvent& event) {
     // The Runtime of `restoreBeside` has to follow when the engine changes its game thread.
     host_->environment->gate.adopt();
-    return event.isFrame() ? stepWorld(*state_, event.dt)
-                           : repeatInput(*owner_, ByteReader(event.input).value());
+    if (!event.isFrame()) {
+        return repeatInput(*owner_, ByteReader(event.input).value());
+    }
+    finishUnrecordedRequests(*owner_);
+    return stepWorld(*state_, event.dt);
 }
 
 void RestorableWorld::activatePlugins(const Build* restarted) {

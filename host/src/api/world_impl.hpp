@@ -23,6 +23,9 @@ struct WorldHost {
     RuntimeOptions replayOptions;
     std::function<Report(const Module&)> borrow;
     std::function<std::shared_ptr<World>()> addPassingWorld;
+    /// As in RuntimeOptions.
+    std::filesystem::path saveDirectory;
+    SaveSlots* saveSlots;
 };
 
 /// Points to the WorldState of a public World, and replaces it at a restore.
@@ -114,6 +117,7 @@ public:
     /// How many faults came before the undamaged save that the World was opened from. Without such
     /// a save it is zero, since a copy of a World has all of the original's damage.
     std::uint64_t& faultsBeforeOpen() { return faultsBeforeOpen_; }
+    FlowEvents& flowEvents() { return flowEvents_; }
 
 private:
     const WorldHost* host_;
@@ -121,6 +125,7 @@ private:
     History history_{restorable_, *host_->plugins, *host_->environment};
     std::uint64_t faultsReported_ = 0;
     std::uint64_t faultsBeforeOpen_ = 0;
+    FlowEvents flowEvents_;
 };
 
 constexpr Loss lossUnder(Force force) {

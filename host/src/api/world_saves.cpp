@@ -126,6 +126,48 @@ Report World::openBytes(std::string_view bytes, std::string_view source, Force f
     });
 }
 
+struct Bookmark {
+    const WorldImpl* owner;
+    Checkpoint checkpoint;
+};
+
+Result<std::shared_ptr<const Bookmark>> World::bookmark() {
+    using Made = Result<std::shared_ptr<const Bookmark>>;
+    return betweenFrames<Recorded::no>(*impl_, "a bookmark can be made", [&]() -> Made {
+        Result<Checkpoint> copy = impl_->restorable().copy();
+        return copy
+                   ? Made(std::make_shared<const Bookmark>(Bookmark{impl_.get(), std::move(*copy)}))
+                   : copy.error();
+    });
+}
+
+Report World::returnTo(const Bookmark& bookmark) {
+    return betweenFrames<Recorded::yes>(*impl_, "a World can return to a bookmark", [&] {
+        if (bookmark.owner != impl_.get()) {
+            return refusedFor(
+                failure(GRAFT_ERROR_INVALID_ARGUMENT, "the bookmark is another World's"));
+        }
+        const std::map<Scenes::SceneId, Scenes::Scene> present = impl_->contents().scenes.all();
+        History& history = impl_->history();
+        history.detach();
+        Report report = whileMemoryLasts(*impl_, [&] {
+            return impl_->restorable().restore(bookmark.checkpoint, Loss::refuse, nullptr);
+        });
+        for (const auto& [id, was] : present) {
+            if (Scenes::Scene* const scene = impl_->world().get<Scenes>().findScene(id);
+                report && scene != nullptr && scene->source == was.source) {
+                scene->stamp = was.stamp;
+                scene->onDisk = was.onDisk ? was.onDisk : was.text;
+            }
+        }
+        if (report) {
+            history.startOver();
+        }
+        history.attach(static_cast<bool>(report));
+        return report;
+    });
+}
+
 Result<std::optional<Difference>> World::differenceFrom(World& first) {
     constexpr std::string_view what = "Worlds can be compared";
     const Result<Checkpoint> checkpoint = betweenFrames<Recorded::no>(

@@ -32,18 +32,20 @@ Status readActorHooks(const GraftComponentDesc& desc, Behaviour& behaviour) {
 
 Status applyTraits(const GraftTraits& traits, Behaviour& behaviour) {
     constexpr std::uint32_t ofComponents = GRAFT_TRAIT_EMBEDDED | GRAFT_TRAIT_PARALLEL;
-    if ((traits.flags & ~(ofComponents | GRAFT_TRAIT_WHILE_PAUSED)) != 0) {
+    if ((traits.flags & ~(ofComponents | GRAFT_TRAIT_WHILE_PAUSED | GRAFT_TRAIT_SPREAD)) != 0) {
         return failure(GRAFT_ERROR_UNSUPPORTED, "it has a trait that this host does not know");
     }
     if (behaviour.role != Role::component && (traits.flags & ofComponents) != 0) {
         return badDescription("only a component can be embedded or parallel");
     }
-    if (behaviour.role == Role::swarm && traits.cadence > 1) {
+    if (behaviour.role == Role::swarm &&
+        (traits.cadence > 1 || (traits.flags & GRAFT_TRAIT_SPREAD) != 0)) {
         return badDescription("a swarm has no cadence");
     }
     behaviour.embedded = behaviour.embedded || (traits.flags & GRAFT_TRAIT_EMBEDDED) != 0;
     behaviour.parallel = behaviour.parallel || (traits.flags & GRAFT_TRAIT_PARALLEL) != 0;
     behaviour.whilePaused = behaviour.whilePaused || (traits.flags & GRAFT_TRAIT_WHILE_PAUSED) != 0;
+    behaviour.spread = behaviour.spread || (traits.flags & GRAFT_TRAIT_SPREAD) != 0;
     behaviour.group = traits.group != GRAFT_PHASE_DEFAULT ? traits.group : behaviour.group;
     behaviour.cadence = traits.cadence != 0 ? traits.cadence : behaviour.cadence;
     Status status = checkGroup(traits.group);

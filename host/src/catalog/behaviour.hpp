@@ -56,6 +56,7 @@ struct Behaviour {
     bool embedded = false;
     bool parallel = false;
     bool whilePaused = false;
+    bool spread = false;
     GraftPhase group = GRAFT_PHASE_DEFAULT;
     std::uint32_t cadence = 1;
 };

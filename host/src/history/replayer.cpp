@@ -51,6 +51,7 @@ Report Replayer::openRecording(const std::filesystem::path& file, Loss loss,
         history_->startOver(absolutePathOf(file));
         timeline_->setFuture(std::move(recording->segments));
         loss_ = loss;
+        source_ = &source;
     }
     history_->attach(static_cast<bool>(report));
     if (report && recording->cutShort) {
@@ -120,6 +121,12 @@ Status Replayer::enter(const HistorySegment& segment) {
                         : nullptr);
         }
         return {};
+    }
+    // A scene that came later may have brought standard plugins.
+    for (const auto& [name, wasRunning] : segment.start->jump->plugins) {
+        if (source_ != nullptr && plugins_->findBuild(name) == nullptr) {
+            source_->loadStandard({name});
+        }
     }
     history_->detach();
     const Report report = world_->restore(*segment.start, loss_, nullptr);

@@ -59,6 +59,8 @@ private:
     std::optional<Difference> difference_;
     std::uint64_t equalAt_ = 0;
     Loss loss_ = Loss::refuse;
+    /// Null unless a recording has been opened.
+    const PluginSource* source_ = nullptr;
     /// For the next segment: whether `enter` has run, and whether `startFirstRun` has failed.
     bool entered_ = false;
     bool hasNoFirstRun_ = false;

@@ -10,7 +10,12 @@
 namespace graft::host {
 namespace {
 
-/// Names come from scenes and saves, which must not reach the rest of the disk.
+bool sameBytes(const Assets::Bytes& one, const Assets::Bytes& other) {
+    return one == other || (one && other && *one == *other);
+}
+
+}  // namespace
+
 Status checkAssetName(std::string_view name) {
     constexpr std::size_t longest = 1024;
     if (name.size() > longest) {
@@ -33,12 +38,6 @@ Status checkAssetName(std::string_view name) {
     return {};
 }
 
-bool sameBytes(const Assets::Bytes& one, const Assets::Bytes& other) {
-    return one == other || (one && other && *one == *other);
-}
-
-}  // namespace
-
 void Assets::addFolder(const std::filesystem::path& folder, bool ofPlugins) {
     const std::filesystem::path normal = absolutePathOf(folder) / "";
     if (std::ranges::find(folders_, normal) == folders_.end()) {
@@ -58,6 +57,21 @@ Assets::Source Assets::locate(std::string_view name) const {
     return {};
 }
 
+Error Assets::missing(std::string_view name) const {
+    std::vector<std::string> searched(folders_.size());
+    std::ranges::transform(folders_, searched.begin(), utf8Of);
+    return failure(GRAFT_ERROR_IO, "there is no asset \"", name, "\"",
+                   searched.empty() ? "" : " in ", join(searched, " or "));
+}
+
+Result<std::filesystem::path> Assets::find(std::string_view name) const {
+    if (const Status status = checkAssetName(name); !status) {
+        return status.error();
+    }
+    Source source = locate(name);
+    return source.stamp ? Result(std::move(source.file)) : missing(name);
+}
+
 Result<Assets::Bytes> Assets::fetch(std::string_view name) {
     if (const auto held = contents_->find(name); held != contents_->end() && held->second) {
         return held->second;
@@ -75,10 +89,7 @@ Result<Assets::Bytes> Assets::fetch(std::string_view name) {
                                : (sources_[std::string(name)] = locate(name));
     Bytes& bytes = (*contents_)[std::string(name)];
     if (!source.stamp) {
-        std::vector<std::string> searched(folders_.size());
-        std::ranges::transform(folders_, searched.begin(), utf8Of);
-        return failure(GRAFT_ERROR_IO, "there is no asset \"", name, "\"",
-                       searched.empty() ? "" : " in ", join(searched, " or "));
+        return missing(name);
     }
     Result<std::string> content = readFile(source.file, mostBytes);
     if (!content) {
@@ -177,11 +188,31 @@ std::string_view Assets::nameOf(const std::filesystem::path& file) const {
     return found != sources_.end() ? found->first : std::string_view();
 }
 
+std::string Assets::nameFor(const std::filesystem::path& file) const {
+    const std::filesystem::path whole = absolutePathOf(file);
+    for (const std::filesystem::path& folder : folders_) {
+        std::string name = utf8Of(whole.lexically_relative(folder));
+        std::ranges::replace(name, '\\', '/');
+        if (checkAssetName(name)) {
+            return name;
+        }
+    }
+    return utf8Of(file.filename());
+}
+
+Assets::Origin Assets::originOf(std::string_view name) const {
+    const auto known = sources_.find(name);
+    const Source source = known != sources_.end() ? known->second : locate(name);
+    return {source.file, source.stamp};
+}
+
 void Assets::copyFrom(const Assets& other, const AssetContents& contents) {
     folders_ = other.folders_;
     contents_ = std::make_shared<AssetContents>(contents);
     for (const auto& [name, bytes] : contents) {
-        sources_[name].given = true;
+        const auto known = other.sources_.find(name);
+        sources_[name] = {.file = known != other.sources_.end() ? known->second.file : "",
+                          .given = true};
     }
 }
 

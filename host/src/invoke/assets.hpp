@@ -38,6 +38,19 @@ public:
     /// The name of the asset that has been read from this file. Empty if there is none.
     std::string_view nameOf(const std::filesystem::path& file) const;
 
+    /// The name by which a file would be asked for: its path in the first folder that has it, or
+    /// else its own name.
+    std::string nameFor(const std::filesystem::path& file) const;
+    /// The file that an asset was or would be read from, and its stamp then. The file is empty if
+    /// there is none.
+    struct Origin {
+        std::filesystem::path file;
+        std::optional<FileStamp> stamp;
+    };
+    Origin originOf(std::string_view name) const;
+    /// The file that the name stands for now.
+    Result<std::filesystem::path> find(std::string_view name) const;
+
     std::uint64_t revision() const { return revision_; }
     std::shared_ptr<const AssetContents> contents() const { return contents_; }
 
@@ -59,6 +72,7 @@ private:
 
     /// The first file of that name, which has no stamp if there is none.
     Source locate(std::string_view name) const;
+    Error missing(std::string_view name) const;
     Result<Bytes> fetch(std::string_view name);
     void reloadIfChanged(const std::string& name, Source& source);
     void replace(const std::string& name, std::string bytes);
@@ -71,6 +85,9 @@ private:
     std::string lastChecked_;
     std::uint64_t revision_ = 1;
 };
+
+/// Names come from scenes, saves and scripts, which must not reach the rest of the disk.
+Status checkAssetName(std::string_view name);
 
 /// Whether each name that both have stands for the same bytes.
 bool haveSameBytes(const Assets::AssetContents& one, const Assets::AssetContents& other);

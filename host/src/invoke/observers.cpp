@@ -141,6 +141,29 @@ void Observers::reorder() noexcept {
     }
 }
 
+bool Observers::Delivery::finishUnlessVetoed() {
+    while (Observer* const observer = next_) {
+        next_ = observer->next;
+        if (observer->id <= newest_ && !observer->owner->retiring &&
+            observers_->callObserver(*observer, *event_) == GRAFT_ERROR_VETOED) {
+            return false;
+        }
+    }
+    return true;
+}
+
+[[gnu::noinline]] bool Observers::allowCreation(GraftActor actor) {
+    const GraftObserverEvent event{sizeof(event), actor, nullptr, nullptr, 0, GRAFT_OK, {}};
+    return Delivery(*this, firstOf(GRAFT_OBSERVE_CREATING, noType), event).finishUnlessVetoed();
+}
+
+void Observers::notifyOfPeer(std::uint64_t peer, bool joined) {
+    if (Observer* const first = firstOf(GRAFT_OBSERVE_PEERS, noType)) {
+        const GraftPeerEvent change{sizeof(change), joined ? 1U : 0U, peer};
+        deliverInTurn(*first, {sizeof(GraftObserverEvent), 0, &change, nullptr, 0, GRAFT_OK, {}});
+    }
+}
+
 [[gnu::noinline]] void Observers::deliverInTurn(Observer& first, const GraftObserverEvent& event) {
     Delivery(*this, &first, event).finish();
 }

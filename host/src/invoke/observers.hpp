@@ -34,6 +34,8 @@ public:
 
         /// Notifies the observers that have not been notified yet.
         void finish();
+        /// The same until one returns a veto. Gives whether none did.
+        bool finishUnlessVetoed();
 
     private:
         friend class Observers;
@@ -112,6 +114,10 @@ public:
     void notifyRefusal(GraftActor actor, GraftId type, GraftStatus status,
                        std::string_view message);
 
+    void notifyOfPeer(std::uint64_t peer, bool joined);
+    /// Asks the *creating* observers, until one vetoes the actor.
+    bool allowCreation(GraftActor actor);
+
     bool isDelivering() const { return innermost_ != nullptr; }
 
     /// Call it before a component is written. It finishes the deliveries about that component, so
@@ -156,7 +162,7 @@ private:
     using ObserverPtr = boost::intrusive_ptr<Observer>;
     using List = std::vector<ObserverPtr>;
 
-    static constexpr std::size_t kindCount = GRAFT_OBSERVE_REFUSED + 1;
+    static constexpr std::size_t kindCount = GRAFT_OBSERVE_PEERS + 1;
 
     /// The first observer of each list of one kind, or null.
     struct Firsts {
@@ -176,7 +182,8 @@ private:
 
     /// By GraftObserverKind.
     static constexpr std::array<std::string_view, kindCount> kindNames{
-        "onAdded", "onRemoved", "onChanged observer", "onCreated", "onDestroyed", "onRefused"};
+        "onAdded",   "onRemoved",  "onChanged observer", "onCreated", "onDestroyed",
+        "onRefused", "onCreating", "onSwitched",         "onPeer"};
 
     class InUse {
     public:
@@ -197,13 +204,14 @@ private:
         Observer* observer_;
     };
 
-    [[gnu::always_inline]] void callObserver(Observer& observer, const GraftObserverEvent& event) {
+    [[gnu::always_inline]] GraftStatus callObserver(Observer& observer,
+                                                    const GraftObserverEvent& event) {
         if (observer.owner->build->isSuspended()) [[unlikely]] {
-            return;
+            return GRAFT_OK;
         }
         Invoker& invoker = *invoker_;
         const InUse used(invoker, observer);
-        invoker.enterRunning(
+        return invoker.enterRunning(
             *observer.owner, [&]() -> const CallName& { return observer.name; },
             [&] {
                 return Site{observer.name.callback, observer.type, event.actor};

@@ -123,8 +123,10 @@ private:
         const bool paced =
             sweep.hook == Hook::update && (cadence > 1 || (page.pacing && !page.pacing->isEven()));
         if (paced) {
-            job.column->pacing(tile).keepDue(batch_.rows(), sweep.tick.frame, cadence,
-                                             sweep.tick.dt, dts_.data());
+            job.column->pacing(tile).keepDue(
+                batch_.rows(), sweep.tick.frame, cadence,
+                job.behaviour->spread ? job.table->actorsOf(tile) : nullptr, sweep.tick.dt,
+                dts_.data());
         }
         GraftBatch* const view = batch_.bind(storage, *job.table, tile, job.siblings);
         if (view != nullptr && paced) {

@@ -118,6 +118,7 @@ GraftStatus Activity::setActive(GraftActor actor, bool active) {
         if (follow(actor)) {
             reportSwitch(actor);
         }
+        get<Observers>().notify(GRAFT_OBSERVE_SWITCHED, actor);
     }
     return status;
 }

@@ -3,6 +3,7 @@
 #include "events/backlog.hpp"
 #include "events/contacts.hpp"
 #include "events/timers.hpp"
+#include "invoke/observers.hpp"
 #include "invoke/queries.hpp"
 #include "invoke/running_tile.hpp"
 #include "invoke/subsystem_with.hpp"
@@ -17,7 +18,7 @@ namespace graft::host {
 /// and the component is marked before the call. That one rule makes the hooks alternate, even when
 /// a hook flips a switch back, and lets a component that was parked or suspended catch up. A script
 /// counts as a component whose switch is its owner's.
-class Activity : SubsystemWith<RunningTile, Queries, Timers, Contacts, Backlog> {
+class Activity : SubsystemWith<RunningTile, Queries, Timers, Contacts, Backlog, Observers> {
 public:
     using SubsystemWith::SubsystemWith;
 
@@ -63,7 +64,8 @@ private:
 
     /// Whether a row that becomes live, or ceases to be, matters beyond its bit and its hooks.
     [[gnu::always_inline]] bool concernsOthers(const Table& table, Row row, bool live) const {
-        return GRAFT_RARELY(table.tiles().arePaced() || get<Queries>().areRunning()) ||
+        return GRAFT_RARELY(table.tiles().arePaced() || get<Queries>().areRunning() ||
+                            get<Observers>().any(GRAFT_OBSERVE_SWITCHED, noType)) ||
                (live ? GRAFT_RARELY(get<Timers>().waitForActors() || !get<Backlog>().isEmpty())
                      : GRAFT_RARELY(get<RunningTile>().holds(table, row)));
     }

@@ -5,6 +5,46 @@
 
 namespace graft::host {
 
+template <class Admits>
+void Creation::admitEach(std::span<const GraftActor> actors, const Origin& origin, Admits admits) {
+    for (std::size_t i = 0; i < actors.size(); ++i) {
+        if (storage_->actors().find(actors[i]) == nullptr) {
+            continue;
+        }
+        if (!origin.parents.empty() && origin.parents[i] != 0 &&
+            !storage_->actors().isAlive(origin.parents[i])) {
+            undo({&actors[i], 1});
+        } else if (!admits(i)) {
+            get<Teardown>().undo(actors[i]);
+            undoTree(actors, origin, i);
+        }
+    }
+}
+
+// The members that come after the failed one then find their parents gone.
+[[gnu::cold, gnu::noinline]] void Creation::undoTree(std::span<const GraftActor> actors,
+                                                     const Origin& origin, std::size_t failed) {
+    for (std::size_t i = failed;
+         origin.needsAll && !origin.parents.empty() && origin.parents[i] != 0; --i) {
+        undo({&actors[i - 1], 1});
+    }
+}
+
+[[gnu::noinline]] void Creation::askObservers(std::span<const GraftActor> actors,
+                                              const Origin& origin, Status& outcome) {
+    admitEach(actors, origin, [&](std::size_t index) {
+        invoker_->takeReason();
+        if (get<Observers>().allowCreation(actors[index])) {
+            return true;
+        }
+        if (const std::string reason = invoker_->takeReason(); outcome && origin.needsAll) {
+            outcome = failure(GRAFT_ERROR_VETOED, "an observer has vetoed the actor ",
+                              storage_->label(actors[index]), reason.empty() ? "" : ": ", reason);
+        }
+        return false;
+    });
+}
+
 [[gnu::flatten, gnu::noinline]] GraftStatus Creation::create(std::span<const GraftActor> actors,
                                                              const Origin& origin) {
     invoker_->environment().faults.guard().countSpawned(actors.size());
@@ -14,15 +54,19 @@ namespace graft::host {
             nextFrame_.push_back(actor);
         }
     }
-    for (const GraftActor actor : actors) {
-        runFirstHooks(actor, origin.original);
-    }
     Status outcome;
+    if (mayBeVetoed()) [[unlikely]] {
+        askObservers(actors, origin, outcome);
+    }
     for (std::size_t i = 0; i < actors.size(); ++i) {
-        if (awakenAll(actors[i], origin.entries.empty() ? nullptr : origin.entries[i], outcome)) {
-            get<Teardown>().undo(actors[i]);
+        if (storage_->actors().find(actors[i]) != nullptr) {
+            runFirstHooks(actors[i], origin.originals.empty() ? 0 : origin.originals[i]);
         }
     }
+    admitEach(actors, origin, [&](std::size_t index) {
+        return !awakenAll(actors[index], origin.entries.empty() ? nullptr : origin.entries[index],
+                          outcome);
+    });
     finish(actors);
     return errors_->check(outcome);
 }

@@ -14,10 +14,14 @@ namespace graft::host {
 
 /// Where a batch of new actors comes from, beyond their archetypes and pools.
 struct Origin {
-    /// The actor that they are copies of, or zero.
-    GraftActor original = 0;
-    /// Empty, or for each actor its entry in a scene.
+    /// Each is empty, or has an item for each actor: the actor that it is a copy of; its entry in a
+    /// scene; and the parent without which it is not made. Zero and null are none.
+    std::span<const GraftActor> originals{};
     std::span<const EntryRef* const> entries{};
+    std::span<const GraftActor> parents{};
+    /// A veto is a failure, and an actor that fails takes its whole tree along. A scene does
+    /// without those actors instead.
+    bool needsAll = true;
 };
 
 /// Brings actors and components to life: `awake`, *added*, *created*, `start`, activation. Each
@@ -29,6 +33,8 @@ public:
     /// For actors that have just ceased to be drafts. A failed `awake` undoes that actor alone, and
     /// is the result.
     GraftStatus create(std::span<const GraftActor> actors, const Origin& origin);
+
+    bool mayBeVetoed() const { return get<Observers>().any(GRAFT_OBSERVE_CREATING, noType); }
 
     /// How far a new actor and each of its components get before any plugin code has to run.
     struct Progress {
@@ -105,6 +111,11 @@ private:
     GraftStatus awakenAndFinish(GraftActor actor, const Table& table, Row row);
     /// The steps after `awake`.
     void finish(std::span<const GraftActor> actors);
+    /// Runs `admits(index)` for each actor that is still there, and undoes those that it refuses.
+    template <class Admits>
+    void admitEach(std::span<const GraftActor> actors, const Origin& origin, Admits admits);
+    void undoTree(std::span<const GraftActor> actors, const Origin& origin, std::size_t failed);
+    void askObservers(std::span<const GraftActor> actors, const Origin& origin, Status& outcome);
     void runFirstHooks(GraftActor actor, GraftActor original);
     /// These store a failure in `firstFailure`, unless it holds a failure already.
     bool awaken(GraftActor actor, Cell cell, const EntryRef* entry, Status& firstFailure);

@@ -1,8 +1,11 @@
 #include "lifecycle/drafts.hpp"
 
+#include "lifecycle/belonging.hpp"
+#include "lifecycle/tree_drafts.hpp"
 #include "storage/state_copier.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace graft::host {
 namespace {
@@ -20,7 +23,8 @@ constexpr std::size_t maxActors = std::size_t{1} << 28U;
 
 [[gnu::flatten]] GraftStatus Drafts::spawn(const Spawn& spawn, std::span<const InitialValue> values,
                                            GraftActor& actor) {
-    const bool usual = spawn.name.empty() && spawn.layer.empty() && spawn.start == Start::byDefault;
+    const bool usual = spawn.name.empty() && spawn.layer.empty() &&
+                       spawn.start == Start::byDefault && !spawn.beside;
     const std::optional<GraftStatus> status =
         usual ? spawnAsBytes(spawn.archetype, spawn.active, values, actor) : std::nullopt;
     return status ? *status : this->spawn(spawn, Source(), values, actor);
@@ -64,7 +68,8 @@ inline bool Drafts::takesAsBytes(const Table& table, std::span<const InitialValu
     };
     return table.holdsOnlyBytes() && !get<Clock>().startsNextFrame() &&
            storage_->layers()[0].presented && !closed_ && storage_->actors().size() < maxActors &&
-           invoker_->isShallow() && std::ranges::all_of(values, isForAColumn);
+           invoker_->isShallow() && !get<Creation>().mayBeVetoed() &&
+           std::ranges::all_of(values, isForAColumn);
 }
 
 [[gnu::flatten, gnu::noinline]] GraftStatus Drafts::spawn(const Spawn& spawn, const Source& source,
@@ -73,11 +78,7 @@ inline bool Drafts::takesAsBytes(const Table& table, std::span<const InitialValu
     GraftActor draft = 0;
     GraftStatus status = begin(spawn, source, values, draft);
     if (status == GRAFT_OK) {
-        status = withRollback(
-            [&] {
-                return commit({&draft, 1}, {source.original.value_or(0)});
-            },
-            [&] { discard(draft); });
+        status = withRollback([&] { return commit({&draft, 1}, source); }, [&] { discard(draft); });
     }
     if (status == GRAFT_OK) {
         actor = draft;
@@ -110,8 +111,14 @@ GraftStatus Drafts::fill(GraftActor made, const Spawn& spawn, const Source& sour
     ActorRecord& record = storage_->actors()[made];
     if (!spawn.layer.empty()) {
         storage_->layers().place(made, *storage_->layers().ensure(spawn.layer));
-    } else if (source.original) {
-        storage_->layers().place(made, storage_->actors()[*source.original].layer);
+    } else if (spawn.beside || source.original) {
+        const GraftActor model = spawn.beside ? spawn.beside.handle() : *source.original;
+        storage_->layers().place(made, storage_->actors()[model].layer);
+    }
+    if (spawn.beside) {
+        get<Belonging>().putBeside(made, spawn.beside.handle());
+    } else if (source.scene != 0) {
+        get<Belonging>().put(made, source.scene, source.peer);
     }
     record.active = spawn.active;
     record.startsNextFrame = spawn.start != Start::byDefault ? spawn.start == Start::nextFrame
@@ -146,7 +153,10 @@ GraftStatus Drafts::checkSpawn(const Spawn& spawn, const Source& source) const {
     if (storage_->actors().size() >= maxActors) {
         return errors_->fail(GRAFT_ERROR_OVER_LIMIT, "a World has at most ", maxActors, " actors");
     }
-    const GraftStatus status = checkPolicy(spawn.start);
+    GraftStatus status = checkPolicy(spawn.start);
+    if (status == GRAFT_OK && spawn.beside) {
+        status = get<Belonging>().checkBeside(spawn.beside.handle());
+    }
     return status == GRAFT_OK ? invoker_->checkDepth() : status;
 }
 
@@ -290,13 +300,50 @@ GraftStatus Drafts::provide(GraftActor draft, InitialValue initial) {
                                                                 : valueFailed(initial.type);
 }
 
-GraftStatus Drafts::commit(std::span<const GraftActor> drafts, const Origin& origin) {
+GraftStatus Drafts::commit(std::span<const GraftActor> drafts, const Source& source) {
+    const auto isTree = [&](GraftActor draft) {
+        const Prefabs::Prefab* const prefab = get<Prefabs>().of(draft);
+        return prefab != nullptr && prefab->isTree();
+    };
+    if (!source.original) {
+        return std::ranges::any_of(drafts, isTree) ? commitTrees(drafts, source, {})
+                                                   : commitWhole(drafts, {});
+    }
+    const std::vector<GraftActor> descendants = get<ChildIndex>().descendantsOf(*source.original);
+    return descendants.empty() ? commitWhole(drafts, {.originals = {&*source.original, 1}})
+                               : commitTrees(drafts, source, descendants);
+}
+
+[[gnu::noinline]] GraftStatus Drafts::commitTrees(std::span<const GraftActor> roots,
+                                                  const Source& source,
+                                                  std::span<const GraftActor> descendants) {
+    // The roots' references are rewritten for good, so each reason to keep them comes first.
+    GraftStatus status = checkCommit(roots);
+    TreeDrafts trees(*this, *this, get<Prefabs>());
+    std::set<GraftActor> seen;
+    for (auto root = roots.begin(); status == GRAFT_OK && root != roots.end(); ++root) {
+        if (seen.insert(*root).second) {
+            status = trees.add(*root, source.original.value_or(0), descendants);
+        }
+    }
+    for (std::size_t i = 1; source.copies != nullptr && i < trees.actors().size(); ++i) {
+        source.copies->emplace_back(trees.origin().originals[i], trees.actors()[i]);
+    }
+    return status == GRAFT_OK ? commitWhole(trees.actors(), trees.origin()) : status;
+}
+
+inline GraftStatus Drafts::checkCommit(std::span<const GraftActor> drafts) const {
     GraftStatus status = invoker_->checkDepth();
     for (std::size_t i = 0; status == GRAFT_OK && i < drafts.size(); ++i) {
         status = checkDraft(drafts[i]);
         status = status == GRAFT_OK ? get<Requirements>().checkComplete(drafts[i]) : status;
     }
-    if (status != GRAFT_OK) {
+    return status;
+}
+
+[[gnu::flatten, gnu::noinline]] GraftStatus Drafts::commitWhole(std::span<const GraftActor> drafts,
+                                                                const Origin& origin) {
+    if (const GraftStatus status = checkCommit(drafts); status != GRAFT_OK) {
         return status;
     }
     return withRollback([&] { return create(drafts, origin); },
@@ -322,6 +369,7 @@ inline GraftStatus Drafts::create(std::span<const GraftActor> drafts, const Orig
         const Invoker::Scope scope(*invoker_);  // Destructors are plugin code too.
         --open_;
         get<Pools>().releaseValues(draft);
+        get<Belonging>().forgetDraft(draft);
         get<Prefabs>().tag(draft, nullptr);  // The handle may be given out again.
         storage_->removeActor(draft, handle);
     }

@@ -42,13 +42,18 @@ GraftStatus LayerRequests::setPresented(std::string_view layer, bool presented) 
     return GRAFT_OK;
 }
 
-GraftStatus LayerRequests::move(GraftActor actor, std::string_view layer) {
+GraftStatus LayerRequests::move(std::span<const GraftActor> actors, std::string_view layer) {
     const std::optional<LayerIndex> index = storage_->layers().ensure(layer);
     if (!index) {
         return errors_->fail(GRAFT_ERROR_OVER_LIMIT, Layers::tooMany);
     }
-    storage_->layers().place(actor, *index);
-    get<Creation>().start({&actor, 1});
+    for (const GraftActor actor : actors) {
+        storage_->layers().place(actor, *index);
+    }
+    get<Creation>().start(actors);
+    if (invoker_->inCallback()) {
+        get<Activity>().settle(actors);
+    }
     return GRAFT_OK;
 }
 

@@ -24,8 +24,8 @@ public:
     GraftStatus setPresented(std::string_view layer, bool presented);
     void unload(std::string_view layer);
 
-    /// For a living actor, outside callbacks.
-    GraftStatus move(GraftActor actor, std::string_view layer);
+    /// For living actors.
+    GraftStatus move(std::span<const GraftActor> actors, std::string_view layer);
 };
 
 }  // namespace graft::host

@@ -1,7 +1,10 @@
 #include "lifecycle/teardown.hpp"
 
+#include "lifecycle/child_index.hpp"
 #include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
+
+#include <set>
 
 namespace graft::host {
 
@@ -11,10 +14,30 @@ namespace graft::host {
         dying_.push_back(actor);
         kill(actor);
     } else if (status == GRAFT_OK) {
+        const std::size_t waiting = dying_.size();
         kill(actor);
         tearDown(actor);
+        if (dying_.size() != waiting) [[unlikely]] {
+            finishDescendants({&actor, 1}, waiting);
+        }
     }
     return status;
+}
+
+[[gnu::noinline]] void Teardown::finishDescendants(std::span<const GraftActor> ancestors,
+                                                   std::size_t first) {
+    std::set<GraftActor> gone(ancestors.begin(), ancestors.end());
+    // Teardown hooks may destroy more. The bound ends a chain in which each spawns its successor.
+    const std::size_t bound = gone.size() + storage_->actors().size();
+    for (std::size_t next = first; next < dying_.size() && gone.size() < bound; ++next) {
+        const GraftActor actor = dying_[next];
+        if (storage_->actors().find(actor) != nullptr &&
+            gone.contains(parentOf(*storage_, actor))) {
+            gone.insert(actor);
+            tearDown(actor);
+        }
+    }
+    std::erase_if(dying_, [&](GraftActor actor) { return gone.contains(actor); });
 }
 
 void Teardown::destroyAll(std::vector<GraftActor> actors) {
@@ -26,8 +49,12 @@ void Teardown::destroyAll(std::vector<GraftActor> actors) {
     for (const GraftActor actor : actors) {
         kill(actor);
     }
+    const std::size_t waiting = dying_.size();
     for (std::size_t i = 0; !deferred && i < actors.size(); ++i) {
         tearDown(actors[i]);
+    }
+    if (dying_.size() != waiting) {
+        finishDescendants(actors, waiting);
     }
 }
 

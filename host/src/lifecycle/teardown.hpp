@@ -7,6 +7,7 @@
 #include "lifecycle/plans.hpp"
 #include "storage/pools.hpp"
 
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -23,7 +24,8 @@ public:
     void restore(StateReader& reader, Node root) override;
     void copyState(StateCopier& copier) override;
 
-    /// Kills the actor. Its teardown runs now, or in a callback at the end of the frame.
+    /// Kills the actor. Its teardown and its descendants' run now, or in a callback at the end of
+    /// the frame.
     GraftStatus destroy(GraftActor actor);
     /// Destroys the living ones among `actors`. All die before the first teardown.
     void destroyAll(std::vector<GraftActor> actors);
@@ -47,6 +49,9 @@ public:
 private:
     void kill(GraftActor actor);
     void tearDown(GraftActor actor);
+    /// Tears down the descendants that the teardown of `ancestors` has destroyed. They are in
+    /// `dying_`, from `first` on.
+    void finishDescendants(std::span<const GraftActor> ancestors, std::size_t first);
     /// The steps that run observers, scripts and hooks. They are left out where nobody listens.
     void runDestroyHooks(GraftActor actor);
     void runDestroyHooks(GraftActor actor, Cell cell);

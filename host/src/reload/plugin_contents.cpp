@@ -33,9 +33,11 @@ Status addType(const TypePtr& type, std::vector<PluginContents::Type>& types) {
 
 void addBehaviour(const Behaviour& behaviour, PluginContents::Type& info) {
     info.hooks = behaviour.namesOfHooks();
-    info.traits = {behaviour.embedded ? "embedded" : "", behaviour.parallel ? "parallel" : "",
+    info.traits = {behaviour.embedded ? "embedded" : "",
+                   behaviour.parallel ? "parallel" : "",
                    std::string(phaseNames[behaviour.group]),
                    behaviour.cadence > 1 ? concat("every ", behaviour.cadence, " frames") : "",
+                   behaviour.spread ? "spread" : "",
                    behaviour.whilePaused ? "while paused" : ""};
     std::erase(info.traits, "");
     for (const TypePtr& needed : behaviour.requirements) {

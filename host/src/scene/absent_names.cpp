@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "catalog/saved_types.hpp"
+#include "lifecycle/child_index.hpp"
 #include "value/name.hpp"
 
 #include <graft/host/json.hpp>
@@ -35,6 +36,9 @@ void collectPrefixes(const Value& part, int levels, std::set<std::string>& prefi
         } else if ((key == "archetype" || key == "player") &&
                    content.as<std::string>() != nullptr) {
             prefixes.emplace(prefixOf(*content.as<std::string>()));
+        } else if (key == "children" && content.as<Value::List>() != nullptr) {
+            prefixes.emplace(prefixOf(parentComponent));
+            collectPrefixes(content, 1, prefixes);
         } else if (levels > 0) {
             collectPrefixes(content, levels - 1, prefixes);
         }

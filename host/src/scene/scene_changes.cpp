@@ -230,15 +230,18 @@ void SceneChanges::editActorKeys(const KeptActor& kept) {
     const auto edited = [&](std::string_view key) {
         return isAlive(kept.actor) && kept.oldEntry[key].text() != kept.entry[key].text();
     };
-    if (edited("archetype")) {
-        world_->prefabs.tag(kept.actor, world_->prefabs.find(kept.entry["archetype"].text()));
+    if (edited("archetype") || (kept.prefab && isAlive(kept.actor))) {
+        world_->prefabs.tag(
+            kept.actor,
+            world_->prefabs.find(kept.prefab ? *kept.prefab : kept.entry["archetype"].text()));
     }
     if (edited("name")) {
         storage_->rename(kept.actor, kept.entry["name"].text());
         ++count_;
     }
     if (edited("layer")) {
-        note(errors_->status(world_->layerRequests.move(kept.actor, kept.entry["layer"].text())));
+        note(errors_->status(
+            world_->layerRequests.move({&kept.actor, 1}, kept.entry["layer"].text())));
     }
     const bool active = kept.entry["active"].flag(true);
     if (isAlive(kept.actor) && kept.oldEntry["active"].flag(true) != active) {

@@ -21,6 +21,8 @@ public:
         Node entry;
         Recipe old;
         Recipe next;
+        /// For a child: the prefab that it is made from now, if any.
+        std::optional<std::string> prefab{};
     };
 
     SceneChanges(const SceneSubsystems& world, std::string source)

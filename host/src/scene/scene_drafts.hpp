@@ -2,6 +2,7 @@
 
 #include "scene/scene_version.hpp"
 
+#include <map>
 #include <vector>
 
 namespace graft::host {
@@ -11,14 +12,23 @@ namespace graft::host {
 class SceneDrafts : Subsystem {
 public:
     SceneDrafts(const SceneSubsystems& world, SceneVersion& version)
-        : Subsystem(world.base), world_(&world), scene_(&version.scene), values_(&version.values) {}
+        : Subsystem(world.base),
+          world_(&world),
+          version_(&version),
+          scene_(&version.scene),
+          values_(&version.values) {}
     SceneDrafts(const SceneDrafts&) = delete;
     SceneDrafts& operator=(const SceneDrafts&) = delete;
     ~SceneDrafts();
 
-    /// Gives the draft for an entry, or zero if the Reading has failed.
+    /// Begins the drafts for an entry. Gives its own, or zero if the Reading has failed.
     GraftActor begin(std::size_t index);
+    /// For the tree of an entry, or with none of a player. `kept` has the actor of each member that
+    /// stays, and otherwise zero. Gives the actor of each member.
+    std::vector<GraftActor> beginTree(std::optional<std::size_t> entry, const SceneTree& tree,
+                                      std::vector<GraftActor> kept);
 
+    std::size_t size() const { return actors_.size(); }
     /// Gives the drafts their values. Call it once every entry has its actor.
     void fill();
 
@@ -45,18 +55,46 @@ private:
         /// Positions in `names_`, so that `commit` need not read the entry again.
         std::uint32_t layer;
         std::uint32_t archetype;
+        /// For a member of a tree: one more than its tree's position in `trees_`, and its own in
+        /// the tree.
+        std::uint32_t tree = 0;
+        std::uint32_t member = 0;
     };
+
+    struct PlannedTree {
+        std::optional<std::size_t> entry;
+        std::vector<GraftActor> actors;
+    };
+
+    /// What `commit` needs of a child.
+    struct Child {
+        GraftActor parent;
+        Value entry;
+        /// It is a player's, and has no layer of its own.
+        bool followsParent;
+    };
+
+    GraftActor beginDraft(Node entry, ArchetypeIndex archetype, Spawn spawn,
+                          const Planned& planned);
+    /// Calls `visit(draft, entry, place)`. The place of a single actor has no tree.
+    template <class Visitor>
+    void forEachDraft(Visitor visit) const;
+    void fillDraft(GraftActor draft, Node entry, const PlaceInTree& place);
+    Status definePrefab(std::string_view name, const std::vector<SceneValues::Recipe>& recipes);
 
     std::uint32_t positionOf(std::string_view name);
     void checkLayers() const;
     void removeComponents(Node names, GraftActor draft, const std::vector<TypeIndex>& types) const;
 
     const SceneSubsystems* world_;
+    const SceneVersion* version_;
     const Scene* scene_;
     SceneValues* values_;
     std::vector<GraftActor> actors_;
     /// For each of `actors_`.
     std::vector<Planned> planned_;
+    std::vector<PlannedTree> trees_;
+    std::map<GraftActor, Child> children_;
     TextMap<std::uint32_t> positions_;
     std::vector<std::string_view> names_;
 };

@@ -5,6 +5,7 @@
 #include "scene/scene_matching.hpp"
 #include "scene/scene_version.hpp"
 
+#include <deque>
 #include <set>
 
 namespace graft::host {
@@ -58,23 +59,29 @@ public:
             matchEntries(before_.scene, after_.scene,
                          [&](std::size_t index) { return isAlive(before_.actors[index]); });
         removed_.insert(before_.actors.begin(), before_.actors.end());
+        before_.addChildren(knownChildren_);
+        for (const SceneChild& child : before_.values.references().children()) {
+            removed_.insert(child.actor);
+        }
         for (std::size_t index = 0; index < matches.size(); ++index) {
             const Node entry = after_.scene.entry(index);
             const bool stays = matches[index] && canStay(*matches[index], entry);
             after_.actors.push_back(stays ? before_.actors[*matches[index]] : drafts_.begin(index));
             if (stays) {
-                removed_.erase(after_.actors.back());
-                pairs_.emplace_back(*matches[index], index);
+                keepEntry(after_.actors.back(), before_.scene.entry(*matches[index]), entry, index);
             }
         }
+        matchPlayers();
     }
 
     void plan() {
         drafts_.fill();
-        for (const auto& [from, to] : pairs_) {
-            keep(after_.actors[to], before_.scene.entry(from), after_.scene.entry(to));
+        for (const KeptEntry& entry : entries_) {
+            entry.trees ? planTree(entry)
+                        : kept_.push_back({entry.actor, entry.old, entry.next,
+                                           before_.values.actor(entry.old),
+                                           after_.values.actor(entry.next)});
         }
-        planPlayer();
         oldResources_ = before_.values.resources(SceneValues::Base::defaults);
         resources_ = after_.values.resources(SceneValues::Base::defaults);
         drafts_.validate();
@@ -93,13 +100,14 @@ public:
     /// Runs no hook, since a hook might unload the scene.
     void adopt() {
         Scenes::Scene& scene = loaded();
-        scene.actors = after_.actors;
+        world_->scenes.setActors(id_, after_.actors, after_.values.references().children());
         scene.unknown = after_.reading.unknown();
+        scene.persistent = after_.scene.root()["persistent"].flag();
         changes_.warnUnless(drafts_.definePrefabs(later_));
-        if (replacesPlayer_) {
-            scene.player = 0;
-            world_->scenes.setPendingPlayer(id_, after_.values.player());
+        for (const std::uint64_t peer : owedPeers_) {
+            scene.players[peer] = 0;
         }
+        world_->scenes.setPlayerKind(id_, after_.values.player());
     }
 
     void apply() {
@@ -107,7 +115,7 @@ public:
             oldResources_, resources_,
             {before_.scene.root()["resources"], after_.scene.root()["resources"]});
         changes_.editLayers(before_.scene, after_.scene);
-        const std::size_t added = after_.actors.size() - pairs_.size();
+        const std::size_t added = drafts_.size();
         changes_.warnUnless(drafts_.commit());
         std::size_t edited = 0;
         for (SceneChanges::KeptActor& kept : kept_) {
@@ -125,6 +133,24 @@ public:
     }
 
 private:
+    struct KeptTrees {
+        SceneTree old;
+        SceneTree next;
+        /// By member.
+        std::vector<GraftActor> oldActors{};
+        std::vector<GraftActor> actors{};
+        std::vector<std::optional<std::size_t>> matches{};
+    };
+
+    /// An entry, or a player, that keeps its actor.
+    struct KeptEntry {
+        GraftActor actor;
+        Node old;
+        Node next;
+        /// Null if both stand for one actor.
+        std::unique_ptr<KeptTrees> trees{};
+    };
+
     Scenes::Scene& loaded() const { return *world_->scenes.findScene(id_); }
     bool isAlive(GraftActor actor) const { return storage_->actors().isAlive(actor); }
 
@@ -140,23 +166,61 @@ private:
                (!isAlive(before_.actors[index]) || haveSameContent(old["data"], entry["data"]));
     }
 
-    void keep(GraftActor actor, Node old, Node next) {
-        kept_.push_back({actor, old, next, before_.values.actor(old), after_.values.actor(next)});
+    /// `index` is that of the new entry, or nothing for a player.
+    void keepEntry(GraftActor actor, Node old, Node next, std::optional<std::size_t> index) {
+        removed_.erase(actor);
+        KeptEntry& entry = entries_.emplace_back(KeptEntry{actor, old, next});
+        if (!before_.values.trees().isTree(old) && !after_.values.trees().isTree(next)) {
+            return;
+        }
+        entry.trees = std::make_unique<KeptTrees>(
+            KeptTrees{before_.values.trees().ofEntry(old), after_.values.trees().ofEntry(next)});
+        KeptTrees& trees = *entry.trees;
+        trees.oldActors = knownChildren_.actorsOf(trees.old, actor);
+        trees.matches = matchMembers(trees.old, trees.next, [&](std::size_t member) {
+            return isAlive(trees.oldActors[member]);
+        });
+        removed_.insert(trees.oldActors.begin(), trees.oldActors.end());
+        for (std::optional<std::size_t>& match : trees.matches) {
+            trees.actors.push_back(match ? trees.oldActors[*match] : 0);
+            removed_.erase(trees.actors.back());
+            match = trees.actors.back() != 0 ? match : std::nullopt;
+        }
+        removed_.erase(0);
+        trees.actors = drafts_.beginTree(index, trees.next, std::move(trees.actors));
     }
 
-    void planPlayer() {
-        const GraftActor player = loaded().player;
+    void planTree(const KeptEntry& entry) {
+        const KeptTrees& trees = *entry.trees;
+        for (std::size_t to = 0; to < trees.matches.size(); ++to) {
+            if (!trees.matches[to]) {
+                continue;
+            }
+            const std::size_t from = *trees.matches[to];
+            const auto textOf = [&](Node root, const SceneTree& tree, std::size_t member) {
+                return member == 0 ? root
+                                   : root.at(childEntries_.emplace_back(tree.entryOf(member)));
+            };
+            kept_.push_back({trees.actors[to], textOf(entry.old, trees.old, from),
+                             textOf(entry.next, trees.next, to),
+                             before_.values.actor({&trees.old, trees.oldActors, from}),
+                             after_.values.actor({&trees.next, trees.actors, to}),
+                             to != 0 ? std::optional(trees.next.members[to].base) : std::nullopt});
+        }
+    }
+
+    void matchPlayers() {
         const bool hadOne = !before_.playerName().empty();
         const bool hasOne = !after_.playerName().empty();
         const bool isSameKind =
             hadOne == hasOne && haveOneArchetype(before_.playerEntry(), after_.playerEntry());
-        if (isSameKind && isAlive(player)) {
-            keep(player, before_.playerEntry(), after_.playerEntry());
-        } else if (isAlive(player)) {
-            removed_.insert(player);
-            replacesPlayer_ = true;
-        } else if (player == 0 || !hadOne || !hasOne) {
-            replacesPlayer_ = !isSameKind || before_.playerName() != after_.playerName();
+        for (const auto& [peer, player] : loaded().players) {
+            if (isSameKind && isAlive(player)) {
+                keepEntry(player, before_.playerEntry(), after_.playerEntry(), {});
+            } else if (isAlive(player)) {
+                removed_.insert(player);
+                owedPeers_.push_back(peer);
+            }
         }
     }
 
@@ -169,11 +233,14 @@ private:
     std::vector<const Scene*> later_;
     SceneChanges changes_;
     SceneDrafts drafts_;
-    /// The old and the new place of each entry that keeps its actor.
-    std::vector<std::pair<std::size_t, std::size_t>> pairs_;
+    KnownChildren knownChildren_{loaded().children};
+    std::vector<KeptEntry> entries_;
+    /// What `kept_` has for the entries of children.
+    std::deque<Value> childEntries_;
     std::vector<SceneChanges::KeptActor> kept_;
     std::set<GraftActor> removed_;
-    bool replacesPlayer_ = false;
+    /// The peers whose players are spawned anew.
+    std::vector<std::uint64_t> owedPeers_;
     SceneValues::Recipe oldResources_;
     SceneValues::Recipe resources_;
 };
@@ -257,6 +324,7 @@ Status editScene(const SceneSubsystems& world, Scenes::SceneId id,
     Status status = reading.status() ? edits.check() : reading.status();
     if (status) {
         loaded.text = std::move(text);
+        loaded.onDisk = nullptr;
         absent.log(world.logger, loaded.source);
         edits.forEach(&SceneEdit::adopt);
         edits.forEach(&SceneEdit::apply);

@@ -9,6 +9,9 @@
 
 #include <graft/host/paths.hpp>
 
+#include <algorithm>
+#include <set>
+
 namespace graft::host {
 namespace {
 
@@ -16,6 +19,23 @@ Result<SceneText> textOf(const std::filesystem::path& file) {
     Result<std::string> bytes = readLastWhole(file, Document::mostBytes);
     return bytes ? Result<SceneText>(std::make_shared<const std::string>(std::move(*bytes)))
                  : bytes.error();
+}
+
+const std::string& textOnDisk(const Scenes::Scene& scene) {
+    return scene.onDisk ? *scene.onDisk : *scene.text;
+}
+
+/// An editor knows nothing of the players.
+void addPlayersChildren(const Scenes::Scene& scene, std::vector<SceneChild>& children) {
+    std::set<GraftActor> ofPlayers;
+    for (const auto& [peer, player] : scene.players) {
+        ofPlayers.insert(player);
+    }
+    for (const SceneChild& child : scene.children) {
+        if (ofPlayers.contains(child.parent) && ofPlayers.insert(child.actor).second) {
+            children.push_back(child);
+        }
+    }
 }
 
 Error entriesWithoutActors() {
@@ -56,7 +76,7 @@ void SceneFiles::follow(Scenes::SceneId id, bool codeChanged) const {
     }
     const bool hasNewStamp = std::exchange(scene->stamp, stamp) != stamp;
     scene->refused = false;
-    if (file && file->bytes == *scene->text && (!mayFitNow || scene->unknown.empty())) {
+    if (file && file->bytes == textOnDisk(*scene) && (!mayFitNow || scene->unknown.empty())) {
         return;
     }
     const SceneText text = std::make_shared<const std::string>(file ? std::move(file->bytes) : "");
@@ -74,7 +94,7 @@ AbsentNames SceneFiles::absentNames() const {
     return {*plugins_, !invoker_->inFrame() && !invoker_->inCallback()};
 }
 
-Status SceneFiles::add(Scenes::Scene loaded) const {
+Status SceneFiles::add(Scenes::Scene loaded, std::span<const Scenes::SceneId> replaced) const {
     if (!loaded.file.empty()) {
         invoker_->environment().assets.addFolder(loaded.file.parent_path());
     }
@@ -90,9 +110,16 @@ Status SceneFiles::add(Scenes::Scene loaded) const {
         version.actors.push_back(drafts.begin(index));
     }
     drafts.fill();
-    const SceneValues::Recipe resources = version.values.resources(SceneValues::Base::world);
+    SceneValues::Recipe resources = version.values.resources(SceneValues::Base::world);
     if (!version.reading.status()) {
         return version.reading.status();
+    }
+    if (!replaced.empty()) {
+        if (const Status complete = drafts.checkComplete(); !complete) {
+            return within(complete.error(), document->source(), ": ");
+        }
+        world_.scenes.unload(replaced);
+        resources = version.values.resources(SceneValues::Base::world);  // Hooks have run.
     }
     names.log(world_.logger, loaded.source);
     Status status = drafts.definePrefabs();
@@ -100,6 +127,8 @@ Status SceneFiles::add(Scenes::Scene loaded) const {
     status = status ? drafts.setLayers() : status;
     if (status) {
         loaded.actors = std::move(version.actors);
+        loaded.children = version.values.references().children();
+        loaded.persistent = version.scene.root()["persistent"].flag();
         loaded.unknown = version.reading.unknown();
         const Scenes::SceneId id =
             world_.scenes.addScene(std::move(loaded), version.values.player());
@@ -110,7 +139,8 @@ Status SceneFiles::add(Scenes::Scene loaded) const {
 }
 
 Status SceneFiles::check(const Scenes::Scene& loaded, const std::string& text,
-                         const std::vector<GraftActor>& actors) const {
+                         const std::vector<GraftActor>& actors,
+                         const KnownChildren& children) const {
     const Result<Document> document = Document::parse(text, loaded.source, "actors");
     if (!document) {
         return document.error();
@@ -120,29 +150,61 @@ Status SceneFiles::check(const Scenes::Scene& loaded, const std::string& text,
     if (!version.reading.status() || !version.hasActorForEachEntry()) {
         return version.reading.status() ? entriesWithoutActors() : version.reading.status();
     }
+    version.addChildren(children);
     version.values.prefabs();
     version.values.resources(SceneValues::Base::defaults);
     for (std::size_t index = 0; index < version.scene.entryCount(); ++index) {
-        version.values.actor(version.scene.entry(index));
+        const Node entry = version.scene.entry(index);
+        if (!version.values.trees().isTree(entry)) {
+            version.values.actor(entry);
+            continue;
+        }
+        const SceneTree tree = version.values.trees().ofEntry(entry);
+        const std::vector<GraftActor> members = children.actorsOf(tree, actors[index]);
+        for (PlaceInTree place{&tree, members}; place.index < members.size(); ++place.index) {
+            version.values.actor(place);
+        }
     }
     return version.reading.status();
 }
 
-Result<Instance> SceneFiles::authoredValue(const Document& document,
-                                           const std::vector<GraftActor>& actors,
-                                           const Value& entry, TypeIndex type) const {
+Result<Instance> SceneFiles::authoredValue(const Document& document, const Scenes::Scene& scene,
+                                           GraftActor actor, const Value& entry,
+                                           TypeIndex type) const {
     AbsentNames names = absentNames();
-    SceneVersion version(world_, document, {}, Applied::yes, actors, names);
-    return version.hasActorForEachEntry()
-               ? version.values.valueOf(version.scene.root().at(entry), type)
-               : entriesWithoutActors();
+    SceneVersion version(world_, document, {}, Applied::yes, scene.actors, names);
+    if (!version.hasActorForEachEntry()) {
+        return entriesWithoutActors();
+    }
+    const Node given = version.scene.root().at(entry);
+    if (scene.children.empty()) {
+        return version.values.valueOf(given, type);
+    }
+    const KnownChildren children(scene.children);
+    version.addChildren(children);
+    GraftActor root = actor;
+    for (auto child = scene.children.rbegin(); child != scene.children.rend(); ++child) {
+        root = child->actor == root ? child->parent : root;
+    }
+    const auto index =
+        static_cast<std::size_t>(std::ranges::find(scene.actors, root) - scene.actors.begin());
+    if (index == scene.actors.size()) {
+        return version.values.valueOf(given, type);
+    }
+    const SceneTree tree = version.values.trees().ofEntry(version.scene.entry(index));
+    const std::vector<GraftActor> members = children.actorsOf(tree, root);
+    const auto member =
+        static_cast<std::size_t>(std::ranges::find(members, actor) - members.begin());
+    return version.values.valueOf(
+        given, type, member < members.size() ? PlaceInTree{&tree, members, member} : PlaceInTree{});
 }
 
 Status SceneFiles::change(Scenes::SceneId id, const SceneText& text) const {
     return editScene(world_, id, text, absentNames());
 }
 
-Status SceneFiles::load(const Scenes::Scene& scene) const {
+Status SceneFiles::load(Scenes::Scene scene) const {
+    scene.name = invoker_->environment().assets.nameFor(pathFromUtf8(scene.source));
     const Status status = inputs_.add(scene);
     return askForPlugins(status, *scene.text) ? inputs_.add(scene) : status;
 }
@@ -183,24 +245,27 @@ Status SceneFiles::reload(std::string_view source, std::optional<std::string_vie
 }
 
 Status SceneFiles::save(std::string_view source, const SceneText& text,
-                        const std::vector<GraftActor>& actors) const {
+                        const std::vector<GraftActor>& actors,
+                        std::vector<SceneChild> children) const {
     const std::vector<Scenes::SceneId> ids = world_.scenes.scenesFrom(source);
     const Scenes::Scene* scene = ids.size() == 1 ? world_.scenes.findScene(ids.front()) : nullptr;
     if (scene == nullptr || scene->file.empty() || !scene->text) {
         return failure(GRAFT_ERROR_UNKNOWN_SCENE, source,
                        " is not loaded from a file, or more than once");
     }
-    if (const Result<SceneText> now = textOf(scene->file); now && **now != *scene->text) {
+    if (const Result<SceneText> now = textOf(scene->file); now && **now != textOnDisk(*scene)) {
         return failure(GRAFT_ERROR_WRONG_PHASE, source,
                        " has edits that have not been applied, and would lose them");
     }
-    Status status = check(*scene, *text, actors);
-    if (status && hasComments(*scene->text)) {
-        const Result<std::filesystem::path> backup = writeBackup(scene->file, *scene->text);
+    Status status = check(*scene, *text, actors, KnownChildren(children));
+    if (status && losesComments(textOnDisk(*scene), *text)) {
+        const Result<std::filesystem::path> backup = writeBackup(scene->file, textOnDisk(*scene));
         status = backup ? Status() : backup.error();
     }
     status = status ? writeDurably(scene->file, *text) : status;
-    return status ? inputs_.adopt(ids.front(), *text, actors) : status;
+    invoker_->environment().assets.refresh();  // Gameplay may load it again at once.
+    addPlayersChildren(*scene, children);
+    return status ? inputs_.adopt(ids.front(), *text, actors, children) : status;
 }
 
 void SceneFiles::followAll(bool codeChanged) const {

@@ -1,9 +1,11 @@
 #include "scene/scene_format.hpp"
 
+#include "storage/tree_member.hpp"
+
 namespace graft::host {
 namespace {
 
-constexpr std::uint32_t sceneVersion = 1;
+constexpr std::uint32_t sceneVersion = 2;
 
 /// A JSON null may stand for a key that is left out, but not for an entry.
 void checkIsObject(Node entry) {
@@ -31,7 +33,9 @@ Scene::Scene(Reading& reading) : root_(reading.root()), actors_(root_) {
                              "this is a save, which is opened and not loaded as a scene");
     }
     checkVersion(root_, sceneVersion);
-    root_.allow({"version", "actors", "prefabs", "resources", "layers", "player", "$schema"});
+    root_.allow(
+        {"version", "actors", "prefabs", "resources", "layers", "player", "persistent", "$schema"});
+    root_["persistent"].flag();
     root_["player"].text();
     root_["resources"].members();
     for (const auto& [name, content] : root_["layers"].members()) {
@@ -44,19 +48,32 @@ Scene::Scene(Reading& reading) : root_(reading.root()), actors_(root_) {
     for (const auto& [name, content] : root_["prefabs"].members()) {
         const Node prefab = prefabs_.emplace(name, root_.at(content)).first->second;
         checkIsObject(prefab);
-        prefab.allow({"archetype", "components"});
-        if (name.empty()) {
-            prefab.fail(GRAFT_ERROR_BAD_VALUE, "a prefab needs a name");
+        prefab.allow({"id", "archetype", "components", "children"});
+        if (name.empty() || isChildName(name)) {
+            prefab.fail(GRAFT_ERROR_BAD_VALUE, "a prefab needs a name, with no control character");
         }
+        prefab["id"].text();
+        readChildren(prefab);
     }
     actors_ = root_["actors"];
     actors_.forEach([&](Node entry) { readActor(entry); });
 }
 
-void Scene::readActor(Node entry) {
-    checkIsObject(entry);
-    entry.allow({"id", "name", "archetype", "layer", "active", "components", "disabled", "without",
-                 "data"});
+void Scene::readChildren(Node entry) {
+    entry["children"].forEach([&](Node child) {
+        checkIsObject(child);
+        child.allow({"id", "name", "archetype", "layer", "active", "components", "disabled",
+                     "without", "data", "children", "removed"});
+        readKeys(child);
+        child["removed"].flag();
+        if (isChildName(child["id"].text()) || isChildName(child["name"].text())) {
+            child.fail(GRAFT_ERROR_BAD_VALUE, "a child's id or name has a control character");
+        }
+        readChildren(child);
+    });
+}
+
+void Scene::readKeys(Node entry) {
     entry["name"].text();
     entry["archetype"].text();
     if (const std::string_view layer = entry["layer"].text(); !layerNames_.contains(layer)) {
@@ -67,6 +84,14 @@ void Scene::readActor(Node entry) {
     for (const std::string_view key : {"disabled", "without"}) {
         entry[key].forEach([](Node name) { name.text(); });
     }
+}
+
+void Scene::readActor(Node entry) {
+    checkIsObject(entry);
+    entry.allow({"id", "name", "archetype", "layer", "active", "components", "disabled", "without",
+                 "data", "children"});
+    readKeys(entry);
+    readChildren(entry);
     const std::string_view id = entry["id"].text();
     if (!id.empty() && !byId_.emplace(id, entryCount_).second) {
         entry["id"].fail(GRAFT_ERROR_DUPLICATE, "actors[", *byId_.find(id)->second,

@@ -41,6 +41,8 @@ private:
     using Index = TextMap<std::optional<std::size_t>>;
 
     void readActor(Node entry);
+    void readKeys(Node entry);
+    void readChildren(Node entry);
     const Index& names() const;
 
     Node root_;

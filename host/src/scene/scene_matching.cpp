@@ -182,6 +182,31 @@ private:
     std::vector<bool> taken_;
 };
 
+/// The children of one member, as the entries of a scene of their own.
+struct Siblings {
+    Siblings(const SceneTree& tree, std::size_t parent)
+        : members(present(tree, parent)), document(entriesOf(tree, members), {}) {}
+
+    static std::vector<std::uint32_t> present(const SceneTree& tree, std::size_t parent) {
+        std::vector<std::uint32_t> found = tree.members[parent].children;
+        std::erase_if(found, [&](std::uint32_t child) { return tree.members[child].removed; });
+        return found;
+    }
+
+    static Value entriesOf(const SceneTree& tree, const std::vector<std::uint32_t>& members) {
+        Value::List entries;
+        for (const std::uint32_t member : members) {
+            entries.push_back(tree.entryOf(member));
+        }
+        return Value::Object{{"actors", std::move(entries)}};
+    }
+
+    std::vector<std::uint32_t> members;
+    Document document;
+    Reading reading = Reading::lenient(document, {});
+    Scene scene{reading};
+};
+
 struct Content {
     bool operator<(const Content& other) const { return *value < *other.value; }
 
@@ -202,6 +227,34 @@ std::vector<std::optional<std::size_t>> matchEntries(
     matcher.matchEqual(leavesOf);
     matcher.matchSimilar(isAlive);
     return matcher.take();
+}
+
+std::vector<std::optional<std::size_t>> matchMembers(
+    const SceneTree& before, const SceneTree& after,
+    const std::function<bool(std::size_t)>& isAlive) {
+    std::vector<std::optional<std::size_t>> matches(after.members.size());
+    matches[0] = 0;
+    for (std::size_t parent = 0; parent < matches.size(); ++parent) {
+        if (!matches[parent] || after.members[parent].children.empty()) {
+            continue;
+        }
+        const Siblings old(before, *matches[parent]);
+        const Siblings next(after, parent);
+        const std::vector<std::optional<std::size_t>> found = matchEntries(
+            old.scene, next.scene, [&](std::size_t index) { return isAlive(old.members[index]); });
+        for (std::size_t index = 0; index < found.size(); ++index) {
+            if (!found[index]) {
+                continue;
+            }
+            const std::size_t from = old.members[*found[index]];
+            if (before.members[from].archetype == after.members[next.members[index]].archetype &&
+                (!isAlive(from) || haveSameContent(old.scene.entry(*found[index])["data"],
+                                                   next.scene.entry(index)["data"]))) {
+                matches[next.members[index]] = from;
+            }
+        }
+    }
+    return matches;
 }
 
 bool haveSameContent(Node one, Node other) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/scene_format.hpp"
+#include "scene/scene_trees.hpp"
 
 #include <functional>
 #include <optional>
@@ -15,6 +15,12 @@ namespace graft::host {
 /// lose the new entry.
 std::vector<std::optional<std::size_t>> matchEntries(
     const Scene& before, const Scene& after, const std::function<bool(std::size_t)>& isAlive);
+
+/// For each member of `after`, the member of `before` that keeps its actor for it, if any. The
+/// roots match, and the children of two that match are matched like entries.
+std::vector<std::optional<std::size_t>> matchMembers(
+    const SceneTree& before, const SceneTree& after,
+    const std::function<bool(std::size_t)>& isAlive);
 
 /// Whether the two are equal, apart from the order of keys and the spelling of numbers.
 bool haveSameContent(Node one, Node other);

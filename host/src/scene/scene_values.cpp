@@ -1,6 +1,9 @@
 #include "scene/scene_values.hpp"
 
+#include "base/scope_exit.hpp"
 #include "base/scoped_count.hpp"
+#include "lifecycle/child_index.hpp"
+#include "scene/list_resets.hpp"
 #include "types/field_mapping.hpp"
 #include "types/former_places.hpp"
 #include "types/stored_view.hpp"
@@ -28,10 +31,10 @@ SceneValues::SceneValues(const SceneSubsystems& world, const Scene& scene,
       scene_(&scene),
       absent_(&absentNames),
       accept_(accept),
-      findActor_([&scene, &actors](std::string_view reference) -> Result<GraftActor> {
-          const Result<std::size_t> entry = scene.find(reference);
-          return entry ? Result<GraftActor>(actors[*entry]) : entry.error();
-      }) {
+      trees_(*this, scene, world.prefabs),
+      references_(scene, actors),
+      findActor_(
+          [this](std::string_view reference) { return references_.find(reference, place_); }) {
     for (const auto& [name, entry] : scene.prefabs()) {
         if (catalog_->findRenamedArchetype(name)) {
             entry.fail(GRAFT_ERROR_DUPLICATE, "an archetype has that name");
@@ -101,20 +104,47 @@ std::optional<Prefabs::Resolved> SceneValues::player() {
     return Prefabs::Resolved{archetypeOf(name), world_->prefabs.find(name.text())};
 }
 
-SceneValues::Recipe SceneValues::actor(Node entry) {
-    Recipe made = recipe(entry);
+void SceneValues::finishActor(Node entry, std::array<Node, 2> switches, Recipe& made) {
     checkRules(entry, made);
-    made.disabled = componentsNamed(entry["disabled"], made, &Authored::disabled);
-    made.without = componentsNamed(entry["without"], made, &Authored::without);
+    made.disabled = componentsNamed(switches[0], made, &Authored::disabled);
+    made.without = componentsNamed(switches[1], made, &Authored::without);
     if (isParked(*catalog_, made.archetype)) {
         addStandaloneParts(entry, made);
     }
+}
+
+SceneValues::Recipe SceneValues::actor(Node entry) {
+    Recipe made = recipe(entry, {});
+    finishActor(entry, {entry["disabled"], entry["without"]}, made);
     return made;
 }
 
-Result<Instance> SceneValues::valueOf(Node entry, TypeIndex type) {
+/// A member that only a prefab has gets no text, but the line of its nearest ancestor that has.
+Node SceneValues::textOf(const PlaceInTree& place) const {
+    std::size_t index = place.index;
+    while (place.tree->members[index].text == nullptr) {
+        index = place.tree->members[index].parent;
+    }
+    return {scene_->root().reading(), place.member().text, place.tree->members[index].text};
+}
+
+SceneValues::Recipe SceneValues::actor(const PlaceInTree& place) {
+    const Node entry = textOf(place);
+    Recipe made = recipe(entry, place);
+    const Value disabled =
+        Value::List(place.member().disabled.begin(), place.member().disabled.end());
+    const Value without = Value::List(place.member().without.begin(), place.member().without.end());
+    finishActor(entry,
+                {entry["disabled"] ? entry["disabled"] : entry.at(disabled),
+                 entry["without"] ? entry["without"] : entry.at(without)},
+                made);
+    return made;
+}
+
+Result<Instance> SceneValues::valueOf(Node entry, TypeIndex type, const PlaceInTree& place) {
     const TypeEntry& known = entryOf(type);
-    const Recipe made = actor(entry);
+    Recipe made = recipe(entry, place);
+    finishActor(entry, {entry["disabled"], entry["without"]}, made);
     if (const Part* part = made.find(type)) {
         return Instance::make(known.prototype->sharedType(), part->value.data());
     }
@@ -171,7 +201,8 @@ bool SceneValues::staysParked(const Recipe& recipe, const Result<TypeIndex>& typ
 
 SceneFragment SceneValues::fragmentOf(Node content) const {
     return makeFragment(*content.value(), [&](std::string_view text) {
-        return scene_->withId(text) || scene_->withName(text) ? *findActor_(text) : 0;
+        const Result<GraftActor> actor = findActor_(text);
+        return actor ? *actor : 0;
     });
 }
 
@@ -197,27 +228,104 @@ std::vector<TypeIndex> SceneValues::componentsNamed(Node names, Recipe& recipe,
     return types;
 }
 
-const std::map<std::string_view, SceneValues::Recipe>& SceneValues::prefabs() {
+const std::map<std::string_view, std::vector<SceneValues::Recipe>>& SceneValues::prefabs() {
     for (const auto& [name, entry] : scene_->prefabs()) {
         prefab(name);
     }
     return prefabs_;
 }
 
-const SceneValues::Recipe& SceneValues::prefab(std::string_view name) {
+const std::vector<SceneValues::Recipe>& SceneValues::prefab(std::string_view name) {
     // Even a Reading that ignores a cycle or a long chain has to come to an end.
-    const auto [place, isNew] = prefabs_.try_emplace(name);
-    if (isNew && ancestors_ <= mostAncestors) {
-        const ScopedCount deeper(ancestors_);
-        place->second = recipe(scene_->prefabs().at(name));
+    const auto [key, entry] = *scene_->prefabs().find(name);
+    const auto [found, isNew] = prefabs_.try_emplace(key);
+    const SceneTree* const tree = isNew && ancestors_ <= mostAncestors + SceneTrees::mostLevels
+                                      ? trees_.ofPrefab(entry, name)
+                                      : nullptr;
+    if (tree == nullptr) {
+        return found->second;
     }
-    return place->second;
+    const ScopedCount deeper(ancestors_);
+    std::vector<GraftActor> placeholders;
+    while (placeholders.size() < tree->members.size()) {
+        placeholders.push_back(placeholderFor(placeholders.size()));
+    }
+    std::vector<Recipe> recipes;
+    for (PlaceInTree place{tree, placeholders}; place.index < placeholders.size(); ++place.index) {
+        const Node text = textOf(place);
+        Recipe& made = recipes.emplace_back(recipe(text, place));
+        if (place.index != 0) {
+            componentsNamed(text["disabled"], made, &Authored::disabled);
+            componentsNamed(text["without"], made, &Authored::without);
+        }
+    }
+    return found->second = std::move(recipes);
 }
 
-SceneValues::Recipe SceneValues::recipe(Node entry) {
+const SceneValues::Recipe* SceneValues::findRecipe(std::string_view name) {
+    SceneValues* const owner = ownerOf(rootNameOf(name));
+    if (owner == nullptr) {
+        return nullptr;
+    }
+    static const Recipe none;
+    const std::vector<Recipe>& recipes = owner->prefab(rootNameOf(name));
+    std::size_t index = 0;
+    for (std::size_t at = name.find(childSeparator); !recipes.empty() && at != name.npos;
+         at = name.find(childSeparator, at + 1)) {
+        const SceneTree& tree = *owner->trees_.ofPrefab(scene_->root(), rootNameOf(name));
+        const std::vector<std::uint32_t>& children = tree.members[index].children;
+        const auto child = std::ranges::find(
+            children, rootNameOf(name.substr(at + 1)),
+            [&](std::uint32_t each) -> std::string_view { return tree.members[each].key; });
+        if (child == children.end()) {
+            return &none;
+        }
+        index = *child;
+    }
+    return recipes.empty() ? &none : &recipes[index];
+}
+
+SceneValues::Recipe SceneValues::recipe(Node entry, const PlaceInTree& place) {
     const Node kind = entry["archetype"];
-    Recipe made{archetypeOf(kind)};
-    inherit(kind, made);
+    Recipe made{place.tree != nullptr ? place.member().archetype : archetypeOf(kind)};
+    inherit(kind, place.tree != nullptr ? place.member().base : kind.text(), made);
+    const PlaceInTree outer = std::exchange(place_, place);
+    const ScopeExit leave([&] { place_ = outer; });
+    if (place.tree != nullptr) {
+        resolvePlaceholders(entry, place, made);
+    }
+    if (place.index != 0 && !place.member().isInherited()) {
+        addParent(entry, place.actors[place.member().parent], made);
+    }
+    addComponents(entry, made);
+    return made;
+}
+
+void SceneValues::resolvePlaceholders(Node entry, const PlaceInTree& place, Recipe& recipe) const {
+    const std::vector<std::uint32_t>& places = place.tree->members[place.member().instance].places;
+    const ActorMapping mapping = [&](GraftActor actor) -> GraftActor {
+        const std::optional<std::size_t> position = positionBehind(actor);
+        if (!position) {
+            return actor;
+        }
+        return *position < places.size() && places[*position] < place.actors.size()
+                   ? place.actors[places[*position]]
+                   : 0;
+    };
+    for (Part& part : recipe.parts) {
+        entry.check(mapActors(entryOf(part.type).prototype->type(), part.value.data(), mapping));
+    }
+    mapActors(recipe.parked, mapping);
+}
+
+void SceneValues::addParent(Node entry, GraftActor parent, Recipe& recipe) {
+    const Value noFields = Value::Object{};
+    const Value link = Value::Object{{std::string(parentField), Value::Handle{parent}}};
+    addComponent(entry.at(noFields), transformComponent, recipe, {});
+    addComponent(entry.at(link), parentComponent, recipe, {});
+}
+
+void SceneValues::addComponents(Node entry, Recipe& made) {
     const Node components = entry["components"];
     made.parts.reserve(made.parts.size() + components.members().size());
     std::vector<MovedFields::Found> moved = movedFields_.in(components);
@@ -239,23 +347,21 @@ SceneValues::Recipe SceneValues::recipe(Node entry) {
             part->given.add(move->field.front());
         }
     }
-    return made;
 }
 
-void SceneValues::inherit(Node name, Recipe& recipe) {
+void SceneValues::inherit(Node place, std::string_view name, Recipe& recipe) {
     const auto addCopy = [&](TypeIndex type, const void* value, const Prefabs::Given& given) {
         Result<Instance> copy = Instance::make(entryOf(type).prototype->sharedType(), value);
-        if (name.check(copy)) {
+        if (place.check(copy)) {
             recipe.parts.push_back({type, std::move(*copy), given});
         }
     };
-    if (SceneValues* owner = ownerOf(name.text())) {
-        const Recipe& parent = owner->prefab(name.text());
-        recipe.parked = parent.parked;
-        for (const Part& part : parent.parts) {
+    if (const Recipe* parent = findRecipe(name)) {
+        recipe.parked = parent->parked;
+        for (const Part& part : parent->parts) {
             addCopy(part.type, part.value.data(), part.given);
         }
-    } else if (const Prefabs::Prefab* known = world_->prefabs.find(name.text())) {
+    } else if (const Prefabs::Prefab* known = world_->prefabs.find(name)) {
         recipe.parked = world_->prefabs.parkedPartsOf(*known);
         for (const Prefabs::Part& part : known->parts) {
             if (!world_->prefabs.isOutOfUse(*known, part)) {
@@ -281,8 +387,24 @@ void SceneValues::addComponent(Node content, std::string_view name, Recipe& reci
         ensurePart(recipe.parked, name).wanted.fragments.push_back(fragmentOf(content));
         return;
     }
+    if (const Part* inherited = type && content ? recipe.find(*type) : nullptr) {
+        warnOfListResets(content, *inherited);
+    }
     if (Part* part = content.check(type) ? partOf(content, *type, recipe) : nullptr) {
         decode(content, *part, movedAway);
+    }
+}
+
+void SceneValues::warnOfListResets(Node content, const Part& part) {
+    constexpr std::size_t mostWarnings = 20;
+    const auto warnOnce = [&](const Value& list, const std::string& text) {
+        if (warnings_.insert(text).second) {
+            warn(content.reading().document().locate({GRAFT_OK, text}, std::array{&list}).message);
+        }
+    };
+    if (accept_ != AbsentNames::Accept::all && warnings_.size() < mostWarnings) {
+        findListResets(entryOf(part.type).prototype->type(), part.value.data(), *content.value(),
+                       warnOnce);
     }
 }
 

@@ -4,10 +4,12 @@
 #include "scene/absent_names.hpp"
 #include "scene/moved_fields.hpp"
 #include "scene/scene_format.hpp"
+#include "scene/scene_references.hpp"
 #include "scene/scene_subsystems.hpp"
 #include "storage/prefabs.hpp"
 
 #include <map>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -46,6 +48,9 @@ public:
     SceneValues(const SceneSubsystems& world, const Scene& scene,
                 const std::vector<GraftActor>& actors, AbsentNames& absentNames,
                 AbsentNames::Accept accept);
+    SceneValues(const SceneValues&) = delete;
+    SceneValues& operator=(const SceneValues&) = delete;
+    ~SceneValues() = default;
 
     /// A prefab that the scene does not define is looked for in `others`, in order, and then in the
     /// World.
@@ -57,22 +62,36 @@ public:
     /// What the scene spawns as its player, if anything. Its prefabs must be in the World by now.
     std::optional<Prefabs::Resolved> player();
 
+    SceneTrees& trees() { return trees_; }
+    SceneReferences& references() { return references_; }
+    /// Null if no scene defines the prefab.
+    SceneValues* ownerOf(std::string_view prefab);
+
+    /// For an entry that is no tree, and for a member of an entry's tree.
     Recipe actor(Node entry);
+    Recipe actor(const PlaceInTree& place);
     /// One of an entry's values. The type may also be that of a resource.
-    Result<Instance> valueOf(Node entry, TypeIndex type);
-    /// All prefabs of the scene.
-    const std::map<std::string_view, Recipe>& prefabs();
+    /// With a `place`, the entry stands for that member's own.
+    Result<Instance> valueOf(Node entry, TypeIndex type, const PlaceInTree& place = {});
+    /// All prefabs of the scene, each with a recipe for each member of its tree.
+    const std::map<std::string_view, std::vector<Recipe>>& prefabs();
 
     /// Each of the scene's resources, over its value in the World or over its default.
     enum class Base { world, defaults };
     Recipe resources(Base base);
 
 private:
-    Recipe recipe(Node entry);
-    const Recipe& prefab(std::string_view name);
-    void inherit(Node name, Recipe& recipe);
-    /// Null if no scene defines the prefab.
-    SceneValues* ownerOf(std::string_view prefab);
+    Recipe recipe(Node entry, const PlaceInTree& place);
+    void addComponents(Node entry, Recipe& made);
+    void finishActor(Node entry, std::array<Node, 2> switches, Recipe& made);
+    Node textOf(const PlaceInTree& place) const;
+    const std::vector<Recipe>& prefab(std::string_view name);
+    /// Null if no scene defines it. `name` may be a child's.
+    const Recipe* findRecipe(std::string_view name);
+    void inherit(Node place, std::string_view name, Recipe& recipe);
+    void resolvePlaceholders(Node entry, const PlaceInTree& place, Recipe& recipe) const;
+    void addParent(Node entry, GraftActor parent, Recipe& recipe);
+    void warnOfListResets(Node content, const Part& part);
     std::optional<ArchetypeIndex> findParkedArchetype(std::string_view name) const;
     bool staysParked(const Recipe& recipe, const Result<TypeIndex>& type,
                      std::string_view name) const;
@@ -93,9 +112,14 @@ private:
     AbsentNames* absent_;
     AbsentNames::Accept accept_;
     std::vector<SceneValues*> others_;
+    SceneTrees trees_;
+    SceneReferences references_;
+    /// The member whose text is being read.
+    PlaceInTree place_;
     FindActor findActor_;
+    std::set<std::string> warnings_;
     MovedFields movedFields_{*catalog_};
-    std::map<std::string_view, Recipe> prefabs_;
+    std::map<std::string_view, std::vector<Recipe>> prefabs_;
     /// How many prefabs' recipes are being worked out.
     unsigned ancestors_ = 0;
 };

@@ -27,6 +27,17 @@ struct SceneVersion {
         return [&logger](std::string_view text) { logger.write(LogLevel::warning, text); };
     }
     bool hasActorForEachEntry() const { return scene.entryCount() == actors.size(); }
+    /// For a text whose actors exist: lets references find the children of its entries.
+    void addChildren(const KnownChildren& known) {
+        for (std::size_t index = 0; hasActorForEachEntry() && index < actors.size(); ++index) {
+            if (const Node entry = scene.entry(index); values.trees().isTree(entry)) {
+                const SceneTree tree = values.trees().ofEntry(entry);
+                values.trees().count(entry, tree);
+                values.references().add(entry, tree, known.actorsOf(tree, actors[index]));
+            }
+        }
+    }
+
     std::string_view playerName() const { return scene.root()["player"].text(); }
     Node playerEntry() const { return scene.root().at(player); }
 

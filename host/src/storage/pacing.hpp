@@ -41,12 +41,16 @@ public:
         std::swap(one.missedTime_[first], other.missedTime_[second]);
     }
 
-    /// Keeps only the `rows` that are due in this frame, and puts their seconds in `dts`.
-    void keepDue(RowMask& rows, std::uint64_t frame, std::uint32_t cadence, float dt, float* dts) {
-        const int highestDue = frame % cadence == 0 ? std::countr_zero(frame / cadence) : -1;
+    /// Keeps only the `rows` that are due in this frame, and puts their seconds in `dts`. If the
+    /// rows are to take turns, `spread` has their actors.
+    void keepDue(RowMask& rows, std::uint64_t frame, std::uint32_t cadence,
+                 const GraftActor* spread, float dt, float* dts) {
+        const int common = highestLevelDue(frame, cadence);
         rows.forEach([&](std::uint32_t place) {
             missedTime_[place] += dt;
-            if (levels_[place] <= highestDue) {
+            if (levels_[place] <= (spread != nullptr
+                                       ? highestLevelDue(frame + turnOf(spread[place]), cadence)
+                                       : common)) {
                 dts[place] = static_cast<float>(missedTime_[place]);
                 clearMissedTime(place);
             } else {
@@ -57,6 +61,16 @@ public:
     }
 
 private:
+    static int highestLevelDue(std::uint64_t frame, std::uint32_t cadence) {
+        return frame % cadence == 0 ? std::countr_zero(frame / cadence) : -1;
+    }
+
+    /// It is mixed, since the actors of one kind often have every second or fourth index.
+    static std::uint64_t turnOf(GraftActor actor) {
+        constexpr std::uint64_t goldenRatio = 0x9e3779b97f4a7c15U;
+        return static_cast<std::uint32_t>(actor) * goldenRatio >> 40U;
+    }
+
     void clearMissedTime(std::uint32_t place) {
         missedTime_[place] = 0;
         rowsBehind_.reset(place);

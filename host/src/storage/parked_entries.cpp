@@ -100,6 +100,16 @@ const ParkedPart* findPart(const ParkedParts& parts, std::string_view type) {
     return found != parts.end() ? &*found : nullptr;
 }
 
+void mapActors(ParkedParts& parts, const ActorMapping& mapping) {
+    for (ParkedPart& part : parts) {
+        for (SceneFragment& fragment : part.wanted.fragments) {
+            for (auto& [name, actor] : fragment.references) {
+                actor = mapping(actor);
+            }
+        }
+    }
+}
+
 const ParkedEntries::Entry* ParkedEntries::of(GraftActor actor) const {
     const auto found = entries_.find(actor);
     return found != entries_.end() ? &found->second : nullptr;

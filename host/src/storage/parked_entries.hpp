@@ -3,6 +3,7 @@
 #pragma once
 
 #include "storage/actor_records.hpp"
+#include "types/actor_references.hpp"
 
 #include <graft/host/value.hpp>
 
@@ -54,6 +55,9 @@ using ParkedParts = std::vector<ParkedPart>;
 ParkedPart& ensurePart(ParkedParts& parts, std::string_view type);
 /// Null if there is none.
 const ParkedPart* findPart(const ParkedParts& parts, std::string_view type);
+
+/// Replaces the actors that the parts refer to.
+void mapActors(ParkedParts& parts, const ActorMapping& mapping);
 
 class Prefabs;
 

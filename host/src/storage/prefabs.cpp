@@ -74,7 +74,7 @@ Result<Prefabs::Resolved> Prefabs::resolve(std::string_view name) const {
     }
     std::vector<std::string> names;
     for (const auto& [known, unused] : prefabs_) {
-        names.push_back(known);
+        names.emplace_back(rootNameOf(known));
     }
     const bool hasHint = prefab != nullptr || index.error().message.ends_with("?)");
     return failure(index.error().code, index.error().message,
@@ -89,8 +89,14 @@ Prefabs::Prefab& Prefabs::define(std::string_view name, ArchetypeIndex archetype
         numbered_.push_back(&prefab);
     }
     const Prefab empty{.name = key, .archetype = archetype, .number = prefab.number};
-    for (const Part& part : std::exchange(prefab, empty).parts) {
+    const Prefab former = std::exchange(prefab, empty);
+    for (const Part& part : former.parts) {
         storage_->valueStore().drop(part.value);
+    }
+    for (const Number number : former.descendants) {
+        // Actors may have been made of it, and still have its kind.
+        const TreeMember member = numbered_[number]->member;
+        define(numbered_[number]->name, numbered_[number]->archetype).member = member;
     }
     return prefab;
 }
@@ -123,6 +129,16 @@ void Prefabs::tag(GraftActor actor, const Prefab* prefab) {
     if (prefab != nullptr || of(actor) != nullptr) {
         grownTo(tags_, indexOf(actor)) = {generationOf(actor), numberOf(prefab)};
     }
+}
+
+std::string_view Prefabs::kindOf(GraftActor actor) const {
+    const Prefab* prefab = of(actor);
+    if (prefab != nullptr && prefab->isChild()) {
+        prefab = find(prefab->member.kind);
+    }
+    return prefab != nullptr
+               ? prefab->name
+               : storage_->catalog().archetype(storage_->actors()[actor].archetype).name;
 }
 
 void Prefabs::noteNewTypes() {
@@ -179,16 +195,23 @@ void Prefabs::save(StateWriter& writer) const {
     };
     writer.put("prefabs", writer.list(prefabs_, [&](const auto& entry) {
         const Prefab& prefab = entry.second;
-        return Value::Object{{"name", entry.first},
-                             {"archetype", writer.referenceTo(prefab.archetype)},
-                             {"components", writer.list(prefab.parts, writePart)},
-                             {"actors", writer.numbers(instances[&prefab])}};
+        Value saved = Value::Object{{"name", entry.first},
+                                    {"archetype", writer.referenceTo(prefab.archetype)},
+                                    {"components", writer.list(prefab.parts, writePart)},
+                                    {"actors", writer.numbers(instances[&prefab])}};
+        if (prefab.isTree() || prefab.isChild()) {
+            saved.set("member", writeMember(prefab.member));
+            saved.set("descendants", writer.list(prefab.descendants, [&](Number number) {
+                return std::string(numbered(number)->name);
+            }));
+        }
+        return saved;
     }));
 }
 
 void Prefabs::restore(StateReader& reader, Node root) {
     root["prefabs"].forEach([&](Node saved) {
-        saved.allow({"name", "archetype", "components", "actors"});
+        saved.allow({"name", "archetype", "components", "actors", "member", "descendants"});
         Prefab& prefab =
             define(readText(saved.need("name")), reader.archetypeAt(saved.need("archetype")));
         saved["components"].forEach([&](Node part) {
@@ -202,6 +225,25 @@ void Prefabs::restore(StateReader& reader, Node root) {
         for (const GraftActor actor : reader.readActors(saved["actors"])) {
             tag(actor, &prefab);
         }
+        prefab.member = readMember(saved["member"]);
+    });
+    restoreTrees(root["prefabs"]);
+}
+
+void Prefabs::restoreTrees(Node list) {
+    list.forEach([&](Node saved) {
+        Prefab& root = prefabs_.at(readText(saved["name"]));
+        root.descendants.clear();
+        saved["descendants"].forEach([&](Node name) {
+            const auto child = prefabs_.find(readText(name));
+            const std::size_t before = root.descendants.size();
+            if (child == prefabs_.end() || !child->second.isChild() || root.isChild() ||
+                child->second.member.parent > before || child->second.member.scope > before) {
+                name.expected("a child among the save's prefabs, after its parent");
+            } else {
+                root.descendants.push_back(child->second.number);
+            }
+        });
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "storage/parked_entries.hpp"
 #include "storage/storage.hpp"
+#include "storage/tree_member.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -45,6 +46,9 @@ public:
     struct Prefab {
         /// Null if there is none.
         Part* findPart(TypeIndex type);
+        /// Whether an instance is more than one actor, or may refer to itself.
+        bool isTree() const { return !descendants.empty() || (!isChild() && !member.id.empty()); }
+        bool isChild() const { return !member.key.empty(); }
 
         std::string_view name;
         ArchetypeIndex archetype = emptyArchetype;
@@ -52,6 +56,9 @@ public:
         /// The parts of absent types. All parts, if it was defined while its archetype was absent.
         ParkedParts parked{};
         Number number = 0;
+        TreeMember member{};
+        /// For a root: the other members of its tree.
+        std::vector<Number> descendants{};
     };
 
     /// What a name stands for where an archetype is expected.
@@ -85,7 +92,7 @@ public:
     /// Fails, with the reason, unless the name can be spawned now.
     Result<Resolved> resolve(std::string_view name) const;
 
-    /// Adds the prefab, or empties it if it exists.
+    /// Adds the prefab, or empties it and its former descendants if it exists.
     Prefab& define(std::string_view name, ArchetypeIndex archetype);
 
     /// Adds a copy of the value to its parts.
@@ -110,6 +117,9 @@ public:
                    ? numbered(tags_[index].prefab)
                    : nullptr;
     }
+    /// The name of the actor's prefab, or else of its archetype. For a prefab's child, it is what
+    /// the child's entry names.
+    std::string_view kindOf(GraftActor actor) const;
     const Prefab* numbered(Number number) const { return numbered_[number]; }
     static Number numberOf(const Prefab* prefab) { return prefab != nullptr ? prefab->number : 0; }
 
@@ -141,6 +151,7 @@ private:
         Number prefab = 0;
     };
 
+    void restoreTrees(Node list);
     void refresh(ArchetypeIndex archetype, Part& part);
 
     Storage* storage_;

@@ -203,6 +203,35 @@ Status Decoder::tuple(const Type& type, void* target, const Value& value) {
     return status;
 }
 
+Status Decoder::someElements(const Type& type, MemorySink sink, const Value& value) {
+    Result<Value> present = encode(type, sink.address);
+    if (!present) {
+        return here(present.error());
+    }
+    const Value::List& elements = *present->as<Value::List>();
+    for (const auto& [key, content] : *value.as<Value::Object>()) {
+        if (parseDecimal<std::size_t>(key).value_or(elements.size()) >= elements.size()) {
+            failedAt_.push_back(&content);
+            return here(failure(GRAFT_ERROR_BAD_VALUE, "there is no element \"", key,
+                                "\" to change, since the list has ", elements.size()));
+        }
+    }
+    // Not every container lets one element be written, so all are written again.
+    Status status = sink.reset(type, elements.size());
+    for (std::size_t i = 0; status && i < elements.size(); ++i) {
+        status = sink.fillChild(type, i, 0, [&](MemorySink element) {
+            Status written = part({{}, i, 0}, *type.element, element, elements[i]);
+            for (const auto& [key, content] : *value.as<Value::Object>()) {
+                if (written && parseDecimal<std::size_t>(key) == i) {
+                    written = part({{}, i, 0}, *type.element, element, content);
+                }
+            }
+            return written;
+        });
+    }
+    return status;
+}
+
 Status Decoder::movedFields(const Type& type, void* target, const Value& value) {
     Status status;
     for (const FieldMove& move : type.moves) {
@@ -276,6 +305,13 @@ Status Decoder::leftOut(const Field& field, ValueSink sink) {
 
 template <class Sink>
 Status Decoder::sequence(const Type& type, Sink sink, const Value& value) {
+    if constexpr (!Sink::isSaved) {
+        if (const auto* members = value.as<Value::Object>();
+            members != nullptr && !members->empty() && !rules_.migrating && !isSet(type) &&
+            parseDecimal<std::size_t>(members->front().name)) {
+            return someElements(type, sink, value);
+        }
+    }
     const auto* elements = value.as<Value::List>();
     const bool isFixed = type.kind == Kind::array;
     const std::size_t given = elements != nullptr ? elements->size() : 0;

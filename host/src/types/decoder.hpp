@@ -120,6 +120,8 @@ private:
     Status entry(PathStep step, const Type& type, ValueSink sink, const Value& key,
                  const Value& value);
     Status string(const Type& type, MemorySink sink, const Value& value) const;
+    /// For a list or an array that is given as an object, whose keys are positions.
+    Status someElements(const Type& type, MemorySink sink, const Value& value);
     Status tuple(const Type& type, void* target, const Value& value);
     Status codec(const Type& type, void* target, const Value& value);
     Status movedFields(const Type& type, void* target, const Value& value);

@@ -270,14 +270,19 @@ ParsedJson parseWithLines(std::string_view bytes, std::string_view packedKey) tr
     return {failure(GRAFT_ERROR_OUT_OF_MEMORY, "there is not enough memory to read it")};
 }
 
-bool hasComments(std::string_view bytes) {
-    const Result<std::string> text = asUtf8(bytes);
-    for (std::size_t at = 0; text && at < text->size(); at = endOfToken(*text, at)) {
-        if ((*text)[at] == '/') {
-            return true;
+bool losesComments(std::string_view before, std::string_view after) {
+    const auto commentsIn = [](std::string_view bytes) {
+        const Result<std::string> text = asUtf8(bytes);
+        std::vector<std::string> comments;
+        for (std::size_t at = 0; text && at < text->size(); at = endOfToken(*text, at)) {
+            if ((*text)[at] == '/') {
+                comments.emplace_back(*text, at, endOfToken(*text, at) - at);
+            }
         }
-    }
-    return false;
+        std::ranges::sort(comments);
+        return comments;
+    };
+    return !std::ranges::includes(commentsIn(after), commentsIn(before));
 }
 
 Result<Value> parseJson(std::string_view text) {

@@ -54,7 +54,7 @@ struct ParsedJson {
 /// under `packedKey`, that list is packed.
 ParsedJson parseWithLines(std::string_view bytes, std::string_view packedKey = {});
 
-/// For a text that parses.
-bool hasComments(std::string_view bytes);
+/// For two texts that parse: whether a comment of the first is not in the second.
+bool losesComments(std::string_view before, std::string_view after);
 
 }  // namespace graft::host

@@ -40,6 +40,7 @@ public:
         errors_.attempt([&] { runFrame(); });
         messages_.endFrame();
         edits_.endFrame();
+        world_.get<FlowQueue>().endFrame();
         storage_.versions().advance();
         errors_.attempt([&] { invoker_.collectCrashes(); });
         std::optional<Error> fault = invoker_.takeFault();
@@ -93,7 +94,7 @@ private:
             errors_.attempt([&] { compact(storage_, clock_.frame()); });
         }
         errors_.attempt([&] { creation_.beginFrame(); });
-        scenes_.beginFrame();
+        errors_.attempt([&] { scenes_.beginFrame(); });
         errors_.attempt([&] { broadcasts_.takeReady(); });
         runEdge(GRAFT_PHASE_FRAME_START);
         flush();

@@ -3,6 +3,7 @@
 #include "events/backlog.hpp"
 #include "events/broadcasts.hpp"
 #include "events/contacts.hpp"
+#include "events/flow.hpp"
 #include "events/markers.hpp"
 #include "events/message_subscribers.hpp"
 #include "events/messages.hpp"
@@ -11,6 +12,7 @@
 #include "invoke/random.hpp"
 #include "invoke/subsystem_with.hpp"
 #include "lifecycle/activity.hpp"
+#include "lifecycle/belonging.hpp"
 #include "lifecycle/creation.hpp"
 #include "lifecycle/drafts.hpp"
 #include "lifecycle/edits.hpp"
@@ -37,12 +39,12 @@ class WorldState {
         return SubsystemRefs(
             // These keep nothing that a save holds.
             observers_, requirements_, ticker_, queries_, systems_, activity_, poolRequests_,
-            drafts_, writes_, workers_, parking_, writesByName_, journal_,
+            drafts_, writes_, workers_, parking_, writesByName_, journal_, childIndex_, belonging_,
             // The kinds of state.
             clock_, random_, storage_.layers(), storage_.slots(), prefabs_, pools_, scenes_,
             storage_.actors(), plugins_, prefabs_.parkedEntries(), storage_, swarms_,
             layerRequests_, messages_, subscribers_, timers_, contacts_, markers_, broadcasts_,
-            backlog_, edits_, scripts_, creation_, teardown_, membership_, fanout_);
+            backlog_, edits_, scripts_, creation_, teardown_, membership_, fanout_, peers_, flow_);
     }
 
 public:
@@ -80,6 +82,7 @@ private:
     Pools pools_{storage_, prefabs_};
     MessageSubscribers subscribers_{storage_};
 
+    ChildIndex childIndex_{storage_};
     Subsystem base_{storage_, errors_, invoker_};
     Observers observers_{base_};
     Plans plans_{base_, observers_};
@@ -96,19 +99,22 @@ private:
     Contacts contacts_{base_, clock_, fanout_};
     Markers markers_{base_, fanout_, backlog_};
     Broadcasts broadcasts_{base_, fanout_, backlog_};
-    Activity activity_{base_, runningTile_, queries_, timers_, contacts_, backlog_};
+    Activity activity_{base_, runningTile_, queries_, timers_, contacts_, backlog_, observers_};
     Teardown teardown_{base_, plans_, observers_, activity_, pools_, backlog_, kinds_};
     Creation creation_{base_, plans_, observers_, activity_, teardown_};
     PoolRequests poolRequests_{base_, requirements_, pools_, prefabs_};
-    Drafts drafts_{base_,  requirements_, creation_, queries_,
-                   pools_, poolRequests_, prefabs_,  clock_};
+    Drafts drafts_{base_,         requirements_, creation_, queries_,   pools_,
+                   poolRequests_, prefabs_,      clock_,    belonging_, childIndex_};
     Membership membership_{base_, requirements_, plans_, creation_, teardown_, backlog_};
     Writes writes_{base_, observers_};
     Edits edits_{base_, requirements_, membership_, writes_, observers_};
     Workers workers_{base_, edits_};
     Scripts scripts_{base_, requirements_, creation_, teardown_, runningTile_, writes_};
     LayerRequests layerRequests_{base_, creation_, activity_, teardown_, broadcasts_};
-    Scenes scenes_{base_, drafts_, teardown_, broadcasts_, prefabs_};
+    Scenes scenes_{base_, drafts_, teardown_, broadcasts_, prefabs_, peers_, childIndex_};
+    Peers peers_{base_, scenes_, observers_};
+    Belonging belonging_{base_, scenes_, peers_, layerRequests_, childIndex_};
+    FlowQueue flow_{base_, clock_};
     Parking parking_{base_, kinds_, pools_, prefabs_};
     PluginInstances plugins_;
     WritesByName writesByName_{base_, writes_, edits_, scripts_, pools_};

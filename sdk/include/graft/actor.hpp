@@ -7,6 +7,7 @@
 #include <graft/type.hpp>
 
 #include <compare>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -14,9 +15,11 @@
 
 namespace graft {
 
+class ActorRef;
 class Fields;
 class Slots;
 class World;
+struct Spawn;
 
 /// Names one of an actor's timers. A field can hold it. It tests false if starting it failed.
 struct Timer {
@@ -46,12 +49,65 @@ public:
     /// Whether it is alive and active, and its layer is presented.
     bool live() const { return hasState(GRAFT_ACTOR_LIVE); }
 
-    /// Empty if it has none. The text lasts until the actor's teardown ends.
-    std::string_view name() const {
-        GraftText text{};
-        detail::call<&GraftWorldApi::name>(world_, handle_, &text);
-        return detail::toView(text);
+    /// Empty if it has none. The text lasts until the actor is renamed, or its teardown ends.
+    std::string_view name() const { return textOf<&GraftWorldApi::name>(); }
+
+    /// An empty name takes its name away.
+    Result setName(std::string_view name) const {
+        return detail::call<&GraftBelongingApi::setName>(world_, handle_, detail::toText(name));
     }
+
+    /// Empty for the default layer. The text lasts until the next call that changes the World.
+    std::string_view layer() const { return textOf<&GraftBelongingApi::layer>(); }
+
+    /// Moves it, and the descendants that share its layer.
+    Result setLayer(std::string_view layer) const {
+        return detail::call<&GraftBelongingApi::setLayer>(world_, handle_, detail::toText(layer));
+    }
+
+    /// The asset name of the scene that it will be unloaded with. Empty if there is none.
+    std::string_view scene() const { return textOf<&GraftBelongingApi::scene>(); }
+
+    /// From now on it and its descendants outlast their scenes.
+    Result leaveScene() const {
+        return detail::call<&GraftBelongingApi::leaveScene>(world_, handle_);
+    }
+
+    /// Whose it is. Zero is the local peer.
+    std::uint64_t peer() const {
+        std::uint64_t owner = 0;
+        detail::call<&GraftBelongingApi::peer>(world_, handle_, &owner);
+        return owner;
+    }
+
+    /// Gives it and its descendants to a peer.
+    Result setPeer(std::uint64_t peer) const {
+        return detail::call<&GraftBelongingApi::setPeer>(world_, handle_, peer);
+    }
+
+    /// The actor that its `core.Parent` names, or the null actor.
+    Actor parent() const {
+        GraftActor above = 0;
+        detail::call<&GraftBelongingApi::parent>(world_, handle_, &above);
+        return {world_, above};
+    }
+
+    /// Counts its children, and writes as many as there is `room` for. `core::childrenOf` gives
+    /// them as a vector.
+    std::size_t children(ActorRef* into = nullptr, std::size_t room = 0) const {
+        std::size_t count = 0;
+        detail::call<&GraftBelongingApi::children>(
+            world_, handle_, reinterpret_cast<GraftActor*>(into), room, &count);
+        return count;
+    }
+
+    /// As World's, but the new actor is in this actor's layer and scene, and is its peer's.
+    template <class... Components>
+    Actor spawn(const Spawn& spawn, const Components&... values) const;
+    template <std::convertible_to<std::string_view> Name, class... Components>
+    Actor spawn(const Name& archetype, const Components&... values) const;
+    template <class... Components>
+    Actor acquire(std::string_view pool, const Components&... values) const;
 
     /// For the C ABI and the host; zero for the null actor.
     GraftActor handle() const { return handle_; }
@@ -64,7 +120,7 @@ public:
                                           detail::toText(text));
     }
 
-    /// Gives the reason for the false that `validate`, `awake` or `onRemove` is about to return:
+    /// Gives the reason for the false that a hook or an `onCreating` observer is about to return:
     /// `return hp >= 0 || self.refuse("hp must not be negative");`
     bool refuse(std::string_view reason) const {
         detail::call<&GraftWorldApi::fail>(world_, GRAFT_ERROR_VETOED, detail::toText(reason));
@@ -210,6 +266,13 @@ public:
 private:
     friend class Fields;
     friend class Slots;
+
+    template <auto entry>
+    std::string_view textOf() const {
+        GraftText text{};
+        detail::call<entry>(world_, handle_, &text);
+        return detail::toView(text);
+    }
 
     bool hasState(std::uint32_t bit) const {
         std::uint32_t state = 0;

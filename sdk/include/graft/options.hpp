@@ -73,8 +73,8 @@ public:
     using BasicTypeOptions::BasicTypeOptions;
 };
 
-/// For a component. A script also takes `group`, `every` and `whilePaused`, and a swarm the first
-/// and the last of those.
+/// For a component. A script also takes `group`, `every`, `spread` and `whilePaused`, and a swarm
+/// the first and the last of those.
 template <class T>
 class ComponentOptions : public BasicTypeOptions<ComponentOptions<T>> {
 public:
@@ -97,6 +97,10 @@ public:
 
     /// It gets `update` only in the frames whose number `frames` divides, with a `dt` for the gap.
     ComponentOptions every(std::uint32_t frames) const { return traits(0, 0, frames); }
+
+    /// The actors that `every` or a level of detail slows down take turns, so that each frame has
+    /// about equally many.
+    ComponentOptions spread() const { return traits(GRAFT_TRAIT_SPREAD, 0, 0); }
 
     /// It also gets `update` and `lateUpdate` while the World is paused.
     ComponentOptions whilePaused() const { return traits(GRAFT_TRAIT_WHILE_PAUSED, 0, 0); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <graft/abi/world.h>
+#include <graft/actor.hpp>
 #include <graft/type.hpp>
 
 #include <string_view>
@@ -25,6 +26,8 @@ struct Spawn {
     std::string_view layer{};
     bool active = true;
     Start start = Start::byDefault;
+    /// An actor whose scene and peer it shares, and its layer unless `layer` names one.
+    ActorRef beside{};
 };
 
 namespace detail {
@@ -48,7 +51,8 @@ public:
                    .values = values_,
                    .valueCount = sizeof...(Components),
                    .valueStride = sizeof(GraftInitialValue),
-                   .start = static_cast<GraftStartPolicy>(spawn.start)} {}
+                   .start = static_cast<GraftStartPolicy>(spawn.start),
+                   .beside = spawn.beside.handle()} {}
     SpawnRequest(const SpawnRequest&) = delete;
     SpawnRequest& operator=(const SpawnRequest&) = delete;
     ~SpawnRequest() = default;

@@ -8,6 +8,7 @@
 #include <graft/detail/call.hpp>
 #include <graft/events.hpp>
 #include <graft/fields.hpp>
+#include <graft/flow.hpp>
 #include <graft/pool.hpp>
 #include <graft/producers.hpp>
 #include <graft/query.hpp>
@@ -32,6 +33,15 @@ class Service;
 
 /// Whether an *added* observer is first told of the components that exist already.
 enum class Existing { skip, include };
+
+/// The peers that have joined, in rising order. It lasts until one joins or leaves.
+struct PeerList {
+    const std::uint64_t* begin() const { return first; }
+    const std::uint64_t* end() const { return first + size; }
+
+    const std::uint64_t* first = nullptr;
+    std::size_t size = 0;
+};
 
 /// This plugin's view of one World: cheap to copy, and good until this build of the plugin leaves.
 class World {
@@ -76,7 +86,7 @@ public:
         return Builder::commitBatch(context_, count, make);
     }
 
-    /// Creates a copy of an actor, in the same layer unless `spawn` names one.
+    /// Creates a copy of an actor and its descendants, in the same layer unless `spawn` names one.
     template <class... Components>
     Actor clone(Actor source, const Spawn& spawn, const Components&... values) const {
         return create<&GraftBuilderApi::clone>(detail::SpawnRequest(spawn, values...),
@@ -185,6 +195,16 @@ public:
         return revision;
     }
 
+    /// Changing level, saving and quitting.
+    Flow flow() const { return Flow(context_); }
+
+    /// At first only the local peer, which is zero.
+    PeerList peers() const {
+        PeerList list;
+        detail::call<&GraftBelongingApi::peers>(context_, &list.first, &list.size);
+        return list;
+    }
+
     /// Its time and pace.
     Clock clock() const { return Clock(context_); }
     /// Its random numbers.
@@ -233,6 +253,16 @@ public:
                        });
     }
 
+    /// Calls `observer(Actor)` for each new actor, once it has its values and before any hook. To
+    /// veto the actor, it returns false or `actor.refuse(reason)`.
+    template <class Observer>
+    Subscription onCreating(Observer observer) const {
+        return observe(GRAFT_OBSERVE_CREATING, 0,
+                       [call = std::move(observer)](Actor actor, const Event&) mutable -> bool {
+                           return call(actor);
+                       });
+    }
+
     /// Calls `observer(Actor)` for each new actor, after its `awake` hooks and before `start`.
     template <class Observer>
     Subscription onCreated(Observer observer) const {
@@ -243,6 +273,22 @@ public:
     template <class Observer>
     Subscription onDestroyed(Observer observer) const {
         return observeActor(GRAFT_OBSERVE_DESTROYED, std::move(observer));
+    }
+
+    /// Calls `observer(Actor)` when `setActive` has moved an actor's switch, after its hooks.
+    template <class Observer>
+    Subscription onSwitched(Observer observer) const {
+        return observeActor(GRAFT_OBSERVE_SWITCHED, std::move(observer));
+    }
+
+    /// Calls `observer(std::uint64_t peer, bool joined)` when a peer has joined or left.
+    template <class Observer>
+    Subscription onPeer(Observer observer) const {
+        return observe(GRAFT_OBSERVE_PEERS, 0,
+                       [call = std::move(observer)](Actor, const Event& event) mutable {
+                           const auto& change = *static_cast<const GraftPeerEvent*>(event.value);
+                           call(change.peer, change.joined != 0);
+                       });
     }
 
     /// Calls `observer(Actor, const Refusal&)` when a call that said "queued" fails in its turn.
@@ -299,8 +345,14 @@ private:
 
     template <class Callable>
     static GraftStatus notify(GraftWorld* world, void* userData, const Event* event) noexcept {
-        GRAFT_DETAIL_RUN_IN(world,
-                            (*static_cast<Callable*>(userData))(Actor(world, event->actor), *event))
+        Callable& call = *static_cast<Callable*>(userData);
+        const Actor actor(world, event->actor);
+        if constexpr (std::is_void_v<decltype(call(actor, *event))>) {
+            GRAFT_DETAIL_RUN_IN(world, call(actor, *event))
+        } else {
+            GRAFT_DETAIL_REPORTING(world,
+                                   return call(actor, *event) ? GRAFT_OK : GRAFT_ERROR_VETOED)
+        }
     }
 
     template <class Callable>
@@ -325,6 +377,23 @@ private:
 
 World Actor::world() const {
     return World(world_);
+}
+
+template <class... Components>
+Actor Actor::spawn(const Spawn& spawn, const Components&... values) const {
+    Spawn placed = spawn;
+    placed.beside = *this;
+    return world().spawn(placed, values...);
+}
+
+template <std::convertible_to<std::string_view> Name, class... Components>
+Actor Actor::spawn(const Name& archetype, const Components&... values) const {
+    return world().spawn(Spawn{.archetype = archetype, .beside = *this}, values...);
+}
+
+template <class... Components>
+Actor Actor::acquire(std::string_view pool, const Components&... values) const {
+    return world().acquire(pool, Spawn{.beside = *this}, values...);
 }
 
 Actor ActorRef::in(World world) const {

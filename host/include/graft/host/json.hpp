@@ -16,6 +16,13 @@ Result<Value> parseJson(std::string_view text);
 /// lacks become "NaN", "Infinity" and "-Infinity". Bytes that are not UTF-8 become U+FFFD.
 std::string toJson(const Value& value);
 
+/// Writes JSON for people: whatever fits a line of 100 columns stays on one line.
+std::string layOutJson(const Value& value);
+
+/// Changes a JSON text so that it says `wanted`, and keeps the comments and the layout of all that
+/// stays. A comment goes only with the item on whose line it is. The result is UTF-8.
+Result<std::string> editJson(std::string_view text, const Value& wanted);
+
 /// The white space in one list or object. The texts must outlive the writer.
 struct JsonSpacing {
     std::string_view beforeFirst{};

@@ -8,6 +8,7 @@
 #include <graft/host/profiler.hpp>
 #include <graft/host/report.hpp>
 #include <graft/host/result.hpp>
+#include <graft/host/save_slots.hpp>
 #include <graft/host/script_limits.hpp>
 #include <graft/host/world.hpp>
 
@@ -57,6 +58,10 @@ struct RuntimeOptions {
     bool inPlace = false;
 
     ScriptLimits scriptLimits{};
+    /// Where gameplay's save slots live: in this folder, which is made when it is first needed, or
+    /// else in `saveSlots`. With neither, gameplay cannot save.
+    std::filesystem::path saveDirectory{};
+    SaveSlots* saveSlots = nullptr;
 };
 
 /// The same options for a finished game: in place, with no probe and no guard.
@@ -134,6 +139,9 @@ public:
 
     /// Makes an asset's name stand for these bytes, whatever file there is. Refused in a callback.
     Status setAsset(std::string_view name, std::string bytes);
+
+    /// The file that an asset's name stands for, for a renderer's images and sounds.
+    Result<std::filesystem::path> findAsset(std::string_view name) const;
 
     /// Starts a thread that watches the directories and prepares finished builds.
     void watch();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <graft/host/scene_child.hpp>
 #include <graft/host/schema.hpp>
 #include <graft/host/world.hpp>
 #include <graft/query.hpp>
@@ -26,6 +27,8 @@ public:
         std::string_view layer;
         bool active = false;
         bool live = false;
+        /// The actor that its `core.Parent` names, or zero.
+        GraftActor parent = 0;
     };
 
     struct LayerInfo {
@@ -43,6 +46,10 @@ public:
         std::shared_ptr<const std::string> text;
         /// By its entries. They may be gone.
         std::vector<GraftActor> actors;
+        /// Their descendants, each after its parent.
+        std::vector<SceneChild> children{};
+        /// What the file has, if the World has returned to a bookmark. Otherwise null.
+        std::shared_ptr<const std::string> onDisk{};
     };
 
     /// What loaded plugins declare, each sorted by name. Prefabs count as archetypes.
@@ -120,12 +127,16 @@ public:
 
     /// The value that an actor would begin with, before any hook, if `scene` had that `entry`; or
     /// for a resource, that of an entry with it as a component. `change` is written at `path`.
+    /// For a member of a tree, the entry has no "children", and `actor` says whose it is.
     Result<Value> authoredValue(const SceneInfo& scene, const Value& entry, std::string_view type,
-                                std::string_view path, const Value& change) const;
+                                std::string_view path, const Value& change,
+                                GraftActor actor = 0) const;
     /// The "components" of an entry for an actor that has none. They have the fields that differ
     /// from its archetype's or prefab's, but none of a component whose `awake` or `start` may have
     /// derived them.
     Value componentsFor(GraftActor actor) const;
+    /// What a scene would know of the actor, if a prefab has made it as a child.
+    std::optional<SceneChild> asPrefabChild(GraftActor actor) const;
     /// The moved fields that the "components" of an entry still name.
     std::vector<MovedField> movedFieldsIn(const Value& components) const;
 

@@ -4,6 +4,7 @@
 #include <graft/host/parked.hpp>
 #include <graft/host/report.hpp>
 #include <graft/host/result.hpp>
+#include <graft/host/scene_child.hpp>
 #include <graft/host/value.hpp>
 #include <graft/world.hpp>
 
@@ -20,6 +21,7 @@
 namespace graft::host {
 
 class WorldImpl;
+struct Bookmark;
 
 /// With force, a stored value that does not fit its field is reset, and refuses nothing.
 enum class Force { no, yes };
@@ -33,6 +35,13 @@ enum class FileUse { input, save, recording, profile, screenshot };
 struct SceneOptions {
     /// Whether a key, a type or an archetype that nobody knows is an error, or only a warning.
     bool strict = false;
+};
+
+/// What gameplay has done through `flow()` that concerns the engine.
+struct FlowEvents {
+    bool wantsToQuit = false;
+    /// It has opened a save slot, with all that `World::open` means for handles and the history.
+    bool hasOpened = false;
 };
 
 /// One of an actor's script slots.
@@ -62,7 +71,10 @@ public:
     /// Runs one frame of `dt` seconds, up to an hour. If a plugin faults, the frame is finished
     /// without it, and the fault is the result. So, once, is a fault between frames or in another
     /// World whose plugin is still suspended. The frame has run all the same.
+    /// Gameplay's requests to change level, save and quit are carried out before it returns.
     Status step(double dt);
+    /// Those since the previous call. A replay has none.
+    FlowEvents takeFlowEvents();
     /// How many frames have run, and the seconds of World time.
     std::uint64_t frame() const;
     double time() const;
@@ -81,15 +93,27 @@ public:
     /// For an editor: replaces a loaded scene's file with a text that the World agrees with
     /// already, so nothing is applied. `actors` has the actor of each entry. The file is left alone
     /// if the text has a mistake, or if the file has edits that the World has not had.
-    /// An old text with comments is kept as FILE.bak, or as FILE.bak2 and so on if that is taken.
+    /// `children` has their descendants. If the new text lacks a comment of the old text, that is
+    /// kept as FILE.bak, or as FILE.bak2 and so on if that is taken.
     Status saveScene(std::string_view source, std::string_view json,
-                     const std::vector<GraftActor>& actors);
+                     const std::vector<GraftActor>& actors,
+                     const std::vector<SceneChild>& children = {});
     /// Destroys what is left of the scenes that were loaded from that file or source.
     Status unloadScene(std::string_view source);
 
     /// These two are as gameplay's. `spawn` takes a prefab's name too.
     Result<GraftActor> spawn(const Spawn& spawn);
     Status destroy(GraftActor actor);
+    /// Gives the original and each of its descendants, each with its copy.
+    using Copies = std::vector<std::pair<GraftActor, GraftActor>>;
+    Result<Copies> clone(GraftActor original, const Spawn& spawn = {});
+
+    /// Each says that a peer has joined or left; at first there is only the local peer, zero. A
+    /// peer gets each scene's player after the next frame, and loses it as it leaves. Refused in a
+    /// callback.
+    Status addPeer(std::uint64_t peer);
+    Status removePeer(std::uint64_t peer);
+
     /// A living actor, by its handle in the form of `formatHandle` or else by its name.
     Result<GraftActor> find(std::string_view reference) const;
     /// Living actors, active or not: all of them, or those of one archetype or prefab.
@@ -163,6 +187,12 @@ public:
     /// The same from memory. `source` names it in messages.
     Report openBytes(std::string_view bytes, std::string_view source, Force force = Force::no);
 
+    /// For an editor's undo: keeps the World as it is, with its scenes' texts. It shares what has
+    /// not changed with the bookmarks before it, and must not outlive the World.
+    Result<std::shared_ptr<const Bookmark>> bookmark();
+    /// Goes back or forward to a bookmark of this World, also across reloads. It is refused if a
+    /// value would be lost. The history is forgotten, and scenes go on following their files.
+    Report returnTo(const Bookmark& bookmark);
     /// The first thing in which this World differs from another, which may be of another Runtime.
     Result<std::optional<Difference>> differenceFrom(World& first);
 

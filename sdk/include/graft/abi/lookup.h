@@ -91,6 +91,8 @@ typedef struct GraftExtensions {
     const struct GraftServicesApi* services;
     const struct GraftSlotsApi* slots;
     const struct GraftSwarmsApi* swarms;
+    const struct GraftBelongingApi* belonging;
+    const struct GraftFlowApi* flow;
 } GraftExtensions;
 
 typedef struct GraftLookup {

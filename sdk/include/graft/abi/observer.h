@@ -13,8 +13,18 @@ enum {
     GRAFT_OBSERVE_CHANGED = 2,   /* a component, after a notified write */
     GRAFT_OBSERVE_CREATED = 3,   /* an actor, after *added* for all of its components */
     GRAFT_OBSERVE_DESTROYED = 4, /* an actor, first of all in its teardown */
-    GRAFT_OBSERVE_REFUSED = 5    /* a call that returned GRAFT_QUEUED, and failed in its turn */
+    GRAFT_OBSERVE_REFUSED = 5,   /* a call that returned GRAFT_QUEUED, and failed in its turn */
+    GRAFT_OBSERVE_CREATING = 6,  /* an actor, before any hook; GRAFT_ERROR_VETOED refuses it */
+    GRAFT_OBSERVE_SWITCHED = 7,  /* an actor whose own switch has moved, after its hooks */
+    GRAFT_OBSERVE_PEERS = 8      /* a peer that has joined or left; `value` is a GraftPeerEvent */
 };
+
+typedef struct GraftPeerEvent {
+    uint32_t structSize;
+    /* Zero if it has left. */
+    uint32_t joined;
+    uint64_t peer;
+} GraftPeerEvent;
 
 /* Valid during the call. */
 typedef struct GraftObserverEvent {

@@ -4,10 +4,12 @@
 
 #include "assets.h"
 #include "base.h"
+#include "belonging.h"
 #include "budget.h"
 #include "builder.h"
 #include "clock.h"
 #include "fields.h"
+#include "flow.h"
 #include "layers.h"
 #include "lookup.h"
 #include "messages.h"

@@ -31,7 +31,10 @@ enum {
      * call the entries marked [command]. */
     GRAFT_TRAIT_PARALLEL = 2,
     /* It also ticks while the World is paused, except in fixed steps, of which there are none. */
-    GRAFT_TRAIT_WHILE_PAUSED = 4
+    GRAFT_TRAIT_WHILE_PAUSED = 4,
+    /* Not for swarms. The actors that a cadence or a level of detail slows down take turns, so that
+     * each frame has about equally many. */
+    GRAFT_TRAIT_SPREAD = 8
 };
 
 /* For `setTraits` in registrar.h. */

@@ -55,6 +55,9 @@ typedef struct GraftSpawn {
     uint32_t valueCount;
     uint32_t valueStride;
     GraftStartPolicy start;
+    /* Zero, or an actor whose scene and peer the new one shares, and its layer unless `layer`
+     * names one. */
+    GraftActor beside;
 } GraftSpawn;
 
 typedef struct GraftWorldApi {

@@ -22,9 +22,11 @@ const GraftWorldApi* tableWith(const GraftWorld* world, Entry GraftWorldApi::* /
         return graftLookupOf(world)->extensions->member;                    \
     }
 GRAFT_DETAIL_EXTENSION(GraftAssetsApi, assets)
+GRAFT_DETAIL_EXTENSION(GraftBelongingApi, belonging)
 GRAFT_DETAIL_EXTENSION(GraftBuilderApi, builder)
 GRAFT_DETAIL_EXTENSION(GraftClockApi, clock)
 GRAFT_DETAIL_EXTENSION(GraftFieldsApi, fields)
+GRAFT_DETAIL_EXTENSION(GraftFlowApi, flow)
 GRAFT_DETAIL_EXTENSION(GraftLayersApi, layers)
 GRAFT_DETAIL_EXTENSION(GraftMessagesApi, messages)
 GRAFT_DETAIL_EXTENSION(GraftPoolsApi, pools)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <graft/abi/base.h>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace graft::host {
+
+/// An actor that a scene has made as the child of another.
+struct SceneChild {
+    GraftActor actor = 0;
+    GraftActor parent = 0;
+    /// Its place among the "children" of its parent's entry. Nothing if only a prefab has it.
+    std::optional<std::size_t> position{};
+    /// If it comes from a prefab: a name that stands for that child wherever a prefab's can, and
+    /// the "id" by which an entry overrides it.
+    std::string prefab{};
+    std::string key{};
+};
+
+}  // namespace graft::host
