@@ -198,8 +198,11 @@ void addProject(CLI::App& run, RunOptions& options) {
         ->allow_extra_args(false);
     addFile(run, "--schema", options.schema,
             "Keep a JSON Schema of scenes in this file, for editors");
+    addFile(run, "--saves", options.saves,
+            "Keep gameplay's save slots here; by default in saves, beside the config file if any")
+        ->type_name("DIR");
     addFile(run, "--config", options.config,
-            "Take DIR, --scene, --assets, --watchdog and the four above from this JSON file");
+            "Take DIR, --scene, --assets, --watchdog and the five above from this JSON file");
 }
 
 /// Such as "1280x720".

@@ -42,13 +42,13 @@ std::string takeWatchdog(const host::Value& value, RunOptions& options) {
     return "";
 }
 
-std::string takeSchema(const host::Value& value, const std::filesystem::path& folder,
-                       RunOptions& options) {
+std::string takePath(const host::Value& value, const std::filesystem::path& folder,
+                       std::optional<std::filesystem::path>& path) {
     const std::optional<Paths> paths = pathsIn(value, folder);
     if (!paths || paths->size() != 1) {
         return "expected a path";
     }
-    options.schema = options.schema.value_or(paths->front());
+    path = path.value_or(paths->front());
     return "";
 }
 
@@ -68,16 +68,15 @@ std::string takeSetting(const host::Value::Member& setting, const std::filesyste
     if (setting.name == "version") {
         return "";
     }
-    if (setting.name == "schema") {
-        return takeSchema(setting.value, folder, options);
+    if (setting.name == "schema" || setting.name == "saves") {
+        return takePath(setting.value, folder, setting.name == "schema" ? options.schema : options.saves);
     }
     if (setting.name == "watchdog") {
         return takeWatchdog(setting.value, options);
     }
     if (setting.name != "build" && setting.name != "prepare") {
-        return "the keys are plugins, scenes, assets, prepare, build, sources, schema, watchdog "
-               "and "
-               "version";
+        return "the keys are plugins, scenes, assets, prepare, build, sources, schema, saves, "
+               "watchdog and version";
     }
     BuildOptions& build = options.build;
     const auto [given, place] = setting.name == "build"

@@ -49,7 +49,8 @@ bool endsTheGame(const host::Status& frame, const host::LogSink& log) {
 bool playHeadless(Game& game, StatusLine& status, const host::LogSink& log) {
     const RunOptions& options = game.options();
     const auto isOver = [&](std::uint64_t frames) {
-        return options.frames ? frames == *options.frames : options.replay && !game.isReplaying();
+        return game.hasQuit() ||
+               (options.frames ? frames == *options.frames : options.replay && !game.isReplaying());
     };
     Pacer pacer(options.dt);
     bool faultless = true;
@@ -96,6 +97,10 @@ bool playInWindow(Game& game, const host::LogSink& log) try {
             faultless = frame && faultless;
             // The game is held at the end of a replay, since the user is not ready to take over.
             game.hold(endsTheGame(frame, log) || (wasReplaying && !game.isReplaying()));
+            // Quitting ends Play, or else the run.
+            if (game.hasQuit() && !game.stop()) {
+                return faultless;
+            }
         }
         if (!display.refresh()) {
             break;

@@ -70,6 +70,10 @@ host::Result<host::World*> makeWorld(host::Runtime& runtime, const RunOptions& o
     return &world;
 }
 
+std::filesystem::path savesFolderOf(const RunOptions& options) {
+    return options.saves.value_or(options.config.value_or("").parent_path() / "saves");
+}
+
 bool anySuspended(const host::Runtime& runtime) {
     const std::vector<host::PluginStatus> plugins = runtime.plugins();
     return std::any_of(plugins.begin(), plugins.end(), [](const host::PluginStatus& plugin) {
@@ -171,7 +175,8 @@ bool runRuntime(RunOptions& options, Tools& tools, Reporter& reporter,
     host::Runtime runtime(withFolders(options, {.log = reporter.sink(),
                                                 .workers = options.workers,
                                                 .faults = withWatchdog(options, options.faults),
-                                                .probeLimit = options.probeLimit}));
+                                                .probeLimit = options.probeLimit,
+.saveDirectory = savesFolderOf(options)}));
     for (host::Profiler* profiler : profilers) {
         tools.profilers.set(runtime, *profiler, true);
     }

@@ -7,12 +7,30 @@
 
 #include <graft/host/runtime.hpp>
 
+#include <map>
+
 namespace graft::sandbox {
 namespace {
 
+/// Each run begins with no slots, and leaves the player's alone.
+class SlotsInMemory final : public host::SaveSlots {
+public:
+    bool has(std::string_view slot) override { return slots_.contains(std::string(slot)); }
+    host::Result<std::string> read(std::string_view slot) override {
+        return slots_.at(std::string(slot));
+    }
+    host::Status write(std::string_view slot, std::string_view bytes) override {
+        slots_[std::string(slot)] = bytes;
+        return {};
+    }
+
+private:
+    std::map<std::string, std::string> slots_;
+};
+
 host::RuntimeOptions optionsOfRun(const VerifyOptions& options, host::LogLevel quietBelow,
-                                  double probeLimit) {
-    host::RuntimeOptions runtime = withFolders(options, {.probeLimit = probeLimit});
+                                  double probeLimit, host::SaveSlots& slots) {
+    host::RuntimeOptions runtime = withFolders(options, {.probeLimit = probeLimit, .saveSlots = &slots});
     runtime.faults = withWatchdog(options);
     runtime.log = [quietBelow, print = host::standardErrorSink()](const host::LogEntry& entry) {
         if (entry.level >= quietBelow) {
@@ -26,7 +44,7 @@ host::RuntimeOptions optionsOfRun(const VerifyOptions& options, host::LogLevel q
 class Run {
 public:
     Run(const VerifyOptions& options, host::LogLevel quietBelow, double probeLimit)
-        : options_(&options), runtime_(optionsOfRun(options, quietBelow, probeLimit)) {}
+        : options_(&options), runtime_(optionsOfRun(options, quietBelow, probeLimit, slots_)) {}
 
     host::Runtime& runtime() { return runtime_; }
     host::World& world() const { return *world_; }
@@ -49,6 +67,18 @@ public:
         return status;
     }
 
+    /// Its frames are counted here, since opening a slot sets the World's count back.
+    std::uint64_t frames() const { return frames_; }
+    bool isOver() const { return hasQuit_ || frames_ >= options_->frames; }
+    bool hasQuit() const { return hasQuit_; }
+
+    host::Status step() {
+        ++frames_;
+        host::Status status = world_->step(options_->dt);
+        hasQuit_ = world_->takeFlowEvents().wantsToQuit;
+        return status;
+    }
+
     host::Status reload(const std::vector<std::string>& plugins) {
         return plugins.empty() ? host::Status() : statusOf(runtime_.reload(plugins));
     }
@@ -68,8 +98,11 @@ private:
     }
 
     const VerifyOptions* options_;
+    SlotsInMemory slots_;
     host::Runtime runtime_;
     host::World* world_ = nullptr;
+    std::uint64_t frames_ = 0;
+    bool hasQuit_ = false;
 };
 
 /// What the second run goes through before every frame.
@@ -119,8 +152,8 @@ private:
             printLine("cannot verify: ", status.error().message);
             return false;
         }
-        while (!stopRequested() && first.world().frame() < options_->frames) {
-            if (const host::Status status = first.world().step(options_->dt); !status) {
+        while (!stopRequested() && !first.isOver()) {
+            if (const host::Status status = first.step(); !status) {
                 printLine("cannot verify frame " + std::to_string(first.world().frame()) + ": ",
                           status.error().message);
                 return false;
@@ -139,15 +172,15 @@ private:
         host::Status status = baseline.begin();
         status = status ? reloaded.begin() : status;
         Finding found = status ? reloaded.world().differenceFrom(baseline.world()) : status.error();
-        while (found && !*found && baseline.world().frame() < options_->frames) {
+        while (found && !*found && !baseline.isOver()) {
             status = stopRequested() ? host::Error{GRAFT_ERROR_WRONG_PHASE, "it was interrupted"}
                                      : disturb(actions, baseline, reloaded);
-            status = status ? baseline.world().step(options_->dt) : status;
-            status = status ? reloaded.world().step(options_->dt) : status;
+            status = status ? baseline.step() : status;
+            status = status ? reloaded.step() : status;
             found = status ? reloaded.world().differenceFrom(baseline.world()) : status.error();
         }
-        frame_ = std::to_string(baseline.world().frame());
-        extent_ = frame_ + " frames of " + std::to_string(baseline.world().count()) + " actors";
+        frame_ = std::to_string(baseline.frames());
+        extent_ = frame_ + " frames of " + std::to_string(baseline.world().count()) + " actors" + (baseline.hasQuit() ? ", after which the game has quit" : "");
         return found;
     }
 

@@ -1,5 +1,6 @@
 #include "console/commands.hpp"
 
+#include "console/layout_commands.hpp"
 #include "console/past_commands.hpp"
 #include "console/plugin_commands.hpp"
 #include "console/time_commands.hpp"
@@ -19,10 +20,6 @@ namespace {
 
 using host::Value;
 using sandbox::reply;
-
-Reply reply(const graft::Result& result) {
-    return result ? Reply(Value()) : host::Error{result.status(), std::string(result.message())};
-}
 
 Reply reply(const Game& game, graft::Actor made) {
     const graft::Result outcome = game.world().view().lastFailure();
@@ -202,7 +199,20 @@ Reply readClock(Game& game, const Arguments& /*arguments*/) {
 }
 
 Reply present(Game& game, const Arguments& arguments) {
-    return reply(game.world().setPresented(arguments.words[0], arguments.on));
+    return reply(game.present(arguments.words[0], arguments.on));
+}
+
+Reply joinPeer(Game& game, const Arguments& arguments) {
+    return reply(game.world().addPeer(*arguments.count));
+}
+
+Reply leavePeer(Game& game, const Arguments& arguments) {
+    return reply(game.world().removePeer(*arguments.count));
+}
+
+Reply listPeers(Game& game, const Arguments& /*arguments*/) {
+    const PeerList peers = game.world().view().peers();
+    return Value(Value::List(peers.begin(), peers.end()));
 }
 
 Reply loadScene(Game& game, const Arguments& arguments) {
@@ -269,6 +279,9 @@ constexpr auto table = std::to_array<Command>({
     {"timescale NUMBER", timeScale, Edit::Kind::other},
     {"clock", readClock},
     {"present LAYER true|false", present, Edit::Kind::layer},
+    {"join PEER", joinPeer, Edit::Kind::other},
+    {"leave PEER", leavePeer, Edit::Kind::other},
+    {"peers", listPeers},
     {"loadscene FILE", loadScene},
     {"reloadscene FILE", reloadScene},
     {"unloadscene FILE", unloadScene},
@@ -280,6 +293,10 @@ constexpr auto table = std::to_array<Command>({
 });
 
 }  // namespace
+
+Reply reply(const graft::Result& result) {
+    return result ? Reply(Value()) : host::Error{result.status(), std::string(result.message())};
+}
 
 Reply reply(const host::Status& status) {
     return status ? Reply(Value()) : status.error();
@@ -305,6 +322,7 @@ std::span<const Command> commands() {
         std::vector<Command> joined(timeCommands().begin(), timeCommands().end());
         joined.insert(joined.end(), pastCommands().begin(), pastCommands().end());
         joined.insert(joined.end(), table.begin(), table.end());
+        joined.insert(joined.end(), layoutCommands().begin(), layoutCommands().end());
         joined.insert(joined.end(), pluginCommands().begin(), pluginCommands().end());
         joined.insert(joined.end(), toolCommands().begin(), toolCommands().end());
         return joined;

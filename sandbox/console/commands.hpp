@@ -26,10 +26,13 @@ struct Arguments {
     bool on = false;
     /// JSON.
     std::optional<host::Value> json;
+    /// The line began with `also`, so an undo takes it back together with the previous edit.
+    bool continuesStep = false;
 };
 
 using Reply = host::Result<host::Value>;
 
+Reply reply(const graft::Result& result);
 Reply reply(const host::Status& status);
 Reply reply(const host::Report& report);
 

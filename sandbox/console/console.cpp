@@ -55,7 +55,7 @@ Status readArgument(const Game& game, const Command& command, const std::string&
                                    : actor.error();
     }
     std::string wanted = placeholder;
-    if (placeholder == "N" || placeholder == "SIZE" || placeholder == "FRAMES") {
+    if (placeholder == "N" || placeholder == "PEER" || placeholder == "SIZE" || placeholder == "FRAMES") {
         fits = parseCount(*word).has_value();
         arguments.count = parseCount(*word).value_or(0);
         wanted = "a whole number";
@@ -75,8 +75,9 @@ Status readArgument(const Game& game, const Command& command, const std::string&
 }
 
 Result<Value> runCommand(Game& game, const Command& command, std::string_view placeholders,
-                         std::string_view line) {
+                         std::string_view line, bool continuesStep) {
     Arguments arguments;
+    arguments.continuesStep = continuesStep;
     while (!placeholders.empty()) {
         std::string placeholder = *takeWord(placeholders);
         const bool optional = placeholder.starts_with('[');
@@ -131,14 +132,18 @@ bool readLine(std::istream& input, std::string& line) {
 }  // namespace
 
 Reply runLine(Game& game, std::string_view line) try {
-    const Result<std::string> name = takeWord(line);
+    Result<std::string> name = takeWord(line);
+    const bool continuesStep = name && *name == "also";
+    if (continuesStep) {
+        name = takeWord(line);
+    }
     if (!name) {
         return name.error();
     }
     for (const Command& command : commands()) {
         std::string_view placeholders = command.usage;
         if (*takeWord(placeholders) == *name) {
-            return runCommand(game, command, placeholders, line);
+            return runCommand(game, command, placeholders, line, continuesStep);
         }
     }
     return Error{GRAFT_ERROR_UNKNOWN_COMMAND,

@@ -1,5 +1,6 @@
 #include "console/edit_tracking.hpp"
 
+#include "console/made_actors.hpp"
 #include "console/references.hpp"
 #include "scene/json_parts.hpp"
 
@@ -7,6 +8,8 @@
 #include <graft/host/survey.hpp>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace graft::sandbox {
 namespace {
@@ -71,121 +74,15 @@ Edit describeEdit(const Game& game, const Command& command, const Arguments& arg
     }
     edit.value = authoredJson(game.world(), arguments);
     edit.on = arguments.on;
+    if (edit.kind == Kind::rename || edit.kind == Kind::move) {
+        edit.value = std::exchange(edit.type, {});
+    }
     if (edit.kind == Kind::add || edit.kind == Kind::remove) {
         edit.on = std::ranges::count(survey.componentsOf(edit.archetype), edit.type) != 0;
     }
     edit.kind = edit.kind != Kind::layer && isBeyondScenes(edit) ? Kind::other : edit.kind;
     edit.repeat = repeaterOf(game.world(), command, arguments);
     return edit;
-}
-
-/// An entry still names the parked components that were purged from its actor.
-void leaveOutPurged(const host::Survey& survey, GraftActor actor, Value& entry) {
-    Value* components = entry.find("components");
-    auto* members = components != nullptr ? components->as<Value::Object>() : nullptr;
-    const std::vector<host::Survey::ParkedData> parked = survey.parkedOn(actor);
-    const auto isPurged = [&](const std::string& name) {
-        const std::string_view type = survey.presentName(name);
-        return !survey.schemaOf(type) &&
-               std::ranges::count(parked, type, &host::Survey::ParkedData::type) == 0;
-    };
-    // What is left of a component that is gone may be fields that have moved.
-    if (members == nullptr || !survey.movedFieldsIn(*components).empty()) {
-        return;
-    }
-    std::erase_if(*members, [&](const Value::Member& member) { return isPurged(member.name); });
-    if (Value* disabled = entry.find("disabled"); disabled != nullptr && !disabled->isNull()) {
-        std::erase_if(*disabled->as<Value::List>(),
-                      [&](const Value& name) { return isPurged(*name.as<std::string>()); });
-    }
-}
-
-/// `componentsFor` omits whatever `awake` or `start` may have derived, which can be too much.
-void warnOfValuesLeftOut(const host::World& world, const Edit& clone) {
-    const auto types = world.components(clone.actor);
-    for (std::size_t i = 0; types && i < types->size(); ++i) {
-        const std::string_view type = (*types)[i];
-        const host::Result<Value> authored =
-            host::Survey(world).authoredValue({}, clone.value, type, {}, Value::Object{});
-        const host::Result<Value> live = world.get(clone.actor, type, {});
-        const Value& json = memberOrNull(memberOrNull(clone.value, "components"), type);
-        if (authored && live && *authored != *live && (json.isNull() || json == Value::Object{})) {
-            world.view().log("`" + clone.label + "`: Play and `savescene` begin the clone's " +
-                                 std::string(type) +
-                                 " anew, with only your edits, since its hooks may have derived "
-                                 "the original's values",
-                             LogLevel::warning);
-        }
-    }
-}
-
-/// Starts a clone's entry as a copy of the original's entry, which has no values from hooks.
-void copyEntry(const host::World& world, const std::vector<Edit>& earlier, Edit& clone) {
-    const host::Survey survey(world);
-    for (const Edit& edit : earlier) {
-        if (edit.kind == Kind::make) {
-            clone.value = edit.value;
-            clone.scene = edit.scene;
-            leaveOutPurged(survey, clone.actor, clone.value);
-            return;
-        }
-    }
-    for (const host::Survey::SceneInfo& scene : survey.scenes()) {
-        const auto place = std::ranges::find(scene.actors, clone.actor);
-        if (scene.text && place != scene.actors.end()) {
-            clone.value = host::parseJson(*scene.text)
-                              ->find("actors")
-                              ->as<Value::List>()
-                              ->at(static_cast<std::size_t>(place - scene.actors.begin()));
-            clone.value.erase("id");
-            clone.value.erase("active");
-            clone.scene = scene.source;
-            leaveOutPurged(survey, clone.actor, clone.value);
-            return;
-        }
-    }
-    clone.value = Value::Object{};
-    for (const auto& [key, text] : {std::pair("archetype", std::string_view(clone.archetype)),
-                                    {"layer", survey.describe(clone.actor)->layer}}) {
-        text.empty() ? void() : clone.value.set(key, std::string(text));
-    }
-    if (Value components = survey.componentsFor(clone.actor); components != Value::Object{}) {
-        clone.value.set("components", std::move(components));
-    }
-    warnOfValuesLeftOut(world, clone);
-}
-
-Reply makeAndTrack(Game& game, const Command& command, const Arguments& arguments, Edit edit) {
-    const GraftActor original = edit.actor;
-    const std::vector<Edit> earlier =
-        original != 0 ? game.edits().at(edit.frame, original) : std::vector<Edit>();
-    const std::size_t placeOfName = original != 0 ? 0 : 1;
-    if (original != 0) {
-        copyEntry(game.world(), earlier, edit);
-    } else {
-        edit.archetype = arguments.words.front();
-        edit.value = Value::Object{{"name", ""}, {"archetype", edit.archetype}};
-        edit.archetype.empty() ? edit.value.erase("archetype") : void();
-    }
-    Reply reply = command.run(game, arguments);
-    if (!reply) {
-        return reply;
-    }
-    edit.actor = reply->as<Value::Handle>()->actor;
-    edit.name = placeOfName < arguments.words.size() ? arguments.words[placeOfName] : "";
-    edit.name.empty() ? edit.value.erase("name") : edit.value.set("name", edit.name);
-    game.edits().add(edit);
-    for (Edit inherited : earlier) {
-        if (inherited.isOfSlot() || (inherited.isForScene() && !inherited.type.empty())) {
-            inherited.inherited = true;
-            inherited.actor = edit.actor;
-            inherited.name = edit.name;
-            inherited.frame = edit.frame;
-            inherited.reported = false;
-            game.edits().add(std::move(inherited));
-        }
-    }
-    return reply;
 }
 
 /// The children and others that go with the actor lose their entries too.
@@ -197,9 +94,23 @@ Reply destroyAndTrack(Game& game, const Command& command, const Arguments& argum
     for (const host::Survey::SceneInfo& scene : host::Survey(game.world()).scenes()) {
         if (scene.text) {
             entries.insert(entries.end(), scene.actors.begin(), scene.actors.end());
+            std::set<GraftActor> known(scene.actors.begin(), scene.actors.end());
+            for (const host::SceneChild& child : scene.children) {
+                if (known.contains(child.parent) && known.insert(child.actor).second) {
+                    entries.push_back(child.actor);
+                }
+            }
         }
     }
     std::erase(entries, edit.actor);
+    // An entry goes after its children.
+    std::map<GraftActor, std::size_t> places;
+    for (const GraftActor actor : descendantsOf(game.world(), edit.actor)) {
+        places.emplace(actor, places.size() + 1);
+    }
+    std::stable_sort(entries.begin(), entries.end(), [&](GraftActor one, GraftActor other) {
+        return places.contains(one) && (!places.contains(other) || places[one] > places[other]);
+    });
     std::erase_if(entries, isGone);
     entries.push_back(edit.actor);
     Reply reply = command.run(game, arguments);
@@ -208,6 +119,25 @@ Reply destroyAndTrack(Game& game, const Command& command, const Arguments& argum
             edit.actor = actor;
             game.edits().add(edit);
         }
+    }
+    return reply;
+}
+
+Reply moveAndTrack(Game& game, const Command& command, const Arguments& arguments, Edit edit) {
+    const host::Survey survey(game.world());
+    std::vector<GraftActor> followers = descendantsOf(game.world(), edit.actor);
+    std::erase_if(followers, [&](GraftActor actor) {
+        return survey.describe(actor)->layer != survey.describe(edit.actor)->layer;
+    });
+    Reply reply = command.run(game, arguments);
+    if (!reply) {
+        return reply;
+    }
+    game.edits().add(edit);
+    edit.on = edit.inherited = edit.reported = true;
+    for (const GraftActor actor : followers) {
+        edit.actor = actor;
+        game.edits().add(edit);
     }
     return reply;
 }
@@ -233,16 +163,13 @@ void warnOfPurged(const host::World& world, const Value& purged) {
     }
 }
 
-}  // namespace
-
-Reply runAndTrack(Game& game, const Command& command, const Arguments& arguments) {
-    if (!command.edit || (command.edit == Kind::resource && !arguments.json)) {
-        return command.run(game, arguments);
-    }
-    game.edits().followScenes(game.world());
-    Edit edit = describeEdit(game, command, arguments);
+Reply runEdit(Game& game, const Command& command, const Arguments& arguments, Edit edit) {
     if (edit.kind == Kind::make) {
-        return makeAndTrack(game, command, arguments, std::move(edit));
+        return edit.actor != 0 ? cloneAndTrack(game, arguments, edit)
+                               : spawnAndTrack(game, command, arguments, std::move(edit));
+    }
+    if (edit.kind == Kind::move) {
+        return moveAndTrack(game, command, arguments, std::move(edit));
     }
     if (edit.kind == Kind::destroy) {
         return destroyAndTrack(game, command, arguments, std::move(edit));
@@ -254,6 +181,26 @@ Reply runAndTrack(Game& game, const Command& command, const Arguments& arguments
     if (reply) {
         edit.actor = edit.kind == Kind::acquire ? reply->as<Value::Handle>()->actor : edit.actor;
         game.edits().add(std::move(edit));
+    }
+    return reply;
+}
+
+}  // namespace
+
+Reply runAndTrack(Game& game, const Command& command, const Arguments& arguments) {
+    if (!command.edit || (command.edit == Kind::resource && !arguments.json)) {
+        return command.run(game, arguments);
+    }
+    game.edits().followScenes(game.world());
+    Edit edit = describeEdit(game, command, arguments);
+    // A game that is running would pay for a copy of its World, and lose it with the next frame.
+    const bool isStep = (game.isHeld() || edit.frame == 0) &&
+                        !(arguments.continuesStep && game.undoStack().canUndo());
+    std::optional<UndoStack::Step> step =
+        isStep ? game.undoStack().capture(edit.label) : std::nullopt;
+    Reply reply = runEdit(game, command, arguments, std::move(edit));
+    if (reply && step) {
+        game.undoStack().add(std::move(*step));
     }
     return reply;
 }

@@ -26,7 +26,7 @@ Reply step(Game& game, const Arguments& arguments) {
         }
         const host::Status status = game.advance();
         outcome = outcome ? status : outcome;
-        if (!status && status.error().code == GRAFT_ERROR_OUT_OF_MEMORY) {
+        if (game.hasQuit() || (!status && status.error().code == GRAFT_ERROR_OUT_OF_MEMORY)) {
             break;
         }
     }

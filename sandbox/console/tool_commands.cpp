@@ -27,6 +27,9 @@ Reply listActors(Game& game, const Arguments& arguments) {
                                         {"archetype", std::string(info.archetype)},
                                         {"layer", std::string(info.layer)},
                                         {"active", info.active}});
+        if (info.parent != 0) {
+            list.back().set("parent", Value::Handle{info.parent});
+        }
     }
     return Value(list);
 }
@@ -35,7 +38,7 @@ Reply saveScene(Game& game, const Arguments& /*arguments*/) {
     if (game.isPlay()) {
         return host::Error{GRAFT_ERROR_WRONG_PHASE, "a scene is saved from Edit; `stop` ends Play"};
     }
-    const host::Result<std::vector<std::string>> files = saveScenes(game.world(), game.edits());
+    const host::Result<std::vector<std::string>> files = game.undoStack().across([&] { return saveScenes(game.world(), game.edits()); });
     return files ? Reply(Value::List(files->begin(), files->end())) : files.error();
 }
 

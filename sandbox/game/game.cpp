@@ -81,7 +81,49 @@ host::Status Game::followScenes() {
 }
 
 bool Game::hasUnsavedEdits() const {
-    return edits_.anyUnsaved(edit_->frame()) && !scenesWithFiles(*edit_).empty();
+    const bool hasEdits = edits_.anyUnsaved(edit_->frame());
+    if (!hasEdits && !hasUndone_) {
+        return false;
+    }
+    const std::vector<host::Survey::SceneInfo> scenes = scenesWithFiles(*edit_);
+    return hasEdits ? !scenes.empty() : std::ranges::any_of(scenes, isBehindItsFile);
+}
+
+host::Result<std::string> Game::undoOrRedo(bool forward) {
+    if (isPlay()) {
+        return host::Error{GRAFT_ERROR_WRONG_PHASE, "edits are undone in Edit; `stop` ends Play"};
+    }
+    host::Result<std::string> label = forward ? undo_.redo() : undo_.undo();
+    hasUndone_ = hasUndone_ || label;
+    for (const auto& [layer, presented] : peeks_) {
+        warnUnless(edit_->setPresented(layer, presented));
+    }
+    return label;
+}
+
+host::Status Game::present(const std::string& layer, bool presented) {
+    if (!isPlay()) {
+        peeks_.erase(layer);
+    }
+    return world().setPresented(layer, presented);
+}
+
+host::Status Game::peek(const std::string& layer, bool presented) {
+    host::Status status = world().setPresented(layer, presented);
+    if (status && !isPlay()) {
+        peeks_[layer] = presented;
+    }
+    return status;
+}
+
+void Game::followFlow() {
+    const host::FlowEvents events = world().takeFlowEvents();
+    if (events.hasOpened) {
+        noteOpened();
+    }
+    if (hasQuit_ = events.wantsToQuit; hasQuit_) {
+        world().view().log("the game has quit");
+    }
 }
 
 host::Status Game::advance() try {
@@ -99,11 +141,13 @@ host::Status Game::advance() try {
 }
 
 host::Status Game::runFrame() {
+    hasQuit_ = false;
     if (!isReplaying()) {
         if (!isPlay()) {
             edits_.beginFrame(*edit_);
         }
         host::Status status = world().step(options_->dt);
+        followFlow();
         warnUnless(restart_ ? restart_->catchUp(*this) : host::Status());
         return status;
     }
@@ -201,22 +245,27 @@ host::Status Game::stop() {
 
 host::Report Game::open(const std::filesystem::path& file, host::Force force) {
     host::Report report = world().open(file, force);
-    if (!report) {
-        return report;
+    if (report) {
+        noteOpened();
     }
-    // All handles mean other actors now.
+    return report;
+}
+
+// All handles mean other actors now.
+void Game::noteOpened() {
     if (isPlay()) {
         restart_.reset();
         handles_.beginPlay();
     } else {
         edits_ = {};
+        undo_.clear();
+        peeks_.clear();
         playsCopy_ = false;
         keepOpenedSave();
     }
     if (tools_->display != nullptr) {
         tools_->display->select(0);
     }
-    return report;
 }
 
 host::Status Game::reloadScene(const std::string& source) {

@@ -4,11 +4,12 @@
 #include "play/restart.hpp"
 #include "profile/costs.hpp"
 #include "profile/profilers.hpp"
-#include "scene/edits.hpp"
+#include "scene/undo.hpp"
 
 #include <graft/host/runtime.hpp>
 
 #include <deque>
+#include <map>
 
 namespace graft::sandbox {
 
@@ -45,6 +46,8 @@ public:
     /// nothing has been edited.
     host::Status advance();
     bool isReplaying() const;
+    /// Whether gameplay has asked to quit in the latest frame.
+    bool hasQuit() const { return hasQuit_; }
     /// As the same calls of `world()`, but they keep the edits and the handles up to date.
     host::Result<host::Rewound> rewind(std::uint64_t frames, host::Force force);
     host::Result<host::Replayed> replay(std::uint64_t frames);
@@ -70,6 +73,12 @@ public:
 
     /// The edits made in Edit. Edits in Play are not tracked.
     Edits& edits() { return edits_; }
+    UndoStack& undoStack() { return undo_; }
+    const UndoStack& undoStack() const { return undo_; }
+    host::Result<std::string> undoOrRedo(bool forward);
+    /// Both present or withhold a layer. A peek is no edit, and outlasts an undo.
+    host::Status present(const std::string& layer, bool presented);
+    host::Status peek(const std::string& layer, bool presented);
     /// Only if there is a scene's file to save them in.
     bool hasUnsavedEdits() const;
 
@@ -79,6 +88,8 @@ private:
     /// `move` rewinds or replays, and returns whether the result differed from the first run.
     void jump(std::uint64_t framesAhead, const std::function<bool()>& move);
     void keepOpenedSave();
+    void noteOpened();
+    void followFlow();
     host::Result<host::World*> makePlayWorld();
     host::Status followScenes();
     void warnUnless(const host::Status& status) const;
@@ -93,7 +104,11 @@ private:
     bool diverged_ = false;
     bool held_ = false;
     std::deque<float> frameSeconds_;
+    bool hasQuit_ = false;
+    bool hasUndone_ = false;
     Edits edits_;
+    UndoStack undo_{*edit_, edits_};
+    std::map<std::string, bool> peeks_;
     Handles handles_;
     /// The save that Edit was opened from.
     std::optional<host::Result<std::string>> opened_;

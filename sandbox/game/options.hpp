@@ -66,6 +66,8 @@ struct RunOptions : GameOptions {
     bool historyGiven = false;
     std::optional<std::filesystem::path> profile;
     std::optional<std::filesystem::path> schema;
+    /// The folder of gameplay's save slots.
+    std::optional<std::filesystem::path> saves;
     BuildOptions build;
     WindowOptions window;
     bool headless = false;

@@ -132,6 +132,20 @@ void Restart::pairEntries(const ScenePatch& patch, const host::Survey::SceneInfo
     for (std::size_t i = 0; i < std::min(patch.actors().size(), loaded.actors.size()); ++i) {
         pair(patch.actors()[i], loaded.actors[i]);
     }
+    using Place = std::tuple<GraftActor, std::string, std::optional<std::size_t>>;
+    const auto placeOf = [](GraftActor parent, const host::SceneChild& child) {
+        return Place(parent, child.key, child.key.empty() ? child.position : std::nullopt);
+    };
+    std::map<Place, GraftActor> ofPlay;
+    for (const host::SceneChild& child : loaded.children) {
+        ofPlay[placeOf(child.parent, child)] = child.actor;
+    }
+    for (const host::SceneChild& child : patch.children()) {
+        if (const auto found = ofPlay.find(placeOf(handles_->inPlay(child.parent), child));
+            found != ofPlay.end()) {
+            pair(child.actor, found->second);
+        }
+    }
 }
 
 /// Actors that hooks spawned have no entry. Two are paired if each is the only actor of its name,

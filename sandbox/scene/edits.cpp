@@ -49,7 +49,8 @@ private:
     static bool isSetting(const Edit& edit) {
         using Kind = Edit::Kind;
         return edit.kind == Kind::active || edit.kind == Kind::enable || edit.kind == Kind::layer ||
-               (edit.kind == Kind::other && edit.value.as<host::Value::Object>() == nullptr);
+               (edit.kind == Kind::other && !edit.label.starts_with("join") &&
+                !edit.label.starts_with("leave") && edit.value.as<host::Value::Object>() == nullptr);
     }
 
     std::set<GraftActor> destroyed_;
@@ -147,7 +148,10 @@ void Edits::followScenes(host::World& world) {
     const std::vector<SceneInfo> before = std::exchange(scenes_, host::Survey(world).scenes());
     for (const SceneInfo& old : before) {
         if (std::ranges::count(scenes_, old.source, &SceneInfo::source) == 0) {
-            const std::set<GraftActor> gone(old.actors.begin(), old.actors.end());
+            std::set<GraftActor> gone(old.actors.begin(), old.actors.end());
+            for (const host::SceneChild& child : old.children) {
+                gone.insert(child.actor);
+            }
             std::erase_if(edits_, [&](const Edit& edit) { return gone.contains(edit.actor); });
         }
     }

@@ -23,6 +23,9 @@ struct Edit {
         field,
         resource,
         layer,
+        /// Of an actor. `value` has the new name, or the new layer.
+        rename,
+        move,
         // No scene can hold the kinds from here on.
         acquire,
         purge,
@@ -47,10 +50,15 @@ struct Edit {
     std::string path;
     /// Its JSON, with handles for references; or the entry of an actor that it has made.
     host::Value value;
-    /// The switch; or whether the archetype gives the component.
+    /// The switch; whether the archetype gives the component; or whether the actor has only
+    /// followed an ancestor to its layer.
     bool on = false;
     /// For a clone of an entry, the original's scene.
     std::string scene;
+    /// For an actor that it has made: as in a SceneEntry.
+    GraftActor parent = 0;
+    std::string key;
+    std::vector<std::string> childKeys;
     /// A clone has copied this edit from its original, so no command has run for it.
     bool inherited = false;
     /// `savescene` has reported that this edit is left out.

@@ -3,6 +3,7 @@
 #include "scene/json_parts.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 namespace graft::sandbox {
 namespace {
@@ -69,8 +70,15 @@ bool visitAt(const Schema& schema, std::string_view path, Value& value, const Fi
     return false;
 }
 
-/// Returns the authored value, or null.
-using Authored = std::function<const Value*()>;
+struct Authored {
+    /// Returns the authored value, or null.
+    std::function<const Value*()> get;
+    bool overrides;
+};
+
+bool isIndexed(const Schema& schema) {
+    return (schema.kind == Schema::Kind::list && !schema.isSet) || schema.kind == Schema::Kind::array;
+}
 
 bool writePart(Value& json, const Schema& schema, std::string_view path, const Value& value,
                const Authored& authored);
@@ -89,10 +97,27 @@ bool writeMember(Value& json, const Schema& schema, std::string_view key, std::s
             json.erase(former);
         }
     }
-    const bool written = writePart(member, part, path, value, [&] {
-        return authored() != nullptr ? authored()->find(name) : nullptr;
-    });
+    const auto inner = [&] {
+        return authored.get() != nullptr ? authored.get()->find(name) : nullptr;
+    };
+    const bool written = writePart(member, part, path, value, {inner, authored.overrides});
     json.set(name, std::move(member));
+    return written;
+}
+
+bool writeElement(Value& json, const Schema& schema, std::string_view path, const Value& value,
+                  const Authored& authored) {
+    const std::string key(takeStep(path));
+    const auto* list = authored.get() != nullptr ? authored.get()->as<Value::List>() : nullptr;
+    std::size_t index = 0;
+    std::from_chars(key.data(), key.data() + key.size(), index);
+    if (list == nullptr || index >= list->size()) {
+        return false;
+    }
+    Value element = memberOrNull(json, key);
+    const bool written =
+        writePart(element, schema.element(), path, value, {[&] { return &(*list)[index]; }, true});
+    json.set(key, std::move(element));
     return written;
 }
 
@@ -103,9 +128,13 @@ bool writePart(Value& json, const Schema& schema, std::string_view path, const V
         json = value;
         return true;
     }
+    if (!path.empty() && isIndexed(schema) &&
+        (json.isNull() ? authored.overrides : json.as<Value::Object>() != nullptr)) {
+        return writeElement(json, schema, path, value, authored);
+    }
     if (schema.kind != Schema::Kind::structure || isOwnForm(json, schema)) {
-        json = authored() != nullptr ? *authored() : value;
-        return authored() != nullptr;
+        json = authored.get() != nullptr ? *authored.get() : value;
+        return authored.get() != nullptr;
     }
     json = json.isNull() ? Value::Object{} : json;
     if (path.empty()) {
@@ -133,7 +162,7 @@ std::optional<std::size_t> indexOfPart(const Schema& schema, std::string_view na
 }
 
 const Schema* schemaOfMember(const Schema& schema, std::string_view name) {
-    if (schema.kind == Schema::Kind::map) {
+    if (schema.kind == Schema::Kind::map || isIndexed(schema)) {
         return &schema.element();
     }
     const std::optional<std::size_t> index = indexOfPart(schema, name);
@@ -173,14 +202,15 @@ bool isOwnForm(const Value& json, const Schema& schema) {
                               : !json.isNull();
 }
 
-bool writeField(Value& json, const Schema& schema, std::string_view path, const Value& value,
+bool writeField(Value& json, const Schema& schema, std::string_view path, const Value& value, bool overrides,
                 const std::function<host::Result<Value>()>& authored) {
     std::optional<host::Result<Value>> whole;
     Value next = json;
-    const bool written = writePart(next, schema, path, value, [&]() -> const Value* {
+    const auto once = [&]() -> const Value* {
         const host::Result<Value>& known = whole ? *whole : whole.emplace(authored());
         return known ? &*known : nullptr;
-    });
+    };
+    const bool written = writePart(next, schema, path, value, {once, overrides});
     if (written) {
         json = std::move(next);
     }

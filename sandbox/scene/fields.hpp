@@ -33,8 +33,9 @@ bool isOwnForm(const host::Value& json, const host::Schema& schema);
 /// Writes `value` at `path` into a scene's JSON for a type, and leaves all else unchanged. A scene
 /// cannot give a part of a container or of an own form, so such a value is taken whole from
 /// `authored()`, the scene's value with this change. False, with nothing written, if that fails.
+/// If the JSON `overrides` a prefab's, a part of a list that it does not give is written by index.
 bool writeField(host::Value& json, const host::Schema& schema, std::string_view path,
-                const host::Value& value,
+                const host::Value& value, bool overrides,
                 const std::function<host::Result<host::Value>()>& authored);
 
 }  // namespace graft::sandbox

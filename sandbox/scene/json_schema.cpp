@@ -1,6 +1,5 @@
 #include "scene/json_schema.hpp"
 
-#include "scene/layout.hpp"
 
 #include <graft/host/json.hpp>
 #include <graft/host/paths.hpp>
@@ -39,6 +38,15 @@ Value objectOf(Value properties, Value others = false) {
     return Value::Object{{"type", "object"},
                          {"properties", std::move(properties)},
                          {"additionalProperties", std::move(others)}};
+}
+
+/// A list may also be an object that changes some elements.
+Value orByIndex(Value list) {
+    list.set("type", Value::List{"array", "object"});
+    list.set("propertyNames", Value::Object{{"pattern", "^[0-9]+$"}});
+    list.set("additionalProperties", Value(*list.find("items")));
+    list.set("minProperties", 1);
+    return list;
 }
 
 Value oneOfNames(const std::vector<std::string>& names) {
@@ -128,8 +136,8 @@ private:
             case Kind::variant:
                 return choice(schema, range);
             case Kind::array:
-                return withLength(listOf(describe(schema.parts[0], range)),
-                                  schema.defaults.as<Value::List>()->size());
+                return orByIndex(withLength(listOf(describe(schema.parts[0], range)),
+                                  schema.defaults.as<Value::List>()->size()));
             case Kind::list:
                 return list(schema, range);
             case Kind::optional:
@@ -195,7 +203,7 @@ private:
         if (schema.isSet) {
             elements.set("uniqueItems", true);
         }
-        return elements;
+        return schema.isSet ? elements : orByIndex(std::move(elements));
     }
 
     Value optional(const Schema& schema, const OptionalRange& range) {
@@ -252,7 +260,8 @@ Value sceneSchemaOf(const host::World& world) {
 
     const Value::Member entries{"components", Value::Object{{"$ref", "#/definitions/components"}}};
     const Value::Member archetype{"archetype", suggesting(names.archetypes)};
-    const Value actor = objectOf(Value::Object{archetype,
+    const Value::Member children{"children", listOf(Value::Object{{"$ref", "#/definitions/child"}})};
+    const Value actor = objectOf(Value::Object{archetype, children,
                                                entries,
                                                {"name", ofType("string")},
                                                {"id", ofType("string")},
@@ -261,13 +270,17 @@ Value sceneSchemaOf(const host::World& world) {
                                                {"disabled", listOf(suggesting(names.components))},
                                                {"without", listOf(suggesting(names.components))},
                                                {"data", true}});
+    Value child = actor;
+    child.find("properties")->set("removed", ofType("boolean"));
+    definitions.set("child", std::move(child));
     const Value none = Value::Object{};
     Value scene = objectOf(Value::Object{
         {"$schema", true},
-        {"version", Value::Object{{"const", 1}}},
+        {"version", Value::Object{{"enum", Value::List{1, 2}}}},
+{"persistent", ofType("boolean")},
         {"player", archetype.value},
         {"layers", objectOf(none, objectOf(Value::Object{{"presented", ofType("boolean")}}))},
-        {"prefabs", objectOf(none, objectOf(Value::Object{archetype, entries}))},
+        {"prefabs", objectOf(none, objectOf(Value::Object{{"id", ofType("string")}, archetype, entries, children}))},
         {"resources", resources},
         {"actors", listOf(actor)}});
     scene.set("$schema", "http://json-schema.org/draft-07/schema#");
@@ -277,7 +290,7 @@ Value sceneSchemaOf(const host::World& world) {
 }
 
 host::Status writeSceneSchema(const host::World& world, const std::filesystem::path& file) {
-    const std::string text = layOut(sceneSchemaOf(world));
+    const std::string text = host::layOutJson(sceneSchemaOf(world));
     const host::Result<std::string> old = host::readFile(file, std::size_t{1} << 30U);
     if (old && *old == text) {
         return {};

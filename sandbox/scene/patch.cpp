@@ -40,13 +40,20 @@ void addMade(const PrefabTexts& prefabs, const Edit& edit, PatchedScenes& scenes
     if (patchFor(patches, edit) != nullptr) {
         return;
     }
-    const auto found = std::ranges::find_if(
-        patches, [&](const ScenePatch& patch) { return patch.scene().source == edit.scene; });
+    const auto found = std::ranges::find_if(patches, [&](const ScenePatch& patch) {
+        return edit.parent != 0 ? patch.has(edit.parent) : patch.scene().source == edit.scene;
+    });
+    const bool hasParent = edit.parent != 0 && found != patches.end();
+    if (!edit.key.empty()) {
+        return hasParent ? found->addEntry(edit.actor,
+                                           {edit.value, edit.parent, edit.key, edit.childKeys})
+                         : scenes.leftOut.push_back({edit, Omission::noEntry});
+    }
     ScenePatch& destination =
         found != patches.end() ? *found
                                : lastThatNames(patches, "prefabs", textOf(edit.value, "archetype"));
     if (prefabs.lostPrefabOf(destination.scene().source, edit.value).empty()) {
-        destination.addEntry(edit.actor, edit.value);
+        destination.addEntry(edit.actor, {edit.value, hasParent ? edit.parent : 0, {}, edit.childKeys});
     } else {
         scenes.leftOut.push_back({edit, Omission::lostPrefab});
     }
@@ -99,50 +106,101 @@ ScenePatch::ScenePatch(const host::World& world, host::Survey::SceneInfo scene,
       scene_(std::move(scene)),
       prefabs_(std::move(prefabs)),
       root_(*host::parseJson(*scene_.text)),
-      actors_(scene_.actors) {
-    for (std::size_t i = 0; i < actors_.size(); ++i) {
-        entries_[actors_[i]] = root_.find("actors")->as<Value::List>()->at(i);
-    }
-}
+      entries_(root_, scene_) {}
 
 bool ScenePatch::names(std::string_view section, std::string_view key) const {
     const Value& named = memberOrNull(root_, section);
     return named.find(section == "resources" ? keyOfType(survey_, named, key) : key) != nullptr;
 }
 
-std::size_t ScenePatch::countWith(std::string_view key, const std::string& text) const {
-    return static_cast<std::size_t>(std::ranges::count(
-        entries_, text, [&](const auto& entry) { return textOf(entry.second, key); }));
+// References may find an entry by the name that another entry is about to share.
+void ScenePatch::makeRoomForName(const std::string& name) {
+    if (name.empty() || entries_.countWith("name", name) != 1 ||
+        entries_.countWith("id", name) != 0) {
+        return;
+    }
+    const GraftActor other = std::ranges::find_if(entries_.all(), [&](const auto& each) {
+                                 return !each.second.isInherited() &&
+                                        textOf(each.second.json, "name") == name;
+                             })->first;
+    Value& json = entries_.at(other).json;
+    if (textOf(json, "id").empty()) {
+        return json.set("id", name);
+    }
+    staleNames_.emplace(name, other);
+    for (const auto& [path, descendant] : entries_.pathsBelow(other)) {
+        staleNames_.emplace(name + path, descendant);
+    }
 }
 
-void ScenePatch::addEntry(GraftActor actor, Value entry) {
-    // References may find an entry by the name that the new entry is about to share.
-    const std::string name = textOf(entry, "name");
-    if (!name.empty() && countWith("name", name) == 1 && countWith("id", name) == 0) {
-        auto& [other, otherEntry] = *std::ranges::find(
-            entries_, name, [](const auto& each) { return textOf(each.second, "name"); });
-        textOf(otherEntry, "id").empty() ? otherEntry.set("id", name)
-                                         : void(staleNames_.emplace(name, other));
+void ScenePatch::noteLostNames(GraftActor actor, const Value& entry,
+                               const std::vector<std::pair<std::string, GraftActor>>& paths) {
+    for (const char* key : {"id", "name"}) {
+        if (const std::string text = textOf(entry, key);
+            !text.empty() && entries_.countWith("id", text) == 0 &&
+            (entries_.countWith("name", text) == 0 || text == textOf(entry, "id"))) {
+            staleNames_.emplace(text, actor);
+            for (const auto& [path, descendant] : paths) {
+                staleNames_.emplace(text + path, descendant);
+            }
+        }
     }
-    entries_[actor] = std::move(entry);
-    actors_.push_back(actor);
+}
+
+void ScenePatch::addEntry(GraftActor actor, SceneEntry entry) {
+    makeRoomForName(entry.isInherited() ? "" : textOf(entry.json, "name"));
+    entries_.add(actor, std::move(entry));
 }
 
 void ScenePatch::removeEntry(GraftActor actor) {
-    const Value entry = std::move(entries_.extract(actor).mapped());
-    std::erase(actors_, actor);
-    for (const char* key : {"id", "name"}) {
-        if (const std::string text = textOf(entry, key);
-            !text.empty() && countWith("id", text) == 0 &&
-            (countWith("name", text) == 0 || text == textOf(entry, "id"))) {
-            staleNames_.emplace(text, actor);
-        }
+    const SceneEntry entry = entries_.at(actor);
+    // Its children have gone before it, but the text may still name them.
+    std::vector<std::pair<std::string, GraftActor>> paths;
+    if (!entry.childKeys.empty()) {
+        paths = SceneEntries(*host::parseJson(*scene_.text), scene_).pathsBelow(actor);
+    }
+    if (!entries_.remove(actor)) {
+        problems_.emplace_back(
+            "an actor that came with a prefab has outlived the prefab's instance; destroy it too");
+    }
+    if (!entry.isInherited()) {
+        noteLostNames(actor, entry.json, paths);
+    }
+}
+
+void ScenePatch::rename(GraftActor actor, const std::string& name) {
+    SceneEntry& entry = entries_.at(actor);
+    if (entry.isInherited()) {
+        return entry.json.set("name", name);
+    }
+    const Value old = entry.json;
+    if (textOf(old, "name") == name) {
+        return;
+    }
+    makeRoomForName(name);
+    name.empty() ? entry.json.erase("name") : entry.json.set("name", name);
+    // It must not be taken for an override of a prefab's child that has this name.
+    if (entry.parent != 0 && textOf(old, "archetype").empty() && textOf(old, "id").empty() &&
+        !entries_.at(entry.parent).childKeys.empty()) {
+        entry.json.set("archetype", "");
+    }
+    noteLostNames(actor, old, entries_.pathsBelow(actor));
+}
+
+void ScenePatch::setLayer(const Edit& edit) {
+    SceneEntry& entry = entries_.at(edit.actor);
+    if (entry.parent == 0 && edit.value == "") {
+        entry.json.erase("layer");
+    } else if (entry.parent == 0 || !edit.on || entry.json.find("layer") != nullptr) {
+        entry.json.set("layer", edit.value);
     }
 }
 
 void ScenePatch::setListed(Value& entry, std::string_view key, const std::string& type,
                            bool listed) const {
-    Value::List& names = *memberOf(entry, key, Value::List{}).as<Value::List>();
+    // The list of an override replaces that of the prefab's child.
+    const Value::List inherited = survey_.switchesOf(textOf(entry, "archetype"), key);
+    Value::List& names = *memberOf(entry, key, inherited).as<Value::List>();
     std::erase_if(names, [&](const Value& name) {
         return name.as<std::string>() != nullptr &&
                survey_.presentName(*name.as<std::string>()) == survey_.presentName(type);
@@ -150,7 +208,7 @@ void ScenePatch::setListed(Value& entry, std::string_view key, const std::string
     if (listed) {
         names.emplace_back(std::string(survey_.presentName(type)));
     }
-    if (names.empty()) {
+    if (names == inherited) {
         entry.erase(key);
     }
 }
@@ -162,8 +220,9 @@ std::optional<Omission> ScenePatch::write(Value& owner, std::string_view section
     const host::Schema schema = known ? *known : host::Schema();
     const Value entry = asEntry(owner, section);
     Value json = memberOrNull(memberOrNull(owner, section), key);
-    if (!writeField(json, schema, edit.path, edit.value, [&] {
-            return survey_.authoredValue(scene_, entry, key, edit.path, edit.value);
+    const bool hasPrefab = survey_.isPrefab(textOf(entry, "archetype"));
+    if (!writeField(json, schema, edit.path, edit.value, hasPrefab, [&] {
+            return survey_.authoredValue(scene_, entry, key, edit.path, edit.value, edit.actor);
         })) {
         return Omission::derived;
     }
@@ -209,7 +268,7 @@ bool ScenePatch::isOfAddedComponent(const Edit& edit) const {
     if (edit.kind != Edit::Kind::field && edit.kind != Edit::Kind::enable) {
         return false;
     }
-    const Value& entry = entries_.at(edit.actor);
+    const Value& entry = entries_.at(edit.actor).json;
     const std::string key = keyOfType(survey_, memberOrNull(entry, "components"), edit.type);
     const std::string_view type = survey_.presentName(key);
     return memberOrNull(entry, "components").find(key) == nullptr && survey_.schemaOf(type) &&
@@ -224,14 +283,21 @@ std::optional<Omission> ScenePatch::apply(const Edit& edit) {
         memberOf(memberOf(root_, "layers"), edit.type).set("presented", edit.on);
         return std::nullopt;
     }
-    Value& entry = entries_.at(edit.actor);
+    Value& entry = entries_.at(edit.actor).json;
+    const bool isInherited = entries_.at(edit.actor).isInherited();
     const std::string key = keyOfType(survey_, memberOrNull(entry, "components"), edit.type);
     switch (edit.kind) {
         case Edit::Kind::destroy:
             removeEntry(edit.actor);
             break;
         case Edit::Kind::active:
-            edit.on ? entry.erase("active") : entry.set("active", false);
+            edit.on && !isInherited ? entry.erase("active") : entry.set("active", edit.on);
+            break;
+        case Edit::Kind::rename:
+            rename(edit.actor, *edit.value.as<std::string>());
+            break;
+        case Edit::Kind::move:
+            setLayer(edit);
             break;
         case Edit::Kind::add:
             if (!edit.on) {
@@ -257,16 +323,22 @@ Value ScenePatch::referenceTo(GraftActor target) {
     if (!has(target)) {
         return {};
     }
-    Value& entry = entries_.at(target);
+    if (const SceneEntry& child = entries_.at(target); child.isInherited()) {
+        return child.parent != 0 ? *referenceTo(child.parent).as<std::string>() + "/" + child.key
+                                 : Value();
+    }
+    Value& entry = entries_.at(target).json;
+    const auto countNamed = [&](const std::string& text) {
+        return entries_.countWith("id", text) + entries_.countWith("name", text);
+    };
     if (const std::string name = textOf(entry, "name");
-        textOf(entry, "id").empty() && !name.empty() && countWith("name", name) == 1 &&
-        countWith("id", name) == 0) {
+        textOf(entry, "id").empty() && !name.empty() && countNamed(name) == 1) {
         return name;
     }
-    for (auto number = std::ranges::find(actors_, target) - actors_.begin() + 1;
+    for (auto number = std::ranges::find(actors(), target) - actors().begin() + 1;
          textOf(entry, "id").empty(); ++number) {
         const std::string id = "actor" + std::to_string(number);
-        entry.set("id", countWith("id", id) + countWith("name", id) == 0 ? id : "");
+        entry.set("id", countNamed(id) == 0 ? id : "");
     }
     return *entry.find("id");
 }
@@ -289,23 +361,34 @@ void ScenePatch::checkPrefabOf(const Value& entry) {
     }
 }
 
+void ScenePatch::finishPrefab(Value& entry) {
+    writeReferences(entry, "components");
+    checkPrefabOf(entry);
+    if (Value* children = entry.find("children"); children != nullptr && !children->isNull()) {
+        for (Value& child : *children->as<Value::List>()) {
+            finishPrefab(child);
+        }
+    }
+}
+
 void ScenePatch::finish() {
     writeReferences(root_, "resources");
     checkPrefabOf(Value::Object{{"archetype", textOf(root_, "player")}});
     if (Value* prefabs = root_.find("prefabs"); prefabs != nullptr && !prefabs->isNull()) {
         for (Value::Member& prefab : *prefabs->as<Value::Object>()) {
-            writeReferences(prefab.value, "components");
-            checkPrefabOf(prefab.value);
+            finishPrefab(prefab.value);
         }
     }
-    for (const GraftActor actor : actors_) {
-        writeReferences(entries_.at(actor), "components");
-        checkPrefabOf(entries_.at(actor));
+    std::vector<GraftActor> all = actors();
+    for (const auto& [actor, entry] : entries_.all()) {
+        all.insert(all.end(), entry.parent != 0 ? 1 : 0, actor);
     }
-    Value::List entries;
-    for (const GraftActor actor : actors_) {
-        entries.push_back(std::move(entries_.at(actor)));
+    for (const GraftActor actor : all) {
+        SceneEntry& entry = entries_.at(actor);
+        writeReferences(entry.json, "components");
+        entry.isInherited() ? void() : checkPrefabOf(entry.json);
     }
+    Value::List entries = entries_.nested(children_);
     if (!entries.empty() || !scene_.actors.empty()) {
         root_.set("actors", std::move(entries));
     }

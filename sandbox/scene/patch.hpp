@@ -2,6 +2,7 @@
 
 #include "scene/binding.hpp"
 #include "scene/edits.hpp"
+#include "scene/entries.hpp"
 #include "scene/prefab_texts.hpp"
 
 #include <map>
@@ -28,11 +29,11 @@ public:
                std::shared_ptr<const PrefabTexts> prefabs);
 
     const host::Survey::SceneInfo& scene() const { return scene_; }
-    bool has(GraftActor actor) const { return entries_.contains(actor); }
+    bool has(GraftActor actor) const { return entries_.has(actor); }
     /// Whether the scene has `key` in its "prefabs", "resources" or "layers".
     bool names(std::string_view section, std::string_view key) const;
 
-    void addEntry(GraftActor actor, host::Value entry);
+    void addEntry(GraftActor actor, SceneEntry entry);
     /// For an edit of an entry, a resource or a layer. An edit that is left out changes nothing.
     std::optional<Omission> apply(const Edit& edit);
     /// Whether the edit writes or switches a component that a hook has added to an entry's actor.
@@ -44,11 +45,17 @@ public:
     bool hasChanged() const { return changed_; }
     /// Why the text may not give what Edit has, or not load at all.
     const std::vector<std::string>& problems() const { return problems_; }
-    /// The actors of the scene's entries.
-    const std::vector<GraftActor>& actors() const { return actors_; }
+    /// The actors of the scene's entries, and their descendants.
+    const std::vector<GraftActor>& actors() const { return entries_.roots(); }
+    const std::vector<host::SceneChild>& children() const { return children_; }
 
 private:
-    std::size_t countWith(std::string_view key, const std::string& text) const;
+    /// Call these before an entry takes a name, and after it has lost its id or name.
+    void makeRoomForName(const std::string& name);
+    void noteLostNames(GraftActor actor, const host::Value& entry,
+                       const std::vector<std::pair<std::string, GraftActor>>& paths);
+    void rename(GraftActor actor, const std::string& name);
+    void setLayer(const Edit& edit);
     void removeEntry(GraftActor actor);
     void setListed(host::Value& entry, std::string_view key, const std::string& type,
                    bool listed) const;
@@ -59,6 +66,7 @@ private:
     /// former places, and gives them to the components that stay.
     void resolveMovedFields(host::Value& entry, const std::string& removed) const;
     void writeReferences(host::Value& owner, std::string_view section);
+    void finishPrefab(host::Value& entry);
     void checkPrefabOf(const host::Value& entry);
     host::Value referenceTo(GraftActor target);
 
@@ -66,8 +74,8 @@ private:
     host::Survey::SceneInfo scene_;
     std::shared_ptr<const PrefabTexts> prefabs_;
     host::Value root_;
-    std::vector<GraftActor> actors_;
-    std::map<GraftActor, host::Value> entries_;
+    SceneEntries entries_;
+    std::vector<host::SceneChild> children_;
     /// The ids and names of the old text that no longer lead to their actors.
     ActorNames staleNames_;
     std::vector<std::string> problems_;

@@ -13,6 +13,15 @@ using host::Value;
 
 /// A struct keeps the fields that `over` leaves out. Anything else is replaced whole.
 void overlay(const Schema& schema, Value& base, const Value& over) {
+    auto* const list = schema.kind == Schema::Kind::list ? base.as<Value::List>() : nullptr;
+    if (list != nullptr && over.as<Value::Object>() != nullptr) {
+        for (std::size_t i = 0; i < list->size(); ++i) {
+            if (const Value* element = over.find(std::to_string(i))) {
+                overlay(schema.element(), (*list)[i], *element);
+            }
+        }
+        return;
+    }
     if (schema.kind != Schema::Kind::structure || isOwnForm(base, schema) ||
         isOwnForm(over, schema) || base.isNull() || over.isNull()) {
         base = over;

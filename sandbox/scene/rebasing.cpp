@@ -1,6 +1,7 @@
 #include "scene/rebasing.hpp"
 
 #include "scene/binding.hpp"
+#include "scene/entries.hpp"
 #include "scene/fields.hpp"
 #include "scene/json_parts.hpp"
 #include "scene/prefab_texts.hpp"
@@ -92,10 +93,9 @@ struct Texts {
             }
         }
         for (const Scene& scene : scenes) {
-            const auto* list = memberOrNull(scene.root, "actors").as<Value::List>();
-            for (std::size_t i = 0;
-                 list != nullptr && i < std::min(list->size(), scene.info.actors.size()); ++i) {
-                entries[scene.info.actors[i]] = {&scene.info, (*list)[i]};
+            const SceneEntries ofScene(scene.root, scene.info);
+            for (const auto& [actor, entry] : ofScene.all()) {
+                entries[actor] = {&scene.info, entry.json};
             }
         }
     }
@@ -123,7 +123,11 @@ struct Texts {
     ActorNames actorNamesIn(const SceneInfo& scene) const {
         ActorNames actorNames;
         std::map<std::string, std::vector<GraftActor>> named;
-        for (const GraftActor actor : scene.actors) {
+        std::vector<GraftActor> written = scene.actors;
+        for (const host::SceneChild& child : scene.children) {
+            written.insert(written.end(), child.prefab.empty() ? 1 : 0, child.actor);
+        }
+        for (const GraftActor actor : written) {
             actorNames.emplace(textOf(entries.at(actor).value, "id"), actor);
             named[textOf(entries.at(actor).value, "name")].push_back(actor);
         }
@@ -232,6 +236,10 @@ private:
         switch (edit.kind) {
             case Edit::Kind::active:
                 return agree([](const Value& entry) { return memberOrNull(entry, "active"); });
+            case Edit::Kind::rename:
+                return agree([](const Value& entry) { return textOf(entry, "name"); });
+            case Edit::Kind::move:
+                return agree([](const Value& entry) { return textOf(entry, "layer"); });
             case Edit::Kind::enable:
                 return agree(
                     [&](const Value& entry) { return isListed(entry, "disabled", edit.type); });

@@ -24,6 +24,7 @@ public:
         }
         if (edit.kind == Edit::Kind::make) {
             edit.actor = made_[was] = findMade(edit);
+            edit.parent = made_.contains(edit.parent) ? made_[edit.parent] : edit.parent;
             taken_.insert(edit.actor);
             return edit.actor != 0;
         }

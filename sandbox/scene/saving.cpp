@@ -1,8 +1,9 @@
 #include "scene/saving.hpp"
 
 #include "scene/json_parts.hpp"
-#include "scene/layout.hpp"
 #include "scene/patch.hpp"
+
+#include <graft/host/json.hpp>
 
 #include <algorithm>
 #include <set>
@@ -58,12 +59,15 @@ host::Result<std::vector<std::string>> writeFiles(host::World& world, const Patc
     }
     std::vector<std::string> written;
     for (const ScenePatch& patch : scenes.patches) {
-        if (!patch.hasChanged()) {
+        if (!patch.hasChanged() && !isBehindItsFile(patch.scene())) {
             continue;
         }
         const std::string& source = patch.scene().source;
+        const host::Result<std::string> text = host::editJson(
+            patch.scene().onDisk ? *patch.scene().onDisk : *patch.scene().text, patch.root());
         if (const host::Status status =
-                world.saveScene(source, layOut(patch.root()), patch.actors());
+                text ? world.saveScene(source, *text, patch.actors(), patch.children())
+                     : text.error();
             !status) {
             return status.error();
         }
@@ -73,6 +77,10 @@ host::Result<std::vector<std::string>> writeFiles(host::World& world, const Patc
 }
 
 }  // namespace
+
+bool isBehindItsFile(const host::Survey::SceneInfo& scene) {
+    return scene.onDisk && *scene.onDisk != *scene.text;
+}
 
 std::vector<host::Survey::SceneInfo> scenesWithFiles(const host::World& world) {
     std::vector<host::Survey::SceneInfo> scenes = host::Survey(world).scenes();

@@ -6,6 +6,9 @@
 
 namespace graft::sandbox {
 
+/// Whether an undo has taken back edits that its file has.
+bool isBehindItsFile(const host::Survey::SceneInfo& scene);
+
 std::vector<host::Survey::SceneInfo> scenesWithFiles(const host::World& world);
 
 /// Writes the edits into the loaded scenes' files, forgets them, and returns the files written.

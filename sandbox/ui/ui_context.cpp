@@ -15,7 +15,7 @@ namespace {
 
 bool makesActor(std::string_view line) {
     const host::Result<std::string> name = takeWord(line);
-    return name && (*name == "spawn" || *name == "clone" || *name == "acquire");
+    return name && (*name == "spawn" || *name == "clone" || *name == "acquire" || *name == "place");
 }
 
 }  // namespace
@@ -33,7 +33,14 @@ void UiContext::queue(std::initializer_list<std::string_view> words, const host:
                               : line);
 }
 
+void UiContext::queueDragged(std::initializer_list<std::string_view> words,
+                             const host::Value* json) {
+    queue(words, json);
+    queued_.back().insert(0, std::exchange(isDragging_, true) ? "also " : "");
+}
+
 void UiContext::runQueued() {
+    isDragging_ = isDragging_ && ImGui::IsMouseDown(ImGuiMouseButton_Left);
     constexpr std::size_t mostKept = 200;
     for (std::string& line : std::exchange(queued_, {})) {
         Reply reply = runLine(*game_, line);

@@ -35,6 +35,8 @@ public:
 
     /// Each queues a command for when the drawing is done.
     void queue(std::initializer_list<std::string_view> words, const host::Value* json = nullptr);
+    /// For a widget that writes again and again while it is dragged: the whole drag is one step.
+    void queueDragged(std::initializer_list<std::string_view> words, const host::Value* json);
     void queueLine(std::string line) { queued_.push_back(std::move(line)); }
     /// Runs the queued commands. A command that makes an actor selects it.
     void runQueued();
@@ -62,6 +64,8 @@ private:
     std::vector<std::string> queued_;
     std::deque<Exchange> exchanges_;
     std::size_t count_ = 0;
+    /// `queueDragged` has been called since the mouse button went down.
+    bool isDragging_ = false;
     std::map<std::string, Area, std::less<>> marks_;
 };
 

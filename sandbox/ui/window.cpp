@@ -126,7 +126,7 @@ private:
             const bool isFunction =
                 key == SDL_SCANCODE_ESCAPE || (key >= SDL_SCANCODE_F1 && key <= SDL_SCANCODE_F12);
             isEdge = isButton || isFunction ||
-                     (isKey && typing && (key > SDL_SCANCODE_0 || withControl));
+                     (isKey && (typing || game_->isHeld()) && (key > SDL_SCANCODE_0 || withControl));
         }
     }
 

@@ -55,6 +55,7 @@ Value Survey::componentsFor(GraftActor actor) const {
     const HostSide hostSide;
     const WorldImpl& impl = WorldImpl::of(*world_);
     const Storage& storage = impl.contents().storage;
+    const Prefabs& prefabs = impl.contents().prefabs;
     Value components = Value::Object{};
     if (!storage.actors().isAlive(actor)) {
         return components;
@@ -62,7 +63,7 @@ Value Survey::componentsFor(GraftActor actor) const {
     storage.forEachComponent(actor, [&](Cell cell) {
         const TypeEntry& type = storage.catalog().type(cell.type());
         const Value initial =
-            initialValueFor(storage, impl.contents().prefabs.of(actor), actor, cell.type());
+            initialValueFor(storage, prefabs.find(prefabs.kindOf(actor)), actor, cell.type());
         const Value& base = initial.isNull() ? type.prototype->defaults() : initial;
         const bool derives =
             cell.column().hasHook(Hook::awake) || cell.column().hasHook(Hook::start);
@@ -88,6 +89,28 @@ std::optional<SceneChild> Survey::asPrefabChild(GraftActor actor) const {
     }
     return SceneChild{
         actor, parentOf(world.storage, actor), {}, std::string(prefab->name), prefab->member.key};
+}
+
+std::vector<std::string> Survey::childKeysOf(std::string_view prefab) const {
+    const Prefabs& prefabs = WorldImpl::of(*world_).contents().prefabs;
+    const Prefabs::Prefab* const root = prefabs.find(rootNameOf(prefab));
+    std::vector<std::string> keys;
+    for (std::size_t i = 0; root != nullptr && i < root->descendants.size(); ++i) {
+        const Prefabs::Prefab& child = *prefabs.numbered(root->descendants[i]);
+        if (!child.member.removed && child.name == childNameOf(prefab, child.member.key)) {
+            keys.push_back(child.member.key);
+        }
+    }
+    return keys;
+}
+
+Value::List Survey::switchesOf(std::string_view child, std::string_view key) const {
+    const Prefabs::Prefab* const prefab = WorldImpl::of(*world_).contents().prefabs.find(child);
+    if (prefab == nullptr) {
+        return {};
+    }
+    const auto& names = key == "disabled" ? prefab->member.disabled : prefab->member.without;
+    return {names.begin(), names.end()};
 }
 
 std::vector<Survey::MovedField> Survey::movedFieldsIn(const Value& components) const {

@@ -28,7 +28,21 @@ bool sectionBar(UiContext& ui, std::string_view title, int controls, bool starts
     return isOpen;
 }
 
+/// The new text, once Enter has been pressed.
+std::optional<std::string> editedText(UiContext& ui, const char* id, const char* hint,
+                                      std::string_view present, float width) {
+    const IdScope scope(id);
+    std::string text(present);
+    ImGui::SetNextItemWidth(width);
+    const bool entered = ImGui::InputTextWithHint(
+        "##text", hint, &text, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+    ui.mark(id);
+    showTip(std::string("Type a new ") + id + ", and press Enter");
+    return entered && text != present ? std::optional(text) : std::nullopt;
+}
+
 void drawActorHead(UiContext& ui, const std::string& handle, const host::Survey::ActorInfo& info) {
+    const IdScope scope(handle);  // So that what is being typed never goes to another actor.
     bool active = info.active;
     if (ImGui::Checkbox("##active", &active)) {
         ui.queue({"active", handle, formatBool(active)});
@@ -37,10 +51,10 @@ void drawActorHead(UiContext& ui, const std::string& handle, const host::Survey:
     showTip("Active");
     ImGui::SameLine();
     const float buttons = em(8.2F);
-    const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
-    showFitted(info.name.empty() ? "(no name)" : info.name, palette::accent,
-               ImGui::GetContentRegionAvail().x - buttons - em(0.5F));
-    ImGui::SameLine(end - buttons);
+    if (const auto name = editedText(ui, "name", "No name", info.name, -buttons - em(0.5F))) {
+        ui.queue({"rename", handle, *name});
+    }
+    ImGui::SameLine(0, em(0.5F));
     if (ImGui::Button("Clone", {em(3.5F), 0})) {
         ui.queue({"clone", handle});
     }
@@ -49,9 +63,15 @@ void drawActorHead(UiContext& ui, const std::string& handle, const host::Survey:
         ui.queue({"destroy", handle});
     }
     ui.mark("destroy");
-    std::string facts = handle + "   " + std::string(info.archetype);
-    facts += info.layer.empty() ? "" : "   in " + std::string(info.layer);
-    showFitted(facts + (info.active && !info.live ? " (withheld)" : ""), palette::dim);
+    ImGui::AlignTextToFramePadding();
+    const float end = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x;
+    showFitted(handle + "   " + std::string(info.archetype) +
+                   (info.active && !info.live ? " (withheld)" : ""),
+               palette::dim, ImGui::GetContentRegionAvail().x - buttons - em(0.5F));
+    ImGui::SameLine(end - buttons);
+    if (const auto layer = editedText(ui, "layer", "Default layer", info.layer, -FLT_MIN)) {
+        ui.queue({"layer", handle, *layer});
+    }
 }
 
 void drawParked(UiContext& ui) {
@@ -126,7 +146,7 @@ void Inspector::drawFields(UiContext& ui, const std::string& handle, std::string
     if (!schema || !value) {
         showWrapped(schema ? value.error().message : schema.error().message, palette::error);
     } else if (const auto edit = components_.draw(ui, name, *schema, *value)) {
-        ui.queue({"set", handle, name, edit->path}, &edit->value);
+        ui.queueDragged({"set", handle, name, edit->path}, &edit->value);
     }
 }
 
@@ -171,7 +191,7 @@ void Inspector::drawResources(UiContext& ui) {
         if (!value) {
             showWrapped(value.error().message, palette::error);
         } else if (const auto edit = resources_.draw(ui, type, *schema, *value)) {
-            ui.queue({"resource", type, edit->path}, &edit->value);
+            ui.queueDragged({"resource", type, edit->path}, &edit->value);
         }
     }
 }

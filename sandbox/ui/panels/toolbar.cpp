@@ -16,6 +16,27 @@ bool toolButton(UiContext& ui, bool enabled, const char* label, float width, SDL
     return pressed || (enabled && ImGui::IsKeyPressed(key, key == SDL_SCANCODE_F7));
 }
 
+/// A running game has the keys, and so has a text that is being typed.
+void followEditKeys(UiContext& ui) {
+    const ImGuiIO& io = ImGui::GetIO();
+    if (!ui.game().isHeld() || io.WantTextInput || ImGui::IsAnyItemActive()) {
+        return;
+    }
+    const auto isPressed = [&](SDL_Keycode key) {
+        return io.KeyCtrl && ImGui::IsKeyPressed(SDL_GetScancodeFromKey(key), false);
+    };
+    const bool hasSelection = static_cast<bool>(ui.survey().describe(ui.selected()));
+    if (isPressed(SDLK_z) || isPressed(SDLK_y)) {
+        ui.queue({isPressed(SDLK_y) || io.KeyShift ? "redo" : "undo"});
+    } else if (isPressed(SDLK_s) && !ui.game().isPlay()) {
+        ui.queue({"savescene"});
+    } else if (hasSelection && isPressed(SDLK_d)) {
+        ui.queue({"clone", ui.handleOf(ui.selected())});
+    } else if (hasSelection && ImGui::IsKeyPressed(SDL_SCANCODE_DELETE, false)) {
+        ui.queue({"destroy", ui.handleOf(ui.selected())});
+    }
+}
+
 void showMode(const Game& game) {
     const float start = ImGui::GetCursorPosX();
     if (game.isHeld()) {
@@ -56,6 +77,7 @@ void Toolbar::draw(UiContext& ui) {
                                  : "Write the edits into the scene's file (F2)")) {
         ui.queue({"savescene"});
     }
+    followEditKeys(ui);
     showMode(game);
     drawHistory(ui);
 }

@@ -31,6 +31,7 @@ void Viewport::draw(UiContext& ui) {
     ui.mark("viewport");
     canvas_ = Canvas(corner, size, camera.centre + pan_, camera.height / zoom_);
     followMouse(ui, camera);
+    layout_.drawMenu(ui);
     canvas_ = Canvas(corner, size, camera.centre + pan_, camera.height / zoom_);
 
     Painter painter(canvas_, scenery_);
@@ -60,6 +61,27 @@ bool Viewport::givesGameClickAt(ImVec2 point, const UiContext& ui, bool withCont
            point.y < corner.y + canvas_.size().y;
 }
 
+void Viewport::followButtons(UiContext& ui) {
+    if (ImGui::IsItemActive() && !ImGui::IsItemActivated()) {
+        const ImVec2 moved = ImGui::GetIO().MouseDelta;
+        if (!isMoving_) {
+            pan_ += Vec3{-moved.x, moved.y, 0} / canvas_.magnification();
+        } else if (ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
+            layout_.drag(ui, scenery_, pointer_);
+        }
+    }
+    const auto isClicked = [](ImGuiMouseButton button) {
+        const ImVec2 dragged = ImGui::GetMouseDragDelta(button);
+        return ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(button) && dragged.x == 0 &&
+               dragged.y == 0;
+    };
+    if (isClicked(ImGuiMouseButton_Left)) {
+        ui.select(scenery_.actorAt(canvas_, pointer_));
+    } else if (isClicked(ImGuiMouseButton_Right) && canDraw(ui)) {
+        layout_.openMenu(pointer_);
+    }
+}
+
 void Viewport::followMouse(UiContext& ui, const CameraView& camera) {
     const ImGuiIO& io = ImGui::GetIO();
     isHovered_ = ImGui::IsItemHovered();
@@ -69,14 +91,11 @@ void Viewport::followMouse(UiContext& ui, const CameraView& camera) {
     pointer_ = ImGui::IsMousePosValid() ? canvas_.inWorld(io.MousePos) : pointer_;
     if (ImGui::IsItemActivated()) {
         isEditing_ = io.KeyCtrl || !takesInput(ui) || ImGui::IsMouseDown(ImGuiMouseButton_Middle);
+        isMoving_ = ui.game().isHeld() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
+                    layout_.grab(ui, scenery_, canvas_, pointer_);
     }
-    if (isEditing_ && ImGui::IsItemActive() && !ImGui::IsItemActivated()) {
-        pan_ += Vec3{-io.MouseDelta.x, io.MouseDelta.y, 0} / canvas_.magnification();
-    }
-    const ImVec2 dragged = ImGui::GetMouseDragDelta(ImGuiMouseButton_Left);
-    if (isEditing_ && ImGui::IsItemDeactivated() && ImGui::IsMouseReleased(ImGuiMouseButton_Left) &&
-        dragged.x == 0 && dragged.y == 0) {
-        ui.select(scenery_.actorAt(canvas_, pointer_));
+    if (isEditing_) {
+        followButtons(ui);
     }
     if (isHovered_ && io.MouseWheel != 0) {
         // The point under the mouse stays there.
@@ -93,6 +112,10 @@ void Viewport::drawControls(UiContext& ui, const CameraView& camera, std::size_t
     ImGui::BeginGroup();
     ImGui::Checkbox("Colliders", &showsColliders_);
     ui.mark("colliders");
+    if (ui.game().isHeld()) {
+        ImGui::SameLine();
+        layout_.drawControls(ui);
+    }
     if (const std::optional<core::Transform> pose = scenery_.poseOf(ui.selected());
         pose && core::isFinite(pose->position) && !canvas_.shows(pose->position, 0)) {
         ImGui::SameLine();
@@ -113,7 +136,7 @@ void Viewport::drawControls(UiContext& ui, const CameraView& camera, std::size_t
     ImGui::EndGroup();
     isHovered_ = isHovered_ && !ImGui::IsItemHovered();
 
-    const char* const hint = takesInput(ui) ? "Ctrl-click selects" : "Click selects, drag pans";
+    const char* const hint = takesInput(ui) ? "Ctrl-click selects" : "Drag moves or pans, right-click places";
     const float start = corner.x + canvas_.size().x - ImGui::CalcTextSize(hint).x - em(0.5F);
     if (start > ImGui::GetItemRectMax().x + em(1)) {
         ImGui::GetWindowDrawList()->AddText({start, corner.y + em(0.6F)}, palette::dim, hint);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/ui_context.hpp"
+#include "ui/viewport/layout_tool.hpp"
 #include "ui/viewport/scenery.hpp"
 
 namespace graft::sandbox {
@@ -18,11 +19,13 @@ public:
     host::Value describe() const;
 
 private:
+    void followButtons(UiContext& ui);
     void followMouse(UiContext& ui, const CameraView& camera);
     void drawControls(UiContext& ui, const CameraView& camera, std::size_t leftOut);
 
     Scenery scenery_;
     Canvas canvas_;
+    LayoutTool layout_;
     Vec3 pan_;
     float zoom_ = 1;
     Vec3 pointer_;
@@ -30,6 +33,7 @@ private:
     bool isHovered_ = false;
     /// The button that is down was pressed for the editor.
     bool isEditing_ = false;
+    bool isMoving_ = false;
 };
 
 /// Whether the plugin that has the shapes is loaded.

@@ -137,6 +137,10 @@ public:
     Value componentsFor(GraftActor actor) const;
     /// What a scene would know of the actor, if a prefab has made it as a child.
     std::optional<SceneChild> asPrefabChild(GraftActor actor) const;
+    /// The keys of the children that a prefab, or such a child, gives its actors.
+    std::vector<std::string> childKeysOf(std::string_view prefab) const;
+    /// The names that such a child has as "disabled" or as "without".
+    Value::List switchesOf(std::string_view child, std::string_view key) const;
     /// The moved fields that the "components" of an entry still name.
     std::vector<MovedField> movedFieldsIn(const Value& components) const;
 
