@@ -26,7 +26,7 @@ function(add_standard_plugin name)
     endif()
 endfunction()
 
-add_standard_plugin(core hierarchy.cpp parent.cpp plugin.cpp validation.cpp)
+add_standard_plugin(core hierarchy.cpp input.cpp parent.cpp plugin.cpp sound.cpp validation.cpp)
 add_standard_plugin(spatial grid.cpp plugin.cpp search.cpp tracker.cpp)
 add_standard_plugin(animation clip.cpp library.cpp playhead.cpp plugin.cpp)
 

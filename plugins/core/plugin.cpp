@@ -1,15 +1,10 @@
 #include "common/sweeps.hpp"
 #include "hierarchy.hpp"
+#include "input.hpp"
+#include "sound.hpp"
 
 namespace graft::core {
 namespace {
-
-void deriveInput(World world, const Tick& /*tick*/) {
-    Input& input = *world.resource<Input>();
-    input.pressed = input.held & ~input.seen;
-    input.released = input.seen & ~input.held;
-    input.seen = input.held;
-}
 
 void notifyOfPreview(World world, const Tick& /*tick*/) {
     Environment& environment = *world.resource<Environment>();
@@ -49,7 +44,10 @@ GRAFT_PLUGIN(plugin, "core", "1.0.0") {
     plugin.component<Transform>();
     plugin.component<Parent>().needs<Transform>();
     plugin.resource<Family>();
-    plugin.onLoad(observeParents);
+    plugin.onLoad([](graft::World world) {
+        observeParents(world);
+        observePeers(world);
+    });
     plugin.onRestoredInPlace(relinkParents);
     graft::common::addSweeps(plugin, "core.transforms",
                              [](graft::World world) { hierarchyOf(world).sweep(world); });
@@ -58,15 +56,15 @@ GRAFT_PLUGIN(plugin, "core", "1.0.0") {
     plugin.component<Light>().needs<Transform>();
     plugin.component<Camera>().needs<Transform>();
     plugin.component<Text>().needs<Transform>();
+    plugin.component<Sprite>().needs<Transform>();
+    plugin.component<ScreenText>();
+    plugin.component<ScreenBar>().range("value", 0, 1);
 
     plugin.message<Look>();
     plugin.resource<Environment>();
     plugin.system("core.preview", {.phase = Phase::frameStart, .whilePaused = true},
                   notifyOfPreview);
 
-    plugin.resource<Input>();
-    plugin.system("core.input", {.phase = Phase::frameStart, .whilePaused = true}, deriveInput);
-    plugin.system(
-        "core.wheel", {.phase = Phase::frameEnd, .whilePaused = true},
-        [](graft::World world, const graft::Tick&) { world.resource<Input>()->wheel = 0; });
+    describeInput(plugin);
+    describeSound(plugin);
 }

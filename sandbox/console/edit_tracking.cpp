@@ -14,11 +14,14 @@ namespace {
 using host::Value;
 using Kind = Edit::Kind;
 
-/// A slot is no part of a scene. Nor is input, or a look that is only being tried out.
+/// A slot is no part of a scene. Nor is input, a sound, or a look that is only being tried out.
 bool isBeyondScenes(const Edit& edit) {
-    return edit.isOfSlot() || (edit.kind == Kind::resource &&
-                               (edit.type == "core.Input" || (edit.type == "core.Environment" &&
-                                                              edit.path.starts_with("preview"))));
+    const bool isPassing = edit.type == "core.Input" || edit.type == "core.Buttons" ||
+                           edit.type == "core.PeerInputs" || edit.type == "core.PeerButtons" ||
+                           edit.type == "core.Sounds";
+    return edit.isOfSlot() ||
+           (edit.kind == Kind::resource &&
+            (isPassing || (edit.type == "core.Environment" && edit.path.starts_with("preview"))));
 }
 
 /// Slot names are numbered across a World, so in another World a slot is found by its position.

@@ -1,6 +1,12 @@
-// The types of the "core" plugin, version 1.0: where actors are, how they look, and the input.
+// The types of the "core" plugin, version 1.0: where actors are, how they look and sound, and the
+// input. The list of every key is slow to compile, so include <graft/plugins/core/buttons.hpp> for
+// it.
 #pragma once
 
 #include <graft/plugins/core/input.hpp>
 #include <graft/plugins/core/looks.hpp>
+#include <graft/plugins/core/peer_input.hpp>
+#include <graft/plugins/core/screen.hpp>
+#include <graft/plugins/core/sound.hpp>
+#include <graft/plugins/core/sprite.hpp>
 #include <graft/plugins/core/transform.hpp>
