@@ -26,7 +26,7 @@ function(add_standard_plugin name)
     endif()
 endfunction()
 
-add_standard_plugin(core hierarchy.cpp input.cpp parent.cpp plugin.cpp sound.cpp validation.cpp)
+add_standard_plugin(core family.cpp focus.cpp hierarchy.cpp input.cpp parent.cpp plugin.cpp sound.cpp validation.cpp)
 add_standard_plugin(spatial grid.cpp plugin.cpp search.cpp tracker.cpp)
 add_standard_plugin(animation clip.cpp library.cpp playhead.cpp plugin.cpp)
 
@@ -60,7 +60,7 @@ if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
         interpreter.cpp interpreter_limits.cpp key_index.cpp libraries.cpp matcher.cpp modules.cpp
         ordering.cpp parameter_use.cpp pattern.cpp plugin.cpp programs.cpp quota.cpp runner.cpp
         script.cpp scripts.cpp searching.cpp sequences.cpp tick_tables.cpp values.cpp
-        world_bindings.cpp world_memory.cpp)
+        world_bindings.cpp world_memory.cpp belonging_bindings.cpp flow_bindings.cpp world_scripts.cpp)
     target_include_directories(graft_static_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
     cmake_path(GET GRAFT_LUA_LIBRARY FILENAME lua_file)
     target_link_libraries(graft_static_lua PRIVATE

@@ -1,4 +1,5 @@
 // The hooks of Parent.
+#include "family.hpp"
 #include "hierarchy.hpp"
 
 namespace graft::core {
@@ -49,6 +50,7 @@ bool Parent::validate(Actor self) const {
 }
 
 void Parent::awake(Actor self) {
+    keepInPlaceIfAsked(self, *this);
     world = worldTransform(self);
 }
 

@@ -1,4 +1,6 @@
 #include "common/sweeps.hpp"
+#include "family.hpp"
+#include "focus.hpp"
 #include "hierarchy.hpp"
 #include "input.hpp"
 #include "sound.hpp"
@@ -26,12 +28,14 @@ void observeParents(World world) {
         hierarchy.destroyDescendants(actor);
         hierarchy.unlink(actor);  // Nobody hears of the removal of a Parent that is parked.
     });
+    observeFollowers(world);
 }
 
 void relinkParents(World world) {
     Hierarchy& hierarchy = hierarchyOf(world) = Hierarchy();
     world.query().includeInactive().each(
         [&](Actor child, const Parent& parent) { hierarchy.link(child, parent); });
+    listenIfFollowed(world);
 }
 
 }  // namespace
@@ -51,6 +55,9 @@ GRAFT_PLUGIN(plugin, "core", "1.0.0") {
     plugin.onRestoredInPlace(relinkParents);
     graft::common::addSweeps(plugin, "core.transforms",
                              [](graft::World world) { hierarchyOf(world).sweep(world); });
+
+    describeFamily(plugin);
+    describeFocus(plugin);
 
     plugin.component<Shape>().needs<Transform>();
     plugin.component<Light>().needs<Transform>();

@@ -206,6 +206,7 @@ int outcomeOf(lua_State* state, const Result& result, std::string_view subject) 
         case GRAFT_ERROR_VETOED:
         case GRAFT_ERROR_POOL_EMPTY:
         case GRAFT_ERROR_UNKNOWN_SLOT:
+        case GRAFT_ERROR_UNKNOWN_SCENE:
             lua_pushnil(state);
             pushText(state, result.message());
             return 2;
@@ -222,6 +223,7 @@ void bindActors(lua_State* state) {
     lua_newtable(state);
     lua_newtable(state);
     luaL_setfuncs(state, actorMethods, 0);
+    addBelongingMethods(state);
     lua_setfield(state, -2, "__index");
     lua_pushcfunction(state, actorText);
     lua_setfield(state, -2, "__tostring");

@@ -15,6 +15,20 @@ void pushWorld(lua_State* state);
 /// as a destroyed actor. A programming mistake raises an error about `subject`.
 int outcomeOf(lua_State* state, const Result& result, std::string_view subject);
 
+/// Each adds its functions to the table on top of the stack.
+void addBelongingMethods(lua_State* state);
+void addPeerFunctions(lua_State* state);
+void addFlowFunctions(lua_State* state);
+
+/// As `world.spawn` and `world.acquire`, after an actor to put the new one beside.
+int spawnBeside(lua_State* state);
+int acquireBeside(lua_State* state);
+
+inline std::int64_t bytesOfLayer(std::string_view name) {
+    constexpr std::int64_t bytesBesideName = 64;
+    return bytesBesideName + std::ssize(name);
+}
+
 inline std::string_view optionalTextAt(lua_State* state, int index) {
     return lua_isnoneornil(state, index) ? std::string_view() : textAt(state, index);
 }

@@ -1,5 +1,6 @@
 #include "bindings.hpp"
 
+#include <graft/plugins/core.hpp>
 #include <graft/plugins/physics.hpp>
 #include <graft/plugins/spatial.hpp>
 
@@ -22,11 +23,6 @@ int actorsWith(lua_State* state) {
                            : (pushDatum(state, actors), 1);
 }
 
-std::int64_t bytesOfLayer(std::string_view name) {
-    constexpr std::int64_t bytesBesideName = 64;
-    return bytesBesideName + std::ssize(name);
-}
-
 /// Reads `{name = …, layer = …, active = …}`.
 Spawn optionsOf(lua_State* state, const Datum& options) {
     Spawn spawn;
@@ -46,8 +42,12 @@ Spawn optionsOf(lua_State* state, const Datum& options) {
 }
 
 /// For `spawn` and `acquire`, which take a source, components by name, and options.
-template <bool fromPool>
+template <bool fromPool, bool isMethod = false>
 int makeActor(lua_State* state) {
+    const Actor beside = isMethod ? actorAt(state, 1) : Actor();
+    if constexpr (isMethod) {
+        lua_remove(state, 1);
+    }
     const World world = worldOfCaller(state);
     const std::string_view source = optionalTextAt(state, 1);
     DatumMaker maker(state);
@@ -56,6 +56,7 @@ int makeActor(lua_State* state) {
     luaL_argexpected(state, components.kind() == GRAFT_DATUM_OBJECT, 2, "table of components");
     luaL_argexpected(state, options.kind() == GRAFT_DATUM_OBJECT, 3, "table of options");
     Spawn spawn = optionsOf(state, options);
+    spawn.beside = beside;
     spawn.archetype = fromPool ? std::string_view() : source;
     const Addition addition(state);
     if (!spawn.layer.empty()) {
@@ -73,7 +74,14 @@ int makeActor(lua_State* state) {
     if (actor == 0) {
         return outcomeOf(state, world.lastFailure(), source);
     }
-    Interpreter::of(state).charge(100);
+    for (std::vector<Actor> due{Actor(world.context(), actor)}; !due.empty();) {
+        const std::vector<Actor> children = core::childrenOf(due.back());
+        due.pop_back();
+        for (const Actor child : children) {
+            addition.worldMemory().addActor(addition.account(), due.emplace_back(child));
+        }
+        Interpreter::of(state).charge(100);
+    }
     pushActor(state, actor);
     return 1;
 }
@@ -179,9 +187,19 @@ constexpr luaL_Reg worldFunctions[] = {
 
 }  // namespace
 
+int spawnBeside(lua_State* state) {
+    return makeActor<false, true>(state);
+}
+
+int acquireBeside(lua_State* state) {
+    return makeActor<true, true>(state);
+}
+
 void pushWorld(lua_State* state) {
     lua_newtable(state);
     luaL_setfuncs(state, worldFunctions, 0);
+    addPeerFunctions(state);
+    addFlowFunctions(state);
 }
 
 }  // namespace graft::lua

@@ -146,9 +146,8 @@ private:
     void describeValues(Edit& clone) {
         const host::Survey::ActorInfo info = *survey_.describe(clone.actor);
         clone.value = Value::Object{};
-        for (const auto& [key, text] : {std::pair("name", info.name),
-                                        {"archetype", info.archetype},
-                                        {"layer", info.layer}}) {
+        for (const auto& [key, text] :
+             {std::pair("name", info.name), {"archetype", info.archetype}, {"layer", info.layer}}) {
             text.empty() ? void() : clone.value.set(key, std::string(text));
         }
         Value components = survey_.componentsFor(clone.actor);
@@ -191,7 +190,8 @@ private:
     }
 
     void mapHandles(Value& json) const {
-        forEachHandle(json, [&](Value& leaf, GraftActor actor) { leaf = Value::Handle{copyOf(actor)}; });
+        forEachHandle(json,
+                      [&](Value& leaf, GraftActor actor) { leaf = Value::Handle{copyOf(actor)}; });
     }
 
     void addEntry(Edit& clone, GraftActor copy, const std::string& name) {
@@ -212,11 +212,10 @@ private:
     }
 
     void inheritEdits(GraftActor original, const Edit& clone, std::vector<Edit>& into) const {
-        using Kind = Edit::Kind;
         for (Edit edit : game_->edits().at(clone.frame, original)) {
-            const bool isOfActor =
-                edit.kind == Kind::move ||
-                (original != root_ && (edit.kind == Kind::rename || edit.kind == Kind::active));
+            const bool isOfActor = edit.kind == Edit::Kind::move ||
+                                   (original != root_ && (edit.kind == Edit::Kind::rename ||
+                                                          edit.kind == Edit::Kind::active));
             if (isOfActor || edit.isOfSlot() || (edit.isForScene() && !edit.type.empty())) {
                 edit.inherited = true;
                 edit.actor = clone.actor;

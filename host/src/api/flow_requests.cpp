@@ -31,6 +31,14 @@ Status changeScenes(const WorldImpl& impl, const Request& request) {
         scenes.unload(leaving);
         return leaving.empty() ? failure(GRAFT_ERROR_UNKNOWN_SCENE, "it is not loaded") : Status();
     }
+    // A script that loads a scene in each frame must not fill the memory.
+    constexpr std::ptrdiff_t mostCopies = 64;
+    if (request.kind == GRAFT_FLOW_LOAD_SCENE &&
+        std::ranges::count(scenes.all(), request.name,
+                           [](const auto& each) { return each.second.name; }) >= mostCopies) {
+        return failure(GRAFT_ERROR_OVER_LIMIT, "gameplay loads a scene at most ", mostCopies,
+                       " times at once");
+    }
     Assets& assets = impl.host().environment->assets;
     const Result<std::string_view> text = assets.read(request.name, Assets::Form::bytes);
     if (!text) {

@@ -3,6 +3,8 @@
 // it.
 #pragma once
 
+#include <graft/plugins/core/family.hpp>
+#include <graft/plugins/core/focus.hpp>
 #include <graft/plugins/core/input.hpp>
 #include <graft/plugins/core/looks.hpp>
 #include <graft/plugins/core/peer_input.hpp>

@@ -121,6 +121,23 @@ struct Scripts {
 };
 GRAFT_TYPE(Scripts, "lua.Scripts");
 
+/// A resource: the scripts that belong to the World, and so outlast every scene. A scene gives them
+/// as it gives Scripts. They run on an actor named "world", which is made as the next frame starts.
+struct WorldScripts {
+    std::vector<Attachment> entries{};
+    ActorRef actor{};
+
+    bool decode(const Stored& entry) {
+        Scripts scripts;
+        const bool isOwnForm = !(entry.isObject() && entry.has("actor")) && scripts.decode(entry);
+        if (isOwnForm) {
+            entries = std::move(scripts.entries);
+        }
+        return isOwnForm;
+    }
+};
+GRAFT_TYPE(WorldScripts, "lua.WorldScripts");
+
 /// A message for scripts that have no type of their own to send.
 struct Signal {
     /// What these mean is up to the scripts.

@@ -1,7 +1,7 @@
 // What gameplay does with parents and children.
 #pragma once
 
-#include <graft/plugins/core/transform.hpp>
+#include <graft/graft.hpp>
 
 #include <vector>
 
@@ -11,28 +11,32 @@ namespace graft::core {
 inline std::vector<Actor> childrenOf(Actor parent) {
     std::vector<ActorRef> found(parent.children());
     parent.children(found.data(), found.size());
-    std::vector<Actor> children;
-    children.reserve(found.size());
-    for (const ActorRef child : found) {
-        children.push_back(child.in(parent.world()));
+    std::vector<Actor> children(found.size());
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        children[i] = found[i].in(parent.world());
     }
     return children;
 }
 
-/// The Transform that gives `world` to a child of `space`.
-inline Transform relativeTo(const Transform& space, const Transform& world) {
-    Vec3 rotation = world.rotation;
-    rotation = combinedRotation({0, 0, -space.rotation.z}, rotation);
-    rotation = combinedRotation({0, -space.rotation.y, 0}, rotation);
-    rotation = combinedRotation({-space.rotation.x, 0, 0}, rotation);
-    return {intoSpace(space, world.position), rotation,
-            intoSpace({.scale = space.scale}, world.scale)};
-}
+/// A child's own switch is set whenever its parent's is, and when it gets a parent.
+struct ActiveWithParent {};
+GRAFT_TYPE(ActiveWithParent, "core.ActiveWithParent");
 
-/// Gives the actor another parent, or none, and leaves it where it is in the World. It needs
-/// `plugin.uses` of Parent. In a callback, an actor that has no Parent yet gets it at the flush.
-inline Result reparent(Actor child, Actor parent) {
-    return child.set(Reparent{parent});
+/// The service, for the game thread.
+struct Parenting {
+    /// After a failure, `World::lastError` says why.
+    GraftStatus (*reparent)(GraftWorld*, ActorRef child, ActorRef parent);
+};
+GRAFT_SERVICE(Parenting, "core.Parenting", 1);
+
+/// Gives the actor another parent, or none, and leaves it where it is in the World. In a callback,
+/// an actor that has no Parent yet gets it at the next flush. It is a template, so that only a
+/// plugin that calls it pays for it.
+template <class Table = Parenting>
+Result reparent(Actor child, Actor parent) {
+    const Service<Table> service = child.world().service<Table>();
+    return {child.world().context(), service ? service.call(&Table::reparent, child, parent)
+                                             : GraftStatus{GRAFT_ERROR_UNKNOWN_SERVICE}};
 }
 
 }  // namespace graft::core

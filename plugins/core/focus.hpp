@@ -1,0 +1,9 @@
+#pragma once
+
+#include <graft/plugins/core.hpp>
+
+namespace graft::core {
+
+void describeFocus(Plugin& plugin);
+
+}  // namespace graft::core
