@@ -146,7 +146,7 @@ if(GRAFT_HAS_WINDOW AND TARGET arena)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(GRAFT_DESKTOP REQUIRED IMPORTED_TARGET stb xcb)
     add_tests(window
-        window/arena_test.cpp window/desktop.cpp window/panels_test.cpp window/past_test.cpp
+        window/arena_test.cpp window/desktop.cpp window/layout_test.cpp window/panels_test.cpp window/past_test.cpp
         window/screenshot_test.cpp)
     target_link_libraries(graft-window-tests PRIVATE PkgConfig::GRAFT_DESKTOP)
     add_dependencies(graft-window-tests fixture_witness graft-sandbox arena enemies)
