@@ -35,9 +35,11 @@ if(GRAFT_WITH_BOX2D)
 endif()
 if(GRAFT_WITH_BOX2D AND box2d_FOUND)
     add_standard_plugin(physics
-        ancestors.cpp bounds_tree.cpp constraint.cpp contacts.cpp impacts.cpp islands.cpp limits.cpp
-        mirror.cpp movers.cpp overlaps.cpp pair.cpp passes.cpp plugin.cpp proxy.cpp rays.cpp
-        simulation.cpp sleep.cpp solver.cpp tracks.cpp)
+        ancestors.cpp bounds_tree.cpp capsules.cpp constraint.cpp contacts.cpp
+        distance_constraint.cpp extras.cpp hinge_constraint.cpp impacts.cpp islands.cpp
+        joint_index.cpp joint_solver.cpp limits.cpp mass.cpp mirror.cpp movers.cpp one_way.cpp
+        overlaps.cpp pair.cpp part.cpp passes.cpp plugin.cpp polygons.cpp proxy.cpp pushes.cpp
+        rays.cpp simulation.cpp sleep.cpp solver.cpp sweeps.cpp tracks.cpp)
     target_include_directories(graft_static_physics SYSTEM PRIVATE
                                $<TARGET_PROPERTY:box2d::box2d,INTERFACE_INCLUDE_DIRECTORIES>)
     # By its file or its name, so that the package makes nobody find Box2D who does not link this.
@@ -60,7 +62,7 @@ if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
         interpreter.cpp interpreter_limits.cpp key_index.cpp libraries.cpp matcher.cpp modules.cpp
         ordering.cpp parameter_use.cpp pattern.cpp plugin.cpp programs.cpp quota.cpp runner.cpp
         script.cpp scripts.cpp searching.cpp sequences.cpp tick_tables.cpp values.cpp
-        world_bindings.cpp world_memory.cpp)
+        physics_bindings.cpp world_bindings.cpp world_memory.cpp)
     target_include_directories(graft_static_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
     cmake_path(GET GRAFT_LUA_LIBRARY FILENAME lua_file)
     target_link_libraries(graft_static_lua PRIVATE

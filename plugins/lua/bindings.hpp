@@ -11,6 +11,19 @@ void bindActors(lua_State* state);
 /// Pushes the table that scripts know as `world`.
 void pushWorld(lua_State* state);
 
+/// Adds the calls of physics to the table on top of the stack.
+void addPhysicsFunctions(lua_State* state);
+
+/// Raises an error unless the plugin that offers it is running.
+template <class Table>
+Service<Table> serviceOf(lua_State* state, const std::string& plugin) {
+    const Service<Table> service = Interpreter::of(state).caller().self.world().service<Table>();
+    if (!service) {
+        raise(state, "this needs the plugin " + plugin + ", which is not running");
+    }
+    return service;
+}
+
 /// Pushes a call's result: true, or nil and the message for a failure that a game can expect, such
 /// as a destroyed actor. A programming mistake raises an error about `subject`.
 int outcomeOf(lua_State* state, const Result& result, std::string_view subject);

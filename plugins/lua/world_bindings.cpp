@@ -1,6 +1,5 @@
 #include "bindings.hpp"
 
-#include <graft/plugins/physics.hpp>
 #include <graft/plugins/spatial.hpp>
 
 namespace graft::lua {
@@ -122,15 +121,6 @@ int worldTime(lua_State* state) {
     return 1;
 }
 
-template <class Table>
-Service<Table> serviceOf(lua_State* state, const std::string& plugin) {
-    const Service<Table> service = worldOfCaller(state).service<Table>();
-    if (!service) {
-        raise(state, "this needs the plugin " + plugin + ", which is not running");
-    }
-    return service;
-}
-
 int actorsNear(lua_State* state) {
     const auto service = serviceOf<spatial::Queries>(state, "spatial");
     const Vec3 centre = vectorAt(state, 1);
@@ -157,31 +147,26 @@ int actorsNear(lua_State* state) {
     return 1;
 }
 
-int firstOnRay(lua_State* state) {
-    const physics::RayFilter filter{.except = Interpreter::of(state).caller().self};
-    const physics::RayHit hit =
-        serviceOf<physics::Queries>(state, "physics")
-            .call(&physics::Queries::castRay, vectorAt(state, 1), vectorAt(state, 2), filter);
-    Interpreter::of(state).charge(100);
-    pushActor(state, hit.actor.handle());
-    pushVector(state, hit.point);
-    pushVector(state, hit.normal);
-    lua_pop(state, hit.actor ? 0 : 2);
-    return hit.actor ? 3 : 1;
-}
-
-constexpr luaL_Reg worldFunctions[] = {
-    {"find", findActor},          {"with", actorsWith},       {"spawn", makeActor<false>},
-    {"acquire", makeActor<true>}, {"get", getResource},       {"set", setResource},
-    {"emit", emitMessage},        {"presented", isPresented}, {"setPresented", setPresented},
-    {"time", worldTime},          {"replaying", isReplaying}, {"near", actorsNear},
-    {"castRay", firstOnRay},      {nullptr, nullptr}};
+constexpr luaL_Reg worldFunctions[] = {{"find", findActor},
+                                       {"with", actorsWith},
+                                       {"spawn", makeActor<false>},
+                                       {"acquire", makeActor<true>},
+                                       {"get", getResource},
+                                       {"set", setResource},
+                                       {"emit", emitMessage},
+                                       {"presented", isPresented},
+                                       {"setPresented", setPresented},
+                                       {"time", worldTime},
+                                       {"replaying", isReplaying},
+                                       {"near", actorsNear},
+                                       {nullptr, nullptr}};
 
 }  // namespace
 
 void pushWorld(lua_State* state) {
     lua_newtable(state);
     luaL_setfuncs(state, worldFunctions, 0);
+    addPhysicsFunctions(state);
 }
 
 }  // namespace graft::lua

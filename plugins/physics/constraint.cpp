@@ -47,8 +47,8 @@ Constraint::Constraint(const Pair& pair, const Manifold& manifold, Mover& first,
       second_(&second),
       normal_(manifold.spot.normal),
       count_(static_cast<std::uint8_t>(manifold.count)) {
-    const Collider& one = pair.first->body.colliders[pair.firstCollider];
-    const Collider& other = pair.second->body.colliders[pair.secondCollider];
+    const Part& one = pair.firstPart();
+    const Part& other = pair.secondPart();
     friction_ = std::sqrt(one.friction * other.friction);
     bounce_ = std::max(one.bounce, other.bounce);
     for (std::size_t i = 0; i < count_; ++i) {

@@ -1,5 +1,7 @@
 #include "contacts.hpp"
 
+#include "one_way.hpp"
+
 #include <algorithm>
 
 namespace graft::physics {
@@ -27,6 +29,29 @@ void lookAgain(Contact& contact) {
     }
 }
 
+bool isBorne(const Contact& contact) {
+    return contact.wasReported && !contact.wasPassing;
+}
+
+float partingSpeedOf(const Pair& pair, const Manifold& manifold) {
+    return partingSpeedOf(manifold, speedOf(pair.first->body), speedOf(pair.second->body));
+}
+
+/// Whether a one-way pair that lasts is solid as the step ends.
+bool endsSolid(const Contact& contact, float dt) {
+    const Pair& pair = contact.pair;
+    const Manifold manifold = Manifold::of(pair, Placement::of(pair));
+    if (manifold.count == 0) {
+        return isBorne(contact);
+    }
+    Proxy* const rider = contact.rider(manifold, dt);
+    if (rider != nullptr && rider->drop != Drop::none) {
+        rider->drop = Drop::sinking;
+        return false;
+    }
+    return rider != nullptr && (isBorne(contact) || partingSpeedOf(pair, manifold) <= risingSpeed);
+}
+
 graft::Collider sideOf(World world, const Proxy& proxy, std::uint32_t collider) {
     const ColliderKind solid =
         proxy.isFixed() ? ColliderKind::staticBody : ColliderKind::dynamicBody;
@@ -41,6 +66,14 @@ void Contact::setSpot(const Spot& spot) {
     touch.point = fromBox2d(spot.point);
     touch.normal = fromBox2d(spot.normal);
     touch.depth = spot.depth;
+}
+
+// A load may press a body deep into its platform. And two dynamic bodies meet only once they
+// overlap, by as much as they close in during a step.
+Proxy* Contact::rider(const Manifold& manifold, float dt) const {
+    const bool meetsLate = !wasPassing && pair.first->isDynamic() && pair.second->isDynamic();
+    const float lateness = meetsLate ? std::max(-partingSpeedOf(pair, manifold), 0.0F) * dt : 0;
+    return riderOf(pair, manifold, isBorne(*this) ? b2_maxFloat : deepestLanding + lateness);
 }
 
 Contact Contacts::contactOf(const Touch& touch) const {
@@ -80,7 +113,11 @@ void Contacts::addReported(std::vector<Touch>& touches) {
         std::ranges::stable_sort(touches, {}, &Touch::key);
     }
     merge(touches, [](Contact& contact, const Touch& /*touch*/) {
-        contact.wasReported = true;
+        if (contact.touch.points == Touch::passing) {
+            contact.wasPassing = true;
+            contact.touch.points = 0;
+        }
+        contact.wasReported = !contact.wasPassing;
         contact.touch.fingerprint = 0;
     });
 }
@@ -118,7 +155,7 @@ void Contacts::check() {
     }
 }
 
-void Contacts::report(World world) {
+void Contacts::report(World world, float dt) {
     const Producers producers = world.producers();
     const auto isOver = [](const Contact& contact) {
         return !contact.isValid || !(contact.lasts || contact.hasMet);
@@ -128,14 +165,23 @@ void Contacts::report(World world) {
         if (contact.isValid && !contact.lasts) {
             lookAgain(contact);
         }
-        if (const Touch& touch = contact.touch; contact.wasReported && isOver(contact)) {
+        contact.passes = contact.isValid && contact.lasts && !contact.hasMet &&
+                         contact.pair.isOneWay() && !endsSolid(contact, dt);
+        if (const Touch& touch = contact.touch;
+            contact.wasReported && (isOver(contact) || contact.passes)) {
             producers.separate({touch.first.in(world), touch.firstCollider},
                                {touch.second.in(world), touch.secondCollider});
         }
     }
     std::erase_if(contacts_, isOver);
-    for (const Contact& contact : contacts_) {
-        const Touch& touch = contact.touch;
+    for (Contact& contact : contacts_) {
+        Touch& touch = contact.touch;
+        if (contact.passes) {
+            touch.points = Touch::passing;
+            touch.pressure = {};
+            touch.friction = {};
+            continue;
+        }
         producers.touch({sideOf(world, *contact.pair.first, touch.firstCollider),
                          sideOf(world, *contact.pair.second, touch.secondCollider), touch.point,
                          touch.normal, touch.depth});

@@ -20,7 +20,14 @@ struct Contact {
     /// Whether they touch at the end.
     bool lasts = false;
 
+    /// Of a one-way pair: whether it has passed through before or as this step began, and whether
+    /// it does at the end. Nobody hears of a pair that passes.
+    bool wasPassing = false;
+    bool passes = false;
+
     void setSpot(const Spot& spot);
+    /// For a one-way pair with that manifold: the body that the other's top bears, or else null.
+    Proxy* rider(const Manifold& manifold, float dt) const;
 };
 
 /// The pairs that a step solves and reports, in the order of their keys. Those between bodies at
@@ -47,7 +54,7 @@ public:
     void check();
 
     /// Tells the host what has ended, begun and goes on, and drops the pairs that do not touch.
-    void report(World world);
+    void report(World world, float dt);
 
 private:
     template <class Item, class Update>

@@ -1,5 +1,6 @@
 #include "impacts.hpp"
 
+#include "one_way.hpp"
 #include "tracks.hpp"
 
 #include <algorithm>
@@ -47,27 +48,6 @@ Interval timesAtRisk(const Pair& pair, Interval times) {
     return manifold.spot.depth > sunk || approach < harmlessDepth
                ? Interval{1, 0}
                : Interval{times.at(harmlessDepth / 2 / approach), times.to};
-}
-
-/// `near` is a part of the time from `now` on.
-std::optional<double> timeOfImpact(const Pair& pair, double now, Interval near) {
-    near = near.from == now ? timesAtRisk(pair, near) : near;
-    const std::optional<double> time = near.isEmpty() ? std::nullopt : firstTouch(pair, near);
-    if (!time) {
-        return std::nullopt;
-    }
-    const Manifold manifold = Manifold::of(pair, placementAt(pair, *time));
-    if (manifold.count == 0) {
-        // With no point to push at, the same impact would be found again and again.
-        return *time == now ? std::nullopt : time;
-    }
-    b2Vec2 aside = manifold.clearance;
-    const float clearance = aside.Normalize();
-    const Interval rest{*time, near.to};
-    const bool slidesPast =
-        manifold.isGraze() && (approachOf(pair, rest, aside) < clearance ||
-                               approachOf(pair, rest, manifold.spot.normal) < restingDepth);
-    return slidesPast ? std::nullopt : time;
 }
 
 /// Ends the track at `at`, and lays the rest from there.
@@ -161,7 +141,8 @@ void Impacts::findCandidates(Proxy& proxy, BoundsTree::Kinds among, double now) 
                 intersect(bounds, boundsInStep(other, other.parts[item.collider]))) {
                 ++comparisons_;
                 const Pair pair = Pair::of(proxy, index, other, item.collider);
-                if (const Interval times = timesNear(pair, {now, 1}); !times.isEmpty()) {
+                if (const Interval times = timesNear(pair, {now, 1});
+                    !times.isEmpty() && !pair.isSpared()) {
                     candidates_.push_back({times, pair});
                 }
             }
@@ -170,6 +151,31 @@ void Impacts::findCandidates(Proxy& proxy, BoundsTree::Kinds among, double now) 
     std::ranges::sort(candidates_, {}, [](const Candidate& candidate) {
         return std::pair(candidate.times.from, candidate.pair.key());
     });
+}
+
+bool Impacts::isSolid(const Pair& pair, const Manifold& manifold) const {
+    return !pair.isOneWay() ||
+           lands(pair, manifold, movers_->of(*pair.first).speed, movers_->of(*pair.second).speed);
+}
+
+std::optional<double> Impacts::timeOfImpact(const Pair& pair, double now, Interval near) const {
+    near = near.from == now ? timesAtRisk(pair, near) : near;
+    const std::optional<double> time = near.isEmpty() ? std::nullopt : firstTouch(pair, near);
+    if (!time) {
+        return std::nullopt;
+    }
+    const Manifold manifold = Manifold::of(pair, placementAt(pair, *time));
+    if (manifold.count == 0) {
+        // With no point to push at, the same impact would be found again and again.
+        return *time == now ? std::nullopt : time;
+    }
+    b2Vec2 aside = manifold.clearance;
+    const float clearance = aside.Normalize();
+    const Interval rest{*time, near.to};
+    const bool slidesPast =
+        manifold.isGraze() && (approachOf(pair, rest, aside) < clearance ||
+                               approachOf(pair, rest, manifold.spot.normal) < restingDepth);
+    return slidesPast || !isSolid(pair, manifold) ? std::nullopt : time;
 }
 
 // Nothing deflects a kinematic body, so all of its impacts happen. Of others only the first does.
@@ -217,7 +223,7 @@ void Impacts::constrainSurroundings(Proxy& proxy, const Pair& hit, double time) 
         }
         if (pair.key() != hit.key()) {
             const Manifold manifold = Manifold::of(pair, placementAt(pair, time));
-            if (manifold.count > 0 && !manifold.isGraze()) {
+            if (manifold.count > 0 && !manifold.isGraze() && isSolid(pair, manifold)) {
                 constrain(pair, manifold, time);
             }
         }

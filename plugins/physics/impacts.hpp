@@ -39,6 +39,10 @@ private:
     /// For an impact that has come due.
     void settle(const Impact& impact, bool isCrowded, float dt);
     void findCandidates(Proxy& proxy, BoundsTree::Kinds among, double now);
+    /// Whether colliders that touch so are solid for each other.
+    bool isSolid(const Pair& pair, const Manifold& manifold) const;
+    /// `near` is a part of the time from `now` on.
+    std::optional<double> timeOfImpact(const Pair& pair, double now, Interval near) const;
     void search(Proxy& proxy, double now);
     void constrain(const Pair& pair, const Manifold& manifold, double time);
     /// Adds what else the body touches at that time, but for dynamic bodies.

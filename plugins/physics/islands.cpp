@@ -32,7 +32,8 @@ bool goesOn(const Mover& mover, float before, float now, float dt) {
 
 }  // namespace
 
-void Islands::judge(Movers& movers, const std::vector<Contact>& contacts, float dt) {
+void Islands::judge(Mirror& mirror, Movers& movers, const std::vector<Contact>& contacts,
+                    float dt) {
     std::vector<Mover>& all = movers.all();
     bool isAnyReady = false;
     for (Mover& mover : all) {
@@ -51,6 +52,10 @@ void Islands::judge(Movers& movers, const std::vector<Contact>& contacts, float 
         if (contact.isValid && !contact.pair.trigger) {
             join(*contact.pair.first, *contact.pair.second);
         }
+    }
+    for (const Mover& mover : all) {
+        mirror.forEachJoined(mover.proxy->actor,
+                             [&](const Proxy& other) { join(*mover.proxy, other); });
     }
     for (std::uint32_t index = 0; index < all.size(); ++index) {
         const Mover& mover = all[index];

@@ -7,14 +7,15 @@
 
 namespace graft::physics {
 
-/// Decides which movers fall asleep. Dynamic bodies that touch form an island, and sleep together.
+/// Decides which movers fall asleep. Dynamic bodies that touch or are joined form an island, and
+/// sleep together.
 ///
 /// Being slow is not enough. The fastest body of the island must also be about to stop by itself,
 /// so a body that drifts, rolls or spins on, however slowly, stays awake.
 class Islands {
 public:
     /// Sets `fallsAsleep`, and counts the time for which each mover has been calm.
-    void judge(Movers& movers, const std::vector<Contact>& contacts, float dt);
+    void judge(Mirror& mirror, Movers& movers, const std::vector<Contact>& contacts, float dt);
 
 private:
     /// The greatest of some speeds, and whether that one goes on.

@@ -91,7 +91,9 @@ void Mirror::refreshRunning(World world) {
 void Mirror::refreshOne(Actor actor) {
     if (isRunning(actor)) {
         Proxy* const known = find(actor.handle());
-        read(actor, known != nullptr ? *known : add(actor.handle()));
+        Proxy& proxy = known != nullptr ? *known : add(actor.handle());
+        readExtras(actor, proxy, Extras::Source::of(actor));
+        read(actor, proxy);
     }
 }
 
@@ -100,17 +102,25 @@ std::optional<std::size_t> Mirror::scan(World world, Moment since) {
     ++scans_;
     std::size_t visits = 0;
     const auto visit = [&](Actor actor, const Body& body, const core::Transform* local,
-                           const core::Parent* parent) {
+                           const core::Parent* parent, const Shapes* shapes, const OneWay* oneWay,
+                           const ConstantForce* force, const Joints* joints) {
         if (local == nullptr) {
             return;
         }
         ++visits;
         Proxy* proxy = findNext(actor.handle());
-        if (proxy == nullptr || proxy->parent != handleOf(parent) ||
+        bool isNews = proxy == nullptr;
+        if (isNews) [[unlikely]] {
+            proxy = &add(actor.handle());
+        }
+        if (const Extras::Source extras{shapes, oneWay, force, joints};
+            !extras.isEmpty() || proxy->extras) [[unlikely]] {
+            isNews = readExtras(actor, *proxy, extras) || isNews;
+        }
+        if (isNews || proxy->parent != handleOf(parent) ||
             !haveSameBytes<sizeof(core::Transform)>(local, &proxy->local) ||
             !haveSameNumbers(body, proxy->body) || !haveSameColliders(body, proxy->body))
             [[unlikely]] {
-            proxy = proxy != nullptr ? proxy : &add(actor.handle());
             read(actor, *proxy, body, *local, parent);
         }
         proxy->scan = scans_;
@@ -124,11 +134,19 @@ std::optional<std::size_t> Mirror::scan(World world, Moment since) {
 
 // Comparing two queries is much cheaper than asking each actor whether it runs.
 void Mirror::dropStopped(World world, std::size_t running) {
-    const Query<> all = world.query().includeInactive().changedSince(refreshed_);
+    // It takes the components that the scan takes, and so visits the same tiles.
+    const auto forEachBody = [&](auto visit) {
+        world.query()
+            .includeInactive()
+            .changedSince(refreshed_)
+            .each([&](Actor actor, const Body&, const core::Transform*, const core::Parent*,
+                      const Shapes*, const OneWay*, const ConstantForce*,
+                      const Joints*) { visit(actor); });
+    };
     std::size_t visits = 0;
-    all.each([&](Actor, const Body&, const core::Transform*, const core::Parent*) { ++visits; });
+    forEachBody([&](Actor) { ++visits; });
     if (visits != running) {
-        all.each([&](Actor actor, const Body&, const core::Transform*, const core::Parent*) {
+        forEachBody([&](Actor actor) {
             if (const Proxy* proxy = findNext(actor.handle());
                 proxy != nullptr && proxy->scan != scans_) {
                 drop(actor.handle());
@@ -151,6 +169,12 @@ void Mirror::noteWritten(Actor actor, Proxy& proxy) {
         writtenChildren_.push_back(proxy.actor);
     } else {
         read(actor, proxy, *actor.get<const Body>(), *actor.get<const core::Transform>(), nullptr);
+    }
+}
+
+void Mirror::noteJointsWritten(Actor actor, Proxy& proxy) {
+    if (proxy.extras->takeJoints(actor.get<const Joints>())) {
+        listAsChanged(proxy);
     }
 }
 
@@ -192,6 +216,9 @@ void Mirror::drop(GraftActor actor) {
         eraseParts(proxy);
         listAsChanged(proxy);
         ancestors_.forget(actor);
+        if (proxy.hasJoints()) {
+            indexJoints(proxy, {});
+        }
         proxy = {};
         freeSlots_.push_back(slot.mapped());
     }
@@ -228,7 +255,7 @@ bool Mirror::read(Actor actor, Proxy& proxy, const Body& body, const core::Trans
     proxy.pose = pose;
     proxy.owner = owner;
     proxy.isValid =
-        (isBuilt && isInRange(body, pose.position, pose.rotation.z)) || check(actor, body, pose);
+        (isBuilt && isInRange(body, pose.position, pose.rotation.z)) || check(actor, proxy);
     if (!proxy.isValid) {
         eraseParts(proxy);
         return false;
@@ -242,14 +269,55 @@ bool Mirror::read(Actor actor, Proxy& proxy, const Body& body, const core::Trans
     return hasMoved;
 }
 
-bool Mirror::check(Actor actor, const Body& body, const core::Transform& pose) {
-    const std::string own = problemOf(body);
-    const std::string problem = own.empty() ? problemOf(body, pose) : own;
-    if (!problem.empty()) {
-        errors_->logOnce(actor, (own.empty() ? "core.Transform: " : "physics.Body: ") + problem +
-                                    "; the body is left out meanwhile");
+bool Mirror::readExtras(Actor actor, Proxy& proxy, const Extras::Source& present) {
+    const Extras::Source source = present.enabledOn(actor);
+    const bool hadAny = proxy.extras != nullptr;
+    if (!hadAny && source.isEmpty()) {
+        return false;
     }
-    return problem.empty();
+    if (!hadAny) {
+        proxy.extras = std::make_unique<Extras>();
+    }
+    Extras& extras = *proxy.extras;
+    const bool hasOtherColliders = extras.takeColliders(source);
+    const bool hasOtherForce = extras.takeForce(source.force);
+    const bool hasOtherJoints = extras.takeJoints(source.joints);
+    if (hasOtherJoints) {
+        indexJoints(proxy, extras.joints());
+        proxy.needsSearch = true;
+    }
+    if (!hasOtherColliders && !hasOtherForce && !hasOtherJoints && hadAny != source.isEmpty()) {
+        return false;
+    }
+    // The next read checks and builds a body that is not valid.
+    proxy.isValid = proxy.isValid && !hasOtherColliders && extras.problem(proxy.actor).empty();
+    listAsChanged(proxy);
+    if (source.isEmpty()) {
+        proxy.extras.reset();
+    }
+    return true;
+}
+
+// Once the index has changed, nothing else leads to the bodies that the joints have let go.
+void Mirror::indexJoints(Proxy& proxy, const Joints& joints) {
+    forEachJoined(proxy.actor, [&](Proxy& other) {
+        if (other.isDynamic()) {
+            listAsChanged(other);
+        }
+    });
+    joints_.set(proxy.actor, joints);
+}
+
+bool Mirror::check(Actor actor, const Proxy& proxy) {
+    const auto accepts = [&](const char* component, const std::string& problem) {
+        if (!problem.empty()) {
+            errors_->logOnce(actor, component + problem + "; the body is left out meanwhile");
+        }
+        return problem.empty();
+    };
+    return accepts("physics.Body: ", problemOf(proxy.body)) &&
+           (!proxy.extras || accepts("", proxy.extras->problem(proxy.actor))) &&
+           accepts("core.Transform: ", problemOf(proxy.body, proxy.shapes(), proxy.pose));
 }
 
 void Mirror::insertParts(Proxy& proxy) {
@@ -259,11 +327,10 @@ void Mirror::insertParts(Proxy& proxy) {
     proxy.needsSearch = true;
     const auto slot = static_cast<std::uint32_t>(&proxy - proxies_.data());
     for (std::uint32_t index = 0; index < proxy.parts.size(); ++index) {
-        const Collider& collider = proxy.body.colliders[index];
         Part& part = proxy.parts[index];
         part.swept = part.bounds;
         part.leaf = tree_.insert(widened(part.bounds, proxy.isFixed() ? 0 : leafMargin),
-                                 {proxy.owner, collider.groups, collider.mask}, {slot, index});
+                                 {proxy.owner, part.groups, part.mask}, {slot, index});
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "ancestors.hpp"
 #include "common/checks.hpp"
+#include "joint_index.hpp"
 #include "proxy.hpp"
 
 #include <unordered_map>
@@ -23,6 +24,7 @@ public:
 
     /// Takes what the step has written to a body. Those with a parent wait for `refreshChildren`.
     void noteWritten(Actor actor, Proxy& proxy);
+    void noteJointsWritten(Actor actor, Proxy& proxy);
     /// Reads the children that were written or whose ancestors were. It calls
     /// `moved(Proxy&, Waypoint from)` for each that is now in another place.
     template <class Moved>
@@ -47,6 +49,19 @@ public:
     const BoundsTree& tree() const { return tree_; }
     std::size_t depthOf(const Proxy& proxy) const { return ancestors_.depthOf(proxy.actor); }
 
+    bool hasJoints() const { return !joints_.isEmpty(); }
+    /// Calls `visit(Proxy&)` for the bodies that a joint ties to the actor, as JointIndex does.
+    template <class Visitor>
+    void forEachJoined(GraftActor actor, Visitor visit) {
+        if (hasJoints()) {
+            joints_.forEachPartner(actor, [&](GraftActor partner) {
+                if (Proxy* const proxy = find(partner)) {
+                    visit(*proxy);
+                }
+            });
+        }
+    }
+
     /// Makes the tree find the body anywhere on its track.
     void coverTrack(Proxy& proxy);
     /// Tells the tree of a change of `admission` or `isHidden`.
@@ -68,7 +83,10 @@ private:
     bool read(Actor actor, Proxy& proxy);
     bool read(Actor actor, Proxy& proxy, const Body& body, const core::Transform& local,
               const core::Parent* parent);
-    bool check(Actor actor, const Body& body, const core::Transform& pose);
+    /// Gives whether they have changed. The body must then be read too.
+    bool readExtras(Actor actor, Proxy& proxy, const Extras::Source& present);
+    void indexJoints(Proxy& proxy, const Joints& joints);
+    bool check(Actor actor, const Proxy& proxy);
     void insertParts(Proxy& proxy);
     void moveParts(Proxy& proxy);
     void eraseParts(Proxy& proxy);
@@ -81,6 +99,7 @@ private:
     /// The slot after the one that was last found. Neighbours were mostly added in a row.
     std::size_t next_ = 0;
     BoundsTree tree_;
+    JointIndex joints_;
 
     Ancestors ancestors_;
     std::vector<GraftActor> writtenChildren_;

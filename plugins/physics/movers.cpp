@@ -100,9 +100,7 @@ void Mover::headOn(const Waypoint& from, float dt) {
 
 Mover& Movers::add(Proxy& proxy) {
     if (proxy.mover == Proxy::noMover) {
-        const Body& body = proxy.body;
-        const Twist speed{toBox2d(body.velocity),
-                          body.keepsAngle ? 0 : body.spin * core::radiansPerDegree};
+        const Twist speed = speedOf(proxy.body);
         proxy.mover = static_cast<std::uint32_t>(movers_.size());
         Mover& mover = movers_.emplace_back();
         mover.speed = speed;
@@ -152,6 +150,7 @@ void Movers::clear() {
     for (const Mover& mover : movers_) {
         mover.proxy->mover = Proxy::noMover;
         mover.proxy->isAwake = false;
+        mover.proxy->drop = Drop::none;
         mover.proxy->track.clear();
     }
     movers_.clear();

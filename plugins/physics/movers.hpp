@@ -13,18 +13,23 @@ struct Twist {
     float angular = 0;
 };
 
+inline Twist speedOf(const Body& body) {
+    return {toBox2d(body.velocity), body.keepsAngle ? 0 : body.spin * core::radiansPerDegree};
+}
+
 /// A body while one step moves it.
 struct Mover {
     Twist speed;
     float inverseMass = 0;
     float inverseInertia = 0;
-    /// How far the solver has pushed it out of others.
+    /// How far the solver has moved it beyond its speed, and the part of that which joints did.
     Twist correction;
+    b2Vec2 jointShift{0, 0};
     /// As the step began.
     Twist formerSpeed;
-    /// The speed that gravity adds in this step.
+    /// The speed that gravity and forces add in this step.
     b2Vec2 fall{0, 0};
-    /// Whether a contact has pushed it in the last step, and in this one.
+    /// Whether a contact has pushed it in the last step, and a contact or a joint in this one.
     bool wasSupported = false;
     bool isSupported = false;
     bool fallsAsleep = false;

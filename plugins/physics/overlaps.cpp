@@ -179,6 +179,9 @@ void Overlaps::consider(Proxy& proxy, std::uint32_t index, BoundsTree::Item item
         return;
     }
     const Pair pair = Pair::of(proxy, index, other, item.collider);
+    if (pair.isSpared()) {
+        return;
+    }
     const bool isDeep = overlapsDeeply(pair);
     const std::optional<Spot> spot = isDeep ? std::nullopt : overlapOf(pair);
     if (isDeep || spot) {

@@ -1,5 +1,7 @@
 #include "pair.hpp"
 
+#include "capsules.hpp"
+
 #include <box2d/b2_distance.h>
 
 #include <algorithm>
@@ -13,7 +15,6 @@ std::uint8_t featureOf(const b2ContactFeature& feature) {
                                      feature.typeB << 7U);
 }
 
-/// A circle must not come before a polygon.
 // A circle rests a little inside a polygon's skin. So it would bump into the corner of the next
 // tile of a floor, though it is above that tile's face. Such a contact counts as one with the face.
 void passOverCorner(b2Manifold& manifold, const b2PolygonShape& polygon, b2Vec2 centre,
@@ -26,11 +27,14 @@ void passOverCorner(b2Manifold& manifold, const b2PolygonShape& polygon, b2Vec2 
     }
 }
 
+/// The form of `one` must not come before that of `other` in Part::form.
 void collide(b2Manifold& manifold, const Part& one, const b2Transform& here, const Part& other,
              const b2Transform& there) {
     const auto* polygon = std::get_if<b2PolygonShape>(&one.form);
     const auto* circle = std::get_if<b2CircleShape>(&other.form);
-    if (polygon == nullptr) {
+    if (const auto* capsule = std::get_if<CapsuleShape>(&one.form)) {
+        collideCapsule(manifold, *capsule, here, other, there);
+    } else if (polygon == nullptr) {
         b2CollideCircles(&manifold, &std::get<b2CircleShape>(one.form), here, circle, there);
     } else if (circle != nullptr) {
         b2CollidePolygonAndCircle(&manifold, polygon, here, circle, there);
@@ -64,14 +68,24 @@ b2Vec2 clearanceOf(const b2Manifold& manifold, const b2PolygonShape& polygon,
     return beyond * b2Mul(withFace.q, along);
 }
 
+b2Vec2 centreOf(const Proxy& proxy, const Part& part) {
+    return part.isSymmetric ? part.bounds.GetCenter()
+                            : b2Mul(proxy.place, std::get<b2PolygonShape>(part.form).m_centroid);
+}
+
 }  // namespace
 
+bool Pair::isSparedByJoint() const {
+    return (first->extras && first->extras->spares(second->actor)) ||
+           (second->extras && second->extras->spares(first->actor));
+}
+
 bool Pair::canMeet() const {
-    const Collider& one = first->body.colliders[firstCollider];
-    const Collider& other = second->body.colliders[secondCollider];
+    const Part& one = firstPart();
+    const Part& other = secondPart();
     return first->owner != second->owner && (one.groups & other.mask) != 0 &&
            (other.groups & one.mask) != 0 && trigger == (one.trigger || other.trigger) &&
-           (trigger || !first->isFixed() || !second->isFixed());
+           (trigger || !first->isFixed() || !second->isFixed()) && !isSpared();
 }
 
 bool Pair::isValid() const {
@@ -130,7 +144,8 @@ Manifold Manifold::of(const Pair& pair, const Placement& placement) {
                      std::max({0.0F, -placed.separations[0], -placed.separations[last]})};
     // Deeper than the skins, the polygons themselves overlap.
     if (const auto* polygon = std::get_if<b2PolygonShape>(&other.form);
-        polygon != nullptr && manifold.spot.depth < 2 * b2_polygonRadius) {
+        polygon != nullptr && manifold.spot.depth < 2 * b2_polygonRadius &&
+        std::holds_alternative<b2PolygonShape>(one.form)) {
         manifold.clearance =
             local.type == b2Manifold::e_faceA
                 ? clearanceOf(local, std::get<b2PolygonShape>(one.form), here, there)
@@ -155,7 +170,8 @@ bool overlapsDeeply(const Pair& pair) {
     const Part& one = pair.firstPart();
     const Part& other = pair.secondPart();
     const float near = 0.95F * (one.inner + other.inner);
-    return b2DistanceSquared(one.bounds.GetCenter(), other.bounds.GetCenter()) < near * near;
+    return b2DistanceSquared(centreOf(*pair.first, one), centreOf(*pair.second, other)) <
+           near * near;
 }
 
 float gapOf(const Pair& pair) {

@@ -31,6 +31,14 @@ struct Pair {
         return {first->actor, second->actor, firstCollider, secondCollider, trigger};
     }
 
+    /// Whether they are solid, and one only from above.
+    bool isOneWay() const { return (firstPart().isOneWay || secondPart().isOneWay) && !trigger; }
+    /// Whether they are solid, and a joint between their bodies keeps them from meeting.
+    bool isSpared() const {
+        return (first->extras || second->extras) && !trigger && isSparedByJoint();
+    }
+    bool isSparedByJoint() const;
+
     /// Whether the two colliders are as `trigger` says, and their bodies and groups let them meet.
     bool canMeet() const;
     /// The same, where a collider may be missing or not admitted.

@@ -1,6 +1,7 @@
 #include "passes.hpp"
 
 #include "limits.hpp"
+#include "one_way.hpp"
 #include "tracks.hpp"
 
 #include <algorithm>
@@ -81,13 +82,16 @@ void Passes::findCandidates(Proxy& proxy) {
 }
 
 bool Passes::follow(const Pair& pair) {
-    const std::optional<double> time = firstMeeting(pair);
+    const std::optional<double> time = pair.isSpared() ? std::nullopt : firstMeeting(pair);
     if (!time) {
         return false;
     }
     const Manifold manifold =
         pair.trigger ? Manifold() : Manifold::of(pair, placementAt(pair, *time));
-    if (pair.trigger || manifold.count > 0) {
+    const bool collides =
+        manifold.count > 0 && (!pair.isOneWay() || lands(pair, manifold, speedOf(pair.first->body),
+                                                         speedOf(pair.second->body)));
+    if (pair.trigger || collides) {
         (*time == 0 ? atStart_ : later_).push_back({pair, manifold.spot});
     }
     return *time > 0;

@@ -1,102 +1,30 @@
 #include "proxy.hpp"
 
+#include "hash.hpp"
 #include "limits.hpp"
+#include "mass.hpp"
 
 #include <bit>
-#include <numbers>
 
 namespace graft::physics {
-namespace {
-
-float radiansOf(float degrees) {
-    return (std::abs(degrees) <= 180 ? degrees : std::remainder(degrees, 360.0F)) *
-           core::radiansPerDegree;
-}
-
-/// Saves hold the results, so another function would wake every sleeper of an older save.
-class Hash {
-public:
-    template <class... Values>
-    Hash& add(Values... values) {
-        (mix(values), ...);
-        return *this;
-    }
-
-    std::uint64_t value() const { return value_; }
-
-private:
-    template <class Value>
-    void mix(Value value) {
-        if constexpr (std::is_same_v<Value, float>) {
-            mix(std::bit_cast<std::uint32_t>(value));
-        } else {
-            constexpr std::uint64_t odd = 0x9e3779b97f4a7c15U;
-            value_ = (value_ ^ static_cast<std::uint64_t>(value)) * odd;
-            value_ ^= value_ >> 32U;
-        }
-    }
-
-    std::uint64_t value_ = 0x243f6a8885a308d3U;
-};
-
-Part partOf(const Collider& collider) {
-    Part part;
-    part.trigger = collider.trigger;
-    if (collider.form == Form::circle) {
-        b2CircleShape& circle = part.form.emplace<b2CircleShape>();
-        circle.m_radius = collider.radius;
-        circle.m_p = toBox2d(collider.offset);
-        part.inner = collider.radius;
-        part.outer = collider.radius;
-    } else {
-        const b2Vec2 half(collider.width / 2, collider.height / 2);
-        part.form.emplace<b2PolygonShape>().SetAsBox(half.x, half.y, toBox2d(collider.offset),
-                                                     radiansOf(collider.angle));
-        part.inner = std::min(half.x, half.y);
-        part.outer = half.Length();
-    }
-    return part;
-}
-
-/// Spreads the mass evenly over the solid colliders. Box2D's own sum is in floats, and asserts
-/// where a small collider lies far from its body's origin.
-void weigh(Proxy& proxy) {
-    double area = 0;
-    double x = 0;
-    double y = 0;
-    double moment = 0;
-    for (const Collider& unscaled : proxy.body.colliders) {
-        const Collider collider = scaled(unscaled, proxy.pose.scale);
-        const bool round = collider.form == Form::circle;
-        const double across = round ? collider.radius : collider.width;
-        const double along = round ? collider.radius : collider.height;
-        const double own = collider.trigger ? 0 : across * along * (round ? std::numbers::pi : 1);
-        const double right = collider.offset.x;
-        const double up = collider.offset.y;
-        area += own;
-        x += own * right;
-        y += own * up;
-        moment +=
-            own * ((across * across + along * along) / (round ? 4 : 12) + right * right + up * up);
-    }
-    double gyration = 1;
-    if (area > 0) {
-        constexpr double least = 1e-5;
-        x /= area;
-        y /= area;
-        gyration = std::max(moment / area - x * x - y * y, least);
-    }
-    proxy.localCentre.Set(static_cast<float>(x), static_cast<float>(y));
-    proxy.inverseMass = 1 / proxy.body.mass;
-    proxy.inverseInertia =
-        proxy.body.keepsAngle ? 0 : static_cast<float>(1 / (proxy.body.mass * gyration));
-}
-
-}  // namespace
 
 bool Proxy::canMove() const {
     const bool hasSpeed = body.velocity.x != 0 || body.velocity.y != 0 || body.spin != 0;
     return isValid && (isDynamic() || (isKinematic() && hasSpeed));
+}
+
+const Shapes& Proxy::shapes() const {
+    static const Shapes none;
+    return extras ? extras->shapes() : none;
+}
+
+// The scale of a body with no colliders may be of any size.
+Vector Proxy::armTo(Vec3 point) const {
+    const auto stretched = [](double part, double scale) {
+        return std::clamp<double>(part * scale, -farthestAnchor, farthestAnchor);
+    };
+    const Vector own{stretched(point.x, pose.scale.x), stretched(point.y, pose.scale.y)};
+    return (own - Vector::of(localCentre)).turned(place.q.s, place.q.c);
 }
 
 Waypoint Proxy::here() const {
@@ -120,7 +48,11 @@ BoundsTree::Kinds Proxy::kindsOf(const Part& part) const {
 }
 
 std::uint64_t Proxy::fingerprint() const {
-    return Hash()
+    Hash hash;
+    if (extras) {
+        hash.add(extras->fingerprint());
+    }
+    return hash
         .add(collidersHash, owner, pose.position.x, pose.position.y, pose.rotation.z, pose.scale.x,
              pose.scale.y, body.motion, body.velocity.x, body.velocity.y, body.spin, body.mass,
              body.gravityScale, body.drag, body.spinDrag, body.keepsAngle, body.fast, admission)
@@ -132,30 +64,33 @@ std::uint64_t fingerprintOf(const Proxy& first, const Proxy& second) {
 }
 
 void Proxy::build() {
-    localCentre.SetZero();
-    inverseMass = 0;
-    inverseInertia = 0;
-    if (isDynamic()) {
-        weigh(*this);
-    }
+    const Shapes& further = shapes();
+    const Mass mass = Mass::of(body, further, pose.scale);
+    localCentre = mass.centre;
+    inverseMass = mass.inverse;
+    inverseInertia = mass.inverseInertia;
     parts.clear();
-    parts.reserve(body.colliders.size());
+    parts.reserve(body.colliders.size() + further.capsules.size() + further.polygons.size());
     inner = b2_maxFloat;
     outer = 0;
     reach = 0;
-    Hash hash;
-    for (const Collider& each : body.colliders) {
-        const Collider collider = scaled(each, pose.scale);
-        Part& part = parts.emplace_back(partOf(collider));
-        part.reach = b2Distance(toBox2d(collider.offset), localCentre) +
-                     (collider.form == Form::circle ? 0 : part.outer);
+    const OneWay oneWay = (extras ? extras->oneWay() : std::nullopt).value_or(OneWay{.groups = 0});
+    const auto add = [&](const auto& collider) {
+        Part& part = parts.emplace_back(Part::of(collider, pose.scale, localCentre));
+        part.isOneWay = !part.trigger && (part.groups & oneWay.groups) != 0;
         inner = std::min(inner, part.inner);
         outer = std::max(outer, part.outer);
         reach = std::max(reach, part.reach);
+    };
+    Hash hash;
+    for (const Collider& each : body.colliders) {
+        add(each);
         hash.add(each.form, each.width, each.height, each.radius, each.offset.x, each.offset.y,
                  each.angle, each.trigger, each.friction, each.bounce, each.groups, each.mask);
     }
     collidersHash = hash.value();
+    std::ranges::for_each(further.capsules, add);
+    std::ranges::for_each(further.polygons, add);
 }
 
 void Proxy::locate() {

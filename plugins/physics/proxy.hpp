@@ -1,26 +1,16 @@
 // An actor's Body in the form that a step and a ray work on.
 #pragma once
 
-#include "bounds_tree.hpp"
+#include "extras.hpp"
+#include "part.hpp"
 
 #include <graft/plugins/core.hpp>
 #include <graft/plugins/physics.hpp>
 
-#include <box2d/b2_circle_shape.h>
-#include <box2d/b2_polygon_shape.h>
-
-#include <variant>
+#include <memory>
 #include <vector>
 
 namespace graft::physics {
-
-inline b2Vec2 toBox2d(Vec3 vector) {
-    return {vector.x, vector.y};
-}
-
-inline Vec3 fromBox2d(b2Vec2 vector) {
-    return {vector.x, vector.y, 0};
-}
 
 /// The bits of BoundsTree::Kinds.
 namespace kinds {
@@ -38,25 +28,8 @@ inline constexpr BoundsTree::Kinds sensed = 32;
 /// What the limit on piles leaves a body.
 enum class Admission : std::uint8_t { whole, withoutTriggers, leftOut };
 
-/// A collider with the actor's scale applied.
-struct Part {
-    /// In the World, with a small margin.
-    b2AABB bounds{};
-    /// While the body has a track: the bounds of all of that.
-    b2AABB swept{};
-    BoundsTree::Index leaf = 0;
-    bool trigger = false;
-    /// The radii of the largest circle within it, and of the smallest around it.
-    float inner = 0;
-    float outer = 0;
-    /// How far its outline can move when the body turns by one radian.
-    float reach = 0;
-    std::variant<b2CircleShape, b2PolygonShape> form;
-
-    const b2Shape& shape() const {
-        return std::visit([](const b2Shape& each) -> const b2Shape& { return each; }, form);
-    }
-};
+/// Whether a body is to fall through one-way platforms, and whether one would still hold it.
+enum class Drop : std::uint8_t { none, asked, sinking };
 
 /// Where a body's centre of mass is at a time of the step, which lasts from 0 to 1.
 struct Waypoint {
@@ -76,6 +49,8 @@ struct Proxy {
     /// The number of the latest scan that found it running.
     std::uint32_t scan = 0;
     Body body;
+    /// Null unless one of those components runs.
+    std::unique_ptr<Extras> extras;
 
     // What follows from the components.
     /// False if a value is out of range. It then has no parts.
@@ -111,6 +86,7 @@ struct Proxy {
 
     // These last for one step.
     bool isAwake = false;
+    Drop drop = Drop::none;
     std::uint32_t mover = noMover;
     /// Empty if it stays where it is.
     std::vector<Waypoint> track;
@@ -121,6 +97,15 @@ struct Proxy {
     /// Whether a step moves it, unless it sleeps.
     bool canMove() const;
 
+    bool isMirrored() const { return (pose.scale.x < 0) != (pose.scale.y < 0); }
+    bool hasJoints() const {
+        return extras && (!extras->joints().hinges.empty() || !extras->joints().distances.empty());
+    }
+    /// Empty ones if it has none.
+    const Shapes& shapes() const;
+
+    /// In the World, from its centre of mass to a point of the actor.
+    Vector armTo(Vec3 point) const;
     /// Where it is now, with a time of zero.
     Waypoint here() const;
     BoundsTree::Kinds kindsOf(const Part& part) const;
@@ -128,7 +113,7 @@ struct Proxy {
     /// Changes with any value that a step reads of it.
     std::uint64_t fingerprint() const;
 
-    /// Works out the parts and the mass from `body` and the scale. The parts have no bounds yet.
+    /// Works out the parts and the mass from the components. The parts have no bounds yet.
     void build();
     /// Works out the place and the parts' bounds from `pose`.
     void locate();

@@ -6,7 +6,9 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <tuple>
+#include <vector>
 
 namespace graft::physics {
 
@@ -14,8 +16,12 @@ namespace graft::physics {
 /// reported in this order.
 using PairKey = std::tuple<GraftActor, GraftActor, std::uint32_t, std::uint32_t, bool>;
 
-/// A pair that has been reported. The first has the lower handle.
+/// A pair that has been reported, or that passes through a one-way collider. The first has the
+/// lower handle.
 struct Touch {
+    /// In `points`: the pair passes, and nobody has been told of it.
+    static constexpr std::uint8_t passing = 0xff;
+
     ActorRef first{};
     ActorRef second{};
     std::uint32_t firstCollider = 0;
@@ -59,6 +65,20 @@ struct Awake {
 };
 GRAFT_TYPE(Awake, "physics.Awake");
 
-static_assert(sizeof(Touch) == 80 && sizeof(Sleeper) == 16 && sizeof(Awake) == 24);
+/// A force and a torque that are still to act on a body's centre of mass.
+struct Push {
+    Vec3 force{};
+    float torque = 0;
+    double seconds = 0;
+};
+GRAFT_TYPE(Push, "physics.Push");
+
+using Pushes = std::map<ActorRef, std::vector<Push>>;
+
+/// The bodies that are to fall through one-way platforms, and for how many seconds they have tried.
+using Drops = std::map<ActorRef, float>;
+
+static_assert(sizeof(Touch) == 80 && sizeof(Sleeper) == 16 && sizeof(Awake) == 24 &&
+              sizeof(Push) == 24);
 
 }  // namespace graft::physics

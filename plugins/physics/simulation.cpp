@@ -1,17 +1,33 @@
 #include "simulation.hpp"
 
 #include "limits.hpp"
+#include "pushes.hpp"
 #include "rays.hpp"
 
 #include <numbers>
 
 namespace graft::physics {
+namespace {
+
+Physics::Cache& cacheOf(Physics& state) {
+    if (!*state.cache) {
+        *state.cache = std::make_unique<Physics::Cache>();
+    }
+    return **state.cache;
+}
+
+void noteForRays(Actor actor) {
+    actor.world().resource<Physics>()->simulation().noteWritten(actor);
+}
+
+}  // namespace
+
+common::ErrorLog& Physics::errors() {
+    return cacheOf(*this).errors;
+}
 
 Simulation& Physics::simulation() {
-    if (!*cache) {
-        *cache = std::make_unique<Cache>();
-    }
-    Cache& kept = **cache;
+    Cache& kept = cacheOf(*this);
     return kept.simulation && kept.simulation->isUsable() ? *kept.simulation
                                                           : kept.simulation.emplace(kept.errors);
 }
@@ -23,9 +39,27 @@ void Body::onEnable(Actor self) {
 }
 
 void Body::onChanged(Actor self, const Change& change) {
-    if (change.is<Body>() || change.is<core::Transform>() || change.is<core::Parent>()) {
-        self.world().resource<Physics>()->simulation().noteWritten(self);
+    if (change.is<Body>() || change.is<core::Transform>() || change.is<core::Parent>() ||
+        change.is<Shapes>() || change.is<OneWay>() || change.is<Joints>() ||
+        change.is<ConstantForce>()) {
+        noteForRays(self);
     }
+}
+
+void Shapes::onEnable(Actor self) {
+    noteForRays(self);
+}
+
+void Shapes::onDisable(Actor self) {
+    noteForRays(self);
+}
+
+void OneWay::onEnable(Actor self) {
+    noteForRays(self);
+}
+
+void OneWay::onDisable(Actor self) {
+    noteForRays(self);
 }
 
 void Simulation::step(World world, Physics& state, float dt) {
@@ -34,10 +68,13 @@ void Simulation::step(World world, Physics& state, float dt) {
     contacts_.addBeginning(takeChanges(world));
     contacts_.check();
 
-    solver_.solve(movers_, contacts_.all(), toBox2d(state.gravity), dt);
+    spendPushes(state.pushes, mirror_, movers_, dt);
+    joints_.begin(world, dt);
+    solver_.solve(movers_, contacts_.all(), joints_, toBox2d(state.gravity), dt);
+    joints_.finish(world);
     contacts_.addMet(impacts_.resolve(dt));
     contacts_.check();
-    islands_.judge(movers_, contacts_.all(), dt);
+    islands_.judge(mirror_, movers_, contacts_.all(), dt);
 
     // From here on the bodies are as the next step will read them, rounded to their components.
     movers_.write(world, mirror_);
@@ -47,7 +84,8 @@ void Simulation::step(World world, Physics& state, float dt) {
     contacts_.addMetIfNew(passes_.atStart());
     contacts_.addMet(passes_.later());
     contacts_.addLasting(lasting);
-    contacts_.report(world);
+    contacts_.report(world, dt);
+    endDrops(state.drops, dt);
     finish(world, state);
     isBusy_ = false;
 }
@@ -80,9 +118,36 @@ void Simulation::begin(World world, Physics& state) {
             movers_.of(*proxy).record = record;
         }
     }
+    wakePushed(state);
     applySettings(world, state);
     contacts_.clear();
     contacts_.addReported(state.touches);
+}
+
+void Simulation::wakePushed(const Physics& state) {
+    for (const auto& [actor, pushes] : state.pushes) {
+        sleep_.wake(mirror_.find(actor.handle()));
+    }
+    for (const auto& [actor, seconds] : state.drops) {
+        Proxy* const proxy = mirror_.find(actor.handle());
+        sleep_.wake(proxy);
+        if (proxy != nullptr && proxy->isAwake) {
+            proxy->drop = Drop::asked;
+            movers_.of(*proxy).record.calm = 0;
+        }
+    }
+}
+
+// A body that also stands on solid ground never sinks. It must not fall when it walks on later.
+void Simulation::endDrops(Drops& drops, float dt) {
+    constexpr float longestDrop = 0.5F;
+    for (auto each = drops.begin(); each != drops.end();) {
+        const Proxy* const proxy = mirror_.find(each->first.handle());
+        each->second += dt;
+        const bool goesOn =
+            proxy != nullptr && proxy->drop == Drop::sinking && each->second < longestDrop;
+        each = goesOn ? std::next(each) : drops.erase(each);
+    }
 }
 
 void Simulation::applySettings(World world, Physics& state) {
@@ -149,7 +214,8 @@ void Simulation::finish(World world, Physics& state) {
     state.touches.clear();
     active_.clear();
     for (const Mover* const mover : movers_.sorted()) {
-        if (const b2Vec2 push = mover->correction.linear; push.Length() > leastCorrection) {
+        if (const b2Vec2 push = mover->correction.linear - mover->jointShift;
+            push.Length() > leastCorrection) {
             world.producers().correct(mover->record.actor.in(world), fromBox2d(push));
         }
         if (!sleep_.settle(*mover)) {
@@ -200,20 +266,36 @@ void Simulation::refreshForRay(World world) {
     }
 }
 
-RayHit Simulation::castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter) {
+bool Simulation::prepareCast(World world, const char* what, Vec3 from, Vec3 to) {
     constexpr float reach = 10 * farthest;
     if (const std::string problem = common::Check()
                                         .between("from", Vec3{from.x, from.y}, -reach, reach)
                                         .between("to", Vec3{to.x, to.y}, -reach, reach)
                                         .problem();
         !problem.empty()) {
-        errors_->logOnce({world.context(), 0}, "a ray's " + problem);
-        return {};
+        errors_->logOnce({world.context(), 0}, what + problem);
+        return false;
     }
     isBusy_ = true;
     refreshForRay(world);
     isBusy_ = false;
-    return firstHit(world, mirror_, from, to, filter);
+    return true;
+}
+
+RayHit Simulation::castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter) {
+    return prepareCast(world, "a ray's ", from, to) ? firstHit(world, mirror_, from, to, filter)
+                                                    : RayHit{};
+}
+
+ShapeHit Simulation::castShape(World world, const Outline& outline, Vec3 from, Vec3 to,
+                               const RayFilter& filter) {
+    constexpr const char* what = "a shape cast's ";
+    if (const std::string problem = problemOf(outline); !problem.empty()) {
+        errors_->logOnce({world.context(), 0}, what + problem);
+        return {};
+    }
+    return prepareCast(world, what, from, to) ? firstHit(world, mirror_, outline, from, to, filter)
+                                              : ShapeHit{};
 }
 
 }  // namespace graft::physics

@@ -24,6 +24,8 @@ public:
 
     void step(World world, Physics& state, float dt);
     RayHit castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter);
+    ShapeHit castShape(World world, const Outline& outline, Vec3 from, Vec3 to,
+                       const RayFilter& filter);
 
     /// Call these as a frame begins and ends.
     void beginFrame() { isInFrame_ = true; }
@@ -55,6 +57,10 @@ private:
     const std::vector<Overlap>& takeChanges(World world);
     void trackChildren(World world);
     void refreshForRay(World world);
+    /// Gives false, and tells the log, if a point is out of range.
+    bool prepareCast(World world, const char* what, Vec3 from, Vec3 to);
+    void wakePushed(const Physics& state);
+    void endDrops(Drops& drops, float dt);
     void finish(World world, Physics& state);
 
     common::ErrorLog* errors_;
@@ -63,6 +69,7 @@ private:
     Contacts contacts_{mirror_};
     Sleep sleep_{mirror_, movers_};
     Overlaps overlaps_{mirror_, *errors_};
+    JointSolver joints_{mirror_, movers_, *errors_};
     Solver solver_;
     Impacts impacts_{mirror_, movers_};
     Passes passes_{mirror_, *errors_};
@@ -94,6 +101,9 @@ struct Physics {
     std::vector<Sleeper> sleepers;
     /// The last gravity that was in range. The sleepers fell asleep under it.
     Vec3 gravity;
+    /// What the game has asked of the coming steps.
+    Pushes pushes;
+    Drops drops;
 
     struct Cache {
         common::ErrorLog errors;
@@ -102,6 +112,7 @@ struct Physics {
     Transient<std::unique_ptr<Cache>> cache;
 
     Simulation& simulation();
+    common::ErrorLog& errors();
     void update(World world, const Tick& tick) { simulation().step(world, *this, tick.dt); }
 };
 GRAFT_TYPE(Physics, "physics.Physics");

@@ -1,5 +1,7 @@
 #include "sleep.hpp"
 
+#include "hash.hpp"
+
 namespace graft::physics {
 
 void Sleep::follow(std::vector<Sleeper>& sleepers, std::vector<Touch>& touches, bool mayDiffer,
@@ -18,7 +20,25 @@ bool Sleep::disturb(GraftActor actor) {
     return !slots.empty();
 }
 
+// A sum, because the partners come in any order.
+std::uint64_t Sleep::fingerprintAsleep(const Proxy& proxy) const {
+    std::uint64_t sum = proxy.fingerprint();
+    mirror_->forEachJoined(proxy.actor, [&](const Proxy& other) {
+        sum += other.isValid ? Hash().add(other.actor, other.fingerprint()).value() : 0;
+    });
+    return sum;
+}
+
 void Sleep::review(GraftActor actor) {
+    reviewAlone(actor);
+    mirror_->forEachJoined(actor, [&](const Proxy& other) {
+        if (other.isDynamic()) {
+            reviewAlone(other.actor);
+        }
+    });
+}
+
+void Sleep::reviewAlone(GraftActor actor) {
     Proxy* const proxy = mirror_->find(actor);
     if (proxy != nullptr && proxy->isAwake) {
         return;
@@ -26,7 +46,7 @@ void Sleep::review(GraftActor actor) {
     const bool canSleep = proxy != nullptr && proxy->isValid && proxy->isDynamic();
     bool sleeps = !sleepers_.slotsOf(actor).empty();
     for (const std::uint32_t slot : sleepers_.slotsOf(actor)) {
-        if (!canSleep || sleepers_.all()[slot].fingerprint != proxy->fingerprint()) {
+        if (!canSleep || sleepers_.all()[slot].fingerprint != fingerprintAsleep(*proxy)) {
             endedSleepers_.push_back(slot);
             sleeps = false;
         }
@@ -86,6 +106,7 @@ void Sleep::spread() {
         for (const std::uint32_t slot : touches_.slotsOf(actor)) {
             endRest(slot);
         }
+        mirror_->forEachJoined(actor, [&](Proxy& other) { markAwake(&other); });
     }
 }
 
@@ -109,7 +130,7 @@ bool Sleep::isResting(const Pair& pair) const {
 
 bool Sleep::settle(const Mover& mover) {
     if (mover.fallsAsleep && mover.proxy->isValid) {
-        sleepers_.add({mover.record.actor, mover.proxy->fingerprint()});
+        sleepers_.add({mover.record.actor, fingerprintAsleep(*mover.proxy)});
     }
     return mover.fallsAsleep;
 }

@@ -24,7 +24,7 @@ public:
     /// Makes the next review of the actor end the rest of its touches. Gives whether it has any.
     bool disturb(GraftActor actor);
 
-    /// Wakes the actor's body if it has changed, and those that lean on it.
+    /// Wakes the actor's body if it has changed, and those that lean or hang on it.
     void review(GraftActor actor);
     /// Makes a mover of it and of its island, if it is a body that can move. It may be null.
     void wake(Proxy* proxy);
@@ -40,6 +40,9 @@ public:
     bool settle(const Contact& contact);
 
 private:
+    /// Of the body and of all that joints tie to it.
+    std::uint64_t fingerprintAsleep(const Proxy& proxy) const;
+    void reviewAlone(GraftActor actor);
     bool holds(const Touch& touch) const;
     void endRest(std::uint32_t slot);
     void markAwake(Proxy* proxy);

@@ -1,5 +1,7 @@
 #include "solver.hpp"
 
+#include "pushes.hpp"
+
 #include <algorithm>
 
 namespace graft::physics {
@@ -11,9 +13,22 @@ bool wasPressed(const Touch& touch) {
 
 void accelerate(Mover& mover, b2Vec2 gravity, float dt) {
     const Body& body = mover.proxy->body;
-    mover.fall = dt * body.gravityScale * gravity;
+    if (const Extras* const extras = mover.proxy->extras.get();
+        extras != nullptr && extras->force()) {
+        applyConstantForce(mover, *extras->force(), dt);
+    }
+    mover.fall += dt * body.gravityScale * gravity;
     mover.speed.linear = 1 / (1 + dt * body.drag) * (mover.speed.linear + mover.fall);
     mover.speed.angular /= 1 + dt * body.spinDrag;
+}
+
+/// A body that still rises out of a platform's top is held too. That does nothing to it, unless it
+/// turns back within this step.
+bool passesAtStart(Contact& contact, const Manifold& manifold, float dt) {
+    const Proxy* const rider = contact.rider(manifold, dt);
+    const bool passes = rider == nullptr || rider->drop != Drop::none;
+    contact.wasPassing = contact.wasPassing || passes;
+    return passes;
 }
 
 void layTrack(Mover& mover, float dt) {
@@ -29,7 +44,8 @@ void layTrack(Mover& mover, float dt) {
 
 }  // namespace
 
-void Solver::solve(Movers& movers, std::vector<Contact>& contacts, b2Vec2 gravity, float dt) {
+void Solver::solve(Movers& movers, std::vector<Contact>& contacts, JointSolver& joints,
+                   b2Vec2 gravity, float dt) {
     // In a longer step gravity does more, and a stack needs more rounds to stand.
     const int speedRounds = static_cast<int>(std::clamp(240 * dt, 8.0F, 24.0F));
     constexpr int depthRounds = 3;
@@ -38,18 +54,21 @@ void Solver::solve(Movers& movers, std::vector<Contact>& contacts, b2Vec2 gravit
             accelerate(mover, gravity, dt);
         }
     }
-    constrain(movers, contacts);
+    constrain(movers, contacts, dt);
+    joints.recall();
     for (std::size_t i = 0; i < constraints_.size(); ++i) {
         const Touch& touch = sources_[i].contact->touch;
         constraints_[i].aimAtStart(wasPressed(touch));
         constraints_[i].recall(touch, dt);
     }
     for (int round = 0; round < speedRounds; ++round) {
+        joints.solveSpeeds();
         for (Constraint& constraint : constraints_) {
             constraint.solveSpeeds();
         }
     }
     for (int round = 0; round < depthRounds; ++round) {
+        joints.solvePlaces();
         for (Constraint& constraint : constraints_) {
             constraint.solveDepth(dt);
         }
@@ -71,7 +90,7 @@ void Solver::solve(Movers& movers, std::vector<Contact>& contacts, b2Vec2 gravit
     }
 }
 
-void Solver::constrain(Movers& movers, std::vector<Contact>& contacts) {
+void Solver::constrain(Movers& movers, std::vector<Contact>& contacts, float dt) {
     constraints_.clear();
     sources_.clear();
     for (Contact& contact : contacts) {
@@ -79,7 +98,8 @@ void Solver::constrain(Movers& movers, std::vector<Contact>& contacts) {
         const bool isSolved = contact.isValid && !pair.trigger &&
                               (pair.first->isDynamic() || pair.second->isDynamic());
         const Manifold manifold = isSolved ? Manifold::of(pair, Placement::of(pair)) : Manifold();
-        if (manifold.count == 0 || manifold.isGraze()) {
+        if (manifold.count == 0 || (pair.isOneWay() && passesAtStart(contact, manifold, dt)) ||
+            manifold.isGraze()) {
             contact.touch.points = 0;
             continue;
         }

@@ -2,22 +2,24 @@
 
 #include "constraint.hpp"
 #include "contacts.hpp"
+#include "joint_solver.hpp"
 
 #include <vector>
 
 namespace graft::physics {
 
-/// Gives each mover its speed and its track for a step, from gravity, drag and the contacts that it
-/// has as the step begins.
+/// Gives each mover its speed and its track for a step, from gravity, forces, drag, its joints and
+/// the contacts that it has as the step begins.
 ///
 /// A `b2World` cannot do this. It keeps state that no save can reach, building one for each step
 /// costs too much, and it caps every speed.
 class Solver {
 public:
-    void solve(Movers& movers, std::vector<Contact>& contacts, b2Vec2 gravity, float dt);
+    void solve(Movers& movers, std::vector<Contact>& contacts, JointSolver& joints, b2Vec2 gravity,
+               float dt);
 
 private:
-    void constrain(Movers& movers, std::vector<Contact>& contacts);
+    void constrain(Movers& movers, std::vector<Contact>& contacts, float dt);
 
     struct Source {
         Contact* contact;

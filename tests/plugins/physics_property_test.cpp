@@ -10,7 +10,8 @@ namespace {
 
 class Yard : public Physics {
 public:
-    explicit Yard(std::uint32_t seed) : random_(seed) {
+    /// With `hasExtras` there are also capsules, polygons, one-way platforms, joints and forces.
+    Yard(std::uint32_t seed, bool hasExtras) : random_(seed), hasExtras_(hasExtras) {
         add({0, -0.5F, 0}, {.colliders = {{.width = 60}}});
         // Physics watches a few ancestors in one way, and many in another.
         for (unsigned count = below(3) == 0 ? 40 : 3; count > 0; --count) {
@@ -21,6 +22,9 @@ public:
         }
         for (unsigned count = 4 + below(20); count > 0; --count) {
             add(somewhere(), anyBody());
+        }
+        for (unsigned count = hasExtras ? 20 : 0; count > 0; --count) {
+            giveExtra(pick());
         }
     }
 
@@ -36,6 +40,9 @@ public:
         for (unsigned count = below(12) == 0 ? 1 + below(3) : 0; count > 0; --count) {
             change(pick());
         }
+        if (hasExtras_ && below(6) == 0) {
+            changeExtra(pick());
+        }
     }
 
     /// Gives a ray's answer and the events.
@@ -46,11 +53,17 @@ public:
                 physics::castRay(engine(), somewhere(), somewhere(), {.hitsTriggers = true});
             seen << std::hexfloat << hit.actor.handle() << hit.collider << hit.point << hit.normal;
         }
+        if (hasExtras_ && below(3) == 0) {
+            const physics::ShapeHit hit = physics::castShape(
+                engine(), {1, between(0.4F, 2), between(0, 0.2F), between(0, 90)}, somewhere(),
+                somewhere());
+            seen << std::hexfloat << hit.actor.handle() << hit.collider << hit.point << hit.depth;
+        }
         trace();
         must(world().step(below(8) == 0 ? 3.0 / 60 : 1.0 / 60));
         for (const std::string& line : trace()) {
             // Each build logs an error once.
-            const bool isError = contains(line, "physics.Body") || contains(line, "core.Transform");
+            const bool isError = contains(line, "physics.") || contains(line, "core.Transform");
             seen << (isError ? "" : line + "\n");
         }
         return seen.str();
@@ -198,18 +211,113 @@ private:
         }
     }
 
+    physics::Shapes anyShapes() {
+        physics::Shapes shapes;
+        if (below(2) == 0) {
+            shapes.capsules = {{.width = between(0.2F, 2),
+                                .height = between(0.2F, 2),
+                                .offset = {between(-1, 1), 0, 0},
+                                .trigger = below(6) == 0}};
+        }
+        if (below(2) == 0) {
+            shapes.polygons = {{.points = {{-1, 0}, {between(-1, 1), between(0.2F, 1)}, {1, 0}},
+                                .trigger = below(6) == 0}};
+        }
+        return shapes;
+    }
+
+    physics::Joints anyJoints() {
+        const auto anyOther = [&] { return below(4) == 0 ? ActorRef() : ActorRef(pick()); };
+        physics::Joints joints;
+        for (unsigned count = 1 + below(4) / 3; count > 0; --count) {
+            if (below(2) == 0) {
+                joints.hinges.push_back({.other = anyOther(),
+                                         .anchor = {between(-1, 1), 0, 0},
+                                         .minAngle = below(2) == 0 ? -180 : between(-40, 0),
+                                         .motorSpeed = below(4) == 0 ? between(-90, 90) : 0,
+                                         .maxMotorTorque = below(2) == 0 ? between(0, 50) : 0,
+                                         .collides = below(3) == 0});
+            } else {
+                joints.distances.push_back({.other = anyOther(),
+                                            .otherAnchor = {0, between(0, 1), 0},
+                                            .rope = below(2) == 0,
+                                            .frequency = below(3) == 0 ? between(1, 5) : 0,
+                                            .collides = below(3) == 0});
+            }
+        }
+        return joints;
+    }
+
+    void giveExtra(Actor actor) {
+        const unsigned which = below(8);
+        if (which < 3) {
+            actor.set(anyShapes());
+        } else if (which < 5) {
+            actor.set(anyJoints());
+        } else if (which == 5) {
+            actor.set(physics::ConstantForce{.force = {between(-1, 1), -2, 0}});
+        } else if (const Body* const value = actor.get<const Body>();
+                   value != nullptr && (value->motion != Motion::dynamic || below(3) == 0)) {
+            actor.set(physics::OneWay{});
+        }
+    }
+
+    template <class Component>
+    void switchOrRemove(Actor actor) {
+        below(2) == 0 ? actor.remove<Component>()
+                      : actor.setEnabled<Component>(!actor.enabled<Component>());
+    }
+
+    void changeExtra(Actor actor) {
+        switch (below(12)) {
+            case 0:
+                return switchOrRemove<physics::Shapes>(actor);
+            case 1:
+                return switchOrRemove<physics::OneWay>(actor);
+            case 2:
+                return switchOrRemove<physics::ConstantForce>(actor);
+            case 3:
+                return switchOrRemove<physics::Joints>(actor);
+            case 4:
+                physics::applyImpulseAt(actor, {0, 8, 0}, somewhere());
+                return;
+            case 5:
+                physics::applyForce(actor, {3, 20, 0}, between(0, 0.2F));
+                return;
+            case 6:
+                physics::dropThrough(actor);
+                return;
+            case 7:
+                if (auto* const shapes = actor.get<physics::Shapes>()) {
+                    *shapes = anyShapes();
+                }
+                return;
+            case 8:
+                if (auto* const joints = actor.get<physics::Joints>()) {
+                    *joints = anyJoints();
+                }
+                return;
+            default:
+                giveExtra(actor);
+        }
+    }
+
     std::mt19937 random_;
+    bool hasExtras_;
     std::vector<ActorRef> actors_;
 };
 
-TEST(PhysicsScenes, GoOnAlikeThroughSavesReloadsAndRewinds) {
+/// The parameter is whether the scenes have extras.
+class PhysicsScenes : public testing::TestWithParam<bool> {};
+
+TEST_P(PhysicsScenes, GoOnAlikeThroughSavesReloadsAndRewinds) {
     int withSleepers = 0;
     int compared = 0;
     EXPECT_TRUE(holds(isShortRun ? 2 : 8, 100, [&] {
         const auto seed =
             *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint32_t>()));
-        Yard steady(seed);
-        Yard disturbed(seed);
+        Yard steady(seed, GetParam());
+        Yard disturbed(seed, GetParam());
         std::mt19937 when(seed);
         for (int round = 0; round < 240; ++round) {
             steady.changeSome();
@@ -237,12 +345,12 @@ TEST(PhysicsScenes, GoOnAlikeThroughSavesReloadsAndRewinds) {
     EXPECT_GT(withSleepers, compared / 4) << "too little sleeps to show anything";
 }
 
-TEST(PhysicsScenes, GoOnAlikeAfterAGuessThatIsRolledBackInPlace) {
+TEST_P(PhysicsScenes, GoOnAlikeAfterAGuessThatIsRolledBackInPlace) {
     EXPECT_TRUE(holds(isShortRun ? 2 : 8, 100, [&] {
         const auto seed =
             *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint32_t>()));
-        Yard steady(seed);
-        Yard guessing(seed);
+        Yard steady(seed, GetParam());
+        Yard guessing(seed, GetParam());
         for (unsigned round = 0; round < 240; ++round) {
             steady.changeSome();
             guessing.changeSome();
@@ -255,6 +363,9 @@ TEST(PhysicsScenes, GoOnAlikeAfterAGuessThatIsRolledBackInPlace) {
         RC_ASSERT(guessing.hash() == steady.hash());
     }));
 }
+
+INSTANTIATE_TEST_SUITE_P(Physics, PhysicsScenes, testing::Bool(),
+                         [](const auto& each) { return each.param ? "withExtras" : "plain"; });
 
 }  // namespace
 }  // namespace graft::test

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <graft/graft.hpp>
+#include <graft/plugins/physics/forces.hpp>
+#include <graft/plugins/physics/joints.hpp>
+#include <graft/plugins/physics/shapes.hpp>
 
 #include <cstdint>
 #include <vector>
@@ -91,7 +94,7 @@ struct RayFilter {
 struct RayHit {
     /// Null if nothing was hit.
     ActorRef actor{};
-    /// The index in that actor's Body.
+    /// The index in that actor's Body, or beyond those in its Shapes.
     std::uint32_t collider = 0;
     /// In the World. The normal points out of the collider, and the distance counts from `from`.
     Vec3 point{};
@@ -112,6 +115,54 @@ GRAFT_SERVICE(Queries, "physics.Queries", 1);
 template <class Table = Queries>
 RayHit castRay(World world, Vec3 from, Vec3 to, const RayFilter& filter = {}) {
     return world.service<Table>().call(&Table::castRay, from, to, filter);
+}
+
+/// What `castShape` moves: a box with rounded corners, about its centre.
+struct Outline {
+    float width = 1;
+    float height = 1;
+    /// The radius of the corners, up to half of the shorter side.
+    float rounding = 0;
+    /// Degrees.
+    float angle = 0;
+
+    static constexpr Outline box(float width, float height, float angle = 0) {
+        return {width, height, 0, angle};
+    }
+    static constexpr Outline circle(float radius) { return {2 * radius, 2 * radius, radius, 0}; }
+    static constexpr Outline capsule(float width, float height, float angle = 0) {
+        return {width, height, (width < height ? width : height) / 2, angle};
+    }
+};
+
+/// The first thing in the way of an Outline.
+struct ShapeHit {
+    /// Null if nothing was hit.
+    ActorRef actor{};
+    std::uint32_t collider = 0;
+    /// On the collider, in the World. The normal points out of the collider.
+    Vec3 point{};
+    Vec3 normal{};
+    /// How far the outline has moved, and where its centre is then.
+    float distance = 0;
+    Vec3 centre{};
+    /// If it starts in the collider: how far it would have to move along the normal to be out.
+    float depth = 0;
+};
+
+/// The service, for the game thread.
+struct ShapeQueries {
+    ShapeHit (*castShape)(GraftWorld*, Outline outline, Vec3 from, Vec3 to, RayFilter filter);
+};
+GRAFT_SERVICE(ShapeQueries, "physics.ShapeQueries", 1);
+
+/// The first collider that stops the outline as its centre goes from `from` to `to`. It sees what a
+/// ray sees. A collider that it starts in or on is hit at a distance of zero, unless it moves along
+/// that collider or out of it. With no way to go, it hits any collider that it overlaps.
+template <class Table = ShapeQueries>
+ShapeHit castShape(World world, const Outline& outline, Vec3 from, Vec3 to,
+                   const RayFilter& filter = {}) {
+    return world.service<Table>().call(&Table::castShape, outline, from, to, filter);
 }
 
 }  // namespace graft::physics
