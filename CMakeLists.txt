@@ -11,6 +11,7 @@ option(GRAFT_UNITY_BUILD "Compile sources in groups, which shortens a cold build
 option(GRAFT_WITH_BOX2D "Build the physics plugin, if Box2D is there" ON)
 option(GRAFT_WITH_LUA "Build the lua plugin, if Lua is there" ON)
 option(GRAFT_WITH_WINDOW "Give the sandbox a window, if SDL2 and Dear ImGui are there" ON)
+option(GRAFT_WITH_SOUND "Give the window sound, if SDL2_mixer is there" ON)
 set(GRAFT_HOST_OPTIONS "" CACHE STRING
     "A list of further compiler options for the host, the sandbox and the standard plugins")
 

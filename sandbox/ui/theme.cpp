@@ -1,5 +1,7 @@
 #include "ui/theme.hpp"
 
+#include <graft/host/text_file.hpp>
+
 #include <fontconfig/fontconfig.h>
 
 #include <cmath>
@@ -90,6 +92,18 @@ void applyTheme(float scale, float density) {
     style.ScaleAllSizes(scale);
     applyColours(style);
     ImGui::GetStyle() = style;
+}
+
+std::string readBoldFont() {
+    constexpr std::size_t largest = std::size_t{64} << 20U;
+    FcConfig* config = FcInitLoadConfigAndFonts();
+    host::Result<std::string> bold =
+        host::readFile(fontFileFor(config, "DejaVu Sans,sans:bold"), largest);
+    FcConfigDestroy(config);
+    const ImFontConfig& plain = *fontOf(Font::text)->ConfigData;
+    return bold && !bold->empty() ? std::move(*bold)
+                                  : std::string(static_cast<const char*>(plain.FontData),
+                                                static_cast<std::size_t>(plain.FontDataSize));
 }
 
 ImFont* fontOf(Font font) {

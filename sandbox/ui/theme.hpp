@@ -3,6 +3,8 @@
 
 #include <imgui.h>
 
+#include <string>
+
 namespace graft::sandbox {
 
 namespace palette {
@@ -20,5 +22,8 @@ enum class Font { text, code, large };
 void applyTheme(float scale, float density);
 
 ImFont* fontOf(Font font);
+
+/// The bytes of a TrueType file for a game's own text. Call `applyTheme` first.
+std::string readBoldFont();
 
 }  // namespace graft::sandbox

@@ -3,6 +3,7 @@
 
 #include "ui/backend/game_input.hpp"
 #include "ui/backend/screen.hpp"
+#include "ui/media/media.hpp"
 #include "ui/panels/actor_list.hpp"
 #include "ui/panels/build_panel.hpp"
 #include "ui/panels/console_panel.hpp"
@@ -53,6 +54,7 @@ public:
     }
 
     bool refresh() override {
+        media_.soundtrack().update();
         takeEvents();
         draw();
         screen_.present();
@@ -64,10 +66,14 @@ public:
         return !isClosing_ || (game_->hasUnsavedEdits() && !discardsEdits_);
     }
 
-    void feedInput() override { input_.feed(*game_); }
+    void feedInput() override {
+        input_.feed(*game_);
+        media_.soundtrack().beforeFrame();
+    }
 
     host::Status screenshot(const std::filesystem::path& file) override {
         drawUntilStable();
+        media_.reserveImages();
         const host::Status status = game_->world().checkOutput(file, host::FileUse::screenshot);
         return status ? screen_.capture(file) : status;
     }
@@ -100,6 +106,7 @@ public:
                                    {"selected", host::Value::Handle{ui_.selected()}},
                                    {"listed", actors_.countShown()},
                                    {"view", viewport_.describe()},
+                                   {"media", media_.describe()},
                                    {"notices", notices_.describe()},
                                    {"controls", ui_.marks(screen_.density())}};
     }
@@ -141,6 +148,7 @@ private:
     void draw() {
         const auto start = std::chrono::steady_clock::now();
         screen_.beginFrame();
+        media_.beginDrawing();
         ui_.forgetMarks();
         ImGui::SetNextWindowPos({0, 0});
         ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
@@ -181,7 +189,7 @@ private:
         {
             const Pane pane("viewport", {upper.x - em(left_) - bar, upper.y},
                             ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-            viewport_.draw(ui_);
+            viewport_.draw(ui_, media_);
             notices_.draw(ui_, *logBuffer_);
         }
         ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
@@ -252,6 +260,7 @@ private:
     Game* game_;
     LogBuffer* logBuffer_;
     Screen screen_;
+    Media media_{*game_, screen_};
     UiContext ui_;
     GameInput input_;
 

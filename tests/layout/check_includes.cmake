@@ -39,7 +39,7 @@ check(plugins/include "${standard}|${sdk}|${offered}" "what plugins offer shows 
 check(plugins "${standard}|<std(io|lib)\\.h>|<string\\.h>|${sibling}|${sdk}|${offered}|\"common/${name}\\.hpp\"|<box2d/${name}\\.h>|<(lua|lualib|lauxlib)\\.h>"
       "plugins are built on the SDK alone")
 check(host/include "${public}" "public headers show nothing private")
-set(window "<(SDL|imgui|imgui_stdlib|backends/imgui_impl_sdl|stb_image_write|fontconfig/fontconfig)\\.h>")
+set(window "<(SDL|SDL_mixer|imgui|imgui_stdlib|backends/imgui_impl_sdl|stb_image|stb_image_write|stb_truetype|fontconfig/fontconfig)\\.h>")
 check(host/sample "${public}|${sibling}" "an engine has only the public headers")
 check(sandbox "${public}|${offered}|\"(build|cli|console|game|play|profile|scene|system|ui|ui/${name})/${name}\\.hpp\"|${window}|<CLI/CLI\\.hpp>"
       "the sandbox uses only the host's public headers, and the system only in system/"

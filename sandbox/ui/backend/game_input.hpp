@@ -1,6 +1,7 @@
 #pragma once
 
 #include "game/game.hpp"
+#include "ui/backend/gamepads.hpp"
 
 #include <graft/plugins/core/input.hpp>
 
@@ -8,12 +9,12 @@
 
 namespace graft::sandbox {
 
-/// Turns the keyboard and the mouse into the resource core.Input.
+/// Turns the keyboard, the mouse and the gamepads into the resources core.Input and core.Buttons.
 class GameInput {
 public:
     /// A key or a button goes down for the game only if the panels do not want it.
     void handleEvent(const SDL_Event& event, bool hasKeys, bool hasMouse);
-    void point(Vec3 pointer) { next_.pointer = pointer; }
+    void point(Vec3 pointer) { pointer_ = pointer; }
 
     /// Writes what has changed. A replay keeps its own input until a key is pressed.
     void feed(Game& game);
@@ -22,13 +23,20 @@ public:
     void forgetTaps();
 
 private:
-    void press(core::Key key, bool down, bool wanted);
+    void press(core::Button button, bool down, bool wanted);
+    void writeInput(host::World& world, const core::Input& input, bool whole);
+    void writeButtons(host::World& world, const core::Buttons& buttons, bool whole);
 
-    core::Input next_;
+    Gamepads gamepads_;
+    /// Of the keyboard and the mouse.
+    std::set<core::Button> held_;
     /// So that a tap between two frames is held for one frame.
-    core::Key tapped_{};
-    /// The last input written. While the user does nothing, other code may write the resource.
-    core::Input written_;
+    std::set<core::Button> tapped_;
+    Vec3 pointer_;
+    float wheel_ = 0;
+    /// The last that were written. While the user does nothing, other code may write the resources.
+    core::Input writtenInput_;
+    core::Buttons writtenButtons_;
     const host::World* world_ = nullptr;
     std::uint64_t frame_ = 0;
 };

@@ -82,6 +82,7 @@ host::Status Screen::openOnScreen(const WindowOptions& options) {
     if (SDL_Init(SDL_INIT_VIDEO) != 0) {
         return sdlFailure("the display cannot be opened");
     }
+    SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER);  // The window does without it.
     const float scale = askedScale_ != 0 ? askedScale_ : suggestedScale();
     SDL_Rect room{0, 0, INT_MAX, INT_MAX};
     SDL_GetDisplayUsableBounds(0, &room);
@@ -189,14 +190,18 @@ void Screen::draw(const ImDrawList& list, const ImDrawCmd& command) {
     const ImVec4& edges = command.ClipRect;
     const SDL_Rect clip{static_cast<int>(edges.x), static_cast<int>(edges.y),
                         static_cast<int>(edges.z - edges.x), static_cast<int>(edges.w - edges.y)};
-    if (clip.w <= 0 || clip.h <= 0 || command.ElemCount == 0) {
+    if (clip.w <= 0 || clip.h <= 0 || (command.ElemCount == 0 && command.UserCallback == nullptr)) {
+        return;
+    }
+    SDL_RenderSetClipRect(renderer_.get(), &clip);
+    if (command.UserCallback != nullptr) {
+        command.UserCallback(&list, &command);
         return;
     }
     const ImDrawVert& first = list.VtxBuffer[static_cast<int>(command.VtxOffset)];
     const int reachable =
         std::min(list.VtxBuffer.Size - static_cast<int>(command.VtxOffset), 1 << 16);
     constexpr int stride = sizeof(ImDrawVert);
-    SDL_RenderSetClipRect(renderer_.get(), &clip);
     SDL_RenderGeometryRaw(renderer_.get(), glyphs_.get(), &first.pos.x, stride,
                           reinterpret_cast<const SDL_Color*>(&first.col), stride, &first.uv.x,
                           stride, reachable, &list.IdxBuffer[static_cast<int>(command.IdxOffset)],

@@ -31,6 +31,7 @@ public:
 
     /// The pixels of one of Dear ImGui's units.
     float density() const { return density_; }
+    SDL_Renderer* renderer() const { return renderer_.get(); }
 
 private:
     template <class T>

@@ -1,5 +1,6 @@
 #include "ui/viewport/painter.hpp"
 
+#include "ui/viewport/sprite_painter.hpp"
 #include "ui/widgets.hpp"
 
 #include <algorithm>
@@ -128,10 +129,15 @@ std::size_t Painter::strideFor(std::size_t count) {
     return stride;
 }
 
-void Painter::paintShapes(GraftActor selected) {
+void Painter::paintShapes(GraftActor selected, Media& media) {
+    SpritePainter sprites(*canvas_, media);
     const std::vector<Figure>& figures = scenery_->shapes(*canvas_);
     for (std::size_t i = 0, stride = strideFor(figures.size()); i < figures.size(); i += stride) {
-        paint(figures[i], packed(lit(figures[i])));
+        const ImU32 colour = packed(lit(figures[i]));
+        if (const std::optional<ImU32> flat =
+                figures[i].sprite != nullptr ? sprites.paint(figures[i], colour) : colour) {
+            paint(figures[i], *flat);
+        }
     }
     if (const auto found = std::ranges::find(figures, selected, &Figure::actor);
         found != figures.end()) {

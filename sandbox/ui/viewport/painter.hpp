@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/media/media.hpp"
 #include "ui/viewport/scenery.hpp"
 
 namespace graft::sandbox {
@@ -11,7 +12,7 @@ public:
 
     /// In this order.
     void paintGround(bool withGrid) const;
-    void paintShapes(GraftActor selected);
+    void paintShapes(GraftActor selected, Media& media);
     void paintParticles();
     void paintCaptions() const;
     void paintColliders();

@@ -174,6 +174,41 @@ core::Look Scenery::look() const {
     return {};
 }
 
+void Scenery::addSprites(const Canvas& canvas) {
+    const auto whole = [](float number, float least) {
+        constexpr float most = 1U << 30U;
+        return static_cast<std::uint32_t>(number > least ? std::min(number, most) : least);
+    };
+    sprites_.clear();
+    forEachPosed(
+        typeName<core::Sprite>(),
+        {"size.x", "size.y", "color.r", "color.g", "color.b", "color.a", "order", "columns", "rows",
+         "frame", "flipX", "flipY", "tiled", "smooth"},
+        [&](GraftActor actor, const Transform& pose, const float* n) {
+            if (!canvas.shows(pose.position,
+                              std::abs(n[0] * pose.scale.x) + std::abs(n[1] * pose.scale.y))) {
+                return;
+            }
+            Figure figure = figureAt(actor, pose, core::Form::box, n[0], n[1]);
+            figure.colour = {n[2], n[3], n[4], n[5]};
+            figure.order = n[6];
+            host::Result<Value> image = world_->get(actor, typeName<core::Sprite>(), "image");
+            std::string* name = image ? image->as<std::string>() : nullptr;
+            if (name != nullptr && core::isFinite(figure.centre) &&
+                std::isfinite(figure.radius() + figure.order)) {
+                figure.sprite = &sprites_.emplace_back(core::Sprite{.image = std::move(*name),
+                                                                    .columns = whole(n[7], 1),
+                                                                    .rows = whole(n[8], 1),
+                                                                    .frame = whole(n[9], 0),
+                                                                    .flipX = n[10] > 0,
+                                                                    .flipY = n[11] > 0,
+                                                                    .tiled = n[12] > 0,
+                                                                    .smooth = n[13] > 0});
+                figures_.push_back(figure);
+            }
+        });
+}
+
 const std::vector<Figure>& Scenery::shapes(const Canvas& canvas) {
     figures_.clear();
     forEachPosed(typeName<core::Shape>(),
@@ -191,6 +226,7 @@ const std::vector<Figure>& Scenery::shapes(const Canvas& canvas) {
                          }
                      }
                  });
+    addSprites(canvas);
     const auto isBelow = [](const Figure& one, const Figure& other) {
         return std::pair(one.centre.z, one.order) < std::pair(other.centre.z, other.order);
     };

@@ -6,6 +6,7 @@
 
 #include <graft/host/survey.hpp>
 
+#include <deque>
 #include <optional>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Figure {
     Vec3 up;
     core::Color colour;
     float order = 0;
+    /// Null unless it shows an image.
+    const core::Sprite* sprite = nullptr;
 };
 
 struct Lamp {
@@ -55,7 +58,7 @@ public:
     CameraView camera();
     core::Look look() const;
 
-    /// In the order of drawing.
+    /// With the sprites, in the order of drawing.
     const std::vector<Figure>& shapes(const Canvas& canvas);
     /// The rows of every swarm that has a `position`, and maybe a `size` and a `color`.
     const std::vector<Figure>& particles(const Canvas& canvas);
@@ -63,7 +66,7 @@ public:
     std::vector<Lamp> lamps(const Canvas& canvas);
     std::vector<Caption> captions(const Canvas& canvas);
 
-    /// The uppermost shape there, or else an actor close by.
+    /// The uppermost shape or sprite there, or else an actor close by.
     GraftActor actorAt(const Canvas& canvas, Vec3 point);
     /// The actor's current pose. Nothing for an actor with no Transform.
     std::optional<core::Transform> poseOf(GraftActor actor, int levels = core::mostAncestors) const;
@@ -74,11 +77,13 @@ private:
     template <class Visitor>
     void forEachPosed(std::string_view type, std::initializer_list<std::string_view> paths,
                       Visitor visit);
+    void addSprites(const Canvas& canvas);
 
     const host::World* world_ = nullptr;
     bool isStill_ = false;
     host::Survey::Samples samples_;
     std::vector<Figure> figures_;
+    std::deque<core::Sprite> sprites_;
 };
 
 }  // namespace graft::sandbox

@@ -1,5 +1,6 @@
 #include "ui/viewport/viewport.hpp"
 
+#include "ui/viewport/hud.hpp"
 #include "ui/viewport/painter.hpp"
 #include "ui/widgets.hpp"
 
@@ -18,9 +19,11 @@ bool canDraw(const UiContext& ui) {
     return static_cast<bool>(ui.survey().schemaOf(typeName<core::Shape>()));
 }
 
-void Viewport::draw(UiContext& ui) {
+void Viewport::draw(UiContext& ui, Media& media) {
     scenery_.beginReading(ui.world(), ui.game().isHeld());
     const CameraView camera = scenery_.camera();
+    // The controls have a strip above the picture, so that they cover nothing of the game.
+    ImGui::SetCursorPosY(ImGui::GetFrameHeight() + 2 * em(0.2F));
     const ImVec2 corner = ImGui::GetCursorScreenPos();
     const ImVec2 size{std::max(1.0F, ImGui::GetContentRegionAvail().x),
                       std::max(1.0F, ImGui::GetContentRegionAvail().y)};
@@ -33,15 +36,18 @@ void Viewport::draw(UiContext& ui) {
     followMouse(ui, camera);
     canvas_ = Canvas(corner, size, camera.centre + pan_, camera.height / zoom_);
 
+    ImGui::PushClipRect(corner, {corner.x + size.x, corner.y + size.y}, true);
     Painter painter(canvas_, scenery_);
     painter.paintGround(ui.game().isHeld());
-    painter.paintShapes(ui.selected());
+    painter.paintShapes(ui.selected(), media);
     painter.paintParticles();
     painter.paintCaptions();
     if (showsColliders_) {
         painter.paintColliders();
     }
     painter.paintMarker(ui.selected());
+    paintHud(ui.world(), canvas_, media);
+    ImGui::PopClipRect();
     if (!canDraw(ui)) {
         const char* const hint = "Actors with a core.Transform and a core.Shape are drawn here.";
         const float width = size.x - em(2);
@@ -88,8 +94,8 @@ void Viewport::followMouse(UiContext& ui, const CameraView& camera) {
 }
 
 void Viewport::drawControls(UiContext& ui, const CameraView& camera, std::size_t leftOut) {
-    const ImVec2 corner = canvas_.corner();
-    ImGui::SetCursorScreenPos({corner.x + em(0.4F), corner.y + em(0.4F)});
+    const ImVec2 corner = ImGui::GetWindowPos();
+    ImGui::SetCursorScreenPos({corner.x + em(0.4F), corner.y + em(0.2F)});
     ImGui::BeginGroup();
     ImGui::Checkbox("Colliders", &showsColliders_);
     ui.mark("colliders");
@@ -111,12 +117,11 @@ void Viewport::drawControls(UiContext& ui, const CameraView& camera, std::size_t
         showText(std::to_string(leftOut) + " not drawn", palette::warning);
     }
     ImGui::EndGroup();
-    isHovered_ = isHovered_ && !ImGui::IsItemHovered();
 
     const char* const hint = takesInput(ui) ? "Ctrl-click selects" : "Click selects, drag pans";
     const float start = corner.x + canvas_.size().x - ImGui::CalcTextSize(hint).x - em(0.5F);
     if (start > ImGui::GetItemRectMax().x + em(1)) {
-        ImGui::GetWindowDrawList()->AddText({start, corner.y + em(0.6F)}, palette::dim, hint);
+        ImGui::GetWindowDrawList()->AddText({start, corner.y + em(0.4F)}, palette::dim, hint);
     }
 }
 

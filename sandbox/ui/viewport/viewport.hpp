@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/media/media.hpp"
 #include "ui/ui_context.hpp"
 #include "ui/viewport/scenery.hpp"
 
@@ -9,7 +10,7 @@ namespace graft::sandbox {
 class Viewport {
 public:
     /// Fills the current pane.
-    void draw(UiContext& ui);
+    void draw(UiContext& ui, Media& media);
 
     /// Whether a click there, now, is the game's and not the editor's.
     bool givesGameClickAt(ImVec2 point, const UiContext& ui, bool withControl) const;

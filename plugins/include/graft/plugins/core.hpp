@@ -1,6 +1,5 @@
 // The types of the "core" plugin, version 1.0: where actors are, how they look and sound, and the
-// input. The list of every key is slow to compile, so include <graft/plugins/core/buttons.hpp> for
-// it.
+// input. Every key is in <graft/plugins/core/buttons.hpp>, which is slower to compile.
 #pragma once
 
 #include <graft/plugins/core/input.hpp>

@@ -5,6 +5,7 @@
 #include <graft/graft.hpp>
 #include <graft/plugins/core/looks.hpp>
 
+#include <cstdint>
 #include <string>
 
 namespace graft::core {
@@ -35,8 +36,10 @@ struct ScreenBar {
     Vec3 offset{};
     Vec3 size{0.3F, 0.03F, 0};
     Color color{};
-    /// Of the part that is not filled.
+    /// Of the part that is not filled, and of a thin rim around the bar.
     Color background{0, 0, 0, 0.6F};
+    /// Among the bars, a higher one is drawn later.
+    std::int32_t order = 0;
 
     bool validate(Actor self) const;
 };
