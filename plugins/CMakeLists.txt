@@ -47,7 +47,7 @@ if(GRAFT_WITH_BOX2D AND box2d_FOUND)
     target_link_libraries(graft_static_physics PRIVATE
                           $<BUILD_INTERFACE:${box2d_file}> $<INSTALL_INTERFACE:box2d>)
 else()
-    message(STATUS "Graft: without Box2D 2.4, there is no physics plugin and no arena")
+    message(STATUS "Graft: without Box2D 2.4, there is no physics plugin and no demo")
 endif()
 
 # The errors of Lua's C build would skip the plugin's destructors.
@@ -77,6 +77,9 @@ set(GRAFT_STATIC_PLUGINS ${GRAFT_STATIC_PLUGINS} PARENT_SCOPE)
 if(PROJECT_IS_TOP_LEVEL OR GRAFT_BUILD_TESTS)
     if(TARGET graft_physics AND TARGET graft_lua)
         add_subdirectory(arena)
+    endif()
+    if(TARGET graft_physics)
+        add_subdirectory(platformer)
     endif()
     add_subdirectory(samples)
 endif()

@@ -13,7 +13,7 @@ TEST_F(LuaBelonging, AScriptNamesMovesAndSpawnsBesideItsActor) {
         made:leaveScene()
         print(made:scene() == "")
         self:setName("x"))"),
-              "y: y\troof\tscene\t4\t1\ny: true");
+              "y roof scene 4 1\ntrue");
 }
 
 TEST_F(LuaBelonging, AScriptListsAndReparentsChildren) {
@@ -24,7 +24,7 @@ TEST_F(LuaBelonging, AScriptListsAndReparentsChildren) {
         print(mast:name(), mast:parent():name())
         mast:reparent(nil)
         print(mast:parent(), mast:get("core.Transform", "position.x")))"),
-              "x: mast\tship\nx: nil\t3.0");
+              "mast ship\nnil 3.0");
 }
 
 TEST_F(LuaBelonging, AScriptCannotNameAFileForASlot) {

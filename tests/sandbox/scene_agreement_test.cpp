@@ -42,7 +42,8 @@ TEST_F(Agreement, UnknownKeysStayWithTheirElements) {
     startWithItems(R"([{"id": 8, "charges": 88}, {"id": 9, "charges": 99}])");
     run({"set a s.Data items[0].id 3", "set b s.Data items[0].id 2", "savescene"});
     EXPECT_TRUE(contains(textOf(), R"([{"id":3,"charges":88},{"id":9,"charges":99}])"));
-    EXPECT_TRUE(contains(textOf(), R"([{"id":2,"charges":5}])"));
+    EXPECT_TRUE(contains(textOf(), R"([{"id":1,"charges":5}])"));
+    EXPECT_TRUE(contains(textOf(), R"("items":{"0":{"id":2}})")) << "the rest stays the prefab's";
     run({R"(set a s.Data items [{"id": 9}, {"id": 4}, {"id": 3}])", "savescene"});
     EXPECT_TRUE(contains(textOf(), R"([{"id":9,"charges":99},{"id":4},{"id":3,"charges":88}])"));
     run({R"(set a s.Data "" {"items": [{"id": 3}]})", "savescene"});

@@ -75,16 +75,23 @@ TEST_F(SaveScene, KeepsEveryReferenceRight) {
     EXPECT_EQ(again.json("get #4:1 w.Stats rival"), R"("#4:1")");
 }
 
-TEST_F(SaveScene, KeepsTheOldTextIfThatHasComments) {
-    const std::string text = "// The first level.\n{}";
-    start(text);
+TEST_F(SaveScene, KeepsTheOldTextOnlyIfACommentIsLost) {
+    start("// The first level.\n{}");
     run({"spawn w.Dummy", "savescene"});
+    EXPECT_TRUE(readText(file()).starts_with("// The first level.\n"));
+    EXPECT_FALSE(fs::exists(folder / "scene.json.bak"));
+
+    const std::string text = R"({"actors": [{"name": "a" /* Doomed. */}]})";
+    start(text);
+    run({"destroy a", "savescene"});
     EXPECT_EQ(readText(folder / "scene.json.bak"), text);
 
-    using namespace std::string_literals;
-    const std::string wide = "/\0*\0*\0/\0{\0}\0"s;
+    std::string wide;
+    for (const char letter : text) {
+        wide += {letter, '\0'};
+    }
     start(wide);
-    run({"spawn w.Dummy a://b", "savescene", "spawn w.Dummy", "savescene"});
+    run({"destroy a", "spawn w.Dummy a://b", "savescene", "destroy a://b", "savescene"});
     EXPECT_EQ(readText(folder / "scene.json.bak"), text);
     EXPECT_EQ(readText(folder / "scene.json.bak2"), wide);
     EXPECT_FALSE(fs::exists(folder / "scene.json.bak3"));

@@ -177,13 +177,6 @@ void Painter::paintCaptions() const {
     }
 }
 
-void Painter::paintColliders() {
-    for (const Figure& figure : scenery_->colliders(*canvas_)) {
-        canvas_->stroke(figure.outline(canvas_->magnification(), points_), packed(figure.colour),
-                        1);
-    }
-}
-
 void Painter::paintMarker(GraftActor selected) const {
     const std::optional<core::Transform> pose = scenery_->poseOf(selected);
     if (!isSelectionVisible_ && pose && canvas_->shows(pose->position, 0)) {

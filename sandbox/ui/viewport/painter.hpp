@@ -15,7 +15,6 @@ public:
     void paintShapes(GraftActor selected, Media& media);
     void paintParticles();
     void paintCaptions() const;
-    void paintColliders();
     void paintMarker(GraftActor selected) const;
 
     /// The number of figures in view that were too many to draw.

@@ -1,5 +1,7 @@
 #include "ui/viewport/scenery.hpp"
 
+#include "ui/viewport/members.hpp"
+
 #include <algorithm>
 #include <array>
 
@@ -8,21 +10,6 @@ namespace {
 
 using core::Transform;
 using host::Value;
-
-/// Zero for what is not there.
-float numberIn(const Value* object, std::string_view name) {
-    const Value* member = object != nullptr ? object->find(name) : nullptr;
-    return member != nullptr && member->as<float>() != nullptr ? *member->as<float>() : 0;
-}
-
-bool holds(const Value& object, std::string_view name, const Value& value) {
-    return object.find(name) != nullptr && *object.find(name) == value;
-}
-
-Vec3 vectorIn(const Value& object, std::string_view name) {
-    const Value* vector = object.find(name);
-    return {numberIn(vector, "x"), numberIn(vector, "y"), numberIn(vector, "z")};
-}
 
 core::Color colourIn(const Value& object, std::string_view name) {
     const Value* colour = object.find(name);
@@ -46,25 +33,6 @@ Figure figureAt(GraftActor actor, const Transform& pose, core::Form form, float 
             core::rotated({pose.scale.x * width / 2, 0, 0}, pose.rotation),
             core::rotated({0, pose.scale.y * height / 2, 0}, pose.rotation),
             {}};
-}
-
-Figure figureOfCollider(GraftActor actor, const Transform& pose, const Value& collider) {
-    const bool isRound = holds(collider, "form", "circle");
-    Transform own{core::fromSpace(pose, vectorIn(collider, "offset")),
-                  {0, 0,
-                   pose.rotation.z + std::copysign(1.0F, pose.scale.x * pose.scale.y) *
-                                         numberIn(&collider, "angle")},
-                  pose.scale};
-    if (isRound) {
-        own.scale.x = own.scale.y = std::max(std::abs(own.scale.x), std::abs(own.scale.y));
-    }
-    const float across = 2 * numberIn(&collider, "radius");
-    Figure figure = isRound ? figureAt(actor, own, core::Form::ball, across, across)
-                            : figureAt(actor, own, core::Form::box, numberIn(&collider, "width"),
-                                       numberIn(&collider, "height"));
-    figure.colour =
-        holds(collider, "trigger", true) ? core::Color{1, 0.8F, 0.2F} : core::Color{0.3F, 1, 0.5F};
-    return figure;
 }
 
 }  // namespace
@@ -265,13 +233,12 @@ const std::vector<Figure>& Scenery::particles(const Canvas& canvas) {
     return figures_;
 }
 
-const std::vector<Figure>& Scenery::colliders(const Canvas& canvas) {
-    constexpr std::string_view body = "physics.Body";
+std::vector<PosedActor> Scenery::bodies(const Canvas& canvas) {
     constexpr std::size_t mostBodies = 2000;
-    std::vector<std::pair<GraftActor, Transform>> bodies;
-    forEachPosed(body, {}, [&](GraftActor actor, const Transform& pose, const float*) {
+    std::vector<PosedActor> bodies;
+    forEachPosed("physics.Body", {}, [&](GraftActor actor, const Transform& pose, const float*) {
         if (core::isFinite(pose.position)) {
-            bodies.emplace_back(actor, pose);
+            bodies.push_back({actor, pose});
         }
     });
     // A body's extent is known only once its colliders are read, so the nearest are taken.
@@ -280,23 +247,12 @@ const std::vector<Figure>& Scenery::colliders(const Canvas& canvas) {
     if (bodies.size() > mostBodies) {
         std::nth_element(bodies.begin(), bodies.begin() + mostBodies, bodies.end(),
                          [&](const auto& one, const auto& other) {
-                             return core::length(one.second.position - middle) <
-                                    core::length(other.second.position - middle);
+                             return core::length(one.pose.position - middle) <
+                                    core::length(other.pose.position - middle);
                          });
         bodies.resize(mostBodies);
     }
-    figures_.clear();
-    for (const auto& [actor, pose] : bodies) {
-        const host::Result<Value> parts = world_->get(actor, body, "colliders");
-        const auto* list = parts ? parts->as<Value::List>() : nullptr;
-        for (std::size_t i = 0; list != nullptr && i < list->size(); ++i) {
-            const Figure figure = figureOfCollider(actor, pose, (*list)[i]);
-            if (canvas.shows(figure.centre, figure.radius())) {
-                figures_.push_back(figure);
-            }
-        }
-    }
-    return figures_;
+    return bodies;
 }
 
 std::vector<Lamp> Scenery::lamps(const Canvas& canvas) {

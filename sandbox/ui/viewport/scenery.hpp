@@ -33,6 +33,11 @@ struct Figure {
     const core::Sprite* sprite = nullptr;
 };
 
+struct PosedActor {
+    GraftActor actor = 0;
+    core::Transform pose;
+};
+
 struct Lamp {
     core::Light light;
     core::Transform pose;
@@ -62,7 +67,8 @@ public:
     const std::vector<Figure>& shapes(const Canvas& canvas);
     /// The rows of every swarm that has a `position`, and maybe a `size` and a `color`.
     const std::vector<Figure>& particles(const Canvas& canvas);
-    const std::vector<Figure>& colliders(const Canvas& canvas);
+    /// Those nearest to the middle, if there are very many.
+    std::vector<PosedActor> bodies(const Canvas& canvas);
     std::vector<Lamp> lamps(const Canvas& canvas);
     std::vector<Caption> captions(const Canvas& canvas);
 

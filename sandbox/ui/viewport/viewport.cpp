@@ -2,6 +2,7 @@
 
 #include "ui/viewport/hud.hpp"
 #include "ui/viewport/painter.hpp"
+#include "ui/viewport/wireframes.hpp"
 #include "ui/widgets.hpp"
 
 #include <algorithm>
@@ -44,7 +45,7 @@ void Viewport::draw(UiContext& ui, Media& media) {
     painter.paintParticles();
     painter.paintCaptions();
     if (showsColliders_) {
-        painter.paintColliders();
+        paintWireframes(ui.world(), scenery_, canvas_);
     }
     painter.paintMarker(ui.selected());
     paintHud(ui.world(), canvas_, media);
@@ -141,7 +142,8 @@ void Viewport::drawControls(UiContext& ui, const CameraView& camera, std::size_t
     }
     ImGui::EndGroup();
 
-    const char* const hint = takesInput(ui) ? "Ctrl-click selects" : "Drag moves or pans, right-click places";
+    const char* const hint =
+        takesInput(ui) ? "Ctrl-click selects" : "Drag moves or pans, right-click places";
     const float start = corner.x + canvas_.size().x - ImGui::CalcTextSize(hint).x - em(0.5F);
     if (start > ImGui::GetItemRectMax().x + em(1)) {
         ImGui::GetWindowDrawList()->AddText({start, corner.y + em(0.4F)}, palette::dim, hint);

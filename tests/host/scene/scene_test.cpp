@@ -75,8 +75,8 @@ TEST_F(Scenes, ThatAreMalformedAreRefusedWithTheCause) {
     EXPECT_EQ(refusalOf("null"), "level.json:1: expected an object, found null");
     EXPECT_EQ(refusalOf(R"({"actors": {}})"),
               "level.json:1: actors: expected a list, found an object");
-    EXPECT_EQ(refusalOf(R"({"version": 2})"),
-              "level.json:1: version: it is version 2, but this host reads up to version 1; use a "
+    EXPECT_EQ(refusalOf(R"({"version": 3})"),
+              "level.json:1: version: it is version 3, but this host reads up to version 2; use a "
               "newer Graft");
     EXPECT_EQ(refusalOf(R"({"version": "1"})"),
               R"(level.json:1: version: expected a number, found "1")");

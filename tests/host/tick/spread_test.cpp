@@ -25,7 +25,7 @@ using Spread = Stage;
 using spread::Thinker;
 
 TEST_F(Spread, ActorsTakeTurnsAndEachGetsAllItsTime) {
-    static constexpr auto describe = [](Plugin& plugin) {
+    static auto describe = [](Plugin& plugin) {
         plugin.archetype<Thinker>("s.Mind");
         plugin.component<Thinker>().every(4).spread();
     };
