@@ -4,7 +4,10 @@
 #include "limits.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <tuple>
+#include <utility>
 
 namespace graft::physics {
 namespace {

@@ -73,7 +73,8 @@ void Mirror::refresh(World world) {
         }
     }
     if (const std::optional<std::size_t> running = scan(world, refreshed_)) {
-        dropStopped(world, *running);
+        hasSeenExtras_ ? dropStopped<Shapes, OneWay, ConstantForce, Joints>(world, *running)
+                       : dropStopped<>(world, *running);
         refreshed_ = scanned_;
     }
     sizeAtRefresh_ = slots_.size();
@@ -97,13 +98,30 @@ void Mirror::refreshOne(Actor actor) {
     }
 }
 
+// A body that gains a component is visited, so a scan without visits has missed no extras.
 std::optional<std::size_t> Mirror::scan(World world, Moment since) {
     refreshChildren(world, [](Proxy&, const Waypoint&) {});
+    if (!hasSeenExtras_) {
+        const std::optional<std::size_t> visits = scanWith<>(world, since);
+        if (visits.value_or(0) == 0 || !hasGainedExtras(world)) {
+            return visits;
+        }
+        hasSeenExtras_ = true;
+    }
+    return scanWith<Shapes, OneWay, ConstantForce, Joints>(world, since);
+}
+
+bool Mirror::hasGainedExtras(World world) {
+    return std::apply([&](auto&... each) { return (... || (each.update(world).added.size() > 0)); },
+                      withExtras_);
+}
+
+template <class... Further>
+std::optional<std::size_t> Mirror::scanWith(World world, Moment since) {
     ++scans_;
     std::size_t visits = 0;
     const auto visit = [&](Actor actor, const Body& body, const core::Transform* local,
-                           const core::Parent* parent, const Shapes* shapes, const OneWay* oneWay,
-                           const ConstantForce* force, const Joints* joints) {
+                           const core::Parent* parent, const Further*... further) {
         if (local == nullptr) {
             return;
         }
@@ -113,9 +131,10 @@ std::optional<std::size_t> Mirror::scan(World world, Moment since) {
         if (isNews) [[unlikely]] {
             proxy = &add(actor.handle());
         }
-        if (const Extras::Source extras{shapes, oneWay, force, joints};
-            !extras.isEmpty() || proxy->extras) [[unlikely]] {
-            isNews = readExtras(actor, *proxy, extras) || isNews;
+        if constexpr (sizeof...(Further) > 0) {
+            if (const Extras::Source extras{further...}; !extras.isEmpty() || proxy->extras) {
+                isNews = readExtras(actor, *proxy, extras) || isNews;
+            }
         }
         if (isNews || proxy->parent != handleOf(parent) ||
             !haveSameBytes<sizeof(core::Transform)>(local, &proxy->local) ||
@@ -133,6 +152,7 @@ std::optional<std::size_t> Mirror::scan(World world, Moment since) {
 }
 
 // Comparing two queries is much cheaper than asking each actor whether it runs.
+template <class... Further>
 void Mirror::dropStopped(World world, std::size_t running) {
     // It takes the components that the scan takes, and so visits the same tiles.
     const auto forEachBody = [&](auto visit) {
@@ -140,8 +160,7 @@ void Mirror::dropStopped(World world, std::size_t running) {
             .includeInactive()
             .changedSince(refreshed_)
             .each([&](Actor actor, const Body&, const core::Transform*, const core::Parent*,
-                      const Shapes*, const OneWay*, const ConstantForce*,
-                      const Joints*) { visit(actor); });
+                      const Further*...) { visit(actor); });
     };
     std::size_t visits = 0;
     forEachBody([&](Actor) { ++visits; });
@@ -277,6 +296,7 @@ bool Mirror::readExtras(Actor actor, Proxy& proxy, const Extras::Source& present
     }
     if (!hadAny) {
         proxy.extras = std::make_unique<Extras>();
+        hasSeenExtras_ = true;
     }
     Extras& extras = *proxy.extras;
     const bool hasOtherColliders = extras.takeColliders(source);

@@ -5,6 +5,7 @@
 #include "joint_index.hpp"
 #include "proxy.hpp"
 
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -72,6 +73,11 @@ public:
 private:
     /// Gives how many bodies it has visited, or nothing if the query has failed.
     std::optional<std::size_t> scan(World world, Moment since);
+    /// `Further` are the components of Extras::Source, or none.
+    template <class... Further>
+    std::optional<std::size_t> scanWith(World world, Moment since);
+    bool hasGainedExtras(World world);
+    template <class... Further>
     void dropStopped(World world, std::size_t running);
     const std::vector<GraftActor>& takeChildren(World world);
 
@@ -105,6 +111,9 @@ private:
     std::vector<GraftActor> writtenChildren_;
     std::vector<GraftActor> children_;
     Roster<Body> roster_;
+    /// Until an actor has had one of these, scans do not ask for them, which is faster.
+    std::tuple<Roster<Shapes>, Roster<OneWay>, Roster<ConstantForce>, Roster<Joints>> withExtras_;
+    bool hasSeenExtras_ = false;
     Moment refreshed_;
     std::size_t sizeAtRefresh_ = 0;
     Moment scanned_;

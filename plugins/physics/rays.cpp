@@ -8,9 +8,7 @@ namespace {
 
 class Ray {
 public:
-    /// What moves along it reaches `extent` to each side.
-    Ray(Vec3 from, Vec3 to, Vector extent = {})
-        : from_(Vector::of(from)), way_(Vector::of(to) - from_), extent_(extent) {}
+    Ray(Vec3 from, Vec3 to) : from_(Vector::of(from)), way_(Vector::of(to) - from_) {}
 
     double length() const { return way_.length(); }
     bool hasLength() const { return length() > 1e-6; }
@@ -20,19 +18,24 @@ public:
         return from_ + share * way_ - Vector::of(origin);
     }
 
+    /// The part of it from which something that reaches `extent` to each side is in the bounds.
+    Interval within(const b2AABB& bounds, Vector extent) const {
+        Interval part;
+        part.clip(from_.x, way_.x, bounds.lowerBound.x - extent.x, bounds.upperBound.x + extent.x);
+        part.clip(from_.y, way_.y, bounds.lowerBound.y - extent.y, bounds.upperBound.y + extent.y);
+        return part;
+    }
+
     Interval within(const b2AABB& bounds) const {
         Interval part;
-        part.clip(from_.x, way_.x, bounds.lowerBound.x - extent_.x,
-                  bounds.upperBound.x + extent_.x);
-        part.clip(from_.y, way_.y, bounds.lowerBound.y - extent_.y,
-                  bounds.upperBound.y + extent_.y);
+        part.clip(from_.x, way_.x, bounds.lowerBound.x, bounds.upperBound.x);
+        part.clip(from_.y, way_.y, bounds.lowerBound.y, bounds.upperBound.y);
         return part;
     }
 
 private:
     Vector from_;
     Vector way_;
-    Vector extent_;
 };
 
 /// Where a ray meets a collider.
@@ -50,15 +53,15 @@ struct FirstStrike {
     std::uint32_t collider = 0;
 };
 
-/// `strikeOf(proxy, part, inside)` gives a Strike or nothing, where `inside` is the part of the ray
-/// within the collider's bounds. No strike may lie before that, since the tree passes over
-/// colliders by their bounds.
-template <class Test>
-FirstStrike firstStrike(World world, Mirror& mirror, const Ray& ray, const RayFilter& filter,
+/// `within(bounds)` gives a part of the ray, and `strikeOf(proxy, part, inside)` a Strike or
+/// nothing. No strike may lie before `inside`, the part within the collider's bounds, since the
+/// tree passes over colliders by their bounds.
+template <class Within, class Test>
+FirstStrike firstStrike(World world, Mirror& mirror, const RayFilter& filter, Within within,
                         Test strikeOf) {
     FirstStrike first;
     const auto reach = [&](const b2AABB& bounds) {
-        Interval part = ray.within(bounds);
+        Interval part = within(bounds);
         part.to = std::min(part.to, first.strike.share);
         return part;
     };
@@ -66,7 +69,7 @@ FirstStrike firstStrike(World world, Mirror& mirror, const Ray& ray, const RayFi
         const Proxy& proxy = mirror.at(item);
         const Part& part = proxy.parts[item.collider];
         const Actor actor(world.context(), proxy.actor);
-        const Interval inside = ray.within(part.bounds);
+        const Interval inside = within(part.bounds);
         if (inside.isEmpty() || filter.except == actor || (part.trigger && !filter.hitsTriggers)) {
             return;
         }
@@ -122,7 +125,8 @@ RayHit firstHit(World world, Mirror& mirror, Vec3 from, Vec3 to, const RayFilter
         return {};
     }
     const auto [strike, proxy, collider] = firstStrike(
-        world, mirror, ray, filter, [&](const Proxy& other, const Part& part, Interval inside) {
+        world, mirror, filter, [&](const b2AABB& bounds) { return ray.within(bounds); },
+        [&](const Proxy& other, const Part& part, Interval inside) {
             return rayStrike(ray, other, part, inside);
         });
     if (proxy == nullptr) {
@@ -137,9 +141,11 @@ RayHit firstHit(World world, Mirror& mirror, Vec3 from, Vec3 to, const RayFilter
 ShapeHit firstHit(World world, Mirror& mirror, const Outline& outline, Vec3 from, Vec3 to,
                   const RayFilter& filter) {
     const Rounded mover = Rounded::of(outline);
-    const Ray ray(from, to, {mover.extent({1, 0}), mover.extent({0, 1})});
+    const Vector extent{mover.extent({1, 0}), mover.extent({0, 1})};
+    const Ray ray(from, to);
     const auto [strike, proxy, collider] = firstStrike(
-        world, mirror, ray, filter, [&](const Proxy& other, const Part& part, Interval inside) {
+        world, mirror, filter, [&](const b2AABB& bounds) { return ray.within(bounds, extent); },
+        [&](const Proxy& other, const Part& part, Interval inside) {
             return sweptStrike(ray, mover, restingDepth, other, part, inside);
         });
     if (proxy == nullptr) {

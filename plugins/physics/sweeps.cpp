@@ -103,8 +103,8 @@ private:
         const Vector offset = from - corners_[index];
         const double distance = (normal.dot(offset) - radius_) / closing;
         const double place = along.dot(offset + distance * direction);
-        return {place >= -overlap && place <= side.length() + overlap ? distance : endless, normal,
-                0};
+        const bool isOnSide = place >= -overlap && place <= side.length() + overlap;
+        return isOnSide ? Meeting{distance, normal, 0} : Meeting{endless, {}, 0};
     }
 
     Meeting entryByCorner(std::size_t index, Vector from, Vector direction) const {

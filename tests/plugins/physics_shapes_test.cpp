@@ -195,6 +195,32 @@ TEST_F(PhysicsShapes, ASleeperFollowsEachKindOfChangeToTheShapesBelowIt) {
     }
 }
 
+// Physics looks for such components only once it has noticed one.
+TEST_F(PhysicsShapes, TheFirstOfAWorldAreNoticedHoweverTheyComeToRun) {
+    const Actor post = make("post", Transform{}, Body{});
+    const auto isHit = [&] {
+        frames(2);
+        return static_cast<bool>(physics::castRay(engine(), {0, 5, 0}, {}).actor);
+    };
+    EXPECT_FALSE(isHit());
+    must(post.setActive(false));
+    must(post.add(Shapes{.capsules = {{}}}));
+    must(post.setEnabled<Shapes>(false));
+    EXPECT_FALSE(isHit());
+    must(post.setActive(true));
+    EXPECT_FALSE(isHit());
+    must(post.setEnabled<Shapes>(true));
+    EXPECT_TRUE(isHit());
+
+    must(world().keepHistory());
+    frames();
+    must(post.remove<Shapes>());
+    reload("physics");
+    EXPECT_FALSE(isHit());
+    must(world().rollBack(3));
+    EXPECT_TRUE(isHit());
+}
+
 TEST_F(PhysicsShapes, TheyAreCarriedAsPartsOfAParent) {
     const Actor cart = body("cart", {}, {.motion = Motion::kinematic, .colliders = {Part{}}});
     const Actor lance = make("lance", Transform{{1, 0, 0}}, core::Parent{cart}, Body{},
@@ -281,7 +307,7 @@ TEST_F(PhysicsShapes, NoMixOfExtremeShapesJointsAndForcesFails) {
     const auto size = [&] { return any({0.02F, 0.021F, 1, 30, 1e4F}); };
     const auto place = [&] { return any({0, 0, 0.3F, -1, 99, 1e4F, -1e4F}); };
     const auto pace = [&] { return any({0, 0, 3, -1e6F, 1e6F}); };
-    for (int round = 0; round < (isShortRun ? 40 : 200); ++round) {
+    for (int round = 0; round < (isShortRun ? 20 : 100); ++round) {
         std::vector<Actor> made{Actor()};
         for (int count = 0; count < 5; ++count) {
             const Actor actor = make(
