@@ -29,6 +29,7 @@ protected:
     /// Links of half a unit, to the right of the origin.
     std::vector<Actor> chain(int count) const {
         std::vector<Actor> links;
+        links.reserve(static_cast<std::size_t>(count));
         for (int link = 0; link < count; ++link) {
             links.push_back(bar({0.5F * static_cast<float>(link), 0, 0},
                                 {.other = link > 0 ? links.back() : Actor()}, 0.5F));
@@ -244,6 +245,27 @@ TEST_F(PhysicsJoints, ItFollowsAnOtherThatMovesOrJumpsAndHoldsAgainWhenThatIsBac
     must(crane.setActive(true));
     frames(3);
     EXPECT_NEAR(placeOf(crane).y - placeOf(hung).y, 2, 1e-3);
+}
+
+TEST_F(PhysicsJoints, AnEditOfTheSceneStartsASleepingMotorAndHasTheHingeFilledInAnew) {
+    const auto sceneWith = [](const std::string& speed) {
+        return R"({"actors": [{"name": "mill", "components": {
+            "core.Transform": {"position": {"x": 3}},
+            "physics.Joints": {"hinges": [{"maxMotorTorque": 50, "motorSpeed": )" +
+               speed + R"(}]},
+            "physics.Body": {"motion": "dynamic", "colliders": [{}]}}}]})";
+    };
+    must(world().loadSceneText(sceneWith("0"), "mill"));
+    const Actor mill = engine().find("mill");
+    frames(40);
+    EXPECT_TRUE(isAllAtRest());
+    for (const int speed : {30, -10}) {
+        must(world().reloadSceneText(sceneWith(std::to_string(speed)), "mill"));
+        frames(60);
+    }
+    EXPECT_NEAR(angleOf(mill), 20, 0.01);
+    EXPECT_TRUE(isNear(placeOf(mill), {3, 0, 0}));
+    EXPECT_NEAR(hingeOf(mill).restAngle.value_or(0), 30, 0.01);
 }
 
 TEST_F(PhysicsJoints, NamesTheActorAndTheFieldOfABadOne) {

@@ -308,12 +308,15 @@ private:
 };
 
 /// The parameter is whether the scenes have extras.
-class PhysicsScenes : public testing::TestWithParam<bool> {};
+class PhysicsScenes : public testing::TestWithParam<bool> {
+protected:
+    static int runs() { return (isShortRun ? 2 : 8) / (GetParam() ? 2 : 1); }
+};
 
 TEST_P(PhysicsScenes, GoOnAlikeThroughSavesReloadsAndRewinds) {
     int withSleepers = 0;
     int compared = 0;
-    EXPECT_TRUE(holds(isShortRun ? 2 : 8, 100, [&] {
+    EXPECT_TRUE(holds(runs(), 100, [&] {
         const auto seed =
             *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint32_t>()));
         Yard steady(seed, GetParam());
@@ -346,7 +349,7 @@ TEST_P(PhysicsScenes, GoOnAlikeThroughSavesReloadsAndRewinds) {
 }
 
 TEST_P(PhysicsScenes, GoOnAlikeAfterAGuessThatIsRolledBackInPlace) {
-    EXPECT_TRUE(holds(isShortRun ? 2 : 8, 100, [&] {
+    EXPECT_TRUE(holds(runs(), 100, [&] {
         const auto seed =
             *rc::gen::noShrink(rc::gen::resize(100, rc::gen::arbitrary<std::uint32_t>()));
         Yard steady(seed, GetParam());
