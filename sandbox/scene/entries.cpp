@@ -8,6 +8,21 @@ namespace graft::sandbox {
 
 using host::Value;
 
+namespace {
+
+/// Spells out what the entry had from being a child.
+void makeRoot(SceneEntry& entry, const std::string& layer) {
+    entry.parent = 0;
+    for (const char* type : {"core.Transform", "core.Parent"}) {
+        memberOf(memberOf(entry.json, "components"), type);
+    }
+    if (!layer.empty() && entry.json.find("layer") == nullptr) {
+        entry.json.set("layer", layer);
+    }
+}
+
+}  // namespace
+
 SceneEntries::SceneEntries(const Value& root, const host::Survey::SceneInfo& scene) {
     const auto* list = memberOrNull(root, "actors").as<Value::List>();
     for (std::size_t i = 0; list != nullptr && i < std::min(list->size(), scene.actors.size());
@@ -53,14 +68,22 @@ void SceneEntries::add(GraftActor actor, SceneEntry entry) {
 }
 
 bool SceneEntries::remove(GraftActor actor) {
+    std::string layer;
+    for (GraftActor above = actor; above != 0; above = at(above).parent) {
+        if (at(above).json.find("layer") != nullptr) {
+            layer = textOf(at(above).json, "layer");
+            break;
+        }
+    }
     const GraftActor parent = entries_.extract(actor).mapped().parent;
-    parent != 0 ? std::erase_if(slots_[parent], [&](const Slot& each) { return each.actor == actor; })
-                : std::erase(roots_, actor);
+    parent != 0
+        ? std::erase_if(slots_[parent], [&](const Slot& each) { return each.actor == actor; })
+        : std::erase(roots_, actor);
     bool canStay = true;
     for (const Slot& slot : std::exchange(slots_[actor], {})) {
         if (slot.actor != 0) {
             canStay = canStay && !at(slot.actor).isInherited();
-            at(slot.actor).parent = 0;
+            makeRoot(at(slot.actor), layer);
             roots_.push_back(slot.actor);
         }
     }
@@ -101,8 +124,11 @@ Value SceneEntries::nest(GraftActor actor, std::vector<host::SceneChild>& childr
         const SceneEntry& child = at(slot.actor);
         std::erase(gone, child.key);
         const std::size_t record = children.size();
-        children.push_back({slot.actor, actor, {},
-                            child.isInherited() ? textOf(child.json, "archetype") : "", child.key});
+        children.push_back({slot.actor,
+                            actor,
+                            {},
+                            child.isInherited() ? textOf(child.json, "archetype") : "",
+                            child.key});
         if (Value json = nest(slot.actor, children); !json.isNull()) {
             children[record].position = list.size();
             list.push_back(std::move(json));

@@ -60,7 +60,8 @@ protected:
         const host::Value& above = *std::ranges::find_if(all, isParent)->find("handle");
         return host::toJson(*std::ranges::find_if(all, [&](const host::Value& each) {
                                  return *each.find("name") == host::Value(name) &&
-                                        each.find("parent") != nullptr && *each.find("parent") == above;
+                                        each.find("parent") != nullptr &&
+                                        *each.find("parent") == above;
                              })->find("handle"));
     }
 
@@ -71,14 +72,15 @@ protected:
         for (const host::Value& actor : *actors.as<host::Value::List>()) {
             byHandle[host::toJson(*actor.find("handle"))] = &actor;
         }
-        const std::function<std::string(const std::string&)> pathOf = [&](const std::string& handle) {
-            if (!byHandle.contains(handle)) {
-                return std::string("nobody");
-            }
-            const host::Value* parent = byHandle[handle]->find("parent");
-            return (parent != nullptr ? pathOf(host::toJson(*parent)) : "") +
-                   host::toJson(*byHandle[handle]->find("name"));
-        };
+        const std::function<std::string(const std::string&)> pathOf =
+            [&](const std::string& handle) {
+                if (!byHandle.contains(handle)) {
+                    return std::string("nobody");
+                }
+                const host::Value* parent = byHandle[handle]->find("parent");
+                return (parent != nullptr ? pathOf(host::toJson(*parent)) : "") +
+                       host::toJson(*byHandle[handle]->find("name"));
+            };
         std::vector<std::string> lines;
         for (const auto& [handle, actor] : byHandle) {
             std::string line = pathOf(handle) + host::toJson(*actor->find("layer")) +
@@ -108,7 +110,8 @@ protected:
         EXPECT_EQ(contentOf(restarted), edited) << readText(file());
     }
 
-    static std::string levelWith(std::initializer_list<std::pair<std::string_view, std::string_view>> changes) {
+    static std::string levelWith(
+        std::initializer_list<std::pair<std::string_view, std::string_view>> changes) {
         std::string text(level);
         for (const auto& [before, after] : changes) {
             text.replace(text.find(before), before.size(), after);
@@ -130,8 +133,9 @@ TEST_F(LevelLayout, SavingChangesOnlyTheTextOfTheEdits) {
                          {R"("gun/head"})", R"("gun/head", "hp": 3.0})"},
                          {R"("rival": "door")", R"("rival": "gate")"},
                          {R"("name": "door")", R"("name": "gate")"},
-                         {"    ]}\n", "    ]},\n    {\"archetype\": \"turret\", \"components\": "
-                                      "{\"core.Transform\": {\"position\": {\"x\": 2.0}}}}\n"}}));
+                         {"    ]}\n",
+                          "    ]},\n    {\"archetype\": \"turret\", \"components\": "
+                          "{\"core.Transform\": {\"position\": {\"x\": 2.0}}}}\n"}}));
     EXPECT_FALSE(fs::exists(file().string() + ".bak"));
 }
 
@@ -149,9 +153,10 @@ TEST_F(LevelLayout, AnEditOfAPrefabsChildBecomesAnOverride) {
          "destroy " + childOf(head, "barrel")});
     expectKept();
     const host::Value saved = must(host::parseJson(readText(file())));
-    EXPECT_EQ(host::toJson(*saved.find("actors")->as<host::Value::List>()->front().find("children")),
-              R"([{"id":"head","components":{"w.Stats":{"bag":{"0":{"weight":2.0}}}},"disabled":[],)"
-              R"("children":[{"id":"barrel","removed":true}]}])");
+    EXPECT_EQ(
+        host::toJson(*saved.find("actors")->as<host::Value::List>()->front().find("children")),
+        R"([{"id":"head","components":{"w.Stats":{"bag":{"0":{"weight":2.0}}}},"disabled":[],)"
+        R"("children":[{"id":"barrel","removed":true}]}])");
     run({"rename " + head + " top", "rename gun cannon", "active " + head + " false"});
     expectKept();
 }
@@ -166,7 +171,13 @@ TEST_F(LevelLayout, ClonesOfTreesAndOfTheirPartsAreKept) {
 }
 
 TEST_F(LevelLayout, AChildThatHasLeftItsParentOutlivesIt) {
-    run({"set door core.Parent actor null", "layer door attic", "destroy hut"});
+    run({"set door core.Parent actor null", "destroy hut"});
+    expectKept();
+}
+
+TEST_F(LevelLayout, AChildCanBeGivenToAnotherParent) {
+    run({R"(set door core.Parent actor "guard")",
+         "set " + childOf("gun", "head") + " core.Parent actor null"});
     expectKept();
 }
 
