@@ -8,7 +8,7 @@ namespace {
 
 /// Moves a camera after the hero, and jumps if the hero has.
 struct Follow {
-    Vec3 lead{3, 2.5F, 0};
+    Vec3 lead{3, 1.5F, 0};
     float lowest = 3;
 
     void lateUpdate(Actor self, const Tick& tick, Transform& at) const {
