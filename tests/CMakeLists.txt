@@ -147,9 +147,14 @@ if(GRAFT_HAS_WINDOW AND TARGET arena)
     pkg_check_modules(GRAFT_DESKTOP REQUIRED IMPORTED_TARGET stb xcb)
     add_tests(window
         window/arena_test.cpp window/desktop.cpp window/panels_test.cpp window/past_test.cpp
-        window/screenshot_test.cpp)
+        window/screenshot_test.cpp
+        window/controls_test.cpp window/media_files.cpp window/sound_test.cpp
+        window/sprites_test.cpp)
+    target_compile_definitions(graft-window-tests PRIVATE
+                               GRAFT_HAS_SOUND=$<BOOL:${GRAFT_HAS_SOUND}>)
     target_link_libraries(graft-window-tests PRIVATE PkgConfig::GRAFT_DESKTOP)
-    add_dependencies(graft-window-tests fixture_witness graft-sandbox arena enemies)
+    add_dependencies(graft-window-tests fixture_virtual_pad fixture_witness graft-sandbox arena
+                     enemies)
 endif()
 
 add_tests(thread ${thread_tests})

@@ -22,17 +22,21 @@ Desktop::~Desktop() {
 }
 
 Words Desktop::environment() const {
-    // No test is to depend on the machine's OpenGL, or to reach the user's input method.
+    // No test is to depend on the machine's OpenGL, or to reach the user's input method or
+    // speakers.
     return {display_,
             "SDL_RENDER_DRIVER=software",
             "SDL_FRAMEBUFFER_ACCELERATION=0",
+            "SDL_AUDIODRIVER=dummy",
             "XMODIFIERS=@im=none",
             "DBUS_SESSION_BUS_ADDRESS=disabled:",
             "DBUS_SYSTEM_BUS_ADDRESS=disabled:"};
 }
 
-void Desktop::open(Words arguments) {
-    game_.emplace(std::move(arguments), environment());
+void Desktop::open(Words arguments, const Words& variables) {
+    Words all = environment();
+    all.insert(all.end(), variables.begin(), variables.end());
+    game_.emplace(std::move(arguments), all);
     awaitDraws(3);
     window_ = std::to_string(std::stol(mustRun(
         {display_, "xdotool", "search", "--sync", "--onlyvisible", "--class", "graft-sandbox"})));

@@ -20,8 +20,8 @@ protected:
     /// What a program needs to find this desktop.
     Words environment() const;
 
-    /// Starts the sandbox, and waits for its window.
-    void open(Words arguments);
+    /// Starts the sandbox, and waits for its window. `variables` replace those of `environment`.
+    void open(Words arguments, const Words& variables = {});
     Pilot& game() { return *game_; }
 
     /// Each sends real events, and waits until the window has dealt with them.
