@@ -176,7 +176,7 @@ core::Look Scenery::look() const {
 
 void Scenery::addSprites(const Canvas& canvas) {
     const auto whole = [](float number, float least) {
-        constexpr float most = 1U << 30U;
+        constexpr float most = 1e9F;
         return static_cast<std::uint32_t>(number > least ? std::min(number, most) : least);
     };
     sprites_.clear();
