@@ -123,13 +123,15 @@ target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage 
 add_dependencies(graft-main-tests fixtures graft-sandbox samples standard-plugins)
 
 if(NOT TARGET graft_physics)
-    list(FILTER standard_tests EXCLUDE REGEX "^plugins/physics_")
+    list(FILTER standard_tests EXCLUDE REGEX "^plugins/(physics|platformer)_")
+else()
+    set(demos platformer)
 endif()
 if(NOT TARGET graft_lua)
     list(FILTER standard_tests EXCLUDE REGEX "^plugins/lua_")
 endif()
 if(TARGET arena)
-    set(demo arena enemies)
+    list(APPEND demos arena enemies)
 else()
     list(REMOVE_ITEM standard_tests plugins/arena_test.cpp)
 endif()
@@ -139,17 +141,22 @@ if(TARGET graft_lua) # To compare with Lua's own library.
     target_include_directories(graft-standard-tests SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
     target_link_libraries(graft-standard-tests PRIVATE ${GRAFT_LUA_LIBRARY})
 endif()
-add_dependencies(graft-standard-tests fixture_witness fixture_seekers graft-sandbox standard-plugins
-                 ${demo})
+add_dependencies(graft-standard-tests fixture_witness fixture_seekers fixture_skills_v1
+                 fixture_everyday_v1 graft-sandbox standard-plugins ${demos})
 
 if(GRAFT_HAS_WINDOW AND TARGET arena)
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(GRAFT_DESKTOP REQUIRED IMPORTED_TARGET stb xcb)
     add_tests(window
-        window/arena_test.cpp window/desktop.cpp window/layout_test.cpp window/panels_test.cpp window/past_test.cpp
-        window/screenshot_test.cpp)
+        window/arena_test.cpp window/controls_test.cpp window/desktop.cpp window/layout_test.cpp
+        window/media_files.cpp window/panels_test.cpp window/past_test.cpp
+        window/platformer_test.cpp window/screenshot_test.cpp window/sound_test.cpp
+        window/sprites_test.cpp)
+    target_compile_definitions(graft-window-tests PRIVATE
+                               GRAFT_HAS_SOUND=$<BOOL:${GRAFT_HAS_SOUND}>)
     target_link_libraries(graft-window-tests PRIVATE PkgConfig::GRAFT_DESKTOP)
-    add_dependencies(graft-window-tests fixture_witness graft-sandbox arena enemies)
+    add_dependencies(graft-window-tests fixture_virtual_pad fixture_witness graft-sandbox arena
+                     enemies platformer)
 endif()
 
 add_tests(thread ${thread_tests})

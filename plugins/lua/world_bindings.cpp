@@ -155,6 +155,14 @@ int actorsNear(lua_State* state) {
     return 1;
 }
 
+int playSoundAsset(lua_State* state) {
+    const std::string_view asset = textAt(state, 1);
+    const auto volume = static_cast<float>(luaL_optnumber(state, 2, 1));
+    serviceOf<core::Speaker>(state, "core")
+        .call(&core::Speaker::play, GraftText{asset.data(), asset.size()}, volume);
+    return 0;
+}
+
 constexpr luaL_Reg worldFunctions[] = {{"find", findActor},
                                        {"with", actorsWith},
                                        {"spawn", makeActor<false>},
@@ -167,6 +175,7 @@ constexpr luaL_Reg worldFunctions[] = {{"find", findActor},
                                        {"time", worldTime},
                                        {"replaying", isReplaying},
                                        {"near", actorsNear},
+{"playSound", playSoundAsset},
                                        {nullptr, nullptr}};
 
 }  // namespace

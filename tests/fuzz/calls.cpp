@@ -168,6 +168,9 @@ std::vector<Entry> entriesOf(GraftWorld* world) {
         core.cancel);
     const auto& assets = extension<GraftAssetsApi>(world, GRAFT_ASSETS_EXTENSION);
     add(assets.read, assets.readText, assets.refuse, assets.revision);
+    const auto& belonging = extension<GraftBelongingApi>(world, GRAFT_BELONGING_EXTENSION);
+    add(belonging.setName, belonging.layer, belonging.setLayer, belonging.scene,
+        belonging.leaveScene, belonging.peer, belonging.setPeer, belonging.peers, belonging.parent);
     const auto& builder = extension<GraftBuilderApi>(world, GRAFT_BUILDER_EXTENSION);
     add(builder.draft, builder.provide, builder.discard, builder.clone, builder.cloneComponent,
         builder.draftFromPool);
@@ -177,6 +180,8 @@ std::vector<Entry> entriesOf(GraftWorld* world) {
     const auto& fields = extension<GraftFieldsApi>(world, GRAFT_FIELDS_EXTENSION);
     add(fields.componentAt, fields.holders, fields.read, fields.write, fields.add, fields.provide,
         fields.readResource, fields.writeResource, fields.readEntry, fields.readContent);
+    const auto& flow = extension<GraftFlowApi>(world, GRAFT_FLOW_EXTENSION);
+    add(flow.request, flow.result);
     const auto& layers = extension<GraftLayersApi>(world, GRAFT_LAYERS_EXTENSION);
     add(layers.setPresented, layers.isPresented, layers.unload);
     const auto& messages = extension<GraftMessagesApi>(world, GRAFT_MESSAGES_EXTENSION);

@@ -199,6 +199,55 @@ TEST_F(GameFlow, ASceneThatGameplayHasLoadedFollowsItsFile) {
     }));
 }
 
+TEST_F(GameFlow, TheScenesOfAnOpenedSlotFollowTheirFiles) {
+    const auto follows = [&](const std::string& name) {
+        writeText(directory() / "one.json",
+                  R"({"actors": [{"name": "one"}, {"name": ")" + name + R"("}]})");
+        return eventually([&] {
+            runtime().applyChanges();
+            return names() == name + " hud one";
+        });
+    };
+    runtime().watch();
+    must(world().keepHistory());
+    inFrame([&] { flow().save("a"); });
+    EXPECT_TRUE(follows("a"));
+    inFrame([&] { flow().open("a"); });
+    EXPECT_TRUE(eventually([&] {
+        runtime().applyChanges();
+        return names() == "a hud one";
+    })) << "an edit that came after the save";
+    EXPECT_TRUE(follows("b"));
+    step(2);
+    must(world().rewind(2));
+    EXPECT_FALSE(must(world().replay()).difference);
+    inFrame([&] { flow().save("b"); });
+
+    host::World& later = runtime().createWorld();
+    must(later.view().flow().open("b"));
+    must(later.step(0));
+    EXPECT_TRUE(follows("c"));
+    EXPECT_EQ(namesIn(later), "c hud one");
+}
+
+TEST_F(GameFlow, TheCTableTakesRequestsAndGivesResults) {
+    GraftWorld* const context = viewOf("witness").context();
+    const void* table = nullptr;
+    ASSERT_EQ(context->api->extension(context, idOf(GRAFT_FLOW_EXTENSION), GRAFT_FLOW_VERSION, &table),
+              GRAFT_OK);
+    const auto* api = static_cast<const GraftFlowApi*>(table);
+    EXPECT_EQ(api->request(context, GRAFT_FLOW_UNLOAD_SCENE, {"one.json", 8}), GRAFT_QUEUED);
+    EXPECT_EQ(api->request(context, 99, {"a", 1}), GRAFT_ERROR_UNSUPPORTED);
+    step();
+    GraftFlowResult result{};
+    result.structSize = sizeof(result);
+    ASSERT_EQ(api->result(context, 0, &result), GRAFT_OK);
+    EXPECT_EQ(result.kind, GRAFT_FLOW_UNLOAD_SCENE);
+    EXPECT_EQ(result.status, GRAFT_OK);
+    EXPECT_EQ(api->result(context, 1, &result), GRAFT_ERROR_ABSENT);
+    EXPECT_EQ(names(), "hud");
+}
+
 class FlowWithoutSlots : public Stage {};
 
 TEST_F(FlowWithoutSlots, SaysThatTheEngineHasNoPlaceForThem) {

@@ -150,7 +150,11 @@ Status reachOutside(World& world, const Request& request) {
             // Whoever opens the slot must not quit, or leave the level, as this game is about to.
             queueOf(impl).requests().clear();
             const ScopeExit putBack([&] { queueOf(impl).requests().swap(waiting); });
-            return slots.save(request.name);
+            Status status = slots.save(request.name);
+            if (status) {
+                impl.slotScenes().noteSaved(request.name, impl.world().get<Scenes>());
+            }
+            return status;
         }
         case GRAFT_FLOW_OPEN: {
             Status status = slots.open(request.name);
@@ -158,6 +162,8 @@ Status reachOutside(World& world, const Request& request) {
                 std::vector<Request>& now = queueOf(impl).requests();
                 now.insert(now.begin(), waiting.begin(), waiting.end());
                 impl.flowEvents().hasOpened = true;
+                impl.slotScenes().noteOpened(request.name, impl.world().get<Scenes>(),
+                                             impl.host().environment->assets);
             }
             return status;
         }

@@ -4,6 +4,7 @@
 #include "history/history.hpp"
 #include "reload/running_plugins.hpp"
 #include "scene/scene_files.hpp"
+#include "scene/slot_scenes.hpp"
 
 #include <graft/host/runtime.hpp>
 
@@ -118,6 +119,7 @@ public:
     /// a save it is zero, since a copy of a World has all of the original's damage.
     std::uint64_t& faultsBeforeOpen() { return faultsBeforeOpen_; }
     FlowEvents& flowEvents() { return flowEvents_; }
+    SlotScenes& slotScenes() { return slotScenes_; }
 
 private:
     const WorldHost* host_;
@@ -126,6 +128,7 @@ private:
     std::uint64_t faultsReported_ = 0;
     std::uint64_t faultsBeforeOpen_ = 0;
     FlowEvents flowEvents_;
+    SlotScenes slotScenes_;
 };
 
 constexpr Loss lossUnder(Force force) {

@@ -1,5 +1,6 @@
 #include "lifecycle/scenes.hpp"
 
+#include "base/checksum.hpp"
 #include "base/scope_exit.hpp"
 #include "storage/state_copier.hpp"
 #include "storage/state_stream.hpp"
@@ -279,6 +280,9 @@ Value Scenes::saveScene(StateWriter& writer, SceneId id, const Scene& scene) con
     }
     if (writer.isSaving()) {
         saved.set("name", scene.name);
+        if (const auto checksum = scene.text ? checksumOf(*scene.text) : scene.savedChecksum) {
+            saved.set("checksum", std::uint64_t{*checksum});
+        }
     }
     savePlayers(writer, scene, saved);
     return saved;
@@ -306,7 +310,7 @@ void Scenes::savePlayers(StateWriter& writer, const Scene& scene, Value& saved) 
 void Scenes::restore(StateReader& reader, Node root) {
     newest_ = root["newestScene"].count(mostIds);
     root["scenes"].forEach([&](Node saved) {
-        saved.allow({"id", "source", "strict", "name", "persistent", "actors", "children",
+        saved.allow({"id", "source", "strict", "name", "checksum", "persistent", "actors", "children",
                      "spawned", "released", "player", "owedPlayer", "playerKind", "peerPlayers"});
         const std::string source = readText(saved["source"]);
         Scene& scene = scenes_[saved.need("id").count(newest_)] = {
@@ -319,6 +323,9 @@ void Scenes::restore(StateReader& reader, Node root) {
             .children = readSceneChildren(saved["children"]),
             .spawned = StateReader::readHandles(saved["spawned"]),
             .released = StateReader::readHandles(saved["released"])};
+        if (const Node checksum = saved["checksum"]) {
+            scene.savedChecksum = static_cast<std::uint32_t>(checksum.count(UINT32_MAX));
+        }
         restorePlayers(reader, saved, scene);
     });
 }

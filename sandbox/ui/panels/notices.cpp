@@ -83,18 +83,19 @@ void Notices::draw(const UiContext& ui, const LogBuffer& log) {
     const float padding = em(0.35F);
     const float left = ImGui::GetWindowPos().x + em(0.4F);
     const float width = ImGui::GetWindowWidth() - em(1) - 4 * padding;
-    float top = ImGui::GetWindowPos().y + ImGui::GetFrameHeight() + em(0.8F);
+    // They rise from the bottom, since a game has its score and its health at the top.
+    float bottom = ImGui::GetWindowPos().y + ImGui::GetWindowHeight() - em(0.4F);
     ImDrawList& list = *ImGui::GetWindowDrawList();
     for (const Notice& notice : shown_) {
         const std::string text = oneLine(notice.text, longest);
         const ImVec2 size = ImGui::CalcTextSize(text.c_str(), nullptr, false, width);
-        const float bottom = top + size.y + 2 * padding;
+        const float top = bottom - size.y - 2 * padding;
         list.AddRectFilled({left, top}, {left + size.x + 4 * padding, bottom},
                            IM_COL32(34, 38, 48, 255));
         list.AddRectFilled({left, top}, {left + em(0.2F), bottom}, notice.colour);
         list.AddText(nullptr, 0, {left + 2 * padding, top + padding}, notice.colour, text.c_str(),
                      nullptr, width);
-        top = bottom + em(0.2F);
+        bottom = top - em(0.2F);
     }
 }
 
