@@ -36,6 +36,19 @@ void overlay(const Schema& schema, Value& base, const Value& over) {
     }
 }
 
+/// The entry among a prefab's "children" that defines or overrides a child; or null.
+const Value* childEntryOf(const Value& parent, std::string_view key) {
+    const auto* children = memberOrNull(parent, "children").as<Value::List>();
+    for (std::size_t i = 0; children != nullptr && i < children->size(); ++i) {
+        std::string own = textOf((*children)[i], "id");
+        own = own.empty() ? textOf((*children)[i], "name") : own;
+        if (key == (own.empty() ? "#" + std::to_string(i) : own)) {
+            return &(*children)[i];
+        }
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 std::string keyOfType(const host::Survey& survey, const Value& values, std::string_view type) {
@@ -73,13 +86,27 @@ const Value* PrefabTexts::find(std::string_view scene, std::string_view name) co
     return found;
 }
 
+void PrefabTexts::addLayers(std::string_view scene, std::string_view name,
+                            std::vector<const Value*>& layers) const {
+    std::vector<const Value*> own;
+    if (const std::size_t last = name.rfind(host::childSeparator); last == name.npos) {
+        own.push_back(find(scene, name));
+    } else {
+        addLayers(scene, name.substr(0, last), own);
+        for (const Value*& each : own) {
+            each = childEntryOf(*each, name.substr(last + 1));
+        }
+    }
+    std::erase(own, nullptr);
+    if (!own.empty() && std::ranges::count(layers, own.back()) == 0) {
+        layers.insert(layers.end(), own.begin(), own.end());
+        addLayers(scene, textOf(*own.back(), "archetype"), layers);
+    }
+}
+
 Value::List PrefabTexts::ancestorsOf(std::string_view scene, const Value& entry) const {
     std::vector<const Value*> chain;
-    for (const Value* each = find(scene, textOf(entry, "archetype"));
-         each != nullptr && std::ranges::count(chain, each) == 0;
-         each = find(scene, textOf(*each, "archetype"))) {
-        chain.push_back(each);
-    }
+    addLayers(scene, textOf(entry, "archetype"), chain);
     Value::List ancestors(chain.size());
     std::ranges::transform(chain, ancestors.begin(), [](const Value* each) { return *each; });
     return ancestors;

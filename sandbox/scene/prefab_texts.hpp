@@ -24,6 +24,10 @@ private:
     /// The latest definition up to `scene`, or else the first definition after it.
     const host::Value* find(std::string_view scene, std::string_view name) const;
 
+    /// Appends the entries that say something of a prefab or of its child, the nearest first.
+    void addLayers(std::string_view scene, std::string_view name,
+                   std::vector<const host::Value*>& layers) const;
+
     host::Survey survey_;
     /// The source and the "prefabs" of each scene, in the order of their loading.
     std::vector<std::pair<std::string, host::Value>> scenes_;

@@ -181,6 +181,16 @@ TEST_F(LevelLayout, AChildCanBeGivenToAnotherParent) {
     expectKept();
 }
 
+TEST_F(LevelLayout, TheLaterOfACommandAndAnEditOfAPrefabsChildCounts) {
+    const std::string head = childOf("gun", "head");
+    run({"set " + head + " w.Stats hp 3", "set " + head + " w.Stats level 4",
+         "spawn turret fresh"});
+    replaceIn(file(), R"("hp": 5)", R"("hp": 6)");
+    run({"reloadscene " + host::toJson(utf8Of(file()))});
+    EXPECT_EQ(game().json("get " + head + " w.Stats hp"), "6.0");
+    expectKept();
+}
+
 TEST_F(LevelLayout, UndoAndRedoTakeWholeSteps) {
     std::vector<std::string> hashes{game().json("hash")};
     for (const std::string command : {"set guard w.Stats hp 3", "clone hut shed", "destroy gun",

@@ -1,6 +1,7 @@
 // An actor's place in the tree that a prefab or a scene's entry describes.
 #pragma once
 
+#include <graft/host/scene_child.hpp>
 #include "value/handle.hpp"
 
 #include <optional>
@@ -34,9 +35,7 @@ struct TreeMember {
     bool removed = false;
 };
 
-/// A prefab's child is kept as a prefab of its own. Its name is its parent's, this, and its key.
-inline constexpr char childSeparator = '\x1f';
-
+/// A prefab's child is kept as a prefab of its own.
 inline std::string childNameOf(std::string_view parent, std::string_view key) {
     return std::string(parent).append(1, childSeparator).append(key);
 }

@@ -8,6 +8,9 @@
 
 namespace graft::host {
 
+/// In the name that stands for a prefab's child, it follows the parent's name, before the key.
+inline constexpr char childSeparator = '\x1f';
+
 /// An actor that a scene has made as the child of another.
 struct SceneChild {
     GraftActor actor = 0;
