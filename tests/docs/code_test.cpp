@@ -16,6 +16,9 @@ private:
     Scratch scratch_;
 };
 
+/// Its blocks are edits of one project, and mean nothing alone.
+constexpr const char* tutorial = "docs/tutorial.md";
+
 /// What the pages leave to the reader.
 constexpr const char* surroundings = R"(
 #include <graft/host/survey.hpp>
@@ -53,8 +56,8 @@ std::string asWholeFile(const std::string& code) {
 
 TEST_F(DocsCode, EveryBlockOfCppCompiles) {
     for (const auto& [page, code] : blocksIn("cpp")) {
-        if (page == "docs/libraries.md") {
-            continue;  // Those are built and run; see libraries_test.cpp.
+        if (page == "docs/libraries.md" || page == tutorial) {
+            continue;  // Those are built and run; see libraries_test.cpp and tutorial_test.cpp.
         }
         writeText(folder() / "block.cpp", asWholeFile(code));
         Process compiler({GRAFT_CXX_COMPILER, "-std=c++20", "-fsyntax-only", "-I",
@@ -106,6 +109,7 @@ TEST_F(DocsCode, EveryBlockOfJsonAndLuaIsAccepted) {
         must(runtime().setAsset(script, blocksIn("lua").at(0).code));
     }
     std::vector<Block> blocks = blocksIn("json");
+    std::erase_if(blocks, [](const Block& block) { return block.page == tutorial; });
     const auto has = [](const Block& block, const char* key) {
         return block.code.find(key) != std::string::npos;
     };
