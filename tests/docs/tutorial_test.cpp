@@ -229,6 +229,10 @@ void entersTheCave(TutorialGame& game) {
     game.runTo(19);
     EXPECT_LE(game.waitUntil([&] { return game.x() < 14; }, 600), 600);
     game.letGo();
+    ASSERT_TRUE(eventually([&] {
+        game.wait(1);
+        return game.pilot().json("actors door") != "[]";
+    }));
     game.runTo(19);
     game.press("space");
     game.press("right", 60);
