@@ -31,6 +31,7 @@ target_compile_definitions(test_support PUBLIC
     GRAFT_CXX_FLAGS="${CMAKE_CXX_FLAGS}"
     GRAFT_WARNINGS="${warnings}"
     GRAFT_HAS_OTHER_CXX=$<BOOL:${GRAFT_OTHER_CXX}>
+    GRAFT_OTHER_CXX="${GRAFT_OTHER_CXX}"
     GRAFT_HAS_ARENA=$<TARGET_EXISTS:arena>
     GRAFT_HAS_RUST=$<TARGET_EXISTS:battery_rs>
     GRAFT_SANITIZED=$<BOOL:${sanitized}>

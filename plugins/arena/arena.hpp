@@ -14,6 +14,7 @@ using graft::Tick;
 using graft::Uses;
 using graft::Vec3;
 using graft::core::Color;
+using graft::core::rotationToward;
 using graft::core::Shape;
 using graft::core::Transform;
 using graft::physics::Body;
@@ -70,11 +71,6 @@ inline Body walker(float radius, float mass, std::uint16_t group) {
                            .groups = group}},
             .mass = mass,
             .keepsAngle = true};
-}
-
-/// The rotation that points X along `way`.
-inline Vec3 facing(Vec3 way) {
-    return {0, 0, std::atan2(way.y, way.x) / graft::core::radiansPerDegree};
 }
 
 }  // namespace arena

@@ -62,7 +62,8 @@ void Health::onMessage(Actor self, const graft::Message& message) {
 }
 
 void shoot(Actor shooter, Vec3 from, Vec3 way) {
-    shooter.world().acquire("arena.Shot", Transform{.position = from, .rotation = facing(way)},
+    shooter.world().acquire("arena.Shot",
+                            Transform{.position = from, .rotation = rotationToward(way)},
                             Bullet{.way = way, .shooter = shooter});
 }
 

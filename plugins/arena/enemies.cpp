@@ -24,7 +24,7 @@ struct Hunter {
             way += direction(at.position - other.position) * (1 - other.distance / spacing);
         }
         body.velocity += (direction(way) * speed - body.velocity) * std::min(1.0F, 5 * tick.dt);
-        at.rotation = facing(body.velocity);
+        at.rotation = rotationToward(body.velocity);
     }
 };
 GRAFT_TYPE(Hunter, "enemies.Hunter");

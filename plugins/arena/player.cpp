@@ -66,7 +66,7 @@ struct Legs {
     void update(Actor /*self*/, const Tick& /*tick*/, const Controls& controls, Transform& at,
                 Body& body) const {
         body.velocity = controls.move * speed;
-        at.rotation = facing(controls.aim);
+        at.rotation = rotationToward(controls.aim);
     }
 };
 GRAFT_TYPE(Legs, "arena.Legs");

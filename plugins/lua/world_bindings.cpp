@@ -163,20 +163,12 @@ int playSoundAsset(lua_State* state) {
     return 0;
 }
 
-constexpr luaL_Reg worldFunctions[] = {{"find", findActor},
-                                       {"with", actorsWith},
-                                       {"spawn", makeActor<false>},
-                                       {"acquire", makeActor<true>},
-                                       {"get", getResource},
-                                       {"set", setResource},
-                                       {"emit", emitMessage},
-                                       {"presented", isPresented},
-                                       {"setPresented", setPresented},
-                                       {"time", worldTime},
-                                       {"replaying", isReplaying},
-                                       {"near", actorsNear},
-{"playSound", playSoundAsset},
-                                       {nullptr, nullptr}};
+constexpr luaL_Reg worldFunctions[] = {
+    {"find", findActor},           {"with", actorsWith},       {"spawn", makeActor<false>},
+    {"acquire", makeActor<true>},  {"get", getResource},       {"set", setResource},
+    {"emit", emitMessage},         {"presented", isPresented}, {"setPresented", setPresented},
+    {"time", worldTime},           {"replaying", isReplaying}, {"near", actorsNear},
+    {"playSound", playSoundAsset}, {nullptr, nullptr}};
 
 }  // namespace
 

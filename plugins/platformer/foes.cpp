@@ -62,7 +62,7 @@ struct Turret {
         if (!hero || !gun.alive() || graft::core::length(way) > reach) {
             return;
         }
-        gun.get<Transform>()->rotation.z = std::atan2(way.y, way.x) / graft::core::radiansPerDegree;
+        gun.get<Transform>()->rotation = graft::core::rotationToward(way);
         cooldown -= tick.dt;
         if (cooldown <= 0) {
             cooldown = secondsPerShot;

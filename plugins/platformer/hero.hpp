@@ -111,8 +111,8 @@ inline Vec3 positionOf(Actor actor) {
 
 /// Makes a shot from its prefab. It is in the shooter's scene, so it goes with the level.
 inline void shoot(Actor shooter, std::string_view prefab, Vec3 from, Vec3 way) {
-    const float degrees = std::atan2(way.y, way.x) / graft::core::radiansPerDegree;
-    shooter.spawn(prefab, Transform{.position = from, .rotation = {0, 0, degrees}});
+    shooter.spawn(prefab,
+                  Transform{.position = from, .rotation = graft::core::rotationToward(way)});
     playSound(shooter.world(), "shot.wav");
 }
 

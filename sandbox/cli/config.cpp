@@ -43,7 +43,7 @@ std::string takeWatchdog(const host::Value& value, RunOptions& options) {
 }
 
 std::string takePath(const host::Value& value, const std::filesystem::path& folder,
-                       std::optional<std::filesystem::path>& path) {
+                     std::optional<std::filesystem::path>& path) {
     const std::optional<Paths> paths = pathsIn(value, folder);
     if (!paths || paths->size() != 1) {
         return "expected a path";
@@ -69,7 +69,8 @@ std::string takeSetting(const host::Value::Member& setting, const std::filesyste
         return "";
     }
     if (setting.name == "schema" || setting.name == "saves") {
-        return takePath(setting.value, folder, setting.name == "schema" ? options.schema : options.saves);
+        return takePath(setting.value, folder,
+                        setting.name == "schema" ? options.schema : options.saves);
     }
     if (setting.name == "watchdog") {
         return takeWatchdog(setting.value, options);

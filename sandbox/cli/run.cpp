@@ -176,7 +176,7 @@ bool runRuntime(RunOptions& options, Tools& tools, Reporter& reporter,
                                                 .workers = options.workers,
                                                 .faults = withWatchdog(options, options.faults),
                                                 .probeLimit = options.probeLimit,
-.saveDirectory = savesFolderOf(options)}));
+                                                .saveDirectory = savesFolderOf(options)}));
     for (host::Profiler* profiler : profilers) {
         tools.profilers.set(runtime, *profiler, true);
     }

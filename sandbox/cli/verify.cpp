@@ -30,7 +30,8 @@ private:
 
 host::RuntimeOptions optionsOfRun(const VerifyOptions& options, host::LogLevel quietBelow,
                                   double probeLimit, host::SaveSlots& slots) {
-    host::RuntimeOptions runtime = withFolders(options, {.probeLimit = probeLimit, .saveSlots = &slots});
+    host::RuntimeOptions runtime =
+        withFolders(options, {.probeLimit = probeLimit, .saveSlots = &slots});
     runtime.faults = withWatchdog(options);
     runtime.log = [quietBelow, print = host::standardErrorSink()](const host::LogEntry& entry) {
         if (entry.level >= quietBelow) {
@@ -180,7 +181,8 @@ private:
             found = status ? reloaded.world().differenceFrom(baseline.world()) : status.error();
         }
         frame_ = std::to_string(baseline.frames());
-        extent_ = frame_ + " frames of " + std::to_string(baseline.world().count()) + " actors" + (baseline.hasQuit() ? ", after which the game has quit" : "");
+        extent_ = frame_ + " frames of " + std::to_string(baseline.world().count()) + " actors" +
+                  (baseline.hasQuit() ? ", after which the game has quit" : "");
         return found;
     }
 

@@ -55,7 +55,8 @@ Status readArgument(const Game& game, const Command& command, const std::string&
                                    : actor.error();
     }
     std::string wanted = placeholder;
-    if (placeholder == "N" || placeholder == "PEER" || placeholder == "SIZE" || placeholder == "FRAMES") {
+    if (placeholder == "N" || placeholder == "PEER" || placeholder == "SIZE" ||
+        placeholder == "FRAMES") {
         fits = parseCount(*word).has_value();
         arguments.count = parseCount(*word).value_or(0);
         wanted = "a whole number";

@@ -29,8 +29,8 @@ Reply placeActor(Game& game, const Arguments& arguments) {
                        ? Value()
                        : runLine(game, "also add " + actor + transform);
     if (status) {
-        status = runLine(game, "also set " + actor + transform + " position " +
-                                   host::toJson(*arguments.json));
+        status = runLine(
+            game, "also set " + actor + transform + " position " + host::toJson(*arguments.json));
     }
     if (!status) {
         (void)runLine(game, "also destroy " + actor);

@@ -38,7 +38,8 @@ Reply saveScene(Game& game, const Arguments& /*arguments*/) {
     if (game.isPlay()) {
         return host::Error{GRAFT_ERROR_WRONG_PHASE, "a scene is saved from Edit; `stop` ends Play"};
     }
-    const host::Result<std::vector<std::string>> files = game.undoStack().across([&] { return saveScenes(game.world(), game.edits()); });
+    const host::Result<std::vector<std::string>> files =
+        game.undoStack().across([&] { return saveScenes(game.world(), game.edits()); });
     return files ? Reply(Value::List(files->begin(), files->end())) : files.error();
 }
 

@@ -77,6 +77,9 @@ host::Status Game::updateSchema() {
 
 host::Status Game::followScenes() {
     edits_.followScenes(*edit_);
+    if (follower_) {
+        return follower_->follow(*edit_, edits_, *play_);
+    }
     return restart_ ? restart_->followScenes(edits_) : host::Status();
 }
 
@@ -239,6 +242,7 @@ host::Status Game::stop() {
     }
     held_ = true;
     restart_.reset();
+    follower_.reset();
     handles_.endPlay();
     return runtime_->endWorld(*std::exchange(play_, nullptr));
 }
@@ -255,6 +259,7 @@ host::Report Game::open(const std::filesystem::path& file, host::Force force) {
 void Game::noteOpened() {
     if (isPlay()) {
         restart_.reset();
+        follower_.emplace();
         handles_.beginPlay();
     } else {
         edits_ = {};
@@ -270,7 +275,8 @@ void Game::noteOpened() {
 
 host::Status Game::reloadScene(const std::string& source) {
     host::Status status = isPlay() ? edit_->reloadScene(source) : host::Status();
-    if (!restart_ || (!status && status.error().code == GRAFT_ERROR_UNKNOWN_SCENE)) {
+    const bool comesFromEdit = restart_ || (follower_ && SceneFollower::serves(*play_, source));
+    if (!comesFromEdit || (!status && status.error().code == GRAFT_ERROR_UNKNOWN_SCENE)) {
         status = world().reloadScene(source);
     }
     return status ? followScenes() : status;

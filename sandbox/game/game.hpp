@@ -2,6 +2,7 @@
 
 #include "game/options.hpp"
 #include "play/restart.hpp"
+#include "play/scene_follower.hpp"
 #include "profile/costs.hpp"
 #include "profile/profilers.hpp"
 #include "scene/undo.hpp"
@@ -116,6 +117,8 @@ private:
     bool playsCopy_;
     /// Empty in Edit, in a copy, and once a save has been opened in Play.
     std::optional<Restart> restart_;
+    /// Takes its place once a save has been opened in Play.
+    std::optional<SceneFollower> follower_;
 };
 
 }  // namespace graft::sandbox

@@ -2,18 +2,11 @@
 
 #include "scene/json_parts.hpp"
 
-#include <graft/host/json.hpp>
-
 #include <algorithm>
 #include <set>
 
 namespace graft::sandbox {
 namespace {
-
-/// An unchanged text keeps its lines, for messages.
-std::string textFor(const ScenePatch& patch) {
-    return patch.hasChanged() ? host::toJson(patch.root()) : *patch.scene().text;
-}
 
 /// By name and archetype.
 using ActorGroups = std::map<std::pair<std::string, std::string>, std::vector<GraftActor>>;
@@ -93,7 +86,7 @@ host::Status Restart::loadScenes(const Edits& edits) {
             continue;
         }
         host::Status status =
-            play_->loadSceneText(textFor(patch), source.empty() ? "Edit" : source, {strict_});
+            play_->loadSceneText(patch.text(), source.empty() ? "Edit" : source, {strict_});
         if (!status && status.error().code != GRAFT_ERROR_AWAKE_FAILED) {
             return status;
         }
@@ -251,7 +244,7 @@ host::Status Restart::followScenes(const Edits& edits) {
         if (source.empty() || std::ranges::count(applied, patch.scene().text) != 0) {
             continue;
         }
-        const host::Status status = play_->reloadSceneText(textFor(patch), source);
+        const host::Status status = play_->reloadSceneText(patch.text(), source);
         outcome = status || status.error().code == GRAFT_ERROR_UNKNOWN_SCENE ? outcome : status;
     }
     // An edit of a prefab may have made actors of any scene anew.
@@ -266,7 +259,7 @@ void Restart::pairLoaded(const PatchedScenes& scenes) {
     for (const ScenePatch& patch : scenes.patches) {
         const auto found =
             std::ranges::find(loaded, patch.scene().source, &host::Survey::SceneInfo::source);
-        if (found != loaded.end() && found->text && *found->text == textFor(patch)) {
+        if (found != loaded.end() && found->text && *found->text == patch.text()) {
             pairEntries(patch, *found);
         }
     }

@@ -50,7 +50,8 @@ private:
         using Kind = Edit::Kind;
         return edit.kind == Kind::active || edit.kind == Kind::enable || edit.kind == Kind::layer ||
                (edit.kind == Kind::other && !edit.label.starts_with("join") &&
-                !edit.label.starts_with("leave") && edit.value.as<host::Value::Object>() == nullptr);
+                !edit.label.starts_with("leave") &&
+                edit.value.as<host::Value::Object>() == nullptr);
     }
 
     std::set<GraftActor> destroyed_;

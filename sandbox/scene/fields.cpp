@@ -77,7 +77,8 @@ struct Authored {
 };
 
 bool isIndexed(const Schema& schema) {
-    return (schema.kind == Schema::Kind::list && !schema.isSet) || schema.kind == Schema::Kind::array;
+    return (schema.kind == Schema::Kind::list && !schema.isSet) ||
+           schema.kind == Schema::Kind::array;
 }
 
 bool writePart(Value& json, const Schema& schema, std::string_view path, const Value& value,
@@ -202,8 +203,8 @@ bool isOwnForm(const Value& json, const Schema& schema) {
                               : !json.isNull();
 }
 
-bool writeField(Value& json, const Schema& schema, std::string_view path, const Value& value, bool overrides,
-                const std::function<host::Result<Value>()>& authored) {
+bool writeField(Value& json, const Schema& schema, std::string_view path, const Value& value,
+                bool overrides, const std::function<host::Result<Value>()>& authored) {
     std::optional<host::Result<Value>> whole;
     Value next = json;
     const auto once = [&]() -> const Value* {

@@ -1,6 +1,5 @@
 #include "scene/json_schema.hpp"
 
-
 #include <graft/host/json.hpp>
 #include <graft/host/paths.hpp>
 #include <graft/host/survey.hpp>
@@ -137,7 +136,7 @@ private:
                 return choice(schema, range);
             case Kind::array:
                 return orByIndex(withLength(listOf(describe(schema.parts[0], range)),
-                                  schema.defaults.as<Value::List>()->size()));
+                                            schema.defaults.as<Value::List>()->size()));
             case Kind::list:
                 return list(schema, range);
             case Kind::optional:
@@ -260,8 +259,10 @@ Value sceneSchemaOf(const host::World& world) {
 
     const Value::Member entries{"components", Value::Object{{"$ref", "#/definitions/components"}}};
     const Value::Member archetype{"archetype", suggesting(names.archetypes)};
-    const Value::Member children{"children", listOf(Value::Object{{"$ref", "#/definitions/child"}})};
-    const Value actor = objectOf(Value::Object{archetype, children,
+    const Value::Member children{"children",
+                                 listOf(Value::Object{{"$ref", "#/definitions/child"}})};
+    const Value actor = objectOf(Value::Object{archetype,
+                                               children,
                                                entries,
                                                {"name", ofType("string")},
                                                {"id", ofType("string")},
@@ -277,10 +278,11 @@ Value sceneSchemaOf(const host::World& world) {
     Value scene = objectOf(Value::Object{
         {"$schema", true},
         {"version", Value::Object{{"enum", Value::List{1, 2}}}},
-{"persistent", ofType("boolean")},
+        {"persistent", ofType("boolean")},
         {"player", archetype.value},
         {"layers", objectOf(none, objectOf(Value::Object{{"presented", ofType("boolean")}}))},
-        {"prefabs", objectOf(none, objectOf(Value::Object{{"id", ofType("string")}, archetype, entries, children}))},
+        {"prefabs", objectOf(none, objectOf(Value::Object{
+                                       {"id", ofType("string")}, archetype, entries, children}))},
         {"resources", resources},
         {"actors", listOf(actor)}});
     scene.set("$schema", "http://json-schema.org/draft-07/schema#");

@@ -53,7 +53,8 @@ void addMade(const PrefabTexts& prefabs, const Edit& edit, PatchedScenes& scenes
         found != patches.end() ? *found
                                : lastThatNames(patches, "prefabs", textOf(edit.value, "archetype"));
     if (prefabs.lostPrefabOf(destination.scene().source, edit.value).empty()) {
-        destination.addEntry(edit.actor, {edit.value, hasParent ? edit.parent : 0, {}, edit.childKeys});
+        destination.addEntry(edit.actor,
+                             {edit.value, hasParent ? edit.parent : 0, {}, edit.childKeys});
     } else {
         scenes.leftOut.push_back({edit, Omission::lostPrefab});
     }
@@ -108,6 +109,10 @@ ScenePatch::ScenePatch(const host::World& world, host::Survey::SceneInfo scene,
       root_(*host::parseJson(*scene_.text)),
       entries_(root_, scene_) {}
 
+std::string ScenePatch::text() const {
+    return changed_ ? host::toJson(root_) : *scene_.text;
+}
+
 bool ScenePatch::names(std::string_view section, std::string_view key) const {
     const Value& named = memberOrNull(root_, section);
     return named.find(section == "resources" ? keyOfType(survey_, named, key) : key) != nullptr;
@@ -119,10 +124,10 @@ void ScenePatch::makeRoomForName(const std::string& name) {
         entries_.countWith("id", name) != 0) {
         return;
     }
-    const GraftActor other = std::ranges::find_if(entries_.all(), [&](const auto& each) {
-                                 return !each.second.isInherited() &&
-                                        textOf(each.second.json, "name") == name;
-                             })->first;
+    const GraftActor other =
+        std::ranges::find_if(entries_.all(), [&](const auto& each) {
+            return !each.second.isInherited() && textOf(each.second.json, "name") == name;
+        })->first;
     Value& json = entries_.at(other).json;
     if (textOf(json, "id").empty()) {
         return json.set("id", name);

@@ -42,6 +42,8 @@ public:
     /// Turns handles into ids or names. Call it before the accessors below.
     void finish();
     const host::Value& root() const { return root_; }
+    /// For loading, not for a file. An unchanged text keeps its lines, for messages.
+    std::string text() const;
     bool hasChanged() const { return changed_; }
     /// Why the text may not give what Edit has, or not load at all.
     const std::vector<std::string>& problems() const { return problems_; }

@@ -132,8 +132,9 @@ private:
             const SDL_Scancode key = isKey ? event.key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
             const bool isFunction =
                 key == SDL_SCANCODE_ESCAPE || (key >= SDL_SCANCODE_F1 && key <= SDL_SCANCODE_F12);
-            isEdge = isButton || isFunction ||
-                     (isKey && (typing || game_->isHeld()) && (key > SDL_SCANCODE_0 || withControl));
+            isEdge =
+                isButton || isFunction ||
+                (isKey && (typing || game_->isHeld()) && (key > SDL_SCANCODE_0 || withControl));
         }
     }
 

@@ -14,7 +14,7 @@ class TutorialGame {
 public:
     explicit TutorialGame(fs::path folder)
         : folder_(std::move(folder)), pilot_({"--config", folder_ / "graft.json", "--headless"}) {
-        pilot_.value("clock");  // The answer comes once the game has started.
+        pilot_.value("play");  // The answer comes once the game has started.
     }
 
     /// Saves each file once, the code first, and waits for the sandbox to notice.

@@ -8,7 +8,10 @@ using Belonging = TreeStage;
 using core::Transform;
 
 TEST_F(Belonging, AnActorChangesItsNameAndTakesItsDescendantsToAnotherLayer) {
-    ASSERT_EQ(load(textOf(R"({"name": "a", "archetype": "turret", "children": [{"name": "apart", "layer": "ui"}]})")), "ok");
+    ASSERT_EQ(
+        load(textOf(
+            R"({"name": "a", "archetype": "turret", "children": [{"name": "apart", "layer": "ui"}]})")),
+        "ok");
     const Actor turret = at("a");
     must(turret.setName("gunner"));
     must(turret.setName(turret.name().substr(0, 3)));
@@ -48,9 +51,8 @@ TEST_F(Belonging, WhatAnActorSpawnsGoesWithItsSceneAlsoAfterASave) {
 TEST_F(Belonging, WhatATeardownSpawnsDoesNotOutlastTheScene) {
     ASSERT_EQ(load(textOf(R"({"name": "boss"})")), "ok");
     bool hasSpawned = false;
-    engine().onDestroyed([&](Actor actor) {
-        hasSpawned = hasSpawned || actor.spawn({.name = "debris"}).alive();
-    });
+    engine().onDestroyed(
+        [&](Actor actor) { hasSpawned = hasSpawned || actor.spawn({.name = "debris"}).alive(); });
     must(world().unloadScene("level"));
     EXPECT_TRUE(hasSpawned);
     EXPECT_EQ(world().count(), 0U);
@@ -118,10 +120,12 @@ TEST_F(Belonging, AVetoedActorGetsNoHookAndNoObserver) {
     int created = 0;
     engine().onCreated([&](Actor) { ++created; });
     const Subscription veto = engine().onCreating([&](Actor actor) {
-        return actor.get<const Transform>() == nullptr || actor.get<const Transform>()->position.x < 5;
+        return actor.get<const Transform>() == nullptr ||
+               actor.get<const Transform>()->position.x < 5;
     });
     EXPECT_TRUE(engine().spawn("w.Dummy", Transform{{4, 0, 0}}));
-    EXPECT_FALSE(engine().build({}).with(Transform{{5, 0, 0}}).with("w.Ears", Datum::json("{}")).commit());
+    EXPECT_FALSE(
+        engine().build({}).with(Transform{{5, 0, 0}}).with("w.Ears", Datum::json("{}")).commit());
     EXPECT_EQ(engine().lastFailure().status(), GRAFT_ERROR_VETOED);
     EXPECT_EQ(created, 1);
     EXPECT_EQ(trace(), Trace{});
@@ -176,12 +180,17 @@ TEST_F(Belonging, AChildCanFollowItsParentsSwitchAtAnyDepth) {
 
 TEST_F(Belonging, CoreSetsTheLevelOfDetailByDistance) {
     const auto at = [](std::string_view name, int x, std::string_view component) {
-        return std::string(R"({"name": ")").append(name).append(R"(", "components": {"core.Transform": {"position": {"x": )")
-            .append(std::to_string(x)).append("}}, ").append(component).append("}}");
+        return std::string(R"({"name": ")")
+            .append(name)
+            .append(R"(", "components": {"core.Transform": {"position": {"x": )")
+            .append(std::to_string(x))
+            .append("}}, ")
+            .append(component)
+            .append("}}");
     };
     const std::string_view rule = R"("core.DetailByDistance": {"distance": 10, "highestLevel": 2})";
-    scene(at("camera", 0, R"("core.Camera": {})") + "," + at("a", 9, rule) + "," + at("b", 19, rule) +
-          "," + at("c", 500, rule));
+    scene(at("camera", 0, R"("core.Camera": {})") + "," + at("a", 9, rule) + "," +
+          at("b", 19, rule) + "," + at("c", 500, rule));
     const auto levels = [&] {
         frames();
         std::string text;

@@ -20,10 +20,14 @@ protected:
         : Stage({.standardDirectory = GRAFT_BINARY_DIR "/lib/graft/plugins",
                  .saveDirectory = saves / "slots"}) {
         load({"witness"});
-        writeText(directory() / "one.json", R"({"actors": [{"name": "one", "components": {"w.Ears": {}}}]})");
-        writeText(directory() / "levels/two.json",
-                  R"({"resources": {"w.Tally": {"count": 2}}, "actors": [{"name": "two", "components": {"w.Late": {}}}]})");
-        writeText(directory() / "hud.json", R"({"persistent": true, "actors": [{"name": "hud", "components": {"w.Late": {}}}]})");
+        writeText(directory() / "one.json",
+                  R"({"actors": [{"name": "one", "components": {"w.Ears": {}}}]})");
+        writeText(
+            directory() / "levels/two.json",
+            R"({"resources": {"w.Tally": {"count": 2}}, "actors": [{"name": "two", "components": {"w.Late": {}}}]})");
+        writeText(
+            directory() / "hud.json",
+            R"({"persistent": true, "actors": [{"name": "hud", "components": {"w.Late": {}}}]})");
         must(world().loadScene(directory() / "hud.json"));
         must(world().loadScene(directory() / "one.json"));
     }
@@ -83,7 +87,8 @@ TEST_F(GameFlow, ASwitchComesBetweenFramesAndTheNextFrameHearsOfIt) {
 }
 
 TEST_F(GameFlow, ASceneWithAMistakeLeavesTheLevelAsItIs) {
-    writeText(directory() / "bad.json", R"({"actors": [{"components": {"w.Stats": {"hp": "x"}}}]})");
+    writeText(directory() / "bad.json",
+              R"({"actors": [{"components": {"w.Stats": {"hp": "x"}}}]})");
     inFrame([&] {
         flow().switchScene("bad.json");
         flow().switchScene("missing.json");
@@ -233,8 +238,9 @@ TEST_F(GameFlow, TheScenesOfAnOpenedSlotFollowTheirFiles) {
 TEST_F(GameFlow, TheCTableTakesRequestsAndGivesResults) {
     GraftWorld* const context = viewOf("witness").context();
     const void* table = nullptr;
-    ASSERT_EQ(context->api->extension(context, idOf(GRAFT_FLOW_EXTENSION), GRAFT_FLOW_VERSION, &table),
-              GRAFT_OK);
+    ASSERT_EQ(
+        context->api->extension(context, idOf(GRAFT_FLOW_EXTENSION), GRAFT_FLOW_VERSION, &table),
+        GRAFT_OK);
     const auto* api = static_cast<const GraftFlowApi*>(table);
     EXPECT_EQ(api->request(context, GRAFT_FLOW_UNLOAD_SCENE, {"one.json", 8}), GRAFT_QUEUED);
     EXPECT_EQ(api->request(context, 99, {"a", 1}), GRAFT_ERROR_UNSUPPORTED);

@@ -32,7 +32,9 @@ TEST_F(LuaBelonging, AScriptCannotNameAFileForASlot) {
 }
 
 TEST_F(LuaBelonging, AScriptOfTheWorldOutlastsItsSceneAndFollowsEdits) {
-    asset("w.lua", "data = {n = 0, by = 1} function update(self) data.n = data.n + data.by self:log(data.n) end");
+    asset("w.lua",
+          "data = {n = 0, by = 1} function update(self) data.n = data.n + data.by self:log(data.n) "
+          "end");
     must(world().loadSceneText(R"({"resources": {"lua.WorldScripts": "w.lua"}})", "s"));
     frames(2);
     must(world().reloadSceneText(

@@ -61,14 +61,16 @@ TEST_F(Platformer, TheAutopilotWinsBothLevelsAndLeavesNothingOfThem) {
 
 TEST_F(Platformer, TheAutopilotWinsUnderVerifyWithRestores) {
     const std::string frames = std::to_string(isShortRun ? 30 : framesToWin);
-    Words arguments{"verify", file(""), "--scene", file("game.json"), "--restore", "--frames", frames};
+    Words arguments{"verify",    file(""),   "--scene", file("game.json"),
+                    "--restore", "--frames", frames};
     if (isShortRun) {
         arguments.insert(arguments.end(), {"--scene", file("castle.json")});
     }
     const std::string log = outcomeOf(arguments);
     EXPECT_TRUE(contains(log, "exit 0"));
     // Only the ending has so few.
-    EXPECT_TRUE(contains(log, "changes nothing in " + frames + " frames of " + (isShortRun ? "" : "6 actors")));
+    EXPECT_TRUE(contains(
+        log, "changes nothing in " + frames + " frames of " + (isShortRun ? "" : "6 actors")));
 }
 
 TEST_F(Platformer, AFallLeadsBackToTheCheckpointAndSoDoesAnotherRun) {
@@ -98,6 +100,22 @@ TEST_F(Platformer, AFallLeadsBackToTheCheckpointAndSoDoesAnotherRun) {
     game.json(R"(resource core.Input held ["escape"])");
     game.json("step 5");
     EXPECT_TRUE(contains(game.log(), "the game has quit"));
+    expectCleanEnd(game);
+}
+
+TEST_F(Platformer, PlayKeepsUnsavedEditsAndFollowsTheFileAfterADefeat) {
+    Pilot game(playing({"--scene", file("meadow.json")}));
+    game.json("set key core.Transform position.y 9");
+    game.json("play");
+    game.json("step 5");
+    hold(game, "d", 20);
+    game.json("set hero core.Transform position.x 13.5");
+    game.json("step 90");
+    ASSERT_TRUE(contains(game.log(), "hero: is defeated"));
+    replaceIn(file("meadow.json"), R"("x": 18.5)", R"("x": 17.5)");
+    game.json("reloadscene " + host::toJson(utf8Of(file("meadow.json"))));
+    EXPECT_EQ(game.number(R"(get "low ledge" core.Transform position.x)"), 17.5);
+    EXPECT_EQ(game.number("get key core.Transform position.y"), 9);
     expectCleanEnd(game);
 }
 

@@ -56,8 +56,11 @@ TEST_F(TreeEdits, AChildThatTheGameHasDestroyedStaysDead) {
 
 TEST_F(TreeEdits, ChildrenWithNoNameAreToldApartByTheirValues) {
     const auto group = [](std::string_view first, std::string_view layer) {
-        return textOf(std::string(R"({"name": "g", "layer": ")").append(layer).append(R"(", "children": [)")
-                          .append(first).append(R"({"components": {"w.Stats": {"hp": 2}}}]})"),
+        return textOf(std::string(R"({"name": "g", "layer": ")")
+                          .append(layer)
+                          .append(R"(", "children": [)")
+                          .append(first)
+                          .append(R"({"components": {"w.Stats": {"hp": 2}}}]})"),
                       "");
     };
     ASSERT_EQ(load(group("", "")), "ok");
@@ -75,8 +78,10 @@ TEST_F(TreeEdits, ARefusedEditChangesNothingAndAnEditIsRewoundAndReplayed) {
     must(world().keepHistory());
     frames(2);
     const std::uint64_t before = world().hash();
-    const std::string lit = turretWith(R"({"id": "barrel")", R"({"name": "sight"}, {"id": "barrel")");
-    EXPECT_FALSE(world().reloadSceneText(textOf(std::string(two) + R"(, {"archetype": "w.Nope"})", lit), "level"));
+    const std::string lit =
+        turretWith(R"({"id": "barrel")", R"({"name": "sight"}, {"id": "barrel")");
+    EXPECT_FALSE(world().reloadSceneText(
+        textOf(std::string(two) + R"(, {"archetype": "w.Nope"})", lit), "level"));
     EXPECT_EQ(world().hash(), before);
     edit(textOf(two, lit));
     frames(2);

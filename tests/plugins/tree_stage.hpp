@@ -8,7 +8,8 @@
 
 namespace graft::test {
 
-/// A turret has a head, which has a barrel. It aims with its barrel, and the barrel knows its owner.
+/// A turret has a head, which has a barrel. It aims with its barrel, and the barrel knows its
+/// owner.
 inline constexpr std::string_view turretPrefab = R"("turret": {
     "id": "self", "archetype": "w.Dummy",
     "components": {"core.Transform": {}, "w.Stats": {"rival": "barrel"}},
@@ -19,14 +20,16 @@ inline constexpr std::string_view turretPrefab = R"("turret": {
 
 class TreeStage : public StandardStage {
 protected:
-    TreeStage() {
-        linkEngine<core::Transform, core::Parent, core::ActiveWithParent>({"core"});
-    }
+    TreeStage() { linkEngine<core::Transform, core::Parent, core::ActiveWithParent>({"core"}); }
 
     static std::string textOf(std::string_view actors, std::string_view prefabs = turretPrefab,
                               std::string_view rest = {}) {
-        return std::string("{").append(rest).append(R"("prefabs": {)").append(prefabs).append(
-            R"(}, "actors": [)") + std::string(actors) + "]}";
+        return std::string("{")
+                   .append(rest)
+                   .append(R"("prefabs": {)")
+                   .append(prefabs)
+                   .append(R"(}, "actors": [)") +
+               std::string(actors) + "]}";
     }
 
     std::string load(const std::string& text, std::string_view source = "level") const {
@@ -38,8 +41,9 @@ protected:
     /// By a path of names, such as "a/head".
     Actor at(std::string_view path) const {
         const std::size_t slash = path.rfind('/');
-        return slash == std::string_view::npos ? engine().find(path)
-                                               : childOf(at(path.substr(0, slash)), path.substr(slash + 1));
+        return slash == std::string_view::npos
+                   ? engine().find(path)
+                   : childOf(at(path.substr(0, slash)), path.substr(slash + 1));
     }
 
     static Actor childOf(Actor parent, std::string_view name) {

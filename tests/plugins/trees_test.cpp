@@ -146,15 +146,17 @@ TEST_F(Trees, AMistakeRefusesTheSceneWithItsCause) {
     };
     EXPECT_TRUE(contains(refusal("", R"("p": {"children": [{"archetype": "p"}]})"),
                          "the prefab p contains itself"));
-    EXPECT_TRUE(contains(refusal("", R"("p": {"children": [{"id": "x"}, {"children": [{"id": "x"}]}]})"),
-                         "two of its actors have the id \"x\""));
+    EXPECT_TRUE(
+        contains(refusal("", R"("p": {"children": [{"id": "x"}, {"children": [{"id": "x"}]}]})"),
+                 "two of its actors have the id \"x\""));
     EXPECT_TRUE(contains(refusal(R"({"id": "x"}, {"children": [{"id": "x"}]})"),
                          "another actor of the scene has the id \"x\""));
     EXPECT_TRUE(contains(
         refusal(R"({"archetype": "turret", "children": [{"id": "head", "archetype": "turret"}]})"),
         "keeps its archetype"));
     EXPECT_TRUE(contains(
-        refusal(R"({"name": "a", "archetype": "turret"}, {"components": {"w.Stats": {"rival": "a/hed"}}})"),
+        refusal(
+            R"({"name": "a", "archetype": "turret"}, {"components": {"w.Stats": {"rival": "a/hed"}}})"),
         R"("a" has no child "hed")"));
     EXPECT_TRUE(contains(refusal(R"({"children": [{"components": {"w.Stats": {"hp": "x"}}}]})"),
                          "actors[0].children[0].components.w.Stats.hp"));
@@ -189,7 +191,8 @@ TEST_F(Trees, AnElementIsOverriddenByItsIndexAndAWholeListSaysWhatItResets) {
                               "components": {"w.Stats": {"bag": {"0": {"weight": 3}}}}})",
                           chest)),
               "ok");
-    EXPECT_EQ(field(at("a"), "bag"), R"([{"name":"gem","weight":3.0},{"name":"key","weight":0.0}])");
+    EXPECT_EQ(field(at("a"), "bag"),
+              R"([{"name":"gem","weight":3.0},{"name":"key","weight":0.0}])");
     EXPECT_EQ(hostLog(), "");
 
     ASSERT_EQ(load(textOf(R"({"name": "b", "archetype": "chest",
@@ -199,7 +202,8 @@ TEST_F(Trees, AnElementIsOverriddenByItsIndexAndAWholeListSaysWhatItResets) {
     EXPECT_EQ(field(at("b"), "bag"), R"([{"name":"","weight":3.0}])");
     EXPECT_TRUE(contains(hostLog(), R"(replaces the prefab's list, and so resets [0].name to "")"));
     EXPECT_TRUE(contains(
-        load(textOf(R"({"archetype": "chest", "components": {"w.Stats": {"bag": {"2": {}}}}})", chest)),
+        load(textOf(R"({"archetype": "chest", "components": {"w.Stats": {"bag": {"2": {}}}}})",
+                    chest)),
         R"(there is no element "2" to change, since the list has 2)"));
 }
 

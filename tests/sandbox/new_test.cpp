@@ -42,6 +42,18 @@ TEST(NewProject, RefusesAFolderThatIsNotEmptyAndLeavesItAlone) {
     EXPECT_EQ(readText(scratch / ".hidden"), "mine");
 }
 
+TEST(NewProject, BuildsAndPlaysWithTheOtherCompilerToo) {
+    if (!GRAFT_HAS_OTHER_CXX) {
+        GTEST_SKIP() << "there is only one compiler";
+    }
+    const Scratch project;
+    mustRun(sandbox({"new", project.path()}));
+    Process game(sandbox({"run", "--config", project / "graft.json", "--frames", "1"}),
+                 {"CXX=" GRAFT_OTHER_CXX});
+    EXPECT_EQ(game.finish(), 0) << game.errors();
+    EXPECT_TRUE(contains(game.errors(), "hero: ready"));
+}
+
 TEST(Prepare, RunsBeforeThePluginsAreLookedForAndEndsTheRunIfItFails) {
     const Scratch project;
     const auto withCommand = [&](const std::string& command, const char* option) {

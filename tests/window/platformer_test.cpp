@@ -39,7 +39,8 @@ TEST_F(PlatformerWindow, IsPlayedWithTheKeysAndHasAllItsImages) {
     start({"meadow.json"});
     moveTo(placeOn("viewport"));
     xdotool({"keydown", "d"});
-    EXPECT_TRUE(eventually([&] { return contains(game().process().ask("get hero hero.Inventory items"), "coin"); }));
+    EXPECT_TRUE(eventually(
+        [&] { return contains(game().process().ask("get hero hero.Inventory items"), "coin"); }));
     xdotool({"keyup", "d"});
     EXPECT_GT(countOf({95, 185, 75}), 500) << "the grass";
     EXPECT_FALSE(contains(game().log(), ".png")) << game().log();

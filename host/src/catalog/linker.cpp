@@ -266,7 +266,7 @@ OptionalRefusal Linker::checkUse(PluginRank rank, TypeIndex type) {
         }
         Refusal refusal = refuse(plugin, GRAFT_ERROR_UNKNOWN_TYPE, "it uses ", entry.name,
                                  ", which no loaded plugin declares; add plugin.component<T>() or "
-                                 "the like to its plugin");
+                                 "the like to its plugin, or plugin.dependsOn() of that plugin");
         std::ranges::copy(allNames(plugin.dependencies), std::back_inserter(refusal.plugins));
         return refusal;
     }

@@ -310,8 +310,9 @@ void Scenes::savePlayers(StateWriter& writer, const Scene& scene, Value& saved) 
 void Scenes::restore(StateReader& reader, Node root) {
     newest_ = root["newestScene"].count(mostIds);
     root["scenes"].forEach([&](Node saved) {
-        saved.allow({"id", "source", "strict", "name", "checksum", "persistent", "actors", "children",
-                     "spawned", "released", "player", "owedPlayer", "playerKind", "peerPlayers"});
+        saved.allow({"id", "source", "strict", "name", "checksum", "persistent", "actors",
+                     "children", "spawned", "released", "player", "owedPlayer", "playerKind",
+                     "peerPlayers"});
         const std::string source = readText(saved["source"]);
         Scene& scene = scenes_[saved.need("id").count(newest_)] = {
             .source = source,

@@ -166,7 +166,8 @@ bool ActorList::drawRow(UiContext& ui, const ActorRow& row) {
         };
         const bool isFolded = folded_.contains(row.actor);
         ImGui::GetWindowDrawList()->AddTriangleFilled(
-            isFolded ? at(0.2F, 0.25F) : at(0.1F, 0.35F), isFolded ? at(0.6F, 0.5F) : at(0.65F, 0.35F),
+            isFolded ? at(0.2F, 0.25F) : at(0.1F, 0.35F),
+            isFolded ? at(0.6F, 0.5F) : at(0.65F, 0.35F),
             isFolded ? at(0.2F, 0.75F) : at(0.375F, 0.75F), palette::dim);
     }
     ImGui::SameLine(start);

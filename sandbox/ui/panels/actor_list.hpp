@@ -7,8 +7,8 @@
 
 namespace graft::sandbox {
 
-/// The actors as a tree, and the layers. It draws only the rows in view, and searches a larger World less
-/// often.
+/// The actors as a tree, and the layers. It draws only the rows in view, and searches a larger
+/// World less often.
 class ActorList {
 public:
     void draw(UiContext& ui);

@@ -31,8 +31,9 @@ std::vector<ActorRow> rowsOf(const host::Survey& survey, const std::vector<Graft
             const auto found = children.find(row.actor);
             row.hasChildren = found != children.end();
             if (row.hasChildren && !folded.contains(row.actor)) {
-                std::for_each(found->second.rbegin(), found->second.rend(),
-                              [&](GraftActor child) { due.push_back({child, row.depth + 1}); });
+                std::for_each(found->second.rbegin(), found->second.rend(), [&](GraftActor child) {
+                    due.push_back({child, row.depth + 1});
+                });
             }
         }
     }

@@ -35,7 +35,8 @@ std::optional<std::string> editedText(UiContext& ui, const char* id, const char*
     std::string text(present);
     ImGui::SetNextItemWidth(width);
     const bool entered = ImGui::InputTextWithHint(
-        "##text", hint, &text, ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+        "##text", hint, &text,
+        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
     ui.mark(id);
     showTip(std::string("Type a new ") + id + ", and press Enter");
     return entered && text != present ? std::optional(text) : std::nullopt;

@@ -32,8 +32,7 @@ public:
         points_.clear();
         for (const host::Value& point : elementsOf(polygon.find("points"))) {
             if (const std::span<const host::Value> xy = elementsOf(&point); xy.size() == 2) {
-                points_.push_back(
-                    core::fromSpace(pose_, {floatOf(xy.data()), floatOf(&xy[1]), 0}));
+                points_.push_back(core::fromSpace(pose_, {floatOf(xy.data()), floatOf(&xy[1]), 0}));
             }
         }
         stroke(colourOf(polygon));

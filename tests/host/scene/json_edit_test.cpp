@@ -13,7 +13,8 @@ std::string editedTo(std::string_view text, std::string_view wanted) {
 }
 
 TEST(JsonEdit, LeavesAllThatHasNotChangedAsItWas) {
-    const std::string text = "\xef\xbb\xbf// top\r\n{\r\n\t\"a\"  :  1.50, /* x */\r\n\t\"b\": [1e2,2,],\r\n}\r\n";
+    const std::string text =
+        "\xef\xbb\xbf// top\r\n{\r\n\t\"a\"  :  1.50, /* x */\r\n\t\"b\": [1e2,2,],\r\n}\r\n";
     EXPECT_EQ(editedTo(text, R"({"a": 1.5, "b": [100.0, 2]})"), text);
     EXPECT_EQ(editedTo(text, R"({"a": 1.5, "b": [100.0, 3], "c": {"d": null}})"),
               "\xef\xbb\xbf// top\r\n{\r\n\t\"a\"  :  1.50, /* x */\r\n\t\"b\": [1e2,3,],\r\n"
@@ -41,7 +42,8 @@ TEST(JsonEdit, ACommentStaysWithItsEntry) {
 TEST(JsonEdit, ItemsComeAndGoOnOneLine) {
     EXPECT_EQ(editedTo(R"({"a": 1, "b": 2})", R"({"b": 2})"), R"({"b": 2})");
     EXPECT_EQ(editedTo(R"({ "a": 1, "b": 2 })", R"({"a": 1})"), R"({ "a": 1 })");
-    EXPECT_EQ(editedTo(R"({"b": 2})", R"({"a": 1, "b": 2, "c": 3})"), R"({"a": 1, "b": 2, "c": 3})");
+    EXPECT_EQ(editedTo(R"({"b": 2})", R"({"a": 1, "b": 2, "c": 3})"),
+              R"({"a": 1, "b": 2, "c": 3})");
     EXPECT_EQ(editedTo("[1, // one\n 2]", "[1]"), "[1 // one\n]");
     EXPECT_EQ(editedTo("[/* none */]", "[1]"), "[1/* none */]");
 }
@@ -85,7 +87,8 @@ TEST(JsonEdit, AnyTextComesToSayAnyValue) {
         const std::string wanted = random.text(3);
         const std::string edited = editedTo(text, wanted);
         const host::Result<host::Value> read = host::parseJson(edited);
-        ASSERT_TRUE(read && *read == must(host::parseJson(wanted))) << text << "\nbecame\n" << edited;
+        ASSERT_TRUE(read && *read == must(host::parseJson(wanted))) << text << "\nbecame\n"
+                                                                    << edited;
     }
 }
 

@@ -23,10 +23,11 @@ namespace graft::detail {
 // `valid` and `wrapper` may mention `Call`, the type of a function object that calls the hook.
 #define GRAFT_DETAIL_BIND(hook, valid, wrapper)                                             \
     if constexpr (GRAFT_DETAIL_DECLARES(T, hook)) {                                         \
-        using Call = decltype(                                                              \
+        [[maybe_unused]] constexpr auto call =                                              \
             [](auto& component, const auto&... args) -> decltype(component.hook(args...)) { \
-                return component.hook(args...);                                             \
-            });                                                                             \
+            return component.hook(args...);                                                 \
+        };                                                                                  \
+        using Call = std::remove_const_t<decltype(call)>;                                   \
         if constexpr (valid) {                                                              \
             desc.hook = wrapper;                                                            \
         } else {                                                                            \

@@ -78,6 +78,11 @@ inline Vec3 rotated(Vec3 vector, Vec3 rotation) {
     return vector;
 }
 
+/// The rotation about Z that points X along `way`.
+inline Vec3 rotationToward(Vec3 way) {
+    return {0, 0, std::atan2(way.y, way.x) / radiansPerDegree};
+}
+
 /// The rotation that is `inner` followed by `outer`.
 inline Vec3 combinedRotation(Vec3 outer, Vec3 inner) {
     if (outer.x == 0 && outer.y == 0) {
