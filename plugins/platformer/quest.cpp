@@ -43,6 +43,8 @@ struct Menu {
     std::string firstLevel;
     float secondsToDemo = 4;
     bool canContinue = false;
+    /// A new game saves over the old one at its first flag, so it takes a second key.
+    bool hasWarned = false;
 
     void start(Actor self) const {
         dismissHero(self.world());
@@ -55,15 +57,18 @@ struct Menu {
         if (flow.outcome(Flow::Kind::open).failed()) {
             canContinue = false;
         }
-        label.text = std::string("Enter: new game\n") + (canContinue ? "C: continue\n" : "") +
-                     "Escape: quit";
+        label.text = hasWarned ? "Enter again: replace the saved game\n" : "Enter: new game\n";
+        label.text += canContinue ? "C: continue\nEscape: quit" : "Escape: quit";
 
-        secondsToDemo -= tick.dt;
+        const bool wantsNewGame = input->wasPressed(Key::enter | Key::padSouth);
+        secondsToDemo -= hasWarned ? 0 : tick.dt;
         if (input->wasPressed(Key::c | Key::padWest) && canContinue) {
             flow.open("game");
         } else if (input->wasPressed(Key::escape)) {
             flow.quit();
-        } else if (input->wasPressed(Key::enter | Key::padSouth) || secondsToDemo <= 0) {
+        } else if (wantsNewGame && canContinue && !hasWarned) {
+            hasWarned = true;
+        } else if (wantsNewGame || secondsToDemo <= 0) {
             self.world().resource<Session>()->isDemo = secondsToDemo <= 0;
             flow.switchScene(firstLevel);
         }

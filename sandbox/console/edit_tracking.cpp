@@ -81,7 +81,9 @@ Edit describeEdit(const Game& game, const Command& command, const Arguments& arg
         edit.value = std::exchange(edit.type, {});
     }
     if (edit.kind == Kind::add || edit.kind == Kind::remove) {
-        edit.on = std::ranges::count(survey.componentsOf(edit.archetype), edit.type) != 0;
+        const std::optional<host::SceneChild> child = survey.asPrefabChild(edit.actor);
+        const std::string& kind = child ? child->prefab : edit.archetype;
+        edit.on = std::ranges::count(survey.componentsOf(kind), edit.type) != 0;
     }
     edit.kind = edit.kind != Kind::layer && isBeyondScenes(edit) ? Kind::other : edit.kind;
     edit.repeat = repeaterOf(game.world(), command, arguments);

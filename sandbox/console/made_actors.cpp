@@ -41,6 +41,9 @@ void warnOfValuesLeftOut(const host::World& world, const Edit& clone) {
     const auto types = world.components(clone.actor);
     for (std::size_t i = 0; types && i < types->size(); ++i) {
         const std::string_view type = (*types)[i];
+        if (clone.parent != 0 && type == "core.Parent") {
+            continue;
+        }
         const host::Result<Value> authored =
             host::Survey(world).authoredValue({}, clone.value, type, {}, Value::Object{});
         const host::Result<Value> live = world.get(clone.actor, type, {});

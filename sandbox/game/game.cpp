@@ -77,10 +77,8 @@ host::Status Game::updateSchema() {
 
 host::Status Game::followScenes() {
     edits_.followScenes(*edit_);
-    if (follower_) {
-        return follower_->follow(*edit_, edits_, *play_);
-    }
-    return restart_ ? restart_->followScenes(edits_) : host::Status();
+    const host::Status status = restart_ ? restart_->followScenes(edits_) : host::Status();
+    return status && follower_ ? follower_->follow(*edit_, edits_, *play_) : status;
 }
 
 bool Game::hasUnsavedEdits() const {
@@ -122,6 +120,10 @@ host::Status Game::peek(const std::string& layer, bool presented) {
 void Game::followFlow() {
     const host::FlowEvents events = world().takeFlowEvents();
     if (events.hasOpened) {
+        if (!isPlay() && edits_.anyUnsaved(UINT64_MAX)) {
+            world().view().log("the game has opened a slot in Edit, which ends the unsaved edits",
+                               LogLevel::warning);
+        }
         noteOpened();
     }
     if (hasQuit_ = events.wantsToQuit; hasQuit_) {
@@ -221,6 +223,7 @@ host::Status Game::play() {
     }
     host::Status status;
     if (!playsCopy_) {
+        follower_.emplace(SceneFollower::Texts::leftToRestart);
         status = restart_.emplace(*edit_, *play_, handles_, options_->strict).loadScenes(edits_);
     }
     if (!status) {
@@ -259,7 +262,7 @@ host::Report Game::open(const std::filesystem::path& file, host::Force force) {
 void Game::noteOpened() {
     if (isPlay()) {
         restart_.reset();
-        follower_.emplace();
+        follower_.emplace(SceneFollower::Texts::followed);
         handles_.beginPlay();
     } else {
         edits_ = {};

@@ -117,7 +117,6 @@ private:
     bool playsCopy_;
     /// Empty in Edit, in a copy, and once a save has been opened in Play.
     std::optional<Restart> restart_;
-    /// Takes its place once a save has been opened in Play.
     std::optional<SceneFollower> follower_;
 };
 

@@ -14,27 +14,32 @@ bool SceneFollower::serves(const host::World& play, std::string_view source) {
 }
 
 host::Status SceneFollower::follow(const host::World& edit, const Edits& edits, host::World& play) {
-    const auto texts = host::Survey(edit).sceneTexts();
     // A rewound World must first replay the edits of its own time.
-    if (texts == texts_ || play.history().canReplay) {
-        return {};
-    }
-    texts_ = texts;
-    const std::vector<host::Survey::SceneInfo> scenes = scenesWithFiles(edit);
-    if (scenes.empty()) {
+    if (play.history().canReplay || (host::Survey(edit).sceneTexts() == ofEdit_ &&
+                                     host::Survey(play).sceneTexts() == ofPlay_)) {
         return {};
     }
     host::Status outcome;
-    const auto applied = host::Survey(play).sceneTexts();
-    const PatchedScenes patched = patchScenes(edit, scenes, edits.at(edit.frame()), Purpose::play);
-    for (const ScenePatch& patch : patched.patches) {
-        const std::string text = patch.text();
-        if (serves(play, patch.scene().source) &&
-            std::ranges::none_of(applied, [&](const auto& each) { return each && *each == text; })) {
-            const host::Status status = play.reloadSceneText(text, patch.scene().source);
-            outcome = outcome ? status : outcome;
+    const std::vector<host::Survey::SceneInfo> sources = scenesWithFiles(edit);
+    const std::vector<Edit> unsaved = edits.at(edit.frame());
+    if (!sources.empty() && (texts_ == Texts::followed || !unsaved.empty())) {
+        const PatchedScenes patched = patchScenes(edit, sources, unsaved, Purpose::play);
+        for (const host::Survey::SceneInfo& scene : host::Survey(play).scenes()) {
+            const auto patch = std::ranges::find_if(patched.patches, [&](const ScenePatch& each) {
+                std::error_code error;
+                return scene.file.empty()
+                           ? texts_ == Texts::followed && each.scene().source == scene.source
+                           : each.hasChanged() &&
+                                 std::filesystem::equivalent(each.scene().file, scene.file, error);
+            });
+            if (outcome && patch != patched.patches.end() && scene.text &&
+                *scene.text != patch->text()) {
+                outcome = play.reloadSceneText(patch->text(), scene.source);
+            }
         }
     }
+    ofEdit_ = host::Survey(edit).sceneTexts();
+    ofPlay_ = host::Survey(play).sceneTexts();
     return outcome;
 }
 

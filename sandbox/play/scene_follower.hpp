@@ -4,19 +4,25 @@
 
 namespace graft::sandbox {
 
-/// Brings the edits of Edit's scene files to a Play that has opened a slot. Such a Play has Edit's
-/// scenes as texts with no file, and none of Edit's handles.
+/// Brings Edit's scenes, with the unsaved edits, to the scenes of Play that a Restart does not
+/// know: those that gameplay has loaded from the same files, and those of an opened slot.
 class SceneFollower {
 public:
+    /// Play begins with Edit's scenes as texts that have no file.
+    enum class Texts { leftToRestart, followed };
+
+    explicit SceneFollower(Texts texts) : texts_(texts) {}
+
     /// Whether Play has that scene as such a text.
     static bool serves(const host::World& play, std::string_view source);
 
-    /// The first call also applies what has changed since the slot was saved.
     host::Status follow(const host::World& edit, const Edits& edits, host::World& play);
 
 private:
-    /// Edit's, as they were last applied.
-    std::vector<std::shared_ptr<const std::string>> texts_;
+    Texts texts_;
+    /// The texts of the two Worlds after the latest call.
+    std::vector<std::shared_ptr<const std::string>> ofEdit_;
+    std::vector<std::shared_ptr<const std::string>> ofPlay_;
 };
 
 }  // namespace graft::sandbox

@@ -153,7 +153,13 @@ void Edits::followScenes(host::World& world) {
             for (const host::SceneChild& child : old.children) {
                 gone.insert(child.actor);
             }
-            std::erase_if(edits_, [&](const Edit& edit) { return gone.contains(edit.actor); });
+            const auto isLost = [&](const Edit& edit) { return gone.contains(edit.actor); };
+            if (const auto first = std::ranges::find_if(edits_, isLost); first != edits_.end()) {
+                world.view().log(old.source + " is unloaded, and its unsaved edits from `" +
+                                     first->label + "` on have ended with it",
+                                 LogLevel::warning);
+            }
+            std::erase_if(edits_, isLost);
         }
     }
     if (!edits_.empty()) {

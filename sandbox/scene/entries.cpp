@@ -62,6 +62,16 @@ void SceneEntries::read(GraftActor actor, SceneEntry entry) {
     entries_[actor] = std::move(entry);
 }
 
+std::vector<GraftActor> SceneEntries::childrenOf(GraftActor actor) const {
+    std::vector<GraftActor> children;
+    if (const auto slots = slots_.find(actor); slots != slots_.end()) {
+        for (const Slot& slot : slots->second) {
+            children.insert(children.end(), slot.actor != 0 ? 1 : 0, slot.actor);
+        }
+    }
+    return children;
+}
+
 void SceneEntries::add(GraftActor actor, SceneEntry entry) {
     entry.parent != 0 ? slots_[entry.parent].push_back({actor}) : roots_.push_back(actor);
     entries_[actor] = std::move(entry);
@@ -99,10 +109,8 @@ std::size_t SceneEntries::countWith(std::string_view key, const std::string& tex
 std::vector<std::pair<std::string, GraftActor>> SceneEntries::pathsBelow(GraftActor actor) const {
     std::vector<std::pair<std::string, GraftActor>> paths{{"", actor}};
     for (std::size_t next = 0; next < paths.size(); ++next) {
-        const auto slots = slots_.find(paths[next].second);
-        for (std::size_t i = 0; slots != slots_.end() && i < slots->second.size(); ++i) {
-            if (const GraftActor child = slots->second[i].actor;
-                child != 0 && at(child).isInherited()) {
+        for (const GraftActor child : childrenOf(paths[next].second)) {
+            if (at(child).isInherited()) {
                 paths.emplace_back(paths[next].first + "/" + at(child).key, child);
             }
         }

@@ -34,6 +34,7 @@ public:
     const SceneEntry& at(GraftActor actor) const { return entries_.at(actor); }
     /// Those of the scene's "actors".
     const std::vector<GraftActor>& roots() const { return roots_; }
+    std::vector<GraftActor> childrenOf(GraftActor actor) const;
 
     /// Its parent has to be there.
     void add(GraftActor actor, SceneEntry entry);

@@ -23,6 +23,24 @@ ScenePatch& lastThatNames(std::vector<ScenePatch>& patches, std::string_view sec
     return found != patches.rend() ? *found : patches.front();
 }
 
+/// A persistent scene has the prefabs of all levels, and what is placed is meant for the level.
+ScenePatch& sceneForSpawn(std::vector<ScenePatch>& patches, std::string_view kind) {
+    ScenePatch& owner = lastThatNames(patches, "prefabs", kind);
+    const auto level = std::find_if(patches.rbegin(), patches.rend(), [&](const ScenePatch& patch) {
+        return &patch == &owner || !patch.isPersistent();
+    });
+    return owner.isPersistent() ? *level : owner;
+}
+
+void addNamesIn(const Value& entry, std::set<std::string, std::less<>>& names) {
+    names.insert({textOf(entry, "id"), textOf(entry, "name")});
+    if (const auto* children = memberOrNull(entry, "children").as<Value::List>()) {
+        for (const Value& child : *children) {
+            addNamesIn(child, names);
+        }
+    }
+}
+
 /// Null if the edit is of an actor that is no entry.
 ScenePatch* patchFor(std::vector<ScenePatch>& patches, const Edit& edit) {
     if (edit.actor == 0) {
@@ -50,8 +68,7 @@ void addMade(const PrefabTexts& prefabs, const Edit& edit, PatchedScenes& scenes
                          : scenes.leftOut.push_back({edit, Omission::noEntry});
     }
     ScenePatch& destination =
-        found != patches.end() ? *found
-                               : lastThatNames(patches, "prefabs", textOf(edit.value, "archetype"));
+        found != patches.end() ? *found : sceneForSpawn(patches, textOf(edit.value, "archetype"));
     if (prefabs.lostPrefabOf(destination.scene().source, edit.value).empty()) {
         destination.addEntry(edit.actor,
                              {edit.value, hasParent ? edit.parent : 0, {}, edit.childKeys});
@@ -113,6 +130,10 @@ std::string ScenePatch::text() const {
     return changed_ ? host::toJson(root_) : *scene_.text;
 }
 
+bool ScenePatch::isPersistent() const {
+    return memberOrNull(root_, "persistent") == Value(true);
+}
+
 bool ScenePatch::names(std::string_view section, std::string_view key) const {
     const Value& named = memberOrNull(root_, section);
     return named.find(section == "resources" ? keyOfType(survey_, named, key) : key) != nullptr;
@@ -120,6 +141,9 @@ bool ScenePatch::names(std::string_view section, std::string_view key) const {
 
 // References may find an entry by the name that another entry is about to share.
 void ScenePatch::makeRoomForName(const std::string& name) {
+    if (entries_.countWith("name", name) + entries_.countWith("id", name) == 0) {
+        takenNames_.insert(name);
+    }
     if (name.empty() || entries_.countWith("name", name) != 1 ||
         entries_.countWith("id", name) != 0) {
         return;
@@ -152,8 +176,19 @@ void ScenePatch::noteLostNames(GraftActor actor, const Value& entry,
     }
 }
 
+void ScenePatch::keepFromOverriding(SceneEntry& entry) const {
+    if (entry.parent != 0 && !entries_.at(entry.parent).childKeys.empty() &&
+        !textOf(entry.json, "name").empty() && textOf(entry.json, "archetype").empty() &&
+        textOf(entry.json, "id").empty()) {
+        entry.json.set("archetype", "");
+    }
+}
+
 void ScenePatch::addEntry(GraftActor actor, SceneEntry entry) {
     makeRoomForName(entry.isInherited() ? "" : textOf(entry.json, "name"));
+    if (!entry.isInherited()) {
+        keepFromOverriding(entry);
+    }
     entries_.add(actor, std::move(entry));
 }
 
@@ -184,20 +219,27 @@ void ScenePatch::rename(GraftActor actor, const std::string& name) {
     }
     makeRoomForName(name);
     name.empty() ? entry.json.erase("name") : entry.json.set("name", name);
-    // It must not be taken for an override of a prefab's child that has this name.
-    if (entry.parent != 0 && textOf(old, "archetype").empty() && textOf(old, "id").empty() &&
-        !entries_.at(entry.parent).childKeys.empty()) {
-        entry.json.set("archetype", "");
-    }
+    keepFromOverriding(entry);
     noteLostNames(actor, old, entries_.pathsBelow(actor));
 }
 
 void ScenePatch::setLayer(const Edit& edit) {
+    // A child that was given another parent stays where it is in the text.
+    const auto hasMoved = [&](GraftActor actor) {
+        const host::Result<host::Survey::ActorInfo> info = survey_.describe(actor);
+        return info && info->parent != entries_.at(actor).parent;
+    };
     SceneEntry& entry = entries_.at(edit.actor);
     if (entry.parent == 0 && edit.value == "") {
         entry.json.erase("layer");
-    } else if (entry.parent == 0 || !edit.on || entry.json.find("layer") != nullptr) {
+    } else if (entry.parent == 0 || !edit.on || entry.json.find("layer") != nullptr ||
+               hasMoved(edit.actor)) {
         entry.json.set("layer", edit.value);
+    }
+    for (const GraftActor child : entries_.childrenOf(edit.actor)) {
+        if (hasMoved(child)) {
+            entries_.at(child).json.set("layer", std::string(survey_.describe(child)->layer));
+        }
     }
 }
 
@@ -311,6 +353,11 @@ std::optional<Omission> ScenePatch::apply(const Edit& edit) {
             setListed(entry, "without", key, false);
             break;
         case Edit::Kind::remove:
+            if (key == "core.Parent" && entries_.at(edit.actor).parent != 0) {
+                // A child of the text always has the component.
+                memberOf(memberOf(entry, "components"), key).set("actor", Value());
+                break;
+            }
             return removeComponent(entry, edit) ? std::nullopt : std::optional(Omission::derived);
         case Edit::Kind::enable:
             if (isOfAddedComponent(edit)) {
@@ -324,20 +371,22 @@ std::optional<Omission> ScenePatch::apply(const Edit& edit) {
     return std::nullopt;
 }
 
-Value ScenePatch::referenceTo(GraftActor target) {
+Value ScenePatch::referenceTo(GraftActor target, const OwnNames& own, bool beginsPath) {
     if (!has(target)) {
         return {};
     }
     if (const SceneEntry& child = entries_.at(target); child.isInherited()) {
-        return child.parent != 0 ? *referenceTo(child.parent).as<std::string>() + "/" + child.key
-                                 : Value();
+        return child.parent != 0
+                   ? *referenceTo(child.parent, own, true).as<std::string>() + "/" + child.key
+                   : Value();
     }
     Value& entry = entries_.at(target).json;
     const auto countNamed = [&](const std::string& text) {
         return entries_.countWith("id", text) + entries_.countWith("name", text);
     };
     if (const std::string name = textOf(entry, "name");
-        textOf(entry, "id").empty() && !name.empty() && countNamed(name) == 1) {
+        textOf(entry, "id").empty() && !name.empty() && countNamed(name) == 1 &&
+        !own.contains(name) && (!beginsPath || name.find('/') == std::string::npos)) {
         return name;
     }
     for (auto number = std::ranges::find(actors(), target) - actors().begin() + 1;
@@ -348,14 +397,19 @@ Value ScenePatch::referenceTo(GraftActor target) {
     return *entry.find("id");
 }
 
-void ScenePatch::writeReferences(Value& owner, std::string_view section) {
+void ScenePatch::writeReferences(Value& owner, std::string_view section, const OwnNames& own) {
     if (!staleNames_.empty()) {
-        std::ranges::move(bindReferences(survey_, scene_, staleNames_, owner, section),
+        ActorNames stale = staleNames_;
+        std::erase_if(stale, [&](const auto& each) {
+            return own.contains(each.first) ||
+                   own.contains(each.first.substr(0, each.first.find('/')));
+        });
+        std::ranges::move(bindReferences(survey_, scene_, stale, owner, section),
                           std::back_inserter(problems_));
     }
     if (owner.find(section) != nullptr) {
         Value json = *owner.find(section);  // An entry that refers to itself may gain an id.
-        forEachHandle(json, [&](Value& leaf, GraftActor actor) { leaf = referenceTo(actor); });
+        forEachHandle(json, [&](Value& leaf, GraftActor actor) { leaf = referenceTo(actor, own); });
         owner.set(section, std::move(json));
     }
 }
@@ -366,12 +420,33 @@ void ScenePatch::checkPrefabOf(const Value& entry) {
     }
 }
 
-void ScenePatch::finishPrefab(Value& entry) {
-    writeReferences(entry, "components");
+void ScenePatch::bindTakenNames(GraftActor actor) {
+    ActorNames meant;
+    for (GraftActor above = actor; above != 0; above = entries_.at(above).parent) {
+        const auto below = entries_.pathsBelow(above);
+        for (const auto& [path, child] : below) {
+            if (const std::string& key = entries_.at(child).key; takenNames_.contains(key)) {
+                meant.emplace(key, child);
+                for (const auto& [rest, descendant] : entries_.pathsBelow(child)) {
+                    meant.emplace(key + rest, descendant);
+                }
+            }
+        }
+    }
+    std::ranges::move(bindReferences(survey_, scene_, meant, entries_.at(actor).json, "components"),
+                      std::back_inserter(problems_));
+}
+
+void ScenePatch::finishPrefab(Value& entry, OwnNames own) {
+    addNamesIn(entry, own);
+    for (const Value& base : prefabs_->ancestorsOf(scene_.source, entry)) {
+        addNamesIn(base, own);
+    }
+    writeReferences(entry, "components", own);
     checkPrefabOf(entry);
     if (Value* children = entry.find("children"); children != nullptr && !children->isNull()) {
         for (Value& child : *children->as<Value::List>()) {
-            finishPrefab(child);
+            finishPrefab(child, own);
         }
     }
 }
@@ -381,7 +456,7 @@ void ScenePatch::finish() {
     checkPrefabOf(Value::Object{{"archetype", textOf(root_, "player")}});
     if (Value* prefabs = root_.find("prefabs"); prefabs != nullptr && !prefabs->isNull()) {
         for (Value::Member& prefab : *prefabs->as<Value::Object>()) {
-            finishPrefab(prefab.value);
+            finishPrefab(prefab.value, {});
         }
     }
     std::vector<GraftActor> all = actors();
@@ -390,6 +465,9 @@ void ScenePatch::finish() {
     }
     for (const GraftActor actor : all) {
         SceneEntry& entry = entries_.at(actor);
+        if (!takenNames_.empty() && (entry.parent != 0 || !entry.childKeys.empty())) {
+            bindTakenNames(actor);
+        }
         writeReferences(entry.json, "components");
         entry.isInherited() ? void() : checkPrefabOf(entry.json);
     }

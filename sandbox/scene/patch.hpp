@@ -7,6 +7,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 namespace graft::sandbox {
 
@@ -30,6 +31,7 @@ public:
 
     const host::Survey::SceneInfo& scene() const { return scene_; }
     bool has(GraftActor actor) const { return entries_.has(actor); }
+    bool isPersistent() const;
     /// Whether the scene has `key` in its "prefabs", "resources" or "layers".
     bool names(std::string_view section, std::string_view key) const;
 
@@ -56,6 +58,8 @@ private:
     void makeRoomForName(const std::string& name);
     void noteLostNames(GraftActor actor, const host::Value& entry,
                        const std::vector<std::pair<std::string, GraftActor>>& paths);
+    /// A named child with no archetype would override a prefab's child of that name.
+    void keepFromOverriding(SceneEntry& entry) const;
     void rename(GraftActor actor, const std::string& name);
     void setLayer(const Edit& edit);
     void removeEntry(GraftActor actor);
@@ -67,10 +71,15 @@ private:
     /// Before the component goes: takes the fields that have moved from it or to it out of their
     /// former places, and gives them to the components that stay.
     void resolveMovedFields(host::Value& entry, const std::string& removed) const;
-    void writeReferences(host::Value& owner, std::string_view section);
-    void finishPrefab(host::Value& entry);
+    /// In a prefab, the names that its own actors have come before those of the scene.
+    using OwnNames = std::set<std::string, std::less<>>;
+    void writeReferences(host::Value& owner, std::string_view section, const OwnNames& own = {});
+    void finishPrefab(host::Value& entry, OwnNames own);
+    /// Binds the references by which an entry has meant a child from its prefab, if an actor of the
+    /// scene has taken that name.
+    void bindTakenNames(GraftActor actor);
     void checkPrefabOf(const host::Value& entry);
-    host::Value referenceTo(GraftActor target);
+    host::Value referenceTo(GraftActor target, const OwnNames& own, bool beginsPath = false);
 
     host::Survey survey_;
     host::Survey::SceneInfo scene_;
@@ -80,6 +89,8 @@ private:
     std::vector<host::SceneChild> children_;
     /// The ids and names of the old text that no longer lead to their actors.
     ActorNames staleNames_;
+    /// The names that entries have got, and that none had.
+    std::set<std::string> takenNames_;
     std::vector<std::string> problems_;
     bool changed_ = false;
 };
@@ -103,7 +114,7 @@ enum class Purpose { file, play };
 
 /// `scenes` have texts, and there is at least one. An actor's edits go to its own scene, and a
 /// clone to its original's. Any other edit goes to the last scene that names its prefab, resource
-/// or layer, or else to the first scene.
+/// or layer, or else to the first scene. A spawn passes on from a persistent scene to a level.
 PatchedScenes patchScenes(const host::World& world, std::vector<host::Survey::SceneInfo> scenes,
                           const std::vector<Edit>& edits, Purpose purpose);
 

@@ -108,11 +108,11 @@ struct Texts {
 
     void addMade(const Edit& made) {
         const Scene* owner = find(made.scene);
+        const std::string kind = textOf(made.value, "archetype");
+        const std::string prefab = kind.substr(0, kind.find(host::childSeparator));
         for (auto scene = scenes.rbegin(); owner == nullptr && scene != scenes.rend(); ++scene) {
-            owner = memberOrNull(scene->root, "prefabs").find(textOf(made.value, "archetype")) !=
-                            nullptr
-                        ? &*scene
-                        : nullptr;
+            owner =
+                memberOrNull(scene->root, "prefabs").find(prefab) != nullptr ? &*scene : nullptr;
         }
         if (owner != nullptr) {
             entries.try_emplace(made.actor, Entry{&owner->info, made.value});

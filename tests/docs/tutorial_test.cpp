@@ -52,7 +52,6 @@ public:
         letGo();
     }
 
-    /// A save has the keys that were held, and with no window nothing else lets them go.
     void letGo() {
         pilot_.value("resource core.Input held []");
         wait(1);

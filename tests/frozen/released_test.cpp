@@ -34,8 +34,14 @@ testing::AssertionResult keepsAll(const std::string& now, const std::string& the
     if (earlier.find("format") != nullptr) {
         earlier.set("version", 2);  // A save is written in today's format.
     }
-    return testing::AssertionResult(keeps(must(host::parseJson(now)), earlier))
-           << "now: " << now << "\nthen: " << then;
+    Value later = must(host::parseJson(now));
+    if (Value* resources = later.find("resources")) {
+        // Today's core has resources that the release lacked.
+        std::erase_if(*resources->as<Value::List>(), [&](const Value& each) {
+            return then.find(host::toJson(*each.find("type"))) == std::string::npos;
+        });
+    }
+    return testing::AssertionResult(keeps(later, earlier)) << "now: " << now << "\nthen: " << then;
 }
 
 /// The parameter is the folder of the plugins: built from that release's headers, or from today's.

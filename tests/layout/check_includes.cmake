@@ -37,7 +37,8 @@ check(sdk/include
       "the SDK uses no host, library or container header" "/glm\\.hpp$")
 check(plugins/include "${standard}|${sdk}|${offered}" "what plugins offer shows nothing private")
 check(plugins "${standard}|<std(io|lib)\\.h>|<string\\.h>|${sibling}|${sdk}|${offered}|\"common/${name}\\.hpp\"|<box2d/${name}\\.h>|<(lua|lualib|lauxlib)\\.h>"
-      "plugins are built on the SDK alone")
+      "plugins are built on the SDK alone" "^plugins/platformer/art/")
+check(plugins/platformer/art "${standard}|${sibling}|<stb_image_write\\.h>" "it is no part of a plugin")
 check(host/include "${public}" "public headers show nothing private")
 set(window "<(SDL|SDL_mixer|imgui|imgui_stdlib|backends/imgui_impl_sdl|stb_image|stb_image_write|stb_truetype|fontconfig/fontconfig)\\.h>")
 check(host/sample "${public}|${sibling}" "an engine has only the public headers")

@@ -242,9 +242,10 @@ TEST_F(GameFlow, TheCTableTakesRequestsAndGivesResults) {
         context->api->extension(context, idOf(GRAFT_FLOW_EXTENSION), GRAFT_FLOW_VERSION, &table),
         GRAFT_OK);
     const auto* api = static_cast<const GraftFlowApi*>(table);
-    EXPECT_EQ(api->request(context, GRAFT_FLOW_UNLOAD_SCENE, {"one.json", 8}), GRAFT_QUEUED);
+    inFrame([&] {
+        EXPECT_EQ(api->request(context, GRAFT_FLOW_UNLOAD_SCENE, {"./one.json", 10}), GRAFT_QUEUED);
+    });
     EXPECT_EQ(api->request(context, 99, {"a", 1}), GRAFT_ERROR_UNSUPPORTED);
-    step();
     GraftFlowResult result{};
     result.structSize = sizeof(result);
     ASSERT_EQ(api->result(context, 0, &result), GRAFT_OK);

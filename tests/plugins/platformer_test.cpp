@@ -92,6 +92,8 @@ TEST_F(Platformer, AFallLeadsBackToTheCheckpointAndSoDoesAnotherRun) {
     Pilot game(playing());
     game.json("step 5");
     EXPECT_TRUE(contains(game.json("get menu core.ScreenText text"), "C: continue"));
+    hold(game, "enter", 1);
+    EXPECT_TRUE(contains(game.json("get menu core.ScreenText text"), "replace the saved game"));
     hold(game, "c", 1);
     EXPECT_EQ(game.json(R"(get "first flag" quest.Checkpoint isReached)"), "true");
     hold(game, "escape", 1);
@@ -117,6 +119,43 @@ TEST_F(Platformer, PlayKeepsUnsavedEditsAndFollowsTheFileAfterADefeat) {
     EXPECT_EQ(game.number(R"(get "low ledge" core.Transform position.x)"), 17.5);
     EXPECT_EQ(game.number("get key core.Transform position.y"), 9);
     expectCleanEnd(game);
+}
+
+TEST_F(Platformer, UnsavedEditsAreInALevelThatPlayEntersAgainAndAreSavedInTheLevel) {
+    Pilot game(playing({"--scene", file("meadow.json")}));
+    game.json("set key core.Transform position.y 9");
+    game.json(R"(place turret {"x": 20, "y": 0.5})");
+    game.json("play");
+    game.json("step 5");
+    hold(game, "escape", 1);
+    EXPECT_EQ(game.number("count turret"), 0);
+    hold(game, "enter", 1);
+    EXPECT_EQ(game.number("get key core.Transform position.y"), 9);
+    EXPECT_EQ(game.number("count turret"), 1);
+    game.json("stop");
+    EXPECT_EQ(game.json("savescene"), host::toJson(host::Value::List{utf8Of(file("meadow.json"))}));
+    expectCleanEnd(game);
+}
+
+TEST_F(Platformer, InEditASlotGetsNoSavedEditTwiceAndLostEditsAreNamed) {
+    Pilot game(playing({"--scene", file("meadow.json")}));
+    game.json("step 5");
+    game.json(R"(place turret {"x": 50, "y": 9})");
+    hold(game, "d", 20);
+    game.json("savescene");
+    game.json("set key core.Transform position.y 9");
+    game.json("set hero core.Transform position.x 13.5");
+    game.json("step 90");
+    game.json("reload");
+    EXPECT_TRUE(contains(game.log(), "has opened a slot in Edit, which ends the unsaved edits"));
+    EXPECT_EQ(game.number("count turret"), 1);
+
+    Pilot other(playing({"--scene", file("meadow.json")}));
+    other.json("set key core.Transform position.y 9");
+    other.json("step 5");
+    hold(other, "escape", 1);
+    EXPECT_TRUE(
+        contains(other.log(), "its unsaved edits from `set key core.Transform position.y` on"));
 }
 
 TEST_F(Platformer, ARecordingOfBothLevelsNeedsNoSlot) {

@@ -66,7 +66,7 @@ protected:
     }
 
     /// A line for each actor, with paths of names in place of handles.
-    static Words contentOf(Pilot& pilot) {
+    static std::vector<std::string> contentOf(Pilot& pilot) {
         const host::Value actors = pilot.value("actors");
         std::map<std::string, const host::Value*> byHandle;
         for (const host::Value& actor : *actors.as<host::Value::List>()) {
@@ -97,12 +97,12 @@ protected:
             lines.push_back(line);
         }
         std::sort(lines.begin(), lines.end());
-        return {lines.begin(), lines.end()};
+        return lines;
     }
 
     /// Play and a restart from the saved file both have what Edit has.
     void expectKept() {
-        const Words edited = contentOf(*game_);
+        const std::vector<std::string> edited = contentOf(*game_);
         run({"play"});
         EXPECT_EQ(contentOf(*game_), edited);
         run({"stop", "savescene"});
@@ -188,6 +188,46 @@ TEST_F(LevelLayout, TheLaterOfACommandAndAnEditOfAPrefabsChildCounts) {
     replaceIn(file(), R"("hp": 5)", R"("hp": 6)");
     run({"reloadscene " + host::toJson(utf8Of(file()))});
     EXPECT_EQ(game().json("get " + head + " w.Stats hp"), "6.0");
+    expectKept();
+}
+
+TEST_F(LevelLayout, ANamesakeOfAPrefabsChildTakesNoReferenceFromIt) {
+    replaceIn(file(), R"("archetype": "turret"}, // By)",
+              R"("archetype": "turret", "components": {"w.Stats": {"rival": "head"}}}, // By)");
+    run({"reloadscene " + host::toJson(utf8Of(file()))});
+    const std::string namesake = game().json("spawn w.Dummy head");
+    expectKept();
+    run({"rename " + namesake + " hat"});
+    expectKept();
+    run({"rename hat head", "savescene", "destroy " + namesake});
+    expectKept();
+    EXPECT_TRUE(
+        contains(readText(file()), R"("core.Transform": {}, "w.Stats": {"rival": "head"}})"));
+}
+
+TEST_F(LevelLayout, AnInstanceInsideAPrefabIsCloned) {
+    replaceIn(file(), R"("prefabs": {)",
+              R"("prefabs": {"tank": {"children": [{"name": "cupola", "archetype": "turret"}]},)");
+    run({"reloadscene " + host::toJson(utf8Of(file())), "spawn tank tank", "clone cupola spare"});
+    expectKept();
+    EXPECT_FALSE(contains(game().log(), " warning ")) << game().log();
+}
+
+TEST_F(LevelLayout, APrefabsChildLosesAComponentOrItsParent) {
+    const std::string head = childOf("gun", "head");
+    run({"remove " + head + " w.Stats", "remove door core.Parent"});
+    expectKept();
+}
+
+TEST_F(LevelLayout, AChildWithAnotherParentHasThatParentsLayer) {
+    run({"add guard core.Transform",
+         "set " + childOf("gun", "head") + R"( core.Parent actor "guard")", "layer guard yard",
+         "set door core.Parent actor null", "layer hut attic"});
+    expectKept();
+}
+
+TEST_F(LevelLayout, ANameWithASlashBeginsNoPath) {
+    run({"rename gun north/west"});
     expectKept();
 }
 

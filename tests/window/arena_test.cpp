@@ -106,7 +106,9 @@ TEST_F(ArenaWindow, EditsTheSceneInEditAndSavesIt) {
     EXPECT_EQ(frame(), 0);
     click("actor west");
     type("core.Transform position.x", "-12");
-    click("present vault");
+    moveTo(placeOn("layer vault"));
+    xdotool({"click", "3"});
+    click("Presented at the start");
     click("Save scene");
     const std::string scene = readText(project.source("scene.json"));
     EXPECT_TRUE(contains(scene, R"("position": {"x": -12.0})"));

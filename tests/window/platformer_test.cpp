@@ -52,7 +52,7 @@ TEST_F(PlatformerWindow, OutlinesTheJointsWithTheColliders) {
     game().value(R"(set lantern core.Transform "" {"position": {"y": -2}})");
     constexpr Colour joint{102, 191, 255};
     const int before = countOf(joint);
-    click("Colliders");
+    click("colliders");
     EXPECT_GT(countOf(joint), before);
 }
 

@@ -175,12 +175,12 @@ TEST_F(Drawing, ABadImageShowsAPlaceholderAndIsLoggedOnceWithItsCause) {
     writeText(folder / "tiny.png", pngOf({"r"}));
     std::string damaged = pngOf({"rg"});
     writeText(folder / "damaged.png", damaged.replace(damaged.find("IDAT") + 4, 2, "??"));
-    start(sprite(-8, R"("image": "none.png", "size": {"x": 4, "y": 4})") + "," +
+    start(sprite(8, R"("image": "none.png", "size": {"x": 4, "y": 4})") + "," +
           sprite(4, R"("image": "text.png")") + "," + sprite(2, R"("image": "wide.png")") + "," +
           sprite(0, R"("image": "tiny.png", "columns": 2)") + "," +
           sprite(-2, R"("image": "../up.png")") + "," + sprite(-4, R"("image": "damaged.png")"));
     shoot();
-    EXPECT_EQ(across(-8.5), ".m?m?.");
+    EXPECT_EQ(across(7.5), ".m?m?.");
     for (const char* line :
          {"the image none.png cannot be used", "text.png cannot be used: it is no PNG",
           "it has 8193 by 1 pixels", "too few for 2 by 1 frames",
@@ -189,7 +189,7 @@ TEST_F(Drawing, ABadImageShowsAPlaceholderAndIsLoggedOnceWithItsCause) {
     }
     writeText(folder / "none.png", pngOf({"g"}));
     shoot();
-    EXPECT_EQ(across(-8.5), ".g.");
+    EXPECT_EQ(across(7.5), ".g.");
 }
 
 TEST_F(Drawing, ASavedImageIsReloadedButAHalfWrittenOrDeletedOneIsNot) {

@@ -7,6 +7,7 @@
 #include <graft/host/system_path.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace graft::host {
 namespace {
@@ -19,10 +20,12 @@ FlowQueue& queueOf(const WorldImpl& impl) {
 
 Status changeScenes(const WorldImpl& impl, const Request& request) {
     Scenes& scenes = impl.world().get<Scenes>();
+    const std::u8string normal = pathFromUtf8(request.name).lexically_normal().generic_u8string();
+    const std::string name(normal.begin(), normal.end());
     std::vector<Scenes::SceneId> leaving;
     for (const auto& [id, scene] : scenes.all()) {
         if (request.kind != GRAFT_FLOW_LOAD_SCENE &&
-            (scene.name == request.name ||
+            (scene.name == name ||
              (request.kind == GRAFT_FLOW_SWITCH_SCENE && !scene.persistent))) {
             leaving.push_back(id);
         }
@@ -34,20 +37,20 @@ Status changeScenes(const WorldImpl& impl, const Request& request) {
     // A script that loads a scene in each frame must not fill the memory.
     constexpr std::ptrdiff_t mostCopies = 64;
     if (request.kind == GRAFT_FLOW_LOAD_SCENE &&
-        std::ranges::count(scenes.all(), request.name,
-                           [](const auto& each) { return each.second.name; }) >= mostCopies) {
+        std::ranges::count(scenes.all(), name, [](const auto& each) { return each.second.name; }) >=
+            mostCopies) {
         return failure(GRAFT_ERROR_OVER_LIMIT, "gameplay loads a scene at most ", mostCopies,
                        " times at once");
     }
     Assets& assets = impl.host().environment->assets;
-    const Result<std::string_view> text = assets.read(request.name, Assets::Form::bytes);
+    const Result<std::string_view> text = assets.read(name, Assets::Form::bytes);
     if (!text) {
         return text.error();
     }
-    const Assets::Origin origin = assets.originOf(request.name);
-    return impl.sceneFiles().add({.source = request.name,
+    const Assets::Origin origin = assets.originOf(name);
+    return impl.sceneFiles().add({.source = name,
                                   .text = std::make_shared<const std::string>(*text),
-                                  .name = request.name,
+                                  .name = name,
                                   .file = origin.file,
                                   .stamp = origin.stamp},
                                  leaving);
@@ -140,6 +143,23 @@ private:
     const WorldHost* host_;
 };
 
+/// The player's hands are where they are now, and not where they were at the save.
+Status openKeepingInput(World& world, const SlotAccess& slots, std::string_view slot) {
+    constexpr std::array<std::string_view, 2> inputs{"core.Input", "core.Buttons"};
+    const std::array present{world.getResource(inputs[0]), world.getResource(inputs[1])};
+    if (Status status = slots.open(slot); !status) {
+        return status;
+    }
+    WorldImpl& impl = WorldImpl::of(world);
+    impl.slotScenes().noteOpened(slot, impl.world().get<Scenes>(), impl.host().environment->assets);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        if (present.at(i)) {
+            (void)world.setResource(inputs.at(i), "", *present.at(i));
+        }
+    }
+    return {};
+}
+
 /// Does what a replay does not repeat.
 Status reachOutside(World& world, const Request& request) {
     WorldImpl& impl = WorldImpl::of(world);
@@ -157,13 +177,11 @@ Status reachOutside(World& world, const Request& request) {
             return status;
         }
         case GRAFT_FLOW_OPEN: {
-            Status status = slots.open(request.name);
+            Status status = openKeepingInput(world, slots, request.name);
             if (status) {
                 std::vector<Request>& now = queueOf(impl).requests();
                 now.insert(now.begin(), waiting.begin(), waiting.end());
                 impl.flowEvents().hasOpened = true;
-                impl.slotScenes().noteOpened(request.name, impl.world().get<Scenes>(),
-                                             impl.host().environment->assets);
             }
             return status;
         }

@@ -84,8 +84,12 @@ Status World::saveScene(std::string_view source, std::string_view json,
                         const std::vector<GraftActor>& actors,
                         const std::vector<SceneChild>& children) {
     return betweenFrames<Recorded::yes>(*impl_, "a scene can be saved", [&] {
-        return impl_->sceneFiles().save(source, std::make_shared<const std::string>(json), actors,
-                                        children);
+        Status status = impl_->sceneFiles().save(source, std::make_shared<const std::string>(json),
+                                                 actors, children);
+        if (status) {
+            impl_->slotScenes().forget(impl_->world().get<Scenes>().scenesFrom(source).front());
+        }
+        return status;
     });
 }
 

@@ -37,8 +37,6 @@ public:
         std::string source;
         /// What the World has last applied of it. Null if it came with a save.
         std::shared_ptr<const std::string> text{};
-        /// If it came with a save: the checksum of the text that it had then.
-        std::optional<std::uint32_t> savedChecksum{};
         bool strict = false;
         /// What gameplay calls it: the name of the asset.
         std::string name{};
@@ -65,6 +63,8 @@ public:
         bool refused = false;
         /// What the file has, if the World has gone back to before that was saved.
         std::shared_ptr<const std::string> onDisk{};
+        /// If it came with a save: the checksum of the text that it had then.
+        std::optional<std::uint32_t> savedChecksum{};
         /// Its actors are being destroyed.
         bool isClosing = false;
     };

@@ -33,4 +33,8 @@ void SlotScenes::noteOpened(std::string_view slot, Scenes& scenes, Assets& asset
     }
 }
 
+void SlotScenes::forget(Scenes::SceneId id) {
+    std::erase_if(kept_, [&](const auto& each) { return each.first.second == id; });
+}
+
 }  // namespace graft::host

@@ -14,6 +14,9 @@ public:
     void noteSaved(std::string_view slot, const Scenes& scenes);
     /// Gives each scene its text, if that was kept or is still its asset's.
     void noteOpened(std::string_view slot, Scenes& scenes, Assets& assets) const;
+    /// For a scene that an editor has saved. A slot may already have some of the edits in its new
+    /// text, so the difference must not be applied to it.
+    void forget(Scenes::SceneId id);
 
 private:
     struct Kept {
