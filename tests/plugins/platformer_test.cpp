@@ -76,6 +76,7 @@ TEST_F(Platformer, TheAutopilotWinsUnderVerifyWithRestores) {
 TEST_F(Platformer, AFallLeadsBackToTheCheckpointAndSoDoesAnotherRun) {
     {
         Pilot game(playing());
+        game.json("play");
         game.json("step 5");
         EXPECT_EQ(game.json("get menu core.ScreenText text"), R"("Enter: new game\nEscape: quit")");
         hold(game, "enter", 1);
