@@ -1,7 +1,7 @@
 #pragma once
 
 #include "play/handles.hpp"
-#include "scene/patch.hpp"
+#include "scene/patched_scenes.hpp"
 
 namespace graft::sandbox {
 

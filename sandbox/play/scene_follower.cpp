@@ -1,6 +1,6 @@
 #include "play/scene_follower.hpp"
 
-#include "scene/patch.hpp"
+#include "scene/patched_scenes.hpp"
 #include "scene/saving.hpp"
 
 #include <algorithm>

@@ -89,7 +89,7 @@ const Value* PrefabTexts::find(std::string_view scene, std::string_view name) co
 void PrefabTexts::addLayers(std::string_view scene, std::string_view name,
                             std::vector<const Value*>& layers) const {
     std::vector<const Value*> own;
-    if (const std::size_t last = name.rfind(host::childSeparator); last == name.npos) {
+    if (const std::size_t last = name.rfind(host::childSeparator); last == std::string_view::npos) {
         own.push_back(find(scene, name));
     } else {
         addLayers(scene, name.substr(0, last), own);

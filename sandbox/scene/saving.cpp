@@ -1,7 +1,7 @@
 #include "scene/saving.hpp"
 
 #include "scene/json_parts.hpp"
-#include "scene/patch.hpp"
+#include "scene/patched_scenes.hpp"
 
 #include <graft/host/json.hpp>
 

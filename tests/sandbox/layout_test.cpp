@@ -208,7 +208,8 @@ TEST_F(LevelLayout, ANamesakeOfAPrefabsChildTakesNoReferenceFromIt) {
 TEST_F(LevelLayout, AnInstanceInsideAPrefabIsCloned) {
     replaceIn(file(), R"("prefabs": {)",
               R"("prefabs": {"tank": {"children": [{"name": "cupola", "archetype": "turret"}]},)");
-    run({"reloadscene " + host::toJson(utf8Of(file())), "spawn tank tank", "clone cupola spare"});
+    run({"reloadscene " + host::toJson(utf8Of(file())), "spawn tank tank", "clone cupola spare",
+         "clone spare second"});
     expectKept();
     EXPECT_FALSE(contains(game().log(), " warning ")) << game().log();
 }

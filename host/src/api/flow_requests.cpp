@@ -19,7 +19,7 @@ FlowQueue& queueOf(const WorldImpl& impl) {
 }
 
 Status changeScenes(const WorldImpl& impl, const Request& request) {
-    Scenes& scenes = impl.world().get<Scenes>();
+    auto& scenes = impl.world().get<Scenes>();
     const std::u8string normal = pathFromUtf8(request.name).lexically_normal().generic_u8string();
     const std::string name(normal.begin(), normal.end());
     std::vector<Scenes::SceneId> leaving;

@@ -12,7 +12,8 @@ namespace {
 Status checkSlotName(std::string_view name) {
     constexpr std::size_t longest = 64;
     if (name.empty() || name.size() > longest ||
-        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != name.npos) {
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") !=
+            std::string_view::npos) {
         return failure(GRAFT_ERROR_INVALID_ARGUMENT, "\"", name.substr(0, longest + 1),
                        "\" is no save slot's name, which has from 1 to ", longest,
                        R"( of the characters a-z, 0-9, "-" and "_")");

@@ -1,5 +1,7 @@
 #include "lifecycle/child_index.hpp"
 
+#include <graft/type.hpp>
+
 #include <algorithm>
 
 namespace graft::host {

@@ -317,9 +317,9 @@ void Scenes::restore(StateReader& reader, Node root) {
         Scene& scene = scenes_[saved.need("id").count(newest_)] = {
             .source = source,
             .strict = saved["strict"].flag(),
+            .persistent = saved["persistent"].flag(),
             .name = saved["name"] ? readText(saved["name"])
                                   : source.substr(source.find_last_of("/\\") + 1),
-            .persistent = saved["persistent"].flag(),
             .actors = StateReader::readHandles(saved["actors"]),
             .children = readSceneChildren(saved["children"]),
             .spawned = StateReader::readHandles(saved["spawned"]),

@@ -38,10 +38,10 @@ public:
         /// What the World has last applied of it. Null if it came with a save.
         std::shared_ptr<const std::string> text{};
         bool strict = false;
-        /// What gameplay calls it: the name of the asset.
-        std::string name{};
         /// A switch of scenes leaves it loaded.
         bool persistent = false;
+        /// What gameplay calls it: the name of the asset.
+        std::string name{};
         /// The fields of `text` which no type had, and which a later build may have.
         std::set<std::string> unknown{};
 

@@ -84,11 +84,12 @@ Result<GraftActor> SceneReferences::find(std::string_view reference,
                                          const PlaceInTree& from) const {
     Result<GraftActor> whole = findWhole(reference, from);
     std::size_t slash = reference.find('/');
-    if (whole || whole.error().code != GRAFT_ERROR_UNKNOWN_ACTOR || slash == reference.npos) {
+    if (whole || whole.error().code != GRAFT_ERROR_UNKNOWN_ACTOR ||
+        slash == std::string_view::npos) {
         return whole;
     }
     Result<GraftActor> actor = findWhole(reference.substr(0, slash), from);
-    while (actor && slash != reference.npos) {
+    while (actor && slash != std::string_view::npos) {
         const std::size_t end = reference.find('/', slash + 1);
         const std::string_view key = reference.substr(slash + 1, end - slash - 1);
         const std::optional<GraftActor> child = childOf(*actor, key, from);

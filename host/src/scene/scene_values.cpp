@@ -270,8 +270,8 @@ const SceneValues::Recipe* SceneValues::findRecipe(std::string_view name) {
     static const Recipe none;
     const std::vector<Recipe>& recipes = owner->prefab(rootNameOf(name));
     std::size_t index = 0;
-    for (std::size_t at = name.find(childSeparator); !recipes.empty() && at != name.npos;
-         at = name.find(childSeparator, at + 1)) {
+    for (std::size_t at = name.find(childSeparator);
+         !recipes.empty() && at != std::string_view::npos; at = name.find(childSeparator, at + 1)) {
         const SceneTree& tree = *owner->trees_.ofPrefab(scene_->root(), rootNameOf(name));
         const std::vector<std::uint32_t>& children = tree.members[index].children;
         const auto child = std::ranges::find(

@@ -7,6 +7,7 @@
 #include <graft/host/json.hpp>
 
 #include <algorithm>
+#include <span>
 
 namespace graft::host {
 namespace {
@@ -125,7 +126,9 @@ private:
         return list != nullptr ? (*list)[index] : (*whole.as<Value::Object>())[index].value;
     }
 
-    static bool hasComment(std::string_view filler) { return filler.find('/') != filler.npos; }
+    static bool hasComment(std::string_view filler) {
+        return filler.find('/') != std::string_view::npos;
+    }
 
     std::string_view line() const { return std::string_view(out_).substr(out_.rfind('\n') + 1); }
 

@@ -1,6 +1,9 @@
 #include "support/stage.hpp"
 
+#include <graft/graft.hpp>
+
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace spread {
