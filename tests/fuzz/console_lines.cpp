@@ -16,10 +16,14 @@ bool mayRun(std::string_view line) {
     line.remove_prefix(line.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     const host::Result<std::string> word = sandbox::takeWord(line);
     const std::string command = word ? *word : "";
+    if (command == "also") {
+        return mayRun(line);
+    }
     const auto has = [](std::string_view text, const char* part) {
         return text.find(part) != std::string_view::npos;
     };
-    if (has(command, "save") || has(command, "load") || has(command, "open")) {
+    if (has(command, "save") || has(command, "load") || has(command, "open") ||
+        has(command, "schema")) {
         return !has(line, "/") && !has(line, "\\") && !has(line, "..");
     }
     const host::Result<std::string> count = sandbox::takeWord(line);
@@ -103,6 +107,17 @@ pause true
 step
 stop
 clock
+)",
+            R"(place z.Stone {"x": 1}
+rename cage pen
+also layer pen yard
+peek yard false
+undo
+redo
+join 7
+peers
+leave 7
+savescene
 )",
             R"(pool z.Stone 2 grow
 acquire z.Stone s

@@ -87,6 +87,10 @@ function update(self)
   data.near = world.near({ x = 0 }, 3, "core.Transform")
   data.hit = { pcall(world.castRay, { x = -2 }, { x = 2, y = 0.1 }) }
   data[made] = self
+  local part = self:spawn("z.Stone", { ["core.Transform"] = {} })
+  part:setName("part") part:setLayer(made:layer()) part:setPeer(#world.peers()) part:leaveScene()
+  data.family = { pcall(part.reparent, part, self), part:parent(), #self:children(), self:scene() }
+  world.findSlot("a") world.playSound("a.wav") data.found = world.outcome("findSlot")
 end
 )lua";
 

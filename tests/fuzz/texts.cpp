@@ -21,6 +21,16 @@ constexpr const char* standardScene = R"({"resources": {"physics.Settings": {"gr
    "animation.Animator": {"clip": "clip", "repeat": "loop", "speed": 2, "time": 0.5},
    "lua.Scripts": "script.lua"}}]})";
 
+constexpr const char* treeScene = R"({"version": 2, "player": "cart", "prefabs": {
+  "gun": {"id": "g", "archetype": "z.Guest", "components": {"z.Plain": {"other": "tip"},
+          "z.Note": {"numbers": [1, 2]}},
+          "children": [{"id": "tip", "archetype": "z.Guest", "components": {"z.Plain": {"other": "g"}}}]},
+  "cart": {"children": [{"name": "left", "archetype": "gun", "layer": "l"}, {"active": false}]}},
+"actors": [
+  {"name": "a", "archetype": "cart", "children": [{"id": "left", "components": {"z.Note": {"numbers": {"1": 5}}},
+   "children": [{"id": "tip", "removed": true}, {"name": "flag"}]}]},
+  {"name": "b", "archetype": "gun", "components": {"z.Plain": {"other": "a/left"}}}]})";
+
 /// Two texts with a form feed between them are a scene and an edit of it.
 bool loadScene(std::string_view bytes) {
     const std::size_t split = bytes.find('\f');
@@ -40,8 +50,11 @@ bool loadScene(std::string_view bytes) {
 }
 
 std::vector<std::string> sceneSeeds() {
+    std::string edited = treeScene;
+    const std::string_view child = R"({"active": false})";
+    edited.replace(edited.find(child), child.size(), R"({"name": "right", "archetype": "gun"})");
     return {
-        zooScene(), standardScene,
+        zooScene(), standardScene, treeScene + ("\f" + edited),
         R"({"actors": [{"id": "a", "archetype": "z.Stone"}, {"name": "b", "archetype": "z.Guest"}]})"
         "\f"
         R"({"prefabs": {"p": {"archetype": "z.Cage"}}, "actors": [{"name": "b", "archetype": "p"},
