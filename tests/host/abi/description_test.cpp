@@ -159,7 +159,7 @@ TEST_F(Descriptions, MayNotHaveAComponentThatNeedsItself) {
 TEST_F(Descriptions, OfAnArchetypeMustHoldTogether) {
     EXPECT_EQ(link([](Plugin& plugin) { plugin.actor<Plain>("d.A"); }),
               "p: it uses d.Plain, which no loaded plugin declares; add plugin.component<T>() or "
-              "the like to its plugin");
+              "the like to its plugin, or plugin.dependsOn() of that plugin");
     EXPECT_EQ(link([](Plugin& plugin) {
                   plugin.message<Plain>();
                   plugin.actor<Plain>("d.A");
