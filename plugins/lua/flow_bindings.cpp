@@ -30,11 +30,13 @@ int flowOutcome(lua_State* state) {
         lua_pushnil(state);
         return 1;
     }
-    pushBool(state, outcome.succeeded());
+    if (outcome.succeeded()) {
+        return pushBool(state, true);
+    }
+    pushBool(state, false);
     // The message may have a path of the player's machine, and would make runs differ.
-    pushText(state, outcome.succeeded() ? "" : graftStatusName(outcome.status));
-    lua_pop(state, outcome.succeeded() ? 1 : 0);
-    return outcome.succeeded() ? 1 : 2;
+    pushText(state, graftStatusName(outcome.status));
+    return 2;
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include <graft/host/json.hpp>
 #include <graft/host/survey.hpp>
+#include <graft/plugins/core/family.hpp>
 
 #include <algorithm>
 #include <set>
@@ -248,11 +249,10 @@ private:
 std::vector<GraftActor> descendantsOf(const host::World& world, GraftActor actor) {
     std::vector<GraftActor> found{actor};
     for (std::size_t next = 0; next < found.size(); ++next) {
-        const Actor parent(world.view().context(), found[next]);
-        std::vector<ActorRef> children(parent.children());
-        parent.children(children.data(), children.size());
-        for (const ActorRef child : children) {
-            found.insert(found.end(), child.handle() != actor ? 1 : 0, child.handle());
+        for (const Actor child : core::childrenOf({world.view().context(), found[next]})) {
+            if (child.handle() != actor) {
+                found.push_back(child.handle());
+            }
         }
     }
     found.erase(found.begin());

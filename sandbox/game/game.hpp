@@ -75,7 +75,6 @@ public:
     /// The edits made in Edit. Edits in Play are not tracked.
     Edits& edits() { return edits_; }
     UndoStack& undoStack() { return undo_; }
-    const UndoStack& undoStack() const { return undo_; }
     host::Result<std::string> undoOrRedo(bool forward);
     /// Both present or withhold a layer. A peek is no edit, and outlasts an undo.
     host::Status present(const std::string& layer, bool presented);

@@ -49,9 +49,7 @@ private:
     static bool isSetting(const Edit& edit) {
         using Kind = Edit::Kind;
         return edit.kind == Kind::active || edit.kind == Kind::enable || edit.kind == Kind::layer ||
-               (edit.kind == Kind::other && !edit.label.starts_with("join") &&
-                !edit.label.starts_with("leave") &&
-                edit.value.as<host::Value::Object>() == nullptr);
+               (edit.kind == Kind::other && edit.value.as<host::Value::Object>() == nullptr);
     }
 
     std::set<GraftActor> destroyed_;

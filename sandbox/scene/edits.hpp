@@ -29,6 +29,8 @@ struct Edit {
         // No scene can hold the kinds from here on.
         acquire,
         purge,
+        /// A peer joins or leaves.
+        peer,
         /// It counts only until a frame has delivered it.
         message,
         other

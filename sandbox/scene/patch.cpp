@@ -15,6 +15,15 @@ using host::Value;
 
 namespace {
 
+/// Adds a name, and the paths that begin with it.
+void addWithPaths(ActorNames& names, const std::string& name, GraftActor actor,
+                  const std::vector<std::pair<std::string, GraftActor>>& paths) {
+    names.emplace(name, actor);
+    for (const auto& [path, descendant] : paths) {
+        names.emplace(name + path, descendant);
+    }
+}
+
 void addNamesIn(const Value& entry, std::set<std::string, std::less<>>& names) {
     names.insert({textOf(entry, "id"), textOf(entry, "name")});
     if (const auto* children = memberOrNull(entry, "children").as<Value::List>()) {
@@ -77,10 +86,7 @@ void ScenePatch::makeRoomForName(const std::string& name) {
     if (textOf(entry.json, "id").empty() && !wouldOverride) {
         return entry.json.set("id", name);
     }
-    staleNames_.emplace(name, other);
-    for (const auto& [path, descendant] : entries_.pathsBelow(other)) {
-        staleNames_.emplace(name + path, descendant);
-    }
+    addWithPaths(staleNames_, name, other, entries_.pathsBelow(other));
 }
 
 void ScenePatch::noteLostNames(GraftActor actor, const Value& entry,
@@ -89,10 +95,7 @@ void ScenePatch::noteLostNames(GraftActor actor, const Value& entry,
         if (const std::string text = textOf(entry, key);
             !text.empty() && entries_.countWith("id", text) == 0 &&
             (entries_.countWith("name", text) == 0 || text == textOf(entry, "id"))) {
-            staleNames_.emplace(text, actor);
-            for (const auto& [path, descendant] : paths) {
-                staleNames_.emplace(text + path, descendant);
-            }
+            addWithPaths(staleNames_, text, actor, paths);
         }
     }
 }
@@ -347,10 +350,7 @@ void ScenePatch::bindTakenNames(GraftActor actor) {
         const auto below = entries_.pathsBelow(above);
         for (const auto& [path, child] : below) {
             if (const std::string& key = entries_.at(child).key; takenNames_.contains(key)) {
-                meant.emplace(key, child);
-                for (const auto& [rest, descendant] : entries_.pathsBelow(child)) {
-                    meant.emplace(key + rest, descendant);
-                }
+                addWithPaths(meant, key, child, entries_.pathsBelow(child));
             }
         }
     }

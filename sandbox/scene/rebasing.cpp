@@ -108,8 +108,7 @@ struct Texts {
 
     void addMade(const Edit& made) {
         const Scene* owner = find(made.scene);
-        const std::string kind = textOf(made.value, "archetype");
-        const std::string prefab = kind.substr(0, kind.find(host::childSeparator));
+        const std::string prefab(host::rootNameOf(textOf(made.value, "archetype")));
         for (auto scene = scenes.rbegin(); owner == nullptr && scene != scenes.rend(); ++scene) {
             owner =
                 memberOrNull(scene->root, "prefabs").find(prefab) != nullptr ? &*scene : nullptr;

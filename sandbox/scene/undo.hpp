@@ -30,7 +30,6 @@ public:
     host::Result<std::string> undo() { return move(undo_, redo_, "undo"); }
     host::Result<std::string> redo() { return move(redo_, undo_, "redo"); }
     bool canUndo() const { return !undo_.empty() && isCurrent(); }
-    bool canRedo() const { return !redo_.empty() && isCurrent(); }
 
     /// Runs `save`, which gives the scenes new texts that change nothing in the World.
     template <class Save>

@@ -18,6 +18,13 @@ std::string_view SceneTree::layerOf(std::size_t member) const {
     return members[member].layer ? *members[member].layer : std::string_view();
 }
 
+const Value* SceneTree::nearestText(std::size_t member) const {
+    while (members[member].text == nullptr) {
+        member = members[member].parent;
+    }
+    return members[member].text;
+}
+
 Value SceneTree::entryOf(std::size_t member) const {
     const Member& each = members[member];
     Value entry = Value::Object{};
@@ -169,7 +176,7 @@ private:
     void addChildren(Node entry, std::uint32_t index, const SceneTree* prefab, std::uint32_t from,
                      unsigned level) {
         const Node list = entry["children"];
-        const Node place = entry ? entry : Node(entry.reading(), nullptr, nearestText(index));
+        const Node place = entry ? entry : Node(entry.reading(), nullptr, tree_.nearestText(index));
         std::set<std::string, std::less<>> keys;
         std::set<const Value*> overrides;
         for (const std::uint32_t each : prefab != nullptr
@@ -192,13 +199,6 @@ private:
                 addNew(child, index, level + 1, takeKey(child, isUnique, keys), position);
             }
         }
-    }
-
-    const Value* nearestText(std::uint32_t index) const {
-        while (tree_.members[index].text == nullptr) {
-            index = tree_.members[index].parent;
-        }
-        return tree_.members[index].text;
     }
 
     static Node findOverride(Node list, const Member& child) {

@@ -38,6 +38,8 @@ struct SceneTree {
 
     /// Its own layer, or else its nearest ancestor's.
     std::string_view layerOf(std::size_t member) const;
+    /// Its own text, or else its nearest ancestor's, which gives a line for messages.
+    const Value* nearestText(std::size_t member) const;
     /// An entry that says all of the member but its children.
     Value entryOf(std::size_t member) const;
     /// The member of that scope with this id, or else with this name. Nothing if there is none.

@@ -121,11 +121,7 @@ SceneValues::Recipe SceneValues::actor(Node entry) {
 
 /// A member that only a prefab has gets no text, but the line of its nearest ancestor that has.
 Node SceneValues::textOf(const PlaceInTree& place) const {
-    std::size_t index = place.index;
-    while (place.tree->members[index].text == nullptr) {
-        index = place.tree->members[index].parent;
-    }
-    return {scene_->root().reading(), place.member().text, place.tree->members[index].text};
+    return {scene_->root().reading(), place.member().text, place.tree->nearestText(place.index)};
 }
 
 SceneValues::Recipe SceneValues::actor(const PlaceInTree& place) {

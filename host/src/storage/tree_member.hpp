@@ -44,10 +44,6 @@ inline bool isChildName(std::string_view prefab) {
     return prefab.find(childSeparator) != std::string_view::npos;
 }
 
-inline std::string_view rootNameOf(std::string_view prefab) {
-    return prefab.substr(0, prefab.find(childSeparator));
-}
-
 inline std::string_view keyInName(std::string_view child) {
     return child.substr(child.rfind(childSeparator) + 1);
 }

@@ -5,11 +5,17 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace graft::host {
 
 /// In the name that stands for a prefab's child, it follows the parent's name, before the key.
 inline constexpr char childSeparator = '\x1f';
+
+/// The prefab that such a name is a part of. A prefab's own name stays as it is.
+inline std::string_view rootNameOf(std::string_view prefab) {
+    return prefab.substr(0, prefab.find(childSeparator));
+}
 
 /// An actor that a scene has made as the child of another.
 struct SceneChild {
