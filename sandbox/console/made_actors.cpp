@@ -1,5 +1,6 @@
 #include "console/made_actors.hpp"
 
+#include "console/console.hpp"
 #include "scene/binding.hpp"
 #include "scene/entries.hpp"
 #include "scene/json_parts.hpp"
@@ -106,7 +107,60 @@ public:
         }
     }
 
+    /// A copy lacks a prefab's child that has been given another parent, and refers to the
+    /// original's. Its entry would mean a child of its own, so each such reference is an edit.
+    void keepReferencesToFormerChildren() {
+        for (const auto& [original, clone] : planned_) {
+            const auto types = game_->world().components(clone.actor);
+            const std::vector<std::string> names =
+                types ? std::vector<std::string>(types->begin(), types->end())
+                      : std::vector<std::string>();
+            for (const std::string& type : names) {
+                if (const host::Result<Value> value = game_->world().get(clone.actor, type)) {
+                    keepReferences(clone, type, {}, *value);
+                }
+            }
+        }
+    }
+
 private:
+    void keepReferences(const Edit& clone, const std::string& type, const std::string& path,
+                        const Value& value) {
+        if (const auto* members = value.as<Value::Object>()) {
+            for (const auto& [name, member] : *members) {
+                keepReferences(clone, type, (path.empty() ? "" : path + ".").append(name), member);
+            }
+        } else if (const auto* elements = value.as<Value::List>()) {
+            for (std::size_t i = 0; i < elements->size(); ++i) {
+                keepReferences(clone, type, path + "[" + std::to_string(i) + "]", (*elements)[i]);
+            }
+        } else if (const auto* handle = value.as<Value::Handle>();
+                   handle != nullptr && isFormerChild(handle->actor, clone.frame)) {
+            const Reply reply =
+                runLine(*game_, "also set " + host::formatHandle(clone.actor) + " " + type + " " +
+                                    host::toJson(path) + " " + host::toJson(value));
+            if (!reply) {
+                game_->world().view().log("`" + clone.label + "`: a reference will not be saved: " +
+                                              reply.error().message,
+                                          LogLevel::warning);
+            }
+        }
+    }
+
+    /// Whether a prefab has made the actor as a part of an original, and it has not been copied.
+    bool isFormerChild(GraftActor actor, std::uint64_t frame) {
+        if (copies_.contains(actor) || !survey_.asPrefabChild(actor)) {
+            return false;
+        }
+        Edit entry;
+        entry.frame = frame;
+        entry.actor = actor;
+        while (!copies_.contains(entry.actor) && copyEntry(entry) && !entry.key.empty()) {
+            entry.actor = entry.parent;
+        }
+        return copies_.contains(entry.actor);
+    }
+
     /// Starts from the original's entry, which has no values from hooks. False if it has none.
     bool copyEntry(Edit& clone) {
         for (const Edit& edit : game_->edits().at(clone.frame, clone.actor)) {
@@ -295,6 +349,7 @@ Reply cloneAndTrack(Game& game, const Arguments& arguments, const Edit& edit) {
         return copies.error();
     }
     tracker.add(*copies, name);
+    tracker.keepReferencesToFormerChildren();
     return Value(Value::Handle{copies->front().second});
 }
 

@@ -227,6 +227,16 @@ TEST_F(LevelLayout, AChildWithAnotherParentHasThatParentsLayer) {
     expectKept();
 }
 
+TEST_F(LevelLayout, ACloneGoesOnReferringToAChildThatHasLeftTheOriginal) {
+    const std::string head = childOf("gun", "head");
+    run({"set " + head + " core.Parent actor null", "clone gun twin"});
+    EXPECT_EQ(game().json("get twin w.Stats rival"), head);
+    run({"undo"});
+    EXPECT_FALSE(contains(game().json("actors"), "twin")) << "it is one step";
+    run({"redo"});
+    expectKept();
+}
+
 TEST_F(LevelLayout, ANameWithASlashBeginsNoPath) {
     run({"rename gun north/west"});
     expectKept();
