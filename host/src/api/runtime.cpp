@@ -48,7 +48,7 @@ public:
                 options.saveSlots},
           reader_(options.temporaryDirectory, options.probeLimit, options.inPlace),
           threadPool_(options.executor == nullptr ? makeThreadPool(options.workers) : nullptr),
-          environment_{Logger(options.log ? std::move(options.log) : standardErrorSink()),
+          environment_{Logger(observed(options.log ? std::move(options.log) : standardErrorSink())),
                        options.memory != nullptr ? options.memory : &defaultMemory(),
                        options.executor != nullptr ? options.executor : threadPool_.get(),
                        options.profiler, Faults(options.faults)},
@@ -57,6 +57,11 @@ public:
         environment_.beforeLink = [this] {
             for (const World& world : worlds_) {
                 WorldImpl::of(world).history().beforeLink();
+            }
+        };
+        environment_.onReport = [this](const Report& report) {
+            for (RuntimeObserver* observer : observers_) {
+                observer->onReport(report);
             }
         };
         for (const std::filesystem::path& folder : options.assetDirectories) {
@@ -92,6 +97,15 @@ public:
 
 private:
     friend class Runtime;
+
+    LogSink observed(LogSink sink) {
+        return [this, sink = std::move(sink)](const LogEntry& entry) {
+            sink(entry);
+            for (RuntimeObserver* observer : observers_) {
+                observer->onLog(entry);
+            }
+        };
+    }
 
     /// After its commit, a transaction throws nothing.
     template <class Body>
@@ -196,6 +210,9 @@ private:
     }
 
     void endWorld(std::list<World>::iterator world) {
+        for (RuntimeObserver* observer : observers_) {
+            observer->onWorldEnding(*world);
+        }
         WorldImpl& impl = WorldImpl::of(*world);
         if (const Status status = impl.history().stopRecording(); !status) {
             environment_.logger.write(LogLevel::error, status.error().message);
@@ -231,6 +248,7 @@ private:
         return &world;
     }
 
+    std::vector<RuntimeObserver*> observers_;
     WorldHost host_;
     PluginReader reader_;
     std::unique_ptr<Executor> threadPool_;
@@ -255,6 +273,9 @@ Runtime::~Runtime() {
     while (!state_->worlds_.empty()) {
         state_->endWorld(std::prev(state_->worlds_.end()));
     }
+    for (RuntimeObserver* observer : std::exchange(state_->observers_, {})) {
+        observer->onRuntimeEnding();
+    }
 }
 
 Status Runtime::adoptThread() {
@@ -271,6 +292,22 @@ Status Runtime::setProfiler(Profiler* profiler) {
         state_->environment_.profiler = profiler;
     }
     return status;
+}
+
+Profiler* Runtime::profiler() const {
+    return state_->environment_.profiler;
+}
+
+void Runtime::addObserver(RuntimeObserver& observer) {
+    state_->observers_.push_back(&observer);
+}
+
+void Runtime::removeObserver(RuntimeObserver& observer) {
+    std::erase(state_->observers_, &observer);
+}
+
+void Runtime::log(const LogEntry& entry) {
+    state_->environment_.logger.named(std::string(entry.source)).write(entry.level, entry.text);
 }
 
 World& Runtime::createWorld(WorldOptions options) {

@@ -9,6 +9,7 @@
 
 #include <graft/host/executor.hpp>
 #include <graft/host/profiler.hpp>
+#include <graft/host/report.hpp>
 #include <graft/host/script_limits.hpp>
 
 #include <functional>
@@ -32,6 +33,8 @@ struct Environment {
     /// How often the catalog has been replaced, and what is called just before that.
     std::uint64_t links = 0;
     std::function<void()> beforeLink{};
+    /// Gets each report that applied or refused anything.
+    std::function<void(const Report&)> onReport{};
 };
 
 }  // namespace graft::host

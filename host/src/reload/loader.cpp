@@ -305,6 +305,7 @@ Report Loader::logged(Report report) noexcept {
         for (const std::string& warning : report.warnings) {
             plugins_->logger().write(LogLevel::warning, warning);
         }
+        plugins_->announce(report);
     } catch (const std::bad_alloc&) {
         // The caller still has to learn what happened.
     }

@@ -27,6 +27,7 @@ public:
     ~RunningPlugins() override;
 
     const Logger& logger() const { return environment_->logger; }
+    void announce(const Report& report) const { environment_->onReport(report); }
 
     /// In load order.
     const std::vector<std::unique_ptr<Module>>& modules() const { return modules_; }

@@ -8,6 +8,7 @@
 #include <graft/host/profiler.hpp>
 #include <graft/host/report.hpp>
 #include <graft/host/result.hpp>
+#include <graft/host/runtime_observer.hpp>
 #include <graft/host/save_slots.hpp>
 #include <graft/host/script_limits.hpp>
 #include <graft/host/world.hpp>
@@ -98,6 +99,14 @@ public:
 
     /// Null for none. Refused in a callback.
     Status setProfiler(Profiler* profiler);
+    Profiler* profiler() const;
+
+    /// Remove an observer before it is destroyed, unless the Runtime has ended by then.
+    void addObserver(RuntimeObserver& observer);
+    void removeObserver(RuntimeObserver& observer);
+
+    /// Writes to the log, as the host does.
+    void log(const LogEntry& entry);
 
     /// It lasts until `endWorld`, or as long as the Runtime.
     World& createWorld(WorldOptions options = {});
