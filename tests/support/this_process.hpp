@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -12,5 +13,9 @@ std::set<std::string> mappedUnder(const std::filesystem::path& folder);
 
 /// Those that run, and those that have ended and were not waited for.
 bool hasChildProcess();
+
+std::size_t countThreads();
+/// Its inotify instances. Nothing on Windows, which has no such thing to run out of.
+std::optional<std::size_t> countDirectoryWatches();
 
 }  // namespace graft::test

@@ -37,50 +37,43 @@ class HandlerMemory final : public std::pmr::memory_resource {
     BlockPool pool_;
 };
 
-/// The game thread and its helpers take indices from one counter. The game thread waits only for
-/// tasks that have been taken, never for a helper to wake up.
-class ThreadPool final : public Executor {
+/// The threads that help game threads. Any number of pools may use them at once.
+class HelperThreads {
 public:
-    explicit ThreadPool(unsigned workers) : helpers_(workers - 1) {}
+    explicit HelperThreads(std::size_t count) : count_(count) {}
 
-    void run(std::size_t count, Task task, void* context) override {
+    std::size_t count() const { return count_; }
+
+    template <class Job>
+    void post(Job job) {
+        const std::scoped_lock lock(mutex_);
+        if (!threads_) {
+            threads_ = std::make_unique<boost::asio::thread_pool>(count_);
+        }
+        const std::pmr::polymorphic_allocator<> allocator(&memory_);
+        boost::asio::post(*threads_, boost::asio::bind_allocator(allocator, std::move(job)));
+    }
+
+private:
+    std::size_t count_;
+    std::mutex mutex_;
+    HandlerMemory memory_;
+    std::unique_ptr<boost::asio::thread_pool> threads_;
+};
+
+/// The tasks of one pool's present run. The game thread and its helpers take indices from one
+/// counter. A helper may arrive after the pool has ended, so it owns this too.
+class PoolTasks {
+public:
+    void begin(std::size_t count, Executor::Task task, void* context) {
         task_ = task;
         context_ = context;
         unfinished_ = count;
         untaken_ = count;
-        const std::size_t wanted = std::min(helpers_, count > 0 ? count - 1 : 0);
-        for (std::size_t coming = called_; coming < wanted; ++coming) {
-            callHelper();
-        }
-        work();
-        awaitHelpers();
     }
 
-private:
-    /// The last tasks are often about to end. An atomic's own `wait` misses wake-ups under MinGW.
-    void awaitHelpers() {
-        constexpr int mostYields = 16;
-        for (int yields = 0; unfinished_ != 0 && yields < mostYields; ++yields) {
-            std::this_thread::yield();
-        }
-        std::unique_lock lock(mutex_);
-        finished_.wait(lock, [this] { return unfinished_ == 0; });
-    }
-
-    /// Without the memory for a helper, the game thread does its share.
-    void callHelper() try {
-        ++called_;
-        if (!threads_) {
-            threads_ = std::make_unique<boost::asio::thread_pool>(helpers_);
-        }
-        const std::pmr::polymorphic_allocator<> allocator(&memory_);
-        boost::asio::post(*threads_, boost::asio::bind_allocator(allocator, [this] {
-            --called_;
-            work();
-        }));
-    } catch (const std::exception&) {
-        --called_;
-    }
+    /// Helpers that have been called, and have not arrived yet.
+    std::atomic<std::size_t>& called() { return called_; }
 
     /// A helper that comes late finds nothing, or joins the next run.
     void work() {
@@ -96,25 +89,78 @@ private:
         }
     }
 
-    std::size_t helpers_;
-    Task task_ = nullptr;
+    /// The last tasks are often about to end. An atomic's own `wait` misses wake-ups under MinGW.
+    void awaitHelpers() {
+        constexpr int mostYields = 16;
+        for (int yields = 0; unfinished_ != 0 && yields < mostYields; ++yields) {
+            std::this_thread::yield();
+        }
+        std::unique_lock lock(mutex_);
+        finished_.wait(lock, [this] { return unfinished_ == 0; });
+    }
+
+private:
+    Executor::Task task_ = nullptr;
     void* context_ = nullptr;
     std::atomic<std::size_t> untaken_ = 0;
     std::atomic<std::size_t> unfinished_ = 0;
-    /// Helpers that have been called, and have not arrived yet.
     std::atomic<std::size_t> called_ = 0;
     std::mutex mutex_;
     std::condition_variable finished_;
-    HandlerMemory memory_;
-    std::unique_ptr<boost::asio::thread_pool> threads_;
 };
+
+/// The game thread waits only for tasks that have been taken, never for a helper to wake up. So it
+/// does not wait for helpers that are busy with another pool's tasks either.
+class ThreadPool final : public Executor {
+public:
+    explicit ThreadPool(std::shared_ptr<HelperThreads> helpers) : helpers_(std::move(helpers)) {}
+
+    void run(std::size_t count, Task task, void* context) override {
+        tasks_->begin(count, task, context);
+        const std::size_t wanted = std::min(helpers_->count(), count > 0 ? count - 1 : 0);
+        for (std::size_t coming = tasks_->called(); coming < wanted; ++coming) {
+            callHelper();
+        }
+        tasks_->work();
+        tasks_->awaitHelpers();
+    }
+
+private:
+    /// Without the memory for a helper, the game thread does its share.
+    void callHelper() try {
+        ++tasks_->called();
+        helpers_->post([tasks = tasks_] {
+            --tasks->called();
+            tasks->work();
+        });
+    } catch (const std::exception&) {
+        --tasks_->called();
+    }
+
+    std::shared_ptr<HelperThreads> helpers_;
+    std::shared_ptr<PoolTasks> tasks_ = std::make_shared<PoolTasks>();
+};
+
+std::shared_ptr<HelperThreads> helpersFor(unsigned workers) {
+    constexpr unsigned mostWorkers = 256;
+    return std::make_shared<HelperThreads>(std::clamp(workers, 1U, mostWorkers) - 1);
+}
+
+std::shared_ptr<HelperThreads> sharedHelpers() {
+    static std::mutex mutex;
+    static std::weak_ptr<HelperThreads> running;
+    const std::scoped_lock lock(mutex);
+    std::shared_ptr<HelperThreads> helpers = running.lock();
+    if (!helpers) {
+        running = helpers = helpersFor(std::thread::hardware_concurrency());
+    }
+    return helpers;
+}
 
 }  // namespace
 
 std::unique_ptr<Executor> makeThreadPool(unsigned workers) {
-    constexpr unsigned mostWorkers = 256;
-    return std::make_unique<ThreadPool>(
-        std::clamp(workers != 0 ? workers : std::thread::hardware_concurrency(), 1U, mostWorkers));
+    return std::make_unique<ThreadPool>(workers != 0 ? helpersFor(workers) : sharedHelpers());
 }
 
 }  // namespace graft::host

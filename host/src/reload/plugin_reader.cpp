@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "os/image.hpp"
-#include "reload/probe.hpp"
 
 #include <graft/abi/plugin.h>
 #include <graft/host/paths.hpp>
@@ -16,6 +15,26 @@ namespace {
 /// between builds of the same plugin.
 bool mayInteract(const BuildFile& one, const BuildFile& other) {
     return one.origin == other.origin || (!one.links.isEmpty() && !other.links.isEmpty());
+}
+
+/// `probe`, unless there is a verdict on the same file beside the same builds.
+Result<std::string> probeOnce(const BuildFile& plugin, std::span<const BuildFilePtr> others,
+                              double limit, const std::atomic<bool>& cancelled,
+                              ProbeVerdicts& verdicts) {
+    std::string subject = concat(utf8Of(plugin.origin), " ", plugin.digest);
+    for (const BuildFilePtr& other : others) {
+        const bool hasStatics = other->state != BuildFile::State::retiredWithoutStatics;
+        subject += concat(hasStatics ? "+" : "-", other->digest);
+    }
+    if (const auto known = verdicts.find(subject); known != verdicts.end()) {
+        return known->second;
+    }
+    Result<std::string> verdict = probe(plugin, others, limit, cancelled);
+    // A probe that was cancelled, or could not be started, says nothing of the build.
+    if (!cancelled && (!verdict || verdict->empty())) {
+        verdicts.emplace(std::move(subject), verdict);
+    }
+    return verdict;
 }
 
 }  // namespace
@@ -73,7 +92,10 @@ Status PluginReader::probeBesideOthers(BuildFile& buildFile, const Batch& batch,
     std::ranges::copy_if(batch.probed, std::back_inserter(others), [&](const BuildFilePtr& other) {
         return other->state == BuildFile::State::closed && mayInteract(*other, buildFile);
     });
-    Result<std::string> whyNot = probe(buildFile, others, probeLimit_, cancelled);
+    Result<std::string> whyNot =
+        batch.verdicts != nullptr
+            ? probeOnce(buildFile, others, probeLimit_, cancelled, *batch.verdicts)
+            : probe(buildFile, others, probeLimit_, cancelled);
     if (!whyNot) {
         return within(whyNot.error(), utf8Of(buildFile.origin), " ");
     }

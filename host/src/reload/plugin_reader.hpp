@@ -1,6 +1,7 @@
 #pragma once
 
 #include "reload/build_file.hpp"
+#include "reload/probe.hpp"
 #include "reload/project_libraries.hpp"
 
 namespace graft::host {
@@ -13,6 +14,8 @@ public:
     struct Batch {
         LibraryReadings libraries;
         std::vector<BuildFilePtr> probed;
+        /// If not null, a probe that these have the verdict of is not run again.
+        ProbeVerdicts* verdicts = nullptr;
     };
 
     /// See RuntimeOptions for all three.
@@ -20,6 +23,7 @@ public:
         : store_(temporaryDirectory, inPlace), probeLimit_(probeLimit) {}
 
     bool isInPlace() const { return store_.isInPlace(); }
+    double probeLimit() const { return probeLimit_; }
 
     /// A build with the `trusted` digest has passed a probe, and is not probed again.
     ScannedFile read(const std::filesystem::path& path, Batch& batch,

@@ -2,6 +2,7 @@
 
 #include "reload/build_file.hpp"
 
+#include <map>
 #include <span>
 
 namespace graft::host {
@@ -14,6 +15,9 @@ namespace graft::host {
 /// Gives why no such process could be started, or else an empty text. Any thread.
 Result<std::string> probe(const BuildFile& plugin, std::span<const BuildFilePtr> others,
                           double limit, const std::atomic<bool>& cancelled);
+
+/// What `probe` has given, by a text that stands for the content of the plugin and of the others.
+using ProbeVerdicts = std::map<std::string, Result<std::string>>;
 
 /// For a build whose static initialiser fails only because of an earlier build.
 inline constexpr std::string_view overlapAdvice =

@@ -5,8 +5,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto idleInterval = 250ms;
-constexpr auto busyInterval = 20ms;
 /// A file that is being written looks broken, so a problem is reported only once it has lasted this
 /// long.
 constexpr auto patience = 1s;
@@ -16,18 +14,16 @@ constexpr auto patience = 1s;
 Watcher::Watcher(std::vector<std::filesystem::path> directories,
                  std::span<const BuildFile* const> known, PluginReader& reader)
     : directories_(std::move(directories)), reader_(&reader) {
-    subscribe();
     for (const BuildFile* buildFile : known) {
         files_[buildFile->origin] = {.sources = buildFile->sources, .done = true};
         trusted_[buildFile->origin] = buildFile->digest;
     }
-    thread_ = std::thread([this] { run(); });
+    threads_->add(*this, {directories_, reader.probeLimit()});
 }
 
 Watcher::~Watcher() {
     stopping_ = true;
-    watch_.interrupt();
-    thread_.join();
+    threads_->remove(*this);
 }
 
 Watcher::ScannedFiles Watcher::take() {
@@ -55,36 +51,25 @@ void Watcher::forgetOutdated() {
     }
 }
 
-void Watcher::subscribe() {
-    for (const std::filesystem::path& directory : directories_) {
-        watch_.add(directory);
+bool Watcher::takeTurn(const WatchThreads::Paths& written, ProbeVerdicts& verdicts) noexcept try {
+    // The system's notice is trusted over the stamp, which misses two writes within one tick of the
+    // clock.
+    for (const std::filesystem::path& path : written) {
+        files_.erase(path);
     }
+    forgetOutdated();
+    return scan(verdicts);
+} catch (const std::bad_alloc&) {
+    files_.clear();  // Whatever was seen in this turn is lost, so all is looked at again.
+    lastReported_.clear();
+    return false;
 }
 
-void Watcher::run() {
-    while (!stopping_) {
-        try {
-            forgetOutdated();
-            const bool busy = scan();
-            subscribe();
-            // The system's notice is trusted over the stamp, which misses two writes within one
-            // tick of the clock.
-            for (const DirectoryWatch::Notice& written :
-                 watch_.wait(busy ? busyInterval : idleInterval)) {
-                files_.erase(written.path);
-            }
-        } catch (const std::bad_alloc&) {
-            files_.clear();  // Whatever was seen in this round is lost, so all is looked at again.
-            lastReported_.clear();
-            std::this_thread::sleep_for(idleInterval);
-        }
-    }
-}
-
-bool Watcher::scan() {
+bool Watcher::scan(ProbeVerdicts& verdicts) {
     bool busy = false;
     ScannedFiles found;
     PluginReader::Batch batch;
+    batch.verdicts = &verdicts;
     for (const std::filesystem::path& directory : directories_) {
         // A directory that is missing now may be back after the next build.
         if (const Result<std::vector<std::filesystem::path>> paths = listLibraries(directory)) {
@@ -102,7 +87,7 @@ bool Watcher::scan() {
 
 bool Watcher::examine(const std::filesystem::path& path, PluginReader::Batch& batch,
                       ScannedFiles& found) {
-    if (!stampOf(path)) {
+    if (stopping_ || !stampOf(path)) {
         return false;
     }
     File& file = files_[path];

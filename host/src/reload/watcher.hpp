@@ -1,22 +1,20 @@
 #pragma once
 
 #include "reload/plugin_reader.hpp"
-
-#include <graft/host/directory_watch.hpp>
+#include "reload/watch_threads.hpp"
 
 #include <atomic>
 #include <chrono>
 #include <map>
 #include <mutex>
 #include <span>
-#include <thread>
 #include <vector>
 
 namespace graft::host {
 
-/// Reads the plugins in some directories as they are rebuilt, on a thread of its own. A plugin also
-/// counts as rebuilt when it links a library of the project that has been rebuilt.
-class Watcher {
+/// Reads the plugins in some directories as they are rebuilt, on the shared WatchThreads. A plugin
+/// also counts as rebuilt when it links a library of the project that has been rebuilt.
+class Watcher final : WatchThreads::Client {
 public:
     using ScannedFiles = std::map<std::filesystem::path, ScannedFile>;
 
@@ -25,7 +23,7 @@ public:
             PluginReader& reader);
     Watcher(const Watcher&) = delete;
     Watcher& operator=(const Watcher&) = delete;
-    ~Watcher();
+    ~Watcher() override;
 
     /// What was seen since the last call. When that is nothing, it costs one atomic load.
     ScannedFiles take();
@@ -44,17 +42,15 @@ private:
         bool reported = false;
     };
 
-    void subscribe();
-    void run();
+    bool takeTurn(const WatchThreads::Paths& written, ProbeVerdicts& verdicts) noexcept override;
     void forgetOutdated();
     /// Each returns whether some file is likely to be finished in a moment.
-    bool scan();
+    bool scan(ProbeVerdicts& verdicts);
     bool examine(const std::filesystem::path& path, PluginReader::Batch& batch,
                  ScannedFiles& found);
 
     std::vector<std::filesystem::path> directories_;
     PluginReader* reader_;
-    DirectoryWatch watch_;
     std::map<std::filesystem::path, File> files_;
     /// The digest with which each file last passed its probe.
     std::map<std::filesystem::path, std::optional<std::size_t>> trusted_;
@@ -66,7 +62,7 @@ private:
     std::vector<std::pair<std::filesystem::path, std::optional<FileStamp>>> seenByOthers_;
     std::atomic<bool> hasScanned_ = false;
     std::atomic<bool> stopping_ = false;
-    std::thread thread_;
+    std::shared_ptr<WatchThreads> threads_ = WatchThreads::shared();
 };
 
 }  // namespace graft::host

@@ -4,6 +4,7 @@
 
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <sstream>
 
 namespace graft::test {
@@ -22,6 +23,17 @@ std::set<std::string> mappedUnder(const fs::path& folder) {
 bool hasChildProcess() {
     siginfo_t end{};
     return ::waitid(P_ALL, 0, &end, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+std::size_t countThreads() {
+    return static_cast<std::size_t>(std::distance(fs::directory_iterator("/proc/self/task"), {}));
+}
+
+std::optional<std::size_t> countDirectoryWatches() {
+    return std::count_if(fs::directory_iterator("/proc/self/fd"), {}, [](const fs::path& link) {
+        std::error_code closed;
+        return fs::read_symlink(link, closed) == "anon_inode:inotify";
+    });
 }
 
 }  // namespace graft::test

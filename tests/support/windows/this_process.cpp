@@ -38,4 +38,21 @@ bool hasChildProcess() {
     return found;
 }
 
+std::size_t countThreads() {
+    std::size_t count = 0;
+    HANDLE snapshot = ::CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0);
+    THREADENTRY32 entry{};
+    entry.dwSize = sizeof(entry);
+    for (BOOL more = ::Thread32First(snapshot, &entry); more != FALSE;
+         more = ::Thread32Next(snapshot, &entry)) {
+        count += entry.th32OwnerProcessID == ::GetCurrentProcessId() ? 1U : 0U;
+    }
+    ::CloseHandle(snapshot);
+    return count;
+}
+
+std::optional<std::size_t> countDirectoryWatches() {
+    return std::nullopt;
+}
+
 }  // namespace graft::test

@@ -36,10 +36,14 @@ public:
     /// True if a watch has begun with this call. Repeat it before each wait, because a directory
     /// may have been deleted and made again, and a link may lead elsewhere by now.
     bool add(const std::filesystem::path& directory);
+    /// Ends the watch of a directory, by the path that `add` was given.
+    void remove(const std::filesystem::path& directory);
 
-    /// Returns no notice after a timeout or `interrupt`.
+    /// Returns no notice after a timeout, `wake` or `interrupt`.
     std::vector<Notice> wait(std::chrono::milliseconds timeout);
 
+    /// Ends the current wait, or else the next. Any thread.
+    void wake();
     /// Ends the current wait and all later ones. Any thread.
     void interrupt();
 

@@ -21,8 +21,9 @@ public:
     virtual void run(std::size_t count, Task task, void* context) = 0;
 };
 
-/// The default: `workers` threads, of which the game thread is one. Zero means one for each core.
-/// The others are started when they are first needed.
+/// The default: `workers` threads, of which the game thread is one. The others are started when
+/// they are first needed. Zero means one for each core, and all such pools of the process share
+/// their threads, which end with the last of those pools.
 std::unique_ptr<Executor> makeThreadPool(unsigned workers = 0);
 
 }  // namespace graft::host

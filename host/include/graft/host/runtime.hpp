@@ -33,7 +33,8 @@ struct RuntimeOptions {
     std::filesystem::path temporaryDirectory{};
     /// Runs parallel components. Null means `makeThreadPool(workers)`.
     Executor* executor = nullptr;
-    /// For that default. Zero means one for each core, and more than 256 mean 256.
+    /// For that default. Zero means one for each core, which all such Runtimes share. Any other
+    /// number is of threads of its own, and more than 256 mean 256.
     unsigned workers = 0;
     /// Gives the Worlds their storage, on the game thread: actors, components, swarms, payloads,
     /// names, timers and contacts. Descriptions, queues and plugins' own containers use the global
@@ -80,8 +81,8 @@ struct WorldOptions {
 ///
 /// Every call belongs on the game thread, which at first is the thread that made the Runtime. Calls
 /// that can fail check the thread. A call that gives a Report has logged it too. Asked from a
-/// callback, such a call is deferred to the end of the frame. Runtimes share nothing, and may run
-/// on different threads.
+/// callback, such a call is deferred to the end of the frame. Runtimes share no state, and may
+/// run on different threads; see docs/servers.md.
 class Runtime {
 public:
     /// Whether the plugins that depend on one are unloaded with it.
@@ -152,7 +153,8 @@ public:
     /// The file that an asset's name stands for, for a renderer's images and sounds.
     Result<std::filesystem::path> findAsset(std::string_view name) const;
 
-    /// Starts a thread that watches the directories and prepares finished builds.
+    /// From now on, watches the directories and prepares finished builds. That happens on threads
+    /// that all Runtimes of the process share, and that end with the last of them.
     void watch();
     /// Applies the builds that the watcher has prepared, and the edits of scene files and assets.
     /// Call it between frames. A refused build holds up no other, and is tried again with the next.

@@ -32,6 +32,7 @@ struct DirectoryWatch::State {
     std::map<int, std::filesystem::path> watched;
     Descriptor events{::inotify_init1(IN_NONBLOCK | IN_CLOEXEC)};
     Descriptor interruption{::eventfd(0, EFD_CLOEXEC)};
+    Descriptor waking{::eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC)};
 };
 
 DirectoryWatch::Notice DirectoryWatch::State::noticeOf(const inotify_event& event,
@@ -78,11 +79,18 @@ bool DirectoryWatch::add(const std::filesystem::path& directory) {
     return id >= 0 && state_->watched.insert_or_assign(id, directory).second;
 }
 
+void DirectoryWatch::remove(const std::filesystem::path& directory) {
+    state_->dropIf([&](int /*id*/, const auto& path) { return path == directory; });
+}
+
 std::vector<DirectoryWatch::Notice> DirectoryWatch::wait(std::chrono::milliseconds timeout) {
     const int events = state_->events.number();
-    std::array<pollfd, 2> sources{
-        {{events, POLLIN, 0}, {state_->interruption.number(), POLLIN, 0}}};
+    std::array<pollfd, 3> sources{{{events, POLLIN, 0},
+                                   {state_->interruption.number(), POLLIN, 0},
+                                   {state_->waking.number(), POLLIN, 0}}};
     ::poll(sources.data(), sources.size(), static_cast<int>(timeout.count()));
+    eventfd_t wakes = 0;
+    ::eventfd_read(state_->waking.number(), &wakes);
 
     std::vector<Notice> notices;
     std::array<char, 16384> buffer{};
@@ -96,6 +104,10 @@ std::vector<DirectoryWatch::Notice> DirectoryWatch::wait(std::chrono::millisecon
         }
     } while (size > 0 && scope_ == Scope::tree);
     return notices;
+}
+
+void DirectoryWatch::wake() {
+    ::eventfd_write(state_->waking.number(), 1);
 }
 
 void DirectoryWatch::interrupt() {

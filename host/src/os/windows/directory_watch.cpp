@@ -11,8 +11,8 @@ namespace graft::host {
 /// The system's notices of one directory. The system writes into this object while it exists.
 class DirectoryNotices {
 public:
-    DirectoryNotices(std::filesystem::path directory, HANDLE port, bool isTree)
-        : path_(std::move(directory)), port_(port), isTree_(isTree) {}
+    DirectoryNotices(std::filesystem::path directory, HANDLE port, ULONG_PTR key, bool isTree)
+        : path_(std::move(directory)), port_(port), key_(key), isTree_(isTree) {}
     DirectoryNotices(const DirectoryNotices&) = delete;
     DirectoryNotices& operator=(const DirectoryNotices&) = delete;
     ~DirectoryNotices() {
@@ -23,6 +23,8 @@ public:
         }
     }
 
+    ULONG_PTR key() const { return key_; }
+
     /// Returns whether it had to open the directory, and gets notices from now on.
     bool requestChanges() {
         if (isPending_) {
@@ -32,8 +34,7 @@ public:
         if (isNew) {
             directory_ = openPath(path_, FILE_LIST_DIRECTORY, shareAll, FILE_FLAG_OVERLAPPED);
             if (!directory_ ||
-                ::CreateIoCompletionPort(directory_.get(), port_, reinterpret_cast<ULONG_PTR>(this),
-                                         0) == nullptr) {
+                ::CreateIoCompletionPort(directory_.get(), port_, key_, 0) == nullptr) {
                 directory_ = SystemHandle();
                 return false;
             }
@@ -51,7 +52,7 @@ public:
         return isNew && isPending_;
     }
 
-    /// Call it once the completion port has returned this object.
+    /// Call it once the completion port has returned its key.
     std::vector<DirectoryWatch::Notice> take() {
         using Kind = DirectoryWatch::Notice::Kind;
         isPending_ = false;
@@ -82,6 +83,7 @@ public:
 private:
     std::filesystem::path path_;
     HANDLE port_;
+    ULONG_PTR key_;
     bool isTree_;
     SystemHandle directory_;
     SystemHandle completed_{::CreateEventW(nullptr, TRUE, FALSE, nullptr)};
@@ -92,6 +94,11 @@ private:
 
 // A completion port, because one wait can be for no more than 64 events.
 struct DirectoryWatch::State {
+    static constexpr ULONG_PTR interruption = 0;
+    static constexpr ULONG_PTR waking = 1;
+
+    /// No key is used twice, since the port may still have a notice of a removed directory.
+    ULONG_PTR lastKey = waking;
     SystemHandle port{::CreateIoCompletionPort(INVALID_HANDLE_VALUE, nullptr, 0, 1)};
     std::map<std::filesystem::path, DirectoryNotices> directories;
 };
@@ -101,8 +108,13 @@ DirectoryWatch::~DirectoryWatch() = default;
 
 bool DirectoryWatch::add(const std::filesystem::path& directory) {
     return state_->directories
-        .try_emplace(directory, directory, state_->port.get(), scope_ == Scope::tree)
+        .try_emplace(directory, directory, state_->port.get(), ++state_->lastKey,
+                     scope_ == Scope::tree)
         .first->second.requestChanges();
+}
+
+void DirectoryWatch::remove(const std::filesystem::path& directory) {
+    state_->directories.erase(directory);
 }
 
 std::vector<DirectoryWatch::Notice> DirectoryWatch::wait(std::chrono::milliseconds timeout) {
@@ -113,9 +125,11 @@ std::vector<DirectoryWatch::Notice> DirectoryWatch::wait(std::chrono::millisecon
     const BOOL woken =
         ::GetQueuedCompletionStatus(state_->port.get(), &size, &key, &request, milliseconds);
     if (request != nullptr) {
-        return pointerTo<DirectoryNotices>(key)->take();
+        const auto found = std::ranges::find(state_->directories, key,
+                                             [](const auto& each) { return each.second.key(); });
+        return found != state_->directories.end() ? found->second.take() : std::vector<Notice>();
     }
-    if (woken != FALSE) {
+    if (woken != FALSE && key == State::interruption) {
         interrupt();  // For the later waits.
     } else if (!state_->port) {
         ::Sleep(milliseconds);
@@ -123,8 +137,12 @@ std::vector<DirectoryWatch::Notice> DirectoryWatch::wait(std::chrono::millisecon
     return {};
 }
 
+void DirectoryWatch::wake() {
+    ::PostQueuedCompletionStatus(state_->port.get(), 0, State::waking, nullptr);
+}
+
 void DirectoryWatch::interrupt() {
-    ::PostQueuedCompletionStatus(state_->port.get(), 0, 0, nullptr);
+    ::PostQueuedCompletionStatus(state_->port.get(), 0, State::interruption, nullptr);
 }
 
 }  // namespace graft::host
