@@ -60,8 +60,10 @@ endfunction()
 
 # On their own, so that the `thread` preset has little to build.
 set(thread_tests
+    host/api/servers_test.cpp
     host/api/threads_test.cpp
     host/guard/worker_faults_test.cpp
+    host/render/render_threads_test.cpp
     host/tick/parallel_test.cpp
     plugins/spatial_threads_test.cpp)
 # On their own, because they replace operator new, which on Windows would not reach the DLLs.
@@ -162,7 +164,8 @@ endif()
 
 add_tests(thread ${thread_tests})
 add_dependencies(graft-thread-tests fixture_beats fixture_caller fixture_faulty_v1 fixture_flock_v1
-                 fixture_flock_v2 fixture_seekers fixture_witness graft_core graft_spatial)
+                 fixture_flock_v2 fixture_saboteur_v1 fixture_seekers fixture_witness graft_core
+                 graft_spatial)
 
 if(NOT WIN32)
     add_tests(allocation ${allocation_tests} support/counted_heap.cpp)

@@ -52,7 +52,7 @@ endforeach()
 
 # A folder of the host includes only those before it.
 set(order base os guard value types migration catalog storage invoke events lifecycle tick world
-          scene save checkpoint history abi reload api)
+          scene save checkpoint history render abi reload api)
 set(system_libraries "<boost/(asio/|core/|dll/|locale/|crc).*>|<spdlog/.*>")
 set(before "")
 foreach(folder IN LISTS order)

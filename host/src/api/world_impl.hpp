@@ -99,6 +99,8 @@ public:
     static WorldImpl& of(const World& world) { return *world.impl_; }
 
     const WorldHost& host() const { return *host_; }
+    /// Unique in the process. An address could be that of an earlier World.
+    std::uint64_t number() const { return number_; }
     /// A restore replaces it.
     WorldState& world() const { return restorable_.state(); }
     RestorableWorld& restorable() { return restorable_; }
@@ -122,6 +124,9 @@ public:
     SlotScenes& slotScenes() { return slotScenes_; }
 
 private:
+    static inline std::atomic<std::uint64_t> worldsSoFar = 0;
+
+    std::uint64_t number_ = ++worldsSoFar;
     const WorldHost* host_;
     RestorableWorld restorable_{*this, *host_};
     History history_{restorable_, *host_->plugins, *host_->environment};

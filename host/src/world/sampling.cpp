@@ -1,33 +1,14 @@
 #include "world/sampling.hpp"
 
 #include "storage/changed_rows.hpp"
-#include "types/field_path.hpp"
-#include "types/numbers.hpp"
-
-#include <limits>
+#include "types/number_reader.hpp"
 
 namespace graft::host {
 namespace {
 
-struct NumberReader {
+struct QuantityReader {
     TypeIndex type = noType;
-    FieldPlace place;
-
-    float read(const void* whole) const {
-        if (whole == nullptr || place.type == nullptr) {
-            return std::numeric_limits<float>::quiet_NaN();
-        }
-        const void* const address = offsetBy(whole, place.offset);
-        if (place.type->kind == Kind::real) {
-            return place.type->size == sizeof(float) ? load<float>(address)
-                                                     : static_cast<float>(load<double>(address));
-        }
-        const Type& integer = place.type->element ? *place.type->element : *place.type;
-        const std::uint64_t bits = loadBits(integer, address);
-        return integer.kind == Kind::signedInteger
-                   ? static_cast<float>(static_cast<std::int64_t>(bits))
-                   : static_cast<float>(bits);
-    }
+    NumberReader number;
 };
 
 /// `noType` unless a loaded plugin declares the name as a component or a swarm.
@@ -38,27 +19,24 @@ TypeIndex sampledType(const Catalog& catalog, std::string_view name) {
                : noType;
 }
 
-NumberReader readerFor(const Catalog& catalog, const Survey::Quantity& quantity) {
+QuantityReader readerFor(const Catalog& catalog, const Survey::Quantity& quantity) {
     const TypeIndex type = sampledType(catalog, quantity.type);
-    const FieldPlace place = type != noType
-                                 ? findPlace(catalog.type(type).prototype->type(), quantity.path)
-                                 : FieldPlace();
-    const Kind kind = place.type != nullptr ? place.type->kind : Kind::transient;
-    return {type, kind <= Kind::real || kind == Kind::enumeration ? place : FieldPlace()};
+    return {type, type != noType ? NumberReader(catalog.type(type).prototype->type(), quantity.path)
+                                 : NumberReader()};
 }
 
 /// `own` is the row's own type and value. The other types are looked up on the actor, if any.
-void readRow(const Storage& storage, const std::vector<NumberReader>& readers,
+void readRow(const Storage& storage, const std::vector<QuantityReader>& readers,
              std::pair<TypeIndex, const void*> own, GraftActor actor, std::vector<float>& into) {
     auto [current, whole] = own;
-    for (const NumberReader& reader : readers) {
+    for (const QuantityReader& reader : readers) {
         if (std::exchange(current, reader.type) != reader.type) {
             const Cell cell =
                 actor != 0 && current != noType ? storage.find(actor, current) : Cell();
             const void* const other = cell ? cell.value() : nullptr;
             whole = current == own.first ? own.second : other;
         }
-        into.push_back(reader.read(whole));
+        into.push_back(reader.number.read<float>(whole));
     }
 }
 
@@ -73,7 +51,7 @@ void sampleNumbers(const Storage& storage, std::string_view type,
     if (rowType == noType) {
         return;
     }
-    std::vector<NumberReader> readers;
+    std::vector<QuantityReader> readers;
     for (const Survey::Quantity& quantity : quantities) {
         readers.push_back(readerFor(storage.catalog(), quantity));
     }
@@ -88,7 +66,7 @@ void sampleNumbers(const Storage& storage, std::string_view type,
         return;
     }
     std::vector<TypeIndex> types{rowType};
-    for (const NumberReader& reader : readers) {
+    for (const QuantityReader& reader : readers) {
         if (std::ranges::count(types, reader.type) == 0) {
             types.push_back(reader.type);
         }
