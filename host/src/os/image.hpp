@@ -30,6 +30,9 @@ bool mayJoinThreads(std::string_view bytes);
 /// Whether it calls a function of the program, or of the library that the host is in.
 bool callsProgram(std::string_view bytes);
 
+/// Whether it calls the Tracy profiler, which keeps the addresses of names and source locations.
+bool callsTracy(std::string_view bytes);
+
 /// The symbols' names point into `bytes`.
 std::vector<SymbolTable::Symbol> symbolsOf(std::string_view bytes);
 

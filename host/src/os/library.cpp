@@ -19,8 +19,7 @@ Result<std::vector<Library>> Library::open(std::span<const std::filesystem::path
     std::vector<std::shared_ptr<boost::dll::shared_library>> opened;
     std::vector<Status> outcomes;
     for (const std::filesystem::path& file : files) {
-        outcomes.push_back(
-            load(*opened.emplace_back(std::make_shared<boost::dll::shared_library>()), file));
+        outcomes.push_back(load(*opened.emplace_back(makeHandle()), file));
     }
     // A library that lacks a link to what it uses loads only after the plugin, so try again.
     std::vector<Library> libraries;

@@ -50,6 +50,8 @@ public:
 private:
     explicit Library(std::shared_ptr<boost::dll::shared_library> library);
 
+    /// One that is not open yet, and is closed with its last owner.
+    static std::shared_ptr<boost::dll::shared_library> makeHandle();
     static Status load(boost::dll::shared_library& library, const std::filesystem::path& path);
 
     std::shared_ptr<boost::dll::shared_library> library_;

@@ -82,6 +82,7 @@ struct BuildFile {
     bool leavesMemory = false;
     bool mayJoinThreads = false;
     bool callsProgram = false;
+    bool callsTracy = false;
     std::shared_ptr<const SymbolTable> symbols;
     /// For a library; see `sharedVariablesOf`.
     std::vector<std::string> sharedVariables;

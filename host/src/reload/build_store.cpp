@@ -55,6 +55,7 @@ Result<std::shared_ptr<BuildFile>> BuildStore::add(const std::filesystem::path& 
     made->isPlugin = linked == Linked::no;
     made->symbols = std::make_shared<const SymbolTable>(symbolsOf(bytes));
     made->callsProgram = callsProgram(bytes);
+    made->callsTracy = callsTracy(bytes);
     // In place, another Runtime may have the same library open.
     if (!inPlace_) {
         made->leavesMemory = !mayStayMapped(bytes);

@@ -117,6 +117,14 @@ void forgetDataIfInPlace(LoadedCode* code) {
     });
 }
 
+/// Tracy reads a zone's names whenever a viewer asks, and keeps their addresses where the search
+/// cannot see them.
+void addTracyIfCalled(LoadedCode* code) {
+    if (code->file->callsTracy) {
+        code->holders.push_back({Holder::Kind::data, 0, 0, "Tracy"});
+    }
+}
+
 // A thread or a callback may use any static, but a static's destructor may also be what ends them.
 // A static that has nothing on the heap stays readable when it is destroyed.
 void findSafeStatics(LoadedCode& code, HolderSearch& search) {
@@ -207,6 +215,7 @@ void findHolders(std::list<LoadedCode>& all) {
         search.searchProgram();
     }
     std::ranges::for_each(retired, forgetDataIfInPlace);
+    std::ranges::for_each(retired, addTracyIfCalled);
     for (const LoadedCode* code : retired) {
         search.searchFrom(code->file->links.thirdParty);
     }

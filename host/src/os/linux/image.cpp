@@ -96,6 +96,10 @@ bool mayJoinThreads(std::string_view bytes) {
     return importsAny(ElfFile(bytes), {"_join", "4joinEv", "WaitThread"});
 }
 
+bool callsTracy(std::string_view bytes) {
+    return importsAny(ElfFile(bytes), {"_ZN5tracy", "___tracy_"});
+}
+
 bool callsProgram(std::string_view bytes) {
     const ElfFile file(bytes);
     const LoadedImage host = imageAt(&thisMachine);

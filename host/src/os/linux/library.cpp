@@ -6,10 +6,12 @@
 #include "os/linux/dynamic_section.hpp"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <boost/core/demangle.hpp>
 #include <boost/dll/shared_library.hpp>
 
 #include <algorithm>
+#include <atomic>
 
 namespace graft::host {
 namespace {
@@ -45,12 +47,47 @@ bool isOnRunPathOfHost(const std::string& name) {
     });
 }
 
+using CloseFunction = int (*)(void*);
+
+/// Tracy replaces `dlclose` with a function that does nothing, so this looks for the C library's
+/// own. A sanitizer has to see the call, and passes it on.
+CloseFunction findRealClose() {
+    void* function = ::dlsym(RTLD_DEFAULT, "__interceptor_dlclose");
+    for (const char* name : {LIBC_SO, LIBDL_SO}) {
+        void* const library =
+            function == nullptr ? ::dlopen(name, RTLD_LAZY | RTLD_NOLOAD) : nullptr;
+        function = library != nullptr ? ::dlsym(library, "dlclose") : function;
+    }
+    return function != nullptr ? reinterpret_cast<CloseFunction>(function) : &::dlclose;
+}
+
+void closeLibrary(void* handle) {
+    // A guarded static would wait for the loader's lock while it holds its own.
+    static std::atomic<CloseFunction> known = nullptr;
+    if (known == nullptr) {
+        known = findRealClose();
+    }
+    if (handle != nullptr) {
+        known.load()(handle);
+    }
+}
+
 }  // namespace
 
 const bool canDeleteMappedFiles = true;
 
 Library::Library(std::shared_ptr<boost::dll::shared_library> library)
     : library_(std::move(library)), image_(imageAt(dynamicSectionOf(library_->native()).entries)) {}
+
+// The object holds only the handle. Its destructor is left out, since that would call `dlclose`.
+std::shared_ptr<boost::dll::shared_library> Library::makeHandle() {
+    using Handle = boost::dll::shared_library;
+    static_assert(sizeof(Handle) == sizeof(void*));
+    return {std::construct_at(std::allocator<Handle>().allocate(1)), [](Handle* library) {
+                closeLibrary(library->native());
+                std::allocator<Handle>().deallocate(library, 1);
+            }};
+}
 
 Status Library::load(boost::dll::shared_library& library, const std::filesystem::path& path) {
     namespace mode = boost::dll::load_mode;
@@ -66,17 +103,12 @@ Status Library::load(boost::dll::shared_library& library, const std::filesystem:
 
 void keepLoaded(const std::string& library) {
     const int ifLoaded = !library.starts_with('/') && isOnRunPathOfHost(library) ? RTLD_NOLOAD : 0;
-    if (void* handle =
-            ::dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE | ifLoaded)) {
-        ::dlclose(handle);
-    }
+    closeLibrary(::dlopen(library.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE | ifLoaded));
 }
 
 bool isMapped(const std::filesystem::path& path) {
     void* handle = ::dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-    if (handle != nullptr) {
-        ::dlclose(handle);
-    }
+    closeLibrary(handle);
     return handle != nullptr;
 }
 

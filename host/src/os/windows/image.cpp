@@ -6,6 +6,7 @@
 #include <graft/abi/plugin.h>
 
 #include <algorithm>
+#include <array>
 
 #if !defined(__x86_64__) && !defined(_M_X64)
 #error "On Windows, Graft knows x86-64 only"
@@ -48,6 +49,13 @@ bool mayStayMapped(std::string_view bytes) {
 // A DLL's static destructors are written for the loader's lock, under which no thread can end.
 bool mayJoinThreads(std::string_view /*bytes*/) {
     return false;
+}
+
+// The names of the functions that it imports, as MinGW, MSVC and C spell them.
+bool callsTracy(std::string_view bytes) {
+    return std::ranges::any_of(
+        std::array{"_ZN5tracy", "@tracy@@", "___tracy_"},
+        [&](const char* part) { return bytes.find(part) != std::string_view::npos; });
 }
 
 bool callsProgram(std::string_view bytes) {

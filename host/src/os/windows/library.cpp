@@ -58,6 +58,10 @@ const bool canDeleteMappedFiles = false;
 Library::Library(std::shared_ptr<boost::dll::shared_library> library)
     : library_(std::move(library)), image_(imageAt(library_->native())) {}
 
+std::shared_ptr<boost::dll::shared_library> Library::makeHandle() {
+    return std::make_shared<boost::dll::shared_library>();
+}
+
 // The libraries beside it are in memory by now. So the usual search serves, which begins in the
 // program's folder.
 Status Library::load(boost::dll::shared_library& library, const std::filesystem::path& path) {
