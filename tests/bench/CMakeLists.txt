@@ -6,8 +6,10 @@ add_executable(graft-bench
     compiling_bench.cpp
     history_bench.cpp
     loading_bench.cpp
+    matches_bench.cpp
     parallel_bench.cpp
     plain_loop.cpp
+    rendering_bench.cpp
     rollback_bench.cpp
     comparison/comparison.cpp
     comparison/plain_trial.cpp
