@@ -30,6 +30,9 @@ target_include_directories(graft_host
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:include>
     PRIVATE src)
+# For the Tracy adapter, a header that needs only the host.
+target_include_directories(graft_host
+    INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/tools/include>)
 target_compile_definitions(graft_host PRIVATE BOOST_DLL_USE_STD_FS)
 # Headers alone. If they were linked, the package would make its users find them too.
 foreach(library Boost::headers nlohmann_json::nlohmann_json)
@@ -42,5 +45,6 @@ target_link_libraries(graft_host
 
 if(GRAFT_INSTALL)
     install(DIRECTORY include/graft DESTINATION include)
+    install(FILES tools/include/graft/tools/tracy.hpp DESTINATION include/graft/tools)
     install(DIRECTORY sample/ DESTINATION share/graft/embedding)
 endif()
