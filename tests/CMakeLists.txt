@@ -72,6 +72,7 @@ set(allocation_tests
     host/reload/endurance_test.cpp
     host/reload/out_of_memory_test.cpp
     host/reload/relinking_memory_test.cpp
+    host/render/starved_feed_test.cpp
     host/world/allocation_test.cpp)
 set(sample_tests plugins/languages_test.cpp plugins/samples_test.cpp)
 

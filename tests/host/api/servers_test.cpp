@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <barrier>
+#include <csignal>
 #include <thread>
 
 namespace graft::test {
@@ -202,6 +203,28 @@ TEST_F(Server, EachMatchRefusesABadBuildAndTakesTheNextWhileOthersEnd) {
     install("saboteur_v1", plugins, "nowhere abort 1");
     EXPECT_TRUE(eventually([&] { return matches[0]->isReloaded(); }));
 }
+
+#ifndef _WIN32
+TEST_F(Server, MatchesThatWatchTheSameDirectoryShareAProbe) {
+    constexpr int count = 10;
+    const fs::path plugins = deploy("plugins", "flock_v1");
+    std::vector<std::unique_ptr<Match>> matches(count);
+    for (std::unique_ptr<Match>& match : matches) {
+        match = open(plugins, 60);
+    }
+    static std::atomic<int> probes;
+    probes = 0;
+    const auto before = std::signal(SIGCHLD, [](int /*signal*/) { ++probes; });
+    deploy("plugins", "flock_v2");
+    for (const std::unique_ptr<Match>& match : matches) {
+        EXPECT_TRUE(eventually([&] { return match->isReloaded(); }));
+    }
+    EXPECT_TRUE(eventually([] { return probes > 0; }));
+    std::signal(SIGCHLD, before);
+    // The build may arrive in the middle of a round, and the next round probes again.
+    EXPECT_LT(probes, count / 2);
+}
+#endif
 
 }  // namespace
 }  // namespace graft::test
