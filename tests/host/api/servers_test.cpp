@@ -64,12 +64,17 @@ protected:
 
     std::unique_ptr<Match> open(const fs::path& plugins, double probeLimit = 0,
                                 std::uint64_t seed = 0) const {
-        return std::make_unique<Match>(plugins,
-                                       host::RuntimeOptions{.log = [](const host::LogEntry&) {},
-                                                            .temporaryDirectory = scratch_ / "tmp",
-                                                            .probeLimit = probeLimit},
-                                       seed);
+        host::RuntimeOptions options{.log = [](const host::LogEntry&) {},
+                                     .temporaryDirectory = scratch_ / "tmp",
+                                     .probeLimit = probeLimit};
+        options.faults.watchdog = watchdog_;
+        options.faults.warn = options.log;
+        return std::make_unique<Match>(plugins, options, seed);
     }
+    void setWatchdog(double seconds) { watchdog_ = seconds; }
+
+    /// The second of four matches fails in that way, in a parallel hook.
+    void expectFaultInOneMatch(const char* how) const;
 
     /// Calls `work(number)` for each number below `count`, on four threads. With each `turn`, a
     /// number goes to another thread.
@@ -92,6 +97,7 @@ protected:
 
 private:
     Scratch scratch_;
+    double watchdog_ = 0;
 };
 
 TEST_F(Server, ManyMatchesReloadOnAFewThreadsAndEndAsIfEachHadRunAlone) {
@@ -144,7 +150,7 @@ TEST_F(Server, ManyMatchesReloadOnAFewThreadsAndEndAsIfEachHadRunAlone) {
     EXPECT_NE(hashes[0], hashes[1]);
 }
 
-TEST_F(Server, ACrashSuspendsThePluginInItsOwnMatchAlone) {
+void Server::expectFaultInOneMatch(const char* how) const {
     const fs::path plugins = deploy("plugins", "faulty_v1");
     std::vector<std::unique_ptr<Match>> matches(4);
     onPool(matches.size(), 1, [&](std::size_t each) {
@@ -152,8 +158,7 @@ TEST_F(Server, ACrashSuspendsThePluginInItsOwnMatchAlone) {
         for (int i = 0; i < 50; ++i) {
             const GraftActor cluster =
                 must(matches[each]->world().spawn({"faulty.Cluster", "one"}));
-            must(matches[each]->world().set(cluster, "faulty.Charge", "how",
-                                            each == 1 ? "access" : ""));
+            must(matches[each]->world().set(cluster, "faulty.Charge", "how", each == 1 ? how : ""));
         }
     });
     std::atomic<int> faults = 0;
@@ -166,6 +171,18 @@ TEST_F(Server, ACrashSuspendsThePluginInItsOwnMatchAlone) {
         EXPECT_EQ(must(world.get(must(world.find("one")), "faulty.Charge", "ticks")),
                   host::Value(each == 1 ? 0 : 10));
     }
+}
+
+TEST_F(Server, ACrashSuspendsThePluginInItsOwnMatchAlone) {
+    expectFaultInOneMatch("access");
+}
+
+TEST_F(Server, AHangIsStoppedInItsOwnMatchAlone) {
+    if (GRAFT_THREAD_SANITIZED) {
+        GTEST_SKIP() << "ThreadSanitizer holds back the watchdog's signal";
+    }
+    setWatchdog(0.2);
+    expectFaultInOneMatch("loop");
 }
 
 // If anything waited for the probe that hangs, this would take an hour.
