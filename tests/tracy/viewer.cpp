@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 namespace graft::test {
@@ -117,7 +118,8 @@ void TracyViewer::readEvent(std::string_view& block, std::vector<std::string>& e
         beginZone(payload_.substr(name), payload_.substr(source, name - source - 1));
     } else if (type == QueueType::ZoneBegin) {
         // Asked for the names, Tracy would follow this same pointer. It comes after the time.
-        const auto* place = numberAtFront<const tracy::SourceLocationData*>(event.substr(9));
+        const auto* place = std::bit_cast<const tracy::SourceLocationData*>(
+            numberAtFront<std::uintptr_t>(event.substr(1 + sizeof(std::int64_t))));
         beginZone(place->name, place->file);
     } else if (type == QueueType::ZoneText) {
         events.back() += " " + payload_;

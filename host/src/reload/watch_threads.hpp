@@ -32,8 +32,8 @@ public:
         virtual ~Client() = default;
 
         /// `written` has the files that the system has told of since the last turn. Returns whether
-        /// some file is likely to be finished in a moment.
-        virtual bool takeTurn(const Paths& written, ProbeVerdicts& verdicts) noexcept = 0;
+        /// some file is likely to be finished in a moment. It must not throw.
+        virtual bool takeTurn(const Paths& written, ProbeVerdicts& verdicts) = 0;
     };
 
     struct Subject {

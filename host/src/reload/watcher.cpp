@@ -51,7 +51,7 @@ void Watcher::forgetOutdated() {
     }
 }
 
-bool Watcher::takeTurn(const WatchThreads::Paths& written, ProbeVerdicts& verdicts) noexcept try {
+bool Watcher::takeTurn(const WatchThreads::Paths& written, ProbeVerdicts& verdicts) try {
     // The system's notice is trusted over the stamp, which misses two writes within one tick of the
     // clock.
     for (const std::filesystem::path& path : written) {

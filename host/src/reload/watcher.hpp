@@ -42,7 +42,7 @@ private:
         bool reported = false;
     };
 
-    bool takeTurn(const WatchThreads::Paths& written, ProbeVerdicts& verdicts) noexcept override;
+    bool takeTurn(const WatchThreads::Paths& written, ProbeVerdicts& verdicts) override;
     void forgetOutdated();
     /// Each returns whether some file is likely to be finished in a moment.
     bool scan(ProbeVerdicts& verdicts);

@@ -206,9 +206,9 @@ TEST_F(Server, AProbeThatHangsHoldsUpNoOtherGameAndNoMatchsEnd) {
 
 TEST_F(Server, EachMatchRefusesABadBuildAndTakesTheNextWhileOthersEnd) {
     const fs::path plugins = deploy("plugins", "saboteur_v1");
-    std::vector<std::unique_ptr<Match>> matches;
-    for (int i = 0; i < 3; ++i) {
-        matches.push_back(open(plugins, 60));
+    std::vector<std::unique_ptr<Match>> matches(3);
+    for (std::unique_ptr<Match>& match : matches) {
+        match = open(plugins, 60);
     }
     install("saboteur_v1", plugins, "initialiser abort 1");
     matches.erase(matches.begin());
