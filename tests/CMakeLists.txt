@@ -122,6 +122,9 @@ set(groups_of_main
 if(MINGW) # This one expects its own line in an error.
     set_source_files_properties(host/abi/description_test.cpp PROPERTIES COMPILE_OPTIONS -g1)
 endif()
+# Its namespace graft::tools would hide the namespace of the fixture `tools`.
+set_source_files_properties(host/api/without_tracy_test.cpp PROPERTIES
+                            SKIP_UNITY_BUILD_INCLUSION ON)
 add_tests(main ${main_tests})
 target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage ${properties})
 add_dependencies(graft-main-tests fixtures graft-sandbox samples standard-plugins)
