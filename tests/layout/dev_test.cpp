@@ -14,6 +14,7 @@ protected:
         for (const char* program : {"apt-get", "sudo", "cmake"}) {
             standIn(program, R"(echo "${0##*/} $*" >>"${0%/*}/calls")");
         }
+        standIn("micromamba", R"(echo "micromamba $*" >>"${0%/*}/calls"; mkdir -p "$5")");
         standIn("dpkg-query",
                 R"(case $4 in ccache | libspdlog-dev) exit 1 ;; *) printf installed ;; esac)");
         writeText(scratch_ / "bin/calls", "");
@@ -22,10 +23,10 @@ protected:
     }
 
     /// Runs `./dev build` as a user, on a system that is Debian 12 or is not. Gives what it said.
-    std::string build(const std::string& userId, bool onDebian) {
+    std::string build(const std::string& userId, bool onDebian, const char* command = "build") {
         standIn("id", "echo " + userId);
         standIn("grep", onDebian ? "exit 0" : "exit 1");
-        Process dev({"bash", scratch_ / "dev", "build"},
+        Process dev({"bash", scratch_ / "dev", command},
                     {"GRAFT_PRESET=gcc",
                      "PATH=" + (scratch_ / "bin").string() + ":" + std::getenv("PATH")});
         EXPECT_EQ(dev.finish(), 0);
@@ -52,6 +53,12 @@ TEST_F(Dev, InstallsOnlyTheMissingPackagesAndSaysWhich) {
 TEST_F(Dev, BuildsTheDemoWithTheCompilerOfTheHost) {
     build("0", true);
     EXPECT_TRUE(contains(calls(), "-D CMAKE_CXX_COMPILER=my-g++\n"));
+}
+
+TEST_F(Dev, InstallsFromCondaForgeOnceAndUnderTheBuildFolder) {
+    EXPECT_TRUE(contains(build("0", true, "setup"), "installing tracy-profiler-client"));
+    EXPECT_TRUE(contains(calls(), "/build/conda-forge/tracy-profiler-client --override-channels"));
+    EXPECT_FALSE(contains(build("0", true, "setup"), "tracy"));
 }
 
 TEST_F(Dev, UsesSudoWhenNotRoot) {
