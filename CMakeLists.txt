@@ -87,13 +87,15 @@ if(GRAFT_BUILD_HOST)
     endfunction()
 
     add_subdirectory(host)
+    add_subdirectory(host/tools)
     add_subdirectory(sandbox)
     add_subdirectory(plugins)
 
-    set(offered graft_host graft-sandbox ${GRAFT_STATIC_PLUGINS})
-    foreach(target IN LISTS offered ITEMS graft_sandbox_game)
+    set(offered graft_host graft_tools graft-sandbox ${GRAFT_STATIC_PLUGINS})
+    foreach(target IN LISTS offered)
         target_compile_options(${target} PRIVATE ${GRAFT_HOST_OPTIONS})
     endforeach()
+    list(APPEND offered graft_panels)
     export(TARGETS ${offered} NAMESPACE Graft:: FILE ${PROJECT_BINARY_DIR}/GraftHostTargets.cmake)
     if(GRAFT_INSTALL)
         install(TARGETS ${offered} EXPORT GraftHostTargets

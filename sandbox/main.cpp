@@ -1,3 +1,4 @@
+#include "cli/attach.hpp"
 #include "cli/check.hpp"
 #include "cli/command_line.hpp"
 #include "cli/inspect.hpp"
@@ -20,6 +21,10 @@ ExitStatus runRequest(const Request& request) {
             beginDataOutput();
         }
         return run(*options);
+    }
+    if (const auto* options = std::get_if<AttachOptions>(&request)) {
+        beginDataOutput();
+        return attach(*options);
     }
     if (const auto* options = std::get_if<InspectOptions>(&request)) {
         return inspect(*options);

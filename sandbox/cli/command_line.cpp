@@ -1,9 +1,9 @@
 #include "cli/command_line.hpp"
 
 #include "cli/config.hpp"
-#include "console/console_line.hpp"
 
 #include <graft/host/paths.hpp>
+#include <graft/tools/command.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -13,6 +13,9 @@
 namespace graft::sandbox {
 namespace {
 
+using tools::parseCount;
+using tools::parseNumber;
+
 constexpr const char* examples = R"(Examples:
   graft-sandbox new mygame                              start a project
   graft-sandbox run build/plugins --scene level.json    play, and reload each new build
@@ -21,6 +24,8 @@ constexpr const char* examples = R"(Examples:
   graft-sandbox run --config graft.json                 the same from a project's file
   graft-sandbox run build/plugins --frames 600          simulate ten seconds at once
   graft-sandbox run build/plugins --headless --console  take commands from standard input
+  graft-sandbox run build/plugins --listen game.sock    let tools attach to the game
+  graft-sandbox attach game.sock                        open the window on that game
   graft-sandbox inspect build/plugins/game.so           show what a plugin registers
   graft-sandbox check old/game.so new/game.so           show what a reload would do
   graft-sandbox verify build/plugins --scene level.json find state that a reload loses)";
@@ -169,7 +174,7 @@ void addTime(CLI::App& run, RunOptions& options) {
             options.history.frames = frames;
             options.historyGiven = true;
         },
-        "Keep this many frames, for `rewind` (default 1800 with a window, or else 0)")
+        "Keep this many frames, for `rewind` (default 1800 with a window or a client, or else 0)")
         ->type_name("FRAMES");
     constexpr unsigned mebibyte = 20;
     constexpr int most = 1 << 20;
@@ -218,7 +223,8 @@ std::optional<std::pair<int, int>> parseSize(std::string_view text) {
                : std::nullopt;
 }
 
-void addWindow(CLI::App& run, RunOptions& options) {
+template <class Options>
+void addWindow(CLI::App& run, Options& options) {
     run.add_flag("--headless", options.headless, "Open no window");
     run.add_option_function<std::string>(
            "--size",
@@ -240,7 +246,30 @@ void addWindow(CLI::App& run, RunOptions& options) {
         });
     addFile(run, "--screenshot", options.window.screenshot,
             "At the end, draw the window into this PNG file; needs no display");
-    addFile(run, "--profile", options.profile, "Write a Chrome trace of every frame");
+}
+
+void checkWindow(const WindowOptions& window) {
+    if (window.screenshot && window.screenshot->extension() != ".png") {
+        throw CLI::ValidationError("--screenshot", "expected a name that ends in .png");
+    }
+    if (static_cast<float>(std::max(window.width, window.height)) * window.scale > 8192) {
+        throw CLI::ValidationError("--size times --scale is more than 8192 pixels");
+    }
+}
+
+CLI::App* addAttach(CLI::App& app, AttachOptions& options) {
+    CLI::App* attach = app.add_subcommand("attach", "Open the window on a game that listens");
+    addFile(*attach, "PATH", options.path, "Where the game listens")->required()->type_name("");
+    attach->add_flag("--console", options.console, "Read commands from standard input");
+    addWindow(*attach, options);
+    return attach;
+}
+
+void checkAttach(const AttachOptions& options) {
+    checkWindow(options.window);
+    if (options.headless && !options.console && !options.window.screenshot) {
+        throw CLI::ValidationError("--headless needs --console or --screenshot");
+    }
 }
 
 /// What can be checked only once the config file has been read.
@@ -253,13 +282,7 @@ void completeRun(RunOptions& options) {
     if (options.directories.empty()) {
         throw CLI::RequiredError("DIR");
     }
-    const WindowOptions& window = options.window;
-    if (window.screenshot && window.screenshot->extension() != ".png") {
-        throw CLI::ValidationError("--screenshot", "expected a name that ends in .png");
-    }
-    if (static_cast<float>(std::max(window.width, window.height)) * window.scale > 8192) {
-        throw CLI::ValidationError("--size times --scale is more than 8192 pixels");
-    }
+    checkWindow(options.window);
     if (options.build.command.empty() != options.build.sources.empty()) {
         throw CLI::ValidationError("--build and --source need each other");
     }
@@ -304,6 +327,10 @@ CLI::App* addRun(CLI::App& app, RunOptions& options) {
         ->check(checkWorkers);
     addProject(*run, options);
     addWindow(*run, options);
+    addFile(*run, "--profile", options.profile, "Write a Chrome trace of every frame");
+    addFile(*run, "--listen", options.listen,
+            "Serve the console at this local socket, for `attach`")
+        ->type_name("PATH");
     addTime(*run, options);
     addSafety(*run, options);
     return run;
@@ -321,6 +348,9 @@ Request parseCommandLine(const std::vector<std::string>& words) {
 
     RunOptions run;
     const CLI::App* runCommand = addRun(app, run);
+    AttachOptions attach;
+    const CLI::App* attachCommand = addAttach(app, attach);
+
     InspectOptions inspect;
     addFile(*app.add_subcommand("inspect", "Show what a plugin registers"), "PLUGIN",
             inspect.plugin, "The plugin's file")
@@ -344,13 +374,18 @@ Request parseCommandLine(const std::vector<std::string>& words) {
         app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
         // Checked here, so that a misspelt subcommand is named in the error above.
         if (app.get_subcommands().empty()) {
-            throw CLI::RequiredError("A subcommand, run, inspect, check, verify or new,");
+            throw CLI::RequiredError("A subcommand, run, attach, inspect, check, verify or new,");
         }
         if (runCommand->parsed()) {
             completeRun(run);
+        } else if (attachCommand->parsed()) {
+            checkAttach(attach);
         }
     } catch (const CLI::ParseError& error) {
         return app.exit(error) == 0 ? ExitStatus::success : ExitStatus::usageError;
+    }
+    if (attachCommand->parsed()) {
+        return attach;
     }
     if (newCommand->parsed()) {
         return starter;

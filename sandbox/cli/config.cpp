@@ -1,11 +1,10 @@
 #include "cli/config.hpp"
 
-#include "console/console_line.hpp"
-#include "system/error_cause.hpp"
-
 #include <graft/host/json.hpp>
 #include <graft/host/paths.hpp>
 #include <graft/host/text_file.hpp>
+#include <graft/tools/command.hpp>
+#include <graft/tools/error_cause.hpp>
 
 #include <map>
 #include <tuple>
@@ -34,7 +33,7 @@ std::optional<Paths> pathsIn(const host::Value& value, const std::filesystem::pa
 /// Each `take` function returns its setting's problem, or an empty string.
 std::string takeWatchdog(const host::Value& value, RunOptions& options) {
     constexpr double longest = 3600;
-    const double seconds = parseNumber(host::toJson(value)).value_or(-1);
+    const double seconds = tools::parseNumber(host::toJson(value)).value_or(-1);
     if (seconds < 0 || seconds > longest) {
         return "expected seconds up to 3600, or 0 for none";
     }
@@ -101,7 +100,7 @@ host::Status readConfig(const std::filesystem::path& file, RunOptions& options) 
     if (!text) {
         return refusal(text.error().code, text.error().code == GRAFT_ERROR_OVER_LIMIT
                                               ? "it is larger than the limit of 1 MiB"
-                                              : causeOf(text.error()));
+                                              : tools::causeOf(text.error()));
     }
     const host::Result<host::Value> config = host::parseJson(*text);
     if (!config || config->as<host::Value::Object>() == nullptr) {

@@ -1,7 +1,7 @@
 // What the sandbox does about calls that do not return.
 #pragma once
 
-#include "game/options.hpp"
+#include "cli/options.hpp"
 
 namespace graft::sandbox {
 

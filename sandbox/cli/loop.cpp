@@ -1,104 +1,101 @@
 #include "cli/loop.hpp"
 
-#include "cli/printing.hpp"
-#include "console/console.hpp"
-#include "game/display.hpp"
-#include "system/stop_signal.hpp"
+#include "cli/console.hpp"
+#include "cli/pacer.hpp"
 
 #include <algorithm>
-#include <thread>
 
 namespace graft::sandbox {
 namespace {
 
-using WallClock = std::chrono::steady_clock;
-
-/// Keeps turns in step with the wall clock. After a stall it goes on, and does not race to catch
-/// up.
-class Pacer {
-public:
-    explicit Pacer(double dt)
-        : interval_(
-              std::chrono::duration_cast<WallClock::duration>(std::chrono::duration<double>(dt))) {}
-
-    void wait() {
-        constexpr std::chrono::milliseconds longestSleep(50);
-        due_ = std::max(due_ + interval_, WallClock::now());
-        while (WallClock::now() < due_ && !stopRequested()) {
-            std::this_thread::sleep_until(std::min(due_, WallClock::now() + longestSleep));
-        }
-    }
-
-private:
-    WallClock::duration interval_;
-    WallClock::time_point due_ = WallClock::now();
-};
-
 /// Logs why a frame could not run. A fault has been logged, and the game goes on.
-bool endsTheGame(const host::Status& frame, const host::LogSink& log) {
+bool endsTheGame(const host::Status& frame, host::Runtime& runtime) {
     const bool ends = !frame && frame.error().code != GRAFT_ERROR_FAULT &&
                       frame.error().code != GRAFT_ERROR_EXCEPTION;
     if (ends) {
-        log({host::LogLevel::error, "graft", frame.error().message});
+        runtime.log({host::LogLevel::error, "graft", frame.error().message});
     }
     return ends;
 }
 
-}  // namespace
-
-bool playHeadless(Game& game, StatusLine& status, const host::LogSink& log) {
-    const RunOptions& options = game.options();
-    const auto isOver = [&](std::uint64_t frames) {
-        return game.hasQuit() ||
-               (options.frames ? frames == *options.frames : options.replay && !game.isReplaying());
-    };
-    Pacer pacer(options.dt);
-    bool faultless = true;
-    for (std::uint64_t frames = 0; !stopRequested() && !isOver(frames); ++frames) {
-        faultless = game.applyChanges().faults.empty() && faultless;
-        const host::Status frame = game.advance();
-        faultless = frame && faultless;
-        if (endsTheGame(frame, log)) {
-            break;
-        }
-        status.update(game.runtime(), game.world());
-        if (!options.frames && !options.replay) {
-            pacer.wait();
-        }
-    }
-    status.finish(game.runtime(), game.world());
-    return faultless && !game.hasDiverged();
+void waitForTurn(Pacer& pacer, tools::Tools& tools) {
+    pacer.wait([&](Pacer::Clock::time_point time) { tools.sleepUntil(time); });
 }
 
-bool playInWindow(Game& game, const host::LogSink& log) try {
-    constexpr double drawingInterval = 1.0 / 60;
+}  // namespace
+
+bool playHeadless(const Game& game, StatusLine& status) {
+    const RunOptions& options = game.options;
+    tools::Tools& tools = game.tools;
+    const auto isOver = [&](std::uint64_t frames) {
+        return tools.takeFlowEvents().wantsToQuit ||
+               (options.frames ? frames == *options.frames
+                               : options.replay && !tools.isReplaying() && !tools.isHeld());
+    };
+    Pacer pacer(options.dt);
+    Pacer whileHeld(Pacer::drawingInterval);
+    bool faultless = true;
+    for (std::uint64_t frames = 0; !stopRequested() && !isOver(frames);) {
+        faultless = tools.update().faults.empty() && faultless;
+        if (tools.isHeld()) {
+            waitForTurn(whileHeld, tools);
+            continue;
+        }
+        const host::Status frame = tools.step(options.dt);
+        ++frames;
+        faultless = frame && faultless;
+        if (endsTheGame(frame, game.runtime)) {
+            break;
+        }
+        status.update(game.runtime, *tools.world());
+        if (!options.frames && !options.replay) {
+            waitForTurn(pacer, tools);
+        }
+    }
+    status.finish(game.runtime, *tools.world());
+    // A client may have edited the past, and meant the replay to differ.
+    return faultless && !(options.replay && tools.hasDiverged());
+}
+
+void answerConsole(const Game& game) {
+    const std::chrono::milliseconds forClients(game.options.listen ? 4 : 0);
+    const std::chrono::milliseconds forInput(game.options.listen ? 0 : 1000);
+    Console console(game.tools.connect());
+    while (!stopRequested() && console.pump(forInput)) {
+        game.tools.sleepUntil(Pacer::Clock::now() + forClients);
+    }
+}
+
+bool playInWindow(const Game& game, Display& display) try {
     /// A game that needs longer for a turn slows down, so that the window stays responsive.
     constexpr std::chrono::milliseconds longestTurn(50);
-    const double dt = game.options().dt;
-    Display& display = *game.tools().display;
-    NonBlockingConsole console;
-    Pacer pacer(drawingInterval);
+    const double dt = game.options.dt;
+    tools::Tools& tools = game.tools;
+    Console console(tools.connect());
+    Pacer pacer(Pacer::drawingInterval);
     bool faultless = true;
     double backlog = 0;
-    for (WallClock::time_point before = WallClock::now();
-         !stopRequested() && (!game.options().console || console.answer(game, dataOutput()));
-         pacer.wait()) {
-        faultless = game.applyChanges().faults.empty() && faultless;
-        const WallClock::time_point now = WallClock::now();
+    for (Pacer::Clock::time_point before = Pacer::Clock::now();
+         !stopRequested() && (!game.options.console || console.pump({}));
+         waitForTurn(pacer, tools)) {
+        faultless = tools.update().faults.empty() && faultless;
+        const Pacer::Clock::time_point now = Pacer::Clock::now();
         backlog += std::chrono::duration<double>(now - std::exchange(before, now)).count();
-        backlog = game.isHeld() ? 0 : std::min(backlog, dt + 0.1);
+        backlog = tools.isHeld() ? 0 : std::min(backlog, dt + 0.1);
         // A frame may run a little early, so that jitter does not give one turn two and the next
         // none.
-        for (; !game.isHeld() && backlog > dt * 0.6 && WallClock::now() - now < longestTurn;
+        for (; !tools.isHeld() && backlog > dt * 0.6 && Pacer::Clock::now() - now < longestTurn;
              backlog -= dt) {
             display.feedInput();
-            const bool wasReplaying = game.isReplaying();
-            const host::Status frame = game.advance();
+            const bool wasReplaying = tools.isReplaying();
+            const host::Status frame = tools.step(dt);
             faultless = frame && faultless;
             // The game is held at the end of a replay, since the user is not ready to take over.
-            game.hold(endsTheGame(frame, log) || (wasReplaying && !game.isReplaying()));
+            if (endsTheGame(frame, game.runtime) || (wasReplaying && !tools.isReplaying())) {
+                (void)tools.run("hold true");
+            }
             // Quitting ends Play, or else the run.
-            if (game.hasQuit() && !game.stop()) {
+            if (tools.takeFlowEvents().wantsToQuit && !tools.run("stop")) {
                 return faultless;
             }
         }
@@ -106,10 +103,10 @@ bool playInWindow(Game& game, const host::LogSink& log) try {
             break;
         }
     }
-    return faultless || game.options().console;
+    return faultless || game.options.console;
 } catch (const std::bad_alloc&) {
     // An interrupted drawing cannot be resumed, but the World can still be saved.
-    log({host::LogLevel::error, "graft", "memory ran out while the window was drawn"});
+    game.runtime.log({host::LogLevel::error, "graft", "memory ran out while the window was drawn"});
     return false;
 }
 

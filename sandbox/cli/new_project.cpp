@@ -1,7 +1,6 @@
 #include "cli/new_project.hpp"
 
 #include "cli/folders.hpp"
-#include "system/shell.hpp"
 
 #include <graft/host/paths.hpp>
 
@@ -74,8 +73,8 @@ ExitStatus newProject(const NewOptions& options) {
         (name.starts_with('-') ? "." / options.directory : options.directory) / "graft.json";
     std::cerr << "Made a project in " << name
               << ". This builds and plays it, and reloads it whenever you save game.cpp:\n";
-    std::cout << quotedForShell(options.program) << " run --config "
-              << quotedForShell(host::utf8Of(config)) << '\n';
+    std::cout << tools::quotedForShell(options.program) << " run --config "
+              << tools::quotedForShell(host::utf8Of(config)) << '\n';
     return ExitStatus::success;
 }
 

@@ -1,21 +1,20 @@
 #include "cli/run.hpp"
 
-#include "build/builder.hpp"
 #include "cli/folders.hpp"
 #include "cli/hangs.hpp"
 #include "cli/loop.hpp"
-#include "cli/printing.hpp"
 #include "cli/reserved_files.hpp"
 #include "cli/trace.hpp"
-#include "console/console.hpp"
-#include "profile/chrome_trace.hpp"
-#include "system/shell.hpp"
+#include "cli/window_commands.hpp"
+#include "system/program.hpp"
 #include "system/stop_signal.hpp"
 #include "ui/window.hpp"
 
 #include <graft/host/paths.hpp>
 #include <graft/host/runtime.hpp>
 #include <graft/host/system_path.hpp>
+#include <graft/tools/chrome_trace.hpp>
+#include <graft/tools/profilers.hpp>
 
 #include <algorithm>
 #include <iostream>
@@ -23,11 +22,10 @@
 namespace graft::sandbox {
 namespace {
 
-/// The log of a run: standard error, and the window's panel.
+/// The log of a run, on standard error.
 class Reporter {
 public:
     StatusLine& status() { return status_; }
-    LogBuffer& buffer() { return buffer_; }
     const host::LogSink& sink() const { return sink_; }
 
     void log(host::LogLevel level, const std::string& text) const { sink_({level, "graft", text}); }
@@ -43,11 +41,9 @@ public:
 
 private:
     StatusLine status_;
-    LogBuffer buffer_;
     host::LogSink sink_ = [this, print = host::standardErrorSink()](const host::LogEntry& entry) {
         status_.clear();
         print(entry);
-        buffer_.add(entry);
     };
 };
 
@@ -81,19 +77,58 @@ bool anySuspended(const host::Runtime& runtime) {
     });
 }
 
+host::Result<std::unique_ptr<Display>> openWindowFor(const Game& game, Placement placement) {
+    return openWindow(
+        game.tools.connect(),
+        {game.options.window, placement, LocalGame{&game.tools, game.options.playsEdit()},
+         [&runtime = game.runtime](const host::LogEntry& entry) { runtime.log(entry); },
+         game.options.watch, game.options.console});
+}
+
 /// Null if the run is to be headless, or has to be.
-std::unique_ptr<Display> openWindowFor(Game& game, Reporter& reporter) {
-    const RunOptions& options = game.options();
+std::unique_ptr<Display> openVisibleWindow(const Game& game, const Reporter& reporter) {
+    const RunOptions& options = game.options;
     if (options.headless || options.frames || (options.replay && !options.console)) {
         return nullptr;
     }
-    host::Result<std::unique_ptr<Display>> window =
-        openWindow(game, reporter.buffer(), Placement::onScreen);
+    host::Result<std::unique_ptr<Display>> window = openWindowFor(game, Placement::onScreen);
     if (!window) {
         reporter.log(host::LogLevel::info, "running headless, since " + window.error().message);
         return nullptr;
     }
     return std::move(*window);
+}
+
+AskGame askerOf(tools::Tools& tools) {
+    return [&tools](const std::string& line) { return tools.run(line); };
+}
+
+/// No command may run once `display` has ended.
+void addWindowCommands(tools::Tools& tools, Display* display) {
+    for (const WindowCommand& command : windowCommands()) {
+        const auto run = [&tools, &command, display](const tools::Arguments& arguments) {
+            const std::string actor = arguments.actor != 0 ? tools.handleOf(arguments.actor) : "";
+            return command.run(display, askerOf(tools),
+                               arguments.words.empty() ? actor : arguments.words.front());
+        };
+        (void)tools.addCommand({std::string(command.usage), run});
+    }
+}
+
+tools::WorldSetup setupFor(const RunOptions& options, bool hasDisplay, bool inWindow) {
+    using Start = tools::PlayOptions::Start;
+    tools::WorldSetup setup{options.history, false, options.dt, {options.strict}, options.schema};
+    if (!options.historyGiven && (hasDisplay || options.listen)) {
+        setup.history.frames = WindowOptions::historyFrames;
+        setup.historyWaitsForClient = !hasDisplay;
+    }
+    // A second copy of a save costs memory, so there is no Play where nobody could ask for it.
+    if (!options.record && (inWindow || options.console || options.listen)) {
+        const Start restored = options.open ? Start::save : Start::copy;
+        setup.play = {options.open || options.replay ? restored : Start::scenes, options.seed,
+                      inWindow && !options.playsEdit()};
+    }
+    return setup;
 }
 
 /// With the guard, the watchdog ends most hangs sooner, and the run can still be saved.
@@ -111,74 +146,71 @@ void keepExistingFile(std::optional<std::filesystem::path>& file, const Reporter
 }
 
 /// Tries each output, even if another fails.
-bool writeResults(host::World& world, Display* display, const RunOptions& options,
-                  Reporter& reporter) {
+bool writeResults(const Game& game, host::World& world, Display* display, Reporter& reporter) {
+    const RunOptions& options = game.options;
     const bool hasScreenshot = !options.window.screenshot ||
-                               reporter.succeeded(display->screenshot(*options.window.screenshot));
+                               reporter.succeeded(writeScreenshot(*display, askerOf(game.tools),
+                                                                  *options.window.screenshot));
     const bool hasRecording = reporter.succeeded(world.stopRecording());
     const bool hasSave = !options.save || reporter.succeeded(world.save(*options.save));
     return hasScreenshot && hasRecording && hasSave;
 }
 
 /// Runs from the World's creation to the end. `options` is the object that `game` refers to.
-bool runGame(Game& game, RunOptions& options, Reporter& reporter) {
-    std::unique_ptr<Display> display = openWindowFor(game, reporter);
+bool runGame(const Game& game, host::World& world, RunOptions& options, Reporter& reporter) {
+    std::unique_ptr<Display> display = openVisibleWindow(game, reporter);
     const bool inWindow = display != nullptr;
     if (!inWindow && options.window.screenshot) {
-        host::Result<std::unique_ptr<Display>> hidden =
-            openWindow(game, reporter.buffer(), Placement::offScreen);
+        host::Result<std::unique_ptr<Display>> hidden = openWindowFor(game, Placement::offScreen);
         if (!reporter.succeeded(hidden)) {
             return false;
         }
         display = std::move(*hidden);
     }
-    if (!display) {
-        reporter.buffer().close();
-    }
-    game.tools().display = display.get();
-    if (display && !options.historyGiven) {
-        options.history.frames = WindowOptions::historyFrames;
-    }
+    addWindowCommands(game.tools, display.get());
     if (stopRequested()) {
         keepExistingFile(options.save, reporter);
         keepExistingFile(options.record, reporter);
     }
-    host::World& world = game.world();
-    if (!reporter.succeeded(game.updateSchema()) ||
-        (options.history.frames != 0 && !reporter.succeeded(world.keepHistory(options.history))) ||
+    if (!game.tools.useWorld(world, setupFor(options, display != nullptr, inWindow)) ||
         (options.record && !reporter.succeeded(world.record(*options.record)))) {
         return false;
     }
 
     bool success = true;
     if (inWindow) {
-        success = (options.playsEdit() || reporter.succeeded(game.play())) &&
-                  playInWindow(game, reporter.sink());
-        if (game.hasUnsavedEdits()) {
-            reporter.log(host::LogLevel::warning, "the scene's edits were not saved");
-        }
+        success = (options.playsEdit() || reporter.succeeded(game.tools.run("play"))) &&
+                  playInWindow(game, *display);
     } else if (options.console) {
-        runConsole(game, std::cin, dataOutput());
+        answerConsole(game);
     } else {
-        success = playHeadless(game, reporter.status(), reporter.sink());
+        success = playHeadless(game, reporter.status());
     }
+    if ((inWindow || options.listen) && game.tools.hasUnsavedEdits()) {
+        reporter.log(host::LogLevel::warning, "the scene's edits were not saved");
+    }
+
     limitTimeToStop(0);  // What follows may take long, and is what the user is waiting for.
-    success = success && (options.console || !anySuspended(game.runtime()));
-    success = writeResults(world, display.get(), options, reporter) && success;
+    success = success && (options.console || !anySuspended(game.runtime));
+    success = writeResults(game, world, display.get(), reporter) && success;
     limitTimeToStop(secondsToStop(options));
     return success;
 }
 
-bool runRuntime(RunOptions& options, Tools& tools, Reporter& reporter,
-                const std::vector<host::Profiler*>& profilers, ChromeTrace& profile) {
+bool runRuntime(RunOptions& options, Reporter& reporter, host::Profiler* profiler,
+                tools::ChromeTrace& profile) {
     limitTimeToStop(secondsToStop(options));
     host::Runtime runtime(withFolders(options, {.log = reporter.sink(),
                                                 .workers = options.workers,
+                                                .profiler = profiler,
                                                 .faults = withWatchdog(options, options.faults),
                                                 .probeLimit = options.probeLimit,
                                                 .saveDirectory = savesFolderOf(options)}));
-    for (host::Profiler* profiler : profilers) {
-        tools.profilers.set(runtime, *profiler, true);
+    tools::Tools tools(runtime, &stopRequested());
+    options.build.outputs = options.directories;
+    if ((options.listen && !tools.listen(*options.listen)) ||
+        (!options.build.command.empty() && options.watch && !tools.buildOnSave(options.build))) {
+        return false;
     }
     const host::Report loaded = runtime.loadDirectories(options.directories);
     if (!loaded && runtime.plugins().empty()) {
@@ -196,8 +228,7 @@ bool runRuntime(RunOptions& options, Tools& tools, Reporter& reporter,
         runtime.watch();
     }
     const bool startedWell = loaded && !anySuspended(runtime);
-    Game game(runtime, **world, options, tools);
-    return runGame(game, options, reporter) && startedWell;
+    return runGame({runtime, tools, options}, **world, options, reporter) && startedWell;
 }
 
 }  // namespace
@@ -205,31 +236,24 @@ bool runRuntime(RunOptions& options, Tools& tools, Reporter& reporter,
 ExitStatus run(RunOptions options) {
     catchStopSignals();
     Reporter reporter;
-    Tools tools;
     setDefaultVariable("Graft_ROOT", installation());  // For find_package.
     if (!options.build.preparation.empty() && options.watch &&
-        !prepare(options.build, reporter.sink())) {
+        !tools::prepare(options.build.preparation, options.build.preparationFolder, reporter.sink(),
+                        stopRequested())) {
         return ExitStatus::failure;
     }
-    Builder builder(options.build, reporter.sink());
-    if (!options.build.command.empty() && options.watch) {
-        if (!reporter.succeeded(builder.start(options.directories))) {
-            return ExitStatus::failure;
-        }
-        tools.builder = &builder;
-    }
-
     Trace trace(std::cerr, reporter.status());
-    ChromeTrace profile;
-    std::vector<host::Profiler*> profilers;
+    tools::ChromeTrace profile;
+    tools::Profilers profilers;
     if (options.trace) {
-        profilers.push_back(&trace);
+        profilers.all.push_back(&trace);
     }
     if (options.profile) {
-        profilers.push_back(&profile);
+        profilers.all.push_back(&profile);
     }
 
-    const bool success = runRuntime(options, tools, reporter, profilers, profile);
+    const bool success =
+        runRuntime(options, reporter, profilers.all.empty() ? nullptr : &profilers, profile);
     return reporter.succeeded(profile.close()) && success ? ExitStatus::success
                                                           : ExitStatus::failure;
 }

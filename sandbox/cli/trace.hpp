@@ -1,6 +1,6 @@
 #pragma once
 
-#include "game/status_line.hpp"
+#include "cli/status_line.hpp"
 
 #include <graft/host/profiler.hpp>
 

@@ -1,6 +1,7 @@
 // What this process has got from the system that started it.
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -18,13 +19,17 @@ std::vector<std::string> beginProgram(int argc, const char* const* argv);
 void reserveStandardOutput();
 bool writeReservedOutput(std::string_view bytes);
 
+/// Sets an environment variable for later commands, unless it is set already. Call it before any
+/// thread starts.
+void setDefaultVariable(const char* variable, const std::filesystem::path& value);
+
 /// Empty if it is not known.
 std::filesystem::path programFile();
 
 /// Nothing unless standard output is a terminal that can redraw a line. Zero if unknown.
 std::optional<unsigned> columnsOfTerminal();
 
-/// The input that can be read without waiting, which may be empty. Nothing at the end of input.
-std::optional<std::string> waitingInput();
+/// Waits for standard input, and gives what has come, which may be empty. Nothing at its end.
+std::optional<std::string> readInput(std::chrono::milliseconds timeout);
 
 }  // namespace graft::sandbox

@@ -1,20 +1,15 @@
 // Fonts, colours and sizes.
 #pragma once
 
-#include <imgui.h>
+#include <graft/panels/ui_context.hpp>
+#include <graft/panels/widgets.hpp>
 
 #include <string>
 
 namespace graft::sandbox {
 
-namespace palette {
-inline constexpr ImU32 plain = IM_COL32(222, 226, 234, 255);
-inline constexpr ImU32 dim = IM_COL32(140, 148, 165, 255);
-inline constexpr ImU32 accent = IM_COL32(105, 175, 255, 255);
-inline constexpr ImU32 good = IM_COL32(115, 215, 140, 255);
-inline constexpr ImU32 warning = IM_COL32(245, 195, 90, 255);
-inline constexpr ImU32 error = IM_COL32(255, 125, 115, 255);
-}  // namespace palette
+// The window's own parts are made of the same widgets as the panels.
+using namespace panels;  // NOLINT(google-build-using-namespace)
 
 enum class Font { text, code, large };
 

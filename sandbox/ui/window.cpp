@@ -4,29 +4,20 @@
 #include "ui/backend/game_input.hpp"
 #include "ui/backend/screen.hpp"
 #include "ui/media/media.hpp"
-#include "ui/panels/actor_list.hpp"
-#include "ui/panels/build_panel.hpp"
-#include "ui/panels/console_panel.hpp"
-#include "ui/panels/environment_panel.hpp"
-#include "ui/panels/inspector.hpp"
-#include "ui/panels/log_panel.hpp"
-#include "ui/panels/notices.hpp"
-#include "ui/panels/plugins_panel.hpp"
-#include "ui/panels/profile_panel.hpp"
-#include "ui/panels/toolbar.hpp"
+#include "ui/shortcuts.hpp"
+#include "ui/theme.hpp"
 #include "ui/viewport/viewport.hpp"
-#include "ui/widgets.hpp"
 
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <functional>
 
 namespace graft::sandbox {
 namespace {
 
-constexpr auto panelNames = std::to_array<std::string_view>(
-    {"Inspector", "Resources", "Environment", "Log", "Console", "Plugins", "Build", "Profile"});
+constexpr std::array tabbedPanels{Panel::inspector, Panel::resources, Panel::environment,
+                                  Panel::log,       Panel::console,   Panel::plugins,
+                                  Panel::build,     Panel::profile};
 
 /// A bar between two panes, which drags `extent`. That is in heights of the font.
 void splitter(const char* id, ImVec2 size, float direction, float& extent) {
@@ -43,53 +34,63 @@ void splitter(const char* id, ImVec2 size, float direction, float& extent) {
 
 class Window final : public Display {
 public:
-    Window(Game& game, LogBuffer& log) : game_(&game), logBuffer_(&log), ui_(game) {}
-
-    host::Status open(Placement placement) {
-        // With nothing in the viewport, the inspector is where a change is seen.
-        if (const auto actors = ui_.survey().search(); !actors.empty() && !canDraw(ui_)) {
-            ui_.select(actors.front());
+    Window(std::unique_ptr<tools::Channel> channel, WindowSetup setup)
+        : setup_(std::move(setup)), panels_(std::move(channel)) {
+        nameShortcuts(panels_);
+        if (setup_.marksControls) {
+            ui().keepMarks();
         }
-        return screen_.open(game_->options().window, placement);
     }
 
+    host::Status open() { return screen_.open(setup_.options, setup_.placement); }
+
     bool refresh() override {
-        media_.soundtrack().update();
+        if (setup_.local) {
+            media_.soundtrack().update(*setup_.local);
+        }
         takeEvents();
         draw();
         screen_.present();
-        ui_.runQueued();
+        panels_.update();
         input_.point(viewport_.pointer());
-        if (game_->isHeld()) {
+        if (!setup_.local || setup_.local->tools->isHeld()) {
             input_.forgetTaps();
         }
-        return !isClosing_ || (game_->hasUnsavedEdits() && !discardsEdits_);
+        return !isClosing_ || (losesEdits() && !discardsEdits_);
     }
 
     void feedInput() override {
-        input_.feed(*game_);
-        media_.soundtrack().beforeFrame();
+        input_.feed(*setup_.local.value().tools);
+        media_.soundtrack().beforeFrame(*setup_.local);
     }
 
     host::Status screenshot(const std::filesystem::path& file) override {
         drawUntilStable();
-        media_.reserveImages();
-        const host::Status status = game_->world().checkOutput(file, host::FileUse::screenshot);
-        return status ? screen_.capture(file) : status;
+        return screen_.capture(file);
     }
 
-    void select(GraftActor actor) override { ui_.select(actor); }
+    void select(const std::string& handle) override {
+        // First the panels hear of a save that has just been opened, which ends a selection.
+        ui().update();
+        ui().game();
+        ui().settle();
+        ui().update();
+        ui().game();
+        ui().select(handle);
+        hasChosen_ = true;
+    }
 
     host::Status show(std::string_view panel) override {
-        const auto found = std::ranges::find_if(panelNames, [&](std::string_view name) {
-            return std::ranges::equal(name, panel, {}, SDL_tolower, SDL_tolower);
+        const auto found = std::ranges::find_if(tabbedPanels, [&](Panel each) {
+            return std::ranges::equal(std::string_view(nameOf(each)), panel, {}, SDL_tolower,
+                                      SDL_tolower);
         });
-        if (found == panelNames.end()) {
+        if (found == tabbedPanels.end()) {
             return host::Error{GRAFT_ERROR_INVALID_ARGUMENT,
                                "the panels are inspector, resources, environment, log, console, "
                                "plugins, build and profile"};
         }
-        raised_ = *found;
+        panels_.raise(*found);
         drawUntilStable();
         return {};
     }
@@ -102,16 +103,31 @@ public:
         return host::Value::Object{{"width", std::lround(size.x * screen_.density())},
                                    {"height", std::lround(size.y * screen_.density())},
                                    {"draws", ImGui::GetFrameCount()},
-                                   {"drawSeconds", drawSeconds_},
-                                   {"selected", host::Value::Handle{ui_.selected()}},
-                                   {"listed", actors_.countShown()},
+                                   {"drawSeconds", panels_.settings().drawSeconds.value_or(0)},
+                                   {"selected", drawnSelection_},
+                                   {"listed", panels_.countListed()},
                                    {"view", viewport_.describe()},
                                    {"media", media_.describe()},
-                                   {"notices", notices_.describe()},
-                                   {"controls", ui_.marks(screen_.density())}};
+                                   {"notices", panels_.notices()},
+                                   {"controls", ui().marks(screen_.density())}};
     }
 
 private:
+    UiContext& ui() { return panels_.context(); }
+
+    /// A game in another process keeps its edits when the window closes.
+    bool losesEdits() const { return setup_.local && setup_.local->tools->hasUnsavedEdits(); }
+
+    /// The game's log has the window's messages only if the game is here.
+    void log(const host::LogEntry& entry) {
+        setup_.log(entry);
+        if (!setup_.local) {
+            constexpr std::array levels{"info", "warning", "error"};
+            ui().addToLog({levels.at(static_cast<std::size_t>(entry.level)), "window",
+                           std::string(entry.text)});
+        }
+    }
+
     /// Dear ImGui sees only the state that a frame begins with, so a frame takes one key or button.
     void takeEvents() {
         bool isEdge = false;
@@ -127,44 +143,59 @@ private:
                                                    static_cast<float>(event.button.y))
                                           : ImGui::GetIO().MousePos;
             const bool typing = ImGui::GetIO().WantTextInput;
-            input_.handleEvent(event, !typing, viewport_.givesGameClickAt(place, ui_, withControl));
+            input_.handleEvent(event, !typing, viewport_.givesGameClickAt(place, withControl));
             // Letters come as text, and a game's keys must not queue up.
             const SDL_Scancode key = isKey ? event.key.keysym.scancode : SDL_SCANCODE_UNKNOWN;
             const bool isFunction =
                 key == SDL_SCANCODE_ESCAPE || (key >= SDL_SCANCODE_F1 && key <= SDL_SCANCODE_F12);
             isEdge =
                 isButton || isFunction ||
-                (isKey && (typing || game_->isHeld()) && (key > SDL_SCANCODE_0 || withControl));
+                (isKey && (typing || ui().game().isHeld) && (key > SDL_SCANCODE_0 || withControl));
         }
     }
 
-    /// A layout takes a few frames to come to rest.
+    /// A layout takes a few frames to come to rest, and one answer of the game leads to the next.
     void drawUntilStable() {
-        for (int frame = 0; frame < 3; ++frame) {
-            ui_.runQueued();
+        constexpr int fewest = 3;
+        constexpr int most = 10;
+        ui().update();
+        for (int frame = 0, due = fewest; frame < std::min(due, most); ++frame) {
             draw();
+            panels_.update();
+            due = ui().settle() && !setup_.local ? frame + 1 + fewest : due;
+        }
+    }
+
+    /// With nothing in the viewport, the inspector is where a change is seen.
+    void selectFirstActor() {
+        if (viewport_.hasNothingToDraw() && !std::exchange(hasChosen_, true)) {
+            ui().request(R"(page {"count": 1})", [this](const Reply& page) {
+                if (page && !elementsOf(*page, "actors").empty() && ui().selected().empty()) {
+                    ui().select(textOf(elementsOf(*page, "actors").front(), "handle"));
+                }
+            });
         }
     }
 
     void draw() {
         const auto start = std::chrono::steady_clock::now();
         screen_.beginFrame();
-        media_.beginDrawing();
-        ui_.forgetMarks();
+        media_.beginDrawing(ui().game().frame);
+        panels_.settings().codeFont = fontOf(Font::code);
         ImGui::SetNextWindowPos({0, 0});
         ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
         ImGui::Begin("##all", nullptr,
                      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
                          ImGuiWindowFlags_NoScrollWithMouse |
                          ImGuiWindowFlags_NoBringToFrontOnFocus);
-        toolbar_.draw(ui_);
+        panels_.draw(Panel::toolbar);
+        followShortcuts(panels_);
         drawPanes();
         drawQuitDialog();
         ImGui::End();
-        profile_.endFrame(ui_);
-        raised_ = {};
+        drawnSelection_ = memberOrNull(ui().selection(), "handle");
         screen_.endFrame();
-        drawSeconds_ =
+        panels_.settings().drawSeconds =
             std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     }
 
@@ -182,7 +213,7 @@ private:
         ImGui::BeginGroup();
         {
             const Pane pane("actors", {em(left_), upper.y}, padded);
-            actors_.draw(ui_);
+            panels_.draw(Panel::actors);
         }
         ImGui::SameLine(0, 0);
         splitter("##left", {bar, upper.y}, 1, left_);
@@ -190,48 +221,29 @@ private:
         {
             const Pane pane("viewport", {upper.x - em(left_) - bar, upper.y},
                             ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
-            viewport_.draw(ui_, media_);
-            notices_.draw(ui_, *logBuffer_);
+            viewport_.draw(ui(), media_);
+            selectFirstActor();
+            panels_.draw(Panel::notices);
         }
         ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
         splitter("##bottom", {upper.x, bar}, -1, bottom_);
         ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
-        drawTabs("lower", {upper.x, 0}, 3,
-                 {[&] { log_.draw(*logBuffer_); }, [&] { console_.draw(ui_); },
-                  [&] { plugins_.draw(ui_); }, [&] { drawBuildPanel(ui_); },
-                  [&] { profile_.draw(ui_, drawSeconds_); }});
+        {
+            const Pane pane("lower", {upper.x, 0}, padded);
+            panels_.drawTabs(
+                {Panel::log, Panel::console, Panel::plugins, Panel::build, Panel::profile});
+        }
         ImGui::EndGroup();
         ImGui::SameLine(0, 0);
         splitter("##right", {bar, room.y}, -1, right_);
         ImGui::SameLine(0, 0);
-        drawTabs("side", {}, 0,
-                 {[&] { inspector_.drawActor(ui_); }, [&] { inspector_.drawResources(ui_); },
-                  [&] { environment_.draw(ui_); }});
-    }
-
-    /// Their names are those of `panelNames` from `first` on.
-    void drawTabs(const char* id, ImVec2 size, std::size_t first,
-                  std::initializer_list<std::function<void()>> panels) {
-        const Pane pane(id, size, ImGuiWindowFlags_AlwaysUseWindowPadding);
-        if (!ImGui::BeginTabBar("##tabs")) {
-            return;
-        }
-        for (const std::function<void()>& panel : panels) {
-            const std::string_view name = panelNames.at(first++);
-            const bool isOpen = ImGui::BeginTabItem(
-                name.data(), nullptr, name == raised_ ? ImGuiTabItemFlags_SetSelected : 0);
-            ui_.mark(name);
-            if (isOpen) {
-                panel();
-                ImGui::EndTabItem();
-            }
-        }
-        ImGui::EndTabBar();
+        const Pane pane("side", {}, padded);
+        panels_.drawTabs({Panel::inspector, Panel::resources, Panel::environment});
     }
 
     void drawQuitDialog() {
         constexpr const char* title = "Unsaved edits";
-        if (isClosing_ && game_->hasUnsavedEdits() && !ImGui::IsPopupOpen(title)) {
+        if (isClosing_ && losesEdits() && !ImGui::IsPopupOpen(title)) {
             ImGui::OpenPopup(title);
         }
         if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_AlwaysAutoResize)) {
@@ -240,57 +252,48 @@ private:
         showText("The scene has edits that are not saved.");
         ImGui::Spacing();
         if (ImGui::Button("Save and quit")) {
-            if (game_->isPlay()) {
-                ui_.queue({"stop"});
+            if (ui().game().isPlay) {
+                ui().queue({"stop"});
             }
-            ui_.queue({"savescene"});
+            ui().queue({"savescene"});
         }
-        ui_.mark("save and quit");
+        ui().mark("save and quit");
         ImGui::SameLine();
         discardsEdits_ = ImGui::Button("Quit without saving");
-        ui_.mark("quit without saving");
+        ui().mark("quit without saving");
         ImGui::SameLine();
         if (ImGui::Button("Cancel")) {
             isClosing_ = false;
             ImGui::CloseCurrentPopup();
         }
-        ui_.mark("cancel");
+        ui().mark("cancel");
         ImGui::EndPopup();
     }
 
-    Game* game_;
-    LogBuffer* logBuffer_;
+    WindowSetup setup_;
     Screen screen_;
-    Media media_{*game_, screen_};
-    UiContext ui_;
+    Panels panels_;
+    Media media_{
+        {ui(), [this](const host::LogEntry& entry) { log(entry); }}, screen_, setup_.followsFiles};
     GameInput input_;
-
-    Toolbar toolbar_;
-    ActorList actors_;
-    Viewport viewport_;
-    Notices notices_;
-    Inspector inspector_;
-    EnvironmentPanel environment_;
-    LogPanel log_;
-    ConsolePanel console_;
-    PluginsPanel plugins_;
-    ProfilePanel profile_;
+    Viewport viewport_{setup_.local.has_value()};
 
     /// The sizes of the outer panes, in heights of the font.
     float left_ = 14;
     float right_ = 24;
     float bottom_ = 0;
-    std::string_view raised_;
-    double drawSeconds_ = 0;
+    host::Value drawnSelection_;
+    bool hasChosen_ = false;
     bool isClosing_ = false;
     bool discardsEdits_ = false;
 };
 
 }  // namespace
 
-host::Result<std::unique_ptr<Display>> openWindow(Game& game, LogBuffer& log, Placement placement) {
-    auto window = std::make_unique<Window>(game, log);
-    if (const host::Status status = window->open(placement); !status) {
+host::Result<std::unique_ptr<Display>> openWindow(std::unique_ptr<tools::Channel> channel,
+                                                  const WindowSetup& setup) {
+    auto window = std::make_unique<Window>(std::move(channel), setup);
+    if (const host::Status status = window->open(); !status) {
         return status.error();
     }
     return std::unique_ptr<Display>(std::move(window));

@@ -3,7 +3,7 @@ add_library(fuzz_targets STATIC
     targets.cpp texts.cpp zoo.cpp)
 graft_unite(fuzz_targets)
 target_link_libraries(fuzz_targets PUBLIC test_support
-                      PRIVATE graft_sandbox_game Boost::headers ${CMAKE_DL_LIBS})
+                      PRIVATE Graft::tools Boost::headers ${CMAKE_DL_LIBS})
 add_dependencies(fuzz_targets fixture_kinds_v1 standard-plugins)
 
 add_tests(corpus corpus_test.cpp)

@@ -1,10 +1,9 @@
-#include "console/console.hpp"
-#include "console/console_line.hpp"
 #include "rig.hpp"
 #include "support/scratch.hpp"
 #include "targets.hpp"
 
 #include <graft/host/json.hpp>
+#include <graft/tools/tools.hpp>
 
 #include <sstream>
 
@@ -14,7 +13,7 @@ namespace {
 /// Not one that could reach a file outside the working folder, nor one that rightly takes long.
 bool mayRun(std::string_view line) {
     line.remove_prefix(line.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-    const host::Result<std::string> word = sandbox::takeWord(line);
+    const host::Result<std::string> word = tools::takeWord(line);
     const std::string command = word ? *word : "";
     if (command == "also") {
         return mayRun(line);
@@ -26,8 +25,8 @@ bool mayRun(std::string_view line) {
         has(command, "schema")) {
         return !has(line, "/") && !has(line, "\\") && !has(line, "..");
     }
-    const host::Result<std::string> count = sandbox::takeWord(line);
-    return command != "step" || !count || sandbox::parseCount(*count).value_or(0) < 20;
+    const host::Result<std::string> count = tools::takeWord(line);
+    return command != "step" || !count || tools::parseCount(*count).value_or(0) < 20;
 }
 
 class InFolder {
@@ -51,24 +50,23 @@ bool answerLines(std::string_view bytes) {
     test::writeText("./scene.json",
                     R"({"actors": [{"name": "cage", "archetype": "z.Cage"}, // Noted.
         {"name": "thing", "archetype": "k.Thing"}]})");
-    sandbox::RunOptions options;
-    options.scenes = {"scene.json"};
-    options.history = {.frames = 8, .interval = 4};
-    sandbox::Tools tools;
     Rig rig;
     must(rig.world().loadScene("scene.json"));
-    must(rig.world().keepHistory(options.history));
-    sandbox::Game game(rig.runtime(), rig.world(), options, tools);
+    tools::Tools tools(rig.runtime());
+    must(tools.useWorld(rig.world(),
+                        {.history = {.frames = 8, .interval = 4}, .play = tools::PlayOptions{}}));
+    const std::unique_ptr<tools::Channel> channel = tools.connect();
 
     bool accepted = true;
     std::istringstream lines{std::string(bytes)};
     for (std::string line; std::getline(lines, line);) {
         if (mayRun(line)) {
-            std::istringstream input(line + "\n");
-            std::ostringstream output;
-            sandbox::runConsole(game, input, output);
-            const std::string reply = output.str();
-            require(reply.find('\n') == reply.size() - 1, "a line gets one line");
+            channel->send(line);
+            const std::string reply = host::toJson(channel->receive({}).value());
+            require(reply.find('\n') == std::string::npos, "a line gets one line");
+            while (const std::optional<host::Value> more = channel->receive({})) {
+                require(tools::isEvent(*more), "a line gets one reply");
+            }
             must(host::parseJson(reply));
             accepted = accepted && reply.starts_with(R"({"ok":true)");
         }

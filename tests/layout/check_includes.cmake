@@ -40,14 +40,32 @@ check(plugins "${standard}|<std(io|lib)\\.h>|<string\\.h>|${sibling}|${sdk}|${of
       "plugins are built on the SDK alone" "^plugins/platformer/art/")
 check(plugins/platformer/art "${standard}|${sibling}|<stb_image_write\\.h>" "it is no part of a plugin")
 check(host/include "${public}" "public headers show nothing private")
-set(window "<(SDL|SDL_mixer|imgui|imgui_stdlib|backends/imgui_impl_sdl|stb_image|stb_image_write|stb_truetype|fontconfig/fontconfig)\\.h>")
-check(host/sample "${public}|${sibling}" "an engine has only the public headers")
-check(sandbox "${public}|${offered}|\"(build|cli|console|game|play|profile|scene|system|ui|ui/${name})/${name}\\.hpp\"|${window}|<CLI/CLI\\.hpp>"
-      "the sandbox uses only the host's public headers, and the system only in system/"
+set(window "<(SDL|SDL_mixer|imgui|backends/imgui_impl_sdl|stb_image|stb_image_write|stb_truetype|fontconfig/fontconfig)\\.h>")
+set(tools "${public}|${offered}|<graft/tools/${name}\\.hpp>")
+set(panels "${tools}|<graft/panels/${name}\\.hpp>|<imgui\\.h>")
+check(host/sample "${panels}|${sibling}|${window}|<imgui_impl_[a-z0-9]+\\.h>" "an engine has only the public headers")
+check(host/tools/include "${tools}" "public headers show nothing private")
+check(host/tools/panels
+      "${standard}|${sibling}|<graft/host/(json|schema|text_file)\\.hpp>|<graft/tools/(channel|command|members|schemas)\\.hpp>|<graft/panels/${name}\\.hpp>|<imgui\\.h>"
+      "the panels need only Dear ImGui, and reach a game through a channel")
+check(sandbox "${panels}|\"(cli|system|ui|ui/${name})/${name}\\.hpp\"|${window}|<CLI/CLI\\.hpp>"
+      "the sandbox uses only public headers, and the system only in system/"
       "^sandbox/system/(linux|windows)/")
 foreach(each linux windows)
     check(sandbox/system/${each} "${public}|${system}|\"system/${name}\\.hpp\""
           "it serves the rest of the sandbox")
+    check(host/tools/src/system/${each} "${tools}|${system}|\"system/${name}\\.hpp\""
+          "it serves the rest of the tools")
+endforeach()
+
+# A folder of the tools includes only those before it, and of the host only its public headers.
+set(before "")
+foreach(folder protocol system build profile scene play game view console link api)
+    list(APPEND before ${folder})
+    list(JOIN before "|" reachable)
+    list(JOIN before ", " listed)
+    check(host/tools/src/${folder} "${tools}|\"(${reachable})/${name}\\.hpp\""
+          "it may reach only ${listed}" "^host/tools/src/system/(linux|windows)/")
 endforeach()
 
 # A folder of the host includes only those before it.

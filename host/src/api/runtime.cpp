@@ -45,7 +45,8 @@ public:
                 [this](const Module& lender) { return borrow(lender); },
                 [this] { return addPassingWorld(); },
                 options.saveDirectory.empty() ? "" : absolutePathOf(options.saveDirectory),
-                options.saveSlots},
+                options.saveSlots,
+                &observers_},
           reader_(options.temporaryDirectory, options.probeLimit, options.inPlace),
           threadPool_(options.executor == nullptr ? makeThreadPool(options.workers) : nullptr),
           environment_{Logger(observed(options.log ? std::move(options.log) : standardErrorSink())),
@@ -292,6 +293,10 @@ Status Runtime::setProfiler(Profiler* profiler) {
         state_->environment_.profiler = profiler;
     }
     return status;
+}
+
+Status Runtime::checkBetweenFrames(std::string_view what) const {
+    return state_->checkBetweenFrames(what);
 }
 
 Profiler* Runtime::profiler() const {

@@ -27,6 +27,7 @@ struct WorldHost {
     /// As in RuntimeOptions.
     std::filesystem::path saveDirectory;
     SaveSlots* saveSlots;
+    const std::vector<RuntimeObserver*>* observers;
 };
 
 /// Points to the WorldState of a public World, and replaces it at a restore.

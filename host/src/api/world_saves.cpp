@@ -122,6 +122,11 @@ Report World::openBytes(std::string_view bytes, std::string_view source, Force f
                                                            changes.empty() ? "" : "; ", changes));
         }
         history.attach(static_cast<bool>(report));
+        if (report) {
+            for (RuntimeObserver* observer : *impl_->host().observers) {
+                observer->onWorldOpened(*this);
+            }
+        }
         return report;
     });
 }

@@ -35,7 +35,8 @@ HistoryStatus Timeline::status(std::uint64_t now) const {
             .newest = future_.empty() ? now : future_.back().lastFrame(),
             .canReplay = hasFuture(),
             .checkpoints = past_.size() + future_.size(),
-            .bytes = bytes()};
+            .bytes = bytes(),
+            .isKept = limits().frames != 0};
 }
 
 std::uint64_t Timeline::framesSinceCheckpoint() const {

@@ -9,6 +9,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 
 namespace graft::sandbox {
 namespace {
@@ -40,6 +41,11 @@ bool writeReservedOutput(std::string_view bytes) {
     return true;
 }
 
+void setDefaultVariable(const char* variable, const std::filesystem::path& value) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): there is no other thread
+    ::setenv(variable, value.c_str(), 0);
+}
+
 std::filesystem::path programFile() {
     std::error_code ignored;
     return std::filesystem::read_symlink("/proc/self/exe", ignored);
@@ -51,9 +57,9 @@ std::optional<unsigned> columnsOfTerminal() {
                                                           : std::nullopt;
 }
 
-std::optional<std::string> waitingInput() {
+std::optional<std::string> readInput(std::chrono::milliseconds timeout) {
     pollfd watched{STDIN_FILENO, POLLIN, 0};
-    if (::poll(&watched, 1, 0) <= 0) {
+    if (::poll(&watched, 1, static_cast<int>(timeout.count())) <= 0) {
         return "";
     }
     std::array<char, 1U << 16U> buffer{};

@@ -11,7 +11,9 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <future>
 #include <memory>
+#include <thread>
 
 namespace graft::sandbox {
 namespace {
@@ -110,6 +112,13 @@ bool writeReservedOutput(std::string_view bytes) {
     return true;
 }
 
+void setDefaultVariable(const char* variable, const std::filesystem::path& value) {
+    const std::filesystem::path name = variable;
+    if (::GetEnvironmentVariableW(name.c_str(), nullptr, 0) == 0) {
+        ::SetEnvironmentVariableW(name.c_str(), value.c_str());
+    }
+}
+
 std::filesystem::path programFile() {
     std::wstring name(UNICODE_STRING_MAX_CHARS, L'\0');
     name.resize(::GetModuleFileNameW(nullptr, name.data(), static_cast<DWORD>(name.size())));
@@ -127,19 +136,21 @@ std::optional<unsigned> columnsOfTerminal() {
     return redraws ? std::optional(static_cast<unsigned>(screen.dwSize.X)) : std::nullopt;
 }
 
-// Only a pipe reports how much is waiting. Any other input counts as having nothing yet.
-std::optional<std::string> waitingInput() {
-    HANDLE input = ::GetStdHandle(STD_INPUT_HANDLE);
-    DWORD size = 0;
-    if (::PeekNamedPipe(input, nullptr, 0, nullptr, &size, nullptr) == FALSE) {
-        return ::GetLastError() == ERROR_BROKEN_PIPE ? std::nullopt
-                                                     : std::optional<std::string>("");
+// Windows has no wait that serves pipes, files and consoles alike, so a thread does each read.
+std::optional<std::string> readInput(std::chrono::milliseconds timeout) {
+    static std::future<std::optional<std::string>> reading;
+    if (!reading.valid()) {
+        std::packaged_task<std::optional<std::string>()> read([] {
+            std::string text(std::size_t{1} << 16U, '\0');
+            DWORD size = 0;
+            ::ReadFile(::GetStdHandle(STD_INPUT_HANDLE), text.data(),
+                       static_cast<DWORD>(text.size()), &size, nullptr);
+            return size != 0 ? std::optional(text.substr(0, size)) : std::nullopt;
+        });
+        reading = read.get_future();
+        std::thread(std::move(read)).detach();
     }
-    std::string text(size, '\0');
-    if (size != 0) {
-        ::ReadFile(input, text.data(), size, &size, nullptr);
-    }
-    return text.substr(0, size);
+    return reading.wait_for(timeout) == std::future_status::ready ? reading.get() : "";
 }
 
 }  // namespace graft::sandbox

@@ -118,7 +118,7 @@ void GameInput::forgetTaps() {
     wheel_ = 0;
 }
 
-void GameInput::feed(Game& game) {
+void GameInput::feed(const tools::Tools& game) {
     Gamepads::State pads = gamepads_.read();
     core::Buttons buttons{std::move(pads.held), pads.leftTrigger, pads.rightTrigger};
     buttons.held.insert(held_.begin(), held_.end());
@@ -136,7 +136,7 @@ void GameInput::feed(Game& game) {
         return;
     }
     // After a jump the World has the keys of another time.
-    host::World& world = game.world();
+    host::World& world = *game.world();
     const bool hasJumped = std::exchange(world_, &world) != &world || frame_ != world.frame();
     frame_ = world.frame() + 1;
     writeInput(world, input, hasJumped);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "game/game.hpp"
 #include "ui/backend/gamepads.hpp"
 
 #include <graft/plugins/core/input.hpp>
+#include <graft/tools/tools.hpp>
 
 #include <SDL.h>
 
@@ -17,7 +17,7 @@ public:
     void point(Vec3 pointer) { pointer_ = pointer; }
 
     /// Writes what has changed. A replay keeps its own input until a key is pressed.
-    void feed(Game& game);
+    void feed(const tools::Tools& game);
 
     /// Call it while no frame runs.
     void forgetTaps();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "game/options.hpp"
+#include "cli/options.hpp"
 #include "ui/window.hpp"
 
 #include <SDL.h>

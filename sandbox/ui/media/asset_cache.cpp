@@ -1,6 +1,6 @@
 #include "ui/media/asset_cache.hpp"
 
-#include "ui/widgets.hpp"
+#include "ui/theme.hpp"
 
 #include <graft/host/text_file.hpp>
 
@@ -12,23 +12,23 @@ namespace graft::sandbox {
 const AssetCache::Asset& AssetCache::use(const std::string& name) {
     Entry& entry = entries_[name];
     entry.used = clock_->now;
-    if (std::exchange(entry.checked, clock_->fileCheck) != clock_->fileCheck) {
-        const host::Status status = follow(name, entry);
+    if (const auto file = entry.checked != clock_->fileCheck ? files_->find(name) : std::nullopt) {
+        entry.checked = clock_->fileCheck;
+        const host::Status status = follow(name, *file, entry);
         if (!status &&
             std::exchange(entry.problem, status.error().message) != status.error().message) {
             constexpr std::size_t longestName = 200;
-            game_->world().view().log(std::string("the ") + kind_ + " " +
-                                          oneLine(name, longestName) +
-                                          " cannot be used: " + entry.problem +
-                                          (entry.asset ? ". The old one stays" : ""),
-                                      LogLevel::error);
+            files_->log(std::string("the ") + kind_ + " " + oneLine(name, longestName) +
+                            " cannot be used: " + entry.problem +
+                            (entry.asset ? ". The old one stays" : ""),
+                        LogLevel::error);
         }
     }
     return entry.asset;
 }
 
-host::Status AssetCache::follow(const std::string& name, Entry& entry) {
-    const host::Result<std::filesystem::path> file = game_->runtime().findAsset(name);
+host::Status AssetCache::follow(const std::string& name,
+                                const host::Result<std::filesystem::path>& file, Entry& entry) {
     if (!file) {
         // Some editors delete a file as they save it.
         return entry.asset ? host::Status() : file.error();
@@ -44,7 +44,7 @@ host::Status AssetCache::follow(const std::string& name, Entry& entry) {
     const bool isReload = entry.asset || !entry.problem.empty();
     host::Status status = load(entry);
     if (status && isReload) {
-        game_->world().view().log("reloaded " + name);
+        files_->log("reloaded " + name);
     }
     return status;
 }
@@ -52,10 +52,6 @@ host::Status AssetCache::follow(const std::string& name, Entry& entry) {
 host::Status AssetCache::load(Entry& entry) {
     constexpr std::size_t largestFile = std::size_t{64} << 20U;
     entry.lacking = 0;
-    if (host::Status reserved = game_->world().reserveFile(entry.stamp.file, host::FileUse::input);
-        !reserved) {
-        return reserved;
-    }
     host::Result<std::string> bytes = host::readFile(entry.stamp.file, largestFile);
     host::Result<Asset> decoded = bytes ? decode_(std::move(*bytes)) : bytes.error();
     if (!decoded) {

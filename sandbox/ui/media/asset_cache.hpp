@@ -1,6 +1,6 @@
 #pragma once
 
-#include "game/game.hpp"
+#include "ui/media/asset_files.hpp"
 
 #include <map>
 #include <memory>
@@ -39,8 +39,8 @@ public:
     using Decode = host::Result<Asset> (*)(std::string&& file);
 
     /// `kind` is a word for messages, such as "image".
-    AssetCache(const Game& game, const CacheClock& clock, const char* kind, Decode decode)
-        : game_(&game), clock_(&clock), kind_(kind), decode_(decode) {}
+    AssetCache(AssetFiles& files, const CacheClock& clock, const char* kind, Decode decode)
+        : files_(&files), clock_(&clock), kind_(kind), decode_(decode) {}
 
     /// Null if there is none. `Decoded` is what `decode` makes.
     template <class Decoded>
@@ -80,11 +80,12 @@ private:
     };
 
     const Asset& use(const std::string& name);
-    host::Status follow(const std::string& name, Entry& entry);
+    host::Status follow(const std::string& name, const host::Result<std::filesystem::path>& file,
+                        Entry& entry);
     host::Status load(Entry& entry);
     bool makeRoom(std::size_t wanted, const Entry& replaced);
 
-    const Game* game_;
+    AssetFiles* files_;
     const CacheClock* clock_;
     const char* kind_;
     Decode decode_;

@@ -12,13 +12,12 @@ namespace graft::sandbox {
 /// Owns the window's images, letters and sounds, and ages them. It must not outlive the Screen.
 class Media {
 public:
-    Media(const Game& game, const Screen& screen) : game_(&game), screen_(&screen) {}
+    /// Without `followsFiles`, each file is read once.
+    Media(AssetFiles files, const Screen& screen, bool followsFiles)
+        : files_(std::move(files)), screen_(&screen), followsFiles_(followsFiles) {}
 
-    /// Call it before each drawing.
-    void beginDrawing();
-
-    /// Keeps screenshots from the image of every Sprite, also of one that has not been drawn.
-    void reserveImages() const;
+    /// Call it before each drawing, with the number of the game's frame.
+    void beginDrawing(std::uint64_t frame);
 
     Sheets& sheets() { return sheets_; }
     Lettering& lettering() { return lettering_; }
@@ -28,16 +27,17 @@ public:
     host::Value describe() const;
 
 private:
-    const Game* game_;
+    AssetFiles files_;
     const Screen* screen_;
+    bool followsFiles_;
     CacheClock clock_;
     std::uint64_t frame_ = 0;
     std::chrono::steady_clock::time_point checked_;
-    Textures textures_{*game_, clock_};
+    Textures textures_{files_, clock_};
     Blitter blitter_;
-    Sheets sheets_{*game_, clock_, textures_};
+    Sheets sheets_{files_, clock_, textures_};
     Lettering lettering_{textures_, blitter_};
-    Soundtrack soundtrack_{*game_, clock_};
+    Soundtrack soundtrack_{files_, clock_};
 };
 
 }  // namespace graft::sandbox

@@ -3,7 +3,7 @@
 
 namespace graft::sandbox {
 
-host::Result<std::unique_ptr<Speakers>> openSpeakers(const Game& /*game*/,
+host::Result<std::unique_ptr<Speakers>> openSpeakers(AssetFiles& /*files*/,
                                                      const CacheClock& /*clock*/) {
     return host::Error{GRAFT_ERROR_UNSUPPORTED, "this sandbox was built without SDL2_mixer"};
 }

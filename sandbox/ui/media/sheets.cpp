@@ -54,11 +54,11 @@ bool Sheets::hasFrames(const Image& image, const core::Sprite& sprite) {
     const bool fits = std::cmp_less_equal(sprite.columns, image.width) &&
                       std::cmp_less_equal(sprite.rows, image.height);
     if (!fits && tooSmall_.insert(image.serial).second) {
-        game_->world().view().log(
-            "the image " + sprite.image + " has " + std::to_string(image.width) + " by " +
-                std::to_string(image.height) + " pixels, too few for " +
-                std::to_string(sprite.columns) + " by " + std::to_string(sprite.rows) + " frames",
-            LogLevel::error);
+        files_->log("the image " + sprite.image + " has " + std::to_string(image.width) + " by " +
+                        std::to_string(image.height) + " pixels, too few for " +
+                        std::to_string(sprite.columns) + " by " + std::to_string(sprite.rows) +
+                        " frames",
+                    LogLevel::error);
     }
     return fits;
 }

@@ -18,8 +18,8 @@ public:
         bool isPlaceholder = false;
     };
 
-    Sheets(const Game& game, const CacheClock& clock, Textures& textures)
-        : game_(&game), images_(game, clock, "image", decodeImage), textures_(&textures) {}
+    Sheets(AssetFiles& files, const CacheClock& clock, Textures& textures)
+        : files_(&files), images_(files, clock, "image", decodeImage), textures_(&textures) {}
 
     /// Already flipped. The arguments count in place of the sprite's own flips.
     Frame frameOf(const core::Sprite& sprite, bool flipX, bool flipY);
@@ -31,7 +31,7 @@ private:
     const Texture* cut(const Image& image, const core::Sprite& sprite, bool flipX, bool flipY);
     bool hasFrames(const Image& image, const core::Sprite& sprite);
 
-    const Game* game_;
+    AssetFiles* files_;
     AssetCache images_;
     Textures* textures_;
     std::shared_ptr<Image> placeholder_ = makePlaceholder();

@@ -84,8 +84,8 @@ struct AudioDevice {
 
 class MixerSpeakers final : public Speakers {
 public:
-    MixerSpeakers(const Game& game, const CacheClock& clock)
-        : effects_(game, clock, "sound", decodeEffect), tunes_(game, clock, "music", decodeTune) {
+    MixerSpeakers(AssetFiles& files, const CacheClock& clock)
+        : effects_(files, clock, "sound", decodeEffect), tunes_(files, clock, "music", decodeTune) {
         constexpr int channels = 32;
         Mix_AllocateChannels(channels);
     }
@@ -155,7 +155,7 @@ private:
 
 }  // namespace
 
-host::Result<std::unique_ptr<Speakers>> openSpeakers(const Game& game, const CacheClock& clock) {
+host::Result<std::unique_ptr<Speakers>> openSpeakers(AssetFiles& files, const CacheClock& clock) {
     constexpr int rate = 48000;
     constexpr int samplesAhead = 1024;
     if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0 ||
@@ -163,7 +163,7 @@ host::Result<std::unique_ptr<Speakers>> openSpeakers(const Game& game, const Cac
         return host::Error{GRAFT_ERROR_UNSUPPORTED,
                            std::string("no audio device can be opened: ") + SDL_GetError()};
     }
-    return std::unique_ptr<Speakers>(std::make_unique<MixerSpeakers>(game, clock));
+    return std::unique_ptr<Speakers>(std::make_unique<MixerSpeakers>(files, clock));
 }
 
 }  // namespace graft::sandbox

@@ -26,6 +26,6 @@ public:
 };
 
 /// Fails if there is no device, or if the sandbox was built without SDL2_mixer.
-host::Result<std::unique_ptr<Speakers>> openSpeakers(const Game& game, const CacheClock& clock);
+host::Result<std::unique_ptr<Speakers>> openSpeakers(AssetFiles& files, const CacheClock& clock);
 
 }  // namespace graft::sandbox

@@ -80,7 +80,7 @@ Texture Textures::upload(std::span<const ImU32> pixels, int width, int height, b
 
 void Textures::complain(const std::string& problem) {
     if (std::exchange(logged_, problem) != problem) {
-        game_->world().view().log("a sprite or a text is not drawn: " + problem, LogLevel::error);
+        files_->log("a sprite or a text is not drawn: " + problem, LogLevel::error);
     }
 }
 

@@ -27,7 +27,7 @@ public:
     /// All that the pixels depend on.
     using Key = std::array<std::uint32_t, 5>;
 
-    Textures(const Game& game, const CacheClock& clock) : game_(&game), clock_(&clock) {}
+    Textures(AssetFiles& files, const CacheClock& clock) : files_(&files), clock_(&clock) {}
 
     /// Call it before each drawing. Until the next call, no texture is destroyed.
     void beginDrawing(SDL_Renderer* renderer);
@@ -59,7 +59,7 @@ private:
     Texture upload(std::span<const ImU32> pixels, int width, int height, bool smooth);
     void complain(const std::string& problem);
 
-    const Game* game_;
+    AssetFiles* files_;
     const CacheClock* clock_;
     SDL_Renderer* renderer_ = nullptr;
     std::map<Key, Entry> entries_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <graft/plugins/core.hpp>
+#include <graft/tools/picture.hpp>
 
 #include <imgui.h>
 

@@ -5,7 +5,7 @@
 
 namespace graft::sandbox {
 
-/// Draws each core.ScreenBar that runs, and then each core.ScreenText.
-void paintHud(const host::World& world, const Canvas& canvas, Media& media);
+/// Draws each core.ScreenBar, and then each core.ScreenText.
+void paintHud(const tools::Picture& picture, const Canvas& canvas, Media& media);
 
 }  // namespace graft::sandbox

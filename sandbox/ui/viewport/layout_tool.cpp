@@ -1,7 +1,5 @@
 #include "ui/viewport/layout_tool.hpp"
 
-#include "ui/widgets.hpp"
-
 #include <algorithm>
 #include <cmath>
 
@@ -16,20 +14,11 @@ host::Value pointOf(Vec3 point) {
     return host::Value::Object{{"x", tidy(point.x)}, {"y", tidy(point.y)}};
 }
 
-/// A part of a prefab's instance stands for the instance, unless it has been selected. A child also
-/// stands for a selected ancestor.
-GraftActor actorToDrag(const UiContext& ui, GraftActor hit) {
-    const host::Survey survey = ui.survey();
-    GraftActor instance = 0;
-    GraftActor each = hit;
-    for (int level = 0; level < core::mostAncestors && survey.describe(each); ++level) {
-        if (each == ui.selected()) {
-            return each;
-        }
-        instance = instance == 0 && !survey.asPrefabChild(each) ? each : instance;
-        each = survey.describe(each)->parent;
-    }
-    return instance;
+Vec3 vectorIn(const host::Value& object, std::string_view name) {
+    const auto part = [&](const char* axis) {
+        return static_cast<float>(numberOf(memberOrNull(object, name), axis));
+    };
+    return {part("x"), part("y"), part("z")};
 }
 
 }  // namespace
@@ -40,27 +29,25 @@ Vec3 LayoutTool::snapped(Vec3 point) const {
                   : point;
 }
 
-bool LayoutTool::grab(const UiContext& ui, Scenery& scenery, const Canvas& canvas, Vec3 point) {
-    actor_ = actorToDrag(ui, scenery.actorAt(canvas, point));
-    const std::optional<core::Transform> pose = scenery.poseOf(actor_);
-    if (!pose || !core::isFinite(pose->position)) {
-        return false;
-    }
-    position_ = pose->position;
+bool LayoutTool::grab(const host::Value& picked, Vec3 point) {
+    const host::Value& space = memberOrNull(picked, "space");
+    actor_ = textOf(picked, "drags");
+    space_ = {vectorIn(space, "position"), vectorIn(space, "rotation"), vectorIn(space, "scale")};
+    position_ = vectorIn(picked, "position");
     offset_ = position_ - point;
-    return true;
+    return !actor_.empty();
 }
 
-void LayoutTool::drag(UiContext& ui, const Scenery& scenery, Vec3 point) {
-    const host::Result<host::Survey::ActorInfo> info = ui.survey().describe(actor_);
+void LayoutTool::drag(UiContext& ui, Vec3 point) {
     const Vec3 next = snapped(point + offset_);
-    if (!info || std::exchange(position_, next) == next) {
+    if (std::exchange(position_, next) == next) {
         return;
     }
-    const host::Value local =
-        pointOf(core::intoSpace(scenery.poseOf(info->parent).value_or(core::Transform{}), next));
-    ui.select(actor_);
-    ui.queueDragged({"set", ui.handleOf(actor_), typeName<core::Transform>(), "position"}, &local);
+    const host::Value local = pointOf(core::intoSpace(space_, next));
+    if (ui.selected() != actor_) {
+        ui.select(actor_);
+    }
+    ui.queueDragged({"set", actor_, typeName<core::Transform>(), "position"}, &local);
 }
 
 void LayoutTool::openMenu(Vec3 point) {
@@ -72,9 +59,14 @@ void LayoutTool::drawMenu(UiContext& ui) const {
     if (!beginPopup(placeMenu)) {
         return;
     }
-    std::vector<std::string> kinds = ui.survey().names().archetypes;
-    std::stable_partition(kinds.begin(), kinds.end(),
-                          [&](const std::string& kind) { return ui.survey().isPrefab(kind); });
+    const host::Value& types = ui.valueOf("types");
+    std::vector<std::string> kinds;
+    for (const host::Value& name : elementsOf(types, "archetypes")) {
+        kinds.push_back(textOf(name));
+    }
+    std::stable_partition(kinds.begin(), kinds.end(), [&](const std::string& kind) {
+        return std::ranges::count(elementsOf(types, "prefabs"), host::Value(kind)) != 0;
+    });
     showText(kinds.empty() ? "There is no prefab or archetype" : "Place here", palette::dim);
     for (const std::string& kind : kinds) {
         if (choice(kind)) {

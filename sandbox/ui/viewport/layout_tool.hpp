@@ -1,17 +1,17 @@
 #pragma once
 
-#include "ui/ui_context.hpp"
-#include "ui/viewport/scenery.hpp"
+#include "ui/theme.hpp"
+#include "ui/viewport/canvas.hpp"
 
 namespace graft::sandbox {
 
 /// Moves and places actors with the mouse, on a grid.
 class LayoutTool {
 public:
-    /// Call it as the left button goes down. Gives whether there is an actor to drag.
-    bool grab(const UiContext& ui, Scenery& scenery, const Canvas& canvas, Vec3 point);
+    /// Takes the reply to a `pick` at `point`. Gives whether there is an actor to drag.
+    bool grab(const host::Value& picked, Vec3 point);
     /// The button is still down, and the mouse is at `point`.
-    void drag(UiContext& ui, const Scenery& scenery, Vec3 point);
+    void drag(UiContext& ui, Vec3 point);
 
     /// Offers the prefabs and archetypes, to be placed at `point`.
     void openMenu(Vec3 point);
@@ -21,7 +21,9 @@ public:
 private:
     Vec3 snapped(Vec3 point) const;
 
-    GraftActor actor_ = 0;
+    std::string actor_;
+    /// The pose of its parent.
+    core::Transform space_;
     /// From the mouse to the actor, in the World.
     Vec3 offset_;
     /// Where the actor was last put.

@@ -1,13 +1,16 @@
 #include "ui/viewport/painter.hpp"
 
+#include "ui/theme.hpp"
 #include "ui/viewport/sprite_painter.hpp"
-#include "ui/widgets.hpp"
 
 #include <algorithm>
 #include <array>
 
 namespace graft::sandbox {
 namespace {
+
+using tools::Figure;
+using tools::Lamp;
 
 /// From 1 at a lamp to 0 where it does not reach.
 float strengthAt(const Lamp& lamp, Vec3 point) {
@@ -25,14 +28,11 @@ float strengthAt(const Lamp& lamp, Vec3 point) {
 
 }  // namespace
 
-Painter::Painter(const Canvas& canvas, Scenery& scenery)
-    : canvas_(&canvas), scenery_(&scenery), look_(scenery.look()), lamps_(scenery.lamps(canvas)) {}
-
 void Painter::paintGround(bool withGrid) const {
     const ImVec2 corner = canvas_->corner();
     list_->AddRectFilled(corner, {corner.x + canvas_->size().x, corner.y + canvas_->size().y},
-                         packed(look_.background) | IM_COL32_A_MASK);
-    for (const Lamp& lamp : lamps_) {
+                         packed(picture_->look.background) | IM_COL32_A_MASK);
+    for (const Lamp& lamp : picture_->lamps) {
         paintGlow(lamp);
     }
     if (withGrid) {
@@ -50,7 +50,7 @@ void Painter::paintGlow(const Lamp& lamp) const {
         return;
     }
     core::Color colour = lamp.light.color;
-    colour.a = std::min(0.6F, 0.22F * lamp.light.intensity * look_.lights);
+    colour.a = std::min(0.6F, 0.22F * lamp.light.intensity * picture_->look.lights);
     const ImVec2 centre = canvas_->onScreen(lamp.pose.position);
     const ImVec2 solid = ImGui::GetFontTexUvWhitePixel();
     const float cone = lamp.light.kind == core::LightKind::spot ? lamp.light.cone : 360;
@@ -90,10 +90,10 @@ void Painter::paintGrid() const {
 }
 
 core::Color Painter::lit(const Figure& figure) const {
-    core::Color light = look_.ambient;
-    for (const Lamp& lamp : lamps_) {
+    core::Color light = picture_->look.ambient;
+    for (const Lamp& lamp : picture_->lamps) {
         const float strength =
-            strengthAt(lamp, figure.centre) * lamp.light.intensity * look_.lights;
+            strengthAt(lamp, figure.centre) * lamp.light.intensity * picture_->look.lights;
         light = {light.r + lamp.light.color.r * strength, light.g + lamp.light.color.g * strength,
                  light.b + lamp.light.color.b * strength};
     }
@@ -112,7 +112,7 @@ void Painter::paint(const Figure& figure, ImU32 colour) {
         const bool isUpright =
             figure.form == core::Form::box && figure.right.y == 0 && figure.up.x == 0;
         list_->Flags &= isUpright ? ~ImDrawListFlags_AntiAliasedFill : flags;
-        canvas_->fill(figure.outline(canvas_->magnification(), points_), colour);
+        canvas_->fill(outlineOf(figure), colour);
         list_->Flags = flags;
         return;
     }
@@ -122,52 +122,68 @@ void Painter::paint(const Figure& figure, ImU32 colour) {
     list_->AddRectFilled(corner, {corner.x + side, corner.y + side}, colour);
 }
 
-std::size_t Painter::strideFor(std::size_t count) {
-    constexpr std::size_t most = 25'000;
-    const std::size_t stride = 1 + (count - std::min<std::size_t>(count, 1)) / most;
-    leftOut_ += count - (count + stride - 1) / stride;
-    return stride;
-}
-
-void Painter::paintShapes(GraftActor selected, Media& media) {
-    SpritePainter sprites(*canvas_, media);
-    const std::vector<Figure>& figures = scenery_->shapes(*canvas_);
-    for (std::size_t i = 0, stride = strideFor(figures.size()); i < figures.size(); i += stride) {
-        const ImU32 colour = packed(lit(figures[i]));
-        if (const std::optional<ImU32> flat =
-                figures[i].sprite != nullptr ? sprites.paint(figures[i], colour) : colour) {
-            paint(figures[i], *flat);
+std::span<const Vec3> Painter::outlineOf(const Figure& figure) {
+    const Vec3 centre = figure.centre;
+    const Vec3 right = figure.right;
+    const Vec3 up = figure.up;
+    if (figure.form == core::Form::box) {
+        points_.assign(
+            {centre + right + up, centre + right - up, centre - right - up, centre - right + up});
+    } else if (figure.form == core::Form::wedge) {
+        points_.assign({centre + right, centre - right - up, centre - right + up});
+    } else {
+        points_.resize(static_cast<std::size_t>(
+            std::clamp(4 * std::sqrt(figure.radius() * canvas_->magnification()), 6.0F, 96.0F)));
+        for (std::size_t i = 0; i < points_.size(); ++i) {
+            const float angle = 360 * core::radiansPerDegree * static_cast<float>(i) /
+                                static_cast<float>(points_.size());
+            points_[i] = centre + right * std::cos(angle) - up * std::sin(angle);
         }
     }
-    if (const auto found = std::ranges::find(figures, selected, &Figure::actor);
-        found != figures.end()) {
-        canvas_->stroke(found->outline(canvas_->magnification(), points_), IM_COL32_WHITE,
-                        em(0.14F));
-        isSelectionVisible_ = found->radius() * canvas_->magnification() > em(1.3F);
+    return points_;
+}
+
+void Painter::paintShapes(Media& media) {
+    SpritePainter sprites(*canvas_, media);
+    for (const Figure& figure : picture_->shapes) {
+        const ImU32 colour = packed(lit(figure));
+        if (const std::optional<ImU32> flat =
+                figure.sprite != 0
+                    ? sprites.paint(figure, picture_->sprites[figure.sprite - 1], colour)
+                    : colour) {
+            paint(figure, *flat);
+        }
+    }
+    if (picture_->selection) {
+        canvas_->stroke(outlineOf(*picture_->selection), IM_COL32_WHITE, em(0.14F));
     }
 }
 
 void Painter::paintParticles() {
-    const std::vector<Figure>& figures = scenery_->particles(*canvas_);
-    for (std::size_t i = 0, stride = strideFor(figures.size()); i < figures.size(); i += stride) {
-        paint(figures[i], packed(figures[i].colour));
+    for (const Figure& figure : picture_->particles) {
+        paint(figure, packed(figure.colour));
+    }
+}
+
+void Painter::paintWires() const {
+    for (const tools::Wire& wire : picture_->wires) {
+        canvas_->stroke(wire.points, packed(wire.colour), 1);
     }
 }
 
 void Painter::paintCaptions() const {
     constexpr float smallest = 4;
     constexpr float largest = 600;
-    for (const auto& [text, position] : scenery_->captions(*canvas_)) {
+    for (const auto& [text, position] : picture_->captions) {
         float size = text.height * canvas_->magnification();
         if (!(size >= smallest && size <= largest)) {
             continue;
         }
-        constexpr std::size_t longestCaption = 4000;
         // Glyphs are sharpest at their own size.
         const bool isSmall = size < em(1.4F);
         ImFont* font = fontOf(isSmall ? Font::text : Font::large);
         size = isSmall && size > em(0.8F) ? ImGui::GetFontSize() : size;
-        const char* const end = text.text.data() + std::min(text.text.size(), longestCaption);
+        const char* const end = text.text.data() + text.text.size();
         const ImVec2 extent = font->CalcTextSizeA(size, FLT_MAX, 0, text.text.data(), end);
         const ImVec2 anchor = canvas_->onScreen(position);
         list_->AddText(
@@ -177,10 +193,12 @@ void Painter::paintCaptions() const {
     }
 }
 
-void Painter::paintMarker(GraftActor selected) const {
-    const std::optional<core::Transform> pose = scenery_->poseOf(selected);
-    if (!isSelectionVisible_ && pose && canvas_->shows(pose->position, 0)) {
-        list_->AddCircle(canvas_->onScreen(pose->position), em(1.3F), palette::accent, 32,
+void Painter::paintMarker() const {
+    // A large outline is seen without a marker.
+    const bool isSeen =
+        picture_->selection && picture_->selection->radius() * canvas_->magnification() > em(1.3F);
+    if (!isSeen && picture_->selectedAt && canvas_->shows(*picture_->selectedAt, 0)) {
+        list_->AddCircle(canvas_->onScreen(*picture_->selectedAt), em(1.3F), palette::accent, 32,
                          em(0.1F));
     }
 }

@@ -35,13 +35,13 @@ SpritePainter::SpritePainter(const Canvas& canvas, Media& media) : media_(&media
     scale_ = static_cast<double>(canvas.magnification()) * density;
 }
 
-SpritePainter::Placement SpritePainter::place(const Figure& figure) const {
+SpritePainter::Placement SpritePainter::place(const tools::Figure& figure, bool isTiled) const {
     const auto way = [&](Vec3 vector) {
         return Point{static_cast<double>(vector.x) * scale_,
                      static_cast<double>(-vector.y) * scale_};
     };
     const auto repeats = [&](Vec3 half) {
-        return figure.sprite->tiled ? 2 * static_cast<double>(core::length(half)) : 1;
+        return isTiled ? 2 * static_cast<double>(core::length(half)) : 1;
     };
     const Point centre = way(figure.centre);
     const Point right = way(figure.right);
@@ -52,9 +52,10 @@ SpritePainter::Placement SpritePainter::place(const Figure& figure) const {
             {repeats(figure.right), repeats(figure.up)}};
 }
 
-std::optional<ImU32> SpritePainter::paint(const Figure& figure, ImU32 tint) {
+std::optional<ImU32> SpritePainter::paint(const tools::Figure& figure, const core::Sprite& sprite,
+                                          ImU32 tint) {
     constexpr double unnoticed = 0.01;
-    Placement placed = place(figure);
+    Placement placed = place(figure, sprite.tiled);
     const bool isUpright =
         std::abs(placed.across.y) < unnoticed && std::abs(placed.down.x) < unnoticed;
     const bool isMirrored = isUpright && placed.across.x < 0;
@@ -65,13 +66,13 @@ std::optional<ImU32> SpritePainter::paint(const Figure& figure, ImU32 tint) {
     if (isUpended) {
         placed.corner.y += std::exchange(placed.down.y, -placed.down.y);
     }
-    const auto [texture, isPlaceholder] = media_->sheets().frameOf(
-        *figure.sprite, figure.sprite->flipX != isMirrored, figure.sprite->flipY != isUpended);
+    const auto [texture, isPlaceholder] =
+        media_->sheets().frameOf(sprite, sprite.flipX != isMirrored, sprite.flipY != isUpended);
     if (texture == nullptr) {
         return std::nullopt;
     }
     tint = isPlaceholder ? IM_COL32_WHITE : tint;
-    const double smallest = figure.sprite->tiled ? 3 : 1;
+    const double smallest = sprite.tiled ? 3 : 1;
     const bool isDrawn =
         std::hypot(placed.across.x, placed.across.y) / placed.repeats.x >= smallest &&
         std::hypot(placed.down.x, placed.down.y) / placed.repeats.y >= smallest &&

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/media/media.hpp"
-#include "ui/viewport/scenery.hpp"
+#include "ui/viewport/canvas.hpp"
 
 namespace graft::sandbox {
 
@@ -12,7 +12,7 @@ public:
 
     /// If the figure or its tiles are too small or too many to draw, this gives the colour to fill
     /// it with instead.
-    std::optional<ImU32> paint(const Figure& figure, ImU32 tint);
+    std::optional<ImU32> paint(const tools::Figure& figure, const core::Sprite& sprite, ImU32 tint);
 
 private:
     /// In real pixels. Floats would round the shared edge of two sprites differently.
@@ -48,7 +48,7 @@ private:
         double high;
     };
 
-    Placement place(const Figure& figure) const;
+    Placement place(const tools::Figure& figure, bool isTiled) const;
     static void cutStrips(const Edge& edge, std::vector<Strip>& strips);
     static void shortenStrips(std::vector<Strip>& strips);
     bool paintUpright(const Placement& placed, const Texture& texture, ImU32 tint);

@@ -2,27 +2,36 @@
 
 #include "ui/viewport/hud.hpp"
 #include "ui/viewport/painter.hpp"
-#include "ui/viewport/wireframes.hpp"
-#include "ui/widgets.hpp"
+
+#include <graft/host/json.hpp>
 
 #include <algorithm>
 
 namespace graft::sandbox {
-namespace {
 
-bool takesInput(const UiContext& ui) {
-    return !ui.game().isHeld() && ui.world().getResource(typeName<core::Input>(), "wheel");
-}
-
-}  // namespace
-
-bool canDraw(const UiContext& ui) {
-    return static_cast<bool>(ui.survey().schemaOf(typeName<core::Shape>()));
+void Viewport::askForPicture(UiContext& ui, ImVec2 size) {
+    // A game that runs in another process spends at most a twentieth of its time on pictures.
+    constexpr double timesItsCost = 20;
+    if (isLocal_ || ui.game().isHeld || ImGui::GetTime() >= nextPictureAt_) {
+        ++picturesDue_;
+    }
+    const host::Value request = host::Value::Object{{"width", size.x},
+                                                    {"height", size.y},
+                                                    {"x", pan_.x},
+                                                    {"y", pan_.y},
+                                                    {"zoom", zoom_},
+                                                    {"selected", ui.selected()},
+                                                    {"colliders", showsColliders_}};
+    const UiContext::Answer* answer = ui.ask("view", "view " + host::toJson(request), picturesDue_);
+    if (answer != nullptr && std::exchange(serial_, answer->serial) != answer->serial) {
+        hasPicture_ = static_cast<bool>(answer->reply);
+        picture_ = hasPicture_ ? tools::pictureIn(*answer->reply) : tools::Picture();
+        nextPictureAt_ = ImGui::GetTime() +
+                         (hasPicture_ ? timesItsCost * numberOf(*answer->reply, "seconds") : 0);
+    }
 }
 
 void Viewport::draw(UiContext& ui, Media& media) {
-    scenery_.beginReading(ui.world(), ui.game().isHeld());
-    const CameraView camera = scenery_.camera();
     // The controls have a strip above the picture, so that they cover nothing of the game.
     ImGui::SetCursorPosY(ImGui::GetFrameHeight() + 2 * em(0.2F));
     const ImVec2 corner = ImGui::GetCursorScreenPos();
@@ -33,24 +42,32 @@ void Viewport::draw(UiContext& ui, Media& media) {
                                ImGuiButtonFlags_MouseButtonMiddle);
     ImGui::SetItemAllowOverlap();
     ui.mark("viewport");
-    canvas_ = Canvas(corner, size, camera.centre + pan_, camera.height / zoom_);
-    followMouse(ui, camera);
+    const auto placeCanvas = [&] {
+        canvas_ =
+            Canvas(corner, size, picture_.camera.centre + pan_, picture_.camera.height / zoom_);
+        if ((isHovered_ || ImGui::IsItemActive()) && ImGui::IsMousePosValid()) {
+            pointer_ = canvas_.inWorld(ImGui::GetIO().MousePos);
+        }
+    };
+    isHovered_ = ImGui::IsItemHovered();
+    takesInput_ = isLocal_ && !ui.game().isHeld && picture_.hasShapes;
+    placeCanvas();
+    followMouse(ui);
+    askForPicture(ui, size);
+    placeCanvas();
     layout_.drawMenu(ui);
-    canvas_ = Canvas(corner, size, camera.centre + pan_, camera.height / zoom_);
 
     ImGui::PushClipRect(corner, {corner.x + size.x, corner.y + size.y}, true);
-    Painter painter(canvas_, scenery_);
-    painter.paintGround(ui.game().isHeld());
-    painter.paintShapes(ui.selected(), media);
+    Painter painter(canvas_, picture_);
+    painter.paintGround(ui.game().isHeld);
+    painter.paintShapes(media);
     painter.paintParticles();
     painter.paintCaptions();
-    if (showsColliders_) {
-        paintWireframes(ui.world(), scenery_, canvas_);
-    }
-    painter.paintMarker(ui.selected());
-    paintHud(ui.world(), canvas_, media);
+    painter.paintWires();
+    painter.paintMarker();
+    paintHud(picture_, canvas_, media);
     ImGui::PopClipRect();
-    if (!canDraw(ui)) {
+    if (hasNothingToDraw()) {
         const char* const hint = "Actors with a core.Transform and a core.Shape are drawn here.";
         const float width = size.x - em(2);
         const ImVec2 extent = ImGui::CalcTextSize(hint, nullptr, false, width);
@@ -58,23 +75,34 @@ void Viewport::draw(UiContext& ui, Media& media) {
             nullptr, 0, {corner.x + (size.x - extent.x) / 2, corner.y + (size.y - extent.y) / 2},
             palette::dim, hint, nullptr, width);
     }
-    drawControls(ui, camera, painter.leftOut());
+    drawControls(ui);
 }
 
-bool Viewport::givesGameClickAt(ImVec2 point, const UiContext& ui, bool withControl) const {
+bool Viewport::givesGameClickAt(ImVec2 point, bool withControl) const {
     const ImVec2 corner = canvas_.corner();
-    return isHovered_ && !withControl && takesInput(ui) && point.x >= corner.x &&
+    return isHovered_ && !withControl && takesInput_ && point.x >= corner.x &&
            point.y >= corner.y && point.x < corner.x + canvas_.size().x &&
            point.y < corner.y + canvas_.size().y;
+}
+
+void Viewport::pick(UiContext& ui, std::function<void(const host::Value&)> take) const {
+    const host::Value request =
+        host::Value::Object{{"x", pointer_.x},
+                            {"y", pointer_.y},
+                            {"reach", ImGui::GetFontSize() / canvas_.magnification()},
+                            {"selected", ui.selected()}};
+    ui.request("pick " + host::toJson(request), [take = std::move(take)](const Reply& reply) {
+        take(reply ? *reply : host::Value());
+    });
 }
 
 void Viewport::followButtons(UiContext& ui) {
     if (ImGui::IsItemActive() && !ImGui::IsItemActivated()) {
         const ImVec2 moved = ImGui::GetIO().MouseDelta;
-        if (!isMoving_) {
+        if (drag_ == Drag::pans) {
             pan_ += Vec3{-moved.x, moved.y, 0} / canvas_.magnification();
-        } else if (ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
-            layout_.drag(ui, scenery_, pointer_);
+        } else if (drag_ == Drag::moves && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
+            layout_.drag(ui, pointer_);
         }
     }
     const auto isClicked = [](ImGuiMouseButton button) {
@@ -83,23 +111,26 @@ void Viewport::followButtons(UiContext& ui) {
                dragged.y == 0;
     };
     if (isClicked(ImGuiMouseButton_Left)) {
-        ui.select(scenery_.actorAt(canvas_, pointer_));
-    } else if (isClicked(ImGuiMouseButton_Right) && canDraw(ui)) {
+        pick(ui, [&ui](const host::Value& picked) { ui.select(textOf(picked, "actor")); });
+    } else if (isClicked(ImGuiMouseButton_Right) && picture_.hasShapes) {
         layout_.openMenu(pointer_);
     }
 }
 
-void Viewport::followMouse(UiContext& ui, const CameraView& camera) {
+void Viewport::followMouse(UiContext& ui) {
     const ImGuiIO& io = ImGui::GetIO();
-    isHovered_ = ImGui::IsItemHovered();
     if (!isHovered_ && !ImGui::IsItemActive() && !ImGui::IsItemDeactivated()) {
         return;
     }
-    pointer_ = ImGui::IsMousePosValid() ? canvas_.inWorld(io.MousePos) : pointer_;
     if (ImGui::IsItemActivated()) {
-        isEditing_ = io.KeyCtrl || !takesInput(ui) || ImGui::IsMouseDown(ImGuiMouseButton_Middle);
-        isMoving_ = ui.game().isHeld() && ImGui::IsMouseDown(ImGuiMouseButton_Left) &&
-                    layout_.grab(ui, scenery_, canvas_, pointer_);
+        isEditing_ = io.KeyCtrl || !takesInput_ || ImGui::IsMouseDown(ImGuiMouseButton_Middle);
+        const bool mayMove = ui.game().isHeld && ImGui::IsMouseDown(ImGuiMouseButton_Left);
+        drag_ = mayMove ? Drag::nothing : Drag::pans;
+        if (mayMove) {
+            pick(ui, [this, point = pointer_](const host::Value& picked) {
+                drag_ = layout_.grab(picked, point) ? Drag::moves : Drag::pans;
+            });
+        }
     }
     if (isEditing_) {
         followButtons(ui);
@@ -107,26 +138,26 @@ void Viewport::followMouse(UiContext& ui, const CameraView& camera) {
     if (isHovered_ && io.MouseWheel != 0) {
         // The point under the mouse stays there.
         const float next = std::clamp(zoom_ * std::pow(1.2F, io.MouseWheel), 1e-3F, 100.0F);
-        const Vec3 way = pointer_ - camera.centre - pan_;
+        const Vec3 way = pointer_ - picture_.camera.centre - pan_;
         pan_ += Vec3{way.x, way.y, 0} * (1 - zoom_ / next);
         zoom_ = next;
     }
 }
 
-void Viewport::drawControls(UiContext& ui, const CameraView& camera, std::size_t leftOut) {
+void Viewport::drawControls(UiContext& ui) {
     const ImVec2 corner = ImGui::GetWindowPos();
     ImGui::SetCursorScreenPos({corner.x + em(0.4F), corner.y + em(0.2F)});
     ImGui::BeginGroup();
     ImGui::Checkbox("Colliders", &showsColliders_);
     ui.mark("colliders");
-    if (ui.game().isHeld()) {
+    if (ui.game().isHeld) {
         ImGui::SameLine();
         layout_.drawControls(ui);
     }
-    if (const std::optional<core::Transform> pose = scenery_.poseOf(ui.selected());
-        pose && core::isFinite(pose->position) && !canvas_.shows(pose->position, 0)) {
+    if (picture_.selectedAt && !canvas_.shows(*picture_.selectedAt, 0)) {
         ImGui::SameLine();
-        pan_ = ImGui::Button("Find selected") ? pose->position - camera.centre : pan_;
+        pan_ =
+            ImGui::Button("Find selected") ? *picture_.selectedAt - picture_.camera.centre : pan_;
     }
     if (pan_ != Vec3{} || zoom_ != 1) {
         ImGui::SameLine();
@@ -136,14 +167,14 @@ void Viewport::drawControls(UiContext& ui, const CameraView& camera, std::size_t
         }
         ui.mark("reset view");
     }
-    if (leftOut != 0) {
+    if (picture_.leftOut != 0) {
         ImGui::SameLine();
-        showText(std::to_string(leftOut) + " not drawn", palette::warning);
+        showText(std::to_string(picture_.leftOut) + " not drawn", palette::warning);
     }
     ImGui::EndGroup();
 
     const char* const hint =
-        takesInput(ui) ? "Ctrl-click selects" : "Drag moves or pans, right-click places";
+        takesInput_ ? "Ctrl-click selects" : "Drag moves or pans, right-click places";
     const float start = corner.x + canvas_.size().x - ImGui::CalcTextSize(hint).x - em(0.5F);
     if (start > ImGui::GetItemRectMax().x + em(1)) {
         ImGui::GetWindowDrawList()->AddText({start, corner.y + em(0.4F)}, palette::dim, hint);

@@ -29,6 +29,8 @@ struct HistoryStatus {
     bool edited = false;
     std::size_t checkpoints = 0;
     std::size_t bytes = 0;
+    /// Whether `keepHistory` has asked for any frames.
+    bool isKept = false;
 };
 
 /// The first thing in which two runs differ.

@@ -97,6 +97,10 @@ public:
     /// Makes the calling thread the game thread. The previous one must be done with its calls.
     Status adoptThread();
 
+    /// Fails on another thread, and in a callback. `what` begins the message, as in "it can be
+    /// set".
+    Status checkBetweenFrames(std::string_view what) const;
+
     /// Null for none. Refused in a callback.
     Status setProfiler(Profiler* profiler);
     Profiler* profiler() const;

@@ -22,6 +22,9 @@ public:
     /// Each report that becomes `Runtime::lastReport`.
     virtual void onReport(const Report& /*report*/) {}
 
+    /// The World has opened a save, so its handles mean other actors now. It may only be read here.
+    virtual void onWorldOpened(World& /*world*/) {}
+
     /// The World is about to be torn down.
     virtual void onWorldEnding(World& /*world*/) {}
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "console/commands.hpp"
+
+namespace graft::tools {
+
+/// The queries that panels draw from.
+std::span<const BuiltInCommand> panelCommands();
+
+}  // namespace graft::tools

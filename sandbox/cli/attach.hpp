@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace graft::sandbox {
+
+ExitStatus attach(const AttachOptions& options);
+
+}  // namespace graft::sandbox
