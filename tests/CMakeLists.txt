@@ -17,8 +17,9 @@ graft_find_sources(sources support/*.cpp support/${GRAFT_SYSTEM}/*.cpp)
 list(REMOVE_ITEM sources support/counted_heap.cpp)
 add_library(test_support STATIC ${sources})
 graft_unite(test_support "/${GRAFT_SYSTEM}/")
-target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC Graft::host GTest::gtest_main)
+# The tools' own folder is for their socket, which lets a test misbehave at either end of a link.
+target_include_directories(test_support PUBLIC . ../host/tools/src)
+target_link_libraries(test_support PUBLIC Graft::tools GTest::gtest_main)
 list(JOIN GRAFT_WARNINGS " " warnings)
 target_compile_definitions(test_support PUBLIC
     GRAFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -63,7 +64,8 @@ set(thread_tests
     host/api/threads_test.cpp
     host/guard/worker_faults_test.cpp
     host/tick/parallel_test.cpp
-    plugins/spatial_threads_test.cpp)
+    plugins/spatial_threads_test.cpp
+    tools/link_test.cpp)
 # On their own, because they replace operator new, which on Windows would not reach the DLLs.
 set(allocation_tests
     host/api/starved_world_test.cpp
@@ -73,7 +75,7 @@ set(allocation_tests
     host/world/allocation_test.cpp)
 set(sample_tests plugins/languages_test.cpp plugins/samples_test.cpp)
 
-graft_find_sources(main_tests host/*/*.cpp layout/*.cpp sandbox/*.cpp sdk/*.cpp)
+graft_find_sources(main_tests host/*/*.cpp layout/*.cpp sandbox/*.cpp sdk/*.cpp tools/*.cpp)
 list(APPEND main_tests ${sample_tests})
 list(REMOVE_ITEM main_tests ${thread_tests} ${allocation_tests})
 graft_find_sources(standard_tests plugins/*.cpp)
@@ -152,11 +154,13 @@ if(GRAFT_HAS_WINDOW AND TARGET arena)
         window/arena_test.cpp window/controls_test.cpp window/desktop.cpp window/layout_test.cpp
         window/media_files.cpp window/panels_test.cpp window/past_test.cpp
         window/platformer_test.cpp window/screenshot_test.cpp window/sound_test.cpp
-        window/sprites_test.cpp)
+        window/sprites_test.cpp window/attach_test.cpp window/engine_test.cpp panels/context_test.cpp)
+    target_link_libraries(graft-window-tests PRIVATE graft_sandbox_panels)
+    add_subdirectory(panels)
     target_compile_definitions(graft-window-tests PRIVATE
                                GRAFT_HAS_SOUND=$<BOOL:${GRAFT_HAS_SOUND}>)
     target_link_libraries(graft-window-tests PRIVATE PkgConfig::GRAFT_DESKTOP)
-    add_dependencies(graft-window-tests fixture_virtual_pad fixture_witness graft-sandbox arena
+    add_dependencies(graft-window-tests fixtures graft-sandbox arena
                      enemies platformer)
 endif()
 

@@ -64,6 +64,7 @@ void answerConsole(const Game& game) {
     while (!stopRequested() && console.pump(forInput)) {
         game.tools.sleepUntil(Pacer::Clock::now() + forClients);
     }
+    (void)console.ask("detach");  // A screenshot at the end shows the game as it was left.
 }
 
 bool playInWindow(const Game& game, Display& display) try {
@@ -103,6 +104,7 @@ bool playInWindow(const Game& game, Display& display) try {
             break;
         }
     }
+    (void)console.ask("detach");
     return faultless || game.options.console;
 } catch (const std::bad_alloc&) {
     // An interrupted drawing cannot be resumed, but the World can still be saved.

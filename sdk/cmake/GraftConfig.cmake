@@ -2,6 +2,7 @@
 #
 # The component `host` adds Graft::host, Graft::sandbox and the static standard plugins. It comes
 # with the runtime package, and needs the development files of spdlog and, on Linux, of libdw.
+# The component `tools` is the same, and names Graft::tools and Graft::panels.
 
 include("${CMAKE_CURRENT_LIST_DIR}/GraftSdkTargets.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/GraftAddPlugin.cmake")
@@ -9,9 +10,9 @@ include("${CMAKE_CURRENT_LIST_DIR}/GraftPrograms.cmake")
 
 foreach(_graft_component IN LISTS Graft_FIND_COMPONENTS)
     set(_graft_problem "")
-    if(NOT _graft_component MATCHES "^(sdk|host)$")
-        set(_graft_problem "Graft has no component ${_graft_component}, only sdk and host.")
-    elseif(_graft_component STREQUAL "host")
+    if(NOT _graft_component MATCHES "^(sdk|host|tools)$")
+        set(_graft_problem "Graft has no component ${_graft_component}, only sdk, host and tools.")
+    elseif(_graft_component MATCHES "^(host|tools)$")
         find_package(spdlog QUIET)
         find_package(Threads QUIET)
         find_library(GRAFT_DW_LIBRARY dw)

@@ -1,9 +1,9 @@
 add_library(fuzz_targets STATIC
-    arguments.cpp calls.cpp console_lines.cpp descriptors.cpp rig.cpp saves.cpp scripts.cpp
-    targets.cpp texts.cpp zoo.cpp)
+    arguments.cpp calls.cpp console_lines.cpp descriptors.cpp replies.cpp rig.cpp saves.cpp
+    scripts.cpp targets.cpp texts.cpp zoo.cpp)
 graft_unite(fuzz_targets)
 target_link_libraries(fuzz_targets PUBLIC test_support
-                      PRIVATE Graft::tools Boost::headers ${CMAKE_DL_LIBS})
+                      PRIVATE Boost::headers ${CMAKE_DL_LIBS})
 add_dependencies(fuzz_targets fixture_kinds_v1 standard-plugins)
 
 add_tests(corpus corpus_test.cpp)

@@ -1,10 +1,12 @@
 #include "rig.hpp"
+#include "support/raw_end.hpp"
 #include "support/scratch.hpp"
 #include "targets.hpp"
 
 #include <graft/host/json.hpp>
 #include <graft/tools/tools.hpp>
 
+#include <future>
 #include <sstream>
 
 namespace graft::fuzz {
@@ -22,7 +24,7 @@ bool mayRun(std::string_view line) {
         return text.find(part) != std::string_view::npos;
     };
     if (has(command, "save") || has(command, "load") || has(command, "open") ||
-        has(command, "schema")) {
+        has(command, "schema") || has(command, "shot") || has(command, "asset")) {
         return !has(line, "/") && !has(line, "\\") && !has(line, "..");
     }
     const host::Result<std::string> count = tools::takeWord(line);
@@ -45,7 +47,9 @@ private:
     std::filesystem::path before_ = std::filesystem::current_path();
 };
 
-bool answerLines(std::string_view bytes) {
+/// `talk` gets the tools of a small game, and says whether all was accepted.
+template <class Talk>
+bool withGame(Talk talk) {
     const InFolder inFolder(emptiedFolder());
     test::writeText("./scene.json",
                     R"({"actors": [{"name": "cage", "archetype": "z.Cage"}, // Noted.
@@ -55,6 +59,12 @@ bool answerLines(std::string_view bytes) {
     tools::Tools tools(rig.runtime());
     must(tools.useWorld(rig.world(),
                         {.history = {.frames = 8, .interval = 4}, .play = tools::PlayOptions{}}));
+    const bool accepted = talk(tools);
+    rig.requireSound();
+    return accepted;
+}
+
+bool answerLines(tools::Tools& tools, std::string_view bytes) {
     const std::unique_ptr<tools::Channel> channel = tools.connect();
 
     bool accepted = true;
@@ -71,8 +81,46 @@ bool answerLines(std::string_view bytes) {
             accepted = accepted && reply.starts_with(R"({"ok":true)");
         }
     }
-    rig.requireSound();
     return accepted;
+}
+
+/// The first byte gives the size of the pieces in which the rest is written to a real socket.
+bool answerStream(tools::Tools& tools, std::string_view bytes) {
+    const std::size_t piece = bytes.empty() ? 1 : 1 + static_cast<unsigned char>(bytes.front());
+    std::string sent;
+    std::size_t lines = 0;
+    std::istringstream input{std::string(bytes.substr(bytes.empty() ? 0 : 1))};
+    for (std::string line; std::getline(input, line);) {
+        if (mayRun(line) && line.find("detach") == std::string::npos &&
+            line.find("\\u") == std::string::npos) {
+            sent += line + "\n";
+            ++lines;
+        }
+    }
+    sent += "detach\nspawn z.Stone unheard\nhalf a li";
+
+    must(tools.listen("game.sock"));
+    test::RawEnd client = test::RawEnd::at("game.sock");
+    std::future<std::vector<host::Value>> reading = std::async(std::launch::async, [&] {
+        std::vector<host::Value> messages;
+        for (std::string line; !(line = client.readLine()).empty();) {
+            messages.push_back(must(host::parseJson(line)));
+        }
+        return messages;
+    });
+    const std::future<void> writing = std::async(std::launch::async, [&] {
+        for (std::size_t start = 0; start < sent.size(); start += piece) {
+            client.write(std::string_view(sent).substr(start, piece));
+        }
+    });
+    while (reading.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
+        tools.sleepUntil(std::chrono::steady_clock::now() + std::chrono::milliseconds(1));
+    }
+    std::vector<host::Value> replies = reading.get();
+    std::erase_if(replies, tools::isEvent);
+    require(replies.size() == lines + 1, "each line up to `detach` gets one reply");
+    return std::ranges::all_of(
+        replies, [](const host::Value& reply) { return static_cast<bool>(tools::replyIn(reply)); });
 }
 
 std::vector<std::string> dialogues() {
@@ -136,13 +184,50 @@ parked
 purge
 hold true
 help
+)",
+            R"(subscribe log
+subscribe reports
+subscribe get thing k.Everything
+status
+types
+type k.Everything
+find cage
+describe thing
+page {"search": "g", "folded": ["cage"], "first": 1, "count": 5, "reveal": "thing"}
+place z.Stone {"x": 1}
+add #2:1 core.Shape
+view {"width": 640, "height": 480, "x": 1, "y": 2, "zoom": 2, "selected": "#2:1", "colliders": true}
+pick {"x": 1, "y": 0, "reach": 1}
+step 3
+seek 1
+log 0
+frametimes
+report lines
+unsubscribe
 )"};
 }
 
 }  // namespace
 
 Target consoleTarget() {
-    return {"console", answerLines, dialogues};
+    const auto run = [](std::string_view bytes) {
+        return withGame([&](tools::Tools& tools) { return answerLines(tools, bytes); });
+    };
+    return {"console", run, dialogues};
+}
+
+Target linkTarget() {
+    const auto run = [](std::string_view bytes) {
+        return withGame([&](tools::Tools& tools) { return answerStream(tools, bytes); });
+    };
+    const auto seeds = [] {
+        std::vector<std::string> streams = dialogues();
+        for (char piece = 0; std::string & stream : streams) {
+            stream.insert(0, 1, piece = static_cast<char>(piece + 7));
+        }
+        return streams;
+    };
+    return {"link", run, seeds};
 }
 
 }  // namespace graft::fuzz

@@ -7,7 +7,8 @@ namespace graft::fuzz {
 std::span<const Target> targets() {
     static const std::array all{sceneTarget(),      jsonSaveTarget(), snapshotTarget(),
                                 recordingTarget(),  clipTarget(),     consoleTarget(),
-                                descriptorTarget(), callsTarget(),    scriptTarget()};
+                                descriptorTarget(), callsTarget(),    scriptTarget(),
+                                linkTarget(),       repliesTarget()};
     return all;
 }
 

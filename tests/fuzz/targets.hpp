@@ -25,6 +25,8 @@ Target snapshotTarget();
 Target recordingTarget();
 Target clipTarget();
 Target consoleTarget();
+Target linkTarget();
+Target repliesTarget();
 Target descriptorTarget();
 Target callsTarget();
 Target scriptTarget();

@@ -3,15 +3,15 @@
 namespace graft::test {
 namespace {
 
-Words consoleCommand(Words arguments) {
-    arguments.insert(arguments.begin(), {"run", "--console"});
+Words consoleCommand(const char* subcommand, Words arguments) {
+    arguments.insert(arguments.begin(), {subcommand, "--console"});
     return sandbox(std::move(arguments));
 }
 
 }  // namespace
 
-Pilot::Pilot(Words arguments, const Words& environment)
-    : process_(consoleCommand(std::move(arguments)), environment) {}
+Pilot::Pilot(Words arguments, const Words& environment, const char* subcommand)
+    : process_(consoleCommand(subcommand, std::move(arguments)), environment) {}
 
 host::Value Pilot::value(const std::string& command) {
     const std::string line = process_.ask(command);

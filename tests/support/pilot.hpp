@@ -10,7 +10,8 @@ namespace graft::test {
 /// The real sandbox, run with `--console`.
 class Pilot {
 public:
-    explicit Pilot(Words arguments, const Words& environment = {});
+    /// `subcommand` is "run" or "attach".
+    explicit Pilot(Words arguments, const Words& environment = {}, const char* subcommand = "run");
 
     /// Each gives the value of a command's reply, and throws unless that is ok.
     host::Value value(const std::string& command);

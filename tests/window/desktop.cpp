@@ -37,6 +37,15 @@ void Desktop::open(Words arguments, const Words& variables) {
     Words all = environment();
     all.insert(all.end(), variables.begin(), variables.end());
     game_.emplace(std::move(arguments), all);
+    awaitWindow();
+}
+
+void Desktop::attach(const fs::path& path) {
+    game_.emplace(Words{path}, environment(), "attach");
+    awaitWindow();
+}
+
+void Desktop::awaitWindow() {
     awaitDraws(3);
     window_ = std::to_string(std::stol(mustRun(
         {display_, "xdotool", "search", "--sync", "--onlyvisible", "--class", "graft-sandbox"})));

@@ -22,6 +22,8 @@ protected:
 
     /// Starts the sandbox, and waits for its window. `variables` replace those of `environment`.
     void open(Words arguments, const Words& variables = {});
+    /// The same for a window on a game that listens.
+    void attach(const fs::path& path);
     Pilot& game() { return *game_; }
 
     /// Each sends real events, and waits until the window has dealt with them.
@@ -46,6 +48,7 @@ protected:
 private:
     std::vector<double> areaOf(const std::string& control);
     void awaitDraws(int count);
+    void awaitWindow();
 
     Process server_;
     std::string display_;
