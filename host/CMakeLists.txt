@@ -45,6 +45,5 @@ target_link_libraries(graft_host
 
 if(GRAFT_INSTALL)
     install(DIRECTORY include/graft DESTINATION include)
-    install(FILES tools/include/graft/tools/tracy.hpp DESTINATION include/graft/tools)
     install(DIRECTORY sample/ DESTINATION share/graft/embedding)
 endif()
