@@ -44,7 +44,7 @@ set(window "<(SDL|SDL_mixer|imgui|backends/imgui_impl_sdl|stb_image|stb_image_wr
 set(tools "${public}|${offered}|<graft/tools/${name}\\.hpp>")
 set(panels "${tools}|<graft/panels/${name}\\.hpp>|<imgui\\.h>")
 check(host/sample "${panels}|${sibling}|${window}|<imgui_impl_[a-z0-9]+\\.h>" "an engine has only the public headers")
-check(host/tools/include "${tools}" "public headers show nothing private")
+check(host/tools/include "${tools}|<tracy/TracyC\\.h>" "public headers show nothing private")
 check(host/tools/panels
       "${standard}|${sibling}|<graft/host/(json|schema|text_file)\\.hpp>|<graft/tools/(channel|command|members|schemas)\\.hpp>|<graft/panels/${name}\\.hpp>|<imgui\\.h>"
       "the panels need only Dear ImGui, and reach a game through a channel")

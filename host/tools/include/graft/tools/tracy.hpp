@@ -110,8 +110,9 @@ std::uint64_t withAnyColour(Function function, Arguments... arguments) {
 
 }  // namespace detail
 
-/// Is the Runtime's profiler for as long as it exists. Make it right after the Runtime, and while
-/// Tracy runs. Either may end first, this one between frames.
+/// Is the Runtime's profiler for as long as it exists. Make it right after the Runtime, while Tracy
+/// runs. It may end after the Runtime, or before it between two frames. It has to outlast any tool
+/// that passes zones on to it, as Graft::tools does while it measures.
 ///
 /// Tracy gets a copy of each name, and so holds nothing that would keep a plugin mapped. A plugin
 /// that uses Tracy's macros itself does stay mapped.
