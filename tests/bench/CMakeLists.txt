@@ -5,6 +5,7 @@ add_executable(graft-bench
     reload_bench.cpp # First, because it weighs the heap.
     compiling_bench.cpp
     history_bench.cpp
+    link_bench.cpp
     loading_bench.cpp
     parallel_bench.cpp
     plain_loop.cpp
@@ -53,7 +54,7 @@ endif()
 # It takes the tests' helpers, but not their lack of optimisation. The host comes before them,
 # because the linker keeps the first copy of each inline function.
 target_include_directories(graft-bench PRIVATE ..)
-target_link_libraries(graft-bench PRIVATE bench_graft_side Graft::host benchmark::benchmark
+target_link_libraries(graft-bench PRIVATE bench_graft_side Graft::tools benchmark::benchmark
                                           $<LINK_ONLY:test_support>)
 target_compile_definitions(graft-bench PRIVATE
     $<TARGET_PROPERTY:test_support,INTERFACE_COMPILE_DEFINITIONS>

@@ -62,7 +62,8 @@ TEST_F(DocsCode, EveryBlockOfCppCompiles) {
         writeText(folder() / "block.cpp", asWholeFile(code));
         Process compiler({GRAFT_CXX_COMPILER, "-std=c++20", "-fsyntax-only", "-I",
                           inSource("sdk/include"), "-I", inSource("plugins/include"), "-I",
-                          inSource("host/include"), folder() / "block.cpp"});
+                          inSource("host/include"), "-I", inSource("host/tools/include"), "-I",
+                          inSource("host/tools/panels/include"), folder() / "block.cpp"});
         EXPECT_EQ(compiler.finish(), 0) << page << ":\n" << compiler.errors();
     }
 }

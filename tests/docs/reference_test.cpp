@@ -104,16 +104,18 @@ TEST(Docs, TheSdkReferenceHasEveryPublicName) {
     EXPECT_GT(names, 200);
 }
 
-TEST(Docs, TheSandboxPageHasEveryOptionAndCommand) {
-    const std::string page = readText(inSource("docs/sandbox.md"));
+TEST(Docs, TheSandboxPageHasEveryOptionAndTheConsolePageEveryCommand) {
     const Scratch empty;
-    std::vector<std::string> names =
+    const std::vector<std::string> options =
         matchesOf(R"(\n  (--[\w-]+))", mustRun(sandbox({"run", "--help"})));
-    std::ranges::copy(matchesOf(R"([\[,]"(\w+))", Pilot({empty.path(), "--headless"}).json("help")),
-                      std::back_inserter(names));
-    EXPECT_GT(names.size(), 80U);
-    for (const std::string& name : names) {
-        EXPECT_TRUE(showsName(page, name));
+    const std::vector<std::string> commands =
+        matchesOf(R"([\[,]"(\w+))", Pilot({empty.path(), "--headless"}).json("help"));
+    EXPECT_GT(options.size() + commands.size(), 80U);
+    for (const auto& [page, names] :
+         {std::pair("docs/sandbox.md", options), {"docs/console.md", commands}}) {
+        for (const std::string& name : names) {
+            EXPECT_TRUE(showsName(readText(inSource(page)), name));
+        }
     }
 }
 

@@ -173,8 +173,9 @@ void Viewport::drawControls(UiContext& ui) {
     }
     ImGui::EndGroup();
 
-    const char* const hint =
-        takesInput_ ? "Ctrl-click selects" : "Drag moves or pans, right-click places";
+    const char* const hint = takesInput_        ? "Ctrl-click selects"
+                             : ui.game().isHeld ? "Drag moves or pans, right-click places"
+                                                : "Drag pans, right-click places";
     const float start = corner.x + canvas_.size().x - ImGui::CalcTextSize(hint).x - em(0.5F);
     if (start > ImGui::GetItemRectMax().x + em(1)) {
         ImGui::GetWindowDrawList()->AddText({start, corner.y + em(0.4F)}, palette::dim, hint);
