@@ -20,21 +20,24 @@ public:
     /// Returns whether there is a game.
     bool follow() {
         const unsigned connection = channel_->connection();
-        const std::optional<unsigned> before = std::exchange(connection_, connection);
-        if (before != connection && connection == 0) {
+        // The first look for a game takes a moment.
+        constexpr std::chrono::milliseconds moment(500);
+        const bool isMissing =
+            connection == 0 && (hasHadGame_ || Pacer::Clock::now() > began_ + moment);
+        if (isMissing && !std::exchange(hasWarned_, true)) {
             log_({host::LogLevel::warning, "graft", channel_->problem() + "; waiting for it"});
-        } else if (before && before != connection) {
+        } else if (connection != 0 && std::exchange(hasWarned_, false)) {
             log_({host::LogLevel::info, "graft", "attached to " + path_});
         }
+        hasHadGame_ = hasHadGame_ || connection != 0;
         return connection != 0;
     }
 
     /// For a script that starts the game and the client together.
     host::Status awaitGame() {
         constexpr std::chrono::seconds patience(5);
-        for (const Pacer::Clock::time_point end = Pacer::Clock::now() + patience; !follow();
-             std::this_thread::sleep_for(std::chrono::milliseconds(20))) {
-            if (stopRequested() || Pacer::Clock::now() > end) {
+        for (; !follow(); std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+            if (stopRequested() || Pacer::Clock::now() > began_ + patience) {
                 return host::Error{GRAFT_ERROR_IO, channel_->problem()};
             }
         }
@@ -45,7 +48,9 @@ private:
     const tools::Channel* channel_;
     std::string path_;
     host::LogSink log_;
-    std::optional<unsigned> connection_;
+    Pacer::Clock::time_point began_ = Pacer::Clock::now();
+    bool hasHadGame_ = false;
+    bool hasWarned_ = false;
 };
 
 /// Null if the options ask for none.

@@ -72,9 +72,23 @@ tools::Reply Console::runInWindow(const WindowCommand& command, std::string_view
         display_, [this](const std::string& line) { return ask(line); }, *word);
 }
 
+bool Console::giveUpIfDue() {
+    constexpr std::chrono::seconds timeToRestart(10);
+    waitingSince_ = waitingSince_.value_or(Clock::now());
+    const bool hasHandle = hasHadGame_ && lines_.front().find('#') != std::string::npos;
+    if (unanswered_ != 0 || (!hasHandle && Clock::now() - *waitingSince_ < timeToRestart)) {
+        return false;
+    }
+    printMessage(tools::messageOf(
+        host::Error{GRAFT_ERROR_IO,
+                    channel_->problem() +
+                        (hasHandle ? "; in the next game a handle may mean another actor" : "")}));
+    lines_.pop_front();
+    return true;
+}
+
 bool Console::passOn() {
     constexpr std::size_t mostUnanswered = 256;
-    constexpr std::chrono::seconds timeToRestart(10);
     std::string_view rest = lines_.front();
     const std::string name = isAttached_ ? takeCommandName(rest) : "";
     const std::span<const WindowCommand> commands = windowCommands();
@@ -90,11 +104,9 @@ bool Console::passOn() {
         return true;
     }
     if (channel_->connection() == 0) {
-        waitingSince_ = waitingSince_.value_or(Clock::now());
-        if (Clock::now() - *waitingSince_ < timeToRestart) {
-            return false;
-        }
+        return giveUpIfDue();
     }
+    hasHadGame_ = true;
     if (unanswered_ == mostUnanswered) {
         return false;
     }

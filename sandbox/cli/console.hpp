@@ -33,6 +33,8 @@ private:
     void read(std::chrono::milliseconds timeout);
     /// Returns false if the first line has to wait.
     bool passOn();
+    /// The same while there is no game.
+    bool giveUpIfDue();
     void printMessages(std::chrono::milliseconds timeout);
     tools::Reply runInWindow(const WindowCommand& command, std::string_view rest);
 
@@ -42,6 +44,7 @@ private:
     tools::LineReader reader_;
     std::deque<std::string> lines_;
     bool hasInputEnded_ = false;
+    bool hasHadGame_ = false;
     std::size_t unanswered_ = 0;
     /// Since when the first line has waited for a game.
     std::optional<Clock::time_point> waitingSince_;

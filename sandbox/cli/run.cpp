@@ -117,7 +117,8 @@ void addWindowCommands(tools::Tools& tools, Display* display) {
 
 tools::WorldSetup setupFor(const RunOptions& options, bool hasDisplay, bool inWindow) {
     using Start = tools::PlayOptions::Start;
-    tools::WorldSetup setup{options.history, false, options.dt, {options.strict}, options.schema};
+    tools::WorldSetup setup{options.history,  false,          options.dt,
+                            {options.strict}, options.schema, inWindow || options.listen};
     if (!options.historyGiven && (hasDisplay || options.listen)) {
         setup.history.frames = WindowOptions::historyFrames;
         setup.historyWaitsForClient = !hasDisplay;
@@ -185,9 +186,6 @@ bool runGame(const Game& game, host::World& world, RunOptions& options, Reporter
         answerConsole(game);
     } else {
         success = playHeadless(game, reporter.status());
-    }
-    if ((inWindow || options.listen) && game.tools.hasUnsavedEdits()) {
-        reporter.log(host::LogLevel::warning, "the scene's edits were not saved");
     }
 
     limitTimeToStop(0);  // What follows may take long, and is what the user is waiting for.

@@ -17,7 +17,7 @@ bool mayRun(std::string_view line) {
     line.remove_prefix(line.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     const host::Result<std::string> word = tools::takeWord(line);
     const std::string command = word ? *word : "";
-    if (command == "also") {
+    if (command == "also" || command == "amend" || (command == "in" && tools::takeWord(line))) {
         return mayRun(line);
     }
     const auto has = [](std::string_view text, const char* part) {
@@ -202,6 +202,7 @@ step 3
 seek 1
 log 0
 frametimes
+in 1 also amend set thing k.Everything bag {"was": [], "now": [{"name": "fig"}]}
 report lines
 unsubscribe
 )"};

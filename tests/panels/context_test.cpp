@@ -51,7 +51,7 @@ protected:
         io.Fonts->Build();
 #endif
 #if IMGUI_VERSION_NUM < 18700
-        io.KeyMap[ImGuiKey_Enter] = '\r';
+        io.KeyMap[ImGuiKey_Enter] = 1;
 #endif
 #ifdef IMGUI_HAS_DOCK
         io.ConfigFlags |= ImGuiConfigFlags_DockingEnable;
@@ -131,7 +131,7 @@ protected:
 #if IMGUI_VERSION_NUM >= 18700
             ImGui::GetIO().AddKeyEvent(ImGuiKey_Enter, isDown);
 #else
-            ImGui::GetIO().KeysDown['\r'] = isDown;
+            ImGui::GetIO().KeysDown[1] = isDown;
 #endif
             frame();
         }
@@ -184,6 +184,39 @@ TEST_P(OwnContext, ADragLosesNoneOfItsWayWhileTheGameIsYetToAnswer) {
     mouse(place, false);
     rest();
     EXPECT_EQ(get(named("hero"), "w.Stats", "level"), "41");
+}
+
+TEST_P(OwnContext, AClickOnAnInfiniteNumberLeavesItAsItIs) {
+    set(named("hero"), "w.Stats", "bag", R"([{"weight": "Infinity"}])");
+    click("actor hero");
+    click("w.Stats bag open", 0.05F);
+    click("w.Stats bag[0] open", 0.05F);
+    click("w.Stats bag[0].weight");
+    EXPECT_EQ(get(named("hero"), "w.Stats", "bag[0].weight"), R"("Infinity")");
+}
+
+TEST_P(OwnContext, AClickReachesNeitherAnOlderListNorAnotherWorld) {
+    click("actor hero");
+    const ImVec2 add = placeOn("w.Stats bag add");
+    for (const bool isDown : {false, false, true}) {
+        mouse(add, isDown);
+    }
+    set(named("hero"), "w.Stats", "bag", R"([{"name": "just found"}])");
+    mouse(add, false);
+    rest();
+    EXPECT_EQ(get(named("hero"), "w.Stats", "bag"),
+              R"([{"name":"just found","weight":0.0},{"name":"","weight":0.0}])");
+
+    host::World& other = runtime().createWorld();
+    must(other.spawn({"w.Dummy"}));
+    const ImVec2 destroy = placeOn("destroy");
+    for (const bool isDown : {false, false, true}) {
+        mouse(destroy, isDown);
+    }
+    must(tools.useWorld(other));
+    mouse(destroy, false);
+    rest();
+    EXPECT_EQ(other.count(), 1U);
 }
 
 TEST_P(OwnContext, TheSliderRewindsAndAFieldsMenuSaysWhoChangedIt) {

@@ -71,7 +71,8 @@ TEST_F(Attach, PrintsTheEventsOfItsSubscriptionsAndFindsARestartedGame) {
     game->kill();
     game->wait();
     EXPECT_TRUE(eventually([&] { return contains(client.log(), "waiting for it"); }));
-    client.process().write("unsubscribe nothing\n");
+    client.process().write("destroy #0:1\nunsubscribe nothing\n");
+    EXPECT_TRUE(comesToPrint("a handle may mean another actor\"}\n"));
     start();
     EXPECT_TRUE(eventually([&] { return contains(client.process().output(), "no subscription"); }));
     client.process().write("set hero w.Stats hp 5\n");

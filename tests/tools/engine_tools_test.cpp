@@ -108,6 +108,61 @@ TEST_F(EngineTools, FollowTheEngineFromWorldToWorld) {
     EXPECT_EQ(run("count"), "1");
 }
 
+TEST_F(EngineTools, KeepAWorldsEditsAndTheHoldWhileAnotherIsChosenAndWarnWhenTheyEnd) {
+    const fs::path file = directory() / "scene.json";
+    writeText(file, R"({"actors": [{"name": "guard", "archetype": "w.Dummy"}]})");
+    host::World& level = runtime().createWorld();
+    must(level.loadScene(file));
+    must(tools->useWorld(level));
+    run("hold true");
+    run("set guard w.Stats hp 4");
+    const std::string inLevel =
+        "in " + host::toJson(partOf(must(tools->run("status")), {"worlds"}));
+    EXPECT_EQ(run(inLevel + " count"), "1");
+
+    must(tools->useWorld(world()));
+    EXPECT_TRUE(tools->isHeld());
+    EXPECT_TRUE(contains(run(inLevel + " destroy #0:1"), "another World"));
+    must(tools->useWorld(level));
+    run("savescene");
+    EXPECT_TRUE(contains(readText(file), R"("hp": 4)"));
+    EXPECT_FALSE(contains(hostLog(), "not saved"));
+
+    run("set guard w.Stats hp 5");
+    must(runtime().endWorld(level));
+    EXPECT_TRUE(contains(hostLog(), "the scene's edits were not saved"));
+}
+
+TEST_F(EngineTools, AmendWhatAListHoldsNowAndLeaveItsOtherElementsAsTheyAre) {
+    const auto items = [](std::initializer_list<const char*> names) {
+        host::Value::List list;
+        for (const char* name : names) {
+            list.emplace_back(host::Value::Object{{"name", name}, {"weight", 0.0}});
+        }
+        return host::Value(list);
+    };
+    const auto amend = [&](const host::Value& was, const host::Value& now) {
+        return run("amend set hero w.Stats bag " +
+                   host::toJson(host::Value::Object{{"was", was}, {"now", now}}));
+    };
+    const auto holds = [&](const host::Value& bag) {
+        return must(world().get(hero, "w.Stats", "bag")) == bag;
+    };
+    must(world().set(hero, "w.Stats", "bag", items({"x\xfe", "a", "b", "late"})));
+    const host::Value seen = items({"x\xfe", "a", "b"});
+    amend(seen, items({"x\xfe", "a", "b", "new"}));
+    EXPECT_TRUE(holds(items({"x\xfe", "a", "b", "late", "new"})));
+    amend(seen, items({"x\xfe", "b"}));
+    amend(seen, items({"x\xfe", "a", "c"}));
+    EXPECT_TRUE(holds(items({"x\xfe", "c", "late", "new"})));
+    EXPECT_TRUE(contains(amend(seen, items({"x\xfe", "b"})), "has changed meanwhile"));
+    EXPECT_TRUE(holds(items({"x\xfe", "c", "late", "new"})));
+
+    run(R"(amend resource w.Tally "" {"was": {"count": 7}, "now": {"count": 8}})");
+    EXPECT_EQ(run("resource w.Tally count"), "8");
+    EXPECT_TRUE(contains(run("amend count"), "`amend` goes before"));
+}
+
 TEST_F(EngineTools, SaveNoEditOfAWorldThatTheEngineHasSinceReplacedWithASave) {
     const fs::path file = directory() / "scene.json";
     writeText(file, R"({"actors": [{"name": "guard", "archetype": "w.Dummy"}]})");
@@ -120,6 +175,7 @@ TEST_F(EngineTools, SaveNoEditOfAWorldThatTheEngineHasSinceReplacedWithASave) {
     run("savescene");
     EXPECT_FALSE(contains(readText(file), "hp"));
     EXPECT_TRUE(tools->takeFlowEvents().hasOpened);
+    EXPECT_TRUE(contains(hostLog(), "ends the unsaved edits"));
 }
 
 TEST_F(EngineTools, LeaveTheEnginesProfilerAndHistoryAsTheyAre) {

@@ -164,6 +164,48 @@ TEST_F(Link, EndsTheHoldAndTheProfileOfADeadClientButNotOfOneThatHasDetached) {
     EXPECT_NE(runtime().profiler(), nullptr);
 }
 
+TEST_F(Link, KeepsTheGameHeldForAsLongAsAnyClientThatHeldItIsThere) {
+    std::optional<RawEnd> first = RawEnd::at(path);
+    std::optional<RawEnd> second = RawEnd::at(path);
+    playWhile([&] {
+        first->ask("hold true");
+        second->ask("hold true");
+        first->write("set hero w.Stats level 2\n");
+        first.reset();
+        EXPECT_TRUE(
+            eventually([&] { return contains(second->ask("get hero w.Stats level"), "2"); }));
+        for (int line = 0; line < 20; ++line) {
+            EXPECT_TRUE(contains(second->ask("status"), R"("held":true)"));
+        }
+    });
+    second.reset();
+    EXPECT_TRUE(playUntil([&] { return !game->isHeld(); }));
+}
+
+TEST_F(Link, ComparesNoMoreThanOneValueForEachLineOfAClientThatSubscribesAndDies) {
+    int compared = 0;
+    must(game->addCommand(
+        {"probe N", [&](const auto& /*arguments*/) { return host::Value(++compared); }, true}));
+    std::string lines;
+    for (int line = 0; line < 100; ++line) {
+        lines += "subscribe probe " + std::to_string(line) + "\n";
+    }
+    RawEnd::at(path).write(lines + "set hero w.Stats level 2\n");
+    EXPECT_TRUE(playUntil([&] { return get(hero, "w.Stats", "level") == "2"; }));
+    EXPECT_LT(compared, 500);
+}
+
+TEST_F(Link, AChannelTakesASocketThatOnlyAcceptsAndClosesForNoGame) {
+    const tools::LocalListener forward = must(tools::LocalListener::open(folder / "forward.sock"));
+    const std::unique_ptr<tools::Channel> channel = must(tools::attach(folder / "forward.sock"));
+    channel->send("count");
+    for (int attempt = 0; attempt < 3; ++attempt) {
+        EXPECT_EQ(RawEnd(forward.accept().value()).readLine(), "unsubscribe");
+        EXPECT_EQ(channel->connection(), 0U);
+    }
+    EXPECT_TRUE(host::toJson(channel->receive({}).value()).ends_with(R"(no game listens there"})"));
+}
+
 TEST_F(Link, StopsAnEndlessCommandOnceItsClientHasDied) {
     RawEnd::at(path).write("step 1000000000000\nset hero w.Stats level 2\n");
     EXPECT_TRUE(playUntil([&] { return get(hero, "w.Stats", "level") == "2"; }));

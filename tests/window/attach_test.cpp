@@ -1,6 +1,8 @@
 // A real window, attached to a headless game in another process.
 #include "window/desktop.hpp"
 
+#include <csignal>
+
 namespace graft::test {
 namespace {
 
@@ -78,8 +80,10 @@ TEST_F(AttachedWindow, WaitsForTheGameAndFindsItsSelectionAgainAfterARestart) {
     drag(placeOf(0, 0), placeOf(3, 2));
     EXPECT_TRUE(game().comesToSay("get hero core.Transform position", R"({"x":3.0,"y":2.0,)"));
 
+    server->signal(SIGSTOP);
+    EXPECT_TRUE(game().comesToSay("window", "does not answer"));
     server.reset();
-    EXPECT_TRUE(game().comesToSay("window", "Waiting: "));
+    EXPECT_TRUE(game().comesToSay("window", "no game listens there"));
     serve(std::string(R"({"name": "another"}, )") + heroWithShape);
     EXPECT_TRUE(game().comesToSay("window", R"("selected":"#1:1")"));
     EXPECT_FALSE(contains(game().json("window"), "Waiting: "));

@@ -1,5 +1,7 @@
 #include "ui/viewport/layout_tool.hpp"
 
+#include <graft/host/json.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -47,7 +49,8 @@ void LayoutTool::drag(UiContext& ui, Vec3 point) {
     if (ui.selected() != actor_) {
         ui.select(actor_);
     }
-    ui.queueDragged({"set", actor_, typeName<core::Transform>(), "position"}, &local);
+    ui.queueDragged(tools::commandLine({"set", actor_, typeName<core::Transform>(), "position"}) +
+                    " " + host::toJson(local));
 }
 
 void LayoutTool::openMenu(Vec3 point) {

@@ -86,6 +86,14 @@ void drawParked(UiContext& ui, std::span<const host::Value> parked) {
     }
 }
 
+void queueWrite(UiContext& ui, std::initializer_list<std::string_view> words,
+                const ValueEditor::Edit& edit) {
+    const host::Value json =
+        edit.before ? host::Value::Object{{"was", *edit.before}, {"now", edit.value}} : edit.value;
+    ui.queueDragged((edit.before ? "amend " : "") + tools::commandLine(words) + " " +
+                    host::toJson(json));
+}
+
 /// Edits the value that a query gives, once that and its schema have come.
 std::optional<ValueEditor::Edit> editAnswer(UiContext& ui, ValueEditor& editor,
                                             const std::string& query, std::string_view subject,
@@ -163,7 +171,7 @@ void Inspector::drawFields(UiContext& ui, const std::string& handle, std::string
     const IdScope scope(handle);  // So that what is being typed never goes to another actor.
     if (const auto edit =
             editAnswer(ui, components_, tools::commandLine({"get", handle, name}), name, type)) {
-        ui.queueDragged({"set", handle, name, edit->path}, &edit->value);
+        queueWrite(ui, {"set", handle, name, edit->path}, *edit);
     }
 }
 
@@ -210,7 +218,7 @@ void Inspector::drawResources(UiContext& ui) {
         }
         if (const auto edit =
                 editAnswer(ui, resources_, tools::commandLine({"resource", type}), type, type)) {
-            ui.queueDragged({"resource", type, edit->path}, &edit->value);
+            queueWrite(ui, {"resource", type, edit->path}, *edit);
         }
     }
 }

@@ -205,10 +205,12 @@ bool ScalarEditor::editText(const std::string& text, host::Value& value) {
 
 bool ScalarEditor::dragReal(const host::Schema& schema, host::Value& value) {
     const bool isFloat = schema.size == sizeof(float);
-    const auto span =
-        static_cast<float>(notes.range ? notes.range->maximum - notes.range->minimum : INFINITY);
-    const float speed =
-        std::min(span / 200, std::max(0.01F, std::abs(heldNumber<float>(value)) / 200));
+    // An infinite speed would turn the number into NaN at a click.
+    constexpr double fastest = 1e30;
+    const double span = notes.range ? notes.range->maximum - notes.range->minimum : fastest;
+    const double size = std::abs(heldNumber<double>(value));
+    const auto speed =
+        static_cast<float>(std::min({fastest, span / 200, std::max(0.01, size / 200)}));
     const unsigned id = ImGui::GetID(controlId);
     const int most = isFloat ? 5 : 10;
     const int digits =

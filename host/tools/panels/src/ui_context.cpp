@@ -46,6 +46,7 @@ bool UiContext::receive(std::chrono::milliseconds timeout) {
         if (!tools::isEvent(*message) && !takers_.empty()) {
             const std::function<void(Reply)> take = std::move(takers_.front());
             takers_.pop_front();
+            awaitedSince_ = std::chrono::steady_clock::now();
             take(tools::replyIn(std::move(*message)));
         }
     }
@@ -58,6 +59,7 @@ void UiContext::request(std::string line, std::function<void(Reply)> take) {
         take(host::Error{GRAFT_ERROR_IO, "the game has just come or gone"});
         return;
     }
+    awaitedSince_ = takers_.empty() ? std::chrono::steady_clock::now() : awaitedSince_;
     takers_.push_back(std::move(take));
     channel_->send(std::move(line));
     receive();
@@ -88,11 +90,14 @@ void UiContext::followConnection() {
     }
 }
 
-void UiContext::sendCommand(std::string line) {
+void UiContext::sendCommand(Queued command) {
     constexpr std::size_t mostKept = 200;
     ++commandsSent_;
-    std::string sent = line;
-    request(std::move(sent), [this, line = std::move(line)](Reply reply) {
+    // By the time that the line arrives, its handles may mean the actors of another World.
+    const bool hasHandles = command.world && command.line.find('#') != std::string::npos;
+    std::string sent =
+        (hasHandles ? "in " + std::to_string(*command.world) + " " : "") + command.line;
+    request(std::move(sent), [this, line = std::move(command.line)](Reply reply) {
         if (reply && makesActor(line)) {
             select(textOf(*reply));
         }
@@ -106,8 +111,8 @@ void UiContext::sendCommand(std::string line) {
 
 void UiContext::update() {
     isDragging_ = isDragging_ && ImGui::IsMouseDown(ImGuiMouseButton_Left);
-    for (std::string& line : std::exchange(queued_, {})) {
-        sendCommand(std::move(line));
+    for (Queued& command : std::exchange(queued_, {})) {
+        sendCommand(std::move(command));
     }
     followConnection();
     receive();
@@ -178,7 +183,11 @@ const UiContext::GameStatus& UiContext::game() {
 }
 
 std::string UiContext::problem() {
+    constexpr std::chrono::seconds patience(2);
     const Answer* answer = ask("status", "status");
+    if (!takers_.empty() && std::chrono::steady_clock::now() - awaitedSince_ > patience) {
+        return "the game does not answer; it is busy, or has been stopped";
+    }
     return answer != nullptr && !answer->reply ? answer->reply.error().message : "";
 }
 
@@ -216,10 +225,12 @@ void UiContext::queue(std::initializer_list<std::string_view> words, const host:
     queueLine(tools::commandLine(words) + (json != nullptr ? " " + host::toJson(*json) : ""));
 }
 
-void UiContext::queueDragged(std::initializer_list<std::string_view> words,
-                             const host::Value* json) {
-    queue(words, json);
-    queued_.back().insert(0, std::exchange(isDragging_, true) ? "also " : "");
+void UiContext::queueDragged(const std::string& line) {
+    queueLine((std::exchange(isDragging_, true) ? "also " : "") + line);
+}
+
+void UiContext::queueLine(std::string line) {
+    queued_.push_back({std::move(line), worlds_});
 }
 
 void UiContext::addToLog(LogLine line) {

@@ -58,6 +58,18 @@ std::size_t countIn(const Value& value) {
     return value.as<Value::Object>() != nullptr ? value.as<Value::Object>()->size() : 0;
 }
 
+/// For a path that the editor has made of this value's own names and indices.
+const Value& partAt(const Value& value, std::string_view path) {
+    const std::string_view step = path.substr(0, path.find_first_of(".[]"));
+    if (step.empty()) {
+        return path.empty() ? value : partAt(value, path.substr(1));
+    }
+    const Value& part = value.as<Value::List>() != nullptr
+                            ? elementsOf(value)[tools::parseCount(step).value_or(0)]
+                            : memberOrNull(value, step);
+    return partAt(part, path.substr(step.size()));
+}
+
 /// A command cannot tell an optional that holds no actor from an empty one.
 bool isOptionalActor(const Schema& schema) {
     return schema.kind == Kind::optional && schema.part(0).kind == Kind::actor;
@@ -177,15 +189,20 @@ ValueEditor::Place ValueEditor::Place::inside(std::string_view name) const {
 }
 
 std::optional<ValueEditor::Edit> ValueEditor::draw(UiContext& ui, std::string_view subject,
-                                                   const Schema& schema, Value value,
+                                                   const Schema& schema, const Value& shown,
                                                    bool isBehind) {
     ui_ = &ui;
     scalars_.isBehind = isBehind;
     subject_ = subject;
     const IdScope scope(subject);
+    Value value = shown;
     if (!schema.parts.empty() && tools::conform(schema, value) && beginRows()) {
         fieldRows(schema, value, {});
         ImGui::EndTable();
+    }
+    if (edit_ && (edit_->value.as<Value::List>() != nullptr ||
+                  edit_->value.as<Value::Object>() != nullptr)) {
+        edit_->before = partAt(shown, edit_->path);
     }
     return std::exchange(edit_, std::nullopt);
 }

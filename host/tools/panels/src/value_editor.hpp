@@ -14,6 +14,8 @@ public:
     struct Edit {
         std::string path;
         host::Value value;
+        /// For a list or an object, which the game may have changed meanwhile: what was edited.
+        std::optional<host::Value> before{};
     };
 
     /// Whether the values are components of the selected actor, whose fields have a menu.
@@ -21,7 +23,7 @@ public:
 
     /// `subject` is what its controls are marked under. `isBehind` is as for a ScalarEditor.
     std::optional<Edit> draw(UiContext& ui, std::string_view subject, const host::Schema& schema,
-                             host::Value value, bool isBehind);
+                             const host::Value& shown, bool isBehind);
 
 private:
     /// No path leads into an optional, a variant or a map, so those are written whole.

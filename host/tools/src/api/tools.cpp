@@ -3,6 +3,7 @@
 #include <graft/host/paths.hpp>
 #include <graft/tools/tools.hpp>
 
+#include <algorithm>
 #include <system_error>
 
 namespace graft::tools {
@@ -36,9 +37,10 @@ public:
     std::optional<host::Value> receive(std::chrono::milliseconds /*timeout*/) override {
         if (const std::shared_ptr<Console> console = console_.lock();
             console && messages_.empty()) {
-            for (host::Value& event : console->takeEvents(*session_)) {
-                messages_.emplace_back(std::move(event));
+            std::vector<host::Value> events = console->takeEvents(*session_);
+            while (console->compareNextValue(*session_, events)) {
             }
+            std::ranges::move(events, std::back_inserter(messages_));
         }
         if (messages_.empty() || !messages_.front()) {
             return std::nullopt;
@@ -71,7 +73,7 @@ public:
     State& operator=(const State&) = delete;
     ~State() override {
         server.reset();
-        leaveWorld();
+        console->endGames();
         if (host::Runtime* const runtime = services().runtime) {
             services().measure(Costs::Detail::off);
             services().builder ? runtime->holdLibraries(false) : void();
@@ -80,7 +82,7 @@ public:
     }
 
     Services& services() const { return console->services(); }
-    std::optional<Game>& game() const { return console->game(); }
+    Game* game() const { return console->game(); }
 
     /// Does `act` if the tools can be used now, and logs its failure.
     template <class Act>
@@ -101,14 +103,9 @@ public:
         return status;
     }
 
-    void leaveWorld() {
-        game().reset();
-        ++services().changes;
-    }
-
     void welcomeClient() {
         hasHadClient = true;
-        if (game()) {
+        if (game() != nullptr) {
             (void)attempt([&] { return game()->keepHistory(); });
         }
     }
@@ -121,19 +118,8 @@ public:
 
     void onReport(const host::Report& report) override { console->noteReport(report); }
 
-    void onWorldOpened(host::World& world) override {
-        if (game()) {
-            game()->noteOpened(world);
-        }
-    }
-
-    void onWorldEnding(host::World& world) override {
-        if (game() && &world == &game()->editWorld()) {
-            leaveWorld();
-        } else if (game()) {
-            game()->noteEnding(world);
-        }
-    }
+    void onWorldOpened(host::World& world) override { console->noteOpened(world); }
+    void onWorldEnding(host::World& world) override { console->noteEnding(world); }
 
     void onRuntimeEnding() override {
         server.reset();
@@ -159,12 +145,7 @@ host::Status Tools::useWorld(host::World& world, const WorldSetup& setup) {
             return host::Error{GRAFT_ERROR_INVALID_ARGUMENT,
                                "that World is the tools' own, of Play"};
         }
-        if (hasUnsavedEdits()) {
-            state_->services().runtime->log(
-                {host::LogLevel::warning, "graft", "the scene's edits were not saved"});
-        }
-        state_->leaveWorld();
-        Game& game = state_->game().emplace(world, setup, state_->services());
+        Game& game = state_->console->choose(world, setup);
         const host::Status schema = game.updateSchema();
         const bool waits = setup.historyWaitsForClient && !state_->hasHadClient;
         const host::Status history = waits ? host::Status() : game.keepHistory();
@@ -215,7 +196,8 @@ host::Report Tools::update() {
         report.refusals.push_back({status.error()});
         return report;
     }
-    report = state_->game() ? state_->game()->applyChanges() : state_->services().applyChanges();
+    report = state_->game() != nullptr ? state_->game()->applyChanges()
+                                       : state_->services().applyChanges();
     state_->console->beginTurn();
     if (state_->server) {
         state_->server->answerBriefly();
@@ -227,8 +209,8 @@ host::Status Tools::step(double dt) {
     if (host::Status status = state_->console->checkBetweenFrames(); !status) {
         return status;
     }
-    std::optional<Game>& game = state_->game();
-    if (!game) {
+    Game* const game = state_->game();
+    if (game == nullptr) {
         return host::Error{GRAFT_ERROR_WRONG_PHASE, "the tools have no World; call useWorld"};
     }
     if (game->isHeld()) {
@@ -248,31 +230,31 @@ void Tools::sleepUntil(std::chrono::steady_clock::time_point time) {
 }
 
 host::World* Tools::world() const {
-    return state_->game() ? &state_->game()->world() : nullptr;
+    return state_->game() != nullptr ? &state_->game()->world() : nullptr;
 }
 
 bool Tools::isHeld() const {
-    return state_->game() && state_->game()->isHeld();
+    return state_->game() != nullptr && state_->game()->isHeld();
 }
 
 bool Tools::isReplaying() const {
-    return state_->game() && state_->game()->isReplaying();
+    return state_->game() != nullptr && state_->game()->isReplaying();
 }
 
 bool Tools::isPlay() const {
-    return state_->game() && state_->game()->isPlay();
+    return state_->game() != nullptr && state_->game()->isPlay();
 }
 
 host::FlowEvents Tools::takeFlowEvents() {
-    return state_->game() ? state_->game()->takeFlowEvents() : host::FlowEvents();
+    return state_->game() != nullptr ? state_->game()->takeFlowEvents() : host::FlowEvents();
 }
 
 bool Tools::hasDiverged() const {
-    return state_->game() && state_->game()->hasDiverged();
+    return state_->game() != nullptr && state_->game()->hasDiverged();
 }
 
 bool Tools::hasUnsavedEdits() const {
-    return state_->game() && state_->game()->hasUnsavedEdits();
+    return state_->game() != nullptr && state_->game()->hasUnsavedEdits();
 }
 
 Reply Tools::run(std::string_view line) {
@@ -280,7 +262,8 @@ Reply Tools::run(std::string_view line) {
 }
 
 std::string Tools::handleOf(GraftActor actor) const {
-    return state_->game() ? state_->game()->handles().format(actor) : host::formatHandle(actor);
+    return state_->game() != nullptr ? state_->game()->handles().format(actor)
+                                     : host::formatHandle(actor);
 }
 
 std::unique_ptr<Channel> Tools::connect() {

@@ -13,6 +13,10 @@ struct Invocation : Arguments {
     std::string pastActor;
     /// The line began with `also`, so an undo takes it back together with the previous edit.
     bool continuesStep = false;
+    /// It began with `amend`, so its JSON is a change, and no whole value.
+    bool amends = false;
+    /// It began with `in N`, so it is meant for the World that `status` has given that number.
+    std::optional<std::uint64_t> world;
 };
 
 Reply reply(const graft::Result& result);

@@ -1,5 +1,6 @@
 #include "console/dispatch.hpp"
 
+#include "console/amendment.hpp"
 #include "console/edit_tracking.hpp"
 #include "console/references.hpp"
 
@@ -72,9 +73,21 @@ Status readArgument(const Game& game, std::string_view usage, bool isAboutPast,
 }  // namespace
 
 host::Result<std::string> takeName(std::string_view& line, Invocation& invocation) {
-    const Result<std::string> name = takeWord(line);
-    invocation.continuesStep = name && *name == "also";
-    return invocation.continuesStep ? takeWord(line) : name;
+    Result<std::string> name = takeWord(line);
+    const auto skips = [&](std::string_view word) {
+        const bool isThere = name && *name == word;
+        name = isThere ? takeWord(line) : name;
+        return isThere;
+    };
+    if (skips("in")) {
+        if (invocation.world = name ? parseCount(*name) : std::nullopt; !invocation.world) {
+            return usageError("in N COMMAND", "N is no whole number");
+        }
+        name = takeWord(line);
+    }
+    invocation.continuesStep = skips("also");
+    invocation.amends = skips("amend");
+    return name;
 }
 
 std::string_view nameIn(std::string_view usage) {
@@ -111,7 +124,8 @@ host::Status readArguments(const Game& game, std::string_view usage, bool isAbou
 }
 
 Reply runBuiltIn(Game& game, const BuiltInCommand& command, Invocation invocation) {
-    if (const Status status = readHandles(game, invocation); !status) {
+    Status status = invocation.amends ? resolveAmendment(game, command, invocation) : Status();
+    if (status = status ? readHandles(game, invocation) : status; !status) {
         return status.error();
     }
     Reply reply =

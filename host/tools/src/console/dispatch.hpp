@@ -5,7 +5,8 @@
 
 namespace graft::tools {
 
-/// Takes the name from the front of `line`, and before it the word `also`, if that is there.
+/// Takes the name from the front of `line`, and before it `in N`, `also` and `amend`, in this
+/// order, if they are there.
 host::Result<std::string> takeName(std::string_view& line, Invocation& invocation);
 
 /// The first word of a usage.

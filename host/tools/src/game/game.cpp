@@ -14,23 +14,29 @@ const GraftBudgetApi& budgetOf(host::World& world) {
     return *static_cast<const GraftBudgetApi*>(table);
 }
 
-Game::Game(host::World& world, WorldSetup setup, Services& services)
-    : setup_(std::move(setup)),
-      services_(&services),
-      edit_(&world),
-      playsCopy_(setup_.play && setup_.play->start == PlayOptions::Start::copy) {
-    if (setup_.play && setup_.play->start == PlayOptions::Start::save) {
-        keepOpenedSave();
-    }
+Game::Game(host::World& world, Services& services) : services_(&services), edit_(&world) {
     scriptLimits_.structSize = sizeof(scriptLimits_);
     budgetOf(world).scriptLimits(world.view().context(), &scriptLimits_);
-    ++services.worlds;
 }
 
 Game::~Game() {
     if (isPlay()) {
         (void)stop();
     }
+    if (setup_.warnsOfUnsavedEdits && !editHasOpened_ && hasUnsavedEdits()) {
+        edit_->view().log("the scene's edits were not saved", LogLevel::warning);
+    }
+}
+
+void Game::begin(WorldSetup setup) {
+    followOpening();
+    setup_ = std::move(setup);
+    playsCopy_ = setup_.play && setup_.play->start == PlayOptions::Start::copy;
+    if (setup_.play && setup_.play->start == PlayOptions::Start::save && !opened_) {
+        keepOpenedSave();
+    }
+    ++services_->worlds;
+    ++services_->changes;
 }
 
 void Game::keepOpenedSave() {
@@ -141,6 +147,7 @@ void Game::followFlow() {
     if (events.hasOpened && !isPlay() && edits_.anyUnsaved(UINT64_MAX)) {
         world().view().log("the game has opened a slot in Edit, which ends the unsaved edits",
                            LogLevel::warning);
+        edits_ = {};
     }
     followOpening();
     if (hasQuit_ = events.wantsToQuit; hasQuit_) {
@@ -271,7 +278,7 @@ host::Status Game::stop() {
 }
 
 void Game::leavePlay() {
-    held_ = true;
+    hold(true);
     restart_.reset();
     follower_.reset();
     handles_.endPlay();
@@ -306,6 +313,9 @@ void Game::followOpening() {
     }
     playHasOpened_ = false;
     if (std::exchange(editHasOpened_, false)) {
+        if (setup_.warnsOfUnsavedEdits && edits_.anyUnsaved(UINT64_MAX)) {
+            edit_->view().log("a save was opened, which ends the unsaved edits", LogLevel::warning);
+        }
         edits_ = {};
         undo_.clear();
         peeks_.clear();

@@ -17,10 +17,10 @@ namespace graft::tools {
 /// What commands act on: the Edit World, and in Play a second World that starts as Edit did.
 class Game {
 public:
-    Game(host::World& world, WorldSetup setup, Services& services);
+    Game(host::World& world, Services& services);
     Game(const Game&) = delete;
     Game& operator=(const Game&) = delete;
-    /// Ends the World of Play.
+    /// Ends the World of Play, and warns of unsaved edits.
     ~Game();
 
     host::Runtime& runtime() const { return *services_->runtime; }
@@ -29,6 +29,9 @@ public:
 
     host::World& world() const { return play_ != nullptr ? *play_ : *edit_; }
     host::World& editWorld() const { return *edit_; }
+
+    /// Call it whenever commands begin to act on this game.
+    void begin(WorldSetup setup);
 
     /// What the engine allowed scripts, before any command raised that.
     const GraftScriptLimits& scriptLimits() const { return scriptLimits_; }
@@ -63,7 +66,10 @@ public:
 
     /// While the game is held, no frame runs in real time. `play` releases it; `stop` holds it.
     bool isHeld() const { return held_; }
-    void hold(bool held) { held_ = held; }
+    void hold(bool held) {
+        held_ = held;
+        services_->holds += held ? 1U : 0U;
+    }
 
     /// Whether the World is one that the engine runs frames in.
     bool hasFrames() const { return isPlay() || !setup_.play || !setup_.play->editIsStill; }
@@ -131,7 +137,7 @@ private:
     /// The save that Edit was opened from.
     std::optional<host::Result<std::string>> opened_;
     /// Edit is a recording, which a restart with edits cannot reproduce, so Play is a copy.
-    bool playsCopy_;
+    bool playsCopy_ = false;
     /// Empty in Edit, in a copy, and once a save has been opened in Play.
     std::optional<Restart> restart_;
     std::optional<SceneFollower> follower_;

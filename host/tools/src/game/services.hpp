@@ -55,11 +55,12 @@ struct Services {
     /// Whether the running command is to end early.
     std::function<bool()> isInterrupted{};
 
-    /// These count the reports, the Worlds that were chosen or opened, and the commands that may
-    /// have changed something.
+    /// These count the reports, the Worlds that were chosen or opened, the commands that may
+    /// have changed something, and the times that the game was told to hold.
     std::uint64_t reports = 0;
     std::uint64_t worlds = 0;
     std::uint64_t changes = 0;
+    std::uint64_t holds = 0;
 };
 
 }  // namespace graft::tools

@@ -46,7 +46,7 @@ public:
         }
         // To the console, the end of a line is the end of a command.
         std::ranges::replace(line, '\n', ' ');
-        transmit(std::move(line), false);
+        transmit(line, false);
     }
 
     std::optional<host::Value> receive(std::chrono::milliseconds timeout) override {
@@ -64,12 +64,12 @@ public:
 
     unsigned connection() const override {
         const std::scoped_lock lock(mutex_);
-        return stream_ ? connections_ : 0;
+        return isConfirmed_ ? connections_ : 0;
     }
 
     std::string problem() const override {
         const std::scoped_lock lock(mutex_);
-        return stream_ ? "" : problem_;
+        return isConfirmed_ ? "" : problem_;
     }
 
 private:
@@ -80,7 +80,7 @@ private:
         bool isRenewal = false;
     };
 
-    void transmit(std::string line, bool isRenewal) {
+    void transmit(const std::string& line, bool isRenewal) {
         constexpr std::size_t longestKept = 8192;
         asked_.push_back({line.substr(0, longestKept), isRenewal});
         unsent_.append(line).append("\n");
@@ -93,10 +93,18 @@ private:
             return;
         }
         stream_ = std::move(*found);
-        ++connections_;
-        problem_ = "the game at " + host::utf8Of(path_) + " has gone";
+        awaitsGreeting_ = true;
+        problem_ = "cannot attach to " + host::utf8Of(path_) + ": no game listens there";
         for (const std::string& topic : topics_) {
             transmit("subscribe " + topic, true);
+        }
+    }
+
+    void confirm() {
+        if (!std::exchange(isConfirmed_, true)) {
+            ++connections_;
+            problem_ = "the game at " + host::utf8Of(path_) + " has gone";
+            changed_.notify_all();
         }
     }
 
@@ -126,10 +134,11 @@ private:
         lock.lock();
         stream_.reset();
         unsent_.clear();
+        const char* const doubt =
+            std::exchange(isConfirmed_, false) ? "; the command may or may not have run" : "";
         for (const Asked& asked : std::exchange(asked_, {})) {
             if (!asked.isRenewal) {
-                messages_.push_back(messageOf(host::Error{
-                    GRAFT_ERROR_IO, problem_ + "; the command may or may not have run"}));
+                messages_.push_back(messageOf(host::Error{GRAFT_ERROR_IO, problem_ + doubt}));
             }
         }
         changed_.notify_all();
@@ -140,7 +149,15 @@ private:
         lock.lock();
     }
 
+    /// A forwarded socket accepts whether or not there is a game behind it. So a stream counts only
+    /// once it has answered a line that does nothing, or has stayed open for a while.
     void keepWriting(const LocalStream& stream) {
+        constexpr std::chrono::seconds whileBusy(2);
+        stream.write("unsubscribe\n");
+        if (std::unique_lock lock(mutex_);
+            !changed_.wait_for(lock, whileBusy, [&] { return isConfirmed_ || !stream_; })) {
+            confirm();
+        }
         for (bool isHeard = true; isHeard;) {
             std::unique_lock lock(mutex_);
             changed_.wait(lock, [&] { return !unsent_.empty() || !stream_; });
@@ -172,11 +189,12 @@ private:
         }
         std::unique_lock lock(mutex_);
         changed_.wait(lock, [&] { return messages_.size() < mostWaiting || isEnding_; });
-        if (!isAnEvent && asked_.empty()) {
-            problem_ = textOf(*message, "message");  // The game says why it turns the client away.
+        if (!isAnEvent && std::exchange(awaitsGreeting_, false)) {
+            // The game may say why it turns the client away.
+            isTrue(*message, "ok") ? confirm() : void(problem_ = textOf(*message, "message"));
             return;
         }
-        if (!isAnEvent && !noteReply(*message)) {
+        if (!isAnEvent && (asked_.empty() || !noteReply(*message))) {
             return;
         }
         messages_.push_back(std::move(*message));
@@ -201,6 +219,8 @@ private:
     mutable std::mutex mutex_;
     std::condition_variable changed_;
     std::optional<LocalStream> stream_;
+    bool awaitsGreeting_ = false;
+    bool isConfirmed_ = false;
     unsigned connections_ = 0;
     /// Why there is no game; or while there is one, what to say when it has gone.
     std::string problem_;

@@ -90,15 +90,54 @@ host::Status Console::addCommand(Command command) {
     if (!isWellFormed(command.usage) || !command.run) {
         return Error{GRAFT_ERROR_INVALID_ARGUMENT,
                      "the command \"" + command.usage +
-                         "\" needs a function, and a usage such as \"give ACTOR ITEM [N]\""};
+                         R"(" needs a function, and a usage such as "give ACTOR ITEM [N]")"};
     }
     const std::string name(nameIn(command.usage));
-    if (name == "also" || isOfSession(name) || findBuiltIn(name) != nullptr ||
-        findAdded(name) != nullptr) {
+    if (name == "in" || name == "also" || name == "amend" || isOfSession(name) ||
+        findBuiltIn(name) != nullptr || findAdded(name) != nullptr) {
         return Error{GRAFT_ERROR_INVALID_ARGUMENT, "there is a command \"" + name + "\" already"};
     }
     added_.push_back(std::move(command));
     return {};
+}
+
+Game& Console::choose(host::World& world, const WorldSetup& setup) {
+    const bool wasHeld = game_ != nullptr && game_->isHeld();
+    if (game_ != nullptr && game_->isPlay()) {
+        (void)game_->stop();
+    }
+    const auto known =
+        std::ranges::find_if(games_, [&](const Game& game) { return &game.editWorld() == &world; });
+    game_ = known != games_.end() ? &*known : &games_.emplace_back(world, services_);
+    game_->begin(setup);
+    game_->hold(wasHeld);
+    return *game_;
+}
+
+void Console::noteOpened(const host::World& world) {
+    for (Game& game : games_) {
+        game.noteOpened(world);
+    }
+}
+
+void Console::noteEnding(const host::World& world) {
+    if (game_ != nullptr) {
+        game_->noteEnding(world);
+        game_ = &game_->editWorld() != &world ? game_ : nullptr;
+    }
+    // The game ends its Play as it goes, and that World's end comes here again.
+    std::list<Game> ending;
+    const auto found =
+        std::ranges::find_if(games_, [&](const Game& game) { return &game.editWorld() == &world; });
+    if (found != games_.end()) {
+        ending.splice(ending.end(), games_, found);
+    }
+}
+
+void Console::endGames() {
+    while (!games_.empty()) {
+        noteEnding(games_.back().editWorld());
+    }
 }
 
 Session& Console::open() {
@@ -107,15 +146,17 @@ Session& Console::open() {
 
 bool Console::close(Session& session) {
     const bool undoes = !session.hasDetached && services_.runtime != nullptr;
-    const bool letsGo =
-        undoes && holder_ == &session && game_ && game_->isHeld() && game_->hasFrames();
+    const bool held = std::exchange(session.holds, false);
+    keepsHold_ = keepsHold_ || (held && session.hasDetached);
+    const bool letsGo = undoes && held && !keepsHold_ &&
+                        std::ranges::none_of(sessions_, &Session::holds) && game_ != nullptr &&
+                        game_->isHeld() && game_->hasFrames();
     if (letsGo) {
         game_->hold(false);
     }
     if (undoes && measurer_ == &session && checkBetweenFrames()) {
         services_.measure(Costs::Detail::off);
     }
-    holder_ = holder_ != &session ? holder_ : nullptr;
     measurer_ = measurer_ != &session ? measurer_ : nullptr;
     sessions_.remove_if([&](const Session& each) { return &each == &session; });
     return letsGo;
@@ -136,19 +177,30 @@ Reply Console::answer(Session& session, std::string_view line) try {
     if (const host::Status status = checkBetweenFrames(); !status) {
         return status.error();
     }
-    const bool wasHeld = game_ && game_->isHeld();
+    const std::uint64_t holds = services_.holds;
     const Costs::Detail detail = services_.costs.detail();
     const Session* const outer = std::exchange(asker_, &session);
     asked_ = std::chrono::steady_clock::now();
     Reply reply =
         answerOwn(session, line.substr(line.starts_with(byteOrderMark) ? byteOrderMark.size() : 0));
     asker_ = outer;
-    holder_ = !wasHeld && game_ && game_->isHeld() ? &session : holder_;
+    followHolds(session, holds);
     measurer_ = services_.costs.detail() != detail ? &session : measurer_;
     return reply;
 } catch (const std::bad_alloc&) {
     asker_ = nullptr;
     return Error{GRAFT_ERROR_OUT_OF_MEMORY, "memory ran out"};
+}
+
+void Console::followHolds(Session& session, std::uint64_t holdsBefore) {
+    if (game_ != nullptr && game_->isHeld()) {
+        session.holds = session.holds || services_.holds != holdsBefore;
+        return;
+    }
+    keepsHold_ = false;
+    for (Session& each : sessions_) {
+        each.holds = false;
+    }
 }
 
 Reply Console::answerOwn(Session& session, std::string_view line) {
@@ -194,10 +246,14 @@ Reply Console::run(std::string_view line, Allowed allowed) {
         return Error{GRAFT_ERROR_UNKNOWN_COMMAND,
                      "there is no command \"" + *name + "\"; `help` lists them"};
     }
-    if (!game_) {
+    if (game_ == nullptr) {
         return Error{GRAFT_ERROR_WRONG_PHASE, "the game has no World at present"};
     }
     game_->followOpening();
+    if (invocation.world.value_or(services_.worlds) != services_.worlds) {
+        return Error{GRAFT_ERROR_STALE_HANDLE,
+                     "the game has gone on to another World, so the command was not run"};
+    }
     if (builtIn == nullptr) {
         return runAdded(*added, line);
     }
@@ -230,7 +286,7 @@ Reply Console::runAdded(const Command& command, std::string_view line) {
     const std::string failed = "`" + std::string(nameIn(command.usage)) + "` threw ";
     try {
         const Reply reply = command.run(invocation);
-        return reply && game_ ? game_->handles().formatAll(*reply) : reply;
+        return reply && game_ != nullptr ? game_->handles().formatAll(*reply) : reply;
     } catch (const std::exception& exception) {
         return Error{GRAFT_ERROR_EXCEPTION, failed + "an exception: " + exception.what()};
     } catch (...) {
@@ -255,7 +311,8 @@ Reply Console::subscribe(Session& session, std::string_view topic) {
         session.wantsReports = true;
     } else if (!isQuery(topic)) {
         return Error{GRAFT_ERROR_INVALID_ARGUMENT,
-                     "a topic is `log`, `reports`, or a command that only reads, such as `get hero "
+                     "a topic is `log`, `reports`, or a command that only reads the present, such "
+                     "as `get hero "
                      "game.Health hp`; usage: subscribe TOPIC"};
     } else if (std::ranges::count(session.values, topic, &Session::WatchedValue::line) == 0) {
         if (session.values.size() == mostValues || topic.size() > longestTopic) {
@@ -263,7 +320,6 @@ Reply Console::subscribe(Session& session, std::string_view topic) {
                          "a client has at most 256 subscriptions to values, of 4096 bytes each"};
         }
         session.values.push_back({std::string(topic)});
-        session.comparedIn = 0;
     }
     return Value();
 }
@@ -283,20 +339,24 @@ void Console::noteReport(const host::Report& report) {
     }
 }
 
-void Console::compareValues(Session& session, std::vector<host::Value>& events) {
-    for (Session::WatchedValue& watched : session.values) {
-        Value message = messageOf(run(watched.line, Allowed::queries));
-        if (watched.told == message) {
-            continue;
-        }
+bool Console::compareNextValue(Session& session, std::vector<host::Value>& events) {
+    const auto watched =
+        std::ranges::min_element(session.values, {}, &Session::WatchedValue::comparedIn);
+    if (watched == session.values.end() || !checkBetweenFrames() ||
+        std::exchange(watched->comparedIn, turn_) == turn_) {
+        return false;
+    }
+    Value message = messageOf(run(watched->line, Allowed::queries));
+    if (watched->told != message) {
         Value::Object event{{"event", "value"},
-                            {"of", watched.line},
-                            {"frame", game_ ? game_->world().frame() : 0}};
+                            {"of", watched->line},
+                            {"frame", game_ != nullptr ? game_->world().frame() : 0}};
         const Value::Object& members = *message.as<Value::Object>();
         event.insert(event.end(), members.begin() + 1, members.end());
         events.emplace_back(std::move(event));
-        watched.told = std::move(message);
+        watched->told = std::move(message);
     }
+    return true;
 }
 
 std::vector<host::Value> Console::takeEvents(Session& session) {
@@ -306,10 +366,6 @@ std::vector<host::Value> Console::takeEvents(Session& session) {
     }
     std::ranges::move(session.reports, std::back_inserter(events));
     session.reports.clear();
-    if (!session.values.empty() && checkBetweenFrames() &&
-        std::exchange(session.comparedIn, turn_) != turn_) {
-        compareValues(session, events);
-    }
     return events;
 }
 

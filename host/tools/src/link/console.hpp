@@ -14,6 +14,8 @@ struct Session {
         std::string line;
         /// The message that was last sent.
         std::optional<host::Value> told{};
+        /// The console's turn in which it was last compared.
+        std::uint64_t comparedIn = 0;
     };
 
     /// Says whether the client has died. Empty for a client in this process.
@@ -26,8 +28,9 @@ struct Session {
     bool wantsReports = false;
     std::deque<host::Value> reports;
     std::vector<WatchedValue> values;
-    /// The console's turn in which the values were last compared.
-    std::uint64_t comparedIn = 0;
+
+    /// It has told the game to hold, and nobody has let the game go since.
+    bool holds = false;
 };
 
 /// Answers the lines of any number of clients, and tells each what it has subscribed to.
@@ -39,19 +42,30 @@ public:
     ~Console() = default;
 
     Services& services() { return services_; }
-    std::optional<Game>& game() { return game_; }
+    /// Null if commands have no World to act on.
+    Game* game() const { return game_; }
+
+    /// The game of a World that was chosen before still has its edits.
+    Game& choose(host::World& world, const WorldSetup& setup);
+    void noteOpened(const host::World& world);
+    void noteEnding(const host::World& world);
+    void endGames();
 
     host::Status addCommand(Command command);
 
     Session& open();
-    /// Ends a hold and a measurement that the client has begun, unless it has detached. Returns
-    /// whether the game was let go.
+    /// Unless the client has detached, it ends its measurement, and a hold that is its alone.
+    /// Returns whether the game was let go.
     bool close(Session& session);
 
     Reply answer(Session& session, std::string_view line);
 
-    /// The client's new events. Its values are compared once a turn.
+    /// The client's new entries of the log, and reports.
     std::vector<host::Value> takeEvents(Session& session);
+
+    /// Compares the one of its values that has waited longest, and adds an event if that has
+    /// changed. False if all have been compared in this turn.
+    bool compareNextValue(Session& session, std::vector<host::Value>& events);
 
     /// Call it when time has passed, so that values may have changed.
     void beginTurn() { ++turn_; }
@@ -71,16 +85,18 @@ private:
     const Command* findAdded(std::string_view name) const;
     Reply subscribe(Session& session, std::string_view topic);
     Reply listCommands() const;
-    void compareValues(Session& session, std::vector<host::Value>& events);
+    void followHolds(Session& session, std::uint64_t holdsBefore);
 
     Services services_;
-    std::optional<Game> game_;
+    std::list<Game> games_;
+    Game* game_ = nullptr;
     const std::atomic<bool>* interrupt_;
     std::deque<Command> added_;
     std::list<Session> sessions_;
     std::uint64_t turn_ = 1;
-    /// The clients that have held the game, and that have had it measured. Each may be null.
-    const Session* holder_ = nullptr;
+    /// A client that held the game has detached.
+    bool keepsHold_ = false;
+    /// The client that has had the game measured, or null.
     const Session* measurer_ = nullptr;
     /// The client whose line is running, and since when.
     const Session* asker_ = nullptr;

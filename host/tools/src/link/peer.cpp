@@ -62,7 +62,7 @@ void Peer::runThread(void (Peer::*body)()) {
 }
 
 void Peer::readLines() {
-    LineReader reader;
+    LineReader reader(longestLine);
     std::string buffer(std::size_t{1} << 16U, '\0');
     while (const std::size_t count = stream_.read(buffer)) {
         std::deque<std::string> lines;

@@ -19,6 +19,9 @@ namespace graft::tools {
 /// client is made to wait.
 class Peer {
 public:
+    /// A line's JSON is parsed on the game thread, which a longer one would hold for seconds.
+    static constexpr std::size_t longestLine = std::size_t{1} << 20U;
+
     /// `wake` is called from those threads when there is something for the game thread to do.
     Peer(LocalStream stream, std::function<void()> wake);
     Peer(const Peer&) = delete;

@@ -83,6 +83,7 @@ void Server::adoptNewcomers() {
     const bool hasAny = !newcomers_.empty();
     while (!newcomers_.empty()) {
         Client& client = newcomers_.front();
+        client.debt = leftDebt_;
         client.session = &console_->open();
         client.session->isDead = [peer = client.peer.get()] { return peer->hasHungUp(); };
         clients_.splice(clients_.end(), newcomers_, newcomers_.begin());
@@ -109,19 +110,25 @@ void Server::dismiss(Client& client) {
 
 bool Server::serve(Client& client) try {
     Peer& peer = *client.peer;
-    std::optional<std::string> line;
+    bool hasWorked = false;
     if (client.debt < toleratedDebt && peer.hasRoom()) {
-        if (line = peer.takeLine(); line) {
-            peer.send(messageOf(console_->answer(*client.session, *line)));
+        const std::optional<std::string> line = peer.takeLine();
+        if (line) {
+            peer.send(messageOf(line->size() <= Peer::longestLine
+                                    ? console_->answer(*client.session, *line)
+                                    : host::Error{GRAFT_ERROR_OVER_LIMIT,
+                                                  "over the link, a line has at most 1 MiB"}));
         }
-        for (host::Value& event : console_->takeEvents(*client.session)) {
+        std::vector<host::Value> events = console_->takeEvents(*client.session);
+        hasWorked = console_->compareNextValue(*client.session, events) || line;
+        for (host::Value& event : events) {
             peer.send(std::move(event));
         }
     }
     if (client.session->hasDetached || peer.hasNoMoreLines()) {
         dismiss(client);
     }
-    return line.has_value();
+    return hasWorked;
 } catch (const std::bad_alloc&) {
     // Its replies would no longer match its lines.
     client.peer->finish();
@@ -133,17 +140,23 @@ void Server::answer(Clock::time_point end, Clock::time_point free) {
     if (isAnswering_) {
         return;
     }
-    adoptNewcomers();
     isAnswering_ = true;
     Clock::time_point now = Clock::now();
     const auto debtors = std::ranges::count_if(
         clients_, [](const Client& client) { return client.debt.count() > 0; });
     const Clock::duration repaid =
         (now - std::exchange(answered_, now)) / partsOfTime / std::max<std::ptrdiff_t>(debtors, 1);
+    const auto repay = [&](Clock::duration& debt) {
+        debt -= free != Clock::time_point::max() ? std::min(debt, repaid) : debt;
+    };
+    repay(leftDebt_);
     for (Client& client : clients_) {
-        client.debt -=
-            free != Clock::time_point::max() ? std::min(client.debt, repaid) : client.debt;
+        repay(client.debt);
     }
+    adoptNewcomers();
+    end += Clock::now() - now;  // A history that begins is no part of a client's time.
+    now = Clock::now();
+
     // The clients take turns, line by line. The next call goes on where this one ends.
     for (std::size_t idle = 0; idle < clients_.size() && now < end;) {
         Client& client = clients_.front();
@@ -152,6 +165,7 @@ void Server::answer(Clock::time_point end, Clock::time_point free) {
         if (now > began) {
             client.debt = std::min<Clock::duration>(client.debt + (now - began), mostDebt);
         }
+        leftDebt_ = client.session == nullptr ? std::max(leftDebt_, client.debt) : leftDebt_;
         clients_.splice(clients_.end(), clients_, clients_.begin());
     }
     isAnswering_ = false;
@@ -164,7 +178,7 @@ void Server::answerBriefly() {
     if (clients_.empty() && !hasNews_) {
         return;
     }
-    const bool isStill = !console_->game() || console_->game()->isHeld();
+    const bool isStill = console_->game() == nullptr || console_->game()->isHeld();
     const Clock::time_point now = Clock::now();
     answer(now + std::chrono::milliseconds(isStill ? 8 : 2),
            isStill ? Clock::time_point::max() : now);
@@ -173,7 +187,7 @@ void Server::answerBriefly() {
 void Server::answerUntil(Clock::time_point end) {
     constexpr std::chrono::milliseconds betweenRepayments(10);
     for (Clock::time_point now = Clock::now(); now < end; now = Clock::now()) {
-        const bool isStill = !console_->game() || console_->game()->isHeld();
+        const bool isStill = console_->game() == nullptr || console_->game()->isHeld();
         answer(end, isStill ? Clock::time_point::max() : end);
         std::unique_lock lock(mutex_);
         woken_.wait_until(lock, clients_.empty() ? end : std::min(end, now + betweenRepayments),

@@ -42,7 +42,7 @@ private:
     void adoptNewcomers();
     /// Time after `free` counts against the clients.
     void answer(Clock::time_point end, Clock::time_point free);
-    /// Runs one line, and sends the events. Returns whether there was a line.
+    /// Runs one line, compares one value, and sends the events. Returns whether there was any work.
     bool serve(Client& client);
     void dismiss(Client& client);
 
@@ -58,6 +58,8 @@ private:
 
     std::list<Client> clients_;
     Clock::time_point answered_;
+    /// Of the clients that have left. A newcomer takes it on, as a script may come again and again.
+    Clock::duration leftDebt_{};
     bool isAnswering_ = false;
     std::thread acceptor_;
 };

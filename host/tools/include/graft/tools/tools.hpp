@@ -39,6 +39,8 @@ struct WorldSetup {
     host::SceneOptions scenes{};
     /// A file in which a JSON Schema of scenes is kept up to date.
     std::optional<std::filesystem::path> schema{};
+    /// Whether the log says so when edits end that `savescene` has not written.
+    bool warnsOfUnsavedEdits = true;
     /// Empty means that `play` is refused. An engine that allows it has to draw `Tools::world`.
     std::optional<PlayOptions> play{};
 };
@@ -54,7 +56,8 @@ public:
     Tools& operator=(const Tools&) = delete;
     ~Tools();
 
-    /// Chooses the World that commands act on, until the next call or the World's end.
+    /// Chooses the World that commands act on, until the next call or the World's end. It ends
+    /// Play. A World keeps its unsaved edits while another is chosen, and a hold stays.
     host::Status useWorld(host::World& world, const WorldSetup& setup = {});
 
     /// Runs a command whenever a source is saved, and has the Runtime watch for its plugins.

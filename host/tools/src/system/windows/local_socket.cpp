@@ -56,9 +56,9 @@ std::wstring textOfSid(PSID sid) {
     return owner ? text : L"";
 }
 
-std::wstring userOfProcess(HANDLE process) {
+std::wstring thisUser() {
     HANDLE opened = nullptr;
-    ::OpenProcessToken(process, TOKEN_QUERY, &opened);
+    ::OpenProcessToken(::GetCurrentProcess(), TOKEN_QUERY, &opened);
     const PipeHandle token = keep(opened);
     std::vector<TOKEN_USER> room(1 + SECURITY_MAX_SID_SIZE / sizeof(TOKEN_USER) + 1);
     DWORD size = 0;
@@ -78,7 +78,7 @@ bool isOwnedByThisUser(HANDLE pipe) {
         return false;
     }
     const LocalMemory memory(descriptor, ::LocalFree);
-    const std::wstring user = userOfProcess(::GetCurrentProcess());
+    const std::wstring user = thisUser();
     return !user.empty() && textOfSid(owner) == user;
 }
 
@@ -190,7 +190,12 @@ host::Result<LocalListener> LocalListener::open(const std::filesystem::path& pat
     if (!name) {
         return name.error();
     }
-    const std::wstring user = userOfProcess(::GetCurrentProcess());
+    const host::Error taken{GRAFT_ERROR_IO, "another program listens there"};
+    // Wine ignores FILE_FLAG_FIRST_PIPE_INSTANCE.
+    if (::WaitNamedPipeW(name->c_str(), 1) != FALSE) {
+        return taken;
+    }
+    const std::wstring user = thisUser();
     const std::wstring onlyThisUser = L"O:" + user + L"D:P(A;;GA;;;" + user + L")";
     PSECURITY_DESCRIPTOR descriptor = nullptr;
     if (::ConvertStringSecurityDescriptorToSecurityDescriptorW(
@@ -202,9 +207,7 @@ host::Result<LocalListener> LocalListener::open(const std::filesystem::path& pat
     state->name = *name;
     state->waiting = state->newInstance(FILE_FLAG_FIRST_PIPE_INSTANCE);
     if (!state->waiting) {
-        return ::GetLastError() == ERROR_ACCESS_DENIED
-                   ? host::Error{GRAFT_ERROR_IO, "another program listens there"}
-                   : lastFailure();
+        return ::GetLastError() == ERROR_ACCESS_DENIED ? taken : lastFailure();
     }
     return LocalListener(std::move(state));
 }

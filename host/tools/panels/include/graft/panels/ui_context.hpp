@@ -83,7 +83,7 @@ public:
     void request(std::string line, std::function<void(Reply)> take);
 
     const GameStatus& game();
-    /// Why `game().isThere` is false, if that is known.
+    /// Why there is no game, or that it does not answer. Empty if all is well.
     std::string problem();
 
     /// Null until it has come. It lasts for the turn.
@@ -98,8 +98,8 @@ public:
     /// Each queues a command for the next `update`. A command that makes an actor selects it.
     void queue(std::initializer_list<std::string_view> words, const host::Value* json = nullptr);
     /// For a widget that writes again and again while it is dragged: the whole drag is one step.
-    void queueDragged(std::initializer_list<std::string_view> words, const host::Value* json);
-    void queueLine(std::string line) { queued_.push_back(std::move(line)); }
+    void queueDragged(const std::string& line);
+    void queueLine(std::string line);
 
     /// Whether some command is yet to be answered.
     bool isBusy() const { return !queued_.empty() || commandsSent_ != commandsAnswered_; }
@@ -123,6 +123,11 @@ public:
 
 private:
     struct Query;
+    struct Queued {
+        std::string line;
+        /// The World that the panels showed as the user acted.
+        std::optional<std::uint64_t> world;
+    };
     struct Area {
         float x;
         float y;
@@ -135,7 +140,7 @@ private:
     /// Returns whether a message has come.
     bool receive(std::chrono::milliseconds timeout = {});
     void followConnection();
-    void sendCommand(std::string line);
+    void sendCommand(Queued command);
 
     tools::Channel* channel_;
     unsigned connection_ = channel_->connection();
@@ -145,6 +150,8 @@ private:
     std::map<std::string, std::shared_ptr<Query>, std::less<>> queries_;
     /// One for each line that is yet to be answered.
     std::deque<std::function<void(Reply)>> takers_;
+    /// Since when the first of those has waited.
+    std::chrono::steady_clock::time_point awaitedSince_;
 
     GameStatus game_;
     std::uint64_t gameSerial_ = 0;
@@ -154,7 +161,7 @@ private:
     /// The selected actor's name, by which it is found again in a restarted game.
     std::string selectedName_;
 
-    std::vector<std::string> queued_;
+    std::vector<Queued> queued_;
     std::deque<Exchange> exchanges_;
     std::size_t commandsSent_ = 0;
     std::size_t commandsAnswered_ = 0;
