@@ -1,4 +1,5 @@
 #include "api/call_checks.hpp"
+#include "os/unloading.hpp"
 #include "reload/check.hpp"
 #include "reload/code_store.hpp"
 #include "reload/loader.hpp"
@@ -248,6 +249,7 @@ private:
         return &world;
     }
 
+    HostInUse hostInUse_;
     std::vector<RuntimeObserver*> observers_;
     WorldHost host_;
     PluginReader reader_;

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "os/process_memory.hpp"
 #include "os/this_process.hpp"
+#include "os/unloading.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -64,13 +65,7 @@ struct RetiredRecord : SearchStop {
     std::array<Trap, 64> traps;
 };
 
-/// It is never destroyed, since threads may run until the process ends.
-std::atomic<RetiredRecord*> retiredRecord = nullptr;
-
-RetiredRecord& ensureRetiredRecord() {
-    static RetiredRecord* const record = retiredRecord = new RetiredRecord();
-    return *record;
-}
+using TheRetiredRecord = ProcessWide<RetiredRecord>;
 
 void removeTrap(RetiredRecord::Trap& trap) {
     trap.isSet = trap.isSet && !patchCode(trap.function, trap.original);
@@ -85,7 +80,7 @@ std::string RetiredBuild::describe(std::uintptr_t address) const {
 void rememberUnmapped(RetiredBuild build) {
     RetiredRecord::Unmapped entry{{}, reserveAddresses(build.range)};
     entry.build = std::move(build);
-    RetiredRecord& record = ensureRetiredRecord();
+    RetiredRecord& record = TheRetiredRecord::get();
     const std::scoped_lock lock(record);
     for (RetiredRecord::Trap& trap : record.traps) {
         trap.function = entry.build.range.holds(trap.function) ? 0 : trap.function.load();
@@ -100,7 +95,7 @@ CallbackTrap::CallbackTrap(const RetiredBuild& build, std::uintptr_t function,
     : function_(function) {
     std::string cause = concat(holder, " called ", build.describe(function),
                                ", which has been retired", retiredAdvice);
-    RetiredRecord& record = ensureRetiredRecord();
+    RetiredRecord& record = TheRetiredRecord::get();
     const std::scoped_lock lock(record);
     RetiredRecord::Trap* trap = record.trapAt(function);
     const auto unused = std::ranges::find(record.traps, false, &RetiredRecord::Trap::isOwned);
@@ -116,8 +111,9 @@ CallbackTrap::CallbackTrap(const RetiredBuild& build, std::uintptr_t function,
 }
 
 CallbackTrap::~CallbackTrap() {
-    const std::scoped_lock lock(*retiredRecord);
-    if (RetiredRecord::Trap* const trap = retiredRecord.load()->trapAt(function_)) {
+    RetiredRecord& record = *TheRetiredRecord::find();
+    const std::scoped_lock lock(record);
+    if (RetiredRecord::Trap* const trap = record.trapAt(function_)) {
         removeTrap(*trap);
         trap->isOwned = false;
     }
@@ -125,12 +121,12 @@ CallbackTrap::~CallbackTrap() {
 
 // It takes no lock, since any other crash may have struck under it.
 bool isCallbackTrap(std::uintptr_t instruction) {
-    RetiredRecord* const record = retiredRecord;
+    RetiredRecord* const record = TheRetiredRecord::find();
     return record != nullptr && record->trapAt(instruction) != nullptr;
 }
 
 bool passesCallbackTrap(std::uintptr_t instruction, std::uintptr_t caller, bool isInPlugin) {
-    RetiredRecord* const record = retiredRecord;
+    RetiredRecord* const record = TheRetiredRecord::find();
     const std::scoped_lock lock(*record);
     RetiredRecord::Trap* const trap = record->trapAt(instruction);
     if (trap == nullptr || (trap->isSet && isInPlugin && !trap->build.holds(caller))) {
@@ -144,7 +140,7 @@ bool passesCallbackTrap(std::uintptr_t instruction, std::uintptr_t caller, bool 
 }
 
 void announceIfRetired(std::uintptr_t address) {
-    RetiredRecord* const record = retiredRecord;
+    RetiredRecord* const record = TheRetiredRecord::find();
     if (record == nullptr || !record->tryLock()) {
         return;
     }
@@ -160,7 +156,7 @@ void announceIfRetired(std::uintptr_t address) {
 }
 
 std::string causeInRetiredBuild(std::uintptr_t instruction, std::uintptr_t address) {
-    RetiredRecord* const record = retiredRecord;
+    RetiredRecord* const record = TheRetiredRecord::find();
     if (record == nullptr) {
         return {};
     }

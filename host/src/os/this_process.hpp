@@ -18,7 +18,8 @@ void stopInDebugger();
 bool isRuntimeSupport(std::uintptr_t instruction);
 
 /// The calling thread's own pointer, which is released when the thread ends. Use it in place of a
-/// thread_local with a destructor: MinGW frees such a variable before it runs the destructor.
+/// thread_local with a destructor: MinGW frees such a variable before it runs the destructor, and
+/// on Linux it would keep the host's library in memory.
 std::shared_ptr<void>& pointerOfThisThread();
 
 }  // namespace graft::host

@@ -1,8 +1,10 @@
 #include "reload/code_store.hpp"
 
 #include "base/text.hpp"
+#include "os/unloading.hpp"
 #include "reload/probe.hpp"
 
+#include <graft/host/host_library.hpp>
 #include <graft/host/paths.hpp>
 
 #include <algorithm>
@@ -16,13 +18,27 @@ using State = BuildFile::State;
 
 /// The code that Runtimes have left mapped as they ended.
 struct OrphanedCode : SearchStop {
+    OrphanedCode() = default;
+    OrphanedCode(const OrphanedCode&) = delete;
+    OrphanedCode& operator=(const OrphanedCode&) = delete;
+    /// None of the code can run any more, but something may still read a literal of it.
+    ~OrphanedCode() {
+        for (const LoadedCode& each : code) {
+            if (each.library) {
+                keepLoaded(utf8Of(each.file->library()));
+            }
+        }
+    }
+
+    bool isInUse() const { return std::ranges::any_of(code, &LoadedCode::needsHost); }
+
     std::mutex mutex;
     std::list<LoadedCode> code;
+    std::shared_ptr<void> hostLibrary;
 };
 
 OrphanedCode& orphanedCode() {
-    static auto* const all = new OrphanedCode();
-    return *all;
+    return ProcessWide<OrphanedCode>::get();
 }
 
 void markRetired(LoadedCode& code) {
@@ -36,6 +52,18 @@ void noteIfUnmapped(LoadedCode& code) {
         code.isUnmapped = true;
         code.file->state = State::closed;
         rememberUnmapped(code.asRetired());
+    }
+}
+
+/// Keeps the host's library in memory for as long as an orphan needs it.
+void holdHostForOrphans(OrphanedCode& orphans) {
+    try {
+        // A file that is loaded in place leaves with the last of the Runtimes that share it.
+        std::ranges::for_each(orphans.code, noteIfUnmapped);
+        orphans.code.remove_if([](const LoadedCode& code) { return code.isUnmapped; });
+        orphans.hostLibrary = orphans.isInUse() ? holdHostLibrary() : nullptr;
+    } catch (const std::bad_alloc&) {
+        keepHostLoaded();
     }
 }
 
@@ -60,17 +88,35 @@ CodeStore::~CodeStore() {
         code.traps.clear();
     }
     retireUnusedLibraries();
+    const bool isInLibrary = isHostInLibrary();
     try {
-        while (sweep(!canDeleteMappedFiles)) {
+        while (sweep(isInLibrary || !canDeleteMappedFiles)) {
+        }
+        if (isInLibrary) {
+            explainHeldHost();
         }
     } catch (const std::bad_alloc&) {
         // The statics are left to the end of the process.
     }
     code_.remove_if([](const LoadedCode& code) { return code.isUnmapped; });
-    // This cannot allocate: only `open` adds code, and `open` has made the list of orphans.
-    if (!code_.empty()) {
-        const std::scoped_lock lock(orphanedCode().mutex);
-        orphanedCode().code.splice(orphanedCode().code.end(), code_);
+    // Only `open` adds code, and `open` has made the list of orphans.
+    if (OrphanedCode* const orphans = ProcessWide<OrphanedCode>::find()) {
+        const std::scoped_lock lock(orphans->mutex);
+        orphans->code.splice(orphans->code.end(), code_);
+        if (isInLibrary) {
+            holdHostForOrphans(*orphans);
+        }
+    }
+}
+
+void CodeStore::explainHeldHost() const {
+    for (const LoadedCode& code : code_) {
+        // One that is in place and closed is usually another Runtime's too.
+        if (code.needsHost() && (code.library || code.file->copy)) {
+            environment_->logger.write(
+                LogLevel::info, concat(code.name, " stays mapped, and so does the host's library: ",
+                                       code.isPinned ? "it has asked to stay" : whyKept(code)));
+        }
     }
 }
 
@@ -301,8 +347,7 @@ void CodeStore::setTraps(LoadedCode& code) const {
     }
 }
 
-void CodeStore::addRetirement(const LoadedCode& code, Report& report) const {
-    constexpr std::size_t mostWarnings = 8;
+std::string CodeStore::whyKept(const LoadedCode& code) const {
     std::string keptBecause = describeHolders(code);
     if (const LoadedCode* user = findUserOf(code); user != nullptr && keptBecause.empty()) {
         keptBecause = concat("an old build of ", user->name, " links it");
@@ -310,6 +355,12 @@ void CodeStore::addRetirement(const LoadedCode& code, Report& report) const {
     if (keptBecause.empty() && !code.isUnmapped && !code.library) {
         keptBecause = "the system keeps it, for a thread_local or for a library that links it";
     }
+    return keptBecause;
+}
+
+void CodeStore::addRetirement(const LoadedCode& code, Report& report) const {
+    constexpr std::size_t mostWarnings = 8;
+    const std::string keptBecause = whyKept(code);
     for (Report::PluginChange& change : code.file->isPlugin ? report.plugins : report.libraries) {
         if (change.name == code.name) {
             change.unmapped = code.isUnmapped;

@@ -16,8 +16,9 @@ public:
     explicit CodeStore(Environment& environment) : environment_(&environment) {}
     CodeStore(const CodeStore&) = delete;
     CodeStore& operator=(const CodeStore&) = delete;
-    /// Unmaps nothing, since the process may be about to end. The next Runtime that opens a plugin
-    /// unmaps what is left.
+    /// In a program on Linux it unmaps nothing, since the process may be about to end. The next
+    /// Runtime that opens a plugin unmaps what is left. A host in a library may have no next one,
+    /// so there it unmaps what is unused, and keeps the library for as long as the rest needs it.
     ~CodeStore();
 
     /// Maps a plugin and its libraries, and runs their static initialisers under `pluginGuard`. The
@@ -42,6 +43,7 @@ public:
 private:
     static Status initialise(const LoadedCode& code, PluginGuard& pluginGuard);
     void retireUnusedLibraries() noexcept;
+    void explainHeldHost() const;
     bool hasUnreported() const;
     /// The latest mapped build that links the library, and needs its statics if `forStatics`. Null
     /// if there is none.
@@ -53,6 +55,8 @@ private:
     void destroyStatics(LoadedCode& code);
     bool mayClose(const LoadedCode& code) const;
     void setTraps(LoadedCode& code) const;
+    /// Empty if nothing keeps it mapped.
+    std::string whyKept(const LoadedCode& code) const;
     void addRetirement(const LoadedCode& code, Report& report) const;
 
     Environment* environment_;

@@ -16,6 +16,8 @@ struct LoadedCode {
     bool isHeldBy(Holder::Kind kind) const;
     /// Whether some of its code may still run.
     bool isInUse() const;
+    /// For a retired build: whether it may yet call the host, as its static destructors do.
+    bool needsHost() const { return !isUnmapped && (isPinned || hasStatics || isInUse()); }
     RetiredBuild asRetired() const;
 
     BuildFilePtr file;

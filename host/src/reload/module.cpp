@@ -2,6 +2,7 @@
 
 #include "abi/registrar_api.hpp"
 #include "base/text.hpp"
+#include "os/unloading.hpp"
 #include "reload/code_store.hpp"
 
 #include <graft/host/paths.hpp>
@@ -77,6 +78,9 @@ void Module::adopt(Description description) {
     if (code_ != nullptr) {
         code_->isPinned = description_.staysMapped;
         code_->name = description_.name;
+        if (code_->isPinned) {
+            keepHostLoaded();
+        }
     }
     build_.setName(description_.name);
     build_.logger = build_.logger.named(description_.name);

@@ -91,7 +91,8 @@ public:
     Runtime(const Runtime&) = delete;
     Runtime& operator=(const Runtime&) = delete;
     /// Ends the Worlds, and then the plugins. Their code stays mapped until a later Runtime finds
-    /// it unused.
+    /// it unused. A host that is in a shared library unmaps it now, so that the library can be
+    /// closed.
     ~Runtime();
 
     /// Makes the calling thread the game thread. The previous one must be done with its calls.

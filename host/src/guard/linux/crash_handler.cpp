@@ -6,6 +6,7 @@
 #include "guard/plugin_guard.hpp"
 #include "guard/retired_code.hpp"
 #include "guard/traps.hpp"
+#include "os/unloading.hpp"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
@@ -55,7 +56,7 @@ std::array<AddressRange, count> findInCLibrary(const std::array<const char*, cou
 
 /// What the handler cannot find out for itself.
 struct CrashFacts {
-    CrashFacts() { ::pthread_key_create(&threadMark, nullptr); }
+    CrashFacts();
 
     /// It may hold the heap's lock, so that the next allocation would hang.
     std::array<AddressRange, 7> allocator = findInCLibrary(std::array{
@@ -71,6 +72,12 @@ struct CrashFacts {
 const CrashFacts& crashFacts() {
     static const CrashFacts facts;
     return facts;
+}
+
+CrashFacts::CrashFacts() {
+    if (::pthread_key_create(&threadMark, nullptr) == 0) {
+        atUnload([] { ::pthread_key_delete(crashFacts().threadMark); });
+    }
 }
 
 bool passesThrough(std::span<const std::uintptr_t> stack, std::span<const AddressRange> functions) {

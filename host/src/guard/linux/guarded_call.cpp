@@ -3,6 +3,7 @@
 #include "guard/linux/crash_handler.hpp"
 #include "guard/plugin_guard.hpp"
 #include "guard/thread_watch.hpp"
+#include "os/linux/per_thread.hpp"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -18,7 +19,8 @@ namespace graft::host {
 namespace {
 
 /// Lets the handlers run when the thread's own stack is full. A thread that has an alternate stack
-/// keeps it.
+/// keeps it. So does one that outlasts the host's library, since no other thread can take it away;
+/// the next host then finds it there.
 class AlternateStack {
 public:
     AlternateStack() {
@@ -38,7 +40,8 @@ public:
     AlternateStack& operator=(const AlternateStack&) = delete;
     ~AlternateStack() {
         stack_t current{};
-        if (memory_ != nullptr && ::sigaltstack(nullptr, &current) == 0) {
+        if (memory_ != nullptr && ::pthread_equal(thread_, ::pthread_self()) != 0 &&
+            ::sigaltstack(nullptr, &current) == 0) {
             current.ss_flags = current.ss_sp == memory_ ? SS_DISABLE : current.ss_flags;
             ::sigaltstack(&current, nullptr);
             ::munmap(memory_, size);
@@ -48,6 +51,7 @@ public:
 private:
     static constexpr std::size_t size = std::size_t{128} << 10U;
 
+    pthread_t thread_ = ::pthread_self();
     void* memory_ = nullptr;
 };
 
@@ -65,7 +69,11 @@ void mapHeadroom(std::size_t stackSize) {
 }
 
 [[gnu::cold]] void prepareThread() {
-    thread_local const AlternateStack alternate;
+    try {
+        PerThread<AlternateStack>::mine();
+    } catch (const std::bad_alloc&) {
+        // As when the stack cannot be mapped, only an overflow goes uncaught.
+    }
     void* end = nullptr;
     std::size_t size = 0;
     pthread_attr_t attributes;

@@ -2,6 +2,8 @@
 #include "guard/retired_code.hpp"
 #include "guard/traps.hpp"
 #include "guard/windows/interruption.hpp"
+#include "os/unloading.hpp"
+#include "os/windows/signal_relay.hpp"
 
 #include <algorithm>
 #include <array>
@@ -176,14 +178,17 @@ struct Handlers {
     SRWLOCK lock{};
     unsigned claims = 0;
     void* vectored = nullptr;
-    void (*previousAbort)(int) = nullptr;
+    SignalRelay relay;
+    /// Ours as it is installed, and the one before it.
+    SignalRelay::Handler abort = nullptr;
+    SignalRelay::Handler previousAbort = nullptr;
 };
 
 constinit Handlers handlers;
 
 /// It returns only if no plugin called `abort`.
 void onAbortSignal(int signal) {
-    (void)std::signal(SIGABRT, onAbortSignal);  // The C runtime has reset the handler.
+    (void)std::signal(SIGABRT, handlers.abort);  // The C runtime has reset the handler.
     GuardedCall* const call = guardedThread.innermost;
     if (call != nullptr && call->isInHost()) {
         call->announceCrashInHost();
@@ -207,7 +212,8 @@ Traps::Traps(bool /*forWatchdog*/) {
     ::AcquireSRWLockExclusive(&handlers.lock);
     if (handlers.claims++ == 0) {
         handlers.vectored = ::AddVectoredExceptionHandler(TRUE, onException);
-        handlers.previousAbort = std::signal(SIGABRT, onAbortSignal);
+        handlers.abort = isHostInLibrary() ? handlers.relay.open(onAbortSignal) : onAbortSignal;
+        handlers.previousAbort = std::signal(SIGABRT, handlers.abort);
     }
     ::ReleaseSRWLockExclusive(&handlers.lock);
 }
@@ -218,9 +224,11 @@ Traps::~Traps() {
         ::RemoveVectoredExceptionHandler(handlers.vectored);
         // A handler that was installed after the host's stays.
         if (const auto current = std::signal(SIGABRT, handlers.previousAbort);
-            current != onAbortSignal) {
+            current != handlers.abort) {
             (void)std::signal(SIGABRT, current);
+            handlers.relay.abandon(handlers.previousAbort);
         }
+        handlers.relay.close();
     }
     ::ReleaseSRWLockExclusive(&handlers.lock);
 }

@@ -1,28 +1,67 @@
 #include "os/linux/signals.hpp"
 
+#include "os/linux/signal_relay.hpp"
 #include "os/process_memory.hpp"
+#include "os/unloading.hpp"
 
 #include <ucontext.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <mutex>
+#include <utility>
 
 namespace graft::host {
 namespace {
 
 struct Claimed {
     unsigned claims = 0;
-    /// Ours is the process's handler, or one that came later may pass signals on to it.
-    bool installed = false;
+    /// Null unless ours is the process's handler, or one that came later may pass signals on to it.
+    SignalClaim::Handler installed = nullptr;
     struct sigaction previous {};
 };
 
-std::mutex claimsMutex;
-std::array<std::array<Claimed, NSIG>, 2> claimedSignals;
+struct UserOfSignals {
+    std::array<Claimed, NSIG> signals{};
+    SignalRelay relay;
+};
+
+constinit std::mutex claimsMutex;
+constinit std::array<UserOfSignals, 2> usersOfSignals;
+constinit bool cleansUpSignals = false;
+
+UserOfSignals& stateOf(SignalUser user) {
+    return usersOfSignals[static_cast<std::size_t>(user)];
+}
 
 Claimed& claimed(int signal, SignalUser user) {
-    return claimedSignals[static_cast<std::size_t>(user)][static_cast<std::size_t>(signal)];
+    return stateOf(user).signals[static_cast<std::size_t>(signal)];
+}
+
+/// Does nothing while a later handler is in place.
+void uninstall(int signal, Claimed& state) {
+    struct sigaction current {};
+    if (state.installed != nullptr && ::sigaction(signal, nullptr, &current) == 0 &&
+        current.sa_sigaction == state.installed) {
+        ::sigaction(signal, &state.previous, nullptr);
+        state.installed = nullptr;
+    }
+}
+
+/// A later handler may have put ours back since the last claim ended.
+void cleanUpSignals() {
+    const std::scoped_lock lock(claimsMutex);
+    for (const SignalUser user :
+         {SignalUser::guard, SignalUser::threadSearch, SignalUser::guard}) {  // In either order.
+        for (int signal = 1; signal < NSIG; ++signal) {
+            uninstall(signal, claimed(signal, user));
+        }
+        if (std::ranges::none_of(stateOf(user).signals,
+                                 [](const Claimed& each) { return each.installed != nullptr; })) {
+            stateOf(user).relay.close();
+        }
+    }
 }
 
 const mcontext_t& registersOf(const void* context) {
@@ -33,27 +72,40 @@ const mcontext_t& registersOf(const void* context) {
 
 SignalClaim::SignalClaim(int signal, Handler handler, SignalUser user)
     : signal_(signal), handler_(handler), user_(user) {
+    const bool relaysSignals = isHostInLibrary();  // A program is never unloaded.
     const std::scoped_lock lock(claimsMutex);
+    if (!std::exchange(cleansUpSignals, true)) {
+        atUnload(cleanUpSignals);
+    }
     Claimed& state = claimed(signal, user);
+    SignalRelay& relay = stateOf(user).relay;
+    const bool isRelayed = relaysSignals && relay.open();
+    relay.leadTo(signal, handler);
     ++state.claims;
-    if (!state.installed) {
+    if (state.installed == nullptr) {
         struct sigaction action {};
-        action.sa_sigaction = handler;
+        action.sa_sigaction = isRelayed ? relay.entry() : handler;
         // With SA_NODEFER a jump need not restore the signal mask, which would cost each guarded
         // call a system call to save it.
         action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
-        state.installed = ::sigaction(signal, &action, &state.previous) == 0;
+        if (::sigaction(signal, &action, &state.previous) == 0) {
+            state.installed = action.sa_sigaction;
+        }
     }
 }
 
 SignalClaim::~SignalClaim() {
-    const std::scoped_lock lock(claimsMutex);
+    std::unique_lock lock(claimsMutex);
     Claimed& state = claimed(signal_, user_);
-    struct sigaction current {};
-    if (--state.claims == 0 && ::sigaction(signal_, nullptr, &current) == 0 &&
-        current.sa_sigaction == handler_) {
-        ::sigaction(signal_, &state.previous, nullptr);
-        state.installed = false;
+    if (--state.claims != 0) {
+        return;
+    }
+    uninstall(signal_, state);
+    if (state.installed == handler_) {
+        lock.unlock();
+        keepHostLoaded();  // It has no relay, and a later handler may call it.
+    } else if (state.installed != nullptr) {
+        stateOf(user_).relay.leadTo(signal_, state.previous);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "os/library.hpp"
 #include "os/linux/dynamic_section.hpp"
 #include "os/linux/elf_file.hpp"
+#include "os/unloading.hpp"
 
 #include <cxxabi.h>
 #include <sys/mman.h>
@@ -43,19 +44,24 @@ public:
         std::uintptr_t library;
     };
 
-    static Destructors& all() {
-        static auto* const destructors = new Destructors();
-        return *destructors;
+    static Destructors& all() { return ProcessWide<Destructors>::get(); }
+
+    Destructors() = default;
+    Destructors(const Destructors&) = delete;
+    Destructors& operator=(const Destructors&) = delete;
+    ~Destructors() { removeExitHandler(); }
+
+    bool isInUse() {
+        const std::scoped_lock lock(mutex_);
+        return !entries_.empty();
     }
 
     void add(Entry entry) {
         const std::scoped_lock lock(mutex_);
         entries_.push_back(entry);
         // Our one exit handler must be the latest, to run before the handlers of the libraries that
-        // the static has used. The only way to unregister it is to run it.
-        isRenewing = true;
-        abi::__cxa_finalize(this);
-        isRenewing = false;
+        // the static has used.
+        removeExitHandler();
         abi::__cxa_atexit(onExit, nullptr, this);
     }
 
@@ -86,8 +92,15 @@ public:
     }
 
 private:
+    /// The only way to unregister it is to run it.
+    void removeExitHandler() {
+        isRemoving = true;
+        abi::__cxa_finalize(this);
+        isRemoving = false;
+    }
+
     static void onExit(void* /*nothing*/) {
-        if (!isRenewing) {
+        if (!isRemoving) {
             all().run({0, UINTPTR_MAX});
         }
     }
@@ -109,7 +122,7 @@ private:
         return entry;
     }
 
-    static inline thread_local bool isRenewing = false;
+    static inline thread_local bool isRemoving = false;
     std::mutex mutex_;
     std::vector<Entry> entries_;
     std::vector<AddressRange> skipped_;

@@ -2,6 +2,7 @@
 
 #include "base/address_range.hpp"
 #include "os/linux/descriptor.hpp"
+#include "os/linux/per_thread.hpp"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -44,8 +45,7 @@ bool isRuntimeSupport(std::uintptr_t instruction) {
 }
 
 std::shared_ptr<void>& pointerOfThisThread() {
-    thread_local std::shared_ptr<void> pointer;
-    return pointer;
+    return PerThread<std::shared_ptr<void>>::mine();
 }
 
 void stopInDebugger() {

@@ -1,5 +1,6 @@
 #include "os/child.hpp"
 
+#include "os/unloading.hpp"
 #include "os/windows/child_launch.hpp"
 #include "os/windows/process.hpp"
 
@@ -57,7 +58,8 @@ ChildResult runChild(const std::string& task, std::chrono::duration<double> limi
     if (!child) {
         return {.whyNotStarted = child.error().message};
     }
-    if (const Status status = isHostInDll() ? loadHostInsteadOfMain(started) : Status(); !status) {
+    if (const Status status = isHostInLibrary() ? loadHostInsteadOfMain(started) : Status();
+        !status) {
         child->stop(true);
         return {.whyNotStarted = status.error().message};
     }
@@ -95,7 +97,7 @@ void serveIfChild(void (*serve)(const std::string& task)) {
     taskServer = serve;
     ::SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
     (void)std::setvbuf(stderr, nullptr, _IONBF, 0);  // On a pipe it is buffered.
-    if (!isHostInDll()) {
+    if (!isHostInLibrary()) {
         serveTask(nullptr);
     }
     // A DLL's constructors hold the loader's lock, under which a plugin that waits for a thread

@@ -1,6 +1,7 @@
 #include "os/windows/child_launch.hpp"
 
 #include "os/loaded_images.hpp"
+#include "os/unloading.hpp"
 
 #include <set>
 #include <vector>
@@ -15,7 +16,7 @@ HMODULE hostModule() {
 
 /// It has no access, so it hinders nobody, and it follows the file to a new name.
 const SystemHandle heldHostDll =
-    isHostInDll() ? openPath(fileOfModule(hostModule())) : SystemHandle();
+    isHostInLibrary() ? openPath(fileOfModule(hostModule())) : SystemHandle();
 
 /// Adds all that a module imports, at any depth, each after its own imports.
 void addImportsOf(HMODULE module, std::set<HMODULE>& seen, std::vector<HMODULE>& ordered) {
@@ -65,10 +66,6 @@ bool queueLoad(const PROCESS_INFORMATION& child, const std::filesystem::path& fi
 }
 
 }  // namespace
-
-bool isHostInDll() {
-    return hostModule() != ::GetModuleHandleW(nullptr);
-}
 
 std::filesystem::path hostDllFile() {
     const std::filesystem::path present = finalPathOf(heldHostDll);

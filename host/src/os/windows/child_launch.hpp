@@ -7,8 +7,6 @@
 
 namespace graft::host {
 
-bool isHostInDll();
-
 /// Where that DLL is now. A build may have renamed it, to put another in its place.
 std::filesystem::path hostDllFile();
 

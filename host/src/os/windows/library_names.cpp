@@ -1,6 +1,7 @@
 #include "os/windows/library_names.hpp"
 
 #include "os/loaded_images.hpp"
+#include "os/unloading.hpp"
 #include "os/windows/system.hpp"
 
 #include <algorithm>
@@ -29,8 +30,7 @@ struct NameClaims {
 };
 
 NameClaims& nameClaims() {
-    static auto* const claims = new NameClaims();
-    return *claims;
+    return ProcessWide<NameClaims>::get();
 }
 
 }  // namespace
