@@ -1,6 +1,4 @@
-find_package(Boost 1.81 REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(spdlog 1.10 REQUIRED)
+include(private_libraries.cmake)
 find_package(Threads REQUIRED)
 
 if(WIN32)
@@ -30,15 +28,10 @@ target_include_directories(graft_host
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:include>
     PRIVATE src)
-target_compile_definitions(graft_host PRIVATE BOOST_DLL_USE_STD_FS)
-# Headers alone. If they were linked, the package would make its users find them too.
-foreach(library Boost::headers nlohmann_json::nlohmann_json)
-    target_include_directories(graft_host SYSTEM PRIVATE
-                               $<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>)
-endforeach()
+graft_use_private_libraries(graft_host)
 target_link_libraries(graft_host
     PUBLIC Graft::sdk
-    PRIVATE spdlog::spdlog Threads::Threads ${system_libraries})
+    PRIVATE Threads::Threads ${system_libraries})
 
 if(GRAFT_INSTALL)
     install(DIRECTORY include/graft DESTINATION include)

@@ -51,6 +51,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The sandbox, the host library, the standard plugins and the SDK.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "cmake (>= 3.25), fonts-dejavu-core, g++, libdw-dev, libgtest-dev, libspdlog-dev, make")
+    "cmake (>= 3.25), fonts-dejavu-core, g++, libdw-dev, libgtest-dev, make")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libbox2d-dev, liblua5.4-dev")
 include(CPack)
