@@ -33,6 +33,8 @@ target_link_libraries(graft_host
     PUBLIC Graft::sdk
     PRIVATE Threads::Threads ${system_libraries})
 
+add_subdirectory(c)
+
 if(GRAFT_INSTALL)
     install(DIRECTORY include/graft DESTINATION include)
     install(DIRECTORY sample/ DESTINATION share/graft/embedding)

@@ -173,6 +173,7 @@ graft_add_test(graft-template-tests SOURCES ../sdk/template/game_test.cpp PLUGIN
 target_compile_options(graft-template-tests PRIVATE -O0)
 
 add_subdirectory(frozen)
+add_subdirectory(c_host)
 
 if(NOT WIN32)
     if(NOT sanitized)

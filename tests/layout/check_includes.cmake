@@ -39,9 +39,11 @@ check(plugins/include "${standard}|${sdk}|${offered}" "what plugins offer shows 
 check(plugins "${standard}|<std(io|lib)\\.h>|<string\\.h>|${sibling}|${sdk}|${offered}|\"common/${name}\\.hpp\"|<box2d/${name}\\.h>|<(lua|lualib|lauxlib)\\.h>"
       "plugins are built on the SDK alone" "^plugins/platformer/art/")
 check(plugins/platformer/art "${standard}|${sibling}|<stb_image_write\\.h>" "it is no part of a plugin")
+check(host/c "${public}|${sibling}|<graft/tools/${name}\\.hpp>" "the C API has only the public headers")
+check(host/sample/c "<std(io|lib)\\.h>|<graft/(host|abi/plugin)\\.h>" "it needs only the C headers")
 check(host/include "${public}" "public headers show nothing private")
 set(window "<(SDL|SDL_mixer|imgui|imgui_stdlib|backends/imgui_impl_sdl|stb_image|stb_image_write|stb_truetype|fontconfig/fontconfig)\\.h>")
-check(host/sample "${public}|${sibling}" "an engine has only the public headers")
+check(host/sample "${public}|${sibling}" "an engine has only the public headers" "^host/sample/c/")
 check(sandbox "${public}|${offered}|\"(build|cli|console|game|play|profile|scene|system|ui|ui/${name})/${name}\\.hpp\"|${window}|<CLI/CLI\\.hpp>"
       "the sandbox uses only the host's public headers, and the system only in system/"
       "^sandbox/system/(linux|windows)/")

@@ -114,12 +114,15 @@ TEST_F(Distribution, TheDebianPackageNamesItsLibrariesAndRunsWhereverItIsUnpacke
         GTEST_SKIP() << "this system is not like Debian";
     }
     const fs::path package = packaged(inBuild(""), "DEB");
-    EXPECT_TRUE(contains(mustRun({"dpkg-deb", "--field", package, "Depends"}), "libspdlog"));
+    const std::string needs = mustRun({"dpkg-deb", "--field", package, "Depends", "Recommends"});
+    EXPECT_TRUE(contains(needs, "libdw1"));
+    EXPECT_FALSE(contains(needs, "libspdlog"));
     mustRun({"dpkg-deb", "--extract", package, scratch / "root"});
     const std::string command = makeProject(scratch / "root/usr/bin/graft-sandbox");
     EXPECT_TRUE(
         contains(mustRun({"sh", "-c", command + " --frames 2"}), "frame 2 | 0.0 s | 1 actor"));
     EXPECT_TRUE(fs::exists(scratch / "root/usr/lib/libgraft_host.a"));
+    EXPECT_TRUE(fs::exists(scratch / "root/usr/lib/libgraft_host.so.1"));
 }
 
 TEST_F(Distribution, TheSdkArchiveIsEnoughForAProjectAndSaysThatItHasNoHost) {

@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.25)
+project(EngineInC LANGUAGES C)
+
+find_package(Graft REQUIRED COMPONENTS host_shared)
+
+graft_add_plugin(walker SOURCES walker.c OUTPUT_DIRECTORY plugins)
+add_executable(engine engine.c)
+target_link_libraries(engine PRIVATE Graft::host_shared)
