@@ -1,7 +1,7 @@
 // An engine's extension that links the static host, and can be closed. See module_user.c.
+#include <graft/host/paths.hpp>
 #include <graft/host/runtime.hpp>
 
-#include <cstdio>
 #include <optional>
 
 namespace {
@@ -17,7 +17,7 @@ GRAFT_EXPORT bool closableBegin(const char* directory, bool inPlace) {
     options.faults.watchdog = 600;
     world = &runtime.emplace(options).createWorld();
     runtime->watch();
-    return static_cast<bool>(runtime->loadDirectories({directory}));
+    return static_cast<bool>(runtime->loadDirectories({graft::host::pathFromUtf8(directory)}));
 }
 
 GRAFT_EXPORT bool closableReload() {

@@ -1,6 +1,6 @@
 /* A program in C that opens and closes a library with the host in it: libgraft_host, or the
- * extension of closable.cpp. Its arguments are that library, a directory of plugins, and then the
- * steps to take. */
+ * extension of closable.cpp. Its arguments are that library, and then the steps to take. Its input
+ * is a directory of plugins, in UTF-8. */
 #ifndef _WIN32
 #define _GNU_SOURCE /* NOLINT */
 #endif
@@ -333,8 +333,9 @@ static const struct {
 
 int main(int argc, char** argv) {
     file = argv[1];
-    directory = argv[2];
-    for (int word = 3; word < argc; ++word) {
+    static char input[4096];
+    directory = fgets(input, sizeof(input), stdin);
+    for (int word = 2; word < argc; ++word) {
         size_t step = 0;
         while (strcmp(steps[step].name, argv[word]) != 0) {
             if (++step == sizeof(steps) / sizeof(steps[0])) {

@@ -23,8 +23,7 @@ protected:
     /// What the program has said, and then how it ended.
     std::string run(const std::string& steps) {
         fs::path module = isExtension() ? fixture("closable") : fs::path(GRAFT_HOST_SHARED);
-        Words command{inBuild("bin/module_user" GRAFT_PROGRAM_SUFFIX), module.make_preferred(),
-                      plugins()};
+        Words command{inBuild("bin/module_user" GRAFT_PROGRAM_SUFFIX), module.make_preferred()};
         std::istringstream words(steps);
         for (std::string word; words >> word;) {
             command.emplace_back(word);
@@ -33,6 +32,7 @@ protected:
         Process user(command, {temporariesIn(scratch_ / "tmp"),
                                "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:"
                                "glibc.malloc.arena_max=1:glibc.pthread.stack_cache_size=0"});
+        user.write(utf8Of(plugins()));
         const int status = user.finish();
         log_ = user.errors();
         return user.output() + "exit " + std::to_string(status);

@@ -14,6 +14,16 @@ HMODULE openHostLibrary(DWORD flags) {
     return module != ::GetModuleHandleW(nullptr) ? module : nullptr;
 }
 
+#ifdef __MINGW32__
+/// MinGW's DLL for thread-local variables has each thread call it as the thread ends, even after it
+/// has been unloaded with the host.
+[[maybe_unused]] const bool keepsThreadSupport = [] {
+    HMODULE support = nullptr;
+    return ::GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_PIN, L"libgcc_s_seh-1.dll", &support) !=
+           FALSE;
+}();
+#endif
+
 }  // namespace
 
 bool isHostInLibrary() {
