@@ -1,4 +1,4 @@
-# libgraft_host: the C API around the objects of the static host.
+# libgraft_host: the C API around the objects of the static host and the tools.
 graft_find_sources(sources *.cpp)
 add_library(graft_host_shared SHARED ${sources})
 graft_unite(graft_host_shared)
@@ -9,7 +9,7 @@ set_target_properties(graft_host_shared PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib$<0:>
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_compile_options(graft_host_shared PRIVATE ${GRAFT_HOST_OPTIONS})
-target_link_libraries(graft_host_shared PRIVATE graft_host)
+target_link_libraries(graft_host_shared PRIVATE graft_host graft_tools)
 # Not Graft::sdk, which asks for C++.
 target_include_directories(graft_host_shared INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>

@@ -11,6 +11,7 @@ namespace {
 
 /// Not a string: a thread_local with a destructor would keep the library in memory.
 constinit thread_local std::array<char, 4096> lastError{};
+constinit thread_local std::uint64_t failures = 0;
 
 bool isBeyondAscii(char letter) {
     return static_cast<unsigned char>(letter) >= 0x80;
@@ -27,18 +28,26 @@ std::string_view cutTo(std::size_t size, std::string_view text) {
 
 }  // namespace
 
+std::uint64_t failuresOfThisThread() {
+    return failures;
+}
+
 GraftStatus noteFailure(GraftStatus code, std::string_view function,
                         std::string_view message) noexcept {
-    char* const begin = lastError.data();
+    // The message may be the last error itself.
+    decltype(lastError) text{};
+    char* const begin = text.data();
     std::size_t size = 0;
-    for (const std::string_view part : {function, std::string_view(": "), message}) {
-        size += cutTo(lastError.size() - 1 - size, part).copy(begin + size, part.size());
+    for (const std::string_view part :
+         {function, std::string_view(function.empty() ? "" : ": "), message}) {
+        size += cutTo(text.size() - 1 - size, part).copy(begin + size, part.size());
     }
-    lastError[size] = '\0';
     // A plugin's exception may say anything.
     if (!host::isUtf8({begin, size})) {
         std::replace_if(begin, begin + size, isBeyondAscii, '?');
     }
+    lastError = text;
+    ++failures;
     return code;
 }
 

@@ -3,6 +3,7 @@
 
 #include <graft/host/result.hpp>
 
+#include <cstdint>
 #include <new>
 #include <string_view>
 #include <type_traits>
@@ -35,7 +36,10 @@ T must(host::Result<T> result) {
     return std::move(*result);
 }
 
-/// Sets this thread's last error, and gives `code`.
+/// How often `noteFailure` has been called on this thread.
+std::uint64_t failuresOfThisThread();
+
+/// Sets this thread's last error, and gives `code`. `function` may be empty.
 GraftStatus noteFailure(GraftStatus code, std::string_view function,
                         std::string_view message) noexcept;
 

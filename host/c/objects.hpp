@@ -16,10 +16,16 @@ public:
     using Handle = GraftRuntime;
     static constexpr std::string_view noun = "Runtime";
 
-    explicit RuntimeObject(host::RuntimeOptions options)
-        : Object(std::make_shared<CallGate>()), runtime_(std::in_place, std::move(options)) {}
+    RuntimeObject(std::shared_ptr<CallGate> calls, host::RuntimeOptions options)
+        : Object(std::move(calls)), runtime_(std::in_place, std::move(options)) {
+        gate()->open(*runtime_);
+    }
 
     host::Runtime& get() { return *runtime_; }
+    void adoptThread() {
+        must(runtime_->adoptThread());
+        gate()->adoptThread();
+    }
     /// On this thread, although another's mistaken call may be the last to hold this object.
     void end() { runtime_.reset(); }
 

@@ -9,11 +9,12 @@ using namespace graft::c;
 
 namespace {
 
-host::LogSink sinkOf(GraftLogCallback log, void* userData) {
+host::LogSink sinkOf(GraftLogCallback log, void* userData, CallGate& gate) {
     if (log == nullptr) {
         return {};
     }
-    return [log, userData](const host::LogEntry& line) {
+    return [log, userData, &gate](const host::LogEntry& line) {
+        const CallGate::Call inCallback(gate);
         log(userData, static_cast<GraftLogLevel>(line.level), std::string(line.source).c_str(),
             std::string(line.text).c_str(), line.text.size());
     };
@@ -32,11 +33,11 @@ host::FaultPolicy policyOf(GraftFaultPolicy policy) {
     }
 }
 
-host::RuntimeOptions runtimeOptionsOf(const GraftRuntimeOptions& given) {
+host::RuntimeOptions runtimeOptionsOf(const GraftRuntimeOptions& given, CallGate& gate) {
     checkFlags(given.flags, GRAFT_RUNTIME_SHIPPING);
     const auto has = [&](GraftRuntimeFlags flag) { return (given.flags & flag) != 0; };
     host::RuntimeOptions options;
-    options.log = sinkOf(given.log, given.logUserData);
+    options.log = sinkOf(given.log, given.logUserData, gate);
     options.standardDirectory = optionalPathOf(given.standardDirectory, "standardDirectory");
     options.temporaryDirectory = optionalPathOf(given.temporaryDirectory, "temporaryDirectory");
     options.saveDirectory = optionalPathOf(given.saveDirectory, "saveDirectory");
@@ -102,9 +103,9 @@ GraftStatus graftRuntimeCreate(uint32_t version, const GraftRuntimeOptions* opti
                  " of the API, but this library has version ",
                  std::to_string(GRAFT_HOST_API_VERSION));
         }
-        result = addHandle(
-            std::make_shared<RuntimeObject>(runtimeOptionsOf(readStruct(options, "options"))),
-            nullptr);
+        const auto gate = std::make_shared<CallGate>();
+        host::RuntimeOptions chosen = runtimeOptionsOf(readStruct(options, "options"), *gate);
+        result = addHandle(std::make_shared<RuntimeObject>(gate, std::move(chosen)), nullptr);
     });
 }
 
@@ -112,7 +113,7 @@ GraftStatus graftRuntimeDestroy(GraftRuntime* runtime) {
     return entry(__func__, [&] {
         if (runtime != nullptr) {
             const RuntimeUse use(runtime, Access::adopting);
-            must(use->adoptThread());
+            use.object().adoptThread();
             removeObject(runtime);
             use.object().end();
         }
@@ -120,7 +121,7 @@ GraftStatus graftRuntimeDestroy(GraftRuntime* runtime) {
 }
 
 GraftStatus graftRuntimeAdoptThread(GraftRuntime* runtime) {
-    return entry(__func__, [&] { must(RuntimeUse(runtime, Access::adopting)->adoptThread()); });
+    return entry(__func__, [&] { RuntimeUse(runtime, Access::adopting).object().adoptThread(); });
 }
 
 GraftStatus graftRuntimeLog(GraftRuntime* runtime, GraftLogLevel level, const char* source,

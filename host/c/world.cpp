@@ -24,8 +24,8 @@ GraftStatus graftWorldEnd(GraftHostWorld* world) {
     return entry(__func__, [&] {
         if (world != nullptr) {
             const WorldUse use(world, Access::outermost);
+            removeObject(world);  // First, so that no callback reaches half a World.
             must(use.object().runtime().endWorld(*use));
-            removeObject(world);
         }
     });
 }

@@ -8,6 +8,8 @@ target_include_directories(graft_tools
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE src)
 target_link_libraries(graft_tools PUBLIC Graft::host)
+# As for the host: one unique symbol would keep a library that contains the tools in memory.
+target_compile_options(graft_tools PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 
 # Dear ImGui has no stable ABI, so a program compiles the panels itself, as one source.
 graft_find_sources(panel_sources panels/src/*.cpp)

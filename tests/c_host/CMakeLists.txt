@@ -38,8 +38,8 @@ add_library(fixture_engine_in_c OBJECT ${PROJECT_SOURCE_DIR}/host/sample/c/engin
                                        ${PROJECT_SOURCE_DIR}/host/sample/c/walker.c)
 target_link_libraries(fixture_engine_in_c PRIVATE Graft::host_shared)
 
-add_tests(c-host calls_test.cpp misuse_test.cpp unloading_test.cpp ${tool_tests})
-target_link_libraries(graft-c-host-tests PRIVATE Graft::host_shared)
+add_tests(c-host calls_test.cpp misuse_test.cpp tools_test.cpp unloading_test.cpp ${tool_tests})
+target_link_libraries(graft-c-host-tests PRIVATE Graft::host_shared Graft::tools)
 target_compile_definitions(graft-c-host-tests PRIVATE
                            GRAFT_HOST_SHARED="$<TARGET_FILE:graft_host_shared>")
 add_dependencies(graft-c-host-tests fixture_closable fixture_module_user fixture_pinned

@@ -61,8 +61,8 @@ protected:
             auto& stage = *static_cast<CStage*>(self);
             stage.log +=
                 std::to_string(level) + " " + source + ": " + std::string(text, size) + "\n";
-            if (stage.onShout_ && std::string_view(text).ends_with("hey")) {
-                std::exchange(stage.onShout_, {})();
+            if (stage.onShout && std::string_view(text).ends_with("hey")) {
+                std::exchange(stage.onShout, {})();
             }
         };
         return made;
@@ -111,10 +111,10 @@ protected:
 
     /// Runs a frame, and `action` inside one of its hooks.
     void duringAFrame(std::function<void()> action) {
-        onShout_ = std::move(action);
+        onShout = std::move(action);
         plan("shout");
         step();
-        EXPECT_FALSE(onShout_);
+        EXPECT_FALSE(onShout);
     }
 
     /// Its name is not ASCII.
@@ -125,9 +125,8 @@ protected:
     GraftRuntime* runtime = nullptr;
     GraftHostWorld* world = nullptr;
     GraftActor ann = 0;
-
-private:
-    std::function<void()> onShout_;
+    /// Runs once, in the log's callback.
+    std::function<void()> onShout;
 };
 
 }  // namespace graft::test

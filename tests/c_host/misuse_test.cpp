@@ -1,6 +1,7 @@
 // Mistakes of a caller of the C API, and callers of another release.
 #include "c_stage.hpp"
 
+#include <graft/graft.hpp>
 #include <graft/host/text_file.hpp>
 
 #include <array>
@@ -119,6 +120,26 @@ TEST_F(CHostMisuse, ACallbackCanReadAndQueueButNotEndOrStep) {
                   "wrong_phase: graftRuntimeDestroy: this cannot be done from a callback");
     });
     EXPECT_TRUE(contains(textFrom(graftRuntimeLastReport, runtime), R"("generation":2)"));
+}
+
+TEST_F(CHostMisuse, NorCanOneThatRunsBeneathATypedView) {
+    std::string tried;
+    auto describe = [&](Plugin& plugin) {
+        plugin.onLoad([&](World entered) {
+            entered.onCreated([&](Actor /*actor*/) { tried = said(graftRuntimeDestroy(runtime)); });
+        });
+    };
+    const GraftPlugin engine = makePlugin("engine", "1.0", describe);
+    const GraftPlugin* const linked = &engine;
+    GraftWorld* view = nullptr;
+    ok(graftRuntimeLink(runtime, &linked, 1, nullptr));
+    ok(graftWorldViewOf(world, "engine", &view));
+
+    World(view).spawn("");
+    EXPECT_EQ(tried, "wrong_phase: graftRuntimeDestroy: this can be done only between frames");
+    onShout = [&] { tried = said(graftWorldEnd(world)); };
+    World(view).log("hey");
+    EXPECT_EQ(tried, "wrong_phase: graftWorldEnd: this cannot be done from a callback");
 }
 
 TEST_F(CHostMisuse, TheLastErrorIsEachThreadsOwnAndAlwaysUtf8) {

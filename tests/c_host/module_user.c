@@ -106,6 +106,26 @@ static void beginInPlace(void) {
     beginWith(true);
 }
 
+static void useTools(void) {
+    if (isExtension()) {
+        return;
+    }
+    char link[4200] = "";
+    /* NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.*): most C libraries lack snprintf_s */
+    (void)snprintf(link, sizeof(link), "%s.link", directory);
+    const GraftBuildOptions build = {
+        .structSize = sizeof(build), .command = "exit 0", .sources = &directory, .sourceCount = 1};
+    GraftTools* tools = NULL;
+    const bool hasUsed = CALL(graftToolsCreate)(runtime, &tools) == 0 &&
+                         CALL(graftToolsUseWorld)(tools, world, NULL) == 0 &&
+                         CALL(graftToolsListen)(tools, link) == 0 &&
+                         CALL(graftToolsBuildOnSave)(tools, &build) == 0 &&
+                         CALL(graftToolsUpdate)(tools, NULL) == 0 &&
+                         CALL(graftToolsRun)(tools, "step 3", NULL) == 0 &&
+                         CALL(graftToolsRun)(tools, "rewind 2", NULL) == 0;
+    say(hasUsed ? "" : CALL(graftHostLastError)());
+}
+
 static void reload(void) {
     const char* const name = "runner";
     const bool hasReloaded = isExtension()
@@ -313,6 +333,7 @@ static const struct {
              {"close", closeModule},
              {"begin", begin},
              {"begin-in-place", beginInPlace},
+             {"use-tools", useTools},
              {"reload", reload},
              {"play", play},
              {"play-a-crash", playACrash},

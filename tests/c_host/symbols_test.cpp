@@ -25,8 +25,10 @@ std::set<std::string> foundIn(const std::string& text, const char* pattern) {
 
 /// The first lines that `nm` has for the archives, and that match.
 std::string staticSymbolsLike(const char* pattern) {
-    return mustRun({"sh", "-c", R"(nm --extern-only "$0"/libgraft_host.a | grep -E "$1" | head -5)",
-                    inBuild("host"), pattern});
+    return mustRun(
+        {"sh", "-c",
+         R"(nm --extern-only "$0"/libgraft_host.a "$0"/tools/libgraft_tools.a | grep -E "$1" | head -5)",
+         inBuild("host"), pattern});
 }
 
 TEST(HostSymbols, TheSharedHostExportsItsHeadersFunctionsAndNothingElse) {

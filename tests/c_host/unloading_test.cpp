@@ -49,8 +49,8 @@ private:
 INSTANTIATE_TEST_SUITE_P(Host, Unloading, testing::Values("SharedHost", "Extension"),
                          [](const auto& each) { return each.param; });
 
-/// It uses the probe, the watcher, the watchdog, a worker, a reload and the guard.
-const std::string wholeLife = " open begin play reload play-a-crash end close ";
+/// It uses the probe, the watcher, the watchdog, a worker, the tools, a reload and the guard.
+const std::string wholeLife = " open begin play use-tools reload play-a-crash end close ";
 
 TEST_P(Unloading, TheLibraryLeavesMemoryAndCanBeLoadedAgain) {
     EXPECT_EQ(run(wholeLife + wholeLife), "faulted;unmapped;faulted;unmapped;exit 0") << log();

@@ -213,7 +213,8 @@ typedef struct GraftWorldOptions {
 GRAFT_HOST_API GraftStatus graftWorldCreate(GraftRuntime* runtime, const GraftWorldOptions* options,
                                             GraftHostWorld** world);
 
-/* Tears down its actors, and ends its samplers. It accepts null. [outermost] */
+/* Tears down its actors, and ends its samplers. It accepts null. What the teardown calls back finds
+ * the handle stale. [outermost] */
 GRAFT_HOST_API GraftStatus graftWorldEnd(GraftHostWorld* world);
 
 /* Runs one frame of `dt` seconds. If a plugin faults, the frame is finished without it, and the
@@ -448,5 +449,135 @@ GRAFT_HOST_API GraftStatus graftWorldStopRecording(GraftHostWorld* world);
 /* Opens the beginning of such a file, and leaves the rest to a replay. Takes GRAFT_HOST_FORCE. */
 GRAFT_HOST_API GraftStatus graftWorldOpenRecording(GraftHostWorld* world, const char* file,
                                                    GraftHostFlags flags, char** report);
+
+/* ---- The tools. See docs/tools.md. Unless an entry says otherwise, it is [between frames]. ----
+ */
+
+/* They keep the log from now on, so make them before plugins are loaded. They last until
+ * graftToolsDestroy, or as long as the Runtime. [outermost] */
+GRAFT_HOST_API GraftStatus graftToolsCreate(GraftRuntime* runtime, GraftTools** tools);
+
+/* It accepts null. [outermost] */
+GRAFT_HOST_API GraftStatus graftToolsDestroy(GraftTools* tools);
+
+/* Each member is optional. */
+typedef struct GraftToolsWorldOptions {
+    uint32_t structSize;
+    /* Not zero if the history begins only when a first client attaches. */
+    uint32_t historyWaitsForClient;
+    /* What `rewind` and `who` can reach. Here `frames` is 1,800 by default. A World that keeps a
+     * history already is left as it is. */
+    const GraftHistoryOptions* history;
+    /* The length of a frame for the command `step`, until graftToolsStep gives another. By default,
+     * a sixtieth of a second. */
+    double dt;
+    /* A file in which a JSON Schema of scenes is kept up to date. */
+    const char* schemaFile;
+    /* Not zero if the tools begin no history. */
+    uint32_t noHistory;
+    /* For the scenes that commands load. Takes GRAFT_HOST_STRICT. */
+    GraftHostFlags sceneFlags;
+} GraftToolsWorldOptions;
+
+/* Chooses the World that commands act on, until the next call or the World's end. `options` is
+ * optional. [outermost] */
+GRAFT_HOST_API GraftStatus graftToolsUseWorld(GraftTools* tools, GraftHostWorld* world,
+                                              const GraftToolsWorldOptions* options);
+
+typedef struct GraftBuildOptions {
+    uint32_t structSize;
+    /* For `sh`, or on Windows for `cmd`. */
+    const char* command;
+    /* The folders whose sources start a build when they are saved. */
+    const char* const* sources;
+    size_t sourceCount;
+    /* Optional: where the command runs. By default, the working folder. */
+    const char* folder;
+    /* Optional: folders that the build writes to, and that are not watched. */
+    const char* const* outputs;
+    size_t outputCount;
+} GraftBuildOptions;
+
+/* Runs a command whenever a source is saved, and has the Runtime watch for its plugins. */
+GRAFT_HOST_API GraftStatus graftToolsBuildOnSave(GraftTools* tools,
+                                                 const GraftBuildOptions* options);
+
+/* Serves the console at a local socket, or on Windows at a named pipe, to this user alone. */
+GRAFT_HOST_API GraftStatus graftToolsListen(GraftTools* tools, const char* path);
+
+/* Call it once in each turn of the loop, also while the game is held. It takes the place of
+ * graftRuntimeApplyChanges, and answers the clients for a short time. [outermost] */
+GRAFT_HOST_API GraftStatus graftToolsUpdate(GraftTools* tools, char** report);
+
+/* Takes the place of graftWorldStep. It runs no frame while the game is held. After a rewind it
+ * replays the next frame, until something is edited. [outermost] */
+GRAFT_HOST_API GraftStatus graftToolsStep(GraftTools* tools, double dt);
+
+/* For a loop with time to spare: sleeps for up to an hour, and answers each client as soon as it
+ * asks. [outermost] */
+GRAFT_HOST_API GraftStatus graftToolsSleep(GraftTools* tools, double seconds);
+
+typedef uint32_t GraftToolsState;
+enum {
+    /* The next step runs a new frame. Write input only then: a write ends a replay. */
+    GRAFT_TOOLS_LIVE = 1,
+    GRAFT_TOOLS_HELD = 2,
+    GRAFT_TOOLS_REPLAYING = 4,
+    /* A replayed frame has differed from its first run. */
+    GRAFT_TOOLS_DIVERGED = 8,
+    /* `savescene` has something to write. */
+    GRAFT_TOOLS_UNSAVED_EDITS = 16
+};
+
+GRAFT_HOST_API GraftStatus graftToolsState(GraftTools* tools, GraftToolsState* state);
+
+/* Takes the place of graftWorldTakeEvents. */
+GRAFT_HOST_API GraftStatus graftToolsTakeEvents(GraftTools* tools, GraftHostEvents* events);
+
+/* Runs one line of the console, and fails as its command does. `json` is optional, and gets the
+ * value of the reply. */
+GRAFT_HOST_API GraftStatus graftToolsRun(GraftTools* tools, const char* line, char** json);
+
+/* What a line gives for the placeholders of its command's usage. All of it lasts for the call. */
+typedef struct GraftCommandArguments {
+    uint32_t structSize;
+    /* true|false. */
+    uint32_t on;
+    /* ACTOR: a living one. */
+    GraftActor actor;
+    /* N, SIZE, FRAME, FRAMES or PEER, and not zero if the line has it. */
+    uint64_t count;
+    uint32_t hasCount;
+    /* NUMBER. */
+    double number;
+    /* JSON, which takes the rest of the line. Null if the line has none. */
+    const char* json;
+    /* All other words. An optional word that was left out is missing. */
+    const char* const* words;
+    size_t wordCount;
+} GraftCommandArguments;
+
+typedef struct GraftCommand {
+    uint32_t structSize;
+    /* Not zero if it changes nothing, so that a client may subscribe to its value. */
+    uint32_t isQuery;
+    /* Such as "give ACTOR ITEM [N]". It is both the help text and the grammar. */
+    const char* usage;
+    /* Runs on the game thread, between frames. A status below zero is the command's error. It and
+     * `userData` must last as long as the tools. */
+    GraftStatus (*run)(void* userData, GraftTools* tools, const GraftCommandArguments* arguments);
+    void* userData;
+} GraftCommand;
+
+/* Fails if the usage is malformed, or if its name is taken. [outermost] */
+GRAFT_HOST_API GraftStatus graftToolsAddCommand(GraftTools* tools, const GraftCommand* command);
+
+/* Only in a command: sets the value of its reply, which is null until then. */
+GRAFT_HOST_API GraftStatus graftToolsReply(GraftTools* tools, const char* json);
+
+/* Only in a command: gives `error`, which is below zero, for the command to return. The reply then
+ * has `message`. A command that returns the failure of another call has that call's message. */
+GRAFT_HOST_API GraftStatus graftToolsFail(GraftTools* tools, GraftStatus error,
+                                          const char* message);
 
 #endif
