@@ -8,13 +8,13 @@
 namespace graft::test {
 namespace {
 
-std::string preprocessed(const fs::path& include, const char* option) {
+std::string preprocessed(const fs::path& include, const char* header, const char* option) {
     const Scratch scratch;
     // So that nothing of the system's headers is in the result.
     writeText(scratch / "stddef.h", "");
     writeText(scratch / "stdint.h", "");
     return mustRun({GRAFT_C_COMPILER, "-std=c11", "-E", option, "-nostdinc", "-I", scratch.path(),
-                    "-x", "c", include / "graft/abi/plugin.h"});
+                    "-I", todaysHeaders(), "-x", "c", include / header});
 }
 
 template <class Visitor>
@@ -40,15 +40,17 @@ std::vector<Declarations::Member> membersIn(const std::string& body) {
 
 }  // namespace
 
-Declarations::Declarations(const fs::path& include) {
-    const std::string code = preprocessed(include, "-P");
+Declarations::Declarations(const fs::path& include, const char* header) {
+    const std::string code = preprocessed(include, header, "-P");
     forEachMatch(code, R"(struct (\w+) \{([^}]*)\})",
                  [&](const std::smatch& match) { structs[match[1]] = membersIn(match[2]); });
     forEachMatch(code, "typedef (?!struct)[^;]*;",
                  [&](const std::smatch& match) { typedefs.push_back(match[0]); });
+    forEachMatch(code, R"re("default"\)\)\)\s+([^;(]*\b(graft\w+)\([^;]*;))re",
+                 [&](const std::smatch& match) { functions[match[2]] = match[1]; });
     forEachMatch(code, R"((GRAFT_\w+) = ([^,}]*))",
                  [&](const std::smatch& match) { enumerators[match[1]] = match[2]; });
-    forEachMatch(preprocessed(include, "-dM"), R"(#define (GRAFT_\S+) (.*))",
+    forEachMatch(preprocessed(include, header, "-dM"), R"(#define (GRAFT_\S+) (.*))",
                  [&](const std::smatch& match) { macros[match[1]] = match[2]; });
 }
 

@@ -13,17 +13,22 @@ std::string joined(const Parts&... parts) {
     return text;
 }
 
-/// A copy of ABI 1's headers, to change as a later or an earlier release might have.
+/// A copy of frozen headers, by default of ABI 1's, to change as a later or an earlier release
+/// might have.
 class EditedHeaders {
 public:
-    EditedHeaders() { fs::copy(frozenHeaders(), folder(), fs::copy_options::recursive); }
+    EditedHeaders() : EditedHeaders(frozenHeaders(), "graft/abi") {}
+    /// `edit` looks for a header in the folder `within`.
+    EditedHeaders(const fs::path& include, fs::path within) : within_(std::move(within)) {
+        fs::copy(include, folder(), fs::copy_options::recursive);
+    }
 
     fs::path folder() const { return scratch_ / "include"; }
 
     /// Replaces the first match of a regular expression. It throws if there is none.
     EditedHeaders& edit(const std::string& header, const std::string& pattern,
                         const std::string& replacement) {
-        const fs::path file = folder() / "graft/abi" / header;
+        const fs::path file = folder() / within_ / header;
         const std::string before = readText(file);
         const std::string after = std::regex_replace(before, std::regex(pattern), replacement,
                                                      std::regex_constants::format_first_only);
@@ -45,6 +50,7 @@ public:
     }
 
 private:
+    fs::path within_;
     Scratch scratch_;
 };
 

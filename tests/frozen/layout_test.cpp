@@ -11,10 +11,27 @@ namespace {
 
 using Members = std::vector<Declarations::Member>;
 
+struct Interface {
+    fs::path (*frozen)();
+    const char* header;
+    const char* version;
+};
+
+constexpr Interface pluginAbi{frozenHeaders, "graft/abi/plugin.h", "GRAFT_ABI_VERSION"};
+constexpr Interface hostApi{frozenHostHeaders, "graft/host.h", "GRAFT_HOST_API_VERSION"};
+
 class Comparison {
 public:
-    explicit Comparison(const fs::path& include) : include_(include), now_(include) {
-        code_ << "#include <graft/abi/plugin.h>\n";
+    explicit Comparison(const fs::path& include, const Interface& interface = pluginAbi)
+        : include_(include),
+          frozen_(interface.frozen(), interface.header),
+          now_(include, interface.header) {
+        code_ << "#include <" << interface.header << ">\n";
+        // C allows a prototype to be repeated, with the same types alone.
+        for (const auto& [name, prototype] : frozen_.functions) {
+            require(now_.functions.contains(name) ? "1" : "0", name + " is gone");
+            code_ << prototype << "\n";
+        }
         // C allows a typedef to be repeated, with the same type alone.
         for (const std::string& repeated : frozen_.typedefs) {
             code_ << repeated << "\n";
@@ -29,22 +46,23 @@ public:
             compareStruct(name, members);
         }
         const bool hasGrown = sizesOf(now_) != sizesOf(frozen_);
-        require(hasGrown ? "GRAFT_ABI_VERSION > 1" : "1", "growth has to raise GRAFT_ABI_VERSION");
+        require(hasGrown ? joined(interface.version, " > 1") : "1",
+                joined("growth has to raise ", interface.version));
     }
 
     /// Nothing if all that was frozen still holds.
     std::string breaks() const {
         const Scratch scratch;
         writeText(scratch / "check.c", code_.str());
-        Process compiler(
-            {GRAFT_C_COMPILER, "-std=c11", "-fsyntax-only", "-I", include_, scratch / "check.c"},
-            {"LC_ALL=C"});
+        Process compiler({GRAFT_C_COMPILER, "-std=c11", "-fsyntax-only", "-I", include_, "-I",
+                          todaysHeaders(), scratch / "check.c"},
+                         {"LC_ALL=C"});
         return compiler.finish() == 0 ? "" : "failed: " + compiler.errors();
     }
 
 private:
     static std::vector<std::size_t> sizesOf(const Declarations& all) {
-        std::vector<std::size_t> sizes{all.enumerators.size()};
+        std::vector<std::size_t> sizes{all.enumerators.size(), all.functions.size()};
         for (const auto& [name, members] : all.structs) {
             sizes.push_back(members.size());
         }
@@ -102,7 +120,7 @@ private:
     }
 
     fs::path include_;
-    Declarations frozen_{frozenHeaders()};
+    Declarations frozen_;
     Declarations now_;
     std::ostringstream code_;
 };
@@ -150,6 +168,36 @@ TEST(FrozenLayout, TheCheckAllowsGrowthOnlyAtTheEndAndUnderANewVersion) {
     EXPECT_TRUE(contains(
         breaksOf(EditedHeaders().raiseVersion(2).append("batch.h", "GraftColumn", "void* more")),
         "GraftColumn has another size"));
+}
+
+TEST(FrozenLayout, TodaysHostApiKeepsEveryLayoutSignatureAndConstant) {
+    EXPECT_EQ(Comparison(inSource("host/include"), hostApi).breaks(), "");
+}
+
+TEST(FrozenLayout, TheCheckAllowsTheHostApiOnlyToGrowAndUnderANewVersion) {
+    const auto breaksWith = [](const char* before, const char* after, bool raisesVersion) {
+        EditedHeaders headers(frozenHostHeaders(), "graft");
+        headers.edit("host.h", before, after);
+        if (raisesVersion) {
+            headers.edit("host.h", "API_VERSION 1U", "API_VERSION 2U");
+        }
+        return Comparison(headers.folder(), hostApi).breaks();
+    };
+    for (const auto& [before, after, complaint] : std::vector<std::array<const char*, 3>>{
+             {"double dt", "float dt", "conflicting types for"},
+             {"graftWorldEmit", "graftWorldPost", "graftWorldEmit is gone"},
+             {"GRAFT_HOST_JSON = 8", "GRAFT_HOST_JSON = 16", "JSON has another value"},
+             {"uint64_t seed;", "uint64_t team; $&", "GraftWorldOptions.seed has moved"},
+             {R"(\} GraftQuantity;)", "int more; $&", "GraftQuantity has another size"}}) {
+        EXPECT_TRUE(contains(breaksWith(before, after, true), complaint));
+    }
+    for (const auto& [before, after] : std::vector<std::array<const char*, 2>>{
+             {"uint64_t seed;", "$& uint64_t team;"},
+             {R"(\} GraftQuantity;)", "$& GRAFT_HOST_API void graftHostNap(void);"}}) {
+        EXPECT_EQ(breaksWith(before, after, true), "");
+        EXPECT_TRUE(contains(breaksWith(before, after, false),
+                             "growth has to raise GRAFT_HOST_API_VERSION"));
+    }
 }
 
 TEST(FrozenLayout, ThePluginInCCallsEveryEntryOfEveryTable) {
