@@ -19,6 +19,9 @@ private:
 /// Its blocks are edits of one project, and mean nothing alone.
 constexpr const char* tutorial = "docs/tutorial.md";
 
+/// Its first block of C is a program, and the others are statements.
+constexpr const char* hostInC = "docs/c-host.md";
+
 /// What the pages leave to the reader.
 constexpr const char* surroundings = R"(
 #include <graft/host/survey.hpp>
@@ -69,6 +72,9 @@ TEST_F(DocsCode, EveryBlockOfCppCompiles) {
 
 TEST_F(DocsCode, ThePluginInCLoads) {
     for (const auto& [page, code] : blocksIn("c")) {
+        if (page == hostInC) {
+            continue;
+        }
         writeText(folder() / "hello.c", code);
         mustRun({GRAFT_C_COMPILER, "-std=c11", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC",
                  "-I", inSource("sdk/include"), folder() / "hello.c", "-o",
@@ -76,6 +82,27 @@ TEST_F(DocsCode, ThePluginInCLoads) {
         must(runtime().loadDirectories({directory()}));
         EXPECT_EQ(trace(), Trace{"hello"}) << page;
     }
+}
+
+TEST_F(DocsCode, TheEngineInCRunsWithAllThatItsPageAdds) {
+    std::string program;
+    for (const auto& [page, code] : blocksIn("c")) {
+        if (page == hostInC) {
+            const std::size_t end = program.find("    graftRuntimeDestroy");
+            program.empty() ? program.assign(code) : program.insert(end, "{" + code + "}\n");
+        }
+    }
+    writeText(folder() / "engine.c", program);
+    install("game", directory());
+    mustRun({GRAFT_C_COMPILER, "-std=c11", "-Wall", "-Wextra", "-Werror", "-I",
+             inSource("sdk/include"), "-I", inSource("host/include"), folder() / "engine.c", "-L",
+             inBuild("lib"), "-lgraft_host", "-Wl,-rpath," + inBuild("lib").string(), "-o",
+             folder() / "engine"});
+    const std::string printed =
+        mustRun({"sh", "-c", R"(cd "$0"/.. && "$1")", directory(), folder() / "engine"});
+    EXPECT_TRUE(contains(printed, "hp: 101\n"));
+    EXPECT_TRUE(contains(printed, R"({"hp":101.0,"title":"rookie","mood":"calm"})"));
+    EXPECT_TRUE(contains(printed, " has 101\n"));
 }
 
 TEST_F(DocsCode, EveryBlockOfCMakeConfigures) {

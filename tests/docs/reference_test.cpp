@@ -91,6 +91,15 @@ TEST(Docs, TheAbiReferenceHasEveryTableEntryAndStatus) {
     }
 }
 
+TEST(Docs, TheHostsPageForCHasEveryFunction) {
+    const std::string page = readText(inSource("docs/c-host.md"));
+    const Declarations api(inSource("host/include"), "graft/host.h");
+    EXPECT_GT(api.functions.size(), 60U);
+    for (const auto& [name, prototype] : api.functions) {
+        EXPECT_TRUE(showsName(page, name));
+    }
+}
+
 TEST(Docs, TheSdkReferenceHasEveryPublicName) {
     const std::string page = readText(inSource("docs/sdk.md"));
     int names = 0;
