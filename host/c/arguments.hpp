@@ -24,6 +24,7 @@ T& required(T* pointer, std::string_view name) {
 
 template <class T>
 std::span<const T> arrayOf(const T* items, std::size_t count, std::string_view name) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): an item may be a pointer
     if (count > PTRDIFF_MAX / sizeof(T)) {
         fail(GRAFT_ERROR_INVALID_ARGUMENT, name, " cannot have ", std::to_string(count), " items");
     }
