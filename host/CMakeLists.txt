@@ -28,6 +28,9 @@ target_include_directories(graft_host
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:include>
     PRIVATE src)
+# For the Tracy adapter, a header that needs only the host.
+target_include_directories(graft_host
+    INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/tools/include>)
 graft_use_private_libraries(graft_host)
 target_link_libraries(graft_host
     PUBLIC Graft::sdk

@@ -61,8 +61,10 @@ endfunction()
 
 # On their own, so that the `thread` preset has little to build.
 set(thread_tests
+    host/api/servers_test.cpp
     host/api/threads_test.cpp
     host/guard/worker_faults_test.cpp
+    host/render/render_threads_test.cpp
     host/tick/parallel_test.cpp
     plugins/spatial_threads_test.cpp
     tools/link_test.cpp)
@@ -72,6 +74,7 @@ set(allocation_tests
     host/reload/endurance_test.cpp
     host/reload/out_of_memory_test.cpp
     host/reload/relinking_memory_test.cpp
+    host/render/starved_feed_test.cpp
     host/world/allocation_test.cpp)
 set(sample_tests plugins/languages_test.cpp plugins/samples_test.cpp)
 
@@ -121,6 +124,9 @@ set(groups_of_main
 if(MINGW) # This one expects its own line in an error.
     set_source_files_properties(host/abi/description_test.cpp PROPERTIES COMPILE_OPTIONS -g1)
 endif()
+# Its namespace graft::tools would hide the namespace of the fixture `tools`.
+set_source_files_properties(host/api/without_tracy_test.cpp PROPERTIES
+                            SKIP_UNITY_BUILD_INCLUSION ON)
 add_tests(main ${main_tests})
 target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage ${properties})
 add_dependencies(graft-main-tests fixtures graft-sandbox samples standard-plugins)
@@ -166,7 +172,8 @@ endif()
 
 add_tests(thread ${thread_tests})
 add_dependencies(graft-thread-tests fixture_beats fixture_caller fixture_faulty_v1 fixture_flock_v1
-                 fixture_flock_v2 fixture_seekers fixture_witness graft_core graft_spatial)
+                 fixture_flock_v2 fixture_saboteur_v1 fixture_seekers fixture_witness graft_core
+                 graft_spatial)
 
 if(NOT WIN32)
     add_tests(allocation ${allocation_tests} support/counted_heap.cpp)
@@ -182,6 +189,7 @@ add_subdirectory(c_host)
 if(NOT WIN32)
     if(NOT sanitized)
         add_subdirectory(docs)
+        add_subdirectory(tracy)
     endif()
     add_subdirectory(fuzz)
     if(TARGET arena)

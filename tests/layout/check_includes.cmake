@@ -47,7 +47,7 @@ check(host/sample "${panels}|${sibling}|${window}|<imgui_impl_[a-z0-9]+\\.h>" "a
       "^host/sample/c/")
 check(host/sample/c "<std(io|lib)\\.h>|<graft/(host|abi/plugin)\\.h>" "it needs only the C headers")
 check(host/c "${tools}|${sibling}" "the C API is built on the public headers alone")
-check(host/tools/include "${tools}" "public headers show nothing private")
+check(host/tools/include "${tools}|<tracy/TracyC\\.h>" "public headers show nothing private")
 check(host/tools/panels
       "${standard}|${sibling}|<graft/host/(json|schema|text_file)\\.hpp>|<graft/tools/(channel|command|members|schemas)\\.hpp>|<graft/panels/${name}\\.hpp>|<imgui\\.h>"
       "the panels need only Dear ImGui, and reach a game through a channel")
@@ -73,7 +73,7 @@ endforeach()
 
 # A folder of the host includes only those before it.
 set(order base os guard value types migration catalog storage invoke events lifecycle tick world
-          scene save checkpoint history abi reload api)
+          scene save checkpoint history render abi reload api)
 set(system_libraries "<boost/(asio/|core/|dll/|locale/|crc).*>|<spdlog/.*>")
 set(before "")
 foreach(folder IN LISTS order)
