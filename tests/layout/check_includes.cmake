@@ -43,7 +43,10 @@ check(host/include "${public}" "public headers show nothing private")
 set(window "<(SDL|SDL_mixer|imgui|backends/imgui_impl_sdl|stb_image|stb_image_write|stb_truetype|fontconfig/fontconfig)\\.h>")
 set(tools "${public}|${offered}|<graft/tools/${name}\\.hpp>")
 set(panels "${tools}|<graft/panels/${name}\\.hpp>|<imgui\\.h>")
-check(host/sample "${panels}|${sibling}|${window}|<imgui_impl_[a-z0-9]+\\.h>" "an engine has only the public headers")
+check(host/sample "${panels}|${sibling}|${window}|<imgui_impl_[a-z0-9]+\\.h>" "an engine has only the public headers"
+      "^host/sample/c/")
+check(host/sample/c "<std(io|lib)\\.h>|<graft/(host|abi/plugin)\\.h>" "it needs only the C headers")
+check(host/c "${tools}|${sibling}" "the C API is built on the public headers alone")
 check(host/tools/include "${tools}|<tracy/TracyC\\.h>" "public headers show nothing private")
 check(host/tools/panels
       "${standard}|${sibling}|<graft/host/(json|schema|text_file)\\.hpp>|<graft/tools/(channel|command|members|schemas)\\.hpp>|<graft/panels/${name}\\.hpp>|<imgui\\.h>"
