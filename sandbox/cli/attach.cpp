@@ -53,43 +53,53 @@ private:
     bool hasWarned_ = false;
 };
 
-/// Null if the options ask for none.
 host::Result<std::unique_ptr<Display>> openAttachedWindow(const AttachOptions& options,
+                                                          Placement placement,
                                                           const host::LogSink& log) {
-    if (options.headless && !options.window.screenshot) {
-        return std::unique_ptr<Display>();
-    }
     host::Result<std::unique_ptr<tools::Channel>> channel = tools::attach(options.path);
     if (!channel) {
         return channel.error();
     }
-    host::Result<std::unique_ptr<Display>> window =
-        openWindow(std::move(*channel),
-                   {.options = options.window,
-                    .placement = options.headless ? Placement::offScreen : Placement::onScreen,
-                    .log = log,
-                    .marksControls = options.console});
-    if (!window) {
-        return host::Error{window.error().code, "there can be no window, since " +
-                                                    window.error().message +
-                                                    "; `--headless --console` needs none"};
-    }
-    return window;
+    return openWindow(std::move(*channel), {.options = options.window,
+                                            .placement = placement,
+                                            .log = log,
+                                            .marksControls = options.console});
 }
 
-host::Status runAttached(const AttachOptions& options, const host::LogSink& log) {
+/// Null if none is needed. With no display it turns `headless` on, if that leaves something to do.
+host::Result<std::unique_ptr<Display>> openAnyWindow(AttachOptions& options,
+                                                     const host::LogSink& log) {
+    if (!options.headless) {
+        host::Result<std::unique_ptr<Display>> window =
+            openAttachedWindow(options, Placement::onScreen, log);
+        if (window) {
+            return window;
+        }
+        if (!options.console && !options.window.screenshot) {
+            return host::Error{window.error().code, "there can be no window, since " +
+                                                        window.error().message +
+                                                        "; `--headless --console` needs none"};
+        }
+        log({host::LogLevel::info, "graft", "running headless, since " + window.error().message});
+        options.headless = true;
+    }
+    return options.window.screenshot ? openAttachedWindow(options, Placement::offScreen, log)
+                                     : std::unique_ptr<Display>();
+}
+
+host::Status runAttached(AttachOptions options, const host::LogSink& log) {
     host::Result<std::unique_ptr<tools::Channel>> channel = tools::attach(options.path);
     if (!channel) {
         return channel.error();
+    }
+    const host::Result<std::unique_ptr<Display>> display = openAnyWindow(options, log);
+    if (!display) {
+        return display.error();
     }
     ConnectionLog connection(**channel, host::utf8Of(options.path), log);
     // A window says that it waits, and so waits for as long as it takes.
     if (host::Status found = options.headless ? connection.awaitGame() : host::Status(); !found) {
         return found;
-    }
-    const host::Result<std::unique_ptr<Display>> display = openAttachedWindow(options, log);
-    if (!display) {
-        return display.error();
     }
 
     Console console(std::move(*channel), display->get());

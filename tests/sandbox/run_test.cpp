@@ -165,7 +165,7 @@ TEST(Run, SaysSoWhenThereIsNothingToRun) {
 }
 
 TEST(CommandLine, ExitsWithTwoOnAWrongCall) {
-    EXPECT_TRUE(ends(2, "run, inspect, check, verify or new", {}));
+    EXPECT_TRUE(ends(2, "run, attach, inspect, check, verify or new", {}));
     EXPECT_TRUE(ends(2, "fly", {"fly"}));
     EXPECT_TRUE(ends(2, "DIR is required", {"run"}));
     EXPECT_TRUE(ends(2, "--fast", {"run", aGame, "--fast"}));

@@ -89,6 +89,23 @@ TEST_F(AttachedWindow, WaitsForTheGameAndFindsItsSelectionAgainAfterARestart) {
     EXPECT_FALSE(contains(game().json("window"), "Waiting: "));
 }
 
+TEST_F(AttachedWindow, DrawsTheGameIntoAFileWithNoDisplayButNotOverItsImage) {
+    writeText(folder / "hero.png", "the artist's");
+    serve(std::string(heroWithShape) +
+          R"(, {"components": {"core.Transform": {"position": {"x": 99}},
+                                                          "core.Sprite": {"image": "hero.png"}}})");
+    Pilot client({path, "--screenshot", folder / "a.png"}, {"DISPLAY=", "WAYLAND_DISPLAY="},
+                 "attach");
+    client.value("select hero");
+    EXPECT_TRUE(contains(client.json("window"), "w.Stats hp"));
+    EXPECT_TRUE(
+        contains(client.process().ask("screenshot " + host::toJson(utf8Of(folder / "hero.png"))),
+                 R"("ok":false)"));
+    EXPECT_EQ(client.process().finish(), 0);
+    EXPECT_EQ(readText(folder / "hero.png"), "the artist's");
+    EXPECT_TRUE(readText(folder / "a.png").starts_with("\x89PNG"));
+}
+
 TEST_F(AttachedWindow, PagesThroughManyActors) {
     const int count = isShortRun ? 10'000 : 100'000;
     std::string actors;

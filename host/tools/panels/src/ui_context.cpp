@@ -69,7 +69,7 @@ bool UiContext::settle() {
     constexpr std::chrono::seconds patience(5);
     while (!takers_.empty() && receive(patience)) {
     }
-    return std::exchange(hasNewQuery_, false);
+    return std::exchange(hasNewQuery_, false) || connection_ != channel_->connection();
 }
 
 void UiContext::followConnection() {

@@ -37,7 +37,8 @@ public:
     std::optional<host::Value> receive(std::chrono::milliseconds /*timeout*/) override {
         if (const std::shared_ptr<Console> console = console_.lock();
             console && messages_.empty()) {
-            std::vector<host::Value> events = console->takeEvents(*session_);
+            std::vector<host::Value> events =
+                session_->subscriptions.takeEvents(console->services().log);
             while (console->compareNextValue(*session_, events)) {
             }
             std::ranges::move(events, std::back_inserter(messages_));

@@ -29,7 +29,7 @@ Reply takePicture(Game& game, const Invocation& arguments) {
     constexpr float pixelsOfRing = 4;
     const auto start = std::chrono::steady_clock::now();
     const Value& request = *arguments.json;
-    Scenery scenery(game.world(), game.isHeld());
+    Scenery scenery(game.world(), game.isHeld(), game.services().samples);
     const CameraView camera = scenery.camera();
     const float height = lengthIn(request, "height", 1);
     const float pixel = camera.height / lengthIn(request, "zoom", 1) / height;
@@ -65,7 +65,7 @@ GraftActor actorToDrag(const host::Survey& survey, GraftActor hit, GraftActor se
 Reply pickActor(Game& game, const Invocation& arguments) {
     const Value& request = *arguments.json;
     const host::Survey survey(game.world());
-    Scenery scenery(game.world(), game.isHeld());
+    Scenery scenery(game.world(), game.isHeld(), game.services().samples);
     const GraftActor hit = scenery.actorAt({lengthIn(request, "x"), lengthIn(request, "y"), 0},
                                            lengthIn(request, "reach"));
     Value value = Value::Object{{"actor", Value::Handle{hit}}};

@@ -5,6 +5,7 @@
 #include "profile/costs.hpp"
 
 #include <graft/host/runtime.hpp>
+#include <graft/host/survey.hpp>
 #include <graft/tools/profilers.hpp>
 
 #include <functional>
@@ -52,6 +53,8 @@ struct Services {
     Profilers profilers{};
     /// Null unless the game builds on save.
     std::unique_ptr<Builder> builder{};
+    /// Memory that each `view` uses again.
+    host::Survey::Samples samples{};
     /// Whether the running command is to end early.
     std::function<bool()> isInterrupted{};
 

@@ -38,35 +38,6 @@ bool isWellFormed(std::string_view usage) {
     return true;
 }
 
-Reply unsubscribe(Session& session, std::string_view topic) {
-    const bool all = topic.empty();
-    bool had = std::erase_if(session.values, [&](const Session::WatchedValue& each) {
-                   return all || each.line == topic;
-               }) != 0;
-    if (all || topic == "log") {
-        had = std::exchange(session.nextLogEntry, std::nullopt) || had;
-    }
-    if (all || topic == "reports") {
-        had = std::exchange(session.wantsReports, false) || had;
-        session.reports.clear();
-    }
-    return had || all ? Reply(Value())
-                      : Error{GRAFT_ERROR_INVALID_ARGUMENT,
-                              "there is no subscription to `" + std::string(topic) + "`"};
-}
-
-void addLogEvents(const LogBuffer& log, std::uint64_t& next, std::vector<Value>& events) {
-    std::uint64_t missed = std::max(next, log.oldest()) - next;
-    for (next += missed; next < log.next(); ++next) {
-        Value::Object event = log.at(next);
-        event.insert(event.begin(), {"event", "log"});
-        if (missed != 0) {
-            event.push_back({"missed", std::exchange(missed, 0)});
-        }
-        events.emplace_back(std::move(event));
-    }
-}
-
 }  // namespace
 
 Console::Console(host::Runtime& runtime, const std::atomic<bool>* interrupt)
@@ -210,7 +181,8 @@ Reply Console::answerOwn(Session& session, std::string_view line) {
         return run(line, Allowed::all);
     }
     if (*name == "subscribe" || *name == "unsubscribe") {
-        return *name == "subscribe" ? subscribe(session, rest) : unsubscribe(session, rest);
+        return reply(*name == "subscribe" ? subscribe(session, rest)
+                                          : session.subscriptions.remove(rest));
     }
     if (!rest.empty()) {
         return Error{GRAFT_ERROR_INVALID_ARGUMENT,
@@ -302,71 +274,28 @@ bool Console::isQuery(std::string_view line) const {
                               : added != nullptr && added->isQuery;
 }
 
-Reply Console::subscribe(Session& session, std::string_view topic) {
-    constexpr std::size_t mostValues = 256;
-    constexpr std::size_t longestTopic = 4096;
-    if (topic == "log") {
-        session.nextLogEntry = session.nextLogEntry.value_or(services_.log.next());
-    } else if (topic == "reports") {
-        session.wantsReports = true;
-    } else if (!isQuery(topic)) {
+host::Status Console::subscribe(Session& session, std::string_view topic) const {
+    if (topic != "log" && topic != "reports" && !isQuery(topic)) {
         return Error{GRAFT_ERROR_INVALID_ARGUMENT,
                      "a topic is `log`, `reports`, or a command that only reads the present, such "
-                     "as `get hero "
-                     "game.Health hp`; usage: subscribe TOPIC"};
-    } else if (std::ranges::count(session.values, topic, &Session::WatchedValue::line) == 0) {
-        if (session.values.size() == mostValues || topic.size() > longestTopic) {
-            return Error{GRAFT_ERROR_OVER_LIMIT,
-                         "a client has at most 256 subscriptions to values, of 4096 bytes each"};
-        }
-        session.values.push_back({std::string(topic)});
+                     "as `get hero game.Health hp`; usage: subscribe TOPIC"};
     }
-    return Value();
+    return session.subscriptions.add(topic, services_.log);
 }
 
 void Console::noteReport(const host::Report& report) {
-    constexpr std::size_t mostWaiting = 256;
     ++services_.reports;
     ++services_.changes;
     for (Session& session : sessions_) {
-        if (session.wantsReports) {
-            session.reports.emplace_back(
-                Value::Object{{"event", "report"}, {"value", toValue(report)}});
-        }
-        if (session.reports.size() > mostWaiting) {
-            session.reports.pop_front();
-        }
+        session.subscriptions.noteReport(report);
     }
 }
 
 bool Console::compareNextValue(Session& session, std::vector<host::Value>& events) {
-    const auto watched =
-        std::ranges::min_element(session.values, {}, &Session::WatchedValue::comparedIn);
-    if (watched == session.values.end() || !checkBetweenFrames() ||
-        std::exchange(watched->comparedIn, turn_) == turn_) {
-        return false;
-    }
-    Value message = messageOf(run(watched->line, Allowed::queries));
-    if (watched->told != message) {
-        Value::Object event{{"event", "value"},
-                            {"of", watched->line},
-                            {"frame", game_ != nullptr ? game_->world().frame() : 0}};
-        const Value::Object& members = *message.as<Value::Object>();
-        event.insert(event.end(), members.begin() + 1, members.end());
-        events.emplace_back(std::move(event));
-        watched->told = std::move(message);
-    }
-    return true;
-}
-
-std::vector<host::Value> Console::takeEvents(Session& session) {
-    std::vector<Value> events;
-    if (session.nextLogEntry) {
-        addLogEvents(services_.log, *session.nextLogEntry, events);
-    }
-    std::ranges::move(session.reports, std::back_inserter(events));
-    session.reports.clear();
-    return events;
+    return checkBetweenFrames() &&
+           session.subscriptions.compareNext(
+               turn_, game_ != nullptr ? game_->world().frame() : 0,
+               [this](std::string_view line) { return run(line, Allowed::queries); }, events);
 }
 
 }  // namespace graft::tools

@@ -1,36 +1,22 @@
 #pragma once
 
 #include "console/commands.hpp"
+#include "link/subscriptions.hpp"
 
 #include <deque>
 #include <list>
-#include <optional>
 
 namespace graft::tools {
 
 /// What the console keeps for one client.
 struct Session {
-    struct WatchedValue {
-        std::string line;
-        /// The message that was last sent.
-        std::optional<host::Value> told{};
-        /// The console's turn in which it was last compared.
-        std::uint64_t comparedIn = 0;
-    };
-
     /// Says whether the client has died. Empty for a client in this process.
     std::function<bool()> isDead;
     /// It has said `detach`.
     bool hasDetached = false;
-
-    /// The number of the next entry that it is to get, if it has subscribed to the log.
-    std::optional<std::uint64_t> nextLogEntry;
-    bool wantsReports = false;
-    std::deque<host::Value> reports;
-    std::vector<WatchedValue> values;
-
     /// It has told the game to hold, and nobody has let the game go since.
     bool holds = false;
+    Subscriptions subscriptions;
 };
 
 /// Answers the lines of any number of clients, and tells each what it has subscribed to.
@@ -60,11 +46,7 @@ public:
 
     Reply answer(Session& session, std::string_view line);
 
-    /// The client's new entries of the log, and reports.
-    std::vector<host::Value> takeEvents(Session& session);
-
-    /// Compares the one of its values that has waited longest, and adds an event if that has
-    /// changed. False if all have been compared in this turn.
+    /// See `Subscriptions::compareNext`.
     bool compareNextValue(Session& session, std::vector<host::Value>& events);
 
     /// Call it when time has passed, so that values may have changed.
@@ -83,7 +65,7 @@ private:
     Reply runAdded(const Command& command, std::string_view line);
     bool isQuery(std::string_view line) const;
     const Command* findAdded(std::string_view name) const;
-    Reply subscribe(Session& session, std::string_view topic);
+    host::Status subscribe(Session& session, std::string_view topic) const;
     Reply listCommands() const;
     void followHolds(Session& session, std::uint64_t holdsBefore);
 

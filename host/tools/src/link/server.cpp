@@ -119,7 +119,8 @@ bool Server::serve(Client& client) try {
                                     : host::Error{GRAFT_ERROR_OVER_LIMIT,
                                                   "over the link, a line has at most 1 MiB"}));
         }
-        std::vector<host::Value> events = console_->takeEvents(*client.session);
+        std::vector<host::Value> events =
+            client.session->subscriptions.takeEvents(console_->services().log);
         hasWorked = console_->compareNextValue(*client.session, events) || line;
         for (host::Value& event : events) {
             peer.send(std::move(event));

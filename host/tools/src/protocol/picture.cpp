@@ -2,7 +2,10 @@
 #include <graft/tools/picture.hpp>
 
 #include <algorithm>
-#include <cfloat>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <utility>
 
 namespace graft::tools {
 namespace {
@@ -93,12 +96,24 @@ private:
     }
 };
 
+/// A number is 32 bits, as letters from "a" to "p". A Value for each is too slow for a viewport.
+/// The low halves of its bytes come first, and then the high halves.
+constexpr std::size_t lettersOfNumber = 8;
+constexpr std::uint64_t eachLetterA = 0x6161616161616161;
+constexpr std::uint64_t lowHalves = 0x0F0F0F0F0F0F0F0F;
+
 class PictureWriter {
 public:
-    explicit PictureWriter(std::size_t expected) { numbers_.reserve(expected); }
+    explicit PictureWriter(std::size_t expected) { numbers_.reserve(expected * lettersOfNumber); }
 
-    void pass(float number) { numbers_.emplace_back(number); }
-    void pass(std::uint32_t number) { numbers_.emplace_back(number); }
+    void pass(float number) { pass(std::bit_cast<std::uint32_t>(number)); }
+    void pass(std::uint32_t number) {
+        const std::uint64_t spread =
+            (number | std::uint64_t{number & 0xF0F0F0F0U} << 28U) & lowHalves;
+        numbers_.append(
+            std::bit_cast<std::array<char, lettersOfNumber>>(spread + eachLetterA).data(),
+            lettersOfNumber);
+    }
     void pass(const std::string& text) { texts_.emplace_back(text); }
     static std::size_t boundedCount(std::size_t count) { return count; }
 
@@ -110,42 +125,43 @@ public:
     }
 
 private:
-    host::Value::List numbers_;
+    std::string numbers_;
     host::Value::List texts_;
 };
 
+/// What is missing reads as zero.
 class PictureReader {
 public:
-    explicit PictureReader(const host::Value& value)
-        : numbers_(elementsOf(value, "numbers")), texts_(elementsOf(value, "texts")) {}
-
-    void pass(float& number) {
-        const host::Value& next = takeFrom(numbers_);
-        if (const auto* single = next.as<float>()) {
-            number = *single;
-        } else if (const double wide = asNumber(next).value_or(number); std::abs(wide) > FLT_MAX) {
-            number = wide > 0 ? INFINITY : -INFINITY;
-        } else {
-            number = static_cast<float>(wide);
+    explicit PictureReader(const host::Value& value) : texts_(elementsOf(value, "texts")) {
+        if (const auto* numbers = memberOrNull(value, "numbers").as<std::string>()) {
+            numbers_ = *numbers;
         }
     }
-    void pass(std::uint32_t& number) {
-        number = static_cast<std::uint32_t>(countOf(takeFrom(numbers_)));
+
+    void pass(float& number) { number = std::bit_cast<float>(takeNumber()); }
+    void pass(std::uint32_t& number) { number = takeNumber(); }
+    void pass(std::string& text) {
+        text = texts_.empty() ? "" : textOf(std::exchange(texts_, texts_.subspan(1)).front());
     }
-    void pass(std::string& text) { text = textOf(takeFrom(texts_)); }
 
     /// Each element has at least three numbers.
     std::size_t boundedCount(std::size_t count) const {
-        return std::min(count, numbers_.size() / 3);
+        return std::min(count, numbers_.size() / lettersOfNumber / 3);
     }
 
 private:
-    static const host::Value& takeFrom(std::span<const host::Value>& rest) {
-        static const host::Value missing;
-        return rest.empty() ? missing : std::exchange(rest, rest.subspan(1)).front();
+    std::uint32_t takeNumber() {
+        if (numbers_.size() < lettersOfNumber) {
+            return 0;
+        }
+        std::uint64_t letters = 0;
+        std::memcpy(&letters, numbers_.data(), lettersOfNumber);
+        numbers_.remove_prefix(lettersOfNumber);
+        const std::uint64_t spread = (letters - eachLetterA) & lowHalves;
+        return static_cast<std::uint32_t>(spread | (spread >> 32U) << 4U);
     }
 
-    std::span<const host::Value> numbers_;
+    std::string_view numbers_;
     std::span<const host::Value> texts_;
 };
 

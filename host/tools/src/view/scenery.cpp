@@ -12,6 +12,7 @@ using core::Transform;
 using host::Value;
 
 constexpr std::size_t longestText = 4000;
+constexpr std::size_t mostFigures = 25'000;
 
 core::Color colourIn(const Value& object, std::string_view name) {
     const Value& colour = memberOrNull(object, name);
@@ -55,8 +56,7 @@ bool covers(const Figure& figure, Vec3 point) {
 
 /// Only every n-th of `count` figures is drawn. Returns n.
 std::size_t strideFor(std::size_t count, Picture& picture) {
-    constexpr std::size_t most = 25'000;
-    const std::size_t stride = 1 + (count - std::min<std::size_t>(count, 1)) / most;
+    const std::size_t stride = 1 + (count - std::min<std::size_t>(count, 1)) / mostFigures;
     picture.leftOut += static_cast<std::uint32_t>(count - (count + stride - 1) / stride);
     return stride;
 }
@@ -82,9 +82,9 @@ void Scenery::forEachPosed(std::string_view type, std::initializer_list<std::str
     for (const std::string_view path : paths) {
         quantities.push_back({type, path});
     }
-    host::Survey(*world_).sample(type, quantities, samples_);
-    const float* row = samples_.numbers.data();
-    for (const GraftActor actor : samples_.actors) {
+    host::Survey(*world_).sample(type, quantities, *samples_);
+    const float* row = samples_->numbers.data();
+    for (const GraftActor actor : samples_->actors) {
         const bool isChild = !std::isnan(row[placed.size()]);
         const float* n = isChild ? row + placed.size() : row;
         const Transform stored{{n[0], n[1], n[2]}, {n[3], n[4], n[5]}, {n[6], n[7], n[8]}};
@@ -103,10 +103,10 @@ void Scenery::forEachAnchored(std::string_view type, std::initializer_list<std::
     for (const std::string_view path : paths) {
         quantities.push_back({type, path});
     }
-    host::Survey(*world_).sample(type, quantities, samples_);
-    for (std::size_t i = 0; i < std::min(samples_.actors.size(), most); ++i) {
-        const float* n = &samples_.numbers[i * quantities.size()];
-        visit(samples_.actors[i], memberAt(n[0], core::Anchor::bottomRight), Vec3{n[1], n[2], 0},
+    host::Survey(*world_).sample(type, quantities, *samples_);
+    for (std::size_t i = 0; i < std::min(samples_->actors.size(), most); ++i) {
+        const float* n = &samples_->numbers[i * quantities.size()];
+        visit(samples_->actors[i], memberAt(n[0], core::Anchor::bottomRight), Vec3{n[1], n[2], 0},
               n + 3);
     }
 }
@@ -198,6 +198,7 @@ std::vector<Scenery::Placed> Scenery::shapes(const ViewArea& area,
                      }
                      const Figure figure = figureAt(pose, memberAt(n[7], core::Form::wedge), n);
                      if (isDrawable(figure, n[6])) {
+                         figures.reserve(samples_->actors.size());
                          figures.push_back({figure, actor, n[6]});
                      }
                  });
@@ -215,6 +216,7 @@ std::vector<Scenery::Placed> Scenery::shapes(const ViewArea& area,
 void Scenery::addShapes(const ViewArea& area, GraftActor selected, Picture& picture) {
     std::vector<core::Sprite> sprites;
     const std::vector<Placed> all = shapes(area, sprites);
+    picture.shapes.reserve(std::min(all.size(), mostFigures));
     for (std::size_t i = 0, stride = strideFor(all.size(), picture); i < all.size(); i += stride) {
         if (Figure& figure = picture.shapes.emplace_back(all[i].figure); figure.sprite != 0) {
             picture.sprites.emplace_back(sprites[figure.sprite - 1]).image =
@@ -239,9 +241,9 @@ void Scenery::addParticles(const ViewArea& area, Picture& picture) {
                                                                 {type, "color.g"},
                                                                 {type, "color.b"},
                                                                 {type, "color.a"}}};
-        survey.sample(type, quantities, samples_);
-        for (std::size_t first = 0; first < samples_.numbers.size(); first += quantities.size()) {
-            const float* n = &samples_.numbers[first];
+        survey.sample(type, quantities, *samples_);
+        for (std::size_t first = 0; first < samples_->numbers.size(); first += quantities.size()) {
+            const float* n = &samples_->numbers[first];
             const float half = (std::isfinite(n[2]) ? n[2] : usualSize) / 2;
             if (area.shows({n[0], n[1], 0}, half)) {
                 all.push_back({core::Form::box,

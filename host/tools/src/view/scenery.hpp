@@ -27,7 +27,9 @@ struct PosedActor {
 class Scenery {
 public:
     /// Core computes children's poses only during frames. With `isStill`, the Scenery does.
-    Scenery(const host::World& world, bool isStill) : world_(&world), isStill_(isStill) {}
+    /// `samples` is memory that it may use.
+    Scenery(const host::World& world, bool isStill, host::Survey::Samples& samples)
+        : world_(&world), isStill_(isStill), samples_(&samples) {}
 
     const host::World& world() const { return *world_; }
 
@@ -78,7 +80,7 @@ private:
 
     const host::World* world_;
     bool isStill_;
-    host::Survey::Samples samples_;
+    host::Survey::Samples* samples_;
 };
 
 }  // namespace graft::tools

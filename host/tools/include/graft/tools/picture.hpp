@@ -73,7 +73,7 @@ struct Picture {
     std::optional<Vec3> selectedAt;
 };
 
-/// Two flat lists, of numbers and of texts. Their order may change in any release.
+/// Its numbers, packed into one string, and its texts. The form may change in any release.
 host::Value valueOfPicture(Picture picture);
 
 /// The reverse. Any value gives a picture that is safe to draw.
