@@ -78,6 +78,8 @@ bool answerLines(tools::Tools& tools, std::string_view bytes) {
                 require(tools::isEvent(*more), "a line gets one reply");
             }
             must(host::parseJson(reply));
+            require(!reply.starts_with(R"({"ok":false,"error":"exception","message":"the command)"),
+                    "no command throws");
             accepted = accepted && reply.starts_with(R"({"ok":true)");
         }
     }

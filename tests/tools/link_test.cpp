@@ -6,6 +6,7 @@
 #include <graft/tools/tools.hpp>
 
 #include <future>
+#include <thread>
 
 namespace graft::test {
 namespace {
@@ -209,6 +210,21 @@ TEST_F(Link, AChannelTakesASocketThatOnlyAcceptsAndClosesForNoGame) {
 TEST_F(Link, StopsAnEndlessCommandOnceItsClientHasDied) {
     RawEnd::at(path).write("step 1000000000000\nset hero w.Stats level 2\n");
     EXPECT_TRUE(playUntil([&] { return get(hero, "w.Stats", "level") == "2"; }));
+}
+
+TEST_F(Link, DropsTheSlowLinesThatADeadClientHasLeftAfterAWhile) {
+    int runs = 0;
+    must(game->addCommand({"slow", [&](const auto& /*arguments*/) {
+                               std::this_thread::sleep_for(std::chrono::milliseconds(500));
+                               return host::Value(++runs);
+                           }}));
+    std::string lines = "hold true\n";
+    for (int line = 0; line < 20; ++line) {
+        lines += "slow\n";
+    }
+    RawEnd::at(path).write(lines);
+    EXPECT_TRUE(playUntil([&] { return contains(hostLog(), "so it runs on"); }));
+    EXPECT_LT(runs, 10);
 }
 
 TEST_F(Link, TurnsAwayAClientTooManyAndTakesItOnceThereIsRoom) {

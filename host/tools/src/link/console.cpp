@@ -161,6 +161,10 @@ Reply Console::answer(Session& session, std::string_view line) try {
 } catch (const std::bad_alloc&) {
     asker_ = nullptr;
     return Error{GRAFT_ERROR_OUT_OF_MEMORY, "memory ran out"};
+} catch (const std::exception& exception) {
+    // As for a path that the system cannot spell. No line may end the game.
+    asker_ = nullptr;
+    return Error{GRAFT_ERROR_EXCEPTION, std::string("the command has failed: ") + exception.what()};
 }
 
 void Console::followHolds(Session& session, std::uint64_t holdsBefore) {

@@ -15,6 +15,9 @@ constexpr int partsOfTime = 4;
 constexpr std::chrono::milliseconds toleratedDebt(100);
 constexpr std::chrono::milliseconds mostDebt(350);
 
+/// A script may send its lines and go. A client that has left hours of work does not get them.
+constexpr std::chrono::seconds mostAfterDeath(3);
+
 }  // namespace
 
 Server::Server(LocalListener listener, Console& console, std::function<void()> onClient)
@@ -126,7 +129,8 @@ bool Server::serve(Client& client) try {
             peer.send(std::move(event));
         }
     }
-    if (client.session->hasDetached || peer.hasNoMoreLines()) {
+    if (client.session->hasDetached || peer.hasNoMoreLines() ||
+        client.usedAfterDeath > mostAfterDeath) {
         dismiss(client);
     }
     return hasWorked;
@@ -136,12 +140,25 @@ bool Server::serve(Client& client) try {
     return false;
 }
 
+void Server::charge(Client& client, Clock::duration used, Clock::duration counted) {
+    constexpr std::chrono::milliseconds slow(1);
+    client.debt = std::min<Clock::duration>(client.debt + counted, mostDebt);
+    if (used > slow && client.peer->hasHungUp()) {
+        client.usedAfterDeath += used;
+    }
+    if (client.session == nullptr) {
+        leftDebt_ = std::max(leftDebt_, client.debt);
+    }
+}
+
 void Server::answer(Clock::time_point end, Clock::time_point free) {
     // An engine's command may call `update`.
     if (isAnswering_) {
         return;
     }
     isAnswering_ = true;
+    const std::unique_ptr<bool, void (*)(bool*)> done(&isAnswering_,
+                                                      [](bool* flag) { *flag = false; });
     Clock::time_point now = Clock::now();
     const auto debtors = std::ranges::count_if(
         clients_, [](const Client& client) { return client.debt.count() > 0; });
@@ -162,14 +179,10 @@ void Server::answer(Clock::time_point end, Clock::time_point free) {
     for (std::size_t idle = 0; idle < clients_.size() && now < end;) {
         Client& client = clients_.front();
         idle = client.session != nullptr && serve(client) ? 0 : idle + 1;
-        const Clock::time_point began = std::max(std::exchange(now, Clock::now()), free);
-        if (now > began) {
-            client.debt = std::min<Clock::duration>(client.debt + (now - began), mostDebt);
-        }
-        leftDebt_ = client.session == nullptr ? std::max(leftDebt_, client.debt) : leftDebt_;
+        const Clock::time_point began = std::exchange(now, Clock::now());
+        charge(client, now - began, now - std::min(now, std::max(began, free)));
         clients_.splice(clients_.end(), clients_, clients_.begin());
     }
-    isAnswering_ = false;
     peers_ -= clients_.remove_if([](const Client& client) {
         return client.session == nullptr && client.peer->hasFinished();
     });

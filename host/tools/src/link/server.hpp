@@ -34,6 +34,8 @@ private:
         Session* session = nullptr;
         /// The game's time that it has used beyond its share.
         Clock::duration debt{};
+        /// What its slow lines have taken since it died.
+        Clock::duration usedAfterDeath{};
     };
 
     void acceptClients();
@@ -44,6 +46,8 @@ private:
     void answer(Clock::time_point end, Clock::time_point free);
     /// Runs one line, compares one value, and sends the events. Returns whether there was any work.
     bool serve(Client& client);
+    /// The client has had the game for `used`, of which `counted` is beyond the free time.
+    void charge(Client& client, Clock::duration used, Clock::duration counted);
     void dismiss(Client& client);
 
     LocalListener listener_;
