@@ -14,6 +14,7 @@
 #include <future>
 #include <memory>
 #include <thread>
+#include <utility>
 
 namespace graft::sandbox {
 namespace {
@@ -63,6 +64,44 @@ CRuntime universalCRuntime() {
             functionIn<int(std::FILE*, char*, int, std::size_t)>(library, "setvbuf"),
             {stream(1), stream(2)}};
 }
+
+/// Windows has no wait that serves pipes, files and consoles alike, so a thread does the reading.
+/// The thread lasts as long as the process, and touches no heap.
+class InputReader {
+public:
+    std::optional<std::string> read(std::chrono::milliseconds timeout) {
+        if (thread_ == nullptr) {
+            return std::nullopt;
+        }
+        if (!std::exchange(isReading_, true)) {
+            ::SetEvent(asked_);
+        }
+        if (::WaitForSingleObject(done_, static_cast<DWORD>(timeout.count())) != WAIT_OBJECT_0) {
+            return "";
+        }
+        isReading_ = false;
+        return size_ != 0 ? std::optional(std::string(bytes_.data(), size_)) : std::nullopt;
+    }
+
+private:
+    static DWORD WINAPI keepReading(void* context) {
+        auto& self = *static_cast<InputReader*>(context);
+        while (::WaitForSingleObject(self.asked_, INFINITE) == WAIT_OBJECT_0) {
+            self.size_ = 0;
+            ::ReadFile(::GetStdHandle(STD_INPUT_HANDLE), self.bytes_.data(),
+                       static_cast<DWORD>(self.bytes_.size()), &self.size_, nullptr);
+            ::SetEvent(self.done_);
+        }
+        return 0;
+    }
+
+    HANDLE asked_ = ::CreateEventW(nullptr, FALSE, FALSE, nullptr);
+    HANDLE done_ = ::CreateEventW(nullptr, FALSE, FALSE, nullptr);
+    std::array<char, 1U << 16U> bytes_{};
+    DWORD size_ = 0;
+    bool isReading_ = false;
+    HANDLE thread_ = ::CreateThread(nullptr, 0, keepReading, this, 0, nullptr);
+};
 
 }  // namespace
 
@@ -136,21 +175,9 @@ std::optional<unsigned> columnsOfTerminal() {
     return redraws ? std::optional(static_cast<unsigned>(screen.dwSize.X)) : std::nullopt;
 }
 
-// Windows has no wait that serves pipes, files and consoles alike, so a thread does each read.
 std::optional<std::string> readInput(std::chrono::milliseconds timeout) {
-    static std::future<std::optional<std::string>> reading;
-    if (!reading.valid()) {
-        std::packaged_task<std::optional<std::string>()> read([] {
-            std::string text(std::size_t{1} << 16U, '\0');
-            DWORD size = 0;
-            ::ReadFile(::GetStdHandle(STD_INPUT_HANDLE), text.data(),
-                       static_cast<DWORD>(text.size()), &size, nullptr);
-            return size != 0 ? std::optional(text.substr(0, size)) : std::nullopt;
-        });
-        reading = read.get_future();
-        std::thread(std::move(read)).detach();
-    }
-    return reading.wait_for(timeout) == std::future_status::ready ? reading.get() : "";
+    static InputReader reader;
+    return reader.read(timeout);
 }
 
 }  // namespace graft::sandbox
