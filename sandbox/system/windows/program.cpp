@@ -11,9 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <future>
 #include <memory>
-#include <thread>
 #include <utility>
 
 namespace graft::sandbox {
