@@ -6,8 +6,9 @@
 #include <graft/host/runtime.hpp>
 
 #include <atomic>
-#include <barrier>
+#include <condition_variable>
 #include <csignal>
+#include <mutex>
 #include <thread>
 
 namespace graft::test {
@@ -81,7 +82,10 @@ protected:
     static void onPool(std::size_t count, std::size_t turns,
                        const std::function<void(std::size_t)>& work) {
         constexpr std::size_t size = 4;
-        std::barrier turnEnded(size);
+        // A std::barrier misses wake-ups under MinGW.
+        std::mutex mutex;
+        std::condition_variable arrived;
+        std::size_t arrivals = 0;
         std::vector<std::jthread> pool;
         for (std::size_t thread = 0; thread < size; ++thread) {
             pool.emplace_back([&, thread] {
@@ -89,7 +93,10 @@ protected:
                     for (std::size_t each = (thread + turn) % size; each < count; each += size) {
                         EXPECT_NO_THROW(work(each));
                     }
-                    turnEnded.arrive_and_wait();
+                    std::unique_lock lock(mutex);
+                    ++arrivals;
+                    arrived.notify_all();
+                    arrived.wait(lock, [&] { return arrivals >= size * (turn + 1); });
                 }
             });
         }
