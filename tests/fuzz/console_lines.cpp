@@ -6,6 +6,7 @@
 #include <graft/host/json.hpp>
 #include <graft/tools/tools.hpp>
 
+#include <algorithm>
 #include <future>
 #include <sstream>
 
