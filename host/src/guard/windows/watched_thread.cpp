@@ -3,6 +3,7 @@
 
 #include "guard/windows/interruption.hpp"
 #include "os/loaded_images.hpp"
+#include "os/windows/suspension.hpp"
 
 #include <algorithm>
 
@@ -77,15 +78,11 @@ double WatchedThread::processorSeconds() const {
 
 void WatchedThread::visit(ThreadWatch& watch) const {
     HANDLE thread = state_->handle.get();
-    if (::SuspendThread(thread) == static_cast<DWORD>(-1)) {
-        return;
-    }
+    const Suspension suspension(thread);
     CONTEXT registers{};
     // NOLINTNEXTLINE(misc-redundant-expression): both have the bit of the architecture
     registers.ContextFlags = CONTEXT_CONTROL | CONTEXT_INTEGER;
-    // Only once this has returned has the thread really stopped.
-    const bool isInCall =
-        ::GetThreadContext(thread, &registers) != FALSE && watch.entriesAndExits() % 2 != 0;
+    const bool isInCall = suspension.readRegisters(registers) && watch.entriesAndExits() % 2 != 0;
     GuardedCall* const call = isInCall ? state_->calls->innermost : nullptr;
     if (call != nullptr && !call->unwinding && !call->visited && watch.visit(*call, &registers)) {
         HANDLE awaited = objectOfPosixWait(*state_, registers, call->incident.stack());
@@ -93,7 +90,6 @@ void WatchedThread::visit(ThreadWatch& watch) const {
         ::SetThreadContext(thread, &registers);
         endWait(*state_, awaited);
     }
-    ::ResumeThread(thread);
 }
 
 }  // namespace graft::host

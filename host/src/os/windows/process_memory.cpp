@@ -1,5 +1,6 @@
 #include "os/process_memory.hpp"
 
+#include "os/windows/suspension.hpp"
 #include "os/windows/system.hpp"
 
 #include <algorithm>
@@ -47,11 +48,7 @@ ThreadState stateOfThread(HANDLE thread) {
     waitForStart(thread);
     CONTEXT registers{};
     registers.ContextFlags = CONTEXT_CONTROL;
-    if (::SuspendThread(thread) == static_cast<DWORD>(-1)) {
-        return state;
-    }
-    const bool isKnown = ::GetThreadContext(thread, &registers) != FALSE;
-    ::ResumeThread(thread);
+    const bool isKnown = Suspension(thread).readRegisters(registers);
     MEMORY_BASIC_INFORMATION region{};
     if (isKnown && ::VirtualQuery(pointerTo(registers.Rsp), &region, sizeof(region)) != 0) {
         state.instruction = registers.Rip;
