@@ -38,6 +38,10 @@ if(GRAFT_BUILD_HOST)
                             "$<$<COMPILE_LANGUAGE:CXX>:-Wnon-virtual-dtor;-Woverloaded-virtual>")
     endif()
 
+    _graft_exact_arithmetic(exact)
+    add_compile_options(${exact})
+    set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none, and the search would need clang's tools.
+
     if(MINGW)
         add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>) # As /bigobj.
     endif()

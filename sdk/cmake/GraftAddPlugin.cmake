@@ -40,6 +40,21 @@ function(graft_add_plugin target)
     # Without this, g++ does not vectorise the tick loops at -O2.
     target_compile_options(${target} PRIVATE
                            $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fvect-cost-model=dynamic>)
+    _graft_exact_arithmetic(exact)
+    target_compile_options(${target} PRIVATE ${exact})
+endfunction()
+
+# Gives the options that keep a compiler from fusing a multiplication with an addition. That rounds
+# once instead of twice, so processors would disagree. MSVC 2022 fuses nothing unless it is asked.
+function(_graft_exact_arithmetic variable)
+    set(option -ffp-contract=off)
+    if(MSVC)
+        set(option /clang:${option})
+    endif()
+    set(compilers GNU,Clang,AppleClang)
+    set(${variable}
+        $<$<OR:$<COMPILE_LANG_AND_ID:C,${compilers}>,$<COMPILE_LANG_AND_ID:CXX,${compilers}>>:${option}>
+        PARENT_SCOPE)
 endfunction()
 
 function(_graft_precompile target)
