@@ -91,6 +91,7 @@ if(WIN32 OR sanitized)
          layout/dev_test.cpp
          layout/includes_test.cpp
          sdk/distribution_test.cpp
+         sdk/macros_test.cpp
          sdk/package_test.cpp)
 endif()
 if(WIN32)

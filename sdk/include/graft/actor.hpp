@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/detail/call.hpp>
 #include <graft/detail/processor.hpp>
@@ -327,3 +328,5 @@ struct std::hash<Ref> {
         return static_cast<std::size_t>(actor.handle());
     }
 };
+
+#include <graft/restore_macros.h>

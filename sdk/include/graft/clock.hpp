@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/detail/call.hpp>
 #include <graft/spawn.hpp>
@@ -61,3 +62,5 @@ private:
 };
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 namespace graft {
 
@@ -19,3 +20,5 @@ template <class T>
 struct Codec {};
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

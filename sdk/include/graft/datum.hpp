@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/fields.h>
 #include <graft/actor.hpp>
@@ -97,3 +98,5 @@ inline GraftMessage describeMessage(std::string_view name, Datum& fields, Actor 
 }  // namespace detail
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // What hooks receive beside their actor. Each is valid during the hook.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/events.h>
 #include <graft/actor.hpp>
@@ -186,3 +187,5 @@ struct Refusal {
 };
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -2,6 +2,7 @@
 // "items[2].name"; an empty one means the whole value. A read that fails gives null, and
 // World::lastError then says why.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/actor.hpp>
 #include <graft/datum.hpp>
@@ -144,3 +145,5 @@ Fields Actor::fields() const {
 }
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -2,6 +2,7 @@
 //
 // A vector or a quaternion is a struct of x, y, z and w. A matrix is an array of its columns.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/detail/members.hpp>
 #include <graft/detail/shapes.hpp>
@@ -47,3 +48,5 @@ struct ArrayOf<glm::mat<columns, rows, T, qualifier>> {
 };
 
 }  // namespace graft::detail
+
+#include <graft/restore_macros.h>

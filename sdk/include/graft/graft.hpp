@@ -1,5 +1,6 @@
 // The whole C++ SDK. It is header-only, and a plugin links nothing of the host.
 #pragma once
+#include <graft/hide_macros.h>
 
 // First, so that the compiler prints no long chain of includes with an error from one of these.
 #include <graft/detail/hook_mistakes.hpp>
@@ -20,3 +21,5 @@
 #include <graft/transient.hpp>
 #include <graft/type.hpp>
 #include <graft/world.hpp>
+
+#include <graft/restore_macros.h>

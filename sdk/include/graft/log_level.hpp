@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/world.h>
 
@@ -12,3 +13,5 @@ enum class LogLevel : GraftLogLevel {
 };
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -1,6 +1,7 @@
 // What can be said of a type, an archetype or a system once it is declared. Each call returns its
 // object, so that calls chain. A mistake refuses the plugin, with a message that names it.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/registrar.h>
 #include <graft/detail/described.hpp>
@@ -185,3 +186,5 @@ private:
 };
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

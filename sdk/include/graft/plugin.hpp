@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/plugin.h>
 #include <graft/detail/archetypes.hpp>
@@ -263,3 +264,5 @@ GraftPlugin makePlugin(std::string_view name, std::string_view version, Describe
         return &entry;                                                                 \
     }                                                                                  \
     static void graftDescribePlugin([[maybe_unused]] ::graft::Plugin& parameter)
+
+#include <graft/restore_macros.h>

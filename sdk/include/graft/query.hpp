@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/actor.hpp>
 #include <graft/detail/boundary.hpp>
@@ -130,3 +131,5 @@ private:
 };
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/detail/call.hpp>
 
@@ -42,3 +43,5 @@ private:
 };
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/world.h>
 
@@ -37,3 +38,5 @@ private:
 };
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/actor.hpp>
 #include <graft/detail/call.hpp>
@@ -71,3 +72,5 @@ private:
 };
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -13,6 +13,7 @@
 // The whole function runs in each frame, and each call compares its name with that of the current
 // step. So no code is stored, and a reload needs nothing special.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/actor.hpp>
 #include <graft/detail/short_text.hpp>
@@ -296,3 +297,5 @@ void Sequence::run(Actor self, const Tick& tick, Function&& steps) {
 }
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

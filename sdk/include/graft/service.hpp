@@ -11,6 +11,7 @@
 // The World that a function gets is the provider's view. A later version of a table only adds
 // members at its end. Any other change waits until the provider and all consumers have it.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/detail/boundary.hpp>
 #include <graft/detail/call.hpp>
@@ -153,3 +154,5 @@ auto exported(GraftWorld* world, Arguments... arguments) noexcept
         return {stableName, version};                                                       \
     }                                                                                       \
     static_assert(std::is_trivially_copyable_v<Table>, "graft: a service is a plain table")
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/actor.hpp>
 #include <graft/detail/call.hpp>
@@ -99,3 +100,5 @@ Slots Actor::slots() const {
 }
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/world.h>
 #include <graft/actor.hpp>
@@ -66,3 +67,5 @@ private:
 
 }  // namespace detail
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -21,6 +21,7 @@
 //         return true;
 //     }
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/stored.h>
 #include <graft/actor.hpp>
@@ -92,3 +93,5 @@ private:
 };
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

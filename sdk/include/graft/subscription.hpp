@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/world.h>
 #include <graft/detail/call.hpp>
@@ -56,3 +57,5 @@ ScopedSubscription Subscription::scoped() const {
 }
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -4,6 +4,7 @@
 //     static void integrate(graft::World, graft::Rows<T>, const graft::Tick&);  // all rows
 //     bool update(graft::World, const graft::Tick&);  // one row; false removes it. Or void.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/detail/call.hpp>
 
@@ -59,3 +60,5 @@ private:
 };
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

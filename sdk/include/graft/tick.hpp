@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/batch.h>
 #include <graft/abi/schedule.h>
@@ -71,3 +72,5 @@ inline Tick wrap(const GraftTick& tick) {
 
 }  // namespace detail
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/detail/transient_access.hpp>
 
@@ -57,3 +58,5 @@ private:
 };
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

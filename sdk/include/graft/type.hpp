@@ -1,5 +1,6 @@
 // Listing a type's name and members, which is all that the host needs to keep its data.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/type.h>
 #include <graft/detail/for_each.hpp>
@@ -145,3 +146,5 @@ constexpr std::string_view toView(GraftText text) {
 
 /// The same for an enum whose members are bits, and whose values are unions of them.
 #define GRAFT_FLAGS(Type, ...) GRAFT_DETAIL_ENUM(Type, GRAFT_KIND_FLAGS, __VA_ARGS__)
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/type.hpp>
 
@@ -27,3 +28,5 @@ constexpr float dot(Vec3 a, Vec3 b) {
 }
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/actor.hpp>
 #include <graft/assets.hpp>
@@ -401,3 +402,5 @@ Actor ActorRef::in(World world) const {
 }
 
 }  // namespace graft
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <chrono>
 #include <filesystem>
@@ -55,3 +56,5 @@ private:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

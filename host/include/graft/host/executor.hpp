@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <cstddef>
 #include <memory>
@@ -27,3 +28,5 @@ public:
 std::unique_ptr<Executor> makeThreadPool(unsigned workers = 0);
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

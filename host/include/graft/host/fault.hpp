@@ -1,5 +1,6 @@
 // What happens when a plugin throws, crashes or hangs.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/log.hpp>
 #include <graft/host/value.hpp>
@@ -83,3 +84,5 @@ std::string summarise(const Fault& fault);
 std::string summarise(const Fault::Frame& frame);
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // What a World's history keeps, and what going back and playing again give. See docs/saves.md.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/value.hpp>
 
@@ -130,3 +131,5 @@ struct Impact {
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // For a host that is linked into a shared library. See docs/platforms.md.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <memory>
 
@@ -10,3 +11,5 @@ namespace graft::host {
 std::shared_ptr<void> holdHostLibrary();
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

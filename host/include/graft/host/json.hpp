@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/result.hpp>
 #include <graft/host/value.hpp>
@@ -55,3 +56,5 @@ private:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

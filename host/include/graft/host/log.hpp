@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/log_level.hpp>
 
@@ -24,3 +25,5 @@ using LogSink = std::function<void(const LogEntry&)>;
 LogSink standardErrorSink();
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

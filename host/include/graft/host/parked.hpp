@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <cstdint>
 #include <string>
@@ -16,3 +17,5 @@ struct Parked {
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

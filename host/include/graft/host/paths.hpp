@@ -1,6 +1,7 @@
 // Graft's texts are UTF-8 everywhere. On Windows, `path::string` and the constructor of `path` use
 // another encoding, so convert with these.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <filesystem>
 #include <string>
@@ -19,3 +20,5 @@ inline constexpr std::string_view pluginExtension = ".so";
 #endif
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // Facts about plugins, for tools.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/fault.hpp>
 #include <graft/host/value.hpp>
@@ -111,3 +112,5 @@ struct PluginContents {
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -1,6 +1,7 @@
 // Running another program, such as a build. The engine's own work comes first, so it has a low
 // priority. Ctrl-C does not reach it.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/result.hpp>
 
@@ -44,3 +45,5 @@ private:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/base.h>
 
@@ -40,3 +41,5 @@ public:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

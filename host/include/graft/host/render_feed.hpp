@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/render_frame.hpp>
 #include <graft/host/result.hpp>
@@ -75,3 +76,5 @@ private:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -2,6 +2,7 @@
 // and no memory of a plugin, a World or a Runtime, so any thread may use them for as long as it
 // likes. See docs/rendering.md.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/value.hpp>
 #include <graft/type.hpp>
@@ -145,3 +146,5 @@ private:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

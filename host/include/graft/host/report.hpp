@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/fault.hpp>
 #include <graft/host/result.hpp>
@@ -136,3 +137,5 @@ std::vector<std::string> describe(const Report& report);
 std::string summarise(const Report& report);
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

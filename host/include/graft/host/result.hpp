@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/status.h>
 
@@ -53,3 +54,5 @@ private:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

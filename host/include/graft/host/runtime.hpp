@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/plugin.h>
 #include <graft/host/executor.hpp>
@@ -191,3 +192,5 @@ private:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/log.hpp>
 #include <graft/host/report.hpp>
@@ -33,3 +34,5 @@ public:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

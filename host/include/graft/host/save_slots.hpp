@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/result.hpp>
 
@@ -25,3 +26,5 @@ public:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/base.h>
 
@@ -30,3 +31,5 @@ struct SceneChild {
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // What a type's values are made of, for tools that show or edit them.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/value.hpp>
 
@@ -83,3 +84,5 @@ struct Schema {
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

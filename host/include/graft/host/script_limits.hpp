@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <cstdint>
 
@@ -15,3 +16,5 @@ struct ScriptLimits {
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

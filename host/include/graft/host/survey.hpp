@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/scene_child.hpp>
 #include <graft/host/schema.hpp>
@@ -176,3 +177,5 @@ private:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <filesystem>
 
@@ -9,3 +10,5 @@ namespace graft::host {
 std::filesystem::path systemPathOf(const std::filesystem::path& path);
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

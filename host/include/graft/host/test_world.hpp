@@ -1,5 +1,6 @@
 // For the tests of a plugin. See docs/testing.md.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/runtime.hpp>
 
@@ -81,3 +82,5 @@ private:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/result.hpp>
 
@@ -19,3 +20,5 @@ bool isUtf8(std::string_view bytes);
 std::u16string toUtf16(std::string_view text);
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

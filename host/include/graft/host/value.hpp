@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/base.h>
 
@@ -115,3 +116,5 @@ std::string formatHandle(GraftActor actor);
 std::optional<GraftActor> parseHandle(std::string_view text);
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/history.hpp>
 #include <graft/host/parked.hpp>
@@ -255,3 +256,5 @@ private:
 };
 
 }  // namespace graft::host
+
+#include <graft/restore_macros.h>

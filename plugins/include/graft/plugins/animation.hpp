@@ -1,5 +1,6 @@
 // The "animation" plugin, version 1.0: keyframed clips on any numeric field, with markers.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -31,3 +32,5 @@ struct Animator {
 GRAFT_TYPE(Animator, "animation.Animator");
 
 }  // namespace graft::animation
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // The "lua" plugin, version 1.0: Lua 5.4 in script slots.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/abi/budget.h>
 #include <graft/graft.hpp>
@@ -191,3 +192,5 @@ inline void allow(World world, const Limits& limits) {
 }
 
 }  // namespace graft::lua
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // The "physics" plugin, version 1.0: rigid bodies on the XY plane.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 #include <graft/plugins/physics/forces.hpp>
@@ -166,3 +167,5 @@ ShapeHit castShape(World world, const Outline& outline, Vec3 from, Vec3 to,
 }
 
 }  // namespace graft::physics
+
+#include <graft/restore_macros.h>

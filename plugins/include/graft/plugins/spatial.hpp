@@ -1,5 +1,6 @@
 // The "spatial" plugin, version 1.0: finding actors by where they are.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -114,3 +115,5 @@ private:
 };
 
 }  // namespace graft::spatial
+
+#include <graft/restore_macros.h>

@@ -12,6 +12,10 @@
 #include "base.h"
 #include "world.h"
 
+/* Qt has a macro of this name. */
+#pragma push_macro("slots")
+#undef slots
+
 #if defined(_MSC_VER) && !defined(__clang__)
 #ifdef __cplusplus
 extern "C"
@@ -201,5 +205,7 @@ GRAFT_DETAIL_ALWAYS_INLINE static inline void* graftLookUp(const GraftWorld* wor
     return value;
 }
 /* NOLINTEND(modernize-use-nullptr,modernize-use-auto) */
+
+#pragma pop_macro("slots")
 
 #endif

@@ -8,6 +8,10 @@
 #include "datum.h"
 #include "status.h"
 
+/* Qt has a macro of this name. */
+#pragma push_macro("emit")
+#undef emit
+
 #define GRAFT_MESSAGES_EXTENSION "graft.messages"
 #define GRAFT_MESSAGES_VERSION 1U
 
@@ -48,5 +52,7 @@ typedef struct GraftMessagesApi {
     /* Succeeds and does nothing if the actor has no such timer any more. */
     GraftStatus (*cancelTimer)(GraftWorld* world, GraftActor actor, GraftTimer timer);
 } GraftMessagesApi;
+
+#pragma pop_macro("emit")
 
 #endif

@@ -1,5 +1,6 @@
 // Building plugins when a source is saved.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/log.hpp>
 
@@ -30,3 +31,5 @@ bool prepare(const std::string& command, const std::filesystem::path& folder,
 std::string quotedForShell(std::string_view word);
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/result.hpp>
 #include <graft/host/value.hpp>
@@ -37,3 +38,5 @@ public:
 host::Result<std::unique_ptr<Channel>> attach(const std::filesystem::path& path);
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

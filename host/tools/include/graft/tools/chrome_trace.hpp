@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/json.hpp>
 #include <graft/host/profiler.hpp>
@@ -43,3 +44,5 @@ private:
 };
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // The console's commands, and the grammar of its lines. See docs/console.md.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/plugin_info.hpp>
 #include <graft/host/result.hpp>
@@ -76,3 +77,5 @@ bool isEvent(const host::Value& message);
 const char* nameOf(host::PluginState state);
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

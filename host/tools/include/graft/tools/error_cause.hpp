@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/result.hpp>
 
@@ -11,3 +12,5 @@ inline std::string causeOf(const host::Error& error) {
 }
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/tools/command.hpp>
 
@@ -38,3 +39,5 @@ private:
 };
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

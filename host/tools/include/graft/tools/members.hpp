@@ -1,5 +1,6 @@
 // Reading replies. What is missing, or of another kind, reads as null, zero, false or empty.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/value.hpp>
 
@@ -29,3 +30,5 @@ std::span<const host::Value> elementsOf(const host::Value& list);
 std::span<const host::Value> elementsOf(const host::Value& object, std::string_view name);
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // What the command `view` gives: all that a viewport draws of the standard components.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/value.hpp>
 #include <graft/plugins/core.hpp>
@@ -80,3 +81,5 @@ host::Value valueOfPicture(Picture picture);
 Picture pictureIn(const host::Value& value);
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/profiler.hpp>
 
@@ -27,3 +28,5 @@ public:
 };
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

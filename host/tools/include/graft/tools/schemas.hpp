@@ -1,5 +1,6 @@
 // Schemas as the command `type` gives them.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/schema.hpp>
 
@@ -15,3 +16,5 @@ host::Schema schemaIn(const host::Value& value);
 bool conform(const host::Schema& schema, host::Value& value);
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // The console, building on save and the link, for any engine. See docs/tools.md.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/runtime.hpp>
 #include <graft/tools/build.hpp>
@@ -113,3 +114,5 @@ private:
 };
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

@@ -2,6 +2,7 @@
 // there is to it: it needs only Graft::host, and the engine's own Tracy, of version 0.9 or later.
 // Without TRACY_ENABLE it needs no Tracy, and does nothing.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/runtime.hpp>
 
@@ -219,3 +220,5 @@ public:
 #endif
 
 }  // namespace graft::tools
+
+#include <graft/restore_macros.h>

@@ -1,6 +1,7 @@
 // Every key and button. <graft/plugins/core.hpp> leaves this header out, since it is slow to
 // compile.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 #include <graft/plugins/core/peer_input.hpp>
@@ -109,3 +110,5 @@ inline const Buttons& buttonsOf(Actor actor) {
 }
 
 }  // namespace graft::core
+
+#include <graft/restore_macros.h>

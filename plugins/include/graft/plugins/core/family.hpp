@@ -1,5 +1,6 @@
 // What gameplay does with parents and children.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -40,3 +41,5 @@ Result reparent(Actor child, Actor parent) {
 }
 
 }  // namespace graft::core
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // Lets core slow down the actors that are far from where the game is.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -24,3 +25,5 @@ struct Focus {};
 GRAFT_TYPE(Focus, "core.Focus");
 
 }  // namespace graft::core
+
+#include <graft/restore_macros.h>

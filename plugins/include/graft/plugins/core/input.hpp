@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -71,3 +72,5 @@ struct Input {
 GRAFT_TYPE(Input, "core.Input");
 
 }  // namespace graft::core
+
+#include <graft/restore_macros.h>

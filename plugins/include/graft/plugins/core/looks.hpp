@@ -1,5 +1,6 @@
 // What a renderer reads. It draws the components that run, so each has a switch of its own.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -106,3 +107,5 @@ struct Environment {
 GRAFT_TYPE(Environment, "core.Environment");
 
 }  // namespace graft::core
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 #include <graft/plugins/core/input.hpp>
@@ -56,3 +57,5 @@ inline const Input& inputOf(Actor actor) {
 }
 
 }  // namespace graft::core
+
+#include <graft/restore_macros.h>

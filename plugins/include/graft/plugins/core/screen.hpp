@@ -1,6 +1,7 @@
 // What is fixed to the screen, over the World. Lengths are in heights of the viewport, with X right
 // and Y up; Z is not used. These components need no Transform.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 #include <graft/plugins/core/looks.hpp>
@@ -46,3 +47,5 @@ struct ScreenBar {
 GRAFT_TYPE(ScreenBar, "core.ScreenBar");
 
 }  // namespace graft::core
+
+#include <graft/restore_macros.h>

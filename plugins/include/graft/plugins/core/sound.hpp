@@ -1,5 +1,6 @@
 // What an engine plays. The World only asks for sounds, and never learns whether they were heard.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -52,3 +53,5 @@ void playSound(World world, std::string_view asset, float volume = 1) {
 }
 
 }  // namespace graft::core
+
+#include <graft/restore_macros.h>

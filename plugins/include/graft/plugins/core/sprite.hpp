@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 #include <graft/plugins/core/looks.hpp>
@@ -36,3 +37,5 @@ struct Sprite {
 GRAFT_TYPE(Sprite, "core.Sprite");
 
 }  // namespace graft::core
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -148,3 +149,5 @@ inline Transform worldTransform(Actor actor) {
 }
 
 }  // namespace graft::core
+
+#include <graft/restore_macros.h>

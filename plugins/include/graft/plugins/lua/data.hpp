@@ -1,5 +1,6 @@
 // The flat form in which the World keeps a script's `data`.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -63,3 +64,5 @@ inline void addTo(Data& data, const std::string& path, const Stored& value) {
 
 }  // namespace detail
 }  // namespace graft::lua
+
+#include <graft/restore_macros.h>

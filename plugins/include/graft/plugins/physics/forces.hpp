@@ -1,6 +1,7 @@
 // Pushing dynamic bodies. A force of 1 gives a mass of 1 a speed of 1 in a second. A torque is a
 // force times its lever, counter-clockwise.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -81,3 +82,5 @@ bool dropThrough(Actor actor) {
 }
 
 }  // namespace graft::physics
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // Joints between two bodies, or between a body and the World.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -80,3 +81,5 @@ struct Joints {
 GRAFT_TYPE(Joints, "physics.Joints");
 
 }  // namespace graft::physics
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // What a Body can have beside boxes and circles: capsules, polygons and one-way sides.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
 
@@ -71,3 +72,5 @@ struct OneWay {
 GRAFT_TYPE(OneWay, "physics.OneWay");
 
 }  // namespace graft::physics
+
+#include <graft/restore_macros.h>

@@ -1,5 +1,6 @@
 // Graft's panels, for the caller's own Dear ImGui context. See docs/tools.md.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/tools/channel.hpp>
 
@@ -86,3 +87,5 @@ private:
 };
 
 }  // namespace graft::panels
+
+#include <graft/restore_macros.h>

@@ -1,4 +1,5 @@
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <graft/host/schema.hpp>
 #include <graft/tools/channel.hpp>
@@ -183,3 +184,5 @@ inline const char* formatBool(bool on) {
 }
 
 }  // namespace graft::panels
+
+#include <graft/restore_macros.h>

@@ -1,6 +1,7 @@
 // Small parts that all panels use. Text from plugins, scenes and tools goes through these alone: to
 // Dear ImGui a "%" would be a format, and a "##" the end of a label.
 #pragma once
+#include <graft/hide_macros.h>
 
 #include <imgui.h>
 
@@ -97,3 +98,5 @@ public:
 };
 
 }  // namespace graft::panels
+
+#include <graft/restore_macros.h>
