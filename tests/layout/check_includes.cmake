@@ -34,7 +34,7 @@ set(libraries "<(boost/container|boost/pfr|boost/smart_ptr|nlohmann)/${name}\\.h
 check(sdk/include/graft/abi "<std(int|def)\\.h>|${sibling}" "the ABI needs only two C headers")
 check(sdk/include
       "<std(int|def)\\.h>|${sibling}|${sdk}|<(compare|concepts|cstddef|cstdint|exception|initializer_list|new|string_view|type_traits|typeinfo|utility)>"
-      "the SDK uses no host, library or container header" "/glm\\.hpp$")
+      "the SDK uses no host, library or container header" "/(glm|reals)\\.hpp$")
 check(plugins/include "${standard}|${sdk}|${offered}" "what plugins offer shows nothing private")
 check(plugins "${standard}|<std(io|lib)\\.h>|<string\\.h>|${sibling}|${sdk}|${offered}|\"common/${name}\\.hpp\"|<box2d/${name}\\.h>|<(lua|lualib|lauxlib)\\.h>"
       "plugins are built on the SDK alone" "^plugins/platformer/art/")

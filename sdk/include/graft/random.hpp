@@ -2,6 +2,7 @@
 #include <graft/hide_macros.h>
 
 #include <graft/detail/call.hpp>
+#include <graft/detail/unfused.hpp>
 
 #include <cstdint>
 
@@ -30,7 +31,7 @@ public:
 
     /// From `low` to `high`.
     float between(float low, float high) const {
-        return low + static_cast<float>(unit()) * (high - low);
+        return low + detail::product(static_cast<float>(unit()), high - low);
     }
 
     /// From 0 to below `bound`; 0 if that is 0.

@@ -1,6 +1,7 @@
 #pragma once
 #include <graft/hide_macros.h>
 
+#include <graft/detail/unfused.hpp>
 #include <graft/type.hpp>
 
 namespace graft {
@@ -24,7 +25,7 @@ GRAFT_TYPE(Vec3, "graft.Vec3");
 
 /// The scalar product.
 constexpr float dot(Vec3 a, Vec3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
+    return detail::product(a.x, b.x) + detail::product(a.y, b.y) + detail::product(a.z, b.z);
 }
 
 }  // namespace graft

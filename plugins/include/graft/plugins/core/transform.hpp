@@ -2,12 +2,13 @@
 #include <graft/hide_macros.h>
 
 #include <graft/graft.hpp>
+#include <graft/math.hpp>
 
 #include <cmath>
 
 namespace graft::core {
 
-/// Fields hold degrees; this gives what `std::sin` takes.
+/// Fields hold degrees; this gives what `math::sin` takes.
 inline constexpr float radiansPerDegree = 0.017453292519943295F;
 
 /// The Euclidean length.
@@ -54,19 +55,20 @@ GRAFT_TYPE(Parent, "core.Parent");
 
 namespace detail {
 
+using graft::detail::product;
+
 /// Turns `a` toward `b`.
 inline void turn(float& a, float& b, float degrees) {
     if (degrees != 0) {
-        const float cosine = std::cos(degrees * radiansPerDegree);
-        const float sine = std::sin(degrees * radiansPerDegree);
-        const float first = a * cosine - b * sine;
-        b = a * sine + b * cosine;
+        const auto [sine, cosine] = math::sinCos(degrees * radiansPerDegree);
+        const float first = product(a, cosine) - product(b, sine);
+        b = product(a, sine) + product(b, cosine);
         a = first;
     }
 }
 
 inline Vec3 times(Vec3 a, Vec3 b) {
-    return {a.x * b.x, a.y * b.y, a.z * b.z};
+    return {product(a.x, b.x), product(a.y, b.y), product(a.z, b.z)};
 }
 
 }  // namespace detail
@@ -81,7 +83,7 @@ inline Vec3 rotated(Vec3 vector, Vec3 rotation) {
 
 /// The rotation about Z that points X along `way`.
 inline Vec3 rotationToward(Vec3 way) {
-    return {0, 0, std::atan2(way.y, way.x) / radiansPerDegree};
+    return {0, 0, math::atan2(way.y, way.x) / radiansPerDegree};
 }
 
 /// The rotation that is `inner` followed by `outer`.
@@ -89,10 +91,10 @@ inline Vec3 combinedRotation(Vec3 outer, Vec3 inner) {
     if (outer.x == 0 && outer.y == 0) {
         return {inner.x, inner.y, inner.z + outer.z};
     }
-    const auto degrees = [](float y, float x) { return std::atan2(y, x) / radiansPerDegree; };
+    const auto degrees = [](float y, float x) { return math::atan2(y, x) / radiansPerDegree; };
     const Vec3 right = rotated(rotated({1, 0, 0}, inner), outer);
     const float z = degrees(right.y, right.x);
-    const float y = degrees(-right.z, std::hypot(right.x, right.y));
+    const float y = degrees(-right.z, math::hypot(right.x, right.y));
     // Undoing those two leaves the turn about X, also where `z` is arbitrary.
     Vec3 up = rotated(rotated({0, 1, 0}, inner), outer);
     detail::turn(up.x, up.y, -z);
