@@ -49,7 +49,7 @@ check(host/sample/c "<std(io|lib)\\.h>|<graft/(host|abi/plugin)\\.h>" "it needs 
 check(host/c "${tools}|${sibling}" "the C API is built on the public headers alone")
 check(host/tools/include "${tools}|<tracy/TracyC\\.h>" "public headers show nothing private")
 check(host/tools/panels
-      "${standard}|${sibling}|<graft/host/(json|schema|text_file)\\.hpp>|<graft/tools/(channel|command|members|schemas)\\.hpp>|<graft/panels/${name}\\.hpp>|<imgui\\.h>"
+      "${standard}|${sibling}|<graft/(hide|restore)_macros\\.h>|<graft/host/(json|schema|text_file)\\.hpp>|<graft/tools/(channel|command|members|schemas)\\.hpp>|<graft/panels/${name}\\.hpp>|<imgui\\.h>"
       "the panels need only Dear ImGui, and reach a game through a channel")
 check(sandbox "${panels}|\"(cli|system|ui|ui/${name})/${name}\\.hpp\"|${window}|<CLI/CLI\\.hpp>"
       "the sandbox uses only public headers, and the system only in system/"

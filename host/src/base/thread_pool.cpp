@@ -1,4 +1,5 @@
 #include "base/block_pool.hpp"
+#include "base/shared_instance.hpp"
 
 #include <graft/host/executor.hpp>
 
@@ -40,22 +41,33 @@ class HandlerMemory final : public std::pmr::memory_resource {
 /// The threads that help game threads. Any number of pools may use them at once.
 class HelperThreads {
 public:
-    explicit HelperThreads(std::size_t count) : count_(count) {}
+    /// The game thread is one of the workers.
+    explicit HelperThreads(unsigned workers) : count_(std::clamp(workers, 1U, mostWorkers) - 1) {}
 
     std::size_t count() const { return count_; }
 
     template <class Job>
     void post(Job job) {
-        const std::scoped_lock lock(mutex_);
-        if (!threads_) {
-            threads_ = std::make_unique<boost::asio::thread_pool>(count_);
+        if (!hasStarted_) {
+            start();
         }
         const std::pmr::polymorphic_allocator<> allocator(&memory_);
         boost::asio::post(*threads_, boost::asio::bind_allocator(allocator, std::move(job)));
     }
 
 private:
+    static constexpr unsigned mostWorkers = 256;
+
+    void start() {
+        const std::scoped_lock lock(mutex_);
+        if (!threads_) {
+            threads_ = std::make_unique<boost::asio::thread_pool>(count_);
+            hasStarted_ = true;
+        }
+    }
+
     std::size_t count_;
+    std::atomic<bool> hasStarted_ = false;
     std::mutex mutex_;
     HandlerMemory memory_;
     std::unique_ptr<boost::asio::thread_pool> threads_;
@@ -141,26 +153,12 @@ private:
     std::shared_ptr<PoolTasks> tasks_ = std::make_shared<PoolTasks>();
 };
 
-std::shared_ptr<HelperThreads> helpersFor(unsigned workers) {
-    constexpr unsigned mostWorkers = 256;
-    return std::make_shared<HelperThreads>(std::clamp(workers, 1U, mostWorkers) - 1);
-}
-
-std::shared_ptr<HelperThreads> sharedHelpers() {
-    static std::mutex mutex;
-    static std::weak_ptr<HelperThreads> running;
-    const std::scoped_lock lock(mutex);
-    std::shared_ptr<HelperThreads> helpers = running.lock();
-    if (!helpers) {
-        running = helpers = helpersFor(std::thread::hardware_concurrency());
-    }
-    return helpers;
-}
-
 }  // namespace
 
 std::unique_ptr<Executor> makeThreadPool(unsigned workers) {
-    return std::make_unique<ThreadPool>(workers != 0 ? helpersFor(workers) : sharedHelpers());
+    return std::make_unique<ThreadPool>(
+        workers != 0 ? std::make_shared<HelperThreads>(workers)
+                     : sharedInstance<HelperThreads>(std::thread::hardware_concurrency()));
 }
 
 }  // namespace graft::host

@@ -1,5 +1,6 @@
 #include "reload/watch_threads.hpp"
 
+#include "base/shared_instance.hpp"
 #include "os/files.hpp"
 
 #include <algorithm>
@@ -17,14 +18,7 @@ constexpr std::size_t mostReaders = 8;
 }  // namespace
 
 std::shared_ptr<WatchThreads> WatchThreads::shared() {
-    static std::mutex mutex;
-    static std::weak_ptr<WatchThreads> running;
-    const std::scoped_lock lock(mutex);
-    std::shared_ptr<WatchThreads> threads = running.lock();
-    if (!threads) {
-        running = threads = std::make_shared<WatchThreads>();
-    }
-    return threads;
+    return sharedInstance<WatchThreads>();
 }
 
 WatchThreads::WatchThreads() : notices_([this] { takeNotices(); }) {}
