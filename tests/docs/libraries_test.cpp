@@ -63,7 +63,7 @@ private:
 TEST_F(LibraryPatterns, ALogger) {
     build("game", patternWith("spdlog.h"),
           {"-DSPDLOG_COMPILED_LIB", "-DSPDLOG_FMT_EXTERNAL", "-lspdlog", "-lfmt"});
-    Pilot game(run());
+    Pilot game(run(), {wipedHeap});
     playThroughReloads(game);
     EXPECT_EQ(matchesOf(R"(\[info\] (ready))", game.log()).size(), 4U);
     EXPECT_EQ(game.process().finish(), 0);
@@ -82,7 +82,7 @@ TEST_F(LibraryPatterns, ACallback) {
             });
         })",
           {"-lSDL2"});
-    Pilot game(run());
+    Pilot game(run(), {wipedHeap});
     playThroughReloads(game);
     EXPECT_EQ(game.number("resource game.Typing keys"), 8);
     EXPECT_EQ(game.process().finish(), 0);
@@ -90,7 +90,7 @@ TEST_F(LibraryPatterns, ACallback) {
 
 TEST_F(LibraryPatterns, AThread) {
     build("game", patternWith("<thread>"), {"-pthread"});
-    Pilot game(run());
+    Pilot game(run(), {wipedHeap});
     playThroughReloads(game);
     const double before = game.number("resource game.Search found");
     EXPECT_TRUE(eventually([&] {
@@ -126,7 +126,7 @@ TEST_F(LibraryPatterns, AnImGuiContext) {
             });
         })",
           {"-limgui", "-lstb"});
-    Pilot game(run());
+    Pilot game(run(), {wipedHeap});
     playThroughReloads(game);
     EXPECT_GE(matchesOf(R"(windows: (1))", game.log()).size(), 6U) << game.log();
     EXPECT_EQ(game.process().finish(), 0);

@@ -82,4 +82,9 @@ std::string outcomeOf(Words arguments);
 /// For `Process`: the entry of the environment that moves the folder for temporary files.
 std::string temporariesIn(const fs::path& folder);
 
+/// For `Process`: has glibc overwrite what is freed. A library's uninitialised memory then has no
+/// old pointer, which the search for what holds a build would follow.
+constexpr const char* wipedHeap =
+    "GLIBC_TUNABLES=glibc.malloc.perturb=165:glibc.malloc.tcache_count=0";
+
 }  // namespace graft::test

@@ -14,7 +14,8 @@ protected:
     }
 
     void start() {
-        game_.emplace(sandbox({"run", plugins_.path(), "--headless", "--console", "--no-watch"}));
+        game_.emplace(sandbox({"run", plugins_.path(), "--headless", "--console", "--no-watch"}),
+                      Words{wipedHeap});
         EXPECT_TRUE(contains(ask("step"), R"("ok":true)")) << game_->errors();
     }
 
