@@ -52,8 +52,14 @@ endif()
 
 # The errors of Lua's C build would skip the plugin's destructors.
 if(GRAFT_WITH_LUA)
-    find_path(GRAFT_LUA_HEADERS lua.h PATH_SUFFIXES lua5.4)
-    find_library(GRAFT_LUA_LIBRARY NAMES lua5.4-c++ lua++5.4)
+    function(graft_is_lua_54 result folder)
+        file(STRINGS ${folder}/lua.h version REGEX "^#define LUA_VERSION_NUM[ \t]+504")
+        if(NOT version)
+            set(${result} FALSE PARENT_SCOPE)
+        endif()
+    endfunction()
+    find_path(GRAFT_LUA_HEADERS lua.h PATH_SUFFIXES lua5.4 VALIDATOR graft_is_lua_54)
+    find_library(GRAFT_LUA_LIBRARY NAMES lua5.4-c++ lua++5.4 lua-c++)
 endif()
 if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
     add_standard_plugin(lua
@@ -68,8 +74,9 @@ if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
     cmake_path(GET GRAFT_LUA_LIBRARY FILENAME lua_file)
     target_link_libraries(graft_static_lua PRIVATE
                           $<BUILD_INTERFACE:${GRAFT_LUA_LIBRARY}> $<INSTALL_INTERFACE:${lua_file}>)
-else()
-    message(STATUS "Graft: without the C++ build of Lua 5.4, there is no lua plugin and no arena")
+elseif(GRAFT_WITH_LUA)
+    graft_note_missing("Lua 5.4, built as C++" "the lua plugin, and the arena demo"
+                       "liblua5.4-dev (Debian), lua[cpp] at 5.4 (vcpkg)" GRAFT_WITH_LUA)
 endif()
 
 set(GRAFT_STATIC_PLUGINS ${GRAFT_STATIC_PLUGINS} PARENT_SCOPE)

@@ -1,4 +1,22 @@
-find_package(GTest 1.12 REQUIRED)
+# Somebody who only wants to play the demo need not have these.
+set(can_test ON)
+macro(require_for_tests package version packages)
+    find_package(${package} ${version} QUIET)
+    if(NOT ${package}_FOUND)
+        graft_note_missing("${package} ${version}" "the tests and the benchmarks" "${packages}"
+                           GRAFT_BUILD_TESTS)
+        set(can_test OFF)
+    endif()
+endmacro()
+require_for_tests(GTest 1.12 "libgtest-dev and libgmock-dev (Debian), gtest (conda-forge, vcpkg)")
+require_for_tests(glm "" "libglm-dev (Debian), glm (conda-forge, vcpkg)")
+if(NOT WIN32)
+    require_for_tests(rapidcheck "" "librapidcheck-dev (Debian), rapidcheck (vcpkg)")
+    require_for_tests(benchmark 1.7 "libbenchmark-dev (Debian), benchmark (conda-forge, vcpkg)")
+endif()
+if(NOT can_test)
+    return()
+endif()
 find_package(Boost REQUIRED)
 include(GoogleTest)
 
@@ -6,11 +24,8 @@ string(REGEX MATCH "-fsanitize=" sanitized "${CMAKE_CXX_FLAGS}")
 string(REGEX MATCH "-fsanitize=thread" thread_sanitized "${CMAKE_CXX_FLAGS}")
 
 add_subdirectory(fixtures)
-if(NOT WIN32)
-    find_package(rapidcheck REQUIRED)
-    if(NOT sanitized)
-        add_subdirectory(bench)
-    endif()
+if(NOT WIN32 AND NOT sanitized)
+    add_subdirectory(bench)
 endif()
 
 graft_find_sources(sources support/*.cpp support/${GRAFT_SYSTEM}/*.cpp)
@@ -90,6 +105,7 @@ if(WIN32 OR sanitized)
          host/os/writers_test.cpp
          layout/dev_test.cpp
          layout/includes_test.cpp
+         layout/missing_libraries_test.cpp
          sdk/distribution_test.cpp
          sdk/macros_test.cpp
          sdk/package_test.cpp)
@@ -154,19 +170,29 @@ endif()
 add_dependencies(graft-standard-tests fixture_witness fixture_seekers fixture_skills_v1
                  fixture_everyday_v1 graft-sandbox standard-plugins ${demos})
 
-if(GRAFT_HAS_WINDOW AND TARGET arena)
-    find_package(PkgConfig REQUIRED)
-    pkg_check_modules(GRAFT_DESKTOP REQUIRED IMPORTED_TARGET stb xcb)
+if(GRAFT_HAS_WINDOW AND TARGET arena AND NOT WIN32)
+    find_path(GRAFT_XCB_HEADERS xcb/xcb.h)
+    find_library(GRAFT_XCB_LIBRARY xcb)
+    if(GRAFT_XCB_HEADERS AND GRAFT_XCB_LIBRARY)
+        set(tests_window ON)
+    else()
+        graft_note_missing(XCB "the window's tests"
+                           "libxcb1-dev (Debian), libxcb (conda-forge)" GRAFT_BUILD_TESTS)
+    endif()
+endif()
+if(tests_window)
     add_tests(window
         window/arena_test.cpp window/controls_test.cpp window/desktop.cpp window/layout_test.cpp
         window/media_files.cpp window/panels_test.cpp window/past_test.cpp
         window/platformer_test.cpp window/screenshot_test.cpp window/sound_test.cpp
-        window/sprites_test.cpp window/attach_test.cpp window/engine_test.cpp panels/context_test.cpp)
+        window/sprites_test.cpp window/attach_test.cpp window/engine_test.cpp
+        window/typing_test.cpp panels/context_test.cpp)
     target_link_libraries(graft-window-tests PRIVATE graft_sandbox_panels)
     add_subdirectory(panels)
     target_compile_definitions(graft-window-tests PRIVATE
                                GRAFT_HAS_SOUND=$<BOOL:${GRAFT_HAS_SOUND}>)
-    target_link_libraries(graft-window-tests PRIVATE PkgConfig::GRAFT_DESKTOP)
+    target_include_directories(graft-window-tests SYSTEM PRIVATE ${GRAFT_XCB_HEADERS})
+    target_link_libraries(graft-window-tests PRIVATE graft_window_libraries ${GRAFT_XCB_LIBRARY})
     add_dependencies(graft-window-tests fixtures graft-sandbox arena
                      enemies platformer)
 endif()

@@ -26,17 +26,14 @@ foreach(file IN LISTS files)
 endforeach()
 
 # The images and sounds are made by a program. Only the window reads them, and that needs stb too.
-find_package(PkgConfig QUIET)
-if(PkgConfig_FOUND AND NOT CMAKE_CROSSCOMPILING)
-    pkg_check_modules(PLATFORMER_STB QUIET IMPORTED_TARGET stb)
-endif()
-if(PLATFORMER_STB_FOUND)
+find_path(PLATFORMER_STB_HEADERS stb_image_write.h HINTS ${GRAFT_STB_HEADERS} PATH_SUFFIXES stb)
+if(PLATFORMER_STB_HEADERS AND NOT CMAKE_CROSSCOMPILING)
     set(art hero.png slime.png king.png things.png tiles.png ramp.png hills.png
         jump.wav pickup.wav hurt.wav shot.wav fanfare.wav theme.wav)
     list(TRANSFORM art PREPEND ${directory}/)
-    add_executable(platformer-artist art/main.cpp art/pictures.cpp art/sounds.cpp)
+    add_executable(platformer-artist art/main.cpp art/pictures.cpp art/sounds.cpp art/stb.cpp)
     target_compile_features(platformer-artist PRIVATE cxx_std_20)
-    target_link_libraries(platformer-artist PRIVATE PkgConfig::PLATFORMER_STB)
+    target_include_directories(platformer-artist SYSTEM PRIVATE ${PLATFORMER_STB_HEADERS})
     add_custom_command(OUTPUT ${art} COMMAND platformer-artist ${directory}
                        DEPENDS platformer-artist VERBATIM)
     add_custom_target(platformer-art ALL DEPENDS ${art})

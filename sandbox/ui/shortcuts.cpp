@@ -1,5 +1,6 @@
 #include "ui/shortcuts.hpp"
 
+#include "ui/backend/panel_input.hpp"
 #include "ui/theme.hpp"
 
 #include <SDL.h>
@@ -17,17 +18,15 @@ void followEditKeys(UiContext& ui) {
     if (!ui.game().isHeld || io.WantTextInput || ImGui::IsAnyItemActive()) {
         return;
     }
-    const auto isPressed = [&](SDL_Keycode key) {
-        return io.KeyCtrl && ImGui::IsKeyPressed(SDL_GetScancodeFromKey(key), false);
-    };
+    const auto isPressed = [&](SDL_Scancode key) { return io.KeyCtrl && isKeyPressed(key, false); };
     const bool hasSelection = !ui.selection().isNull();
-    if (isPressed(SDLK_z) || isPressed(SDLK_y)) {
-        ui.queue({isPressed(SDLK_y) || io.KeyShift ? "redo" : "undo"});
-    } else if (isPressed(SDLK_s) && !ui.game().isPlay) {
+    if (isPressed(SDL_SCANCODE_Z) || isPressed(SDL_SCANCODE_Y)) {
+        ui.queue({isPressed(SDL_SCANCODE_Y) || io.KeyShift ? "redo" : "undo"});
+    } else if (isPressed(SDL_SCANCODE_S) && !ui.game().isPlay) {
         ui.queue({"savescene"});
-    } else if (hasSelection && isPressed(SDLK_d)) {
+    } else if (hasSelection && isPressed(SDL_SCANCODE_D)) {
         ui.queue({"clone", ui.selected()});
-    } else if (hasSelection && ImGui::IsKeyPressed(SDL_SCANCODE_DELETE, false)) {
+    } else if (hasSelection && isKeyPressed(SDL_SCANCODE_DELETE, false)) {
         ui.queue({"destroy", ui.selected()});
     }
 }
@@ -43,7 +42,7 @@ void nameShortcuts(panels::Panels& panels) {
 void followShortcuts(panels::Panels& panels) {
     for (std::size_t i = 0; i < controlKeys.size(); ++i) {
         const auto control = static_cast<Control>(i);
-        if (ImGui::IsKeyPressed(controlKeys.at(i), control == Control::step)) {
+        if (isKeyPressed(controlKeys.at(i), control == Control::step)) {
             panels.press(control);
         }
     }

@@ -1,34 +1,18 @@
 #include "ui/theme.hpp"
 
+#include "system/fonts.hpp"
+
+#include <graft/host/paths.hpp>
 #include <graft/host/text_file.hpp>
 
-#include <fontconfig/fontconfig.h>
-
+#include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <string>
 
 namespace graft::sandbox {
 namespace {
 
-/// The file of the system's best match, or an empty string if Dear ImGui cannot read it.
-std::string fontFileFor(FcConfig* config, const char* families) {
-    FcPattern* wanted = FcNameParse(reinterpret_cast<const FcChar8*>(families));
-    FcConfigSubstitute(config, wanted, FcMatchPattern);
-    FcDefaultSubstitute(wanted);
-    FcResult result{};
-    FcPattern* match = FcFontMatch(config, wanted, &result);
-    FcChar8* name = nullptr;
-    const std::string file =
-        match != nullptr && FcPatternGetString(match, FC_FILE, 0, &name) == FcResultMatch
-            ? reinterpret_cast<const char*>(name)
-            : "";
-    FcPatternDestroy(match);
-    FcPatternDestroy(wanted);
-    return file.ends_with(".ttf") && std::ifstream(file) ? file : "";
-}
-
-void addFont(const std::string& file, float pixels) {
+ImFont* addFont(const std::filesystem::path& file, float pixels) {
     // Latin, Greek and Cyrillic; punctuation and arrows; and the sign for what is not UTF-8.
     static constexpr ImWchar letters[] = {0x20,   0x17f,  0x370,  0x4ff,  0x2010, 0x2027,
                                           0x2190, 0x2193, 0xfffd, 0xfffd, 0};
@@ -38,8 +22,36 @@ void addFont(const std::string& file, float pixels) {
     config.PixelSnapH = true;
     config.RasterizerMultiply = 1.15F;
     ImFontAtlas& fonts = *ImGui::GetIO().Fonts;
-    file.empty() ? fonts.AddFontDefault(&config)
-                 : fonts.AddFontFromFileTTF(file.c_str(), config.SizePixels, &config, letters);
+    return file.empty() ? fonts.AddFontDefault(&config)
+                        : fonts.AddFontFromFileTTF(host::utf8Of(file).c_str(), config.SizePixels,
+                                                   &config, letters);
+}
+
+void applyFonts(float scale, float density) {
+    constexpr float textSize = 15;
+    constexpr float codeSize = 14;
+    const float largePixels = std::min(40 * scale * density, 80.0F);
+    ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM >= 19200
+    if (io.Fonts->Fonts.empty()) {
+        const SystemFonts files = findSystemFonts();
+        addFont(files.text, textSize);
+        addFont(files.code, codeSize);
+        // A game's texts have any size. Letters of each would soon fill the largest texture.
+        ImFont* const large = addFont(files.text, largePixels);
+        large->GetFontBaked(largePixels, 1);
+        large->Flags |= ImFontFlags_LockBakedSizes;
+    }
+    ImGui::GetStyle().FontSizeBase = textSize;
+    ImGui::GetStyle().FontScaleMain = scale;
+#else
+    const SystemFonts files = findSystemFonts();
+    io.Fonts->Clear();
+    addFont(files.text, textSize * scale * density);
+    addFont(files.code, codeSize * scale * density);
+    addFont(files.text, largePixels);
+    io.FontGlobalScale = 1 / density;
+#endif
 }
 
 void applyColours(ImGuiStyle& style) {
@@ -48,6 +60,11 @@ void applyColours(ImGuiStyle& style) {
             style.Colors[part] = ImGui::ColorConvertU32ToFloat4(colour);
         }
     };
+#if IMGUI_VERSION_NUM >= 19090
+    constexpr ImGuiCol chosenTab = ImGuiCol_TabSelected;
+#else
+    constexpr ImGuiCol chosenTab = ImGuiCol_TabActive;
+#endif
     paint(palette::plain, {ImGuiCol_Text});
     paint(palette::dim, {ImGuiCol_TextDisabled});
     paint(palette::accent, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive,
@@ -58,27 +75,20 @@ void applyColours(ImGuiStyle& style) {
           {ImGuiCol_PopupBg, ImGuiCol_TableHeaderBg, ImGuiCol_TitleBgActive});
     paint(IM_COL32(42, 47, 60, 255), {ImGuiCol_FrameBg, ImGuiCol_Border, ImGuiCol_Separator,
                                       ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong});
-    paint(IM_COL32(52, 60, 78, 255), {ImGuiCol_Button, ImGuiCol_Header, ImGuiCol_TabActive,
+    paint(IM_COL32(52, 60, 78, 255), {ImGuiCol_Button, ImGuiCol_Header, chosenTab,
                                       ImGuiCol_FrameBgHovered, ImGuiCol_ScrollbarGrab});
     paint(IM_COL32(64, 82, 116, 255), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered,
                                        ImGuiCol_TabHovered, ImGuiCol_FrameBgActive});
     paint(IM_COL32(62, 104, 165, 255), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive});
     paint(IM_COL32(0, 0, 0, 150), {ImGuiCol_ModalWindowDimBg});
+#if IMGUI_VERSION_NUM >= 19280
+    style.Colors[ImGuiCol_CheckboxSelectedBg] = style.Colors[ImGuiCol_FrameBg];
+#endif
 }
 
 }  // namespace
 
 void applyTheme(float scale, float density) {
-    FcConfig* config = FcInitLoadConfigAndFonts();
-    const std::string text = fontFileFor(config, "DejaVu Sans,sans");
-    const std::string code = fontFileFor(config, "DejaVu Sans Mono,monospace");
-    FcConfigDestroy(config);
-    ImGui::GetIO().Fonts->Clear();
-    addFont(text, 15 * scale * density);
-    addFont(code, 14 * scale * density);
-    addFont(text, std::min(40 * scale * density, 80.0F));
-    ImGui::GetIO().FontGlobalScale = 1 / density;
-
     ImGuiStyle style;
     style.WindowPadding = {8, 6};
     style.FramePadding = {6, 3};
@@ -92,15 +102,17 @@ void applyTheme(float scale, float density) {
     style.ScaleAllSizes(scale);
     applyColours(style);
     ImGui::GetStyle() = style;
+    applyFonts(scale, density);
 }
 
 std::string readBoldFont() {
     constexpr std::size_t largest = std::size_t{64} << 20U;
-    FcConfig* config = FcInitLoadConfigAndFonts();
-    host::Result<std::string> bold =
-        host::readFile(fontFileFor(config, "DejaVu Sans,sans:bold"), largest);
-    FcConfigDestroy(config);
-    const ImFontConfig& plain = *fontOf(Font::text)->ConfigData;
+    host::Result<std::string> bold = host::readFile(findSystemFonts().bold, largest);
+#if IMGUI_VERSION_NUM >= 19190
+    const ImFontConfig& plain = ImGui::GetIO().Fonts->Sources.front();
+#else
+    const ImFontConfig& plain = ImGui::GetIO().Fonts->ConfigData.front();
+#endif
     return bold && !bold->empty() ? std::move(*bold)
                                   : std::string(static_cast<const char*>(plain.FontData),
                                                 static_cast<std::size_t>(plain.FontDataSize));

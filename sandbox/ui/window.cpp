@@ -131,17 +131,15 @@ private:
     /// Dear ImGui sees only the state that a frame begins with, so a frame takes one key or button.
     void takeEvents() {
         bool isEdge = false;
-        for (SDL_Event event; !isEdge && SDL_PollEvent(&event) != 0;) {
-            screen_.handleEvent(event);
+        for (SDL_Event event; !isEdge && screen_.isVisible() && SDL_PollEvent(&event) != 0;) {
+            screen_.input().handleEvent(event);
             isClosing_ = isClosing_ || event.type == SDL_QUIT;
             const bool isButton =
                 event.type == SDL_MOUSEBUTTONDOWN || event.type == SDL_MOUSEBUTTONUP;
             const bool isKey =
                 (event.type == SDL_KEYDOWN && event.key.repeat == 0) || event.type == SDL_KEYUP;
-            const bool withControl = ImGui::GetIO().KeyCtrl;
-            const ImVec2 place = isButton ? ImVec2(static_cast<float>(event.button.x),
-                                                   static_cast<float>(event.button.y))
-                                          : ImGui::GetIO().MousePos;
+            const bool withControl = screen_.input().isControlDown();
+            const ImVec2 place = screen_.input().mouse();
             const bool typing = ImGui::GetIO().WantTextInput;
             input_.handleEvent(event, !typing, viewport_.givesGameClickAt(place, withControl));
             // Letters come as text, and a game's keys must not queue up.
@@ -200,7 +198,7 @@ private:
     }
 
     void drawPanes() {
-        constexpr ImGuiWindowFlags padded = ImGuiWindowFlags_AlwaysUseWindowPadding;
+        constexpr Pane::Padded padded;
         const ImVec2 room = ImGui::GetContentRegionAvail();
         const float bar = em(0.3F);
         const float unit = ImGui::GetFontSize();

@@ -1,4 +1,3 @@
-find_package(benchmark 1.7 REQUIRED)
 
 add_executable(graft-bench
     main.cpp

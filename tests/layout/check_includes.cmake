@@ -40,7 +40,7 @@ check(plugins "${standard}|<std(io|lib)\\.h>|<string\\.h>|${sibling}|${sdk}|${of
       "plugins are built on the SDK alone" "^plugins/platformer/art/")
 check(plugins/platformer/art "${standard}|${sibling}|<stb_image_write\\.h>" "it is no part of a plugin")
 check(host/include "${public}" "public headers show nothing private")
-set(window "<(SDL|SDL_mixer|imgui|backends/imgui_impl_sdl|stb_image|stb_image_write|stb_truetype|fontconfig/fontconfig)\\.h>")
+set(window "<(SDL|SDL_mixer|imgui|backends/imgui_impl_sdl|stb_image|stb_image_write|stb_truetype)\\.h>")
 set(tools "${public}|${offered}|<graft/tools/${name}\\.hpp>")
 set(panels "${tools}|<graft/panels/${name}\\.hpp>|<imgui\\.h>")
 check(host/sample "${panels}|${sibling}|${window}|<imgui_impl_[a-z0-9]+\\.h>" "an engine has only the public headers"
@@ -55,7 +55,7 @@ check(sandbox "${panels}|\"(cli|system|ui|ui/${name})/${name}\\.hpp\"|${window}|
       "the sandbox uses only public headers, and the system only in system/"
       "^sandbox/system/(linux|windows)/")
 foreach(each linux windows)
-    check(sandbox/system/${each} "${public}|${system}|\"system/${name}\\.hpp\""
+    check(sandbox/system/${each} "${public}|${system}|<fontconfig/fontconfig\\.h>|\"system/${name}\\.hpp\""
           "it serves the rest of the sandbox")
     check(host/tools/src/system/${each} "${tools}|${system}|\"system/${name}\\.hpp\""
           "it serves the rest of the tools")

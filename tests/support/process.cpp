@@ -2,6 +2,7 @@
 
 #include "support/checks.hpp"
 
+#include <cstdlib>
 #include <fstream>
 #include <utility>
 
@@ -46,7 +47,9 @@ std::string mustRun(Words command) {
 }
 
 fs::path sandboxFile() {
-    return inBuild("bin/graft-sandbox" GRAFT_PROGRAM_SUFFIX);
+    // Some of the window's tests run again on a sandbox with another Dear ImGui.
+    const char* const other = std::getenv("GRAFT_TEST_SANDBOX");
+    return inBuild("bin") / (other != nullptr ? other : "graft-sandbox" GRAFT_PROGRAM_SUFFIX);
 }
 
 Words sandbox(Words arguments) {

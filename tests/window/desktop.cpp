@@ -5,6 +5,30 @@
 #include <csignal>
 
 namespace graft::test {
+namespace {
+
+template <class Reply>
+using XReply = std::unique_ptr<Reply, void (*)(void*)>;
+using XLink = std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)>;
+
+/// `variable` is "DISPLAY=:NUMBER".
+XLink linkToDisplay(const std::string& variable) {
+    XLink link(xcb_connect(variable.substr(variable.find(':')).c_str(), nullptr), xcb_disconnect);
+    if (xcb_connection_has_error(link.get()) != 0) {
+        throw std::runtime_error("Xvfb does not answer");
+    }
+    return link;
+}
+
+xcb_atom_t atomOf(const XLink& link, std::string_view name) {
+    const xcb_intern_atom_cookie_t asked =
+        xcb_intern_atom(link.get(), 0, static_cast<std::uint16_t>(name.size()), name.data());
+    return XReply<xcb_intern_atom_reply_t>(xcb_intern_atom_reply(link.get(), asked, nullptr),
+                                           std::free)
+        ->atom;
+}
+
+}  // namespace
 
 Desktop::Desktop()
     : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "2000x1200x24", "-dpi", "96", "-nolisten",
@@ -93,25 +117,39 @@ void Desktop::type(const std::string& control, const std::string& text, const st
 }
 
 void Desktop::askToClose() {
-    const std::unique_ptr<xcb_connection_t, void (*)(xcb_connection_t*)> link(
-        xcb_connect(display_.substr(display_.find(':')).c_str(), nullptr), xcb_disconnect);
-    ASSERT_EQ(xcb_connection_has_error(link.get()), 0);
-    const auto atom = [&](std::string_view name) {
-        const xcb_intern_atom_cookie_t asked =
-            xcb_intern_atom(link.get(), 0, static_cast<std::uint16_t>(name.size()), name.data());
-        const std::unique_ptr<xcb_intern_atom_reply_t, void (*)(void*)> reply(
-            xcb_intern_atom_reply(link.get(), asked, nullptr), std::free);
-        return reply->atom;
-    };
+    const XLink link = linkToDisplay(display_);
     xcb_client_message_event_t message{};
     message.response_type = XCB_CLIENT_MESSAGE;
     message.format = 32;
     message.window = static_cast<xcb_window_t>(std::stoul(window_));
-    message.type = atom("WM_PROTOCOLS");
-    message.data.data32[0] = atom("WM_DELETE_WINDOW");
+    message.type = atomOf(link, "WM_PROTOCOLS");
+    message.data.data32[0] = atomOf(link, "WM_DELETE_WINDOW");
     const xcb_void_cookie_t sent = xcb_send_event_checked(link.get(), 0, message.window, 0,
                                                           reinterpret_cast<const char*>(&message));
     ASSERT_EQ(xcb_request_check(link.get(), sent), nullptr);
+}
+
+std::string Desktop::readClipboard() {
+    const XLink link = linkToDisplay(display_);
+    const xcb_window_t reader = xcb_generate_id(link.get());
+    xcb_create_window(link.get(), 0, reader,
+                      xcb_setup_roots_iterator(xcb_get_setup(link.get())).data->root, 0, 0, 1, 1, 0,
+                      XCB_WINDOW_CLASS_INPUT_ONLY, XCB_COPY_FROM_PARENT, 0, nullptr);
+    const xcb_atom_t clipboard = atomOf(link, "CLIPBOARD");
+    xcb_convert_selection(link.get(), reader, clipboard, atomOf(link, "UTF8_STRING"), clipboard,
+                          XCB_CURRENT_TIME);
+    xcb_flush(link.get());
+    EXPECT_TRUE(eventually([&] {
+        const XReply<xcb_generic_event_t> event(xcb_poll_for_event(link.get()), std::free);
+        return event && XCB_SELECTION_NOTIFY == (event->response_type & 0x7fU);
+    }));
+    constexpr std::uint32_t mostWords = 1024;
+    const xcb_get_property_cookie_t asked =
+        xcb_get_property(link.get(), 0, reader, clipboard, XCB_ATOM_ANY, 0, mostWords);
+    const XReply<xcb_get_property_reply_t> text(xcb_get_property_reply(link.get(), asked, nullptr),
+                                                std::free);
+    return {static_cast<const char*>(xcb_get_property_value(text.get())),
+            static_cast<std::size_t>(xcb_get_property_value_length(text.get()))};
 }
 
 bool Desktop::shows(const std::string& control) {

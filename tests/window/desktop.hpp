@@ -39,6 +39,9 @@ protected:
     /// For a control that closes the window. It does not wait either.
     void clickLast(const std::string& control);
 
+    /// As another program would paste it.
+    std::string readClipboard();
+
     /// In the window: a place across a control, and where a point of the World is shown.
     Point placeOn(const std::string& control, double share = 0.5);
     Point placeOf(double x, double y);

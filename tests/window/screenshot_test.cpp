@@ -125,6 +125,28 @@ TEST_F(Screenshot, HasLightsTextAndSwarmsUnderThePreviewedLook) {
     EXPECT_GT(colourAt(0, -6)[1], 150);
 }
 
+TEST_F(Screenshot, HasGreekAndCyrillicLetters) {
+    const auto letter = [](const char* x, const char* text) {
+        return R"({"components": {"core.Transform": {"position": {"x": )" + std::string(x) +
+               R"(}}, "core.Text": {"height": 4, "text": ")" + text + R"("}}})";
+    };
+    const auto inkAround = [&](double x) {
+        double ink = 0;
+        for (int row = -100; row < 100; ++row) {
+            for (int column = -100; column < 100; ++column) {
+                ink += colourAt(x + column / 50.0, row / 50.0)[0];
+            }
+        }
+        return ink;
+    };
+    // Greek's Eta and Cyrillic's En look like an H. The font has no Chinese.
+    draw(letter("-9", "H") + "," + letter("-3", "\\u0397") + "," + letter("3", "\\u041d") + "," +
+         letter("9", "\\u65e5"));
+    EXPECT_NEAR(inkAround(-3) / inkAround(-9), 1, 0.05);
+    EXPECT_NEAR(inkAround(3) / inkAround(-9), 1, 0.05);
+    EXPECT_GT(inkAround(9) / inkAround(-9), 1.2);
+}
+
 TEST_F(Screenshot, SurvivesShapesOfAnySize) {
     draw(
         shape(R"("rotation": {"z": 30}, "scale": {"x": 1e30, "y": 1e30})",

@@ -1,17 +1,17 @@
-// Dear ImGui's own backend feeds it SDL's events. Debian's library lacks the one for SDL's
-// renderer, which works with no GPU too, so `draw` does that part.
+// Debian's Dear ImGui lacks the backend for SDL's renderer, which works with no GPU too, so `draw`
+// does that part.
 #include "ui/backend/screen.hpp"
 
 #include "ui/theme.hpp"
 
 #include <graft/host/paths.hpp>
 
-#include <backends/imgui_impl_sdl.h>
 #include <stb_image_write.h>
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <span>
 
 namespace graft::sandbox {
 namespace {
@@ -20,17 +20,27 @@ host::Error sdlFailure(const std::string& what) {
     return {GRAFT_ERROR_UNSUPPORTED, what + ": " + SDL_GetError()};
 }
 
+bool isOnWindows() {
+    return std::string_view(SDL_GetPlatform()) == "Windows";
+}
+
 int enlarged(int length, float scale) {
     return static_cast<int>(std::lround(static_cast<float>(length) * scale));
+}
+
+std::span<ImDrawList* const> listsOf(const ImDrawData& data) {
+#if IMGUI_VERSION_NUM >= 18980
+    return {data.CmdLists.begin(), data.CmdLists.end()};
+#else
+    return {data.CmdLists, static_cast<std::size_t>(data.CmdListsCount)};
+#endif
 }
 
 }  // namespace
 
 Screen::~Screen() {
+    input_.reset();
     if (context_ != nullptr) {
-        if (window_) {
-            ImGui_ImplSDL2_Shutdown();
-        }
         ImGui::DestroyContext(context_);
     }
     glyphs_.reset();
@@ -61,8 +71,9 @@ host::Status Screen::open(const WindowOptions& options, Placement placement) {
     io.IniFilename = nullptr;
     io.ConfigDragClickToInputText = true;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+    glyphs_.emplace(renderer_.get());
     if (window_) {
-        ImGui_ImplSDL2_InitForSDLRenderer(window_.get());
+        input_.emplace();
     }
     return {};
 }
@@ -71,14 +82,18 @@ host::Status Screen::openOnScreen(const WindowOptions& options) {
     const auto isSet = [](const char* name) {
         return SDL_getenv(name) != nullptr && *SDL_getenv(name) != 0;
     };
-    if (!isSet("DISPLAY") && !isSet("WAYLAND_DISPLAY")) {
+    if (!isOnWindows() && !isSet("DISPLAY") && !isSet("WAYLAND_DISPLAY")) {
         return host::Error{GRAFT_ERROR_UNSUPPORTED, "there is no display"};
     }
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_IME_SHOW_UI, "1");
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");  // Its macro came with SDL 2.24.
     // Left to itself, SDL would fall back on a driver that shows nothing.
-    SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,wayland");
+    SDL_SetHint(SDL_HINT_VIDEODRIVER, isOnWindows() ? "windows" : "x11,wayland");
+    SDL_SetMainReady();
     if (SDL_Init(SDL_INIT_VIDEO) != 0) {
         return sdlFailure("the display cannot be opened");
     }
@@ -101,7 +116,8 @@ host::Status Screen::openOnScreen(const WindowOptions& options) {
     return {};
 }
 
-// Wayland gives a dense screen's windows more pixels. X11 leaves it to them to be larger.
+// Wayland and Windows give a dense screen's windows more pixels. X11 leaves it to them to be
+// larger.
 float Screen::suggestedScale() const {
     float dotsPerInch = 0;
     const int display = window_ ? std::max(0, SDL_GetWindowDisplayIndex(window_.get())) : 0;
@@ -129,57 +145,31 @@ void Screen::followScreen() {
     scale_ = askedScale_;
     density_ = density;
     applyTheme(scale_, density_);
-    unsigned char* bytes = nullptr;
-    int width = 0;
-    int height = 0;
-    ImGui::GetIO().Fonts->GetTexDataAsRGBA32(&bytes, &width, &height);
-    glyphs_.reset(SDL_CreateTexture(renderer_.get(), SDL_PIXELFORMAT_RGBA32,
-                                    SDL_TEXTUREACCESS_STATIC, width, height));
-    SDL_UpdateTexture(glyphs_.get(), nullptr, bytes, 4 * width);
-    SDL_SetTextureBlendMode(glyphs_.get(), SDL_BLENDMODE_BLEND);
-    SDL_SetTextureScaleMode(glyphs_.get(), SDL_ScaleModeLinear);
-    ImGui::GetIO().Fonts->SetTexID(glyphs_.get());
-}
-
-void Screen::handleEvent(const SDL_Event& event) {
-    ImGui_ImplSDL2_ProcessEvent(&event);
-    if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
-        // The backend reads the modifiers' current state, when a quick chord may be over.
-        ImGui::GetIO().KeyCtrl = (event.key.keysym.mod & KMOD_CTRL) != 0;
-        ImGui::GetIO().KeyShift = (event.key.keysym.mod & KMOD_SHIFT) != 0;
-    } else if (event.type == SDL_MOUSEMOTION) {
-        mouse_ = {static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
-    } else if (event.type == SDL_MOUSEBUTTONDOWN) {
-        mouse_ = {static_cast<float>(event.button.x), static_cast<float>(event.button.y)};
-    } else if (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_LEAVE &&
-               !ImGui::IsAnyMouseDown()) {
-        mouse_ = {-FLT_MAX, -FLT_MAX};
-    }
+    glyphs_.value().followFonts();
 }
 
 void Screen::beginFrame() {
     followScreen();
-    if (window_) {
-        ImGui_ImplSDL2_NewFrame();
-        // The backend asks for the pointer's place on the desktop, which SDL does not bring up to
-        // date when a program moves it, as those for remote desktops may.
-        ImGui::GetIO().MousePos = mouse_;
+    SDL_Point size{};
+    if (input_) {
+        input_->beginFrame();
+        SDL_GetWindowSize(window_.get(), &size.x, &size.y);
     } else {
-        ImGui::GetIO().DisplaySize = {static_cast<float>(surface_->w),
-                                      static_cast<float>(surface_->h)};
+        size = {surface_->w, surface_->h};
     }
+    ImGui::GetIO().DisplaySize = {static_cast<float>(size.x), static_cast<float>(size.y)};
+    ImGui::GetIO().DisplayFramebufferScale = {density_, density_};
     ImGui::NewFrame();
 }
 
 void Screen::endFrame() {
     ImGui::Render();
+    glyphs_.value().followFrame();
     SDL_RenderSetScale(renderer_.get(), density_, density_);
     SDL_RenderSetClipRect(renderer_.get(), nullptr);
     SDL_SetRenderDrawColor(renderer_.get(), 0, 0, 0, SDL_ALPHA_OPAQUE);
     SDL_RenderClear(renderer_.get());
-    const ImDrawData& data = *ImGui::GetDrawData();
-    for (const ImDrawList* list :
-         std::span(data.CmdLists, static_cast<std::size_t>(data.CmdListsCount))) {
+    for (const ImDrawList* list : listsOf(*ImGui::GetDrawData())) {
         for (const ImDrawCmd& command : list->CmdBuffer) {
             draw(*list, command);
         }
@@ -202,7 +192,7 @@ void Screen::draw(const ImDrawList& list, const ImDrawCmd& command) {
     const int reachable =
         std::min(list.VtxBuffer.Size - static_cast<int>(command.VtxOffset), 1 << 16);
     constexpr int stride = sizeof(ImDrawVert);
-    SDL_RenderGeometryRaw(renderer_.get(), glyphs_.get(), &first.pos.x, stride,
+    SDL_RenderGeometryRaw(renderer_.get(), glyphs_.value().textureOf(command), &first.pos.x, stride,
                           reinterpret_cast<const SDL_Color*>(&first.col), stride, &first.uv.x,
                           stride, reachable, &list.IdxBuffer[static_cast<int>(command.IdxOffset)],
                           static_cast<int>(command.ElemCount), sizeof(ImDrawIdx));

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "ui/backend/glyph_textures.hpp"
+#include "ui/backend/panel_input.hpp"
 #include "ui/window.hpp"
 
 #include <SDL.h>
 #include <imgui.h>
 
 #include <memory>
+#include <optional>
 
 namespace graft::sandbox {
 
@@ -21,7 +24,8 @@ public:
     host::Status open(const WindowOptions& options, Placement placement);
     bool isVisible() const { return window_ != nullptr; }
 
-    void handleEvent(const SDL_Event& event);
+    /// Only a visible screen has it.
+    PanelInput& input() { return input_.value(); }
 
     void beginFrame();
     /// Draws the frame, for `present` to show or `capture` to keep.
@@ -45,9 +49,9 @@ private:
     Owned<SDL_Window> window_{nullptr, SDL_DestroyWindow};
     Owned<SDL_Surface> surface_{nullptr, SDL_FreeSurface};
     Owned<SDL_Renderer> renderer_{nullptr, SDL_DestroyRenderer};
-    Owned<SDL_Texture> glyphs_{nullptr, SDL_DestroyTexture};
     ImGuiContext* context_ = nullptr;
-    ImVec2 mouse_{-FLT_MAX, -FLT_MAX};
+    std::optional<GlyphTextures> glyphs_;
+    std::optional<PanelInput> input_;
     float askedScale_ = 0;
     /// The scale and density that the theme was made for.
     float scale_ = 0;

@@ -72,8 +72,14 @@ void Canvas::fill(std::span<const Vec3> outline, ImU32 colour) const {
 
 void Canvas::stroke(std::span<const Vec3> outline, ImU32 colour, float thickness) const {
     const std::vector<ImVec2>& path = pathOf(outline);
-    ImGui::GetWindowDrawList()->AddPolyline(path.data(), static_cast<int>(path.size()), colour,
-                                            ImDrawFlags_Closed, thickness);
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+#if IMGUI_VERSION_NUM >= 19280
+    list.AddPolyline(path.data(), static_cast<int>(path.size()), colour, thickness,
+                     ImDrawFlags_Closed);
+#else
+    list.AddPolyline(path.data(), static_cast<int>(path.size()), colour, ImDrawFlags_Closed,
+                     thickness);
+#endif
 }
 
 }  // namespace graft::sandbox

@@ -40,7 +40,6 @@ void Viewport::draw(UiContext& ui, Media& media) {
     ImGui::InvisibleButton("##world", size,
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
-    ImGui::SetItemAllowOverlap();
     ui.mark("viewport");
     const auto placeCanvas = [&] {
         canvas_ =

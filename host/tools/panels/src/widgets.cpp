@@ -58,9 +58,17 @@ bool isEscapeDown() {
 
 FontScope::FontScope(ImFont* font) {
 #if IMGUI_VERSION_NUM >= 19200
-    ImGui::PushFont(font, 0);
+    ImGui::PushFont(font, font != nullptr ? font->LegacySize : 0);
 #else
     ImGui::PushFont(font != nullptr ? font : ImGui::GetFont());
+#endif
+}
+
+Pane::Pane(const char* id, ImVec2 size, Padded /*padded*/) {
+#if IMGUI_VERSION_NUM >= 19000
+    ImGui::BeginChild(id, size, ImGuiChildFlags_AlwaysUseWindowPadding);
+#else
+    ImGui::BeginChild(id, size, false, ImGuiWindowFlags_AlwaysUseWindowPadding);
 #endif
 }
 

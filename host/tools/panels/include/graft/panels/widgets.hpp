@@ -89,6 +89,10 @@ public:
 /// A part of a window that scrolls by itself, while this lasts.
 class Pane {
 public:
+    /// Asks for the style's padding along the edges.
+    struct Padded {};
+
+    Pane(const char* id, ImVec2 size, Padded padded);
     explicit Pane(const char* id, ImVec2 size = {}, ImGuiWindowFlags flags = 0) {
         ImGui::BeginChild(id, size, {}, flags);
     }
