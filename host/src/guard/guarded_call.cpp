@@ -26,19 +26,23 @@ std::uintptr_t headroomOf(std::size_t stackSize) {
     return std::clamp<std::size_t>(stackSize / 8, 1, enoughForTheHost);
 }
 
-[[gnu::no_sanitize_address]] void GuardedCall::divert(std::uintptr_t& returnSlot) {
-    divertedFrom = returnSlot;
-    diverted = &returnSlot;
+#ifndef __aarch64__
+
+[[gnu::no_sanitize_address]] void GuardedCall::divert(ReturnSlot slot) {
+    divertedFrom = *slot;
+    diverted = slot;
     isDiverted = true;
-    returnSlot = divertedReturn;
+    *slot = divertedReturn;
 }
 
 // The word has been put to another use if a library has left its frame by a jump.
-[[gnu::no_sanitize_address]] void GuardedCall::undoDiversion() {
+[[gnu::no_sanitize_address]] void GuardedCall::undoDiversion(void* /*registers*/) {
     if (isDiverted.exchange(false) && *diverted == divertedReturn) {
         *diverted = divertedFrom;
     }
 }
+
+#endif
 
 void GuardedCall::restartTimers(GuardedCall* first) {
     for (GuardedCall* each = first; each != nullptr && each->began >= 0; each = each->outer) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "guard/incident.hpp"
+#include "guard/return_slot.hpp"
 
 #include <graft/abi/status.h>
 
@@ -22,10 +23,6 @@ struct CallName {
     std::string_view callback = "its code";
     std::string_view type{};
 };
-
-/// Where the watchdog sends a return into a plugin that it is stopping. Nothing is mapped there, so
-/// the crash handler takes over.
-inline constexpr std::uintptr_t divertedReturn = 0xDEA;
 
 /// One call into a plugin, on the stack of the thread that makes it.
 struct GuardedCall {
@@ -72,9 +69,10 @@ struct GuardedCall {
     void announceUnusableHeap() const;
 
     /// For the watchdog: replaces a return address, so that the return cuts the call short. The
-    /// stack cannot be read beyond `returnSlot` until the diversion is undone.
-    void divert(std::uintptr_t& returnSlot);
-    void undoDiversion();
+    /// stack cannot be read beyond `slot` until the diversion is undone.
+    void divert(ReturnSlot slot);
+    /// A handler gives the registers of the code that it has interrupted.
+    void undoDiversion(void* registers = nullptr);
 
     /// Starts the watchdog's count afresh for `first` and the calls around it. They have only
     /// waited for something else: a call that hung, or a backtrace.
@@ -90,7 +88,7 @@ struct GuardedCall {
     const CallName* name;
     /// By the clock of the thread's ThreadWatch. Negative if there is none.
     std::atomic<double> began;
-    /// The word that a diversion has replaced, and where it lay.
+    /// The word that a diversion has replaced, and where it lay; on ARM64, where its frame ends.
     std::uintptr_t divertedFrom;
     std::uintptr_t* diverted;
     // Each entry of the host uses the next two. They are plain, so that both can be read at once,
@@ -252,7 +250,11 @@ public:
 
 private:
     [[gnu::always_inline]] static std::uintptr_t stackPointer() {
-#ifdef __GNUC__
+#if defined(__GNUC__) && defined(__aarch64__)
+        std::uintptr_t here = 0;
+        asm("mov %0, sp" : "=r"(here));
+        return here;
+#elif defined(__GNUC__)
         std::uintptr_t here = 0;
         asm("movq %%rsp, %0" : "=r"(here));
         return here;

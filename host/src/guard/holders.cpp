@@ -273,7 +273,7 @@ std::string HolderSearch::startingLibraryOf(const ThreadState& thread) {
     const LoadedImage* outermost = nullptr;
     for (std::uintptr_t at = thread.stack.begin / wordSize * wordSize; at < thread.stack.end;
          at += wordSize) {
-        const std::uintptr_t word = memory_.wordAt(at).value_or(0);
+        const std::uintptr_t word = withoutSignature(memory_.wordAt(at).value_or(0));
         const LoadedImage* const image = imageHolding(images_, word);
         if (image != nullptr && !image->isRuntime && image->code.holds(word) && followsCall(word)) {
             outermost = image;
@@ -288,14 +288,20 @@ std::uintptr_t HolderSearch::placeOf(const ThreadState& thread, const LoadedImag
     if (target.code.holds(thread.instruction)) {
         return thread.instruction;
     }
+    const auto returnsToTarget = [&](std::uintptr_t address) {
+        return target.code.holds(address) && followsCall(address);
+    };
+    if (returnsToTarget(thread.linkRegister)) {
+        return thread.linkRegister;
+    }
     for (std::uintptr_t at = thread.stack.begin / wordSize * wordSize; at < thread.stack.end;
          at += wordSize) {
         const std::optional<std::uintptr_t> word = memory_.wordAt(at);
         if (!word) {
             break;
         }
-        if (target.code.holds(*word) && followsCall(*word)) {
-            return *word;
+        if (const std::uintptr_t address = withoutSignature(*word); returnsToTarget(address)) {
+            return address;
         }
     }
     // It may have yet to begin, or have left by a tail call. A std::thread begins with an object.

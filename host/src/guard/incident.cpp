@@ -24,8 +24,12 @@ bool isSystemSource(const std::string& file) {
     const auto has = [&](const char* part) { return path.find(part) != std::string::npos; };
     const auto isIn = [&](const char* folder) { return path.starts_with(folder); };
     constexpr std::array headers{"/usr/include/", "/usr/local/include/", "/usr/src/debug/"};
-    constexpr std::array toolchains{"/usr/lib/", "/usr/lib64/", "/usr/local/lib/",
-                                    "/usr/share/mingw-w64/", "/usr/x86_64-w64-mingw32/"};
+    constexpr std::array toolchains{"/usr/lib/",
+                                    "/usr/lib64/",
+                                    "/usr/local/lib/",
+                                    "/usr/share/mingw-w64/",
+                                    "/usr/x86_64-w64-mingw32/",
+                                    "/usr/aarch64-linux-gnu/"};
     return std::ranges::any_of(headers, isIn) ||
            (std::ranges::any_of(toolchains, isIn) && has("/include/")) || has("/include/c++/") ||
            has("/VC/Tools/MSVC/") || has("mingw-w64-crt/");

@@ -71,7 +71,7 @@ std::optional<ThreadWatch::Warning> ThreadWatch::takeWarning() {
     return warning;
 }
 
-bool ThreadWatch::visit(GuardedCall& innermost, const void* registers) {
+bool ThreadWatch::visit(GuardedCall& innermost, void* registers) {
     const double now = clock();
     const double limit = limit_;
     const double warningTime = limit * shareBeforeWarning;
@@ -104,12 +104,12 @@ bool ThreadWatch::visit(GuardedCall& innermost, const void* registers) {
     return false;
 }
 
-void ThreadWatch::noteWarning(GuardedCall& innermost, GuardedCall& call, const void* registers) {
+void ThreadWatch::noteWarning(GuardedCall& innermost, GuardedCall& call, void* registers) {
     if (hasWarning_) {
         return;
     }
     VisitedStack stack;
-    call.undoDiversion();
+    call.undoDiversion(registers);
     if (!WatchedThread::readStack(innermost, call, registers, stack)) {
         return;
     }
@@ -128,10 +128,9 @@ void ThreadWatch::noteWarning(GuardedCall& innermost, GuardedCall& call, const v
     hasWarning_ = true;
 }
 
-bool ThreadWatch::tryToStop(GuardedCall& innermost, GuardedCall& call,
-                            const void* registers) const {
+bool ThreadWatch::tryToStop(GuardedCall& innermost, GuardedCall& call, void* registers) const {
     VisitedStack stack;
-    call.undoDiversion();
+    call.undoDiversion(registers);
     if (!WatchedThread::readStack(innermost, call, registers, stack)) {
         return false;
     }
@@ -150,9 +149,9 @@ bool ThreadWatch::tryToStop(GuardedCall& innermost, GuardedCall& call,
         noteTimeout(call.incident, frames, interrupted_);
         return true;
     }
-    if (target != frames.size() && stack.returnSlots[target] != nullptr) {
+    if (target != frames.size() && stack.returnSlots[target] != ReturnSlot{}) {
         noteTimeout(call.incident, frames.subspan(target), interrupted_);
-        call.divert(*stack.returnSlots[target]);
+        call.divert(stack.returnSlots[target]);
     } else if (visits >= visitsForPluginCode) {
         noteTimeout(call.incident, {}, interrupted_);
         call.overdue = true;

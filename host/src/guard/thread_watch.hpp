@@ -22,8 +22,8 @@ inline constexpr double shareBeforeWarning = 0.25;
 /// The stack of one call, as a visit finds it.
 struct VisitedStack {
     Incident frames;
-    /// For each frame, the word from which its callee will return to it. Null if that is not known.
-    std::array<std::uintptr_t*, Incident::mostFrames> returnSlots{};
+    /// For each frame, where its callee keeps the address to return to. Empty if that is not known.
+    std::array<ReturnSlot, Incident::mostFrames> returnSlots{};
 };
 
 /// What the watchdog needs of the system, for the thread that constructs this. It may outlast the
@@ -49,7 +49,7 @@ public:
 
     /// For a visit: reads the frames of `call`, which is `innermost` or lies around it. It
     /// gives false if the stack cannot be read at this instant.
-    static bool readStack(GuardedCall& innermost, const GuardedCall& call, const void* registers,
+    static bool readStack(GuardedCall& innermost, const GuardedCall& call, void* registers,
                           VisitedStack& stack);
 
 private:
@@ -98,11 +98,11 @@ public:
     std::optional<Warning> takeWarning();
 
     /// True if `innermost` is to be cut short where it stands. Its incident is then filled.
-    bool visit(GuardedCall& innermost, const void* registers);
+    bool visit(GuardedCall& innermost, void* registers);
 
 private:
-    void noteWarning(GuardedCall& innermost, GuardedCall& call, const void* registers);
-    bool tryToStop(GuardedCall& innermost, GuardedCall& call, const void* registers) const;
+    void noteWarning(GuardedCall& innermost, GuardedCall& call, void* registers);
+    bool tryToStop(GuardedCall& innermost, GuardedCall& call, void* registers) const;
 
     WatchedThread thread_;
     std::atomic<std::uint32_t> entriesAndExits_ = 0;

@@ -29,11 +29,12 @@ std::optional<std::uintptr_t> MemoryReader::wordAt(std::uintptr_t address) {
 
 #ifdef __aarch64__
 
+// The calls are BL, and BLR with its forms that check a signature.
 bool followsCall(std::uintptr_t address) {
     std::array<std::uint32_t, 1> before{};
     readMemory(address - sizeof(before), std::as_writable_bytes(std::span(before)));
     const bool isDirect = before[0] >> 26U == 0b100101U;
-    return isDirect || (before[0] & 0xfffffc1fU) == 0xd63f0000U;
+    return address % sizeof(before) == 0 && (isDirect || (before[0] & 0xfefff000U) == 0xd63f0000U);
 }
 
 #else

@@ -22,6 +22,7 @@ bool readMemory(std::uintptr_t address, std::span<std::byte> into);
 /// Keeps the pages that it has read.
 class MemoryReader {
 public:
+    /// The system's pages are a multiple of it.
     static constexpr std::size_t pageSize = 4096;
 
     /// The address is a multiple of the size of a word. Nothing if it cannot be read.
@@ -60,6 +61,8 @@ struct ThreadState {
     /// Zero and empty if it is busy, and cannot be interrupted.
     std::uintptr_t instruction = 0;
     AddressRange stack;
+    /// On ARM64, where its innermost function may keep the address to return to. Zero if unknown.
+    std::uintptr_t linkRegister = 0;
     /// Among these words are its first function, and that function's argument.
     std::vector<std::uintptr_t> origins;
 };
@@ -69,6 +72,15 @@ std::vector<ThreadState> otherThreads();
 
 /// The functions that the system calls for signals.
 std::vector<std::uintptr_t> signalHandlers();
+
+/// The address in a word that may be a return address. Branch protection on ARM64 puts a signature
+/// into the upper bits.
+inline std::uintptr_t withoutSignature(std::uintptr_t word) {
+#ifdef __aarch64__
+    asm("mov x30, %0; hint 7; mov %0, x30" : "+r"(word) : : "x30");  // xpaclri
+#endif
+    return word;
+}
 
 /// Whether a call instruction ends at the address, as it does at a return address.
 bool followsCall(std::uintptr_t address);

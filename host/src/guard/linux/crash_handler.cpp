@@ -120,11 +120,14 @@ std::uintptr_t addressOf(const siginfo_t* info) {
 /// Returns whether it was a call to where no code is.
 bool describe(GuardedCall& call, Fault::Kind kind, const siginfo_t* info, void* context) {
     call.incident.begin(kind, addressOf(info));
+    call.undoDiversion(context);
     // A crash reporter may yet get the registers.
     mcontext_t& registers = static_cast<ucontext_t*>(context)->uc_mcontext;
     const mcontext_t original = registers;
-    const bool isWildCall =
-        info->si_signo == SIGSEGV && info->si_code > 0 && addressOf(info) == instructionOf(context);
+    // On ARM64 an instruction's address must be a multiple of four.
+    const bool isUnaligned = info->si_signo == SIGBUS && info->si_code == BUS_ADRALN;
+    const bool isWildCall = (info->si_signo == SIGSEGV || isUnaligned) && info->si_code > 0 &&
+                            addressOf(info) == instructionOf(context);
     if (isWildCall) {
         call.unwinding = true;
         undoCall(context);
@@ -141,7 +144,7 @@ void cutShortIfDecided(GuardedCall& call, std::uintptr_t address) {
     }
     // An exception that is thrown towards a diverted return reads from that address too.
     if (call.unwinding ||
-        (call.incident.kind() == Fault::Kind::timeout && address == divertedReturn)) {
+        (call.incident.kind() == Fault::Kind::timeout && divertedReturns.holds(address))) {
         call.visited = true;
         call.cutShort();
     }

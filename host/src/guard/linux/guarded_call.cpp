@@ -4,6 +4,7 @@
 #include "guard/plugin_guard.hpp"
 #include "guard/thread_watch.hpp"
 #include "os/linux/per_thread.hpp"
+#include "os/linux/signals.hpp"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -11,9 +12,9 @@
 #include <unistd.h>
 #include <unwind.h>
 
-#include <bit>
 #include <cfenv>
 #include <csignal>
+#include <cstring>
 
 namespace graft::host {
 namespace {
@@ -91,9 +92,12 @@ void mapHeadroom(std::size_t stackSize) {
 struct StackWalk {
     Incident* frames;
     /// Null unless the walk is for a visit.
-    std::uintptr_t** returnSlots;
+    ReturnSlot* returnSlots;
     /// The frames so far are the signal handler's.
     bool skipping;
+    /// For a visit: the handler's context, and the stack pointer of the frame before.
+    void* registers = nullptr;
+    std::uintptr_t calleeStack = 0;
     /// How many calls lie inside the one whose frames are wanted.
     unsigned innerCalls = 0;
     /// How many frames it has come to, from the interrupted one on.
@@ -112,11 +116,25 @@ bool mayBeLanding(_Unwind_Context* frame, unsigned depth) {
                           isIn(&_Unwind_Resume_or_Rethrow) || isIn(&_Unwind_ForcedUnwind));
 }
 
-/// On x86-64 a call leaves its return address just below the caller's part of the stack.
-[[gnu::no_sanitize_address]] std::uintptr_t* returnSlotOf(_Unwind_Context* frame) {
+#ifdef __aarch64__
+
+ReturnSlot returnSlotOf(_Unwind_Context* frame, const StackWalk& walk) {
+    const bool followsInterrupted = walk.depth == 2;
+    return {_Unwind_GetIP(frame),
+            followsInterrupted ? stackPointerOf(walk.registers) : walk.calleeStack,
+            _Unwind_GetCFA(frame), followsInterrupted ? walk.registers : nullptr};
+}
+
+#else
+
+/// A call leaves its return address just below the caller's part of the stack.
+[[gnu::no_sanitize_address]] ReturnSlot returnSlotOf(_Unwind_Context* frame,
+                                                     const StackWalk& /*walk*/) {
     std::uintptr_t* const slot = pointerTo<std::uintptr_t>(_Unwind_GetCFA(frame)) - 1;
     return *slot == _Unwind_GetIP(frame) ? slot : nullptr;
 }
+
+#endif
 
 _Unwind_Reason_Code visitFrame(_Unwind_Context* frame, void* argument) {
     auto& walk = *static_cast<StackWalk*>(argument);
@@ -134,6 +152,7 @@ _Unwind_Reason_Code visitFrame(_Unwind_Context* frame, void* argument) {
         _Unwind_GetRegionStart(frame) == reinterpret_cast<std::uintptr_t>(&graftEnterPlugin);
     if (walk.innerCalls != 0) {
         walk.innerCalls -= isEntry ? 1 : 0;
+        walk.calleeStack = _Unwind_GetCFA(frame);
         return _URC_NO_REASON;
     }
     // A return address may belong to the line after the call.
@@ -141,8 +160,9 @@ _Unwind_Reason_Code visitFrame(_Unwind_Context* frame, void* argument) {
         return _URC_END_OF_STACK;
     }
     if (walk.returnSlots != nullptr && interrupted == 0) {
-        walk.returnSlots[walk.frames->stack().size() - 1] = returnSlotOf(frame);
+        walk.returnSlots[walk.frames->stack().size() - 1] = returnSlotOf(frame, walk);
     }
+    walk.calleeStack = _Unwind_GetCFA(frame);
     return _URC_NO_REASON;
 }
 
@@ -161,7 +181,10 @@ std::uint64_t GuardedThread::prepare() {
     }
     femode_t mode{};
     ::fegetmode(&mode);
-    return std::bit_cast<std::uint64_t>(mode);
+    std::uint64_t bits = 0;
+    static_assert(sizeof(mode) <= sizeof(bits));
+    std::memcpy(&bits, &mode, sizeof(mode));
+    return bits;
 }
 
 void GuardedCall::noteStack(bool inSignalHandler) {
@@ -169,11 +192,11 @@ void GuardedCall::noteStack(bool inSignalHandler) {
     walkStack(*this, {&incident, nullptr, inSignalHandler});
 }
 
-bool WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call,
-                              const void* /*registers*/, VisitedStack& stack) {
-    StackWalk walk{&stack.frames, stack.returnSlots.data(), true};
+bool WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call, void* registers,
+                              VisitedStack& stack) {
+    StackWalk walk{&stack.frames, stack.returnSlots.data(), true, registers};
     for (GuardedCall* inner = &innermost; inner != &call; inner = inner->outer) {
-        inner->undoDiversion();
+        inner->undoDiversion(registers);
         ++walk.innerCalls;
     }
     return walkStack(innermost, walk);

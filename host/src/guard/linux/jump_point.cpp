@@ -4,10 +4,10 @@
 
 #include <pthread.h>
 
-#include <bit>
 #include <cfenv>
 #include <csetjmp>
 #include <cstddef>
+#include <cstring>
 #include <functional>
 
 #if defined(__SANITIZE_THREAD__)
@@ -21,9 +21,11 @@
 namespace graft::host {
 namespace {
 
-/// A handler begins with the default rounding and no flush-to-zero, and a jump keeps those.
+/// A jump keeps the floating-point mode of the handler. On x86-64 that is the default one, and on
+/// ARM64 whatever the plugin has set.
 GraftStatus finishJump() {
-    const auto mode = std::bit_cast<femode_t>(guardedThread.floatingPointMode);
+    femode_t mode{};
+    std::memcpy(&mode, &guardedThread.floatingPointMode, sizeof(mode));
     ::fesetmode(&mode);
     releaseStackExtension();
     return GRAFT_ERROR_FAULT;
@@ -67,6 +69,88 @@ static_assert(offsetof(GuardedCall, jumpPoint) == 0 && offsetof(GuardedCall, inn
 // this frame exists, so a walk of the stack finds one such frame for each call. It is `noexcept`:
 // its table of call sites is empty, so an exception that reaches it ends in `std::terminate`, which
 // is the plugin's fault.
+#ifdef __aarch64__
+// Branch protection needs the hints: 25 and 29 sign and check the return address, and 34 lets a
+// function be called through a pointer. A processor without it skips them.
+asm(R"(
+    .pushsection .text
+    .p2align 4
+    .globl graftEnterPlugin
+    .hidden graftEnterPlugin
+    .type graftEnterPlugin, %function
+graftEnterPlugin:
+    .cfi_startproc
+    .cfi_personality 0x9b, .LgraftPersonality
+    .cfi_lsda 0x1b, .LgraftNoCallSites
+    hint 25
+    .cfi_negate_ra_state
+    sub sp, sp, #416
+    .cfi_adjust_cfa_offset 416
+    stp x19, x20, [sp, #256]
+    .cfi_rel_offset x19, 256
+    stp x21, x22, [sp, #272]
+    stp x23, x24, [sp, #288]
+    stp x25, x26, [sp, #304]
+    stp x27, x28, [sp, #320]
+    stp d8, d9, [sp, #336]
+    stp d10, d11, [sp, #352]
+    stp d12, d13, [sp, #368]
+    stp d14, d15, [sp, #384]
+    stp x29, x30, [sp, #400]
+    .cfi_rel_offset x29, 400
+    .cfi_rel_offset x30, 408
+    add x29, sp, #400
+    mov x19, x5
+    mov x9, sp
+    str x9, [x19]
+    ldr x9, [x19, #8]
+    str x19, [x9]
+    blr x4
+    ldp x9, x10, [x19, #8]
+    str x10, [x9]
+    ldr x19, [sp, #256]
+    .cfi_restore x19
+    ldp x29, x30, [sp, #400]
+    .cfi_restore x29
+    .cfi_restore x30
+    add sp, sp, #416
+    .cfi_adjust_cfa_offset -416
+    hint 29
+    .cfi_negate_ra_state
+    ret
+    .cfi_endproc
+    .size graftEnterPlugin, . - graftEnterPlugin
+
+    .globl graftLeavePlugin
+    .hidden graftLeavePlugin
+    .type graftLeavePlugin, %function
+graftLeavePlugin:
+    .cfi_startproc
+    .cfi_undefined x30
+    hint 34
+    ldp x9, x10, [x0, #8]
+    str x10, [x9]
+    ldr x9, [x0]
+    mov sp, x9
+    ldp x19, x20, [sp, #256]
+    ldp x21, x22, [sp, #272]
+    ldp x23, x24, [sp, #288]
+    ldp x25, x26, [sp, #304]
+    ldp x27, x28, [sp, #320]
+    ldp d8, d9, [sp, #336]
+    ldp d10, d11, [sp, #352]
+    ldp d12, d13, [sp, #368]
+    ldp d14, d15, [sp, #384]
+    ldp x29, x30, [sp, #400]
+    add sp, sp, #416
+    hint 29
+    mov x16, x1
+    br x16
+    .cfi_endproc
+    .size graftLeavePlugin, . - graftLeavePlugin
+    .popsection
+)");
+#else
 asm(R"(
     .pushsection .text
     .p2align 4
@@ -123,7 +207,10 @@ graftLeavePlugin:
     .cfi_endproc
     .size graftLeavePlugin, . - graftLeavePlugin
     .popsection
+)");
+#endif
 
+asm(R"(
     .pushsection .gcc_except_table, "a", @progbits
 .LgraftNoCallSites:
     .byte 0xff, 0xff, 0x1, 0

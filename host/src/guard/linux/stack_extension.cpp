@@ -12,12 +12,14 @@ namespace graft::host {
 namespace {
 
 struct StackExtension {
-    const GuardedCall* call = nullptr;
+    GuardedCall* call = nullptr;
     /// The added memory.
     std::uintptr_t begin = 0;
     std::uintptr_t end = 0;
+    /// On ARM64 it counts the watchdog's visits.
     unsigned stepsLeft = 0;
-    /// Nothing is mapped below the main thread's stack. Any other has a guard there.
+    /// Nothing is mapped below the main thread's stack, except by an emulator. Any other thread has
+    /// a guard there.
     bool replacesGuard = false;
     bool needsRelease = false;
     siginfo_t overflow{};
@@ -37,18 +39,22 @@ bool hasRoom(std::uintptr_t stackPointer) {
 
 // It maps memory of its own. The stack's limit cannot be raised above the hard one, and a guard
 // that was installed by madvise does not yield to mprotect.
-bool mapExtension(std::uintptr_t stackPointer) {
+bool mapExtension(const siginfo_t& overflow, std::uintptr_t stackPointer) {
     constexpr int writable = PROT_READ | PROT_WRITE;
-    stackExtension.replacesGuard = ::gettid() != ::getpid();
+    const auto page = static_cast<std::uintptr_t>(::getpagesize());
+    const bool isMainThread = ::gettid() == ::getpid();
+    const std::size_t guardSize = isMainThread ? page : guardedThread.guardSize;
+    const AddressRange guard{guardedThread.stackEnd - guardSize, guardedThread.stackEnd};
+    stackExtension.replacesGuard =
+        !isMainThread || (overflow.si_code == SEGV_ACCERR &&
+                          guard.holds(reinterpret_cast<std::uintptr_t>(overflow.si_addr)));
     if (stackExtension.replacesGuard) {
-        stackExtension.begin = guardedThread.stackEnd - guardedThread.guardSize;
-        stackExtension.end = guardedThread.stackEnd;
-        return hasRoom(stackPointer) &&
-               mapStack(stackExtension.begin, guardedThread.guardSize, writable, MAP_FIXED);
+        stackExtension.begin = guard.begin;
+        stackExtension.end = guard.end;
+        return hasRoom(stackPointer) && mapStack(guard.begin, guardSize, writable, MAP_FIXED);
     }
     constexpr std::uintptr_t amount = std::uintptr_t{32} << 10U;
     constexpr std::uintptr_t largestGap = std::uintptr_t{1} << 20U;
-    const auto page = static_cast<std::uintptr_t>(::getpagesize());
     stackExtension.begin = stackExtension.end = (stackPointer - amount) / page * page;
     // Up to where the stack has grown.
     while (stackExtension.end - stackExtension.begin < largestGap &&
@@ -60,29 +66,59 @@ bool mapExtension(std::uintptr_t stackPointer) {
 
 }  // namespace
 
-bool beginStackExtension(const GuardedCall& call, const siginfo_t& overflow, void* context) {
-    constexpr unsigned mostSteps = 1'000'000;
-    if (stackExtension.needsRelease || !setStepping(context, true) ||
-        !mapExtension(stackPointerOf(context))) {
-        setStepping(context, false);
+#ifdef __aarch64__
+
+bool beginStackExtension(GuardedCall& call, const siginfo_t& overflow, void* context) {
+    constexpr unsigned mostVisits = 20;
+    VisitedStack stack;
+    call.undoDiversion(context);
+    if (stackExtension.needsRelease || !WatchedThread::readStack(call, call, context, stack)) {
         return false;
     }
+    const std::size_t frame = call.pluginGuard->guard().findPluginFrame(stack.frames.stack());
+    if (frame == stack.frames.stack().size() || stack.returnSlots[frame] == ReturnSlot{} ||
+        !mapExtension(overflow, stackPointerOf(context))) {
+        return false;
+    }
+    call.divert(stack.returnSlots[frame]);
+    stackExtension.call = &call;
+    stackExtension.overflow = overflow;
+    stackExtension.stepsLeft = mostVisits;
+    return true;
+}
+
+bool isStepOfStackExtension(int signal, const siginfo_t* info) {
+    return stackExtension.call != nullptr && stackExtension.call == guardedThread.innermost &&
+           signal == SIGSEGV && info->si_code > 0 &&
+           divertedReturns.holds(reinterpret_cast<std::uintptr_t>(info->si_addr));
+}
+
+bool continueStackExtension(void* context) {
+    return !endStackExtension(context);
+}
+
+// The library may never return.
+bool isBusyWithStackExtension(void* context) {
+    return stackExtension.call != nullptr &&
+           (--stackExtension.stepsLeft != 0 || !endStackExtension(context));
+}
+
+#else
+
+bool beginStackExtension(GuardedCall& call, const siginfo_t& overflow, void* context) {
+    constexpr unsigned mostSteps = 1'000'000;
+    if (stackExtension.needsRelease || !mapExtension(overflow, stackPointerOf(context))) {
+        return false;
+    }
+    setStepping(context, true);
     stackExtension.call = &call;
     stackExtension.overflow = overflow;
     stackExtension.stepsLeft = mostSteps;
     return true;
 }
 
-bool hasStackExtension() {
-    return stackExtension.call != nullptr;
-}
-
 bool isStepOfStackExtension(int signal, const siginfo_t* info) {
     return stackExtension.call != nullptr && signal == SIGTRAP && info->si_code == TRAP_TRACE;
-}
-
-siginfo_t& overflowOfStackExtension() {
-    return stackExtension.overflow;
 }
 
 bool continueStackExtension(void* context) {
@@ -93,17 +129,39 @@ bool continueStackExtension(void* context) {
     return continues || !endStackExtension(context);
 }
 
-bool endStackExtension(void* context) {
+bool isBusyWithStackExtension(void* /*context*/) {
+    return stackExtension.call != nullptr;
+}
+
+#endif
+
+siginfo_t& overflowOfStackExtension() {
+    return stackExtension.overflow;
+}
+
+bool endStackExtension([[maybe_unused]] void* context) {
     if (std::exchange(stackExtension.call, nullptr) == nullptr) {
         return false;
     }
+#ifdef __x86_64__
     setStepping(context, false);
+#endif
     // The stack is yet to be read, and it may reach into the extension.
     stackExtension.needsRelease = true;
     return true;
 }
 
 void releaseStackExtension() {
+#ifdef __aarch64__
+    // The host has cut the call short before the diverted return, unless it is still under way.
+    const GuardedCall* call = guardedThread.innermost;
+    while (call != nullptr && call != stackExtension.call) {
+        call = call->outer;
+    }
+    if (call == nullptr) {
+        endStackExtension(nullptr);
+    }
+#endif
     if (std::exchange(stackExtension.needsRelease, false)) {
         const std::size_t size = stackExtension.end - stackExtension.begin;
         stackExtension.replacesGuard

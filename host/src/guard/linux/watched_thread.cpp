@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -14,18 +15,22 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <ctime>
 #include <utility>
 
 namespace graft::host {
 
 struct WatchedThread::State {
-    /// A system call. A handler gets all of this from the registers, except for the number.
+    /// A system call. A handler gets all of this from the registers, except for what the result has
+    /// replaced: the number, or on ARM64 the first argument.
     struct Wait {
         std::atomic<long> number = -1;
         std::array<std::atomic<std::uintptr_t>, 4> arguments{};
         std::atomic<std::uintptr_t> stackPointer = 0;
         std::atomic<std::uintptr_t> instruction = 0;
+        /// On ARM64: how often the thread has gone to sleep, up to and with this wait.
+        std::atomic<long> sleeps = 0;
     };
 
     pid_t id = ::gettid();
@@ -44,31 +49,55 @@ namespace {
 /// Its address marks the watchdog's signals.
 char visitMark = 0;
 
+template <std::size_t size>
+std::array<char, size> readAboutThread(pid_t thread, const char* name) {
+    std::array<char, size> text{};
+    (void)std::snprintf(text.data(), text.size(), "/proc/self/task/%d/%s", thread, name);
+    const Descriptor file(::open(text.data(), O_RDONLY | O_CLOEXEC));
+    text = {};
+    return ::read(file.number(), text.data(), text.size() - 1) > 0 ? text : decltype(text){};
+}
+
+/// Where the first argument cannot be compared, a count of sleeps tells a wait from a later one at
+/// the same place. Elsewhere both counts are zero.
+long sleepsOf(pid_t thread) {
+    if (!resultReplacesArgument) {
+        return 0;
+    }
+    constexpr std::string_view label = "\nvoluntary_ctxt_switches:";
+    const auto status = readAboutThread<4096>(thread, "status");
+    const char* const line = std::strstr(status.data(), label.data());
+    return line != nullptr ? std::strtol(line + label.size(), nullptr, 10) : 0;
+}
+
+long ownSleeps() {
+    rusage usage{};
+    return resultReplacesArgument && ::getrusage(RUSAGE_THREAD, &usage) == 0 ? usage.ru_nvcsw : 0;
+}
+
 /// The file has the call's number, six arguments, the stack pointer and the next instruction; or
 /// else "running", or -1 and two numbers.
 void noteSystemCall(pid_t thread, WatchedThread::State::Wait& wait) {
-    std::array<char, 256> text{};
-    (void)std::snprintf(text.data(), text.size(), "/proc/self/task/%d/syscall", thread);
-    const Descriptor file(::open(text.data(), O_RDONLY | O_CLOEXEC));
-    text = {};
-    const bool isKnown = ::read(file.number(), text.data(), text.size() - 1) > 0;
+    const long sleeps = sleepsOf(thread);
+    auto text = readAboutThread<256>(thread, "syscall");
     std::array<std::uintptr_t, 9> numbers{};
     char* rest = text.data();
     for (std::uintptr_t& number : numbers) {
         number = std::strtoull(rest, &rest, 0);
     }
-    if (isKnown && numbers[8] != 0) {
+    if (numbers[8] != 0) {
         wait.number = static_cast<long>(numbers[0]);
         std::copy_n(numbers.begin() + 1, wait.arguments.size(), wait.arguments.begin());
         wait.stackPointer = numbers[7];
         wait.instruction = numbers[8];
+        wait.sleeps = sleeps;
     }
 }
 
 bool isInWait(const WatchedThread::State::Wait& wait, const void* context) {
-    bool matches =
-        wait.instruction == instructionOf(context) && wait.stackPointer == stackPointerOf(context);
-    for (std::size_t i = 0; i < wait.arguments.size(); ++i) {
+    bool matches = wait.instruction == instructionOf(context) &&
+                   wait.stackPointer == stackPointerOf(context) && ownSleeps() <= wait.sleeps;
+    for (std::size_t i = resultReplacesArgument ? 1 : 0; i < wait.arguments.size(); ++i) {
         matches = matches && wait.arguments[i] == argumentOf(context, i);
     }
     return matches;
@@ -77,10 +106,11 @@ bool isInWait(const WatchedThread::State::Wait& wait, const void* context) {
 /// SA_RESTART does not cover sleeps and polls, which a warning would otherwise end early.
 void resumeWait(WatchedThread::State& thread, void* context) {
     const long number = thread.wait.number;
-    if (number < 0 || number == SYS_close || !isInWait(thread.wait, context) ||
-        !repeatInterruptedCall(context, number)) {
+    if (number < 0 || number == SYS_close ||
+        !repeatInterruptedCall(context, number, thread.wait.arguments[0])) {
         return;
     }
+    thread.wait.sleeps = ownSleeps() + 1;
     thread.timeLeft.shorten(context, number, thread.stillSince);
     for (std::size_t i = 0; i < thread.wait.arguments.size(); ++i) {
         thread.wait.arguments[i] = argumentOf(context, i);
@@ -140,15 +170,19 @@ void onWatchdogSignal(int signal, siginfo_t* info, void* context) {
     }
     GuardedCall* const call = guardedThread.innermost;
     ThreadWatch* const watch = guardedThread.watch;
-    if (call == nullptr || watch == nullptr || call->unwinding || hasStackExtension() ||
-        call->visited.exchange(true)) {
+    if (call == nullptr || watch == nullptr || call->unwinding ||
+        isBusyWithStackExtension(context) || call->visited.exchange(true)) {
         return;
     }
     const int interruptedErrno = errno;
+    WatchedThread::State& thread = watch->thread().state();
+    const bool wasWaiting = isInWait(thread.wait, context);  // The visit may sleep for a page.
     if (watch->visit(*call, context)) {
         call->cutShort();
     }
-    resumeWait(watch->thread().state(), context);
+    if (wasWaiting) {
+        resumeWait(thread, context);
+    }
     errno = interruptedErrno;
     call->visited = false;
 }

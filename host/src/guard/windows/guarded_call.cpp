@@ -141,8 +141,8 @@ void noteStackFrom(CONTEXT registers, GuardedCall& call) {
     call.unwinding = false;
 }
 
-bool WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call,
-                              const void* registers, VisitedStack& stack) {
+bool WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call, void* registers,
+                              VisitedStack& stack) {
     DWORD64 lowest = 0;
     for (GuardedCall* inner = &innermost; inner != &call; inner = inner->outer) {
         inner->undoDiversion();

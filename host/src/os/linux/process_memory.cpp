@@ -1,11 +1,16 @@
 #include "os/process_memory.hpp"
 
+#include "os/linux/process.hpp"
+
 #include <dlfcn.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <climits>
 #include <csignal>
 
 // A program that runs under a sanitizer has these, and another allocator.
@@ -40,12 +45,30 @@ std::uintptr_t sizeByHeader(std::uintptr_t address, MemoryReader& memory) {
     return (next & 1U) != 0 && next < largest ? size - wordSize : 0;
 }
 
+/// The system refuses to write what cannot be read. A sanitizer must not see the call.
+bool readThroughPipe(std::uintptr_t address, std::span<std::byte> into) {
+    const ProcessPipe pipe;
+    for (std::size_t done = 0; done < into.size(); done += PIPE_BUF) {
+        const std::span part =
+            into.subspan(done, std::min<std::size_t>(PIPE_BUF, into.size() - done));
+        if (::syscall(SYS_write, pipe.writeEnd.number(), address + done, part.size()) !=
+                std::ssize(part) ||
+            ::read(pipe.readEnd.number(), part.data(), part.size()) != std::ssize(part)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 }  // namespace
 
 bool readMemory(std::uintptr_t address, std::span<std::byte> into) {
     const iovec local{into.data(), into.size()};
     const iovec remote{pointerTo(address), into.size()};
-    return ::process_vm_readv(::getpid(), &local, 1, &remote, 1, 0) == std::ssize(into);
+    const ssize_t count = ::process_vm_readv(::getpid(), &local, 1, &remote, 1, 0);
+    // An emulator may lack that call, and a container may forbid it.
+    return count < 0 && (errno == ENOSYS || errno == EPERM) ? readThroughPipe(address, into)
+                                                            : count == std::ssize(into);
 }
 
 AddressRange HeapBlocks::blockAt(std::uintptr_t address, MemoryReader& memory) {

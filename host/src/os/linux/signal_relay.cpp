@@ -7,6 +7,45 @@
 #include <cstdint>
 
 // This is only copied, to a page that is followed by one with a RelayRow for each signal.
+#ifdef __aarch64__
+asm(R"(
+    .pushsection .rodata
+    .p2align 2
+    .globl graftRelay, graftRelayRaise, graftRelayIgnore, graftRelayEnd
+    .hidden graftRelay, graftRelayRaise, graftRelayIgnore, graftRelayEnd
+graftRelay:
+1:  adr x9, 1b + 65536
+    add x9, x9, w0, uxtw #4
+    ldar x16, [x9]              // Branch protection lets a jump through x16 enter a function.
+    ldr x10, [x9, #8]
+    cbz x10, 2f
+    mov x10, x0
+    mov x11, x1
+    mov x12, x2
+    stp xzr, xzr, [sp, #-32]!   // rt_sigaction(signal, four words of zero, null, 8)
+    stp xzr, xzr, [sp, #16]
+    mov x1, sp
+    mov x2, #0
+    mov x3, #8
+    mov x8, #134
+    svc #0
+    add sp, sp, #32
+    mov x0, x10
+    mov x1, x11
+    mov x2, x12
+2:  br x16
+graftRelayRaise:
+    mov w1, w0                  // tkill(gettid(), signal)
+    mov x8, #178
+    svc #0
+    mov x8, #130
+    svc #0
+graftRelayIgnore:
+    ret
+graftRelayEnd:
+    .popsection
+)");
+#else
 asm(R"(
     .pushsection .rodata
     .globl graftRelay, graftRelayRaise, graftRelayIgnore, graftRelayEnd
@@ -51,6 +90,7 @@ graftRelayIgnore:
 graftRelayEnd:
     .popsection
 )");
+#endif
 
 extern "C" {
 [[gnu::visibility("hidden")]] extern const std::byte graftRelay[], graftRelayRaise[],
@@ -60,7 +100,12 @@ extern "C" {
 namespace graft::host {
 namespace {
 
+/// The largest that a kernel for the processor may have.
+#ifdef __aarch64__
+constexpr std::size_t relayPage = 65536;
+#else
 constexpr std::size_t relayPage = 4096;
+#endif
 
 struct RelayRow {
     std::atomic<const void*> target;
@@ -87,6 +132,8 @@ bool SignalRelay::open() {
     }
     code_ = static_cast<std::byte*>(memory);
     std::copy_n(graftRelay, offsetInRelay(graftRelayEnd), code_);
+    char* const copied = static_cast<char*>(memory);
+    __builtin___clear_cache(copied, copied + offsetInRelay(graftRelayEnd));
     if (::mprotect(code_, relayPage, PROT_READ | PROT_EXEC) != 0) {
         close();
     }

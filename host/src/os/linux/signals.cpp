@@ -122,7 +122,7 @@ void passOn(int signal, siginfo_t* info, void* context, SignalUser user) {
                                               : previous.sa_handler(signal);
     } else if (fromInstruction || (previous.sa_handler == SIG_DFL && signal != SIGURG)) {
         std::signal(signal, SIG_DFL);
-        // A faulting instruction runs again, so that a core dump shows it. A trap does not.
+        // A faulting instruction runs again, so that a core dump shows it. A trap may not.
         if (!fromInstruction || signal == SIGTRAP) {
             std::raise(signal);
         }
@@ -145,11 +145,10 @@ std::uintptr_t returnAddressOf(const void* context) {
     return address[0];
 }
 
-bool setStepping(void* context, bool stepping) {
+void setStepping(void* context, bool stepping) {
     constexpr greg_t trapFlag = 0x100;
     greg_t& flags = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_EFL];
     flags = stepping ? flags | trapFlag : flags & ~trapFlag;
-    return true;
 }
 
 [[gnu::no_sanitize_address]] void undoCall(void* context) {
@@ -158,7 +157,7 @@ bool setStepping(void* context, bool stepping) {
     registers[REG_RSP] += static_cast<greg_t>(sizeof(greg_t));
 }
 
-bool repeatInterruptedCall(void* context, long number) {
+bool repeatInterruptedCall(void* context, long number, std::uintptr_t /*firstArgument*/) {
     constexpr greg_t sizeOfInstruction = 2;
     auto& registers = static_cast<ucontext_t*>(context)->uc_mcontext.gregs;
     if (registers[REG_RAX] != -EINTR) {
@@ -191,11 +190,7 @@ std::uintptr_t stackPointerOf(const void* context) {
 }
 
 std::uintptr_t returnAddressOf(const void* context) {
-    return registersOf(context).regs[30];
-}
-
-bool setStepping(void* /*context*/, bool /*stepping*/) {
-    return false;
+    return withoutSignature(registersOf(context).regs[30]);
 }
 
 void undoCall(void* context) {
@@ -203,9 +198,16 @@ void undoCall(void* context) {
     registers.pc = registers.regs[30] - 4;
 }
 
-// The result has replaced the first argument.
-bool repeatInterruptedCall(void* /*context*/, long /*number*/) {
-    return false;
+bool repeatInterruptedCall(void* context, long number, std::uintptr_t firstArgument) {
+    constexpr unsigned sizeOfInstruction = 4;
+    mcontext_t& registers = static_cast<ucontext_t*>(context)->uc_mcontext;
+    if (static_cast<long>(registers.regs[0]) != -EINTR ||
+        static_cast<long>(registers.regs[8]) != number) {
+        return false;
+    }
+    registers.regs[0] = firstArgument;
+    registers.pc -= sizeOfInstruction;
+    return true;
 }
 
 std::uintptr_t argumentOf(const void* context, std::size_t index) {

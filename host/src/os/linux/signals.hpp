@@ -37,15 +37,25 @@ std::uintptr_t stackPointerOf(const void* context);
 /// Only at the first instruction of a function. Zero if it cannot be read.
 std::uintptr_t returnAddressOf(const void* context);
 
-/// For a handler: whether SIGTRAP follows each instruction from now on. False if it cannot.
-bool setStepping(void* context, bool stepping);
+#ifdef __x86_64__
+/// For a handler: whether SIGTRAP follows each instruction from now on.
+void setStepping(void* context, bool stepping);
+#endif
 
 /// For a handler: makes a call to where no code is look as if it had not left its caller.
 void undoCall(void* context);
 
-/// For a handler: repeats the system call with this number, if the signal has made it fail. Returns
-/// whether the call will be repeated.
-bool repeatInterruptedCall(void* context, long number);
+/// Whether the result of a system call takes the register of its first argument, and not that of
+/// its number.
+#ifdef __aarch64__
+inline constexpr bool resultReplacesArgument = true;
+#else
+inline constexpr bool resultReplacesArgument = false;
+#endif
+
+/// For a handler: repeats this system call, if the signal has made it fail. Returns whether the
+/// call will be repeated.
+bool repeatInterruptedCall(void* context, long number, std::uintptr_t firstArgument);
 
 /// For a handler: one of the first four arguments of that system call.
 std::uintptr_t argumentOf(const void* context, std::size_t index);

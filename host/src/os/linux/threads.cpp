@@ -1,5 +1,5 @@
 // Where the other threads of the process are. The kernel gives the position of a waiting thread. A
-// running thread is asked with a signal.
+// running thread is asked with a signal, and so is any thread under an emulator.
 #include "base/text.hpp"
 #include "os/files.hpp"
 #include "os/linux/signals.hpp"
@@ -23,6 +23,9 @@ namespace fs = std::filesystem;
 struct Position {
     std::uintptr_t instruction = 0;
     std::uintptr_t stackPointer = 0;
+    /// Only a thread that is asked gives these.
+    std::uintptr_t linkRegister = 0;
+    pthread_t handle = 0;
 };
 
 /// One thread is asked at a time.
@@ -32,6 +35,8 @@ struct PositionRequest {
     std::atomic<pid_t> thread = 0;
     std::atomic<std::uintptr_t> instruction = 0;
     std::atomic<std::uintptr_t> stackPointer = 0;
+    std::atomic<std::uintptr_t> linkRegister = 0;
+    std::atomic<pthread_t> handle = 0;
 };
 
 constinit PositionRequest positionRequest;
@@ -41,6 +46,10 @@ void onPositionRequest(int signal, siginfo_t* info, void* context) {
         if (positionRequest.thread == ::gettid()) {
             positionRequest.instruction = instructionOf(context);
             positionRequest.stackPointer = stackPointerOf(context);
+#ifdef __aarch64__
+            positionRequest.linkRegister = returnAddressOf(context);
+#endif
+            positionRequest.handle = ::pthread_self();
             positionRequest.thread = 0;
         }
     } else {
@@ -61,9 +70,11 @@ public:
     }
 
     std::optional<Position> answer() const {
-        return positionRequest.thread == 0 ? std::optional(Position{positionRequest.instruction,
-                                                                    positionRequest.stackPointer})
-                                           : std::nullopt;
+        if (positionRequest.thread != 0) {
+            return std::nullopt;
+        }
+        return Position{positionRequest.instruction, positionRequest.stackPointer,
+                        positionRequest.linkRegister, positionRequest.handle};
     }
 
 private:
@@ -98,6 +109,29 @@ std::optional<Position> positionIfWaiting(const fs::path& task) {
                     hexadecimalAt(line, line.rfind(" 0x", last - 1) + 3)};
 }
 
+/// The kernel then gives the emulator's registers, and not the program's.
+bool isUnderEmulator() {
+    static const bool isEmulated = [] {
+        constexpr std::uintptr_t near = std::uintptr_t{1} << 20U;
+        const auto here = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+        const std::optional<Position> own = positionIfWaiting("/proc/thread-self");
+        return own && here - own->stackPointer > near;
+    }();
+    return isEmulated;
+}
+
+/// The kernel does not give the link register. That is all that leads to the caller of `syscall`,
+/// which the C++ library's headers use to wait for a futex. Such a wait outlasts a signal.
+bool hidesCaller([[maybe_unused]] const fs::path& task, [[maybe_unused]] const Position& waiting) {
+#ifdef __aarch64__
+    constexpr std::uintptr_t sizeOfFunction = 64;
+    return waiting.instruction - reinterpret_cast<std::uintptr_t>(&::syscall) < sizeOfFunction &&
+           beginningOf(task / "syscall", 8).starts_with(concat(SYS_futex, " "));
+#else
+    return false;
+#endif
+}
+
 /// The C library gives the kernel an address inside its record of each thread, which lies just
 /// above the thread's stack. It is zero before the thread has begun, and once it has ended.
 std::uintptr_t robustListOf(pid_t thread) {
@@ -125,14 +159,21 @@ Position positionOf(const fs::path& task, pid_t thread) {
     }
     const auto deadline = std::chrono::steady_clock::now() + 500ms;
     std::optional<PendingRequest> pending;
+    Position known;
     std::error_code ignored;
     while (fs::exists(task, ignored) && std::chrono::steady_clock::now() < deadline) {
-        std::optional<Position> position = pending ? pending->answer() : std::nullopt;
-        position = position ? position : positionIfWaiting(task);
-        if (position) {
-            return *position;
+        if (const std::optional<Position> answer = pending ? pending->answer() : std::nullopt) {
+            return *answer;
         }
-        if (!pending && robustListOf(thread) != 0 && blocks(task, SIGURG)) {
+        const std::optional<Position> waiting = positionIfWaiting(task);
+        if (waiting && !isUnderEmulator()) {
+            known = *waiting;
+            if (!hidesCaller(task, known)) {
+                break;
+            }
+        }
+        // A thread blocks all signals as it begins.
+        if (!pending && (waiting || robustListOf(thread) != 0) && blocks(task, SIGURG)) {
             break;
         }
         if (!pending) {
@@ -140,7 +181,7 @@ Position positionOf(const fs::path& task, pid_t thread) {
         }
         std::this_thread::sleep_for(50us);
     }
-    return {};
+    return known;
 }
 
 ThreadState stateOf(const fs::path& task, pid_t thread) {
@@ -149,16 +190,24 @@ ThreadState stateOf(const fs::path& task, pid_t thread) {
     constexpr std::uintptr_t usualDepth = std::uintptr_t{64} << 10U;
     constexpr std::size_t restOfRecord = 128;
     const Position position = positionOf(task, thread);
-    const std::uintptr_t robustList = robustListOf(thread);
+    // An emulator keeps no robust lists. The handle leads to the same record, and to its header.
+    constexpr std::uintptr_t leastHeader = 24 * wordSize;
+    const std::uintptr_t ownList = robustListOf(0);
+    const std::uintptr_t offset = ownList != 0 ? ownList - ::pthread_self() : leastHeader;
+    const std::uintptr_t record =
+        ownList == 0 && position.handle != 0 ? position.handle + offset : robustListOf(thread);
     const std::uintptr_t top = position.stackPointer;
-    ThreadState state{.instruction = position.instruction, .stack = {}, .origins = {}};
+    ThreadState state{.instruction = position.instruction,
+                      .stack = {},
+                      .linkRegister = position.linkRegister,
+                      .origins = {}};
     if (top != 0) {
-        state.stack = {top, robustList - top < largestStack ? robustList : top + usualDepth};
+        state.stack = {top, record - top < largestStack ? record : top + usualDepth};
     }
-    if (robustList != 0) {
-        state.handle = robustList - (robustListOf(0) - ::pthread_self());
+    if (record != 0) {
+        state.handle = record - offset;
         state.origins.resize(restOfRecord);
-        readMemory(robustList, std::as_writable_bytes(std::span(state.origins)));
+        readMemory(record, std::as_writable_bytes(std::span(state.origins)));
     }
     return state;
 }

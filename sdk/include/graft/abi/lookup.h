@@ -117,13 +117,15 @@ static inline const GraftLookup* graftLookupOf(const GraftWorld* world) {
     return (const GraftLookup*)(const void*)(world + 1);
 }
 
-/* The address of the calling thread's control block. Hosts exist only for x86-64. */
+/* The address of the calling thread's control block. Hosts exist only for x86-64 and ARM64. */
 static inline uintptr_t graftThisThread(void) {
     uintptr_t thread = UINTPTR_MAX;
 #if defined(__x86_64__) && defined(_WIN32)
     __asm__("{movq %%gs:0x30, %0|mov %0, qword ptr gs:[0x30]}" : "=r"(thread));
 #elif defined(__x86_64__)
     __asm__("{movq %%fs:0, %0|mov %0, qword ptr fs:[0]}" : "=r"(thread));
+#elif defined(__aarch64__) && defined(__linux__)
+    __asm__("mrs %0, tpidr_el0" : "=r"(thread));
 #elif defined(_M_X64)
     thread = __readgsqword(0x30);
 #endif
