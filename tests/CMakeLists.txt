@@ -1,3 +1,5 @@
+string(REGEX MATCH "qemu" under_qemu "${CMAKE_CROSSCOMPILING_EMULATOR}")
+
 # Somebody who only wants to play the demo need not have these.
 set(can_test ON)
 macro(require_for_tests package version packages)
@@ -12,6 +14,8 @@ require_for_tests(GTest 1.12 "libgtest-dev and libgmock-dev (Debian), gtest (con
 require_for_tests(glm "" "libglm-dev (Debian), glm (conda-forge, vcpkg)")
 if(NOT WIN32)
     require_for_tests(rapidcheck "" "librapidcheck-dev (Debian), rapidcheck (vcpkg)")
+endif()
+if(NOT WIN32 AND NOT under_qemu)
     require_for_tests(benchmark 1.7 "libbenchmark-dev (Debian), benchmark (conda-forge, vcpkg)")
 endif()
 if(NOT can_test)
@@ -24,7 +28,7 @@ string(REGEX MATCH "-fsanitize=" sanitized "${CMAKE_CXX_FLAGS}")
 string(REGEX MATCH "-fsanitize=thread" thread_sanitized "${CMAKE_CXX_FLAGS}")
 
 add_subdirectory(fixtures)
-if(NOT WIN32 AND NOT sanitized)
+if(NOT WIN32 AND NOT sanitized AND NOT under_qemu)
     add_subdirectory(bench)
 endif()
 
@@ -52,6 +56,7 @@ target_compile_definitions(test_support PUBLIC
     GRAFT_HAS_RUST=$<TARGET_EXISTS:battery_rs>
     GRAFT_SANITIZED=$<BOOL:${sanitized}>
     GRAFT_THREAD_SANITIZED=$<BOOL:${thread_sanitized}>
+    GRAFT_UNDER_QEMU=$<BOOL:${under_qemu}>
     VERSION=1) # Of the fixtures' headers.
 # Optimising the tests themselves would double the time of a build. Only a fuzzer gains by it.
 if(NOT CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize=fuzzer")
@@ -100,7 +105,7 @@ graft_find_sources(standard_tests plugins/*.cpp)
 list(REMOVE_ITEM standard_tests ${thread_tests} ${sample_tests})
 
 # These test what compilers, linkers and CMake do, so another build would only repeat them.
-if(WIN32 OR sanitized)
+if(WIN32 OR sanitized OR under_qemu)
     list(REMOVE_ITEM main_tests
          host/os/writers_test.cpp
          layout/dev_test.cpp
@@ -109,6 +114,11 @@ if(WIN32 OR sanitized)
          sdk/distribution_test.cpp
          sdk/macros_test.cpp
          sdk/package_test.cpp)
+endif()
+if(under_qemu)
+    list(REMOVE_ITEM main_tests
+         sandbox/debugger_test.cpp # qemu-user lets no debugger trace a program.
+         sdk/compile_test.cpp) # It only reads what the compiler says.
 endif()
 if(WIN32)
     add_subdirectory(windows)
@@ -214,7 +224,8 @@ add_subdirectory(frozen)
 add_subdirectory(c_host)
 
 if(NOT WIN32)
-    if(NOT sanitized)
+    # These compile the manual's code, and use libraries that are built for the build machine.
+    if(NOT sanitized AND NOT under_qemu)
         add_subdirectory(docs)
         add_subdirectory(tracy)
     endif()

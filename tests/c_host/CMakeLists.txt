@@ -22,7 +22,7 @@ if(NOT WIN32)
 endif()
 
 # These test what compilers, linkers and CMake do, so another build would only repeat them.
-if(NOT WIN32 AND NOT sanitized)
+if(NOT WIN32 AND NOT sanitized AND NOT under_qemu)
     set(tool_tests samples_test.cpp symbols_test.cpp)
     find_package(spdlog REQUIRED)
     add_executable(fixture_logging_engine logging_engine.cpp)

@@ -45,7 +45,8 @@ TEST(HostSymbols, TheSharedHostNeedsOnlyTheLanguagesRuntimeAndLibdw) {
     const std::string section = mustRun({"readelf", "--dynamic", GRAFT_HOST_SHARED});
     EXPECT_TRUE(contains(section, "[libgraft_host.so.1]"));
     std::set<std::string> needed = foundIn(section, R"(\(NEEDED\).*\[(.*)\.so)");
-    for (const char* runtime : {"ld-linux-x86-64", "libc", "libgcc_s", "libm", "libstdc++"}) {
+    for (const char* runtime :
+         {"ld-linux-x86-64", "ld-linux-aarch64", "libc", "libgcc_s", "libm", "libstdc++"}) {
         needed.erase(runtime);
     }
     EXPECT_EQ(needed, std::set<std::string>{"libdw"});

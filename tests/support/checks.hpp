@@ -20,9 +20,12 @@ inline constexpr bool onWindows = true;
 inline constexpr bool onWindows = false;
 #endif
 
-/// Sanitizers and Wine are slow, so long tests repeat their steps less often there. The plain build
-/// for Linux runs them in full.
-inline constexpr bool isShortRun = GRAFT_SANITIZED != 0 || onWindows;
+/// The tests of the build for ARM64 run under qemu-user.
+inline constexpr bool underQemu = GRAFT_UNDER_QEMU != 0;
+
+/// Sanitizers, Wine and qemu are slow, so long tests repeat their steps less often there. The plain
+/// build for Linux runs them in full.
+inline constexpr bool isShortRun = GRAFT_SANITIZED != 0 || onWindows || underQemu;
 
 /// "ok", or the error's name and message, such as "absent: hero: the actor has no t.C".
 std::string outcome(const host::Status& status);

@@ -1,6 +1,10 @@
 #include "support/fault_stage.hpp"
 
+#ifdef __aarch64__
+#include <fpu_control.h>
+#else
 #include <xmmintrin.h>
+#endif
 
 #include <cfenv>
 #include <cstdio>
@@ -292,20 +296,42 @@ TEST_F(Crash, BetweenFramesIsToldByTheNextStep) {
     step();
 }
 
+/// The processor's register for them, without the flags of past errors.
+struct FloatingPointModes {
+#ifdef __aarch64__
+    static constexpr unsigned flushToZero = 1U << 24U;
+    static unsigned get() {
+        fpu_control_t modes = 0;
+        _FPU_GETCW(modes);
+        return modes;
+    }
+    static void set(unsigned modes) {
+        _FPU_SETCW(modes);
+    }
+#else
+    static constexpr unsigned flushToZero = 0x8000;
+    static unsigned get() {
+        return _mm_getcsr() & 0xFFC0U;
+    }
+    static void set(unsigned modes) {
+        _mm_setcsr(modes);
+    }
+#endif
+};
+
 TEST_F(Crash, LeavesTheEnginesFloatingPointModesAsTheyWere) {
-    constexpr unsigned flushToZero = 0x8000;
-    constexpr unsigned modes = 0xFFC0;
+    using Modes = FloatingPointModes;
     arm("update", "round_down");
-    const unsigned before = _mm_getcsr();
+    const unsigned before = Modes::get();
     std::fesetround(FE_UPWARD);
-    _mm_setcsr(_mm_getcsr() | flushToZero);
-    const unsigned engines = _mm_getcsr() & modes;
+    Modes::set(Modes::get() | Modes::flushToZero);
+    const unsigned engines = Modes::get();
 
     EXPECT_FALSE(world().step(1));
-    EXPECT_EQ(_mm_getcsr() & modes, engines);
+    EXPECT_EQ(Modes::get(), engines);
     EXPECT_EQ(std::fegetround(), FE_UPWARD);
     std::fesetround(FE_TONEAREST);
-    _mm_setcsr(before);
+    Modes::set(before);
 }
 
 }  // namespace

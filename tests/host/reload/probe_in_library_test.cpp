@@ -2,6 +2,11 @@
 #include "support/checks.hpp"
 #include "support/process.hpp"
 
+#ifndef _WIN32
+#include <dlfcn.h>
+#include <sys/auxv.h>
+#endif
+
 namespace graft::test {
 namespace {
 
@@ -69,10 +74,15 @@ TEST_F(ProbeInLibrary, OutlastsARelativeNameAChangeOfFolderAndANewFileAtThatPath
 }
 
 TEST_F(ProbeInLibrary, WorksInAProgramThatWasStartedThroughTheLoader) {
+    Dl_info library{};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives a number
+    ASSERT_NE(::dladdr(reinterpret_cast<void*>(::getauxval(AT_BASE)), &library), 0);
+    // qemu finds that path under its prefix, but the program that starts it does not.
+    const char* const prefix = underQemu ? std::getenv("QEMU_LD_PREFIX") : "";
+    const std::string loader = std::string(prefix) + library.dli_fname;
     // LeakSanitizer then takes the loader's own memory for leaks.
-    EXPECT_TRUE(
-        isRefusedByProbe(launch({"env", "LSAN_OPTIONS=detect_leaks=0",
-                                 "/lib64/ld-linux-x86-64.so.2", launcher, extension, bad})));
+    EXPECT_TRUE(isRefusedByProbe(
+        launch({"env", "LSAN_OPTIONS=detect_leaks=0", loader, launcher, extension, bad})));
 }
 #endif
 

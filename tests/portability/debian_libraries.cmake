@@ -1,5 +1,5 @@
-# Answers find_package in a cross build. Debian has these libraries for Linux only, but all of them
-# work as headers alone, and GoogleTest comes as source.
+# Answers find_package in a cross build. These libraries are installed for the build machine only,
+# but all of them work as headers alone, and GoogleTest comes as source. Others are sought as usual.
 
 # /usr/include itself would also bring the headers of Linux's C library.
 set(debian_headers ${CMAKE_BINARY_DIR}/debian-headers)
