@@ -3,6 +3,8 @@
 #include "types/field_mapping.hpp"
 #include "types/spelling.hpp"
 
+#include <cmath>
+
 namespace graft::host {
 namespace {
 
@@ -14,8 +16,17 @@ std::optional<Difference> under(std::string_view step, std::optional<Difference>
     return found;
 }
 
-/// Unlike `==`, it tells zero from minus zero, as the hash does.
+template <class Real>
+bool isNaNOf(const Value& value) {
+    return value.as<Real>() != nullptr && std::isnan(*value.as<Real>());
+}
+
+/// As in the hash, zero differs from minus zero, and all NaNs are alike.
 bool isSameScalar(const Value& first, const Value& second) {
+    if ((isNaNOf<float>(first) && isNaNOf<float>(second)) ||
+        (isNaNOf<double>(first) && isNaNOf<double>(second))) {
+        return true;
+    }
     const bool isReal = first.as<float>() != nullptr || first.as<double>() != nullptr;
     return first == second && (!isReal || toExactJson(first) == toExactJson(second));
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <concepts>
 #include <functional>
 
@@ -54,8 +55,13 @@ struct ContentDigest {
     std::uint64_t operator()(std::integral auto number) const {
         return static_cast<std::uint64_t>(number);
     }
-    std::uint64_t operator()(float number) const { return std::bit_cast<std::uint32_t>(number); }
-    std::uint64_t operator()(double number) const { return std::bit_cast<std::uint64_t>(number); }
+    // All NaNs count as one, since processors give the result of 0 / 0 different bits.
+    std::uint64_t operator()(float number) const {
+        return std::isnan(number) ? 0x7fc00000U : std::bit_cast<std::uint32_t>(number);
+    }
+    std::uint64_t operator()(double number) const {
+        return std::isnan(number) ? 0x7ff8000000000000U : std::bit_cast<std::uint64_t>(number);
+    }
     std::uint64_t operator()(Value::Handle handle) const { return handle.actor; }
     std::uint64_t operator()(const std::string& text) const { return graftId(abiText(text)); }
 
