@@ -8,7 +8,6 @@ option(GRAFT_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL
 option(GRAFT_INSTALL "Add Graft's files to the installation" ${PROJECT_IS_TOP_LEVEL})
 option(GRAFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 option(GRAFT_UNITY_BUILD "Compile sources in groups, which shortens a cold build" ON)
-option(GRAFT_WITH_BOX2D "Build the physics plugin, if Box2D is there" ON)
 option(GRAFT_WITH_LUA "Build the lua plugin, if Lua is there" ON)
 option(GRAFT_WITH_WINDOW "Give the sandbox a window, if SDL2 and Dear ImGui are there" ON)
 option(GRAFT_WITH_SOUND "Give the window sound, if SDL2_mixer is there" ON)

@@ -29,26 +29,12 @@ endfunction()
 add_standard_plugin(core family.cpp focus.cpp hierarchy.cpp input.cpp parent.cpp plugin.cpp sound.cpp validation.cpp)
 add_standard_plugin(spatial grid.cpp plugin.cpp search.cpp tracker.cpp)
 add_standard_plugin(animation clip.cpp library.cpp playhead.cpp plugin.cpp)
-
-if(GRAFT_WITH_BOX2D)
-    find_package(box2d 2.4 QUIET)
-endif()
-if(GRAFT_WITH_BOX2D AND box2d_FOUND)
-    add_standard_plugin(physics
-        ancestors.cpp bounds_tree.cpp capsules.cpp constraint.cpp contacts.cpp
-        distance_constraint.cpp extras.cpp hinge_constraint.cpp impacts.cpp islands.cpp
-        joint_index.cpp joint_solver.cpp limits.cpp mass.cpp mirror.cpp movers.cpp one_way.cpp
-        overlaps.cpp pair.cpp part.cpp passes.cpp plugin.cpp polygons.cpp proxy.cpp pushes.cpp
-        rays.cpp simulation.cpp sleep.cpp solver.cpp sweeps.cpp tracks.cpp)
-    target_include_directories(graft_static_physics SYSTEM PRIVATE
-                               $<TARGET_PROPERTY:box2d::box2d,INTERFACE_INCLUDE_DIRECTORIES>)
-    # By its file or its name, so that the package makes nobody find Box2D who does not link this.
-    get_target_property(box2d_file box2d::box2d LOCATION)
-    target_link_libraries(graft_static_physics PRIVATE
-                          $<BUILD_INTERFACE:${box2d_file}> $<INSTALL_INTERFACE:box2d>)
-else()
-    message(STATUS "Graft: without Box2D 2.4, there is no physics plugin and no demo")
-endif()
+add_standard_plugin(physics
+    ancestors.cpp approach.cpp bounds_tree.cpp constraint.cpp contacts.cpp distance_constraint.cpp
+    extras.cpp hinge_constraint.cpp hull.cpp impacts.cpp islands.cpp joint_index.cpp
+    joint_solver.cpp limits.cpp mass.cpp mirror.cpp movers.cpp one_way.cpp overlaps.cpp pair.cpp
+    part.cpp passes.cpp patch.cpp plugin.cpp polygons.cpp proxy.cpp pushes.cpp rays.cpp rounded.cpp
+    simulation.cpp sleep.cpp solver.cpp sweeps.cpp tracks.cpp)
 
 # The errors of Lua's C build would skip the plugin's destructors.
 if(GRAFT_WITH_LUA)
@@ -69,7 +55,7 @@ if(GRAFT_WITH_LUA AND GRAFT_LUA_HEADERS AND GRAFT_LUA_LIBRARY)
         ordering.cpp parameter_use.cpp pattern.cpp plugin.cpp programs.cpp quota.cpp runner.cpp
         script.cpp scripts.cpp searching.cpp sequences.cpp tick_tables.cpp values.cpp
         belonging_bindings.cpp flow_bindings.cpp physics_bindings.cpp world_bindings.cpp
-        world_memory.cpp world_scripts.cpp)
+        mathematics.cpp world_memory.cpp world_scripts.cpp)
     target_include_directories(graft_static_lua SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})
     cmake_path(GET GRAFT_LUA_LIBRARY FILENAME lua_file)
     target_link_libraries(graft_static_lua PRIVATE
@@ -82,11 +68,9 @@ endif()
 set(GRAFT_STATIC_PLUGINS ${GRAFT_STATIC_PLUGINS} PARENT_SCOPE)
 
 if(PROJECT_IS_TOP_LEVEL OR GRAFT_BUILD_TESTS)
-    if(TARGET graft_physics AND TARGET graft_lua)
+    if(TARGET graft_lua)
         add_subdirectory(arena)
     endif()
-    if(TARGET graft_physics)
-        add_subdirectory(platformer)
-    endif()
+    add_subdirectory(platformer)
     add_subdirectory(samples)
 endif()

@@ -31,6 +31,17 @@ std::string problemOf(const Track& track, double duration) {
     return {};
 }
 
+/// Standard libraries differ in how their std::lerp rounds. Ends on both sides of zero are not
+/// subtracted, which could overflow.
+double mixOf(double from, double to, double share) {
+    if ((from <= 0 && to >= 0) || (from >= 0 && to <= 0)) {
+        return share * to + (1 - share) * from;
+    }
+    return share == 1
+               ? to
+               : std::clamp(from + share * (to - from), std::min(from, to), std::max(from, to));
+}
+
 }  // namespace
 
 double Track::valueAt(double time) const {
@@ -41,8 +52,7 @@ double Track::valueAt(double time) const {
     }
     const auto [since, from] = *std::prev(next);
     const double share = ease == Ease::step ? 0 : (time - since) / ((*next)[0] - since);
-    return std::lerp(from, (*next)[1],
-                     ease == Ease::smooth ? share * share * (3 - 2 * share) : share);
+    return mixOf(from, (*next)[1], ease == Ease::smooth ? share * share * (3 - 2 * share) : share);
 }
 
 std::string Clip::finish() {

@@ -2,6 +2,7 @@
 
 #include "file_tables.hpp"
 #include "key_index.hpp"
+#include "mathematics.hpp"
 #include "ordering.hpp"
 #include "searching.hpp"
 #include "sequences.hpp"
@@ -233,6 +234,7 @@ void pushLibraries(lua_State* state) {
     open(state, LUA_MATHLIBNAME, luaopen_math);
     erase(state, {"randomseed"});
     wrap(state, "random", worldRandom);
+    usePortableMath(state);
 
     open(state, LUA_TABLIBNAME, luaopen_table);
     wrap(state, "concat", charged<withChains<costOfRange<3>>>);

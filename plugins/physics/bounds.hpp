@@ -1,26 +1,39 @@
 // Boxes along the axes.
 #pragma once
 
-#include <box2d/b2_collision.h>
+#include "vector.hpp"
 
 #include <algorithm>
 
 namespace graft::physics {
 
-inline b2AABB joined(const b2AABB& one, const b2AABB& other) {
-    return {b2Min(one.lowerBound, other.lowerBound), b2Max(one.upperBound, other.upperBound)};
+struct Bounds {
+    Vec2 low;
+    Vec2 high;
+
+    Vec2 centre() const { return 0.5F * (low + high); }
+    float perimeter() const { return 2 * ((high.x - low.x) + (high.y - low.y)); }
+
+    bool contains(const Bounds& other) const {
+        return low.x <= other.low.x && low.y <= other.low.y && other.high.x <= high.x &&
+               other.high.y <= high.y;
+    }
+};
+
+inline Bounds joined(const Bounds& one, const Bounds& other) {
+    return {lower(one.low, other.low), higher(one.high, other.high)};
 }
 
-inline b2AABB widened(const b2AABB& bounds, float margin) {
-    return {bounds.lowerBound - b2Vec2(margin, margin), bounds.upperBound + b2Vec2(margin, margin)};
+inline Bounds widened(const Bounds& bounds, float margin) {
+    return {bounds.low - Vec2{margin, margin}, bounds.high + Vec2{margin, margin}};
 }
 
-inline b2AABB shifted(const b2AABB& bounds, b2Vec2 shift) {
-    return {bounds.lowerBound + shift, bounds.upperBound + shift};
+inline Bounds shifted(const Bounds& bounds, Vec2 shift) {
+    return {bounds.low + shift, bounds.high + shift};
 }
 
-inline bool intersect(const b2AABB& one, const b2AABB& other) {
-    const b2Vec2 gap = b2Max(one.lowerBound - other.upperBound, other.lowerBound - one.upperBound);
+inline bool intersect(const Bounds& one, const Bounds& other) {
+    const Vec2 gap = higher(one.low - other.high, other.low - one.high);
     return std::max(gap.x, gap.y) <= 0;
 }
 

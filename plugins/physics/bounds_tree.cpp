@@ -6,7 +6,7 @@
 
 namespace graft::physics {
 
-BoundsTree::Index BoundsTree::insert(const b2AABB& bounds, const Filter& filter, Item item) {
+BoundsTree::Index BoundsTree::insert(const Bounds& bounds, const Filter& filter, Item item) {
     const Index leaf = allocate();
     nodes_[leaf] = {.bounds = bounds,
                     .owner = filter.owner,
@@ -22,7 +22,7 @@ void BoundsTree::erase(Index leaf) {
     release(leaf);
 }
 
-void BoundsTree::move(Index leaf, const b2AABB& bounds) {
+void BoundsTree::move(Index leaf, const Bounds& bounds) {
     detach(leaf);
     nodes_[leaf].bounds = bounds;
     attach(leaf);
@@ -75,14 +75,13 @@ void BoundsTree::detach(Index leaf) {
 }
 
 // The cost of a way down is the least that it adds to the perimeters of the tree.
-BoundsTree::Index BoundsTree::findSibling(const b2AABB& bounds) const {
-    const float own = bounds.GetPerimeter();
+BoundsTree::Index BoundsTree::findSibling(const Bounds& bounds) const {
+    const float own = bounds.perimeter();
     const auto costOf = [&](Index index) {
         const Node& node = nodes_[index];
-        const float both = joined(node.bounds, bounds).GetPerimeter();
-        return std::tuple(node.height == 0 ? both : both - node.bounds.GetPerimeter() + own,
-                          b2DistanceSquared(node.bounds.GetCenter(), bounds.GetCenter()),
-                          node.height);
+        const float both = joined(node.bounds, bounds).perimeter();
+        return std::tuple(node.height == 0 ? both : both - node.bounds.perimeter() + own,
+                          (node.bounds.centre() - bounds.centre()).squaredLength(), node.height);
     };
     Index index = root_;
     while (nodes_[index].height > 0) {
@@ -115,8 +114,8 @@ bool BoundsTree::refit(Index index) {
     node.kinds = left.kinds | right.kinds;
     node.height = 1 + std::max(left.height, right.height);
     const auto summary = [](const Node& each) {
-        return std::tie(each.height, each.bounds.lowerBound, each.bounds.upperBound, each.owner,
-                        each.groups, each.mask, each.kinds);
+        return std::tie(each.height, each.bounds.low, each.bounds.high, each.owner, each.groups,
+                        each.mask, each.kinds);
     };
     return summary(node) != summary(before);
 }
@@ -138,9 +137,9 @@ void BoundsTree::rotate(Index index) {
             const int lean = 1 + std::max(uncle.height, staying.height) - rising.height;
             const bool isDue =
                 fork.height - uncle.height > mostLean && rising.height >= staying.height;
-            const float gain = isDue ? b2_maxFloat
-                                     : fork.bounds.GetPerimeter() -
-                                           joined(uncle.bounds, staying.bounds).GetPerimeter();
+            const float gain =
+                isDue ? largestFloat
+                      : fork.bounds.perimeter() - joined(uncle.bounds, staying.bounds).perimeter();
             if (gain > bestGain && (isDue || std::abs(lean) <= mostLean)) {
                 bestGain = gain;
                 lowered = children[1 - side];

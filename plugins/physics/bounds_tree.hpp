@@ -12,8 +12,8 @@ namespace graft::physics {
 
 /// Finds colliders by their bounds. Its shape, and so the order of visits, depends on its past.
 ///
-/// Unlike Box2D's tree, each node sums up what the colliders below it can meet, so a search passes
-/// over a whole pile that does not concern it. It also throws when memory runs out.
+/// Each node sums up what the colliders below it can meet, so a search passes over a whole pile
+/// that does not concern it.
 class BoundsTree {
 public:
     using Index = std::uint32_t;
@@ -33,16 +33,16 @@ public:
     };
 
     /// The new leaf is of no kind.
-    Index insert(const b2AABB& bounds, const Filter& filter, Item item);
+    Index insert(const Bounds& bounds, const Filter& filter, Item item);
     void erase(Index leaf);
-    void move(Index leaf, const b2AABB& bounds);
+    void move(Index leaf, const Bounds& bounds);
     void setKinds(Index leaf, Kinds kinds);
-    const b2AABB& boundsOf(Index leaf) const { return nodes_[leaf].bounds; }
+    const Bounds& boundsOf(Index leaf) const { return nodes_[leaf].bounds; }
 
     /// Calls `visit(Item)` for the leaves in `bounds` that the filter of `leaf` admits, and that
     /// are of a `wanted` kind. The visitor may take kinds out of `wanted`.
     template <class Visitor>
-    void forEachNear(Index leaf, const b2AABB& bounds, const Kinds& wanted, Visitor visit) const {
+    void forEachNear(Index leaf, const Bounds& bounds, const Kinds& wanted, Visitor visit) const {
         if ((nodes_[root_].kinds & wanted) == 0) {
             return;
         }
@@ -67,7 +67,7 @@ private:
     static constexpr Index none = ~Index{0};
 
     struct Node {
-        b2AABB bounds{};
+        Bounds bounds{};
         GraftActor owner = 0;
         /// In a node that is free, the next such.
         Index parent = none;
@@ -81,7 +81,7 @@ private:
     };
 
     struct Search {
-        b2AABB bounds;
+        Bounds bounds{};
         const Node* seeker;
         const Kinds* wanted;
 
@@ -135,7 +135,7 @@ private:
     void release(Index node);
     void attach(Index leaf);
     void detach(Index leaf);
-    Index findSibling(const b2AABB& bounds) const;
+    Index findSibling(const Bounds& bounds) const;
     /// Puts `node` where `former` is.
     void replace(Index former, Index node);
     /// Sums up the node's children, and gives whether that has changed it.

@@ -4,8 +4,8 @@
 
 namespace graft::physics {
 
-inline float Constraint::Both::along(b2Vec2 direction, const Row& row) const {
-    return b2Dot(direction, second.linear - first.linear) +
+inline float Constraint::Both::along(Vec2 direction, const Row& row) const {
+    return direction.dot(second.linear - first.linear) +
            (row.secondLever * second.angular - row.firstLever * first.angular);
 }
 
@@ -15,20 +15,20 @@ inline float Constraint::couplingOf(const Row& one, const Row& other) const {
            second_->inverseInertia * one.secondLever * other.secondLever;
 }
 
-inline Constraint::Row Constraint::rowOf(const Manifold::Point& point, b2Vec2 direction) const {
-    Row row{b2Cross(point.firstArm, direction), b2Cross(point.secondArm, direction)};
+inline Constraint::Row Constraint::rowOf(const Manifold::Point& point, Vec2 direction) const {
+    Row row{point.firstArm.cross(direction), point.secondArm.cross(direction)};
     row.mass = 1 / couplingOf(row, row);
     return row;
 }
 
-inline void Constraint::apply(Both& both, b2Vec2 direction, const Row& row, float impulse) const {
+inline void Constraint::apply(Both& both, Vec2 direction, const Row& row, float impulse) const {
     both.first.linear -= impulse * (first_->inverseMass * direction);
     both.first.angular -= impulse * (first_->inverseInertia * row.firstLever);
     both.second.linear += impulse * (second_->inverseMass * direction);
     both.second.angular += impulse * (second_->inverseInertia * row.secondLever);
 }
 
-inline void Constraint::setImpulse(Both& speeds, b2Vec2 direction, Row& row, float impulse) const {
+inline void Constraint::setImpulse(Both& speeds, Vec2 direction, Row& row, float impulse) const {
     apply(speeds, direction, row, impulse - row.impulse);
     row.impulse = impulse;
 }
@@ -68,8 +68,8 @@ Constraint::Constraint(const Pair& pair, const Manifold& manifold, Mover& first,
 // A bounce that gravity would end within a few steps is left out, or a ball would never rest. Two
 // bodies that both fall freely are not pressed together by gravity.
 float Constraint::slowestBounce() const {
-    const float first = b2Dot(normal_, first_->fall);
-    const float second = b2Dot(normal_, second_->fall);
+    const float first = normal_.dot(first_->fall);
+    const float second = normal_.dot(second_->fall);
     const bool isFree = !first_->wasSupported && !second_->wasSupported;
     return 1.5F * (isFree ? std::abs(first - second) : std::max(std::abs(first), std::abs(second)));
 }
@@ -92,7 +92,7 @@ void Constraint::aimAtStart(bool wasPressed) {
 void Constraint::aimAt(double time) {
     const bool isFree = !first_->isSupported && !second_->isSupported;
     const float lag =
-        isFree ? b2Dot(normal_, first_->fall - second_->fall) * static_cast<float>(time - 0.5) : 0;
+        isFree ? normal_.dot(first_->fall - second_->fall) * static_cast<float>(time - 0.5) : 0;
     for (std::size_t i = 0; bounce_ > 0 && i < count_; ++i) {
         const float approach = lag - load(&Mover::speed).along(normal_, points_[i].normal);
         points_[i].rebound =

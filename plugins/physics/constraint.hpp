@@ -50,23 +50,23 @@ private:
         Twist first;
         Twist second;
 
-        float along(b2Vec2 direction, const Row& row) const;
+        float along(Vec2 direction, const Row& row) const;
     };
 
-    Row rowOf(const Manifold::Point& point, b2Vec2 direction) const;
+    Row rowOf(const Manifold::Point& point, Vec2 direction) const;
     float couplingOf(const Row& one, const Row& other) const;
-    void apply(Both& both, b2Vec2 direction, const Row& row, float impulse) const;
-    void setImpulse(Both& speeds, b2Vec2 direction, Row& row, float impulse) const;
+    void apply(Both& both, Vec2 direction, const Row& row, float impulse) const;
+    void setImpulse(Both& speeds, Vec2 direction, Row& row, float impulse) const;
     /// The total impulses, none of which pulls, that make up what each point lacks.
     std::array<float, 2> solveTogether(std::array<float, 2> held, std::array<float, 2> lacks) const;
     Both load(Twist Mover::*member) const { return {first_->*member, second_->*member}; }
     void store(Twist Mover::*member, const Both& both) const;
-    b2Vec2 tangent() const { return {normal_.y, -normal_.x}; }
+    Vec2 tangent() const { return {normal_.y, -normal_.x}; }
     float slowestBounce() const;
 
     Mover* first_;
     Mover* second_;
-    b2Vec2 normal_;
+    Vec2 normal_;
     float friction_ = 0;
     float bounce_ = 0;
     std::uint8_t count_;

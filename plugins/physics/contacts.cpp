@@ -63,8 +63,8 @@ graft::Collider sideOf(World world, const Proxy& proxy, std::uint32_t collider) 
 }  // namespace
 
 void Contact::setSpot(const Spot& spot) {
-    touch.point = fromBox2d(spot.point);
-    touch.normal = fromBox2d(spot.normal);
+    touch.point = toVec3(spot.point);
+    touch.normal = toVec3(spot.normal);
     touch.depth = spot.depth;
 }
 
@@ -73,7 +73,7 @@ void Contact::setSpot(const Spot& spot) {
 Proxy* Contact::rider(const Manifold& manifold, float dt) const {
     const bool meetsLate = !wasPassing && pair.first->isDynamic() && pair.second->isDynamic();
     const float lateness = meetsLate ? std::max(-partingSpeedOf(pair, manifold), 0.0F) * dt : 0;
-    return riderOf(pair, manifold, isBorne(*this) ? b2_maxFloat : deepestLanding + lateness);
+    return riderOf(pair, manifold, isBorne(*this) ? largestFloat : deepestLanding + lateness);
 }
 
 Contact Contacts::contactOf(const Touch& touch) const {

@@ -68,7 +68,7 @@ void HingeConstraint::recall() {
 }
 
 void HingeConstraint::remember() const {
-    hinge_->force = toVec3({withinReason(impulse_.x / dt_), withinReason(impulse_.y / dt_)});
+    hinge_->force = toVec3(Vector{withinReason(impulse_.x / dt_), withinReason(impulse_.y / dt_)});
     hinge_->motorTorque = static_cast<float>(withinReason(motorImpulse_ / dt_));
     hinge_->limitTorque = static_cast<float>(withinReason(limitImpulse_ / dt_));
     if (impulse_ != Vector{}) {

@@ -72,7 +72,7 @@ void halt(Proxy& proxy, double time) {
 }
 
 /// Moves the last leg of the track.
-void nudge(Proxy& proxy, b2Vec2 shift) {
+void nudge(Proxy& proxy, Vec2 shift) {
     for (std::size_t i = proxy.track.size() - 2; i < proxy.track.size(); ++i) {
         proxy.track[i].x += shift.x;
         proxy.track[i].y += shift.y;
@@ -134,7 +134,7 @@ void Impacts::findCandidates(Proxy& proxy, BoundsTree::Kinds among, double now) 
     for (std::uint32_t index = 0; index < proxy.parts.size(); ++index) {
         const Part& part = proxy.parts[index];
         const BoundsTree::Kinds wanted = part.trigger ? 0 : among;
-        const b2AABB& bounds = boundsInStep(proxy, part);
+        const Bounds& bounds = boundsInStep(proxy, part);
         mirror_->tree().forEachNear(part.leaf, bounds, wanted, [&](BoundsTree::Item item) {
             Proxy& other = mirror_->at(item);
             if ((canBeDeflected(proxy) || canBeDeflected(other)) &&
@@ -169,8 +169,8 @@ std::optional<double> Impacts::timeOfImpact(const Pair& pair, double now, Interv
         // With no point to push at, the same impact would be found again and again.
         return *time == now ? std::nullopt : time;
     }
-    b2Vec2 aside = manifold.clearance;
-    const float clearance = aside.Normalize();
+    const Vec2 aside = toVec2(Vector::of(manifold.clearance).direction());
+    const float clearance = manifold.clearance.length();
     const Interval rest{*time, near.to};
     const bool slidesPast =
         manifold.isGraze() && (approachOf(pair, rest, aside) < clearance ||

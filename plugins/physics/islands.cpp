@@ -15,11 +15,11 @@ float turningSpeedOf(const Mover& mover, const Twist& twist) {
 bool isCalm(const Mover& mover) {
     constexpr float slow = 0.01F;
     constexpr float slightPush = 2e-3F;
-    return mover.proxy->isDynamic() && !mover.isHeld() && mover.speed.linear.Length() < slow &&
+    return mover.proxy->isDynamic() && !mover.isHeld() && mover.speed.linear.length() < slow &&
            turningSpeedOf(mover, mover.speed) < slow &&
-           mover.correction.linear.Length() + turningSpeedOf(mover, mover.correction) <
+           mover.correction.linear.length() + turningSpeedOf(mover, mover.correction) <
                slightPush &&
-           (mover.isSupported || mover.fall == b2Vec2(0, 0));
+           (mover.isSupported || mover.fall == Vec2{});
 }
 
 /// Whether a speed that this step has changed so would still take the body a way worth seeing.
@@ -62,7 +62,7 @@ void Islands::judge(Mirror& mirror, Movers& movers, const std::vector<Contact>& 
         const auto rate = [&](float before, float now) {
             return Fastest(now, goesOn(mover, before, now, dt));
         };
-        const Fastest linear = rate(mover.formerSpeed.linear.Length(), mover.speed.linear.Length());
+        const Fastest linear = rate(mover.formerSpeed.linear.length(), mover.speed.linear.length());
         const Fastest angular =
             rate(turningSpeedOf(mover, mover.formerSpeed), turningSpeedOf(mover, mover.speed));
         Island& island = islands_[rootOf(index)];

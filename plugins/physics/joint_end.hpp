@@ -55,11 +55,11 @@ public:
     void support() const { mover_->isSupported = mover_->inverseMass > 0; }
 
 private:
-    b2Vec2 add(Twist& twist, Vector impulse, double angular) const {
+    Vec2 add(Twist& twist, Vector impulse, double angular) const {
         if (mover_->inverseMass == 0) {
             return {0, 0};
         }
-        const b2Vec2 change = toBox2d(inverseMass() * impulse);
+        const Vec2 change = toVec2(inverseMass() * impulse);
         twist.linear += change;
         twist.angular += static_cast<float>(inverseInertia() * angular);
         return change;

@@ -11,13 +11,13 @@ namespace {
 Vec3 anchorAt(const Proxy* proxy, Vector point) {
     Vec3 scale{1, 1, 1};
     if (proxy != nullptr) {
-        point = (point - Vector::of(proxy->place.p)).turned(-proxy->angle);
+        point = (point - Vector::of(proxy->place.position)).turned(-proxy->angle);
         scale = proxy->pose.scale;
     }
     const auto unscaled = [](double part, float by) {
         return by != 0 ? std::clamp<double>(part / by, -farthestAnchor, farthestAnchor) : 0;
     };
-    return toVec3({unscaled(point.x, scale.x), unscaled(point.y, scale.y)});
+    return toVec3(Vector{unscaled(point.x, scale.x), unscaled(point.y, scale.y)});
 }
 
 void release(Hinge& hinge) {

@@ -1,4 +1,4 @@
-// The ranges of a body's values. Beyond them floats lose their precision, and Box2D asserts.
+// The ranges of a body's values. Beyond them floats lose their precision.
 #pragma once
 
 #include <graft/plugins/core.hpp>

@@ -31,7 +31,7 @@ Spread spreadOfCapsuleIn(const Collider& box) {
 
 }  // namespace
 
-// Box2D's own sum is in floats, and asserts where a small collider lies far from its body's origin.
+// In floats, the inertia of a small collider far from its body's origin would be lost.
 Mass Mass::of(const Body& body, const Shapes& shapes, Vec3 scale) {
     if (body.motion != Motion::dynamic) {
         return {};
@@ -61,7 +61,7 @@ Mass Mass::of(const Body& body, const Shapes& shapes, Vec3 scale) {
         centre = {centre.x / area, centre.y / area};
         gyration = std::max(moment / area - centre.dot(centre), least);
     }
-    return {toBox2d(centre), 1 / body.mass,
+    return {toVec2(centre), 1 / body.mass,
             body.keepsAngle ? 0 : static_cast<float>(1 / (body.mass * gyration))};
 }
 

@@ -9,7 +9,7 @@ namespace graft::physics {
 /// How a body answers a push. All is zero for one that is not dynamic.
 struct Mass {
     /// Relative to the body.
-    b2Vec2 centre{0, 0};
+    Vec2 centre{};
     float inverse = 0;
     float inverseInertia = 0;
 

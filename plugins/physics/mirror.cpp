@@ -359,7 +359,7 @@ void Mirror::moveParts(Proxy& proxy) {
     proxy.needsSearch = true;
     for (Part& part : proxy.parts) {
         part.swept = proxy.track.empty() ? part.bounds : joined(part.swept, part.bounds);
-        if (!tree_.boundsOf(part.leaf).Contains(part.swept)) {
+        if (!tree_.boundsOf(part.leaf).contains(part.swept)) {
             tree_.move(part.leaf, widened(part.swept, leafMargin));
         }
     }
@@ -381,14 +381,14 @@ void Mirror::listAsChanged(Proxy& proxy) {
 void Mirror::coverTrack(Proxy& proxy) {
     constexpr float stepsAhead = 4;
     constexpr float farthestAhead = 4;
-    const b2Vec2 most(farthestAhead, farthestAhead);
-    const b2Vec2 ahead =
-        b2Clamp(stepsAhead * shiftBetween(proxy.track.front(), proxy.track.back()), -most, most);
+    const Vec2 most{farthestAhead, farthestAhead};
+    const Vec2 ahead = higher(
+        -most, lower(stepsAhead * shiftBetween(proxy.track.front(), proxy.track.back()), most));
     for (Part& part : proxy.parts) {
         part.swept = sweptBounds(proxy, part);
-        const b2AABB roomy = widened(joined(part.swept, shifted(part.swept, ahead)), leafMargin);
-        const b2AABB& leaf = tree_.boundsOf(part.leaf);
-        if (!leaf.Contains(part.swept) || leaf.GetPerimeter() > 2 * roomy.GetPerimeter()) {
+        const Bounds roomy = widened(joined(part.swept, shifted(part.swept, ahead)), leafMargin);
+        const Bounds& leaf = tree_.boundsOf(part.leaf);
+        if (!leaf.contains(part.swept) || leaf.perimeter() > 2 * roomy.perimeter()) {
             tree_.move(part.leaf, roomy);
         }
     }

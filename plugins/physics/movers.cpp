@@ -34,11 +34,11 @@ bool writeSpeed(Actor actor, const Mover& mover) {
     const float spin = speed.angular == known.spin * core::radiansPerDegree && !mover.fallsAsleep
                            ? known.spin
                            : limited(speed.angular / core::radiansPerDegree, fastest);
-    if (known.velocity == fromBox2d(speed.linear) && known.spin == spin) {
+    if (known.velocity == toVec3(speed.linear) && known.spin == spin) {
         return false;
     }
     Body& body = *actor.get<Body>();
-    body.velocity = fromBox2d(speed.linear);
+    body.velocity = toVec3(speed.linear);
     body.spin = spin;
     return true;
 }
@@ -50,9 +50,11 @@ bool writePlace(Actor actor, Mover& mover) {
     const Waypoint& to = proxy.track.back();
     double x = to.x - from.x;
     double y = to.y - from.y;
-    if (const b2Vec2 arm = proxy.localCentre; to.angle != from.angle && arm != b2Vec2(0, 0)) {
-        const double cosine = std::cos(to.angle) - std::cos(from.angle);
-        const double sine = std::sin(to.angle) - std::sin(from.angle);
+    if (const Vec2 arm = proxy.localCentre; to.angle != from.angle && arm != Vec2{}) {
+        const math::SinCos<double> before = math::sinCos(from.angle);
+        const math::SinCos<double> after = math::sinCos(to.angle);
+        const double cosine = after.cos - before.cos;
+        const double sine = after.sin - before.sin;
         x -= cosine * arm.x - sine * arm.y;
         y -= sine * arm.x + cosine * arm.y;
     }

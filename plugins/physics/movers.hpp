@@ -9,12 +9,12 @@ namespace graft::physics {
 
 /// A speed and a spin, or a shift and a turn, in radians.
 struct Twist {
-    b2Vec2 linear{0, 0};
+    Vec2 linear;
     float angular = 0;
 };
 
 inline Twist speedOf(const Body& body) {
-    return {toBox2d(body.velocity), body.keepsAngle ? 0 : body.spin * core::radiansPerDegree};
+    return {toVec2(body.velocity), body.keepsAngle ? 0 : body.spin * core::radiansPerDegree};
 }
 
 /// A body while one step moves it.
@@ -24,11 +24,11 @@ struct Mover {
     float inverseInertia = 0;
     /// How far the solver has moved it beyond its speed, and the part of that which joints did.
     Twist correction;
-    b2Vec2 jointShift{0, 0};
+    Vec2 jointShift;
     /// As the step began.
     Twist formerSpeed;
     /// The speed that gravity and forces add in this step.
-    b2Vec2 fall{0, 0};
+    Vec2 fall;
     /// Whether a contact has pushed it in the last step, and a contact or a joint in this one.
     bool wasSupported = false;
     bool isSupported = false;

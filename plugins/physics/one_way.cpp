@@ -2,12 +2,12 @@
 
 namespace graft::physics {
 
-bool isTopOf(const Proxy& platform, b2Vec2 normal) {
+bool isTopOf(const Proxy& platform, Vec2 normal) {
     // So that a surface at just that slope counts, however it is rounded.
     constexpr float tolerance = 1e-4F;
     const float slope = platform.extras->oneWay().value_or(OneWay{}).slope;
-    const float up = b2Dot(platform.place.q.GetYAxis(), normal);
-    return (platform.pose.scale.y < 0 ? -up : up) >= std::cos(radiansOf(slope)) - tolerance;
+    const float up = platform.place.turn.into(normal).y;
+    return (platform.pose.scale.y < 0 ? -up : up) >= math::cos(radiansOf(slope)) - tolerance;
 }
 
 Proxy* riderOf(const Pair& pair, const Manifold& manifold, float deepest) {
@@ -22,12 +22,12 @@ Proxy* riderOf(const Pair& pair, const Manifold& manifold, float deepest) {
 }
 
 float partingSpeedOf(const Manifold& manifold, const Twist& first, const Twist& second) {
-    float least = b2_maxFloat;
+    float least = largestFloat;
     for (std::size_t i = 0; i < manifold.count; ++i) {
         const Manifold::Point& point = manifold.points[i];
-        const b2Vec2 parting = second.linear + b2Cross(second.angular, point.secondArm) -
-                               first.linear - b2Cross(first.angular, point.firstArm);
-        least = std::min(least, b2Dot(manifold.spot.normal, parting));
+        const Vec2 parting = second.linear + second.angular * point.secondArm.left() -
+                             first.linear - first.angular * point.firstArm.left();
+        least = std::min(least, manifold.spot.normal.dot(parting));
     }
     return least;
 }

@@ -11,7 +11,7 @@ namespace graft::physics {
 inline constexpr float deepestLanding = 0.03F;
 
 /// Whether a normal that points out of a one-way collider of that body is on its top.
-bool isTopOf(const Proxy& platform, b2Vec2 normal);
+bool isTopOf(const Proxy& platform, Vec2 normal);
 
 // The rest is for a pair that `isOneWay`, and a manifold that has points.
 

@@ -1,4 +1,4 @@
-// The geometry of two colliders, which Box2D works out.
+// The geometry of two colliders.
 #pragma once
 
 #include "proxy.hpp"
@@ -7,9 +7,6 @@
 #include <optional>
 
 namespace graft::physics {
-
-/// How deep solid colliders rest in each other, so that they go on touching.
-inline constexpr float restingDepth = b2_linearSlop;
 
 /// Two colliders. The first has the lower handle, so a result does not depend on who has asked.
 struct Pair {
@@ -47,9 +44,9 @@ struct Pair {
 
 /// Where the two bodies are, seen from a point near them, so that floats stay precise.
 struct Placement {
-    b2Vec2 origin;
-    b2Transform first;
-    b2Transform second;
+    Vec2 origin;
+    Place first;
+    Place second;
 
     static Placement of(const Pair& pair);
     static Placement of(const Pair& pair, const Waypoint& first, const Waypoint& second);
@@ -57,8 +54,8 @@ struct Placement {
 
 /// Where and how deep two colliders touch, in the World. All zero for a trigger.
 struct Spot {
-    b2Vec2 point{0, 0};
-    b2Vec2 normal{0, 0};
+    Vec2 point;
+    Vec2 normal;
     float depth = 0;
 };
 
@@ -66,8 +63,8 @@ struct Spot {
 struct Manifold {
     struct Point {
         /// From each body's centre of mass.
-        b2Vec2 firstArm;
-        b2Vec2 secondArm;
+        Vec2 firstArm;
+        Vec2 secondArm;
         float depth;
         /// Tells the point from the other, from step to step.
         std::uint8_t feature;
@@ -76,12 +73,10 @@ struct Manifold {
     std::size_t count = 0;
     std::array<Point, 2> points{};
     Spot spot;
-    /// Box2D gives a polygon a thin skin. Where only the skins touch, corner to corner, this leads
-    /// from the first's corner to the second's, across the normal. Otherwise it is zero. To push
-    /// there would stop a box at each seam of a floor.
-    b2Vec2 clearance{0, 0};
+    /// As a Patch's. To push where it is not zero would stop a box at each seam of a floor.
+    Vec2 clearance;
 
-    bool isGraze() const { return clearance != b2Vec2(0, 0); }
+    bool isGraze() const { return clearance != Vec2{}; }
 
     static Manifold of(const Pair& pair, const Placement& placement);
 };

@@ -17,65 +17,63 @@ Part withSurfaceOf(const Source& source) {
     return part;
 }
 
-void makeCircle(Part& part, b2Vec2 centre, float radius) {
-    b2CircleShape& circle = part.form.emplace<b2CircleShape>();
-    circle.m_radius = radius;
-    circle.m_p = centre;
+void makeCircle(Part& part, Vec2 centre, float radius) {
+    part.hull = Hull::circle(centre, radius);
     part.inner = radius;
     part.outer = radius;
 }
 
 }  // namespace
 
-Part Part::of(const Collider& unscaled, Vec3 scale, b2Vec2 pivot) {
+Part Part::of(const Collider& unscaled, Vec3 scale, Vec2 pivot) {
     const Collider collider = scaled(unscaled, scale);
-    const b2Vec2 centre = toBox2d(collider.offset);
+    const Vec2 centre = toVec2(collider.offset);
     Part part = withSurfaceOf(collider);
-    part.reach = b2Distance(centre, pivot);
+    part.centre = centre;
+    part.reach = (centre - pivot).length();
     if (collider.form == Form::circle) {
         makeCircle(part, centre, collider.radius);
     } else {
-        const b2Vec2 half(collider.width / 2, collider.height / 2);
-        part.form.emplace<b2PolygonShape>().SetAsBox(half.x, half.y, centre,
-                                                     radiansOf(collider.angle));
+        const Vec2 half{collider.width / 2, collider.height / 2};
+        part.hull = Hull::box(half).at({centre, Rotation::of(radiansOf(collider.angle))});
         part.inner = std::min(half.x, half.y);
-        part.outer = half.Length();
+        part.outer = half.length();
         part.reach += part.outer;
     }
     return part;
 }
 
-Part Part::of(const Capsule& unscaled, Vec3 scale, b2Vec2 pivot) {
+Part Part::of(const Capsule& unscaled, Vec3 scale, Vec2 pivot) {
     // With a shorter axis, floats far from the actor's origin could not tell its two ends apart.
     constexpr float shortestHalfAxis = 1e-3F;
     const Collider box = scaled(boxAround(unscaled), scale);
-    const b2Vec2 centre = toBox2d(box.offset);
+    const Vec2 centre = toVec2(box.offset);
     const float radius = std::min(box.width, box.height) / 2;
-    const b2Vec2 half =
-        b2Mul(b2Rot(radiansOf(box.angle)), b2Vec2(box.width / 2 - radius, box.height / 2 - radius));
+    const Vec2 half =
+        Rotation::of(radiansOf(box.angle)).outOf({box.width / 2 - radius, box.height / 2 - radius});
     Part part = withSurfaceOf(box);
     makeCircle(part, centre, radius);
-    part.reach = b2Distance(centre, pivot);
-    if (half.Length() >= shortestHalfAxis) {
-        CapsuleShape& capsule = part.form.emplace<CapsuleShape>();
-        capsule.SetTwoSided(centre - half, centre + half);
-        capsule.m_radius = radius;
-        part.outer += half.Length();
-        part.reach += half.Length();
+    part.centre = centre;
+    part.reach = (centre - pivot).length();
+    if (half.length() >= shortestHalfAxis) {
+        part.hull = Hull::capsule(centre - half, centre + half, radius);
+        part.outer += half.length();
+        part.reach += half.length();
     }
     return part;
 }
 
-Part Part::of(const Polygon& unscaled, Vec3 scale, b2Vec2 pivot) {
+Part Part::of(const Polygon& unscaled, Vec3 scale, Vec2 pivot) {
     Part part = withSurfaceOf(unscaled);
-    const auto& polygon = part.form.emplace<b2PolygonShape>(polygonOf(unscaled.points, scale));
+    part.hull = polygonOf(unscaled.points, scale);
+    part.centre = toVec2(spreadOf(part.hull).centre);
     part.isSymmetric = false;
-    part.inner = b2_maxFloat;
-    for (int i = 0; i < polygon.m_count; ++i) {
-        const b2Vec2 arm = polygon.m_vertices[i] - polygon.m_centroid;
-        part.inner = std::min(part.inner, b2Dot(polygon.m_normals[i], arm));
-        part.outer = std::max(part.outer, arm.Length());
-        part.reach = std::max(part.reach, b2Distance(polygon.m_vertices[i], pivot));
+    part.inner = largestFloat;
+    for (std::size_t i = 0; i < part.hull.count; ++i) {
+        const Vec2 arm = part.hull.corners[i] - part.centre;
+        part.inner = std::min(part.inner, part.hull.normals[i].dot(arm));
+        part.outer = std::max(part.outer, arm.length());
+        part.reach = std::max(part.reach, (part.hull.corners[i] - pivot).length());
     }
     return part;
 }

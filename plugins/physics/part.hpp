@@ -2,30 +2,21 @@
 #pragma once
 
 #include "bounds_tree.hpp"
-#include "vector.hpp"
+#include "hull.hpp"
 
 #include <graft/plugins/physics.hpp>
 
-#include <box2d/b2_circle_shape.h>
-#include <box2d/b2_edge_shape.h>
-#include <box2d/b2_polygon_shape.h>
-
-#include <variant>
-
 namespace graft::physics {
-
-/// Box2D has no capsule, but its bounds, distances and times of impact heed an edge's radius.
-using CapsuleShape = b2EdgeShape;
 
 struct Part {
     /// In the World, with a small margin.
-    b2AABB bounds{};
+    Bounds bounds;
     /// While the body has a track: the bounds of all of that.
-    b2AABB swept{};
+    Bounds swept;
     BoundsTree::Index leaf = 0;
     bool trigger = false;
     bool isOneWay = false;
-    /// Whether its centre is always that of its bounds. Otherwise it is a polygon.
+    /// Whether its centre is always that of its bounds.
     bool isSymmetric = true;
     std::uint16_t groups = 0;
     std::uint16_t mask = 0;
@@ -36,16 +27,14 @@ struct Part {
     float outer = 0;
     /// How far its outline can move when the body turns by one radian.
     float reach = 0;
-    std::variant<b2CircleShape, b2PolygonShape, CapsuleShape> form;
+    /// Relative to the body.
+    Vec2 centre;
+    Hull hull;
 
     /// Each is for a collider with no problem. The body turns about `pivot`.
-    static Part of(const Collider& unscaled, Vec3 scale, b2Vec2 pivot);
-    static Part of(const Capsule& unscaled, Vec3 scale, b2Vec2 pivot);
-    static Part of(const Polygon& unscaled, Vec3 scale, b2Vec2 pivot);
-
-    const b2Shape& shape() const {
-        return std::visit([](const b2Shape& each) -> const b2Shape& { return each; }, form);
-    }
+    static Part of(const Collider& unscaled, Vec3 scale, Vec2 pivot);
+    static Part of(const Capsule& unscaled, Vec3 scale, Vec2 pivot);
+    static Part of(const Polygon& unscaled, Vec3 scale, Vec2 pivot);
 };
 
 }  // namespace graft::physics

@@ -74,7 +74,7 @@ public:
     }
 
 private:
-    std::array<Vector, b2_maxPolygonVertices> points_{};
+    std::array<Vector, mostCorners> points_{};
     std::size_t size_;
 };
 
@@ -127,7 +127,7 @@ std::string problemOfCorners(Ring ring) {
 }  // namespace
 
 std::string problemOfPoints(const std::vector<Point>& points, Vec3 scale) {
-    if (points.size() < 3 || points.size() > b2_maxPolygonVertices) {
+    if (points.size() < 3 || points.size() > mostCorners) {
         return "points is a list of " + std::to_string(points.size()) + ", but must have 3 to 8" +
                (points.size() < 3 ? "" : "; split the polygon");
     }
@@ -144,26 +144,24 @@ std::string problemOfPoints(const std::vector<Point>& points, Vec3 scale) {
     return problem.empty() ? problemOfCorners(ring) : problem;
 }
 
-b2PolygonShape polygonOf(const std::vector<Point>& points, Vec3 scale) {
+Hull polygonOf(const std::vector<Point>& points, Vec3 scale) {
     Ring ring(points, scale);
     ring.tidy();
-    b2PolygonShape polygon;
-    polygon.m_count = static_cast<int>(ring.size());
-    for (std::size_t i = 0; i < b2_maxPolygonVertices; ++i) {
-        polygon.m_vertices[i] = toBox2d(ring[i]);
-        polygon.m_normals[i] = toBox2d(-ring.side(i).direction().left());
+    Hull polygon{.count = static_cast<std::uint32_t>(ring.size()), .radius = skin};
+    for (std::size_t i = 0; i < ring.size(); ++i) {
+        polygon.corners[i] = toVec2(ring[i]);
+        polygon.normals[i] = toVec2(-ring.side(i).direction().left());
     }
-    polygon.m_centroid = toBox2d(spreadOf(polygon).centre);
     return polygon;
 }
 
 // It adds up the triangles from the first corner to each side.
-Spread spreadOf(const b2PolygonShape& polygon) {
-    const Vector first = Vector::of(polygon.m_vertices[0]);
+Spread spreadOf(const Hull& polygon) {
+    const Vector first = Vector::of(polygon.corners[0]);
     Spread sum;
-    for (int i = 1; i + 1 < polygon.m_count; ++i) {
-        const Vector one = Vector::of(polygon.m_vertices[i]) - first;
-        const Vector next = Vector::of(polygon.m_vertices[i + 1]) - first;
+    for (std::size_t i = 1; i + 1 < polygon.count; ++i) {
+        const Vector one = Vector::of(polygon.corners[i]) - first;
+        const Vector next = Vector::of(polygon.corners[i + 1]) - first;
         const double area = one.cross(next) / 2;
         sum.area += area;
         sum.centre = sum.centre + area / 3 * (one + next);

@@ -1,11 +1,9 @@
 // From the points that a user gives to a convex polygon.
 #pragma once
 
-#include "vector.hpp"
+#include "hull.hpp"
 
 #include <graft/plugins/physics.hpp>
-
-#include <box2d/b2_polygon_shape.h>
 
 #include <string>
 
@@ -14,8 +12,8 @@ namespace graft::physics {
 /// Says what keeps the points, with that scale, from being a collider. It is empty if nothing does.
 std::string problemOfPoints(const std::vector<Point>& points, Vec3 scale);
 
-/// For points with no problem. Box2D's own `Set` asserts on a polygon that it finds too small.
-b2PolygonShape polygonOf(const std::vector<Point>& points, Vec3 scale);
+/// For points with no problem.
+Hull polygonOf(const std::vector<Point>& points, Vec3 scale);
 
 /// The area of a shape, its centre, and its second moment about that centre.
 struct Spread {
@@ -24,6 +22,6 @@ struct Spread {
     double moment = 0;
 };
 
-Spread spreadOf(const b2PolygonShape& polygon);
+Spread spreadOf(const Hull& polygon);
 
 }  // namespace graft::physics

@@ -24,12 +24,12 @@ Vector Proxy::armTo(Vec3 point) const {
         return std::clamp<double>(part * scale, -farthestAnchor, farthestAnchor);
     };
     const Vector own{stretched(point.x, pose.scale.x), stretched(point.y, pose.scale.y)};
-    return (own - Vector::of(localCentre)).turned(place.q.s, place.q.c);
+    return (own - Vector::of(localCentre)).turned(place.turn.sine, place.turn.cosine);
 }
 
 Waypoint Proxy::here() const {
-    const b2Vec2 arm = b2Mul(place.q, localCentre);
-    return {0, double{place.p.x} + arm.x, double{place.p.y} + arm.y, angle};
+    const Vec2 arm = place.turn.outOf(localCentre);
+    return {0, double{place.position.x} + arm.x, double{place.position.y} + arm.y, angle};
 }
 
 BoundsTree::Kinds Proxy::kindsOf(const Part& part) const {
@@ -71,7 +71,7 @@ void Proxy::build() {
     inverseInertia = mass.inverseInertia;
     parts.clear();
     parts.reserve(body.colliders.size() + further.capsules.size() + further.polygons.size());
-    inner = b2_maxFloat;
+    inner = largestFloat;
     outer = 0;
     reach = 0;
     const OneWay oneWay = (extras ? extras->oneWay() : std::nullopt).value_or(OneWay{.groups = 0});
@@ -98,12 +98,11 @@ void Proxy::locate() {
     const float turned = radiansOf(pose.rotation.z);
     if (std::bit_cast<std::uint32_t>(turned) != std::bit_cast<std::uint32_t>(angle)) {
         angle = turned;
-        place.q.Set(angle);
+        place.turn = Rotation::of(angle);
     }
-    place.p = toBox2d(pose.position);
+    place.position = toVec2(pose.position);
     for (Part& part : parts) {
-        part.shape().ComputeAABB(&part.bounds, place, 0);
-        part.bounds = widened(part.bounds, margin);
+        part.bounds = widened(part.hull.boundsAt(place), margin);
     }
 }
 

@@ -56,13 +56,13 @@ struct Proxy {
     /// False if a value is out of range. It then has no parts.
     bool isValid = false;
     core::Transform pose;
-    b2Transform place{{0, 0}, b2Rot(0)};
+    Place place;
     float angle = 0;
     /// The moving body that it is a part of, or else its own actor.
     GraftActor owner = 0;
     std::vector<Part> parts;
     /// Relative to the body. Zero unless it is dynamic, like the two inverses.
-    b2Vec2 localCentre{0, 0};
+    Vec2 localCentre;
     float inverseMass = 0;
     float inverseInertia = 0;
     /// The least `inner`, and the greatest `outer` and `reach` of its parts.
@@ -108,6 +108,9 @@ struct Proxy {
     Vector armTo(Vec3 point) const;
     /// Where it is now, with a time of zero.
     Waypoint here() const;
+    Rotation turnAt(const Waypoint& at) const {
+        return at.angle == angle ? place.turn : Rotation::of(at.angle);
+    }
     BoundsTree::Kinds kindsOf(const Part& part) const;
 
     /// Changes with any value that a step reads of it.

@@ -76,8 +76,8 @@ void addPush(std::vector<Push>& own, const Push& push) {
 
 void accelerateBy(Mover& mover, Vector impulse, double angular) {
     if (!mover.isHeld() && std::isfinite(impulse.x + impulse.y + angular)) {
-        mover.fall += b2Vec2(withinFastest(mover.inverseMass * impulse.x),
-                             withinFastest(mover.inverseMass * impulse.y));
+        mover.fall += Vec2{withinFastest(mover.inverseMass * impulse.x),
+                           withinFastest(mover.inverseMass * impulse.y)};
         mover.speed.angular += withinFastest(mover.inverseInertia * angular);
     }
 }
@@ -141,7 +141,7 @@ void applyConstantForce(Mover& mover, const ConstantForce& constant, float dt) {
     if (constant.local) {
         const Vec3 scale = proxy.pose.scale;
         force = Vector{scale.x < 0 ? -force.x : force.x, scale.y < 0 ? -force.y : force.y}.turned(
-            proxy.place.q.s, proxy.place.q.c);
+            proxy.place.turn.sine, proxy.place.turn.cosine);
         torque = proxy.isMirrored() ? -torque : torque;
     }
     if (constant.offset) {

@@ -14,22 +14,22 @@ public:
     bool hasLength() const { return length() > 1e-6; }
     Vector direction() const { return hasLength() ? way_.direction() : Vector{}; }
 
-    Vector pointAt(double share, b2Vec2 origin = {0, 0}) const {
+    Vector pointAt(double share, Vec2 origin = {}) const {
         return from_ + share * way_ - Vector::of(origin);
     }
 
     /// The part of it from which something that reaches `extent` to each side is in the bounds.
-    Interval within(const b2AABB& bounds, Vector extent) const {
+    Interval within(const Bounds& bounds, Vector extent) const {
         Interval part;
-        part.clip(from_.x, way_.x, bounds.lowerBound.x - extent.x, bounds.upperBound.x + extent.x);
-        part.clip(from_.y, way_.y, bounds.lowerBound.y - extent.y, bounds.upperBound.y + extent.y);
+        part.clip(from_.x, way_.x, bounds.low.x - extent.x, bounds.high.x + extent.x);
+        part.clip(from_.y, way_.y, bounds.low.y - extent.y, bounds.high.y + extent.y);
         return part;
     }
 
-    Interval within(const b2AABB& bounds) const {
+    Interval within(const Bounds& bounds) const {
         Interval part;
-        part.clip(from_.x, way_.x, bounds.lowerBound.x, bounds.upperBound.x);
-        part.clip(from_.y, way_.y, bounds.lowerBound.y, bounds.upperBound.y);
+        part.clip(from_.x, way_.x, bounds.low.x, bounds.high.x);
+        part.clip(from_.y, way_.y, bounds.low.y, bounds.high.y);
         return part;
     }
 
@@ -60,7 +60,7 @@ template <class Within, class Test>
 FirstStrike firstStrike(World world, Mirror& mirror, const RayFilter& filter, Within within,
                         Test strikeOf) {
     FirstStrike first;
-    const auto reach = [&](const b2AABB& bounds) {
+    const auto reach = [&](const Bounds& bounds) {
         Interval part = within(bounds);
         part.to = std::min(part.to, first.strike.share);
         return part;
@@ -75,7 +75,7 @@ FirstStrike firstStrike(World world, Mirror& mirror, const RayFilter& filter, Wi
         }
         const std::optional<Strike> strike = strikeOf(proxy, part, inside);
         if (!strike || (part.isOneWay && (strike->depth > deepestLanding ||
-                                          !isTopOf(proxy, toBox2d(strike->normal))))) {
+                                          !isTopOf(proxy, toVec2(strike->normal))))) {
             return;
         }
         if ((first.proxy == nullptr ||
@@ -92,8 +92,8 @@ FirstStrike firstStrike(World world, Mirror& mirror, const RayFilter& filter, Wi
 std::optional<Strike> sweptStrike(const Ray& ray, const Rounded& mover, double graze,
                                   const Proxy& proxy, const Part& part, Interval inside) {
     const std::optional<Meeting> meeting =
-        meetingOf(mover, Rounded::of(part, proxy.place.q), ray.pointAt(0, proxy.place.p),
-                  ray.direction(), ray.length(), graze);
+        meetingOf(mover, Rounded::of(part.hull, proxy.place.turn),
+                  ray.pointAt(0, proxy.place.position), ray.direction(), ray.length(), graze);
     if (!meeting) {
         return std::nullopt;
     }
@@ -101,20 +101,21 @@ std::optional<Strike> sweptStrike(const Ray& ray, const Rounded& mover, double g
     return Strike{std::max(share, inside.from), meeting->normal, meeting->depth};
 }
 
-// Box2D is given only the part of the ray within the bounds, so a long ray keeps its precision.
+// Only the part of the ray within the bounds becomes floats, so a long ray keeps its precision.
 std::optional<Strike> rayStrike(const Ray& ray, const Proxy& proxy, const Part& part,
                                 Interval inside) {
-    if (std::holds_alternative<CapsuleShape>(part.form)) {
+    if (part.hull.isCapsule()) {
         const std::optional<Strike> strike = sweptStrike(ray, {}, 0, proxy, part, inside);
         return strike && strike->depth == 0 ? strike : std::nullopt;
     }
-    const b2RayCastInput input{toBox2d(ray.pointAt(inside.from, proxy.place.p)),
-                               toBox2d(ray.pointAt(inside.to, proxy.place.p)), 1};
-    b2RayCastOutput output{};
-    if (!part.shape().RayCast(&output, input, {{0, 0}, proxy.place.q}, 0)) {
+    const auto pointAt = [&](double share) {
+        return proxy.place.turn.into(toVec2(ray.pointAt(share, proxy.place.position)));
+    };
+    const std::optional<Entry> entry = entryOf(part.hull, pointAt(inside.from), pointAt(inside.to));
+    if (!entry) {
         return std::nullopt;
     }
-    return Strike{inside.at(output.fraction), Vector::of(output.normal)};
+    return Strike{inside.at(entry->share), Vector::of(proxy.place.turn.outOf(entry->normal))};
 }
 
 }  // namespace
@@ -125,7 +126,7 @@ RayHit firstHit(World world, Mirror& mirror, Vec3 from, Vec3 to, const RayFilter
         return {};
     }
     const auto [strike, proxy, collider] = firstStrike(
-        world, mirror, filter, [&](const b2AABB& bounds) { return ray.within(bounds); },
+        world, mirror, filter, [&](const Bounds& bounds) { return ray.within(bounds); },
         [&](const Proxy& other, const Part& part, Interval inside) {
             return rayStrike(ray, other, part, inside);
         });
@@ -144,7 +145,7 @@ ShapeHit firstHit(World world, Mirror& mirror, const Outline& outline, Vec3 from
     const Vector extent{mover.extent({1, 0}), mover.extent({0, 1})};
     const Ray ray(from, to);
     const auto [strike, proxy, collider] = firstStrike(
-        world, mirror, filter, [&](const b2AABB& bounds) { return ray.within(bounds, extent); },
+        world, mirror, filter, [&](const Bounds& bounds) { return ray.within(bounds, extent); },
         [&](const Proxy& other, const Part& part, Interval inside) {
             return sweptStrike(ray, mover, restingDepth, other, part, inside);
         });
@@ -152,11 +153,11 @@ ShapeHit firstHit(World world, Mirror& mirror, const Outline& outline, Vec3 from
         return {};
     }
     const Vector point =
-        touchedPoint(mover, ray.pointAt(strike.share, proxy->place.p),
-                     Rounded::of(proxy->parts[collider], proxy->place.q), strike.normal);
+        touchedPoint(mover, ray.pointAt(strike.share, proxy->place.position),
+                     Rounded::of(proxy->parts[collider].hull, proxy->place.turn), strike.normal);
     return {Actor(nullptr, proxy->actor),
             collider,
-            toVec3(point + Vector::of(proxy->place.p)),
+            toVec3(point + Vector::of(proxy->place.position)),
             toVec3(strike.normal),
             static_cast<float>(strike.share * ray.length()),
             toVec3(ray.pointAt(strike.share)),

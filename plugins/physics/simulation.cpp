@@ -70,7 +70,7 @@ void Simulation::step(World world, Physics& state, float dt) {
 
     spendPushes(state.pushes, mirror_, movers_, dt);
     joints_.begin(world, dt);
-    solver_.solve(movers_, contacts_.all(), joints_, toBox2d(state.gravity), dt);
+    solver_.solve(movers_, contacts_.all(), joints_, toVec2(state.gravity), dt);
     joints_.finish(world);
     contacts_.addMet(impacts_.resolve(dt));
     contacts_.check();
@@ -154,7 +154,7 @@ void Simulation::applySettings(World world, Physics& state) {
     const Settings& settings = *world.resource<Settings>();
     if (const std::string problem = problemOf(settings); !problem.empty()) {
         errors_->logOnce({world.context(), 0}, "physics.Settings: " + problem);
-    } else if (toBox2d(settings.gravity) != toBox2d(state.gravity)) {
+    } else if (toVec2(settings.gravity) != toVec2(state.gravity)) {
         state.gravity = settings.gravity;
         sleep_.wakeAll();
     }
@@ -214,9 +214,9 @@ void Simulation::finish(World world, Physics& state) {
     state.touches.clear();
     active_.clear();
     for (const Mover* const mover : movers_.sorted()) {
-        if (const b2Vec2 push = mover->correction.linear - mover->jointShift;
-            push.Length() > leastCorrection) {
-            world.producers().correct(mover->record.actor.in(world), fromBox2d(push));
+        if (const Vec2 push = mover->correction.linear - mover->jointShift;
+            push.length() > leastCorrection) {
+            world.producers().correct(mover->record.actor.in(world), toVec3(push));
         }
         if (!sleep_.settle(*mover)) {
             state.awake.push_back(mover->record);

@@ -11,7 +11,7 @@ bool wasPressed(const Touch& touch) {
     return touch.points > 0 && (touch.pressure[0] > 0 || touch.pressure[1] > 0);
 }
 
-void accelerate(Mover& mover, b2Vec2 gravity, float dt) {
+void accelerate(Mover& mover, Vec2 gravity, float dt) {
     const Body& body = mover.proxy->body;
     if (const Extras* const extras = mover.proxy->extras.get();
         extras != nullptr && extras->force()) {
@@ -34,7 +34,7 @@ bool passesAtStart(Contact& contact, const Manifold& manifold, float dt) {
 void layTrack(Mover& mover, float dt) {
     mover.headOn(mover.proxy->here(), dt);
     const Twist& correction = mover.correction;
-    if (correction.linear.IsValid() && std::isfinite(correction.angular)) {
+    if (core::isFinite(toVec3(correction.linear)) && std::isfinite(correction.angular)) {
         Waypoint& end = mover.proxy->track.back();
         end.x += correction.linear.x;
         end.y += correction.linear.y;
@@ -45,7 +45,7 @@ void layTrack(Mover& mover, float dt) {
 }  // namespace
 
 void Solver::solve(Movers& movers, std::vector<Contact>& contacts, JointSolver& joints,
-                   b2Vec2 gravity, float dt) {
+                   Vec2 gravity, float dt) {
     // In a longer step gravity does more, and a stack needs more rounds to stand.
     const int speedRounds = static_cast<int>(std::clamp(240 * dt, 8.0F, 24.0F));
     constexpr int depthRounds = 3;

@@ -10,12 +10,9 @@ namespace graft::physics {
 
 /// Gives each mover its speed and its track for a step, from gravity, forces, drag, its joints and
 /// the contacts that it has as the step begins.
-///
-/// A `b2World` cannot do this. It keeps state that no save can reach, building one for each step
-/// costs too much, and it caps every speed.
 class Solver {
 public:
-    void solve(Movers& movers, std::vector<Contact>& contacts, JointSolver& joints, b2Vec2 gravity,
+    void solve(Movers& movers, std::vector<Contact>& contacts, JointSolver& joints, Vec2 gravity,
                float dt);
 
 private:

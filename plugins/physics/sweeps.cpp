@@ -69,7 +69,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t mostPoints = 4 * std::size_t{b2_maxPolygonVertices};
+    static constexpr std::size_t mostPoints = 4 * mostCorners;
 
     /// Finds the hull of sorted points: its lower half from the left, and then its upper half back.
     void wrap(const Vector* first, const Vector* last) {
@@ -139,36 +139,6 @@ Interval frontOf(const Rounded& shape, Vector direction, Vector across) {
 }
 
 }  // namespace
-
-Rounded Rounded::of(const Outline& outline) {
-    const double angle = radiansOf(outline.angle);
-    const Vector right = Vector{outline.width / 2.0 - outline.rounding, 0}.turned(angle);
-    const Vector up = Vector{0, outline.height / 2.0 - outline.rounding}.turned(angle);
-    return {{right + up, up - right, -right - up, right - up}, 4, outline.rounding};
-}
-
-Rounded Rounded::of(const Part& part, const b2Rot& turn) {
-    const auto placed = [&](b2Vec2 corner) { return Vector::of(corner).turned(turn.s, turn.c); };
-    if (const auto* circle = std::get_if<b2CircleShape>(&part.form)) {
-        return {{placed(circle->m_p)}, 1, circle->m_radius};
-    }
-    if (const auto* capsule = std::get_if<CapsuleShape>(&part.form)) {
-        return {{placed(capsule->m_vertex1), placed(capsule->m_vertex2)}, 2, capsule->m_radius};
-    }
-    const auto& polygon = std::get<b2PolygonShape>(part.form);
-    Rounded rounded{.count = static_cast<std::size_t>(polygon.m_count)};
-    std::transform(polygon.m_vertices, polygon.m_vertices + polygon.m_count,
-                   rounded.corners.begin(), placed);
-    return rounded;
-}
-
-double Rounded::extent(Vector direction) const {
-    double most = -endless;
-    for (std::size_t i = 0; i < count; ++i) {
-        most = std::max(most, direction.dot(corners[i]));
-    }
-    return most + radius;
-}
 
 std::optional<Meeting> meetingOf(const Rounded& mover, const Rounded& obstacle, Vector from,
                                  Vector direction, double length, double graze) {

@@ -1,28 +1,11 @@
 // Where a convex shape that moves in a straight line first touches another.
-//
-// Box2D's own cast is iterative, stops short by a skin, and says nothing of shapes that overlap.
 #pragma once
 
-#include "proxy.hpp"
+#include "rounded.hpp"
 
 #include <optional>
 
 namespace graft::physics {
-
-/// All points within `radius` of the convex hull of the corners.
-struct Rounded {
-    std::array<Vector, b2_maxPolygonVertices> corners{};
-    std::size_t count = 1;
-    double radius = 0;
-
-    /// About its centre.
-    static Rounded of(const Outline& outline);
-    /// About its actor's position, and without a polygon's skin.
-    static Rounded of(const Part& part, const b2Rot& turn);
-
-    /// How far it reaches along a direction of length 1.
-    double extent(Vector direction) const;
-};
 
 struct Meeting {
     /// How far the mover has gone. It is zero if they overlap or touch at the start.

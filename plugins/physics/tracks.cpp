@@ -1,8 +1,6 @@
 #include "tracks.hpp"
 
-#include <box2d/b2_time_of_impact.h>
-
-#include <numbers>
+#include "approach.hpp"
 
 namespace graft::physics {
 namespace {
@@ -26,37 +24,16 @@ struct Leg {
 
     float turn() const { return static_cast<float>(std::abs(to.angle - from.angle)); }
 
-    /// Small numbers keep the floats precise, or Box2D's search would not converge.
-    b2Sweep seenFrom(const Waypoint& origin, const Proxy& proxy) const {
-        constexpr double circle = 2 * std::numbers::pi;
-        const double whole = circle * std::floor(from.angle / circle);
-        return {proxy.localCentre,
-                shiftBetween(origin, from),
-                shiftBetween(origin, to),
-                static_cast<float>(from.angle - whole),
-                static_cast<float>(to.angle - whole),
-                0};
+    Passage passageOf(const Proxy& proxy, const Part& part) const {
+        return {.hull = &part.hull,
+                .pivot = proxy.localCentre,
+                .start = {from.x, from.y},
+                .shift = {to.x - from.x, to.y - from.y},
+                .angle = from.angle,
+                .rotation = proxy.turnAt(from),
+                .turn = to.angle - from.angle};
     }
 };
-
-std::optional<double> firstTouchInSmallTurn(const Pair& pair, Interval times) {
-    const Leg first(*pair.first, times);
-    const Leg second(*pair.second, times);
-    const Waypoint& origin = pair.first->outer < pair.second->outer ? first.from : second.from;
-    b2TOIInput input{};
-    input.proxyA.Set(&pair.firstPart().shape(), 0);
-    input.proxyB.Set(&pair.secondPart().shape(), 0);
-    // Box2D stops at this depth, but a trigger is met at its outline.
-    input.proxyA.m_radius += pair.trigger ? 3 * b2_linearSlop : 0;
-    input.sweepA = first.seenFrom(origin, *pair.first);
-    input.sweepB = second.seenFrom(origin, *pair.second);
-    input.tMax = 1;
-    b2TOIOutput output{};
-    b2TimeOfImpact(&output, &input);
-    // Where the search gives up, it has still found a time before which they are apart.
-    return output.state != b2TOIOutput::e_separated ? std::optional(times.at(output.t))
-                                                    : std::nullopt;
-}
 
 }  // namespace
 
@@ -89,15 +66,15 @@ float travelOf(const Proxy& proxy) {
     for (std::size_t i = 1; i < proxy.track.size(); ++i) {
         const Waypoint& from = proxy.track[i - 1];
         const Waypoint& to = proxy.track[i];
-        travel += shiftBetween(from, to).Length() +
+        travel += shiftBetween(from, to).length() +
                   static_cast<float>(std::abs(to.angle - from.angle)) * proxy.reach;
     }
     return travel;
 }
 
-b2AABB sweptBounds(const Proxy& proxy, const Part& part) {
+Bounds sweptBounds(const Proxy& proxy, const Part& part) {
     const Waypoint here = proxy.here();
-    b2AABB swept = part.bounds;
+    Bounds swept = part.bounds;
     for (const Waypoint& each : proxy.track) {
         swept = joined(swept, shifted(part.bounds, shiftBetween(here, each)));
     }
@@ -109,12 +86,12 @@ Interval timesNear(const Pair& pair, Interval times) {
     const Leg second(*pair.second, times);
     const Waypoint firstNow = pair.first->here();
     const Waypoint secondNow = pair.second->here();
-    const b2AABB& one = pair.firstPart().bounds;
-    const b2AABB other =
+    const Bounds& one = pair.firstPart().bounds;
+    const Bounds other =
         widened(pair.secondPart().bounds,
                 slackOf(*pair.first, pair.firstPart()) + slackOf(*pair.second, pair.secondPart()));
-    const b2Vec2 low = one.lowerBound - other.upperBound;
-    const b2Vec2 high = one.upperBound - other.lowerBound;
+    const Vec2 low = one.low - other.high;
+    const Vec2 high = one.high - other.low;
     Interval shares;
     const auto clip = [&](double Waypoint::*axis, float least, float most) {
         const double start = second.from.*axis - first.from.*axis;
@@ -126,35 +103,23 @@ Interval timesNear(const Pair& pair, Interval times) {
     return shares.isEmpty() ? shares : Interval{times.at(shares.from), times.at(shares.to)};
 }
 
-float approachOf(const Pair& pair, Interval times, b2Vec2 normal) {
+float approachOf(const Pair& pair, Interval times, Vec2 normal) {
     const Leg first(*pair.first, times);
     const Leg second(*pair.second, times);
-    const b2Vec2 closing =
-        shiftBetween(first.from, first.to) - shiftBetween(second.from, second.to);
-    return std::max(0.0F, b2Dot(normal, closing)) + first.turn() * pair.firstPart().reach +
+    const Vec2 closing = shiftBetween(first.from, first.to) - shiftBetween(second.from, second.to);
+    return std::max(0.0F, normal.dot(closing)) + first.turn() * pair.firstPart().reach +
            second.turn() * pair.secondPart().reach;
 }
 
-// Box2D looks at where a corner ends up, so it misses a corner that swings in and out again.
 std::optional<double> firstTouch(const Pair& pair, Interval times) {
-    constexpr float smallTurn = 0.6F;
-    constexpr float mostPieces = 12;
-    const auto turnOf = [&](const Proxy& proxy, const Part& part) {
-        // At the end of a longer arm a float is too coarse, and each piece would search in vain.
-        constexpr float longestArm = 1000;
-        return part.reach > 0 && part.reach < longestArm ? Leg(proxy, times).turn() : 0;
-    };
-    const float turn =
-        turnOf(*pair.first, pair.firstPart()) + turnOf(*pair.second, pair.secondPart());
-    const int pieces = 1 + static_cast<int>(std::min(turn / smallTurn, mostPieces));
-    for (int piece = 0; piece < pieces; ++piece) {
-        const Interval part{times.at(static_cast<double>(piece) / pieces),
-                            times.at(static_cast<double>(piece + 1) / pieces)};
-        if (const std::optional<double> time = firstTouchInSmallTurn(pair, part)) {
-            return time;
-        }
-    }
-    return std::nullopt;
+    const Part& one = pair.firstPart();
+    const Part& other = pair.secondPart();
+    const float depth = pair.trigger ? 0 : 3 * restingDepth;
+    const std::optional<double> share =
+        timeOfApproach(Leg(*pair.first, times).passageOf(*pair.first, one),
+                       Leg(*pair.second, times).passageOf(*pair.second, other),
+                       std::max(one.hull.radius + other.hull.radius - depth, restingDepth));
+    return share ? std::optional(times.at(*share)) : std::nullopt;
 }
 
 }  // namespace graft::physics

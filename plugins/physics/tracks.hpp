@@ -7,7 +7,7 @@
 
 namespace graft::physics {
 
-inline b2Vec2 shiftBetween(const Waypoint& from, const Waypoint& to) {
+inline Vec2 shiftBetween(const Waypoint& from, const Waypoint& to) {
     return {static_cast<float>(to.x - from.x), static_cast<float>(to.y - from.y)};
 }
 
@@ -18,9 +18,9 @@ Placement placementAt(const Pair& pair, double time);
 float travelOf(const Proxy& proxy);
 
 /// The bounds of a part along its body's whole track.
-b2AABB sweptBounds(const Proxy& proxy, const Part& part);
+Bounds sweptBounds(const Proxy& proxy, const Part& part);
 
-inline const b2AABB& boundsInStep(const Proxy& proxy, const Part& part) {
+inline const Bounds& boundsInStep(const Proxy& proxy, const Part& part) {
     return proxy.track.empty() ? part.bounds : part.swept;
 }
 
@@ -30,7 +30,7 @@ inline const b2AABB& boundsInStep(const Proxy& proxy, const Part& part) {
 Interval timesNear(const Pair& pair, Interval times);
 
 /// No less than how far the two colliders move toward each other along `normal`.
-float approachOf(const Pair& pair, Interval times, b2Vec2 normal);
+float approachOf(const Pair& pair, Interval times, Vec2 normal);
 
 /// The first time at which they touch. Solid ones are then a little deeper in each other than at
 /// rest, so that a body which slides along a floor does not catch on the floor's seams.

@@ -52,5 +52,5 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The sandbox, the host library, the standar
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "cmake (>= 3.25), fonts-dejavu-core, g++, libdw-dev, libgtest-dev, make")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libbox2d-dev, liblua5.4-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "liblua5.4-dev")
 include(CPack)

@@ -36,7 +36,7 @@ check(sdk/include
       "<std(int|def)\\.h>|${sibling}|${sdk}|<(compare|concepts|cstddef|cstdint|exception|initializer_list|new|string_view|type_traits|typeinfo|utility)>"
       "the SDK uses no host, library or container header" "/(glm|reals)\\.hpp$")
 check(plugins/include "${standard}|${sdk}|${offered}" "what plugins offer shows nothing private")
-check(plugins "${standard}|<std(io|lib)\\.h>|<string\\.h>|${sibling}|${sdk}|${offered}|\"common/${name}\\.hpp\"|<box2d/${name}\\.h>|<(lua|lualib|lauxlib)\\.h>"
+check(plugins "${standard}|<std(io|lib)\\.h>|<string\\.h>|${sibling}|${sdk}|${offered}|\"common/${name}\\.hpp\"|<(lua|lualib|lauxlib)\\.h>"
       "plugins are built on the SDK alone" "^plugins/platformer/art/")
 check(plugins/platformer/art "${standard}|${sibling}|<stb_image_write\\.h>" "it is no part of a plugin")
 check(host/include "${public}" "public headers show nothing private")

@@ -2,8 +2,12 @@
 // they are charged.
 #include "plugins/lua_stage.hpp"
 
+#include <graft/math.hpp>
+
 #include <lauxlib.h>
 #include <lualib.h>
+
+#include <bit>
 
 namespace graft::test {
 namespace {
@@ -234,6 +238,34 @@ TEST_F(LuaLibrary, WalkingATableOftenLeavesNoTraceOnIt) {
     step(2);
     EXPECT_EQ(trace(), (Trace{"nil nil 100", "nil nil 200"}));
     EXPECT_FALSE(contains(get(named("x"), "@1", "data"), "metatable"));
+}
+
+TEST_F(LuaLibrary, MathGivesTheBitsOfTheSdk) {
+    const std::vector<std::pair<std::string, double (*)(double)>> functions{
+        {"sin(x)", math::sin},
+        {"cos(x)", math::cos},
+        {"tan(x)", math::tan},
+        {"asin(x)", math::asin},
+        {"acos(x)", math::acos},
+        {"atan(x)", math::atan},
+        {"exp(x)", math::exp},
+        {"log(x)", math::log},
+        {"log(x, 2)", math::log2},
+        {"log(x, 10)", math::log10},
+        {"log(x, 3)", [](double x) { return math::log(x) / math::log(3); }},
+        {"atan(x, -3)", [](double x) { return math::atan2(x, -3); }},
+        {"pow(x, 1.7)", [](double x) { return math::pow(x, 1.7); }}};
+    for (const auto& [call, function] : functions) {
+        std::uint64_t sum = 0;
+        for (int i = 1; i <= 500; ++i) {
+            sum += std::bit_cast<std::uint64_t>(function(i / 500.0));
+        }
+        EXPECT_EQ(logOf("local sum = 0 for i = 1, 500 do local x = i / 500 "
+                        "sum = sum + string.unpack('i8', string.pack('d', math." +
+                        call + ")) end print(sum)"),
+                  std::to_string(static_cast<std::int64_t>(sum)))
+            << call;
+    }
 }
 
 }  // namespace

@@ -174,7 +174,7 @@ TEST_F(PhysicsRest, AHeapOfMixedBodiesInABinComesToRest) {
                             {.height = 60, .offset = {3.5F, 30, 0}}}});
     for (int i = 0; i < 40; ++i) {
         const auto index = static_cast<float>(i);
-        make("", Transform{{2 * std::sin(index), 1 + 0.8F * index, 0}, {0, 0, 37 * index}},
+        make("", Transform{{2 * math::sin(index), 1 + 0.8F * index, 0}, {0, 0, 37 * index}},
              Body{.motion = Motion::dynamic,
                   .colliders = {{.form = static_cast<physics::Form>(i % 3 / 2),
                                  .height = 0.6F,

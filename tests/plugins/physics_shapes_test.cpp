@@ -288,7 +288,7 @@ TEST_F(PhysicsShapes, AHeapOfThemIsExactAndComesToRest) {
                             {.height = 40, .offset = {2.5F, 20, 0}}}});
     for (int i = 0; i < 12; ++i) {
         const auto index = static_cast<float>(i);
-        make("", Transform{{std::sin(index), 1 + 0.7F * index, 0}, {0, 0, 37 * index}},
+        make("", Transform{{math::sin(index), 1 + 0.7F * index, 0}, {0, 0, 37 * index}},
              Body{.motion = Motion::dynamic, .velocity = {0, -4, 0}, .spinDrag = 0.5F},
              i % 2 == 0 ? Shapes{.capsules = {{.width = 0.5F, .height = 1.3F}}}
                         : Shapes{.polygons = {{}}});
@@ -298,7 +298,6 @@ TEST_F(PhysicsShapes, AHeapOfThemIsExactAndComesToRest) {
     EXPECT_TRUE(isAllAtRest());
 }
 
-// Debian's Box2D has its assertions on, and one that fails would suspend the plugin.
 TEST_F(PhysicsShapes, NoMixOfExtremeShapesJointsAndForcesFails) {
     std::mt19937 random(11);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same run each time
     const auto any = [&](std::initializer_list<float> values) {

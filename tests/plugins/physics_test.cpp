@@ -240,8 +240,7 @@ TEST_F(Physics, NamesTheActorAndTheFieldOfABadValue) {
     EXPECT_LT(placeOf(sound).y, 0);
 }
 
-// Debian's Box2D has its assertions on, and one that fails would suspend the plugin.
-TEST_F(Physics, NoMixOfExtremeValuesFailsInsideBox2d) {
+TEST_F(Physics, NoMixOfExtremeValuesFails) {
     std::mt19937 random(7);  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same run each time
     const auto any = [&](std::initializer_list<float> values) {
         return values.begin()[random() % values.size()];
