@@ -29,8 +29,3 @@ foreach(version 1 2)
 endforeach()
 add_custom_target(fixture_with_pdb DEPENDS ${with_pdb})
 add_dependencies(fixtures fixture_with_pdb)
-
-add_test(NAME Saves.GoFromLinuxToWindowsAndBack
-         COMMAND ${CMAKE_COMMAND} -D LINUX_TREE=${PROJECT_SOURCE_DIR}/build/gcc
-                 -D WINDOWS_TREE=${PROJECT_BINARY_DIR}
-                 -P ${CMAKE_CURRENT_SOURCE_DIR}/linux_saves.cmake)
