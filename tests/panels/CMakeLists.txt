@@ -41,5 +41,5 @@ set_target_properties(graft_current_panels graft-sandbox-current PROPERTIES
                       EXPORT_COMPILE_COMMANDS OFF)
 add_dependencies(graft-window-tests graft-sandbox-current)
 gtest_discover_tests(graft-window-tests TEST_PREFIX Current DISCOVERY_MODE PRE_TEST
-    DISCOVERY_TIMEOUT 60 TEST_FILTER "Typing.*:LayoutWindow.*:Screenshot.Has*:Drawing.Text*"
+    DISCOVERY_TIMEOUT 60 TEST_FILTER "Typing.*:LayoutWindow.ADrag*:Screenshot.Has*:Drawing.AFrame*:Drawing.Text*"
     PROPERTIES LABELS window ENVIRONMENT GRAFT_TEST_SANDBOX=graft-sandbox-current)

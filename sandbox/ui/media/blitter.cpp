@@ -3,6 +3,33 @@
 #include <bit>
 
 namespace graft::sandbox {
+namespace {
+
+/// SDL2's software triangles take one from the highest texture coordinate. An SDL2 that stands on
+/// SDL3 may not, so this stretches a black and a white texel over a triangle, and looks.
+bool trianglesDropLastTexel() {
+    constexpr int side = 8;
+    constexpr float reach = side;
+    constexpr std::array texels{IM_COL32_BLACK, IM_COL32_WHITE};
+    constexpr SDL_Color white{255, 255, 255, 255};
+    constexpr std::array triangle{SDL_Vertex{{0, 0}, white, {0, 0}},
+                                  SDL_Vertex{{reach, 0}, white, {1, 0}},
+                                  SDL_Vertex{{reach, reach}, white, {1, 0}}};
+    std::array<ImU32, std::size_t{side} * side> pixels{};
+    SDL_Surface* const surface = SDL_CreateRGBSurfaceWithFormatFrom(
+        pixels.data(), side, side, 32, 4 * side, SDL_PIXELFORMAT_RGBA32);
+    SDL_Renderer* const renderer = SDL_CreateSoftwareRenderer(surface);
+    SDL_Texture* const texture =
+        SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, 2, 1);
+    SDL_UpdateTexture(texture, nullptr, texels.data(), sizeof(texels));
+    SDL_RenderGeometry(renderer, texture, triangle.data(), 3, nullptr, 0);
+    SDL_RenderFlush(renderer);
+    SDL_DestroyRenderer(renderer);
+    SDL_FreeSurface(surface);
+    return pixels[2 * side - 2] != IM_COL32_WHITE;
+}
+
+}  // namespace
 
 void Blitter::beginDrawing(SDL_Renderer* renderer, float density) {
     SDL_RendererInfo info{};
@@ -58,10 +85,11 @@ void Blitter::renderCopy(const Blit& blit) const {
 }
 
 void Blitter::renderWarp(const Blit& blit) const {
-    // SDL's software triangles cut off the fraction of a texture coordinate, and then take one from
-    // the highest. The texture's further column and row make up for that.
+    // SDL's software triangles cut off the fraction of a texture coordinate, and may then take one
+    // from the highest. The texture's further column and row make up for that.
+    static const bool dropsLast = trianglesDropLastTexel();
     const auto coordinate = [&](int texel, bool isEnd, int size) {
-        const float nudge = (isEnd ? 1.0F : 0.0F) + 0.25F;
+        const float nudge = (isEnd && dropsLast ? 1.0F : 0.0F) + 0.25F;
         return std::min(1.0F, (static_cast<float>(texel) + (isSoftware_ ? nudge : 0.0F)) /
                                   static_cast<float>(size + 1));
     };
