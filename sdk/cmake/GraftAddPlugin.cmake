@@ -42,6 +42,14 @@ function(graft_add_plugin target)
                            $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fvect-cost-model=dynamic>)
     _graft_exact_arithmetic(exact)
     target_compile_options(${target} PRIVATE ${exact})
+    # g++ 12 leaves out the rounding where two doubles become floats and then doubles again, on
+    # x86-64 alone. g++ 16 is right. Loops are still vectorised.
+    foreach(language C CXX)
+        if(CMAKE_${language}_COMPILER_VERSION VERSION_LESS 16)
+            target_compile_options(${target} PRIVATE
+                                   $<$<COMPILE_LANG_AND_ID:${language},GNU>:-fno-tree-slp-vectorize>)
+        endif()
+    endforeach()
 endfunction()
 
 # Gives the options that keep a compiler from fusing a multiplication with an addition. That rounds

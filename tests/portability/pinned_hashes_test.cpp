@@ -21,7 +21,7 @@ std::string hashesOfGame(const fs::path& built, int frames) {
 
 TEST(PinnedHashes, OfADrumFullOfBodies) {
     EXPECT_EQ(hashesOfGame(GRAFT_BINARY_DIR "/tests/portability/tumbler", 400),
-              "0a53f0da49c54840 1b80a55b37af3452 305d025af9bba2ce 4410b1cd0930f422");
+              "36b5042e43a2fa98 fa3664beee1829ec 0fcb6f4b6390fc49 aed784d6d10ff2f0");
 }
 
 TEST(PinnedHashes, OfThePlatformersAutopilot) {
