@@ -234,31 +234,31 @@ Patch patchOnFace(const Hull& own, std::size_t face, const Hull& other, const Ve
     return builder.patch();
 }
 
-/// `other` is a capsule or a polygon.
-Patch patchOfCapsule(const Hull& capsule, const Hull& other) {
-    const Gap gap = gapBetween(Rounded::of(capsule), Rounded::of(other));
+/// `hull` is a capsule or a polygon.
+Patch patchOfCapsule(const Hull& capsule, const Hull& hull) {
+    const Gap gap = gapBetween(Rounded::of(capsule), Rounded::of(hull));
     const double distance = gap.way.length();
-    if (distance > capsule.radius + other.radius) {
+    if (distance > capsule.radius + hull.radius) {
         return {};
     }
-    const Vec2 ownPoint = toVec2(gap.from);
-    const Vec2 otherPoint = toVec2(gap.from + gap.way);
-    const Face side = clearestFace(capsule, other);
-    const Face face = clearestFace(other, capsule);
+    const Vec2 onCapsule = toVec2(gap.from);
+    const Vec2 onHull = toVec2(gap.from + gap.way);
+    const Face side = clearestFace(capsule, hull);
+    const Face face = clearestFace(hull, capsule);
     const bool isApart = distance > separationNoise;
     const bool isAtCorner =
         isApart && distance > std::max(side.separation, face.separation) + separationNoise;
-    if (isAtCorner && !(other.isPolygon() && skims(face, capsule))) {
-        return patchAtPoint(capsule, other, ownPoint, otherPoint, toVec2(gap.way.direction()));
+    if (isAtCorner && !(hull.isPolygon() && skims(face, capsule))) {
+        return patchAtPoint(capsule, hull, onCapsule, onHull, toVec2(gap.way.direction()));
     }
     if (isAtCorner) {
-        return noDeeperThan(capsule.radius + other.radius - distance,
-                            reversed(patchOnFace(other, face.index, capsule, &ownPoint)));
+        return noDeeperThan(capsule.radius + hull.radius - distance,
+                            reversed(patchOnFace(hull, face.index, capsule, &onCapsule)));
     }
     if (face.separation + separationNoise >= side.separation) {
-        return reversed(patchOnFace(other, face.index, capsule, isApart ? &ownPoint : nullptr));
+        return reversed(patchOnFace(hull, face.index, capsule, isApart ? &onCapsule : nullptr));
     }
-    return patchOnFace(capsule, side.index, other, isApart ? &otherPoint : nullptr);
+    return patchOnFace(capsule, side.index, hull, isApart ? &onHull : nullptr);
 }
 
 Patch patchWithCircle(const Hull& own, const Hull& circle) {

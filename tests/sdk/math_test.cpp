@@ -99,7 +99,7 @@ long double unitsInTheLastPlace(Real found, long double exact) {
 template <class Real>
 void expectMathWithin(long double units) {
 #ifdef _WIN32
-    GTEST_SKIP() << "this C library is too rough a reference; the pinned bits cover Windows";
+    GTEST_SKIP() << "MinGW's sine fails for large angles; the pinned bits cover Windows";
 #endif
     const auto arguments = mathArguments<Real>();
     for (const MathFunction<Real>& function : mathFunctions<Real>()) {
