@@ -16,7 +16,8 @@ std::optional<FileClock::time_point> timeOfWrite(const std::filesystem::path& fi
     const std::chrono::duration<std::int64_t, std::ratio<1, 10'000'000>> since1601(
         std::uint64_t{written.dwHighDateTime} << 32U | written.dwLowDateTime);
     constexpr std::chrono::seconds until1970(11'644'473'600);
-    return FileClock::time_point(since1601 - until1970);
+    return FileClock::time_point(
+        std::chrono::duration_cast<FileClock::duration>(since1601 - until1970));
 }
 
 void touch(const std::filesystem::path& file) {
