@@ -260,7 +260,8 @@ private:
         return here;
 #else
         const char local = 0;
-        return reinterpret_cast<std::uintptr_t>(&local);
+        const auto here = reinterpret_cast<std::uintptr_t>(&local);
+        return here;
 #endif
     }
 
