@@ -259,8 +259,8 @@ private:
         asm("movq %%rsp, %0" : "=r"(here));
         return here;
 #else
-        const char local = 0;
-        const auto here = reinterpret_cast<std::uintptr_t>(&local);
+        std::uintptr_t here = 0;
+        here = reinterpret_cast<std::uintptr_t>(&here);
         return here;
 #endif
     }
