@@ -4,6 +4,7 @@
 #include "pushes.hpp"
 #include "rays.hpp"
 
+#include <iterator>
 #include <numbers>
 
 namespace graft::physics {

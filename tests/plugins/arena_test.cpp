@@ -3,6 +3,7 @@
 
 #include <graft/host/json.hpp>
 
+#include <algorithm>
 #include <array>
 
 namespace graft::test {

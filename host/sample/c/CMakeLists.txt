@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(EngineInC LANGUAGES C)
+set(CMAKE_C_STANDARD 11)
 
 find_package(Graft REQUIRED COMPONENTS host_shared)
 

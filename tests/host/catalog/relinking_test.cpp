@@ -2,6 +2,7 @@
 #include "support/sketches.hpp"
 #include "support/stage.hpp"
 
+#include <algorithm>
 #include <random>
 
 namespace graft::test {
