@@ -46,6 +46,7 @@ target_compile_definitions(test_support PUBLIC
     GRAFT_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
     GRAFT_PROGRAM_SUFFIX="${CMAKE_EXECUTABLE_SUFFIX}"
     GRAFT_CMAKE="${CMAKE_COMMAND}"
+    GRAFT_OBJCOPY="${CMAKE_OBJCOPY}"
     GRAFT_C_COMPILER="${CMAKE_C_COMPILER}"
     GRAFT_CXX_COMPILER="${CMAKE_CXX_COMPILER}"
     GRAFT_CXX_FLAGS="${CMAKE_CXX_FLAGS}"
@@ -226,6 +227,9 @@ if(NOT WIN32)
         add_subdirectory(docs)
         add_subdirectory(tracy)
     endif()
+    # prepare-arm64 builds it for two processors. Here it only gets the warnings and the linter.
+    add_library(fixture_through_qemu OBJECT portability/through_qemu.c)
+    target_compile_definitions(fixture_through_qemu PRIVATE _GNU_SOURCE)
     add_subdirectory(fuzz)
     if(TARGET arena)
         add_subdirectory(soak)

@@ -18,9 +18,9 @@ protected:
     /// Moves the plugin's debug information into a file beside it.
     void splitDebugFile() const {
         const fs::path plugin = directory() / "faulty.so";
-        mustRun({"objcopy", "--only-keep-debug", plugin, debugFile()});
-        mustRun(
-            {"objcopy", "--strip-debug", "--add-gnu-debuglink=" + debugFile().string(), plugin});
+        mustRun({GRAFT_OBJCOPY, "--only-keep-debug", plugin, debugFile()});
+        mustRun({GRAFT_OBJCOPY, "--strip-debug", "--add-gnu-debuglink=" + debugFile().string(),
+                 plugin});
     }
     fs::path debugFile() const { return directory() / "faulty.debug"; }
 };
@@ -29,7 +29,7 @@ TEST_F(FaultSetup, HasItsLinesFromADebugFileOfTheSameBuild) {
     splitDebugFile();
     EXPECT_TRUE(contains(logOf("access"), markedPlace("strike.hpp", "access")));
 
-    mustRun({"objcopy", "--only-keep-debug", fixture("faulty_v2"), debugFile()});
+    mustRun({GRAFT_OBJCOPY, "--only-keep-debug", fixture("faulty_v2"), debugFile()});
     EXPECT_FALSE(contains(logOf("access"), "strike.hpp"));
 }
 

@@ -56,6 +56,9 @@ TEST_P(ThreadInRetiredCode, OutlastsUnloadAndTheEndOfTheProcess) {
 
 INSTANTIATE_TEST_SUITE_P(Threads, ThreadInRetiredCode,
                          testing::Values("spins", "dozes", "lends", "leaves-spinning"));
+#ifndef _WIN32
+INSTANTIATE_TEST_SUITE_P(Linux, ThreadInRetiredCode, testing::Values("awaits-futex"));
+#endif
 
 TEST_F(RetiredCode, WithNoUsersGoesAtOnceWithItsStatics) {
     begin("idle");
