@@ -307,8 +307,11 @@ static void measure(void) {
     for (char line[1024]; fgets(line, sizeof(line), maps) != NULL;) {
         char* dash = NULL;
         const size_t first = strtoul(line, &dash, 16);
-        const bool grows = strstr(line, "[heap]") != NULL || strstr(line, "[stack]") != NULL;
-        mapped += grows ? 0 : strtoul(dash + 1, NULL, 16) - first;
+        const size_t end = strtoul(dash + 1, NULL, 16);
+        /* qemu does not name the heap. */
+        const bool isHeap =
+            strstr(line, "[heap]") != NULL || (size_t)sbrk(0) - 1 - first < end - first;
+        mapped += isHeap || strstr(line, "[stack]") != NULL ? 0 : end - first;
     }
     (void)fclose(maps);
     printf(" | mapped %zu | heap %zu\n", mapped, mallinfo2().uordblks);

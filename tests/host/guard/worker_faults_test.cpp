@@ -116,6 +116,9 @@ TEST_F(WorkerWithMarkedGuard, RecoversFromAnOverflowInTheAllocator) {
     if (GRAFT_THREAD_SANITIZED) {
         GTEST_SKIP() << "ThreadSanitizer keeps the whole stack of each allocation";
     }
+    if (underQemu) {
+        GTEST_SKIP() << "qemu says that it has marked the guard, but does nothing";
+    }
     load(700, "overflow_in_malloc");
     EXPECT_TRUE(contains(outcome(world().step(1)), "faulty.Charge: stack overflow"));
 }

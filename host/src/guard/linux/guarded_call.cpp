@@ -5,6 +5,7 @@
 #include "guard/thread_watch.hpp"
 #include "os/linux/per_thread.hpp"
 #include "os/linux/signals.hpp"
+#include "os/process_memory.hpp"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -12,6 +13,8 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include <algorithm>
+#include <array>
 #include <cfenv>
 #include <csignal>
 #include <cstring>
@@ -125,6 +128,16 @@ ReturnSlot returnSlotOf(_Unwind_Context* frame, const StackWalk& walk) {
             _Unwind_GetCFA(frame), followsInterrupted ? walk.registers : nullptr};
 }
 
+/// The linker's stubs, such as those for calls into other libraries, have no unwind information. So
+/// a stack seems to end there. Each stub is a few instructions, and ends with `br x16` or `br x17`.
+bool isInBareStub(std::uintptr_t instruction) {
+    std::array<std::uint32_t, 6> next{};
+    readMemory(instruction, std::as_writable_bytes(std::span(next)));
+    return std::ranges::any_of(next,
+                               [](std::uint32_t each) { return (each | 0x20U) == 0xd61f0220U; }) &&
+           _Unwind_FindEnclosingFunction(pointerTo(instruction + 1)) == nullptr;
+}
+
 #else
 
 /// A call leaves its return address just below the caller's part of the stack.
@@ -194,6 +207,11 @@ void GuardedCall::noteStack(bool inSignalHandler) {
 
 bool WatchedThread::readStack(GuardedCall& innermost, const GuardedCall& call, void* registers,
                               VisitedStack& stack) {
+#ifdef __aarch64__
+    if (isInBareStub(instructionOf(registers))) {
+        return false;
+    }
+#endif
     StackWalk walk{&stack.frames, stack.returnSlots.data(), true, registers};
     for (GuardedCall* inner = &innermost; inner != &call; inner = inner->outer) {
         inner->undoDiversion(registers);

@@ -159,6 +159,9 @@ Frames sourceFramesAt(Dwfl_Module* module, Dwarf_Addr address, FunctionRanges& k
 /// libdw reads the whole symbol table for this.
 std::string symbolAt(Dwfl_Module* module, Dwarf_Addr address) {
     const std::string symbol = textOf(::dwfl_module_addrname(module, address));
+    if (symbol == "$x" || symbol.starts_with("$x.")) {
+        return {};  // On ARM64 it only marks where code begins.
+    }
     // A short name of C could be taken for the code of a type.
     return symbol.starts_with("_Z") ? boost::core::demangle(symbol.c_str()) : symbol;
 }
