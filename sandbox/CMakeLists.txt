@@ -72,6 +72,9 @@ add_executable(Graft::sandbox ALIAS graft-sandbox)
 # Where the window is built, the stand-ins for it and for sound still get the warnings and the linter.
 if(GRAFT_BUILD_TESTS)
     add_library(graft_no_window OBJECT no_window.cpp ui/media/no_speakers.cpp)
+    if(WIN32) # So do the fonts of Windows, which need no library.
+        target_sources(graft_no_window PRIVATE ${font_source})
+    endif()
     target_link_libraries(graft_no_window PRIVATE Graft::tools)
     target_include_directories(graft_no_window PRIVATE . ../host/tools/panels/include)
 endif()

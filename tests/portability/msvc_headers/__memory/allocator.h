@@ -1,6 +1,6 @@
 // Microsoft's lists, deques, maps and sets allocate when they are moved, so a move may throw. A
-// growing vector then copies its elements instead, which fails to compile for some. libc++ asks this
-// trait whether those containers may throw, but does not ask it for a vector or a string.
+// growing vector then copies its elements instead, which fails to compile for some. libc++ asks
+// this trait whether those containers may throw, but does not ask it for a vector or a string.
 #pragma once
 
 #include_next <__memory/allocator.h>
