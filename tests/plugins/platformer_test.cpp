@@ -138,7 +138,7 @@ TEST_F(Platformer, UnsavedEditsAreInALevelThatPlayEntersAgainAndAreSavedInTheLev
     expectCleanEnd(game);
 }
 
-TEST_F(Platformer, InEditASlotGetsNoSavedEditTwiceAndLostEditsAreNamed) {
+TEST_F(Platformer, InEditASlotGetsNoSavedEditTwiceAndEndingEditsAreKept) {
     Pilot game(playing({"--scene", file("meadow.json")}));
     game.json("step 5");
     game.json(R"(place turret {"x": 50, "y": 9})");
@@ -148,15 +148,15 @@ TEST_F(Platformer, InEditASlotGetsNoSavedEditTwiceAndLostEditsAreNamed) {
     game.json("set hero core.Transform position.x 13.5");
     game.json("step 90");
     game.json("reload");
-    EXPECT_TRUE(contains(game.log(), "has opened a slot in Edit, which ends the unsaved edits"));
+    EXPECT_TRUE(contains(readText(file("meadow.json.unsaved")), "13.5")) << game.log();
     EXPECT_EQ(game.number("count turret"), 1);
 
     Pilot other(playing({"--scene", file("meadow.json")}));
     other.json("set key core.Transform position.y 9");
     other.json("step 5");
     hold(other, "escape", 1);
-    EXPECT_TRUE(
-        contains(other.log(), "its unsaved edits from `set key core.Transform position.y` on"));
+    EXPECT_TRUE(contains(other.log(), "meadow.json is unloaded; the scene with its unsaved edits"));
+    EXPECT_TRUE(contains(readText(file("meadow.json.unsaved2")), R"("y": 9)"));
 }
 
 TEST_F(Platformer, ARecordingOfBothLevelsNeedsNoSlot) {

@@ -129,8 +129,10 @@ TEST_F(EngineTools, KeepAWorldsEditsAndTheHoldWhileAnotherIsChosenAndWarnWhenThe
     EXPECT_FALSE(contains(hostLog(), "not saved"));
 
     run("set guard w.Stats hp 5");
+    must(tools->useWorld(world()));
     must(runtime().endWorld(level));
-    EXPECT_TRUE(contains(hostLog(), "the scene's edits were not saved"));
+    EXPECT_TRUE(contains(readText(host::pathFromUtf8(utf8Of(file) + ".unsaved")), R"("hp": 5)"));
+    EXPECT_FALSE(contains(hostLog(), "not saved"));
 }
 
 TEST_F(EngineTools, AmendWhatAListHoldsNowAndLeaveItsOtherElementsAsTheyAre) {
@@ -175,7 +177,82 @@ TEST_F(EngineTools, SaveNoEditOfAWorldThatTheEngineHasSinceReplacedWithASave) {
     run("savescene");
     EXPECT_FALSE(contains(readText(file), "hp"));
     EXPECT_TRUE(tools->takeFlowEvents().hasOpened);
-    EXPECT_TRUE(contains(hostLog(), "ends the unsaved edits"));
+    EXPECT_TRUE(contains(hostLog(), "a save was opened; the scene with its unsaved edits is kept"));
+}
+
+class RescuedEdits : public EngineTools {
+protected:
+    RescuedEdits() {
+        writeText(file, R"({"actors": [ // Mine.
+            {"name": "guard", "archetype": "w.Dummy"}]})");
+        must(world().loadScene(file));
+    }
+
+    /// A field in a new World that has loaded the copy with this ending.
+    std::string kept(const char* ending, const char* actor, const char* field) {
+        host::World& other = runtime().createWorld();
+        must(other.loadScene(host::pathFromUtf8(utf8Of(file) + ending)));
+        return host::toJson(must(other.get(must(other.find(actor)), "w.Stats", field)));
+    }
+
+    bool hasCopy(const char* ending) const {
+        return fs::exists(host::pathFromUtf8(utf8Of(file) + ending));
+    }
+
+    const fs::path file = directory() / "level.json";
+};
+
+TEST_F(RescuedEdits, OutlastASaveThatIsOpenedButNotOneThatIsRefused) {
+    const std::string save = must(world().saveBytes(host::SaveFormat::snapshot));
+    const std::string before = readText(file);
+    run("set guard w.Stats hp 4");
+    run("clone guard twin");
+    EXPECT_FALSE(world().openBytes("nonsense", "a save"));
+    EXPECT_FALSE(hasCopy(".unsaved"));
+    EXPECT_TRUE(tools->hasUnsavedEdits());
+
+    run("set twin w.Stats hp 6");
+    must(world().openBytes(save, "a save"));
+    must(world().openBytes(save, "a save"));
+    EXPECT_EQ(kept(".unsaved", "guard", "hp") + kept(".unsaved", "twin", "hp"), "46");
+    EXPECT_TRUE(contains(readText(host::pathFromUtf8(utf8Of(file) + ".unsaved")), "// Mine."));
+    EXPECT_FALSE(hasCopy(".unsaved2"));
+    EXPECT_EQ(readText(file), before);
+}
+
+TEST_F(RescuedEdits, OutlastTheirSceneAndReplaceNoOtherCopy) {
+    for (const char* hp : {"4", "5", "4"}) {
+        run(std::string("set guard w.Stats hp ") + hp);
+        must(world().unloadScene(utf8Of(file)));
+        must(world().loadScene(file));
+        tools->update();
+    }
+    EXPECT_EQ(kept(".unsaved", "guard", "hp") + kept(".unsaved2", "guard", "hp"), "45");
+    EXPECT_FALSE(hasCopy(".unsaved3"));
+}
+
+TEST_F(RescuedEdits, OfManyRollbacksAreInOneFile) {
+    play(3);
+    must(world().rollBack(2));
+    play(2);
+    EXPECT_FALSE(hasCopy(".unsaved"));
+    for (const char* edit : {"set guard w.Stats hp 4", "spawn w.Dummy late"}) {
+        run(edit);
+        play(1);
+        must(world().rollBack(2));
+        play(2);
+    }
+    EXPECT_EQ(kept(".unsaved", "guard", "hp"), "4");
+    EXPECT_EQ(kept(".unsaved", "late", "hp"), run("get guard w.Stats hp"));
+    EXPECT_FALSE(hasCopy(".unsaved2"));
+    EXPECT_FALSE(tools->hasUnsavedEdits()) << "the World no longer has them";
+}
+
+TEST_F(RescuedEdits, LeaveNoFileWhenTheToolsThemselvesEnd) {
+    run("set guard w.Stats hp 4");
+    tools.reset();
+    EXPECT_TRUE(contains(hostLog(), "the scene's edits were not saved"));
+    EXPECT_FALSE(hasCopy(".unsaved"));
 }
 
 TEST_F(EngineTools, LeaveTheEnginesProfilerAndHistoryAsTheyAre) {

@@ -48,7 +48,11 @@ Result<Rewound> World::rewind(std::uint64_t frames, Force force) {
 
 Result<Rewound> World::rollBack(std::uint64_t frames) {
     return betweenFrames<Recorded::yes>(*impl_, "a World can go back", [&] {
-        return impl_->history().rewinder().rollBack(frames);
+        Result<Rewound> rewound = impl_->history().rewinder().rollBack(frames);
+        if (rewound && frames != 0) {
+            impl_->host().tellObservers(&RuntimeObserver::onWorldRolledBack, *this);
+        }
+        return rewound;
     });
 }
 
@@ -70,9 +74,13 @@ Status World::stopRecording() {
 
 Report World::openRecording(const std::filesystem::path& file, Force force) {
     return betweenFrames<Recorded::yes>(*impl_, "a recording can be opened", [&] {
+        impl_->host().tellObservers(&RuntimeObserver::onWorldOpening, *this);
         Report report =
             impl_->history().replayer().openRecording(file, lossUnder(force), impl_->host().source);
-        impl_->faultsBeforeOpen() = report ? 0 : impl_->faultsBeforeOpen();
+        if (report) {
+            impl_->faultsBeforeOpen() = 0;
+            impl_->host().tellObservers(&RuntimeObserver::onWorldOpened, *this);
+        }
         return report;
     });
 }

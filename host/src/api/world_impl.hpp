@@ -28,6 +28,13 @@ struct WorldHost {
     std::filesystem::path saveDirectory;
     SaveSlots* saveSlots;
     const std::vector<RuntimeObserver*>* observers;
+
+    template <class Notice>
+    void tellObservers(Notice notice, World& world) const {
+        for (RuntimeObserver* observer : *observers) {
+            (observer->*notice)(world);
+        }
+    }
 };
 
 /// Points to the WorldState of a public World, and replaces it at a restore.

@@ -107,6 +107,7 @@ Report World::open(const std::filesystem::path& file, Force force) {
 
 Report World::openBytes(std::string_view bytes, std::string_view source, Force force) {
     return betweenFrames<Recorded::yes>(*impl_, "a save can be opened", [&] {
+        impl_->host().tellObservers(&RuntimeObserver::onWorldOpening, *this);
         History& history = impl_->history();
         history.detach();
         const std::uint64_t faults = faultsAndShortages(*impl_->host().environment);
@@ -123,9 +124,7 @@ Report World::openBytes(std::string_view bytes, std::string_view source, Force f
         }
         history.attach(static_cast<bool>(report));
         if (report) {
-            for (RuntimeObserver* observer : *impl_->host().observers) {
-                observer->onWorldOpened(*this);
-            }
+            impl_->host().tellObservers(&RuntimeObserver::onWorldOpened, *this);
         }
         return report;
     });

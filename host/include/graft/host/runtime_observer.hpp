@@ -23,8 +23,14 @@ public:
     /// Each report that becomes `Runtime::lastReport`.
     virtual void onReport(const Report& /*report*/) {}
 
-    /// The World has opened a save, so its handles mean other actors now. It may only be read here.
+    /// The World is about to open a save or a recording, which may yet be refused.
+    virtual void onWorldOpening(const World& /*world*/) {}
+
+    /// The World has opened one, so its handles mean other actors now. It may only be read here.
     virtual void onWorldOpened(World& /*world*/) {}
+
+    /// `World::rollBack` has taken back the World's present frame, and those after it.
+    virtual void onWorldRolledBack(const World& /*world*/) {}
 
     /// The World is about to be torn down.
     virtual void onWorldEnding(World& /*world*/) {}

@@ -119,7 +119,13 @@ public:
 
     void onReport(const host::Report& report) override { console->noteReport(report); }
 
-    void onWorldOpened(host::World& world) override { console->noteOpened(world); }
+    void onWorldOpening(const host::World& world) override {
+        console->tell(&Game::noteOpening, world);
+    }
+    void onWorldOpened(host::World& world) override { console->tell(&Game::noteOpened, world); }
+    void onWorldRolledBack(const host::World& world) override {
+        console->tell(&Game::noteRolledBack, world);
+    }
     void onWorldEnding(host::World& world) override { console->noteEnding(world); }
 
     void onRuntimeEnding() override {

@@ -144,11 +144,6 @@ host::Status Game::peek(const std::string& layer, bool presented) {
 
 void Game::followFlow() {
     const host::FlowEvents events = world().takeFlowEvents();
-    if (events.hasOpened && !isPlay() && edits_.anyUnsaved(UINT64_MAX)) {
-        world().view().log("the game has opened a slot in Edit, which ends the unsaved edits",
-                           LogLevel::warning);
-        edits_ = {};
-    }
     followOpening();
     if (hasQuit_ = events.wantsToQuit; hasQuit_) {
         world().view().log("the game has quit");
@@ -290,12 +285,55 @@ void Game::leavePlay() {
 void Game::noteEnding(const host::World& world) {
     if (&world == play_) {
         leavePlay();
+    } else if (const std::optional<Rescue> rescue =
+                   &world == edit_ ? prepareRescue() : std::nullopt) {
+        rescue->write(*edit_, "the World is ending");
+        edits_ = {};
+        hasUndone_ = false;
     }
+}
+
+std::optional<Rescue> Game::prepareRescue() {
+    if (!setup_.warnsOfUnsavedEdits || editHasOpened_) {
+        return std::nullopt;
+    }
+    edits_.followScenes(*edit_);
+    if (!hasUnsavedEdits()) {
+        return std::nullopt;
+    }
+    return Rescue(*edit_, scenesWithFiles(*edit_), edits_.at(edit_->frame()));
+}
+
+void Game::noteOpening(const host::World& world) {
+    if (&world == edit_) {
+        rescue_ = prepareRescue();
+    }
+}
+
+// Dragging a number in a game that rolls back in every frame leaves one file, with all such edits.
+void Game::noteRolledBack(const host::World& world) {
+    std::vector<Edit> undone =
+        &world == edit_ ? edits_.takeFrom(world.frame()) : std::vector<Edit>();
+    if (!setup_.warnsOfUnsavedEdits || std::ranges::none_of(undone, &Edit::isForScene)) {
+        return;
+    }
+    for (Edit& edit : undone) {
+        rolledBack_.add(std::move(edit));
+    }
+    Edits all = edits_;
+    for (Edit& edit : rolledBack_.at(UINT64_MAX)) {
+        all.add(std::move(edit));
+    }
+    Rescue(*edit_, scenesWithFiles(*edit_), all.at(UINT64_MAX))
+        .write(*edit_, "a rollback has undone an edit", &rolledBackCopies_);
 }
 
 void Game::noteOpened(const host::World& world) {
     editHasOpened_ = editHasOpened_ || &world == edit_;
     playHasOpened_ = playHasOpened_ || &world == play_;
+    if (&world == edit_ && rescue_) {
+        std::exchange(rescue_, std::nullopt)->write(*edit_, "a save was opened");
+    }
 }
 
 // All handles mean other actors now.
@@ -313,10 +351,9 @@ void Game::followOpening() {
     }
     playHasOpened_ = false;
     if (std::exchange(editHasOpened_, false)) {
-        if (setup_.warnsOfUnsavedEdits && edits_.anyUnsaved(UINT64_MAX)) {
-            edit_->view().log("a save was opened, which ends the unsaved edits", LogLevel::warning);
-        }
         edits_ = {};
+        rolledBack_ = {};
+        rolledBackCopies_.clear();
         undo_.clear();
         peeks_.clear();
         playsCopy_ = false;

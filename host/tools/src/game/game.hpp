@@ -4,6 +4,7 @@
 #include "game/services.hpp"
 #include "play/restart.hpp"
 #include "play/scene_follower.hpp"
+#include "scene/rescue.hpp"
 #include "scene/undo.hpp"
 
 #include <graft/abi/budget.h>
@@ -82,9 +83,11 @@ public:
 
     ActorPages& actorPages() { return pages_; }
 
-    /// A World has opened a save, or is ending, whoever has asked for that. `followOpening` does
-    /// the rest, once the World can be used again.
+    /// What happens to a World, whoever has asked for it. Unsaved edits that it ends are rescued.
+    /// `followOpening` does the rest, once the World can be used again.
+    void noteOpening(const host::World& world);
     void noteOpened(const host::World& world);
+    void noteRolledBack(const host::World& world);
     void noteEnding(const host::World& world);
     void followOpening();
 
@@ -106,6 +109,7 @@ private:
     host::Status runFrame();
     /// `move` rewinds or replays, and returns whether the result differed from the first run.
     void jump(std::uint64_t framesAhead, const std::function<bool()>& move);
+    std::optional<Rescue> prepareRescue();
     void keepOpenedSave();
     void leavePlay();
     void followFlow();
@@ -132,6 +136,11 @@ private:
     bool hasUndone_ = false;
     Edits edits_;
     UndoStack undo_{*edit_, edits_};
+    /// From just before Edit opens a save.
+    std::optional<Rescue> rescue_;
+    /// The edits that rollbacks have undone, and the files that have them.
+    Edits rolledBack_;
+    Rescue::Copies rolledBackCopies_;
     std::map<std::string, bool> peeks_;
     Handles handles_;
     /// The save that Edit was opened from.

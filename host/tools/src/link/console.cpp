@@ -85,16 +85,24 @@ Game& Console::choose(host::World& world, const WorldSetup& setup) {
     return *game_;
 }
 
-void Console::noteOpened(const host::World& world) {
+void Console::tell(void (Game::*note)(const host::World&), const host::World& world) {
     for (Game& game : games_) {
-        game.noteOpened(world);
+        try {
+            (game.*note)(world);
+        } catch (const std::bad_alloc&) {
+            // Only the rescue of edits needs memory, and an observer must not throw.
+        }
     }
 }
 
 void Console::noteEnding(const host::World& world) {
-    if (game_ != nullptr) {
-        game_->noteEnding(world);
-        game_ = &game_->editWorld() != &world ? game_ : nullptr;
+    tell(&Game::noteEnding, world);
+    endGameOf(world);
+}
+
+void Console::endGameOf(const host::World& world) {
+    if (game_ != nullptr && &game_->editWorld() == &world) {
+        game_ = nullptr;
     }
     // The game ends its Play as it goes, and that World's end comes here again.
     std::list<Game> ending;
@@ -107,7 +115,7 @@ void Console::noteEnding(const host::World& world) {
 
 void Console::endGames() {
     while (!games_.empty()) {
-        noteEnding(games_.back().editWorld());
+        endGameOf(games_.back().editWorld());
     }
 }
 

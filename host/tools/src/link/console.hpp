@@ -33,7 +33,8 @@ public:
 
     /// The game of a World that was chosen before still has its edits.
     Game& choose(host::World& world, const WorldSetup& setup);
-    void noteOpened(const host::World& world);
+    /// Tells each game what happens to a World.
+    void tell(void (Game::*note)(const host::World&), const host::World& world);
     void noteEnding(const host::World& world);
     void endGames();
 
@@ -58,6 +59,8 @@ public:
     host::Status checkBetweenFrames() const;
 
 private:
+    void endGameOf(const host::World& world);
+
     enum class Allowed { all, queries };
 
     Reply answerOwn(Session& session, std::string_view line);

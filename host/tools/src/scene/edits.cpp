@@ -2,6 +2,7 @@
 
 #include "scene/rebasing.hpp"
 #include "scene/replayed_edits.hpp"
+#include "scene/rescue.hpp"
 
 #include <algorithm>
 #include <set>
@@ -18,6 +19,12 @@ bool isWrite(const Edit& edit) {
 bool writesAll(const Edit& edit) {
     return edit.kind == Edit::Kind::remove ||
            (isWrite(edit) && edit.value.as<host::Value::Object>() == nullptr);
+}
+
+bool sharesAnActor(const host::Survey::SceneInfo& one, const host::Survey::SceneInfo& other) {
+    const std::set<GraftActor> actors(one.actors.begin(), one.actors.end());
+    return std::ranges::any_of(other.actors,
+                               [&](GraftActor actor) { return actors.contains(actor); });
 }
 
 /// Finds the edits that are superseded by the later edits added to it.
@@ -139,6 +146,13 @@ void Edits::beginFrame(const host::World& world) {
     }
 }
 
+std::vector<Edit> Edits::takeFrom(std::uint64_t frame) {
+    const auto first = std::ranges::lower_bound(edits_, frame, {}, &Edit::frame);
+    std::vector<Edit> taken(std::make_move_iterator(first), std::make_move_iterator(edits_.end()));
+    edits_.erase(first, edits_.end());
+    return taken;
+}
+
 void Edits::followScenes(host::World& world) {
     using SceneInfo = host::Survey::SceneInfo;
     if (std::ranges::equal(host::Survey(world).sceneTexts(), scenes_, {}, {}, &SceneInfo::text)) {
@@ -146,17 +160,21 @@ void Edits::followScenes(host::World& world) {
     }
     const std::vector<SceneInfo> before = std::exchange(scenes_, host::Survey(world).scenes());
     for (const SceneInfo& old : before) {
-        if (std::ranges::count(scenes_, old.source, &SceneInfo::source) == 0) {
-            std::set<GraftActor> gone(old.actors.begin(), old.actors.end());
-            for (const host::SceneChild& child : old.children) {
-                gone.insert(child.actor);
-            }
-            const auto isLost = [&](const Edit& edit) { return gone.contains(edit.actor); };
-            if (const auto first = std::ranges::find_if(edits_, isLost); first != edits_.end()) {
-                world.view().log(old.source + " is unloaded, and its unsaved edits from `" +
-                                     first->label + "` on have ended with it",
-                                 LogLevel::warning);
-            }
+        const auto now = std::ranges::find(scenes_, old.source, &SceneInfo::source);
+        if (edits_.empty() || (now != scenes_.end() && sharesAnActor(old, *now))) {
+            continue;
+        }
+        std::set<GraftActor> gone(old.actors.begin(), old.actors.end());
+        for (const host::SceneChild& child : old.children) {
+            gone.insert(child.actor);
+        }
+        const auto isLost = [&](const Edit& edit) { return gone.contains(edit.actor); };
+        if (std::ranges::any_of(edits_, isLost)) {
+            Rescue(world, before, at(world.frame()), old.source)
+                .write(world,
+                       old.source + (now == scenes_.end() ? " is unloaded" : " is made anew"));
+        }
+        if (now == scenes_.end()) {
             std::erase_if(edits_, isLost);
         }
     }

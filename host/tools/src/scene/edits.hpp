@@ -85,6 +85,8 @@ public:
     void keepOnly(std::vector<Edit> rest, const host::World& world);
     /// Call it before a frame that is not replayed. It discards the edits of rewound frames.
     void beginFrame(const host::World& world);
+    /// Removes the edits of that frame and of later ones.
+    std::vector<Edit> takeFrom(std::uint64_t frame);
 
     /// Brings the edits in line with the scenes that were loaded, edited or unloaded since the last
     /// call.

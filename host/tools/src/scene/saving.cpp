@@ -1,7 +1,6 @@
 #include "scene/saving.hpp"
 
 #include "scene/json_parts.hpp"
-#include "scene/patched_scenes.hpp"
 
 #include <graft/host/json.hpp>
 
@@ -59,12 +58,11 @@ host::Result<std::vector<std::string>> writeFiles(host::World& world, const Patc
     }
     std::vector<std::string> written;
     for (const ScenePatch& patch : scenes.patches) {
-        if (!patch.hasChanged() && !isBehindItsFile(patch.scene())) {
+        if (!differsFromFile(patch)) {
             continue;
         }
         const std::string& source = patch.scene().source;
-        const host::Result<std::string> text = host::editJson(
-            patch.scene().onDisk ? *patch.scene().onDisk : *patch.scene().text, patch.root());
+        const host::Result<std::string> text = textForFile(patch);
         if (const host::Status status =
                 text ? world.saveScene(source, *text, patch.actors(), patch.children())
                      : text.error();
@@ -82,9 +80,22 @@ bool isBehindItsFile(const host::Survey::SceneInfo& scene) {
     return scene.onDisk && *scene.onDisk != *scene.text;
 }
 
+bool differsFromFile(const ScenePatch& patch) {
+    return patch.hasChanged() || isBehindItsFile(patch.scene());
+}
+
+host::Result<std::string> textForFile(const ScenePatch& patch) {
+    const host::Survey::SceneInfo& scene = patch.scene();
+    return host::editJson(scene.onDisk ? *scene.onDisk : *scene.text, patch.root());
+}
+
+bool lacksFile(const host::Survey::SceneInfo& scene) {
+    return scene.file.empty() || !scene.text;
+}
+
 std::vector<host::Survey::SceneInfo> scenesWithFiles(const host::World& world) {
     std::vector<host::Survey::SceneInfo> scenes = host::Survey(world).scenes();
-    std::erase_if(scenes, [](const auto& scene) { return scene.file.empty() || !scene.text; });
+    std::erase_if(scenes, lacksFile);
     return scenes;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/edits.hpp"
+#include "scene/patched_scenes.hpp"
 
 #include <graft/host/survey.hpp>
 
@@ -9,6 +9,11 @@ namespace graft::tools {
 /// Whether an undo has taken back edits that its file has.
 bool isBehindItsFile(const host::Survey::SceneInfo& scene);
 
+bool differsFromFile(const ScenePatch& patch);
+/// With the comments and the layout that the file has.
+host::Result<std::string> textForFile(const ScenePatch& patch);
+
+bool lacksFile(const host::Survey::SceneInfo& scene);
 std::vector<host::Survey::SceneInfo> scenesWithFiles(const host::World& world);
 
 /// Writes the edits into the loaded scenes' files, forgets them, and returns the files written.
