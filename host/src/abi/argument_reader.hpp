@@ -23,7 +23,11 @@ public:
 
     /// Whether the call failed with `code` when it was recorded. See `ArgumentWriter::finish`.
     bool wasRefusedWith(GraftStatus code) const {
-        return at(next_) && *at(next_).value() == Value::Object{{"refused", code}};
+        if (!at(next_)) {
+            return false;
+        }
+        const Value refusal = Value::Object{{"refused", code}};
+        return *at(next_).value() == refusal;
     }
 
     /// Reads the next part of the input. The first part is the name of the call.

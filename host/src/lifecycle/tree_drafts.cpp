@@ -20,9 +20,11 @@ void TreeDrafts::append(GraftActor actor, GraftActor parent, GraftActor original
     parents_.push_back(parent);
     originals_.push_back(original);
     const Result<Value> json = data.empty() ? Result<Value>(Error()) : parseJson(data);
-    entries_.push_back(
-        json ? &dataRefs_.emplace_back(data_.emplace_back(Value::Object{{"data", *json}}))
-             : nullptr);
+    entries_.push_back(nullptr);
+    if (json) {
+        entries_.back() =
+            &dataRefs_.emplace_back(data_.emplace_back(Value::Object{{"data", *json}}));
+    }
 }
 
 GraftStatus TreeDrafts::add(GraftActor root, GraftActor original,

@@ -181,7 +181,10 @@ AsStruct::AsStruct(const ParkedValue::Origin& origin)
 }
 
 Value AsStruct::valueOf(Value parked) const {
-    return isNested ? parked : Value(Value::Object{{path.front(), std::move(parked)}});
+    if (isNested) {
+        return parked;
+    }
+    return Value::Object{{path.front(), std::move(parked)}};
 }
 
 std::vector<const Value*> valuesIn(const ParkedValue& parked) {

@@ -6,8 +6,10 @@ namespace graft::host {
 namespace {
 
 Value valueAround(std::span<const std::string> path, const Value& content) {
-    return path.empty() ? content
-                        : Value::Object{{path.front(), valueAround(path.subspan(1), content)}};
+    if (path.empty()) {
+        return content;
+    }
+    return Value::Object{{path.front(), valueAround(path.subspan(1), content)}};
 }
 
 /// `owner` with only the fields on `path`, and `content` at its end.

@@ -163,12 +163,13 @@ void ParkedEntries::save(StateWriter& writer) const {
                 Value::Object{{"name", name}, {"parts", writeParkedParts(prefab.parked)}});
         }
     }
-    const bool isEmpty = ofActors.empty() && ofPrefabs.empty() && resources_.empty();
-    writer.put("parkedEntries", isEmpty
-                                    ? Value()
-                                    : Value::Object{{"actors", ofActors},
-                                                    {"prefabs", ofPrefabs},
-                                                    {"resources", writeParkedParts(resources_)}});
+    Value entries;
+    if (!ofActors.empty() || !ofPrefabs.empty() || !resources_.empty()) {
+        entries = Value::Object{{"actors", ofActors},
+                                {"prefabs", ofPrefabs},
+                                {"resources", writeParkedParts(resources_)}};
+    }
+    writer.put("parkedEntries", std::move(entries));
 }
 
 void ParkedEntries::restore(StateReader& /*reader*/, Node root) {

@@ -50,9 +50,10 @@ Schema repeated(const TypePtr& whole, const Type& reference, const Field* field)
     const Type& target = *reference.target;
     Schema schema{traitsOf(target).publicKind, target.name, target.size};
     schema.isPolymorphic = target.isFamily;
-    schema.defaults = target.isFamily && !target.fields.empty()
-                          ? Value::Object{{target.fields[0].name, target.fields[0].type->defaults}}
-                          : target.defaults;
+    schema.defaults = target.defaults;
+    if (target.isFamily && !target.fields.empty()) {
+        schema.defaults = Value::Object{{target.fields[0].name, target.fields[0].type->defaults}};
+    }
     schema.repeats = [whole, &target, field,
                       made = std::make_shared<std::optional<Schema>>()]() -> const Schema& {
         return *made ? **made : made->emplace(schemaOf(whole, target, field));

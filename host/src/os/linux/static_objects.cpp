@@ -5,7 +5,6 @@
 #include "os/linux/elf_file.hpp"
 #include "os/unloading.hpp"
 
-#include <cxxabi.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <boost/dll/shared_library.hpp>
@@ -18,6 +17,12 @@
 #include <span>
 
 namespace graft::host {
+
+// The C library has these, but only libstdc++'s <cxxabi.h> declares them.
+[[gnu::visibility("default")]] int registerAtExit(void (*function)(void*), void* object,
+                                                  void* library) noexcept asm("__cxa_atexit");
+[[gnu::visibility("default")]] void runAtExit(void* library) asm("__cxa_finalize");
+
 namespace {
 
 /// For a word of a library's tables, which the loader may have made read-only. A page that
@@ -62,7 +67,7 @@ public:
         // Our one exit handler must be the latest, to run before the handlers of the libraries that
         // the static has used.
         removeExitHandler();
-        abi::__cxa_atexit(onExit, nullptr, this);
+        registerAtExit(onExit, nullptr, this);
     }
 
     std::vector<std::uintptr_t> objectsOf(AddressRange library) {
@@ -95,7 +100,7 @@ private:
     /// The only way to unregister it is to run it.
     void removeExitHandler() {
         isRemoving = true;
-        abi::__cxa_finalize(this);
+        runAtExit(this);
         isRemoving = false;
     }
 
@@ -132,13 +137,13 @@ int registerDestructor(void (*function)(void*), void* object, void* library) noe
     Destructors::all().add({function, object, reinterpret_cast<std::uintptr_t>(library)});
     return 0;
 } catch (const std::bad_alloc&) {
-    return abi::__cxa_atexit(function, object, library);
+    return registerAtExit(function, object, library);
 }
 
 void runRegisteredDestructors(void* library) {
     const auto address = reinterpret_cast<std::uintptr_t>(library);
     Destructors::all().run({address, address + 1});
-    abi::__cxa_finalize(library);
+    runAtExit(library);
 }
 
 void interceptDestructors(const DynamicSection& dynamic, const LoadedImage& image) {

@@ -88,8 +88,10 @@ void drawParked(UiContext& ui, std::span<const host::Value> parked) {
 
 void queueWrite(UiContext& ui, std::initializer_list<std::string_view> words,
                 const ValueEditor::Edit& edit) {
-    const host::Value json =
-        edit.before ? host::Value::Object{{"was", *edit.before}, {"now", edit.value}} : edit.value;
+    host::Value json = edit.value;
+    if (edit.before) {
+        json = host::Value::Object{{"was", *edit.before}, {"now", edit.value}};
+    }
     ui.queueDragged((edit.before ? "amend " : "") + tools::commandLine(words) + " " +
                     host::toJson(json));
 }

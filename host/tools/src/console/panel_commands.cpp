@@ -127,8 +127,8 @@ Reply describeOneActor(Game& game, const Invocation& arguments) {
 /// An actor that has gone since the search is a row with no more than its handle.
 Value valueOfRow(const host::Survey& survey, const ActorPages::Row& row) {
     const host::Result<host::Survey::ActorInfo> info = survey.describe(row.actor);
-    Value value =
-        info ? headOf(row.actor, *info) : Value::Object{{"handle", Value::Handle{row.actor}}};
+    Value value = info ? headOf(row.actor, *info) : Value::Object();
+    value.set("handle", Value::Handle{row.actor});
     value.set("depth", row.depth);
     value.set("hasChildren", row.hasChildren);
     return value;

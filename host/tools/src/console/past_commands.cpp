@@ -40,9 +40,10 @@ Reply who(Game& game, const Invocation& arguments) {
 
 Reply plot(Game& game, const Invocation& arguments) {
     host::Result<host::Plot> plotted = game.world().plot(pastFieldOf(arguments));
-    return plotted ? Reply(Value::Object{{"first", plotted->first},
-                                         {"values", std::move(plotted->values)}})
-                   : plotted.error();
+    if (!plotted) {
+        return plotted.error();
+    }
+    return Value(Value::Object{{"first", plotted->first}, {"values", std::move(plotted->values)}});
 }
 
 Reply when(Game& game, const Invocation& arguments) {

@@ -23,8 +23,10 @@ const ActorNames::value_type* findNameIn(Value value, const ActorNames& actorNam
 }  // namespace
 
 Value asEntry(const Value& owner, std::string_view section) {
-    return section == "components" ? owner
-                                   : Value::Object{{"components", memberOrNull(owner, section)}};
+    if (section == "components") {
+        return owner;
+    }
+    return Value::Object{{"components", memberOrNull(owner, section)}};
 }
 
 std::vector<std::string> bindReferences(const host::Survey& survey,

@@ -10,7 +10,8 @@
 
 #include <typeinfo>
 
-#if defined(__GLIBCXX__) && defined(__ELF__) && defined(__GXX_RTTI) && defined(__cpp_exceptions)
+#if (defined(__GLIBCXX__) || defined(_LIBCPP_VERSION)) && defined(__ELF__) && \
+    defined(__GXX_RTTI) && defined(__cpp_exceptions)
 
 #pragma GCC visibility push(hidden)
 
@@ -21,18 +22,29 @@ struct ThrowTracer {
     virtual ~ThrowTracer();
 };
 
-class ThrowTracerInfo final : public std::type_info {
+class ThrowTracerInfo : public std::type_info {
 public:
     ThrowTracerInfo() noexcept : type_info("N5graft6detail11ThrowTracerE") {}
 
+#if defined(__GLIBCXX__)
     bool __do_catch(const type_info* /*thrown*/, void** /*object*/,
-                    unsigned /*outer*/) const override {
-        if (const GraftRegistrarApi* host = hostTable()) {
-            host->noteStack();
-        }
+                    unsigned /*outer*/) const override{
+#else
+    // libc++abi asks the same slot of the virtual table, but its headers do not declare it.
+    virtual bool isPointer() const {
         return false;
     }
-};
+    virtual bool isFunction() const {
+        return false;
+    }
+    virtual bool catches(const type_info* /*thrown*/, void** /*object*/) const {
+#endif
+        if (const GraftRegistrarApi* host = hostTable()) {
+            host->noteStack();
+} return false;
+}  // namespace graft::detail
+}
+;
 
 [[gnu::used]] inline const ThrowTracerInfo throwTracerInfo __asm__(
     "_ZTIN5graft6detail11ThrowTracerE");

@@ -5,7 +5,11 @@ namespace graft::tools {
 std::optional<FileClock::time_point> timeOfWrite(const std::filesystem::path& file) {
     std::error_code error;
     const std::filesystem::file_time_type written = std::filesystem::last_write_time(file, error);
-    return error ? std::nullopt : std::optional(std::chrono::file_clock::to_sys(written));
+    if (error) {
+        return std::nullopt;
+    }
+    return std::chrono::time_point_cast<FileClock::duration>(
+        std::chrono::file_clock::to_sys(written));
 }
 
 void touch(const std::filesystem::path& file) {
