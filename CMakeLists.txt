@@ -20,6 +20,9 @@ set(GRAFT_PACKAGE_DIR lib/cmake/Graft)
 add_subdirectory(sdk)
 
 if(GRAFT_BUILD_HOST)
+    if(POLICY CMP0167) # From 3.30 on, CMake finds Boost by Boost's own package.
+        cmake_policy(SET CMP0167 NEW)
+    endif()
     if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
         set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
     endif()

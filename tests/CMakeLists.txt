@@ -1,24 +1,24 @@
 string(REGEX MATCH "qemu" under_qemu "${CMAKE_CROSSCOMPILING_EMULATOR}")
 
 # Somebody who only wants to play the demo need not have these.
-set(can_test ON)
-macro(require_for_tests package version packages)
+macro(find_for_tests package version lost packages)
     find_package(${package} ${version} QUIET)
-    if(NOT ${package}_FOUND)
-        graft_note_missing("${package} ${version}" "the tests and the benchmarks" "${packages}"
-                           GRAFT_BUILD_TESTS)
-        set(can_test OFF)
+    if(NOT ${package}_FOUND AND NOT CMAKE_DISABLE_FIND_PACKAGE_${package})
+        graft_note_missing("${package} ${version}" "${lost}" "${packages}" GRAFT_BUILD_TESTS)
     endif()
 endmacro()
-require_for_tests(GTest 1.12 "libgtest-dev and libgmock-dev (Debian), gtest (conda-forge, vcpkg)")
-require_for_tests(glm "" "libglm-dev (Debian), glm (conda-forge, vcpkg)")
+find_for_tests(GTest 1.12 "the tests and the benchmarks"
+               "libgtest-dev and libgmock-dev (Debian), gtest (conda-forge, vcpkg)")
+find_for_tests(glm "" "the tests and the benchmarks" "libglm-dev (Debian), glm (conda-forge, vcpkg)")
 if(NOT WIN32)
-    require_for_tests(rapidcheck "" "librapidcheck-dev (Debian), rapidcheck (vcpkg)")
+    find_for_tests(rapidcheck "" "the property tests"
+                   "librapidcheck-dev (Debian), rapidcheck (conda-forge, vcpkg)")
 endif()
 if(NOT WIN32 AND NOT under_qemu)
-    require_for_tests(benchmark 1.7 "libbenchmark-dev (Debian), benchmark (conda-forge, vcpkg)")
+    find_for_tests(benchmark 1.7 "the benchmarks"
+                   "libbenchmark-dev (Debian), benchmark (conda-forge, vcpkg)")
 endif()
-if(NOT can_test)
+if(NOT GTest_FOUND OR NOT glm_FOUND)
     return()
 endif()
 find_package(Boost REQUIRED)
@@ -26,9 +26,10 @@ include(GoogleTest)
 
 string(REGEX MATCH "-fsanitize=" sanitized "${CMAKE_CXX_FLAGS}")
 string(REGEX MATCH "-fsanitize=thread" thread_sanitized "${CMAKE_CXX_FLAGS}")
+string(REGEX MATCH "-stdlib=libc[+][+]" with_libcxx "${CMAKE_CXX_FLAGS}")
 
 add_subdirectory(fixtures)
-if(NOT WIN32 AND NOT sanitized AND NOT under_qemu)
+if(benchmark_FOUND AND NOT sanitized)
     add_subdirectory(bench)
 endif()
 
@@ -136,12 +137,13 @@ if(WIN32)
          sandbox/debugger_test.cpp
          sandbox/fault_setups_test.cpp
          sdk/compile_test.cpp)
-    # These need RapidCheck, which Debian does not have for Windows.
+endif()
+if(rapidcheck_FOUND)
+    set(properties rapidcheck)
+else()
     foreach(tests main_tests standard_tests)
         list(FILTER ${tests} EXCLUDE REGEX "(property_test|/edit_history|/inventor|/model)\\.cpp")
     endforeach()
-else()
-    set(properties rapidcheck)
 endif()
 
 set(groups_of_main
