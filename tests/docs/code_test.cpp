@@ -133,8 +133,16 @@ TEST_F(DocsCode, EveryBlockOfJsonAndLuaIsAccepted) {
         GTEST_SKIP() << "it needs physics and lua";
     }
     load({"game"});
-    for (const char* script : {"blink.lua", "mine.lua"}) {
-        must(runtime().setAsset(script, blocksIn("lua").at(0).code));
+    int scripts = 0;
+    for (const Block& block : blocksIn("lua")) {
+        const std::string file = block.code.starts_with("-- mine.lua") ? "mine.lua"
+                                 : scripts++ == 0                      ? "blink.lua"
+                                                  : std::to_string(scripts) + ".lua";
+        must(runtime().setAsset(file, block.code));
+        must(world().loadSceneText(
+            R"({"actors": [{"components": {"core.Transform": {}, "lua.Scripts": [")" + file +
+                R"("]}}]})",
+            "the scene of " + file));
     }
     std::vector<Block> blocks = blocksIn("json");
     std::erase_if(blocks, [](const Block& block) { return block.page == tutorial; });
