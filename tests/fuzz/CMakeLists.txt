@@ -9,7 +9,7 @@ add_dependencies(fuzz_targets fixture_kinds_v1 standard-plugins)
 add_tests(corpus corpus_test.cpp)
 target_link_libraries(graft-corpus-tests PRIVATE fuzz_targets)
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT with_libcxx) # libFuzzer is built for libstdc++.
     add_executable(graft-fuzz main.cpp)
     target_link_libraries(graft-fuzz PRIVATE fuzz_targets)
     target_link_options(graft-fuzz PRIVATE -fsanitize=fuzzer)

@@ -69,7 +69,7 @@ std::string complaintsAfter(const Words& compiler, const std::string& definition
 }
 
 /// The SDK's own macros expand outside the headers, and the calls are those that the docs show.
-constexpr const char* game = R"(
+constexpr const char* gameInCpp = R"(
 struct Bell { int rings = 0; };
 GRAFT_TYPE(Bell, "a.Bell");
 struct Tower { float height = 1; void start(graft::Actor self); };
@@ -93,7 +93,8 @@ GraftStatus ring(const GraftMessagesApi* api, GraftWorld* world) { return api->e
 
 void expectBothCompile(const std::string& c, const std::string& cpp, const std::string& definitions,
                        const Words& macros) {
-    EXPECT_EQ(complaintsAfter({cpp, "-std=c++20", "-xc++"}, definitions, macros, ".hpp", game), "");
+    EXPECT_EQ(complaintsAfter({cpp, "-std=c++20", "-xc++"}, definitions, macros, ".hpp", gameInCpp),
+              "");
     EXPECT_EQ(complaintsAfter({cpp, "-std=c++20", "-xc++"}, definitions, macros, ".h", gameInC),
               "");
     EXPECT_EQ(complaintsAfter({c, "-std=c11", "-xc"}, definitions, macros, ".h", gameInC), "");
