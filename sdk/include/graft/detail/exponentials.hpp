@@ -93,7 +93,10 @@ constexpr double endlessLogarithmOf(double x) {
     if (x == 0) {
         return -infinity;
     }
-    return x > 0 ? infinity : notANumber;
+    if (x > 0) {
+        return infinity;
+    }
+    return notANumber;
 }
 
 /// The logarithm of any x, times a factor above zero.
