@@ -34,7 +34,10 @@ constexpr GraftTypeRef numberType() {
     } else if constexpr (std::is_floating_point_v<T>) {
         return sizeof(T) == sizeof(float) ? GRAFT_TYPE_FLOAT : GRAFT_TYPE_DOUBLE;
     } else {
-        GraftTypeRef type = std::is_signed_v<T> ? GRAFT_TYPE_INT8 : GRAFT_TYPE_UINT8;
+        // These two have no sign on ARM64, but a save must not depend on the processor.
+        constexpr bool isSigned = std::is_signed_v<T> || std::is_same_v<T, char> ||
+                                  (std::is_same_v<T, wchar_t> && sizeof(T) == 4);
+        GraftTypeRef type = isSigned ? GRAFT_TYPE_INT8 : GRAFT_TYPE_UINT8;
         for (std::size_t size = 1; size < sizeof(T); size *= 2) {
             ++type;
         }
@@ -169,6 +172,18 @@ constexpr void describeTransient(Description& type, Transient<T>* /*tag*/) {
     type.desc.onlyData = holdsOnlyData<T>() ? 1U : 0U;
 }
 
+/// Where `char` has no sign, an enum of it may have members that `numberType` would not hold.
+template <class T>
+constexpr bool needsUnsignedChar() {
+    bool needs = false;
+    if constexpr (std::is_same_v<std::underlying_type_t<T>, char> && std::is_unsigned_v<char>) {
+        for (const GraftEnumMember& member : enumeratorsOf<T>.members) {
+            needs = needs || member.value > INT8_MAX;
+        }
+    }
+    return needs;
+}
+
 template <class T, class... Part>
 constexpr void describeParts(Description& type, Types<Part...> /*parts*/) {
     constexpr Form form = FormOf<T>::form;
@@ -179,7 +194,8 @@ constexpr void describeParts(Description& type, Types<Part...> /*parts*/) {
         type.desc.name = toText(spelling<T>());
         type.desc.members = enumeratorsOf<T>.members;
         type.desc.memberCount = std::extent_v<decltype(enumeratorsOf<T>.members)>;
-        type.element = &Described<std::underlying_type_t<T>>::value;
+        type.element = &Described<std::conditional_t<needsUnsignedChar<T>(), unsigned char,
+                                                     std::underlying_type_t<T>>>::value;
     } else if constexpr (form == Form::array) {
         type.desc.kind = GRAFT_KIND_ARRAY;
         type.desc.length = sizeof(T) / (sizeof(Part) + ...);
