@@ -6,6 +6,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <gnu/lib-names.h>
 #include <link.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
@@ -220,8 +221,10 @@ Status preloadHost(const LoadedObjects& linked, std::vector<std::filesystem::pat
     LoadedObjects libraries = globalsBefore(host, linked);
     libraries.push_back(host);
     const LoadedObjects direct = linked.front().needed();
+    // Under a path that it does not know for its own, the loader would load itself a second time.
+    const LoadedObject loader(LD_SO);
     for (const LoadedObject& library : withAllNeeded(libraries)) {
-        if (library != host && !isAmong(library, direct)) {
+        if (library != host && library != loader && !isAmong(library, direct)) {
             addToLoaderList(launch.preloads, library.file(), launch);
             if (!library.hasSoname()) {
                 folders.push_back(library.file().parent_path());
