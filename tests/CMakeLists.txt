@@ -119,6 +119,7 @@ if(WIN32 OR sanitized OR under_qemu)
 endif()
 if(under_qemu)
     list(REMOVE_ITEM main_tests
+         sandbox/build_errors_test.cpp # It reads what the build machine's linkers say.
          sandbox/debugger_test.cpp # qemu-user lets no debugger trace a program.
          sdk/compile_test.cpp) # It only reads what the compiler says.
 endif()
@@ -161,6 +162,18 @@ add_tests(main ${main_tests})
 target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage ${properties})
 add_dependencies(graft-main-tests fixtures graft-sandbox samples standard-plugins)
 
+# The guard and the loader once more, on a processor that checks the signatures of return addresses,
+# and with the largest pages that ARM64 has.
+if(under_qemu)
+    add_test(NAME Arm64.WithSignedReturns COMMAND graft-main-tests
+             "--gtest_filter=*EachFault*:*EachHang*:Crash.*:Watchdog.*:*ThreadInRetiredCode.Keeps*")
+    set_tests_properties(Arm64.WithSignedReturns PROPERTIES
+                         ENVIRONMENT QEMU_CPU=max,pauth-impdef=on,sve=off,sme=off)
+    add_test(NAME Arm64.WithLargePages COMMAND graft-main-tests
+             "--gtest_filter=*EachFault*:RetiredCode.*")
+    set_tests_properties(Arm64.WithLargePages PROPERTIES ENVIRONMENT QEMU_PAGESIZE=65536)
+endif()
+
 set(demos platformer)
 if(NOT TARGET graft_lua)
     list(FILTER standard_tests EXCLUDE REGEX "^plugins/lua_")
@@ -171,7 +184,8 @@ else()
     list(REMOVE_ITEM standard_tests plugins/arena_test.cpp)
 endif()
 add_subdirectory(portability)
-add_tests(standard ${standard_tests} portability/pinned_hashes_test.cpp)
+add_tests(standard ${standard_tests} portability/characters_test.cpp
+          portability/pinned_hashes_test.cpp)
 target_link_libraries(graft-standard-tests PRIVATE ${properties})
 if(TARGET graft_lua) # To compare with Lua's own library.
     target_include_directories(graft-standard-tests SYSTEM PRIVATE ${GRAFT_LUA_HEADERS})

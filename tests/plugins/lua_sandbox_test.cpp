@@ -65,8 +65,8 @@ TEST_F(LuaInSandbox, TheConsoleAllowsWhatItWritesAndNoMore) {
 #ifndef _WIN32
 
 TEST_F(LuaInSandbox, MemoryThatRunsOutInAFrameGivesAReplyAndTheGameGoesOn) {
-    if (GRAFT_SANITIZED) {
-        GTEST_SKIP() << "a sanitizer does not start with a limit on addresses";
+    if (GRAFT_SANITIZED != 0 || underQemu) {
+        GTEST_SKIP() << "a sanitizer or qemu would itself use up the limit on addresses";
     }
     outcomeOf(withRun(running("", {"--frames", "1", "--save", file("game.save")})));
     const std::string earlier = readText(file("game.save"));

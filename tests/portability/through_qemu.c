@@ -6,6 +6,7 @@
  * it after `vfork`. */
 #include <dlfcn.h>
 #include <elf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <spawn.h>
@@ -74,8 +75,23 @@ static int spawnWith(const char* function, pid_t* child, const char* program,
     } original = {dlsym(RTLD_NEXT, function)};
     Command command;
     route(&command, program, arguments);
-    return original.call(child, command.program, actions, attributes, command.arguments,
-                         environment);
+    /* The call has to last until the child has opened its files and begun its program. Under qemu
+     * it does not. So this waits until the child closes a pipe, which no action knows of. */
+    enum { farNumber = 512 };
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) {
+        return errno;
+    }
+    const int writeEnd = fcntl(ends[1], F_DUPFD_CLOEXEC, farNumber);
+    close(ends[1]);
+    const int error =
+        original.call(child, command.program, actions, attributes, command.arguments, environment);
+    close(writeEnd);
+    char nothing = 0;
+    while (read(ends[0], &nothing, 1) < 0 && errno == EINTR) {
+    }
+    close(ends[0]);
+    return error;
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's names are reserved */

@@ -53,14 +53,17 @@ TEST_F(FaultSetup, SurvivesAFailedAssertionInGerman) {
 }
 
 TEST_F(FaultSetup, SurvivesAnOverflowInTheAllocatorUnderAHardLimitOfTheStack) {
+    if (underQemu) {
+        GTEST_SKIP() << "qemu gives a program 8 MiB of stack, and still tells it the lower limit";
+    }
     EXPECT_TRUE(contains(
         logOf("overflow_in_malloc", {}, {"sh", "-c", R"(ulimit -s 1024; exec "$@")", "sh"}),
         "faulty crashed in update of faulty.Bomb: stack overflow"));
 }
 
 TEST_F(FaultSetup, SaysThatAThreadCouldNotBeStarted) {
-    if (GRAFT_SANITIZED) {
-        GTEST_SKIP() << "a sanitizer does not start with a limit on addresses";
+    if (GRAFT_SANITIZED != 0 || underQemu) {
+        GTEST_SKIP() << "neither a sanitizer nor qemu starts with this limit on addresses";
     }
     // Each thread's stack would be larger than all the memory that is allowed.
     const char* limits = R"(ulimit -s 900000 || exit 9; ulimit -v 800000; exec "$@")";

@@ -142,7 +142,12 @@ TEST_F(Watchdog, LetsAReloadGetPastAStaticDestructor) {
     EXPECT_EQ(plugins(), (Trace{"caller 1 loaded", "faulty 2 loaded"}));
 }
 
+constexpr const char* hidesWaits = "the kernel tells of qemu's system calls, not of the program's";
+
 TEST_F(Watchdog, EndsASleepWhichItsWarningHasNotCutShort) {
+    if (underQemu) {
+        GTEST_SKIP() << hidesWaits;
+    }
     arm("update", "sleep");
     EXPECT_TRUE(contains(outcome(world().step(1)), "faulty hung in update"));
     EXPECT_TRUE(contains(warnings(), markedPlace("strike.hpp", "sleep")));
@@ -169,6 +174,9 @@ TEST_F(Watchdog, LetsTheEnginesOwnWaitsEnd) {
 
 // A signal wakes the thread, which then gets no processor until the watchdog has looked again.
 TEST_F(Watchdog, LetsASleepGoOnInAThreadThatIsKeptFromItsProcessor) {
+    if (underQemu) {
+        GTEST_SKIP() << hidesWaits;
+    }
     using namespace std::chrono_literals;
     static std::atomic<bool> hasBegun;
     static int result = 0;

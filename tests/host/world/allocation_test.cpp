@@ -48,13 +48,14 @@ protected:
 
 TEST_F(SteadyFrames, AllocateNothing) {
     const host::Value before = must(world().getResource("s.Counts"));
-    EXPECT_EQ(allocationsIn(100), 0U);
+    constexpr int frames = underQemu ? 10 : 100;
+    EXPECT_EQ(allocationsIn(frames), 0U);
 
     const host::Value after = must(world().getResource("s.Counts"));
     for (const char* work : {"hits", "alarms", "enters", "stays", "exits", "markers", "releases",
                              "changes", "visits", "scripts"}) {
         EXPECT_GE(*after.find(work)->as<std::int64_t>() - *before.find(work)->as<std::int64_t>(),
-                  100 * 200)
+                  frames * 200)
             << work;
     }
     EXPECT_EQ(hostLog(), "");
