@@ -169,8 +169,9 @@ if(under_qemu)
              "--gtest_filter=*EachFault*:*EachHang*:Crash.*:Watchdog.*:*ThreadInRetiredCode.Keeps*")
     set_tests_properties(Arm64.WithSignedReturns PROPERTIES
                          ENVIRONMENT QEMU_CPU=max,pauth-impdef=on,sve=off,sme=off)
+    # With such pages qemu hides the stack and some variables, so no overflow or search is tested.
     add_test(NAME Arm64.WithLargePages COMMAND graft-main-tests
-             "--gtest_filter=*EachFault*:RetiredCode.*")
+             "--gtest_filter=Crash.*:CrashOfOldCode.*:RetiredCode.WithNoUsers*")
     set_tests_properties(Arm64.WithLargePages PROPERTIES ENVIRONMENT QEMU_PAGESIZE=65536)
 endif()
 

@@ -69,10 +69,8 @@ static void route(Command* command, const char* program, char* const* arguments)
 static int spawnWith(const char* function, pid_t* child, const char* program,
                      const posix_spawn_file_actions_t* actions, const posix_spawnattr_t* attributes,
                      char* const* arguments, char* const* environment) {
-    const union {
-        void* address;
-        __typeof__(&posix_spawn) call;
-    } original = {dlsym(RTLD_NEXT, function)};
+    __typeof__(&posix_spawn) const original =
+        __extension__(__typeof__(&posix_spawn)) dlsym(RTLD_NEXT, function);
     Command command;
     route(&command, program, arguments);
     /* The call has to last until the child has opened its files and begun its program. Under qemu
@@ -85,7 +83,7 @@ static int spawnWith(const char* function, pid_t* child, const char* program,
     const int writeEnd = fcntl(ends[1], F_DUPFD_CLOEXEC, farNumber);
     close(ends[1]);
     const int error =
-        original.call(child, command.program, actions, attributes, command.arguments, environment);
+        original(child, command.program, actions, attributes, command.arguments, environment);
     close(writeEnd);
     char nothing = 0;
     while (read(ends[0], &nothing, 1) < 0 && errno == EINTR) {

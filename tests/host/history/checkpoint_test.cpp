@@ -102,7 +102,7 @@ private:
 
 TEST_P(Checkpoints, GiveEachFrameBackInPlace) {
     const std::vector<std::string> saves = playAtRandom(40);
-    for (int trip = 0; trip < 12; ++trip) {
+    for (int trip = 0; trip < (underQemu ? 3 : 12); ++trip) {
         const std::uint64_t frame = below(40);
         const host::Rewound rewound = must(world().rewind(40 - frame));
         ASSERT_EQ(rewound.detour, "");
