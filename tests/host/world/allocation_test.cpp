@@ -48,14 +48,13 @@ protected:
 
 TEST_F(SteadyFrames, AllocateNothing) {
     const host::Value before = must(world().getResource("s.Counts"));
-    constexpr int frames = underQemu ? 10 : 100;
-    EXPECT_EQ(allocationsIn(frames), 0U);
+    EXPECT_EQ(allocationsIn(100), 0U);
 
     const host::Value after = must(world().getResource("s.Counts"));
     for (const char* work : {"hits", "alarms", "enters", "stays", "exits", "markers", "releases",
                              "changes", "visits", "scripts"}) {
         EXPECT_GE(*after.find(work)->as<std::int64_t>() - *before.find(work)->as<std::int64_t>(),
-                  frames * 200)
+                  100 * 200)
             << work;
     }
     EXPECT_EQ(hostLog(), "");
