@@ -36,7 +36,8 @@ bool isSystemSource(const std::string& file) {
 }
 
 bool isSystemFrame(const Fault::Frame& frame) {
-    constexpr std::array libraries{"libc.so",      "libstdc++", "libgcc",        "msvcrt.dll",
+    constexpr std::array libraries{"libc.so",      "libstdc++", "libc++",
+                                   "libunwind",    "libgcc",    "msvcrt.dll",
                                    "ucrtbase.dll", "ntdll.dll", "kernelbase.dll"};
     return isSystemSource(frame.file) || std::ranges::any_of(libraries, [&](const char* name) {
                return frame.library.starts_with(name);

@@ -6,6 +6,7 @@
 #include "guard/plugin_guard.hpp"
 #include "guard/retired_code.hpp"
 #include "guard/traps.hpp"
+#include "os/process_memory.hpp"
 #include "os/unloading.hpp"
 
 #include <dlfcn.h>
@@ -64,6 +65,7 @@ struct CrashFacts {
     std::array<AddressRange, 2> assertions =
         findInCLibrary(std::array{"__assert_fail", "__assert_perror_fail"});
     std::array<AddressRange, 3> loader = findInCLibrary(std::array{"dlopen", "dlclose", "dlsym"});
+    std::array<AddressRange, 1> imageSearch = findInCLibrary(std::array{"dl_iterate_phdr"});
     /// Set for the threads that have made a guarded call. If the host is in a library, a thread's
     /// first use of a thread-local variable allocates, which a handler must not.
     pthread_key_t threadMark{};
@@ -252,7 +254,15 @@ void markThreadForCrashHandler() {
 
 bool holdsSystemLock(std::span<const std::uintptr_t> stack) {
     return passesThrough(stack, crashFacts().allocator) ||
-           passesThrough(stack, crashFacts().loader);
+           passesThrough(stack, crashFacts().loader) ||
+           passesThrough(stack, crashFacts().imageSearch);
+}
+
+// The functions of a mutex have small frames, so the address that they return to is near the top.
+bool mayBeLockingLoader(const void* context) {
+    std::array<std::uintptr_t, 9> words{returnAddressOf(context)};
+    readMemory(stackPointerOf(context), std::as_writable_bytes(std::span(words).subspan(1)));
+    return passesThrough(words, crashFacts().imageSearch);
 }
 
 }  // namespace graft::host

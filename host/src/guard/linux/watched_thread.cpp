@@ -1,5 +1,6 @@
 #include "guard/linux/watched_thread.hpp"
 
+#include "guard/linux/crash_handler.hpp"
 #include "guard/linux/stack_extension.hpp"
 #include "guard/linux/time_left.hpp"
 #include "guard/thread_watch.hpp"
@@ -42,6 +43,8 @@ struct WatchedThread::State {
     double processorSeconds = -1;
     std::atomic<TimeLeft::Clock::time_point> stillSince{};
     TimeLeft timeLeft;
+    /// How many of the latest visits were put off.
+    unsigned putOff = 0;
 };
 
 namespace {
@@ -177,7 +180,10 @@ void onWatchdogSignal(int signal, siginfo_t* info, void* context) {
     const int interruptedErrno = errno;
     WatchedThread::State& thread = watch->thread().state();
     const bool wasWaiting = isInWait(thread.wait, context);  // The visit may sleep for a page.
-    if (watch->visit(*call, context)) {
+    constexpr unsigned mostPutOff = 32;
+    const bool isPutOff = !wasWaiting && thread.putOff < mostPutOff && mayBeLockingLoader(context);
+    thread.putOff = isPutOff ? thread.putOff + 1 : 0;
+    if (!isPutOff && watch->visit(*call, context)) {
         call->cutShort();
     }
     if (wasWaiting) {
