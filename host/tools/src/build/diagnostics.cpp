@@ -79,7 +79,10 @@ std::optional<Diagnostic> errorOfLd(std::string_view line) {
                     place.remove_prefix(found + end.size());
                 }
             }
-            return diagnosticAt(place, line.substr(at + 1));
+            // A newer ld puts the section after the line: "a.c:3:(.text+0x15)".
+            const Diagnostic found =
+                diagnosticAt(place.substr(0, place.rfind(":(")), line.substr(at + 1));
+            return found.line != 0 ? found : diagnosticAt(place, line.substr(at + 1));
         }
     }
     const std::size_t colon = line.find(": ");
