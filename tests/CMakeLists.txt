@@ -3,7 +3,7 @@ string(REGEX MATCH "qemu" under_qemu "${CMAKE_CROSSCOMPILING_EMULATOR}")
 # Somebody who only wants to play the demo need not have these.
 macro(find_for_tests package version lost packages)
     find_package(${package} ${version} QUIET)
-    if(NOT ${package}_FOUND AND NOT CMAKE_DISABLE_FIND_PACKAGE_${package})
+    if(NOT ${package}_FOUND)
         graft_note_missing("${package} ${version}" "${lost}" "${packages}" GRAFT_BUILD_TESTS)
     endif()
 endmacro()
@@ -160,6 +160,9 @@ set_source_files_properties(host/api/without_tracy_test.cpp PROPERTIES
                             SKIP_UNITY_BUILD_INCLUSION ON)
 add_tests(main ${main_tests})
 target_link_libraries(graft-main-tests PRIVATE Boost::headers fixture_backstage ${properties})
+if(NOT WIN32) # With the older tag, plugins too would search the folder of the fixtures.
+    target_link_options(graft-main-tests PRIVATE LINKER:--enable-new-dtags)
+endif()
 add_dependencies(graft-main-tests fixtures graft-sandbox samples standard-plugins)
 
 # The guard and the loader once more, on a processor that checks the signatures of return addresses,

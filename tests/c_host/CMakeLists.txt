@@ -26,7 +26,8 @@ if(NOT WIN32 AND NOT sanitized AND NOT under_qemu)
     set(tool_tests samples_test.cpp symbols_test.cpp)
     find_package(spdlog REQUIRED)
     add_executable(fixture_logging_engine logging_engine.cpp)
-    target_link_libraries(fixture_logging_engine PRIVATE Graft::host spdlog::spdlog)
+    target_link_libraries(fixture_logging_engine PRIVATE Graft::host
+                          spdlog::spdlog$<$<BOOL:${with_libcxx}>:_header_only>)
     target_compile_options(fixture_logging_engine PRIVATE -O0 -g0)
     set_target_properties(fixture_logging_engine PROPERTIES
                           OUTPUT_NAME logging_engine RUNTIME_OUTPUT_DIRECTORY ${directory})

@@ -1,9 +1,12 @@
 // Building on save, with shell commands in place of a compiler.
 #include "support/pilot.hpp"
 
+#include <sys/stat.h>
+
 #include <csignal>
 #include <fstream>
 #include <optional>
+#include <sstream>
 
 namespace graft::test {
 namespace {
@@ -106,17 +109,21 @@ TEST_F(BuildOnSave, NoticesSavesOnAMountThatSendsNoNotices) {
 
 TEST_F(BuildOnSave, WatchesAFolderThatWasMadeWhileNoticesWereLost) {
     start("");
-    const auto countWatches = [&] {
-        int watches = 0;
+    const auto isWatched = [&](const fs::path& folder) {
+        struct stat status {};
+        EXPECT_EQ(::stat(folder.c_str(), &status), 0);
+        std::ostringstream inode;
+        inode << " ino:" << std::hex << status.st_ino << " ";
         for (const fs::path& file : fs::directory_iterator(game->process().folder() / "fdinfo")) {
             std::ifstream lines(file);
             for (std::string line; std::getline(lines, line);) {
-                watches += line.starts_with("inotify ") ? 1 : 0;
+                if (line.starts_with("inotify ") && contains(line, inode.str())) {
+                    return true;
+                }
             }
         }
-        return watches;
+        return false;
     };
-    const int before = countWatches();
     game->process().signal(SIGSTOP);
     ASSERT_TRUE(
         eventually([&] { return contains(readText(game->process().folder() / "stat"), ") T "); }));
@@ -128,7 +135,7 @@ TEST_F(BuildOnSave, WatchesAFolderThatWasMadeWhileNoticesWereLost) {
     fs::create_directory(project / "src/late");
     game->process().signal(SIGCONT);
     EXPECT_TRUE(game->comesToSay("builds", R"("state":"succeeded","builds":1)"));
-    EXPECT_EQ(countWatches(), before + 1);
+    EXPECT_TRUE(isWatched(project / "src/late"));
     writeText(project / "src/late/part.cpp", "1");
     EXPECT_TRUE(game->comesToSay("builds", R"("state":"succeeded","builds":2)"));
 }

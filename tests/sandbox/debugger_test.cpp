@@ -26,9 +26,9 @@ protected:
 
 TEST_F(Debugger, StopsAtASourceBreakpointInTheNewestCodeAfterThreeReloads) {
     const std::string place = markedPlace("faulty.cpp", "tick");
-    Process session(
-        gdb({"break " + place, "run", "print sizeof(this->padding)", "info sharedlibrary faulty"},
-            running("", {"--console", "--no-watch"})));
+    Process session(gdb(
+        {"break " + place, "run", "print sizeof(((Bomb*)0)->padding)", "info sharedlibrary faulty"},
+        running("", {"--console", "--no-watch"})));
     const auto awaits = [&](const std::string& text) {
         return eventually([&] { return contains(session.output(), text); });
     };

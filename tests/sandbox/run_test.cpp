@@ -175,11 +175,12 @@ TEST(CommandLine, ExitsWithTwoOnAWrongCall) {
 }
 
 TEST(Inspect, ShowsWhatAPluginRegisters) {
+    const std::string size = std::to_string(sizeof(std::string) + 16);
     EXPECT_EQ(outcomeOf({"inspect", fixture("game")}), R"(exit 0
 plugin game 1.0.0
   callbacks: onLoad
 
-component game.Health (48 bytes)
+component game.Health ()" + size + R"( bytes)
   hp: float = 100.0 (formerly hitPoints)
   title: string = "rookie"
   mood: enum {calm, angry} = "calm"

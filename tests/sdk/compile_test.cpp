@@ -107,8 +107,10 @@ TEST(Compiling, FailsIfAMemberIsLeftOut) {
                             "component<Thing>()", ": Base"),
             {cure}));
     }
-    EXPECT_TRUE(
-        contains(complaintsAbout("Thing() {} int a; int b;", "a"), "decomposes into 2 elements"));
+    const std::string tooFew = complaintsAbout("Thing() {} int a; int b;", "a");
+    EXPECT_TRUE(contains(tooFew, "decomposes into 2 elements") ||
+                contains(tooFew, "binds to 2 elements"))
+        << tooFew;
     EXPECT_TRUE(contains(complaintsAbout("int a; int b;", "a, a"), "graftListed_a"));
 }
 

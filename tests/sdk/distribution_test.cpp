@@ -102,7 +102,8 @@ TEST_F(Distribution, TheRuntimeArchiveGoesFromNewToAReloadAndTheProjectsTestCanF
     mustRun({GRAFT_CMAKE, "--build", project() / "build"});
     const Words ctest{fs::path(GRAFT_CMAKE).replace_filename("ctest"), "--test-dir",
                       project() / "build"};
-    EXPECT_TRUE(contains(mustRun(ctest), "0 tests failed out of 1"));
+    const std::string passed = mustRun(ctest);
+    EXPECT_TRUE(contains(passed, "100% tests passed") && contains(passed, " out of 1\n")) << passed;
 
     playAndEdit(command);
     EXPECT_NE(Process(ctest).finish(), 0) << "the hero now loses health";

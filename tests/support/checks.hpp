@@ -20,6 +20,12 @@ inline constexpr bool onWindows = true;
 inline constexpr bool onWindows = false;
 #endif
 
+#ifdef _LIBCPP_VERSION
+inline constexpr bool withLibcxx = true;
+#else
+inline constexpr bool withLibcxx = false;
+#endif
+
 /// The tests of the build for ARM64 run under qemu-user.
 inline constexpr bool underQemu = GRAFT_UNDER_QEMU != 0;
 

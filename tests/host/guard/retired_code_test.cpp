@@ -183,7 +183,13 @@ TEST_F(RetiredCode, IsNamedWhenALibraryCallsItBackAndDoesNotRun) {
 TEST_F(RetiredCode, IsNamedWhenALibraryCallsItsClosure) {
     begin("closes-over");
     must(change("idle"));
-    EXPECT_TRUE(contains(outcome(world().step(0.1)), "of lodger, generation 1"));
+    if (withLibcxx) {  // Its std::function is an object with virtual functions, which runs on.
+        EXPECT_TRUE(contains(hostLog(), "holds an object that it made"));
+        step();
+        EXPECT_EQ(trace(), Trace{"closes-over"});
+    } else {
+        EXPECT_TRUE(contains(outcome(world().step(0.1)), "of lodger, generation 1"));
+    }
     expectOldBuildsToGo();
 }
 

@@ -20,7 +20,9 @@ TEST_F(Probe, TurnsACrashInAStaticInitialiserIntoARefusalWithItsLine) {
 
 TEST_F(Probe, NamesAnExceptionAnExitAndTheStepThatWentWrong) {
     EXPECT_TRUE(contains(refusalOf("initialiser throw 1"),
-                         onWindows ? "a static initialiser threw an exception" : "what(): boom"));
+                         onWindows    ? "a static initialiser threw an exception"
+                         : withLibcxx ? "std::runtime_error: boom"
+                                      : "what(): boom"));
     EXPECT_TRUE(contains(refusalOf("initialiser exit 1"),
                          "ended the probe process in a static initialiser, with exit status 3"));
     EXPECT_TRUE(

@@ -68,7 +68,10 @@ TEST_F(Scenes, WarnOfUnknownKeysUnlessStrict) {
 TEST_F(Scenes, ThatAreMalformedAreRefusedWithTheCause) {
     EXPECT_TRUE(refusalOf("{\n  \"actors\": [\n    {\"name\" \"x\"}]}")
                     .starts_with("level.json:3: syntax error"));
-    EXPECT_TRUE(contains(refusalOf(""), "unexpected end of input"));
+    const std::string ofNothing = refusalOf("");  // nlohmann/json 3.12 has other words for it.
+    EXPECT_TRUE(contains(ofNothing, "unexpected end of input") ||
+                contains(ofNothing, "an empty input"))
+        << ofNothing;
     EXPECT_EQ(refusalOf(std::string(100'000, '[')),
               "level.json:1: it nests deeper than 512 levels");
     EXPECT_EQ(refusalOf("[]"), "level.json:1: expected an object, found a list of 0");
