@@ -231,6 +231,21 @@ TEST_F(RescuedEdits, OutlastTheirSceneAndReplaceNoOtherCopy) {
     EXPECT_FALSE(hasCopy(".unsaved3"));
 }
 
+TEST_F(RescuedEdits, HaveTheInstancesOfAnUnloadedScenesOwnPrefab) {
+    must(world().unloadScene(utf8Of(file)));
+    writeText(
+        file,
+        R"({"prefabs": {"tower": {"archetype": "w.Dummy", "components": {"w.Stats": {"hp": 7}}}},
+                        "actors": [{"name": "first", "archetype": "tower"}]})");
+    must(world().loadScene(file));
+    run("clone first second");
+    run("spawn tower third");
+    must(world().unloadScene(utf8Of(file)));
+    tools->update();
+    EXPECT_EQ(kept(".unsaved", "second", "hp") + kept(".unsaved", "third", "hp"), "77");
+    EXPECT_FALSE(contains(hostLog(), "it lacks"));
+}
+
 TEST_F(RescuedEdits, OfManyRollbacksAreInOneFile) {
     play(3);
     must(world().rollBack(2));

@@ -286,7 +286,7 @@ void Game::noteEnding(const host::World& world) {
     if (&world == play_) {
         leavePlay();
     } else if (const std::optional<Rescue> rescue =
-                   &world == edit_ ? prepareRescue() : std::nullopt) {
+                   &world == edit_ && setup_.warnsOfUnsavedEdits ? prepareRescue() : std::nullopt) {
         rescue->write(*edit_, "the World is ending");
         edits_ = {};
         hasUndone_ = false;
@@ -294,14 +294,14 @@ void Game::noteEnding(const host::World& world) {
 }
 
 std::optional<Rescue> Game::prepareRescue() {
-    if (!setup_.warnsOfUnsavedEdits || editHasOpened_) {
+    if (editHasOpened_) {
         return std::nullopt;
     }
     edits_.followScenes(*edit_);
     if (!hasUnsavedEdits()) {
         return std::nullopt;
     }
-    return Rescue(*edit_, scenesWithFiles(*edit_), edits_.at(edit_->frame()));
+    return Rescue(*edit_, host::Survey(*edit_).scenes(), edits_.at(edit_->frame()));
 }
 
 void Game::noteOpening(const host::World& world) {
@@ -314,7 +314,7 @@ void Game::noteOpening(const host::World& world) {
 void Game::noteRolledBack(const host::World& world) {
     std::vector<Edit> undone =
         &world == edit_ ? edits_.takeFrom(world.frame()) : std::vector<Edit>();
-    if (!setup_.warnsOfUnsavedEdits || std::ranges::none_of(undone, &Edit::isForScene)) {
+    if (std::ranges::none_of(undone, &Edit::isForScene)) {
         return;
     }
     for (Edit& edit : undone) {
@@ -324,7 +324,7 @@ void Game::noteRolledBack(const host::World& world) {
     for (Edit& edit : rolledBack_.at(UINT64_MAX)) {
         all.add(std::move(edit));
     }
-    Rescue(*edit_, scenesWithFiles(*edit_), all.at(UINT64_MAX))
+    Rescue(*edit_, host::Survey(*edit_).scenes(), all.at(UINT64_MAX))
         .write(*edit_, "a rollback has undone an edit", &rolledBackCopies_);
 }
 

@@ -164,18 +164,17 @@ void Edits::followScenes(host::World& world) {
         if (edits_.empty() || (now != scenes_.end() && sharesAnActor(old, *now))) {
             continue;
         }
-        std::set<GraftActor> gone(old.actors.begin(), old.actors.end());
-        for (const host::SceneChild& child : old.children) {
-            gone.insert(child.actor);
-        }
-        const auto isLost = [&](const Edit& edit) { return gone.contains(edit.actor); };
-        if (std::ranges::any_of(edits_, isLost)) {
+        if (anyUnsaved(world.frame())) {
             Rescue(world, before, at(world.frame()), old.source)
                 .write(world,
                        old.source + (now == scenes_.end() ? " is unloaded" : " is made anew"));
         }
         if (now == scenes_.end()) {
-            std::erase_if(edits_, isLost);
+            std::set<GraftActor> gone(old.actors.begin(), old.actors.end());
+            for (const host::SceneChild& child : old.children) {
+                gone.insert(child.actor);
+            }
+            std::erase_if(edits_, [&](const Edit& edit) { return gone.contains(edit.actor); });
         }
     }
     if (!edits_.empty()) {

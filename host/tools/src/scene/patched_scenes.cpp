@@ -95,9 +95,11 @@ void place(const host::World& world, const Edit& edit, Purpose purpose, PatchedS
 }  // namespace
 
 PatchedScenes patchScenes(const host::World& world, std::vector<host::Survey::SceneInfo> scenes,
-                          const std::vector<Edit>& edits, Purpose purpose) {
+                          const std::vector<Edit>& edits, Purpose purpose,
+                          const std::vector<host::Survey::SceneInfo>* loaded) {
     PatchedScenes result;
-    const auto prefabs = std::make_shared<const PrefabTexts>(world, host::Survey(world).scenes());
+    const auto prefabs = std::make_shared<const PrefabTexts>(
+        world, loaded != nullptr ? *loaded : host::Survey(world).scenes());
     for (host::Survey::SceneInfo& scene : scenes) {
         result.patches.emplace_back(world, std::move(scene), prefabs);
     }

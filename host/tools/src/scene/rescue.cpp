@@ -23,21 +23,24 @@ std::filesystem::path placeForCopy(const std::filesystem::path& file, const std:
 
 }  // namespace
 
-Rescue::Rescue(const host::World& world, std::vector<host::Survey::SceneInfo> scenes,
+Rescue::Rescue(const host::World& world, const std::vector<host::Survey::SceneInfo>& loaded,
                const std::vector<Edit>& edits, std::string_view onlySource) {
+    std::vector<host::Survey::SceneInfo> scenes = loaded;
     std::erase_if(scenes, lacksFile);
     if (scenes.empty()) {
         return;
     }
-    const PatchedScenes patched = patchScenes(world, std::move(scenes), edits, Purpose::file);
+    const PatchedScenes patched =
+        patchScenes(world, std::move(scenes), edits, Purpose::file, &loaded);
     for (const ScenePatch& patch : patched.patches) {
         if (differsFromFile(patch) && (onlySource.empty() || patch.scene().source == onlySource)) {
             texts_.emplace(patch.scene().file, textForFile(patch));
+            flaws_.insert(patch.problems().begin(), patch.problems().end());
         }
     }
     for (const auto& [edit, reason, target] : patched.leftOut) {
         if (edit.isForScene() && !edit.reported) {
-            leftOut_.append(leftOut_.empty() ? ", except `" : ", `").append(edit.label).append("`");
+            flaws_.insert("it lacks `" + edit.label + "`");
         }
     }
 }
@@ -52,8 +55,11 @@ void Rescue::write(host::World& world, std::string_view cause, Copies* replaceab
         const host::Status status = text ? host::writeDurably(copies[file], *text) : text.error();
         std::string message(cause);
         message.append("; the scene with its unsaved edits ")
-            .append(status ? "is kept as " + host::utf8Of(copies[file]) + leftOut_
+            .append(status ? "is kept as " + host::utf8Of(copies[file])
                            : "could not be kept: " + status.error().message);
+        for (const std::string& flaw : flaws_) {
+            message.append("; ").append(flaw);
+        }
         world.view().log(message, status ? LogLevel::warning : LogLevel::error);
     }
 }

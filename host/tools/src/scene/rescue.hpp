@@ -4,6 +4,7 @@
 #include "scene/edits.hpp"
 
 #include <map>
+#include <set>
 
 namespace graft::tools {
 
@@ -14,7 +15,7 @@ public:
     using Copies = std::map<std::filesystem::path, std::filesystem::path>;
 
     /// Scenes without a file are passed over. With `onlySource`, so are all but that scene.
-    Rescue(const host::World& world, std::vector<host::Survey::SceneInfo> scenes,
+    Rescue(const host::World& world, const std::vector<host::Survey::SceneInfo>& loaded,
            const std::vector<Edit>& edits, std::string_view onlySource = {});
 
     /// Writes FILE.unsaved, or FILE.unsaved2 and so on if another text has that name, and warns.
@@ -23,8 +24,8 @@ public:
 
 private:
     std::map<std::filesystem::path, host::Result<std::string>> texts_;
-    /// The commands whose edits no scene can hold.
-    std::string leftOut_;
+    /// What `savescene` would have left out, or refused.
+    std::set<std::string> flaws_;
 };
 
 }  // namespace graft::tools

@@ -40,9 +40,8 @@ struct WorldSetup {
     host::SceneOptions scenes{};
     /// A file in which a JSON Schema of scenes is kept up to date.
     std::optional<std::filesystem::path> schema{};
-    /// Whether the log warns of edits that end before `savescene` has written them. When the World
-    /// ends, opens a save or rolls back, they are then also kept beside their scene, as
-    /// FILE.unsaved.
+    /// Whether the log warns of edits that `savescene` has not written, as the tools or the World
+    /// end. A World that ends then also keeps them beside their scene, as FILE.unsaved.
     bool warnsOfUnsavedEdits = true;
     /// Empty means that `play` is refused. An engine that allows it has to draw `Tools::world`.
     std::optional<PlayOptions> play{};
