@@ -92,7 +92,7 @@ if(GRAFT_BUILD_HOST)
         endforeach()
     endfunction()
 
-    include(missing_libraries.cmake)
+    include(host/missing_libraries.cmake)
     add_subdirectory(host)
     add_subdirectory(host/tools)
     add_subdirectory(sandbox)

@@ -102,7 +102,7 @@ void expectBothCompile(const std::string& c, const std::string& cpp, const std::
 
 TEST(ForeignMacros, OfX11QtAndUnrealHarmNoHeaderAndStayDefined) {
     const std::string x11 = R"(
-#if __has_include(<X11/Xutil.h>)
+#if __has_include(<X11/X.h>) && __has_include(<X11/Xutil.h>)
 #include <X11/Xutil.h>
 #else
 #define Status int
@@ -120,7 +120,15 @@ TEST(ForeignMacros, OfWindowsHarmNoHeaderAndStayDefined) {
     if (!fs::exists(tools + "g++-posix")) {
         GTEST_SKIP() << "MinGW-w64 is not installed";
     }
-    expectBothCompile(tools + "gcc-posix", tools + "g++-posix", "#include <windows.h>\n",
+    // MinGW's C++ library keeps windows.h from defining these two, but Microsoft's does not.
+    const std::string windows = R"(
+#include <windows.h>
+#ifndef min
+#define min(a, b) ((a) < (b) ? (a) : (b))
+#define max(a, b) ((a) > (b) ? (a) : (b))
+#endif
+)";
+    expectBothCompile(tools + "gcc-posix", tools + "g++-posix", windows,
                       {"min", "max", "near", "far", "ERROR", "interface"});
 }
 

@@ -188,11 +188,11 @@ protected:
         must(world().loadScene(file));
     }
 
-    /// A field in a new World that has loaded the copy with this ending.
-    std::string kept(const char* ending, const char* actor, const char* field) {
+    /// In a new World that has loaded the copy with this ending.
+    std::string hpIn(const char* ending, const char* actor) {
         host::World& other = runtime().createWorld();
         must(other.loadScene(host::pathFromUtf8(utf8Of(file) + ending)));
-        return host::toJson(must(other.get(must(other.find(actor)), "w.Stats", field)));
+        return host::toJson(must(other.get(must(other.find(actor)), "w.Stats", "hp")));
     }
 
     bool hasCopy(const char* ending) const {
@@ -214,7 +214,7 @@ TEST_F(RescuedEdits, OutlastASaveThatIsOpenedButNotOneThatIsRefused) {
     run("set twin w.Stats hp 6");
     must(world().openBytes(save, "a save"));
     must(world().openBytes(save, "a save"));
-    EXPECT_EQ(kept(".unsaved", "guard", "hp") + kept(".unsaved", "twin", "hp"), "46");
+    EXPECT_EQ(hpIn(".unsaved", "guard") + " " + hpIn(".unsaved", "twin"), "4.0 6.0");
     EXPECT_TRUE(contains(readText(host::pathFromUtf8(utf8Of(file) + ".unsaved")), "// Mine."));
     EXPECT_FALSE(hasCopy(".unsaved2"));
     EXPECT_EQ(readText(file), before);
@@ -227,7 +227,7 @@ TEST_F(RescuedEdits, OutlastTheirSceneAndReplaceNoOtherCopy) {
         must(world().loadScene(file));
         tools->update();
     }
-    EXPECT_EQ(kept(".unsaved", "guard", "hp") + kept(".unsaved2", "guard", "hp"), "45");
+    EXPECT_EQ(hpIn(".unsaved", "guard") + " " + hpIn(".unsaved2", "guard"), "4.0 5.0");
     EXPECT_FALSE(hasCopy(".unsaved3"));
 }
 
@@ -242,7 +242,7 @@ TEST_F(RescuedEdits, HaveTheInstancesOfAnUnloadedScenesOwnPrefab) {
     run("spawn tower third");
     must(world().unloadScene(utf8Of(file)));
     tools->update();
-    EXPECT_EQ(kept(".unsaved", "second", "hp") + kept(".unsaved", "third", "hp"), "77");
+    EXPECT_EQ(hpIn(".unsaved", "second") + " " + hpIn(".unsaved", "third"), "7.0 7.0");
     EXPECT_FALSE(contains(hostLog(), "it lacks"));
 }
 
@@ -257,8 +257,8 @@ TEST_F(RescuedEdits, OfManyRollbacksAreInOneFile) {
         must(world().rollBack(2));
         play(2);
     }
-    EXPECT_EQ(kept(".unsaved", "guard", "hp"), "4");
-    EXPECT_EQ(kept(".unsaved", "late", "hp"), run("get guard w.Stats hp"));
+    EXPECT_EQ(hpIn(".unsaved", "guard"), "4.0");
+    EXPECT_EQ(hpIn(".unsaved", "late"), run("get guard w.Stats hp"));
     EXPECT_FALSE(hasCopy(".unsaved2"));
     EXPECT_FALSE(tools->hasUnsavedEdits()) << "the World no longer has them";
 }

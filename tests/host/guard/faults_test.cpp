@@ -66,7 +66,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Strike{"overflow_in_host", Kind::stackOverflow, "stack overflow", "recursion"},
                     Strike{"overflow_in_malloc", Kind::stackOverflow, "stack overflow", "hoard"},
                     Strike{"throw", Kind::exception, "boom", "throw"},
-                    Strike{"at", Kind::exception, "_M_range_check", "at"}));
+                    Strike{"at", Kind::exception, withLibcxx ? "vector" : "_M_range_check", "at"}));
 
 using Crash = FaultStage;
 

@@ -1,24 +1,8 @@
 #include "support/counted_heap.hpp"
 #include "support/listener_stage.hpp"
 
-#include <atomic>
-#include <thread>
-
 namespace graft::test {
 namespace {
-
-/// Notices when a plugin runs on another thread than the one that made this.
-struct WorkerWatch final : host::Profiler {
-    void begin(const host::Zone& /*zone*/) override {
-        if (std::this_thread::get_id() != gameThread) {
-            hasWorked = true;
-        }
-    }
-    void end() override {}
-
-    std::thread::id gameThread = std::this_thread::get_id();
-    std::atomic<bool> hasWorked = false;
-};
 
 class SteadyFrames : public Stage {
 protected:
@@ -28,12 +12,11 @@ protected:
             spawn("s.Turret");
         }
         // A thread gets its signal stack at its first hook, and a worker may come late.
-        WorkerWatch watch;
-        must(runtime().setProfiler(&watch));
-        while (!watch.hasWorked) {
-            allocationsIn(1);
-        }
-        must(runtime().setProfiler(nullptr));
+        must(world().setResource("s.Counts", "awaitsWorker", true));
+        EXPECT_TRUE(eventually([&] {
+            allocationsIn(20);
+            return must(world().getResource("s.Counts", "awaitsWorker")) == host::Value(false);
+        }));
         allocationsIn(20);
     }
 
