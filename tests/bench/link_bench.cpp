@@ -1,5 +1,6 @@
 // What the tools cost a game: while it listens with no client, and for a client's list of actors.
 #include "measuring.hpp"
+#include "rows.hpp"
 #include "support/scratch.hpp"
 
 #include <graft/tools/tools.hpp>
@@ -76,7 +77,7 @@ void pagingThroughActors(benchmark::State& state) {
     state.counters["against_all"] = all / static_cast<double>(times.size()) / whole;
 }
 
-void forEachSize(benchmark::internal::Benchmark* benchmark) {
+void forEachSize(::Rows* benchmark) {
     for (const std::int64_t size : sizes()) {
         benchmark->Arg(size);
     }

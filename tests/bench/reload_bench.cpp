@@ -1,6 +1,7 @@
 // What a reload costs the game: its pause as the World and the plugins grow, and its memory as
 // reloads add up.
 #include "measuring.hpp"
+#include "rows.hpp"
 #include "support/scratch.hpp"
 #include "support/sketches.hpp"
 
@@ -160,7 +161,7 @@ void pauseInAGameOfTenTimes(benchmark::State& state, Growth growth,
     state.counters["ratio"] = median(largeTimes) / median(smallTimes);
 }
 
-void elevenTimes(benchmark::internal::Benchmark* each) {
+void elevenTimes(::Rows* each) {
     each->Iterations(11)->Unit(benchmark::kMillisecond);
 }
 
@@ -205,7 +206,7 @@ void pauseOfAChangeOfLayout(benchmark::State& state, const std::string& edit, st
     state.counters["ratio"] = median(ratios);
 }
 
-void atEachSize(benchmark::internal::Benchmark* each) {
+void atEachSize(::Rows* each) {
     each->ArgsProduct({sizes()})->ArgName("actors")->Iterations(7)->Unit(benchmark::kMillisecond);
 }
 

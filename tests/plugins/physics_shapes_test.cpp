@@ -233,9 +233,9 @@ TEST_F(PhysicsShapes, TheyAreCarriedAsPartsOfAParent) {
 
 TEST_F(PhysicsShapes, APileOfThemHasItsLimit) {
     for (int count = 0; count < 260; ++count) {
-        make("", Transform{}, Body{},
-             count % 2 == 0 ? Shapes{.capsules = {{.height = 1.2F, .trigger = true}}}
-                            : Shapes{.polygons = {{.trigger = true}}});
+        const Shapes capsule{.capsules = {{.height = 1.2F, .trigger = true}}};
+        const Shapes polygon{.polygons = {{.trigger = true}}};
+        make("", Transform{}, Body{}, count % 2 == 0 ? capsule : polygon);
     }
     for (int count = 0; count < 2; ++count) {
         make("", Transform{}, Body{}, Shapes{.capsules = {{.width = 0.2F, .height = 0.3F}}});
@@ -288,10 +288,11 @@ TEST_F(PhysicsShapes, AHeapOfThemIsExactAndComesToRest) {
                             {.height = 40, .offset = {2.5F, 20, 0}}}});
     for (int i = 0; i < 12; ++i) {
         const auto index = static_cast<float>(i);
+        const Shapes capsule{.capsules = {{.width = 0.5F, .height = 1.3F}}};
+        const Shapes polygon{.polygons = {{}}};
         make("", Transform{{math::sin(index), 1 + 0.7F * index, 0}, {0, 0, 37 * index}},
              Body{.motion = Motion::dynamic, .velocity = {0, -4, 0}, .spinDrag = 0.5F},
-             i % 2 == 0 ? Shapes{.capsules = {{.width = 0.5F, .height = 1.3F}}}
-                        : Shapes{.polygons = {{}}});
+             i % 2 == 0 ? capsule : polygon);
     }
     EXPECT_TRUE(isExactFor(50));
     frames(600);

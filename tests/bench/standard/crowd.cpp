@@ -57,7 +57,7 @@ void compareFrames(benchmark::State& state, const Crowd& crowd, const Crowd& twi
     state.counters["ratio"] = median(ratios);
 }
 
-void addSizes(benchmark::internal::Benchmark* rows, std::int64_t most) {
+void addSizes(Rows* rows, std::int64_t most) {
     std::set<std::int64_t> counts;
     for (const std::int64_t size : sizes()) {
         counts.insert(std::min(size, most));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "../measuring.hpp"
+#include "../rows.hpp"
 
 #include <graft/host/runtime.hpp>
 #include <graft/plugins/core/transform.hpp>
@@ -54,9 +55,9 @@ private:
 void compareFrames(benchmark::State& state, const Crowd& crowd, const Crowd& twin);
 
 /// Gives a benchmark a row for each of `sizes()`, but for no more than `most` actors.
-void addSizes(benchmark::internal::Benchmark* rows, std::int64_t most);
+void addSizes(Rows* rows, std::int64_t most);
 
 template <std::int64_t most>
-void upTo(benchmark::internal::Benchmark* rows) {
+void upTo(Rows* rows) {
     addSizes(rows, most);
 }

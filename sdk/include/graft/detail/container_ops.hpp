@@ -191,10 +191,12 @@ struct HeldAccessors {
 
     static std::size_t count(const void* holder) { return *static_cast<const T*>(holder) ? 1 : 0; }
     static void refill(T& holder, [[maybe_unused]] std::size_t count) {
-        holder.reset();
         if constexpr (form == Form::optional) {
-            count != 0 ? void(holder.emplace()) : void();
-        } else if constexpr (form == Form::pointer) {
+            count != 0 ? void(holder.emplace()) : holder.reset();
+        } else {
+            holder.reset();
+        }
+        if constexpr (form == Form::pointer) {
             holder.reset(count != 0 ? new typename T::element_type() : nullptr);
         }
     }
