@@ -77,7 +77,7 @@ void pagingThroughActors(benchmark::State& state) {
     state.counters["against_all"] = all / static_cast<double>(times.size()) / whole;
 }
 
-void forEachSize(::Rows* benchmark) {
+void forEachSize(Rows* benchmark) {
     for (const std::int64_t size : sizes()) {
         benchmark->Arg(size);
     }

@@ -161,7 +161,7 @@ void pauseInAGameOfTenTimes(benchmark::State& state, Growth growth,
     state.counters["ratio"] = median(largeTimes) / median(smallTimes);
 }
 
-void elevenTimes(::Rows* each) {
+void elevenTimes(Rows* each) {
     each->Iterations(11)->Unit(benchmark::kMillisecond);
 }
 
@@ -206,7 +206,7 @@ void pauseOfAChangeOfLayout(benchmark::State& state, const std::string& edit, st
     state.counters["ratio"] = median(ratios);
 }
 
-void atEachSize(::Rows* each) {
+void atEachSize(Rows* each) {
     each->ArgsProduct({sizes()})->ArgName("actors")->Iterations(7)->Unit(benchmark::kMillisecond);
 }
 

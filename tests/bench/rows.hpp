@@ -4,10 +4,6 @@
 
 #include <type_traits>
 
-namespace {
-
 /// What BENCHMARK gives. Google Benchmark has moved that class to another namespace.
 using Rows = std::remove_pointer_t<decltype(benchmark::RegisterBenchmark(
     "", static_cast<void (*)(benchmark::State&)>(nullptr)))>;
-
-}  // namespace

@@ -139,6 +139,11 @@ TEST_F(Platformer, UnsavedEditsAreInALevelThatPlayEntersAgainAndAreSavedInTheLev
 }
 
 TEST_F(Platformer, InEditASlotGetsNoSavedEditTwiceAndEndingEditsAreKept) {
+    const auto keyIn = [&](const char* name) {
+        const std::string text = readText(file(name));
+        const std::size_t begin = text.find(R"("name": "key")");
+        return text.substr(begin, text.find('\n', begin) - begin);
+    };
     Pilot game(playing({"--scene", file("meadow.json")}));
     game.json("step 5");
     game.json(R"(place turret {"x": 50, "y": 9})");
@@ -148,15 +153,16 @@ TEST_F(Platformer, InEditASlotGetsNoSavedEditTwiceAndEndingEditsAreKept) {
     game.json("set hero core.Transform position.x 13.5");
     game.json("step 90");
     game.json("reload");
-    EXPECT_TRUE(contains(readText(file("meadow.json.unsaved")), "13.5")) << game.log();
+    EXPECT_TRUE(contains(keyIn("meadow.json.unsaved"), R"("y": 9)"));
+    EXPECT_TRUE(contains(game.log(), "it lacks `set hero core.Transform position.x"));
     EXPECT_EQ(game.number("count turret"), 1);
 
     Pilot other(playing({"--scene", file("meadow.json")}));
-    other.json("set key core.Transform position.y 9");
+    other.json("set key core.Transform position.y 8");
     other.json("step 5");
     hold(other, "escape", 1);
     EXPECT_TRUE(contains(other.log(), "meadow.json is unloaded; the scene with its unsaved edits"));
-    EXPECT_TRUE(contains(readText(file("meadow.json.unsaved2")), R"("y": 9)"));
+    EXPECT_TRUE(contains(keyIn("meadow.json.unsaved2"), R"("y": 8)"));
 }
 
 TEST_F(Platformer, ARecordingOfBothLevelsNeedsNoSlot) {

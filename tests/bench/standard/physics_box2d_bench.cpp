@@ -170,7 +170,7 @@ void physicsAmongSleepers(benchmark::State& state) {
     measureAmongIdle(state, true);
 }
 
-void idleBodies(::Rows* rows) {
+void idleBodies(Rows* rows) {
     rows->Arg(std::min<std::int64_t>(sizes().back(), 100'000))->ArgName("actors")->Iterations(20);
 }
 

@@ -117,9 +117,10 @@ Shape Inventor::rarer(int depth) {
     if (kind == "family" || (kind == "pointer" && canBeNull(element))) {
         return element;
     }
-    return {.kind = kind,
-            .parts = kind.ends_with("map") ? std::vector{Shape{"int32"}, element}
-                                           : std::vector{element}};
+    if (kind.ends_with("map")) {
+        return {.kind = kind, .parts = {Shape{"int32"}, element}};
+    }
+    return {.kind = kind, .parts = std::vector{element}};
 }
 
 Shape Inventor::any(int depth) {

@@ -320,8 +320,10 @@ std::optional<Value> Migrator::variant(const Shape& from, const Value& value, co
     }
     const std::optional<Value> migrated =
         heir != nullptr ? migrate(held, content, *heir) : std::nullopt;
-    return migrated ? std::optional<Value>(Value::Object{{labelOf(*heir), *migrated}})
-                    : std::nullopt;
+    if (!migrated) {
+        return std::nullopt;
+    }
+    return Value(Value::Object{{labelOf(*heir), *migrated}});
 }
 
 }  // namespace graft::test::model
