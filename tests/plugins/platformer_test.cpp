@@ -142,7 +142,7 @@ TEST_F(Platformer, InEditASlotGetsNoSavedEditTwiceAndEndingEditsAreKept) {
     const auto keyIn = [&](const char* name) {
         const std::string text = readText(file(name));
         const std::size_t begin = text.find(R"("name": "key")");
-        return text.substr(begin, text.find('\n', begin) - begin);
+        return text.substr(begin, text.find("quest.Pickup", begin) - begin);
     };
     Pilot game(playing({"--scene", file("meadow.json")}));
     game.json("step 5");
