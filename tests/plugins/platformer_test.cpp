@@ -154,7 +154,7 @@ TEST_F(Platformer, InEditASlotGetsNoSavedEditTwiceAndEndingEditsAreKept) {
     game.json("step 90");
     game.json("reload");
     EXPECT_TRUE(contains(keyIn("meadow.json.unsaved"), R"("y": 9)"));
-    EXPECT_TRUE(contains(game.log(), "it lacks `set hero core.Transform position.x"));
+    EXPECT_TRUE(contains(readText(file("hero.json.unsaved")), "13.5"));
     EXPECT_EQ(game.number("count turret"), 1);
 
     Pilot other(playing({"--scene", file("meadow.json")}));

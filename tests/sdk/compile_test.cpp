@@ -38,7 +38,13 @@ testing::AssertionResult isOneShortError(const std::string& text, const Words& p
     std::istringstream stream(text);
     std::vector<std::string> errors;
     std::size_t lines = 0;
-    for (std::string line; std::getline(stream, line); ++lines) {
+    bool isInChain = false;
+    for (std::string line; std::getline(stream, line);) {
+        // A current g++ quotes the source at each step of an instantiation. Those lines do not
+        // count.
+        const bool isQuote = line.starts_with(' ') && line.find(" | ") != std::string::npos;
+        isInChain = isQuote ? isInChain : line.find(":   required from ") != std::string::npos;
+        lines += isQuote && isInChain ? 0U : 1U;
         errors.insert(errors.end(), line.find(" error: ") != std::string::npos ? 1 : 0, line);
     }
     return testing::AssertionResult(
