@@ -25,7 +25,8 @@ protected:
 
     void build(const std::string& name, const std::string& code, const Words& options) const {
         writeText(plugins_ / (name + ".cpp"), code);
-        Words command{GRAFT_CXX_COMPILER,
+        // The patterns use Debian's libraries, which only the system's compiler finds.
+        Words command{"c++",
                       "-std=c++20",
                       "-shared",
                       "-fPIC",
